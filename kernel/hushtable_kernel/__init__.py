@@ -1,0 +1,1 @@
+"""The confined Jupyter kernel, its client and the format between them. Knows no model."""

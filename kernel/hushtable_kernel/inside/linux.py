@@ -1,0 +1,99 @@
+"""Confinement on Linux, without root: Landlock for files, a seccomp allow list for the rest."""
+
+import contextlib
+import errno
+import fcntl
+import os
+import resource
+import socket
+import sys
+import termios
+from pathlib import Path
+
+import landlockpy
+import seccompy
+from landlockpy import AccessFS, Scope
+from seccompy import ArgCmp, CmpOp
+
+_SYSTEM_FILES = (
+    "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/zoneinfo", "/etc/ld.so.cache",
+    "/etc/localtime", "/dev/urandom", "/proc/self", "/proc/cpuinfo", "/sys/devices/system/cpu",
+)  # fmt: skip
+_READ = AccessFS.READ_FILE | AccessFS.READ_DIR
+_WRITE = (
+    AccessFS.WRITE_FILE | AccessFS.TRUNCATE | AccessFS.MAKE_REG | AccessFS.MAKE_DIR
+    | AccessFS.MAKE_SOCK | AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR
+)  # fmt: skip
+_FILE_RIGHTS = AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
+
+# Sockets that exist by now keep working; none can be made, and no process either.
+_ALLOWED_CALLS = """
+    read write readv writev pread64 pwrite64 lseek close open openat dup dup2 dup3 pipe pipe2
+    stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
+    readlinkat getdents64 getcwd mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    ftruncate fsync fdatasync fadvise64 flock
+    mmap munmap mremap mprotect madvise brk mbind membarrier
+    futex rseq set_robust_list set_tid_address sched_yield sched_getaffinity getcpu exit exit_group
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall
+    poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2 eventfd2
+    accept accept4 recvfrom recvmsg sendto getsockopt setsockopt getsockname getpeername shutdown
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
+    getpid getppid gettid getuid geteuid getgid getegid getrandom uname sysinfo
+""".split()  # noqa: SIM905
+_CLONE_THREAD = 0x10000
+_SAFE_FCNTL = (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC)
+
+
+def limit_resources(memory_bytes: int) -> None:
+    resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (memory_bytes, memory_bytes))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold the tables.
+
+
+def die_with_app(lifeline: int) -> None:
+    """When the app's end of this pipe closes, SIGIO ends the process, even inside a C loop."""
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def restrict_files(scratch: Path) -> None:
+    """Call while there is one thread: before ABI 8, Landlock binds only its caller."""
+    if not landlockpy.supported():
+        return
+    grants = dict.fromkeys([*_SYSTEM_FILES, *sys.path, f"{sys.base_prefix}/lib"], _READ)
+    grants |= {os.devnull: _FILE_RIGHTS, str(scratch): _READ | _WRITE}
+    with landlockpy.Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
+        for name, rights in grants.items():
+            if (path := Path(name)).exists():
+                usable = rights if path.is_dir() else rights & _FILE_RIGHTS
+                rules.allow_path(path, usable & rules.handled_fs)
+        rules.restrict()
+
+
+def restrict_calls() -> None:
+    """Call once the kernel's sockets are bound."""
+    if not seccompy.supported():
+        return
+    calls = seccompy.Filter(
+        default=seccompy.Action.ERRNO | errno.EPERM, flags=seccompy.FilterFlag.TSYNC
+    )
+    for name in _ALLOWED_CALLS:
+        with contextlib.suppress(ValueError):  # aarch64 lacks the older calls.
+            calls.allow(name)
+    calls.allow("clone", args=[ArgCmp(0, CmpOp.MASKED_EQ, _CLONE_THREAD, mask=_CLONE_THREAD)])
+    # Its flags cannot be inspected; on ENOSYS the C library falls back to clone.
+    calls.errno("clone3", errno.ENOSYS)
+    # Event loops wake themselves through a stream pair, which cannot be aimed anywhere else.
+    calls.allow("socketpair", args=[ArgCmp(1, CmpOp.MASKED_EQ, socket.SOCK_STREAM, mask=0xF)])
+    calls.allow("tgkill", args={0: os.getpid()})
+    calls.allow("prlimit64", args={0: 0, 2: 0})
+    for command in _SAFE_FCNTL:
+        calls.allow("fcntl", args={1: command})
+    calls.allow("fcntl", args=[ArgCmp(1, CmpOp.EQ, fcntl.F_SETFL), _without(2, os.O_ASYNC)])
+    for request in (termios.FIONBIO, termios.FIOCLEX, termios.TCGETS):
+        calls.allow("ioctl", args={1: request})
+    calls.load()
+
+
+def _without(argument: int, flag: int) -> ArgCmp:
+    return ArgCmp(argument, CmpOp.MASKED_EQ, 0, mask=flag)

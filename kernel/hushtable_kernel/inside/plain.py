@@ -1,0 +1,113 @@
+"""Whatever pandas code returns, as bounded plain data."""
+
+import datetime as dt
+import math
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
+
+from hushtable_kernel.wire import MAX_COLUMNS, MAX_ROWS, ResultTable, Scalar, Value, is_flat
+
+MAX_TEXT_CHARS = 100_000
+MAX_DEPTH = 4
+
+
+def plain(value: Any, max_rows: int = MAX_ROWS) -> Value:
+    if isinstance(value, DataFrameGroupBy | SeriesGroupBy):
+        raise TypeError("the groups still need a measure, such as .sum(), .mean() or .size()")
+    if callable(value):
+        raise TypeError("the result is a function that was never called")
+    if isinstance(value, pd.DataFrame):
+        return _table(value, max_rows)
+    if isinstance(value, pd.Series) and _is_labelled(value.index):
+        if value.index.nlevels == 1 and value.index.name is None and _names_values(value):
+            return _nested(value, 0)
+        return _table(value.to_frame("value" if value.name is None else value.name), max_rows)
+    if _is_collection(value) and not isinstance(value, Mapping) and len(value) > MAX_ROWS:
+        name = getattr(value, "name", None) or "value"
+        column = pd.Series(list(islice(value, max_rows)), name=name)
+        return ResultTable(_table(column.to_frame(), max_rows).rows, len(value))
+    return _nested(value, 0)
+
+
+def _is_labelled(index: "pd.Index[Any]") -> bool:
+    """Row numbers say nothing; group keys and names do."""
+    return any(name is not None for name in index.names) or index.dtype.kind not in "iu"
+
+
+def _names_values(series: "pd.Series[Any]") -> bool:
+    return series.index.is_unique and series.index.inferred_type == "string" and len(series) <= 100
+
+
+def _is_collection(value: Any) -> bool:
+    sized = isinstance(value, Iterable) and hasattr(value, "__len__")
+    return sized and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) > 0
+
+
+def _nested(value: Any, depth: int) -> Any:
+    if depth == MAX_DEPTH or not _is_collection(value):
+        return _scalar(value)
+    if len(value) > MAX_ROWS:
+        raise ValueError(f"a part of the result has more than {MAX_ROWS:,} items")
+    if isinstance(value, pd.DataFrame):
+        value = value.to_dict("records")
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping) or (isinstance(value, pd.Series) and _is_labelled(value.index)):
+        return {str(_scalar(key)): _nested(item, depth + 1) for key, item in value.items()}
+    items = sorted(value, key=str) if isinstance(value, set | frozenset) else value
+    return [_nested(item, depth + 1) for item in items]
+
+
+def _scalar(value: Any) -> Scalar:
+    if isinstance(value, np.datetime64 | np.timedelta64):
+        value = pd.Series([value]).iloc[0]
+    elif isinstance(value, np.generic) or (isinstance(value, np.ndarray) and not value.ndim):
+        value = value.item()
+    if value is None or value is pd.NaT or value is pd.NA:
+        return None
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, int):
+        return value if abs(value) < 2**63 else str(value)
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, dt.date | dt.time):
+        return value.isoformat().removesuffix("T00:00:00")
+    return str(value)[:MAX_TEXT_CHARS].encode(errors="replace").decode()
+
+
+def _table(frame: pd.DataFrame, max_rows: int) -> ResultTable:
+    head = frame.iloc[:max_rows]
+    labels = head.index.nlevels if _is_labelled(head.index) else 0
+    if labels + head.shape[1] > MAX_COLUMNS:
+        raise ValueError(f"the result has more than {MAX_COLUMNS:,} columns")
+    names: list[str] = []
+    columns = []
+    levels = [(n or "label", head.index.get_level_values(i)) for i, n in enumerate(head.index.names)]
+    for name, column in [*levels[:labels], *head.items()]:
+        parts = name if isinstance(name, tuple) else (name,)
+        text = " ".join(str(_scalar(part)) for part in parts).strip()
+        while text in names:
+            text += " "
+        names.append(text)
+        columns.append(_column(pd.Series(column)))
+    return ResultTable(pa.table(columns, names=names), len(frame), labels)
+
+
+def _column(column: "pd.Series[Any]") -> pa.Array:
+    if isinstance(column.dtype, pd.CategoricalDtype | pd.PeriodDtype | pd.IntervalDtype):
+        column = column.astype(object)
+    if column.dtype != object and is_flat((array := pa.array(column, from_pandas=True)).type):
+        return array
+    values = [_scalar(value) for value in column]
+    try:
+        return pa.array(values)
+    except pa.ArrowException:
+        return pa.array([None if value is None else str(value) for value in values])

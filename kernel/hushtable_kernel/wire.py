@@ -1,0 +1,107 @@
+"""What leaves the kernel, and how it is checked on arrival.
+
+The reply to an `execute_request` carries one JSON string, an `_Envelope`. A value is null, a
+boolean, a number, a string, or a list or object of those. A table is an Arrow IPC stream of flat
+columns. Nothing is ever unpickled, and the app trusts none of it: code in the kernel can write
+any bytes it likes here.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+import pyarrow as pa
+
+MAX_MESSAGE_BYTES = 128 << 20
+MAX_PRINTED_CHARS = 4_000
+MAX_ROWS = 10_000
+MAX_COLUMNS = 2_000
+OUT_OF_MEMORY = "The code needed more memory than it may use, and was stopped."
+
+Scalar = None | bool | int | float | str
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    """The first rows of a table of `row_count` rows. Its first `labels` columns were its index."""
+
+    rows: pa.Table
+    row_count: int
+    labels: int = 0
+
+
+Value = Scalar | list[Any] | dict[str, Any] | ResultTable
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`extras` holds the values of the expressions that were asked for beside the code."""
+
+    value: Value = None
+    printed: str = ""
+    error: str | None = None
+    extras: dict[str, Any] = field(default_factory=dict)
+    over_limit: bool = False
+
+
+class _Table(msgspec.Struct):
+    arrow: bytes
+    row_count: int
+    labels: int
+
+
+class _Envelope(msgspec.Struct):
+    value: Any
+    table: _Table | None
+    printed: str
+    error: str | None
+    extras: dict[str, Any]
+    over_limit: bool
+
+
+def encode(outcome: Outcome) -> str:
+    value, table = outcome.value, None
+    if isinstance(value, ResultTable):
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, value.rows.schema) as writer:
+            writer.write_table(value.rows)
+        value, table = None, _Table(sink.getvalue().to_pybytes(), value.row_count, value.labels)
+    envelope = _Envelope(
+        value, table, outcome.printed, outcome.error, outcome.extras, outcome.over_limit
+    )
+    return msgspec.json.encode(envelope).decode()
+
+
+def decode(untrusted: object) -> Outcome:
+    """Never raises: a reply that breaks the format is an outcome with an error."""
+    try:
+        if not isinstance(untrusted, str):
+            raise ValueError("not text")
+        reply = msgspec.json.decode(untrusted, type=_Envelope)
+        return Outcome(
+            _checked_table(reply.table) if reply.table else reply.value,
+            reply.printed[: MAX_PRINTED_CHARS + 100],
+            reply.error and reply.error[:MAX_PRINTED_CHARS],
+            reply.extras,
+            reply.over_limit,
+        )
+    except (ValueError, OSError, RecursionError, msgspec.MsgspecError, pa.ArrowException):
+        return Outcome(error="The code's result could not be read.")
+
+
+def is_flat(kind: pa.DataType) -> bool:
+    tests = ("boolean", "integer", "floating", "string", "large_string", "temporal", "null")
+    return any(getattr(pa.types, f"is_{test}")(kind) for test in tests)
+
+
+def _checked_table(table: _Table) -> ResultTable:
+    reader = pa.ipc.open_stream(table.arrow)
+    if len(reader.schema) > MAX_COLUMNS or not all(map(is_flat, reader.schema.types)):
+        raise ValueError("not a flat table")
+    rows = reader.read_all()
+    rows.validate(full=True)
+    # Columns of nulls take no bytes, so the size of the message alone bounds nothing.
+    if rows.num_rows * max(1, rows.num_columns) > MAX_MESSAGE_BYTES // 8:
+        raise ValueError("too many cells")
+    labels = min(max(table.labels, 0), len(rows.column_names))
+    return ResultTable(rows, max(table.row_count, rows.num_rows), labels)
