@@ -1,0 +1,139 @@
+"""A loaded model and its attention memory: the only caller of llama.cpp's decode."""
+
+import ctypes
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import llama_cpp as llama
+import numpy as np
+from numpy.typing import NDArray
+
+from hushtable_models import hardware
+from hushtable_models.engine.vocabulary import Vocabulary, metadata, open_gguf
+from hushtable_models.errors import CancelledError, ModelError, PromptTooLongError
+from hushtable_models.requests import Backend
+
+Logits = NDArray[np.float32]
+
+BATCH_TOKENS = 512
+CANDIDATES = 4
+SNAPSHOTS = 6
+_CACHE_TYPES = {"f16": llama.GGML_TYPE_F16, "q8_0": llama.GGML_TYPE_Q8_0}
+_CACHE_BYTES_PER_TOKEN = 200_000
+_NO_ROOM, _ABORTED = 1, 2
+
+
+class Entry(NamedTuple):
+    token: int
+    position: int
+    sequence: int
+    wants_logits: bool
+
+
+class Context:
+    def __init__(self, path: Path, *, cache_type: str = "f16") -> None:
+        self.path = path
+        self.cache_type = cache_type
+        self.stop = threading.Event()
+        layers, trained_tokens = _shape(path)
+        tokens = hardware.context_tokens(hardware.memory_bytes(), trained_tokens)
+        gpus = hardware.gpus()
+        needed = path.stat().st_size + tokens * _CACHE_BYTES_PER_TOKEN
+        offload = hardware.layers_that_fit(sum(g.free_bytes for g in gpus), needed, layers)
+        notice = None
+        try:
+            self._load(offload, tokens)
+        except ModelError:
+            if not offload:
+                raise
+            notice = f"The model did not load on {gpus[0].name}, so it runs on the CPU."
+            offload = 0
+            self._load(offload, tokens)
+        device = gpus[0].name if offload else "CPU"
+        self.backend = Backend(device, offload, hardware.threads(), tokens, notice)
+        self.vocabulary = Vocabulary(self._model)
+        self.can_rewind = not (
+            llama.llama_model_is_hybrid(self._model) or llama.llama_model_is_recurrent(self._model)
+        )
+        self._memory: Any = llama.llama_get_memory(self._context)
+        self._batch = llama.llama_batch_init(BATCH_TOKENS, 0, 1)
+        self._abort = llama.ggml_abort_callback(lambda _: self.stop.is_set())
+        llama.llama_set_abort_callback(self._context, self._abort, ctypes.c_void_p())
+
+    def _load(self, gpu_layers: int, tokens: int) -> None:
+        self._model = open_gguf(self.path, gpu_layers=gpu_layers)
+        params = llama.llama_context_default_params()
+        params.n_ctx = tokens
+        params.n_batch = params.n_ubatch = BATCH_TOKENS
+        params.n_seq_max = CANDIDATES + SNAPSHOTS
+        params.n_threads = params.n_threads_batch = hardware.threads()
+        params.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_ENABLED
+        params.type_k = params.type_v = _CACHE_TYPES[self.cache_type]
+        # One pool of cells makes copying a sequence free; a full window lets it rewind.
+        params.kv_unified = params.swa_full = True
+        self._context: Any = llama.llama_init_from_model(self._model, params)
+        if not self._context:
+            llama.llama_model_free(self._model)
+            raise ModelError(f"There is not enough memory for {self.path.name}. Choose a smaller model.")
+
+    def decode(self, entries: Sequence[Entry]) -> list[Logits]:
+        """Evaluate tokens in one batch. The logits are views, valid until the next call."""
+        if self.stop.is_set():
+            raise CancelledError
+        batch = self._batch
+        batch.n_tokens = len(entries)
+        for index, entry in enumerate(entries):
+            batch.token[index] = entry.token
+            batch.pos[index] = entry.position
+            batch.n_seq_id[index] = 1
+            batch.seq_id[index][0] = entry.sequence
+            batch.logits[index] = entry.wants_logits
+        status = llama.llama_decode(self._context, batch)
+        if status == _ABORTED:
+            raise CancelledError
+        if status == _NO_ROOM:
+            raise PromptTooLongError("The question and its tables are too long for this model.")
+        if status:
+            raise ModelError(f"The model failed (llama.cpp status {status}).")
+        shape = (self.vocabulary.size,)
+        return [
+            np.ctypeslib.as_array(llama.llama_get_logits_ith(self._context, index), shape)
+            for index, entry in enumerate(entries)
+            if entry.wants_logits
+        ]
+
+    def forget(self, sequence: int, start: int = 0) -> None:
+        llama.llama_memory_seq_rm(self._memory, sequence, start, -1)
+
+    def copy(self, source: int, target: int) -> None:
+        self.forget(target)
+        llama.llama_memory_seq_cp(self._memory, source, target, -1, -1)
+
+    def save(self, sequence: int, tokens: Sequence[int], file: Path) -> bool:
+        array = (llama.llama_token * len(tokens))(*tokens)
+        return bool(
+            llama.llama_state_seq_save_file(self._context, bytes(file), sequence, array, len(array))
+        )
+
+    def restore(self, sequence: int, tokens: Sequence[int], file: Path) -> bool:
+        array, count = (llama.llama_token * len(tokens))(), ctypes.c_size_t()
+        size = llama.llama_state_seq_load_file(
+            self._context, bytes(file), sequence, array, len(array), ctypes.byref(count)
+        )
+        return bool(size) and array[: count.value] == list(tokens)
+
+    def close(self) -> None:
+        llama.llama_batch_free(self._batch)
+        llama.llama_free(self._context)
+        llama.llama_model_free(self._model)
+
+
+def _shape(path: Path) -> tuple[int, int]:
+    """The number of layers and the trained context length, without loading weights."""
+    model = open_gguf(path, vocab_only=True)
+    family = metadata(model, "general.architecture")
+    layers, tokens = (metadata(model, f"{family}.{k}") for k in ("block_count", "context_length"))
+    llama.llama_model_free(model)
+    return int(layers or 1), int(tokens or 4096)

@@ -1,0 +1,158 @@
+"""The folder of installed models: one GGUF file a model, named after it."""
+
+import re
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import filelock
+
+from hushtable_models.catalogue import Entry, catalogue
+from hushtable_models.errors import CancelledError, ModelError
+
+# What is happening, and how far along in bytes; a total of 0 means that it is not known.
+Progress = Callable[[str, int, int], None]
+
+_CHECKPOINT_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
+# The checkpoint, its 16-bit copy and the quantized result exist together for a moment.
+_CONVERSION_SPACE = 2.5
+
+
+@dataclass(frozen=True)
+class Installed:
+    entry: Entry
+    path: Path
+
+
+class ModelStore:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def installed(self) -> list[Installed]:
+        """Catalogue models best first, then the person's own; last those meant for tests."""
+        known = {entry.name: entry for entry in catalogue()}
+        order = list(known)
+        found = [
+            Installed(known.get(file.stem) or _own_entry(file.stem), file)
+            for file in sorted(self.folder.glob("*.gguf"))
+        ]
+        return sorted(found, key=lambda m: (not m.entry.offered, [*order, m.entry.name].index(m.entry.name)))
+
+    def find(self, name_or_path: str) -> Installed | None:
+        """None for a catalogue model that is not installed yet."""
+        for model in self.installed():
+            if model.entry.name == name_or_path:
+                return model
+        if any(entry.name == name_or_path for entry in catalogue()):
+            return None
+        path = Path(name_or_path).expanduser()
+        if not path.is_file():
+            raise ModelError(f"There is no model called {name_or_path}. See `hushtable models list`.")
+        _check_gguf(path)
+        known = next((entry for entry in catalogue() if entry.name == path.stem), None)
+        return Installed(known or _own_entry(path.stem), path.absolute())
+
+    def get(self, entry: Entry, progress: Progress, stop: threading.Event) -> Installed:
+        target = self.folder / f"{entry.name}.gguf"
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with filelock.FileLock(target.with_suffix(".lock"), blocking=False):
+                if not target.exists():
+                    self._fetch(entry, target, progress, stop)
+        except filelock.Timeout as error:
+            raise ModelError(f"Another Hushtable is getting {entry.title}. Wait for it.") from error
+        except OSError as error:
+            raise ModelError(f"{entry.title} could not be saved ({error.strerror}).") from error
+        return Installed(entry, target)
+
+    def add(self, path: Path, progress: Progress, stop: threading.Event) -> Installed:
+        """Copy a GGUF file in, or convert a checkpoint folder. The original is left as it is."""
+        title = path.resolve().name.removesuffix(".gguf")
+        name = re.sub(r"[^\w.]+", "-", title.lower()).removesuffix("-instruct")
+        target = self.folder / f"{name}.gguf"
+        if target.exists():
+            raise ModelError(f"{name} is already installed. Remove it first to replace it.")
+        entry = next((e for e in catalogue() if e.name == name), _own_entry(name))
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if path.is_dir():
+                progress(f"Preparing {title}", 0, 0)
+                _convert(path, target, entry.quantization, stop)
+            else:
+                _check_gguf(path)
+                self._check_space(path.stat().st_size)
+                progress(f"Copying {title}", 0, 0)
+                Path(shutil.copyfile(path, target.with_suffix(".part"))).replace(target)
+        except OSError as error:
+            raise ModelError(f"{path.name} could not be added ({error.strerror}).") from error
+        finally:
+            target.with_suffix(".part").unlink(missing_ok=True)
+        return Installed(entry, target)
+
+    def remove(self, name: str) -> None:
+        model = next((model for model in self.installed() if model.entry.name == name), None)
+        if model is None:
+            raise ModelError(f"{name} is not installed. See `hushtable models list`.")
+        model.path.unlink()
+
+    def _fetch(self, entry: Entry, target: Path, progress: Progress, stop: threading.Event) -> None:
+        from hushtable_models.download import download
+
+        def report(done: int) -> None:
+            progress(f"Downloading {entry.title}", done, entry.download_bytes)
+
+        staging = target.with_suffix(".download")
+        staging.mkdir(exist_ok=True)
+        have = sum(file.stat().st_size for file in staging.iterdir())
+        self._check_space(entry.download_bytes * (1 if entry.file else _CONVERSION_SPACE) - have)
+        weights = entry.file or "model.safetensors"
+        download(entry, weights, staging / weights, entry.sha256, report, stop)
+        if entry.file:
+            (staging / weights).replace(target)
+        else:
+            for file in _CHECKPOINT_FILES:
+                download(entry, file, staging / file, None, lambda _: None, stop)
+            progress(f"Preparing {entry.title} for this computer", 0, 0)
+            _convert(staging, target, entry.quantization, stop)
+        shutil.rmtree(staging)
+
+    def _check_space(self, needed: float) -> None:
+        if (free := shutil.disk_usage(self.folder).free) < needed:
+            raise ModelError(
+                f"This needs {needed / 1e9:.1f} GB of disk space and {free / 1e9:.1f} GB is free. "
+                "Make room and try again."
+            )
+
+
+def _own_entry(name: str) -> Entry:
+    return Entry(name, name, licence="Your own")
+
+
+def _check_gguf(path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            magic = file.read(4)
+    except OSError as error:
+        raise ModelError(f"{path.name} could not be read ({error.strerror}).") from error
+    if magic != b"GGUF":
+        raise ModelError(f"{path.name} is not a GGUF model file. Choose another.")
+
+
+def _convert(checkpoint: Path, target: Path, quantization: str, stop: threading.Event) -> None:
+    """In a process of its own: quantizing is one long C call, which only a kill can stop."""
+    command = [sys.executable, "-P", "-m", "hushtable_models.convert", checkpoint, target, quantization]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        try:
+            while process.poll() is None:
+                if stop.wait(0.1):
+                    raise CancelledError
+        finally:
+            process.kill()
+            for leftover in (".f16.part", ".part"):
+                target.with_suffix(leftover).unlink(missing_ok=True)
+        if process.returncode:
+            raise ModelError(process.communicate()[0].strip() or f"{checkpoint.name} could not be converted.")
