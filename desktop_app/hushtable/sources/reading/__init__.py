@@ -1,0 +1,1 @@
+"""Bytes, to cells, to the table among them, to typed columns. Runs in the source worker."""

@@ -1,0 +1,189 @@
+"""Type whole columns. One cell that does not fit keeps its column as text, and a note names it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hushtable.sources.options import ColumnType, DateOrder, DecimalMark, ImportOptions
+from hushtable.sources.reading import dates, numbers
+from hushtable.sources.reading.cells import EXCEL_ERRORS, FALSE, GAP, TRUE, kind_of
+from hushtable.sources.reading.grid import (
+    NO_TEXT,
+    STORED_NUMBER,
+    Texts,
+    listed,
+    quoted,
+    sample,
+)
+
+_COMPACT_DATE = rf"^{STORED_NUMBER}?((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)$"
+_DATE_NAME = re.compile("(?i)date|datum|fecha|day")
+
+
+# Stands in a note for the column's name, so that one note can serve many columns.
+NAME = "\0"
+
+
+@dataclass
+class Typed:
+    """`notes` is keyed by the decision taken: columns that share a key share a note."""
+
+    values: Texts
+    unit: str | None = None
+    notes: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How the file as a whole writes numbers and dates: decides what one column cannot."""
+
+    decimal: DecimalMark
+    decimal_known: bool
+    date_order: DateOrder
+    date_order_known: bool
+
+
+def habits_of(columns: Sequence[Texts], options: ImportOptions, separator: str | None) -> Habits:
+    marks: Counter[DecimalMark] = Counter()
+    orders: set[DateOrder] = set()
+    dotted = False
+    for column in columns:
+        cells = sample(column, 60 if len(columns) > 100 else 300)
+        if likely_type(cells) == "number":
+            marks += numbers.decimal_votes(cells)
+        elif likely_type(cells) == "date":
+            for match in filter(None, (re.match(r"(\d\d?)([-/.])(\d\d?)\2", c) for c in cells)):
+                dotted |= match[2] == "."
+                orders |= {"day-first"} if int(match[1]) > 12 else set()
+                orders |= {"month-first"} if int(match[3]) > 12 else set()
+    decimal = options.decimal or max(marks, key=marks.__getitem__, default="," if separator == ";" else ".")
+    dollars = not dotted and any("$" in cell for c in columns[:100] for cell in sample(c, 3))
+    usual: DateOrder = "month-first" if dollars else "day-first"
+    order = options.date_order or (next(iter(orders)) if len(orders) == 1 else usual)
+    return Habits(
+        decimal, bool(options.decimal) or len(marks) == 1, order, bool(options.date_order) or len(orders) == 1
+    )
+
+
+def likely_type(cells: Sequence[str]) -> ColumnType:
+    kinds = Counter(kind for kind in map(kind_of, cells) if kind not in ("gap", "empty"))
+    kind, count = kinds.most_common(1)[0] if kinds else ("text", 0)
+    return kind if kind not in ("gap", "empty") and count > kinds.total() / 2 else "text"
+
+
+@dataclass(frozen=True)
+class ColumnTyper:
+    """`row_number` gives the file's own number for a data row."""
+
+    options: ImportOptions
+    habits: Habits
+    row_number: Callable[[int], int]
+
+    def typed(self, name: str, cells: Texts) -> Typed:
+        chosen = self.options.types.get(name)
+        some = sample(cells)
+        kind = chosen or likely_type(some)
+        compact = bool(some) and all(re.match(_COMPACT_DATE, cell) for cell in some)
+        if compact and (kind == "date" or (not chosen and _DATE_NAME.search(name))):
+            cells, kind = pc.replace_substring_regex(cells, _COMPACT_DATE, r"\1-\2-\3"), "date"
+        if kind == "text":
+            return _text(cells)
+        if kind == "number" and not chosen and (code := numbers.first_code(cells)):
+            return _text(cells, code=f"Kept {NAME} as text, so that codes like {quoted(code)} stay as written")
+        typed = self._convert(name, cells, some, kind)
+        if typed.values.null_count == cells.null_count:
+            return typed
+        failed = pc.and_(cells.is_valid(), typed.values.is_null())
+        misfits = pc.and_(failed, pc.invert(pc.match_substring_regex(cells, GAP)))
+        if not chosen and (row := pc.index(misfits, True).as_py()) >= 0:
+            cause = f"row {self.row_number(row):,} has {quoted(cells[row].as_py())}"
+            return _text(cells, **{name: f"Kept {NAME} as text: {cause}, which does not fit the other {kind}s"})
+        lost = cells.filter(failed)
+        markers = listed([quoted(cell) for cell in lost.unique()[:5].to_pylist()])
+        typed.notes[markers] = f"Read {markers} as empty in {NAME}"
+        return typed
+
+    def _convert(self, name: str, cells: Texts, some: list[str], kind: ColumnType) -> Typed:
+        if kind == "number":
+            return self._numbers(cells, some)
+        if kind == "date":
+            return self._dates(cells)
+        if kind == "boolean":
+            words = pc.utf8_lower(pc.utf8_ltrim(cells, STORED_NUMBER))
+            yes = pc.is_in(words, pa.array([*TRUE, "yes", "y", "1"]))
+            no = pc.is_in(words, pa.array([*FALSE, "no", "n", "0"]))
+            return Typed(pc.if_else(pc.or_(yes, no), yes, None))
+        times, durations = dates.parse_times(cells), dates.parse_durations(cells)
+        elapsed = kind == "duration" or (
+            name not in self.options.types and durations.null_count < times.null_count
+        )
+        return Typed(durations if elapsed else times)
+
+    def _numbers(self, cells: Texts, some: list[str]) -> Typed:
+        votes = numbers.decimal_votes(some)
+        marked = any("." in cell or "," in cell for cell in some)
+        if self.options.decimal != "," and (votes["."] or not marked):
+            quick = numbers.plain_numbers(cells)
+            if quick is not None and (votes["."] or pa.types.is_integer(numbers.narrowed(quick).type)):
+                return Typed(numbers.narrowed(quick))
+        mark = self.habits.decimal
+        values = numbers.parse_numbers(cells, mark)
+        notes = {}
+        if not self.options.decimal:
+            other = numbers.parse_numbers(cells, "," if mark == "." else ".")
+            if other.null_count < values.null_count:
+                mark, values = "," if mark == "." else ".", other
+            elif other.null_count == values.null_count and not self.habits.decimal_known:
+                if (row := pc.index(pc.not_equal(values, other), True).as_py()) >= 0:
+                    reading = f"{quoted(cells[row].as_py())} in {NAME} as {values[row].as_py():.15g}"
+                    notes["doubtful mark"] = f"Read {reading}; change the decimal mark if it means {other[row].as_py():.15g}"
+        if mark == "," and not notes and any("," in cell for cell in some):
+            notes["commas"] = f"Read the commas in {NAME} as decimal marks"
+        units = numbers.units(cells)
+        if len(units) > 1:
+            notes[listed(units)] = f"Found {listed(units)} mixed in {NAME}; the figures were not converted"
+        elif units == ["%"]:
+            notes["percent"] = f"Read the percentages in {NAME} as written: 25% is 25"
+        return Typed(numbers.narrowed(values), units[0] if len(units) == 1 else None, notes)
+
+    def _dates(self, cells: Texts) -> Typed:
+        if (quick := dates.iso_dates(cells)) is not None:
+            return Typed(quick)
+        parts, order = dates.DateParts(cells), self.habits.date_order
+        opposite: DateOrder = "month-first" if order == "day-first" else "day-first"
+        typed = Typed(parts.dates(order))
+        if parts.order_matters and not self.options.date_order:
+            other = parts.dates(opposite)
+            if other.null_count < typed.values.null_count:
+                typed, order = Typed(other), opposite
+            elif other.null_count == typed.values.null_count and not self.habits.date_order_known:
+                row = max(0, pc.index(pc.not_equal(typed.values, other), True).as_py())
+                typed.notes["doubtful order"] = (
+                    f"Cannot tell day from month in {NAME}: read {quoted(cells[row].as_py())} {order}. "
+                    f"Switch the date order if it is {opposite}"
+                )
+            if not typed.notes:
+                typed.notes[order] = f"Read the dates in {NAME} {order}"
+        if parts.short_years:
+            typed.notes["century"] = f"Read the two-digit years in {NAME} as 1950 to 2049"
+        if parts.has_zones:
+            typed.notes["zones"] = f"Kept the clock times in {NAME} as written, without their time zone"
+        return typed
+
+
+def _text(cells: Texts, /, **notes: str) -> Typed:
+    typed = Typed(cells, notes=notes)
+    if pc.any(pc.starts_with(cells, STORED_NUMBER)).as_py():
+        typed.values = pc.utf8_ltrim(cells, STORED_NUMBER)
+    if pc.any(pc.starts_with(cells, "#")).as_py():
+        errors = pc.match_substring_regex(cells, f"^{EXCEL_ERRORS}$")
+        if pc.any(errors).as_py():
+            typed.values = pc.if_else(errors, NO_TEXT, typed.values)
+            typed.notes["errors"] = f"Read Excel errors such as #N/A as empty in {NAME}"
+    # pandas can use this type in place.
+    typed.values = typed.values.cast(pa.large_string())
+    return typed

@@ -1,0 +1,24 @@
+"""Sizes past which a file is refused before it can exhaust the computer."""
+
+from hushtable.sources.options import UnreadableFileError
+
+MAX_UNPACKED_BYTES = 2 << 30
+MAX_CELLS = 200_000_000
+# A workbook's cells pass through Python objects, which take ten times the memory.
+MAX_SHEET_CELLS = 50_000_000
+# Excel's own limit.
+MAX_COLUMNS = 16_384
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise UnreadableFileError(
+            f"holds more than {MAX_UNPACKED_BYTES >> 30} GB of data. Split it and open one part."
+        )
+
+
+def check_shape(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
+    if columns > MAX_COLUMNS:
+        raise UnreadableFileError(f"has more than {MAX_COLUMNS:,} columns. Save only those you need.")
+    if rows * columns > max_cells:
+        raise UnreadableFileError(f"has more than {max_cells:,} cells. Split it and open one part.")

@@ -1,0 +1,90 @@
+"""Numbers as people write them: thousands marks, decimal commas, currencies, brackets."""
+
+import re
+from collections import Counter
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hushtable.sources.options import DecimalMark
+from hushtable.sources.reading.grid import NO_TEXT, STORED_NUMBER, Texts
+
+# These patterns are read by Python and by Arrow's RE2, so they keep to what both know.
+_SPACE = " \u00a0\u202f\u2009"
+_UNIT = (
+    "(?:US|AU|CA|NZ|HK|[ACRS])?[$]|[€£¥₹₩₽₺₪₫฿%]|zł|Kč|[Kk]r[.]?|Ft|Fr[.]|Rs[.]?|"
+    "USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|INR|CNY|BRL|MXN|ZAR|SGD|HKD|AED|TRY|KRW"
+)
+_MINUS = "-−–"
+_BEFORE = f"[{_MINUS}+(]?[{_SPACE}]*(?:(?:{_UNIT})[{_SPACE}]*[{_MINUS}+(]?[{_SPACE}]*)?"
+_AFTER = f"[)]?(?:[{_SPACE}]*(?:{_UNIT}))?[{_MINUS})]?"
+
+
+def _digits(decimal: str, thousands: str) -> str:
+    groups = f"[{thousands}'’{_SPACE}]"
+    whole = f"[0-9]+|[1-9][0-9]{{0,2}}(?:{groups}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}}"
+    return f"(?:(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+][0-9]+|e[0-9]+)?"
+
+
+_PATTERNS: dict[DecimalMark, str] = {
+    ".": f"^{_BEFORE}{_digits('.', ',')}{_AFTER}$",
+    ",": f"^{_BEFORE}{_digits(',', '.')}{_AFTER}$",
+}
+_COMPILED = {mark: re.compile(pattern) for mark, pattern in _PATTERNS.items()}
+_CODE = "^(?:0[0-9]+|[0-9]{16,}|[+][0-9]{9,})$"
+
+
+def is_number(cell: str) -> bool:
+    return cell.startswith(STORED_NUMBER) or any(p.match(cell) for p in _COMPILED.values())
+
+
+def decimal_votes(cells: list[str]) -> Counter[DecimalMark]:
+    """How many cells can be read with only one of the two marks."""
+    votes: Counter[DecimalMark] = Counter()
+    for cell in cells:
+        if len(marks := [mark for mark, p in _COMPILED.items() if p.match(cell)]) == 1:
+            votes[marks[0]] += 1
+    return votes
+
+
+def first_code(cells: Texts) -> str | None:
+    """A cell whose zeros or digits would be lost as a number."""
+    edge = pc.or_(pc.starts_with(cells, "0"), pc.starts_with(cells, "+"))
+    suspects = cells.filter(pc.or_(edge, pc.greater(pc.binary_length(cells), 15))).unique()
+    codes = suspects.filter(pc.match_substring_regex(suspects, _CODE))
+    return codes[0].as_py() if len(codes) else None
+
+
+def plain_numbers(cells: Texts) -> Texts | None:
+    """The quick way, for a column with nothing but digits, signs and decimal points."""
+    try:
+        numbers = cells.cast(pa.float64())
+    except pa.ArrowInvalid:
+        return None
+    return numbers if pc.all(pc.is_finite(numbers)).as_py() else None
+
+
+def parse_numbers(cells: Texts, decimal: DecimalMark) -> Texts:
+    """Null where a cell is not a number."""
+    stored = pc.starts_with(cells, STORED_NUMBER)
+    typed = pc.if_else(pc.match_substring_regex(cells, _PATTERNS[decimal]), cells, NO_TEXT)
+    bare = pc.replace_substring_regex(typed, f"^{_BEFORE}|{_AFTER}$|['’{_SPACE}]", "")
+    bare = pc.replace_substring(bare, "," if decimal == "." else ".", "")
+    numbers = pc.replace_substring(bare, ",", ".").cast(pa.float64())
+    negative = pc.match_substring_regex(typed, f"^[^0-9]*[{_MINUS}(]|[{_MINUS}]$")
+    numbers = pc.if_else(negative, pc.subtract(0.0, numbers), numbers)
+    exact = pc.if_else(stored, pc.utf8_ltrim(cells, STORED_NUMBER), NO_TEXT).cast(pa.float64())
+    return pc.coalesce(exact, numbers)
+
+
+def units(cells: Texts) -> list[str]:
+    found = pc.struct_field(pc.extract_regex(cells, f"(?P<unit>{_UNIT})"), "unit")
+    return list(found.drop_null().unique().to_pylist())
+
+
+def narrowed(numbers: Texts) -> Texts:
+    """Whole numbers as integers, so that a year or a count does not show as 2024.0."""
+    try:
+        return numbers.cast(pa.int64()) if (pc.max(pc.abs(numbers)).as_py() or 0) < 2**53 else numbers
+    except pa.ArrowInvalid:
+        return numbers
