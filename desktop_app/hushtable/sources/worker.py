@@ -12,8 +12,16 @@ from pathlib import Path
 
 import msgspec
 
-# pyarrow would import pandas on first use, which takes as long as parsing a large file.
-sys.modules["pandas"] = None  # type: ignore[assignment]
+
+class _NoPandas:
+    """pyarrow would import pandas on first use, which takes as long as parsing a large file."""
+
+    def find_spec(self, name: str, _path: object, _target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
+sys.meta_path.insert(0, _NoPandas())
 os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"
 
 import pyarrow as pa  # noqa: E402

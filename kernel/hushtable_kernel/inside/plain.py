@@ -58,7 +58,7 @@ def _nested(value: Any, depth: int) -> Any:
     if isinstance(value, pd.DataFrame):
         value = value.to_dict("records")
     if hasattr(value, "_asdict"):
-        value = value._asdict()
+        value = {key: item for key, item in value._asdict().items() if not key.startswith("_")}
     if isinstance(value, Mapping) or (isinstance(value, pd.Series) and _is_labelled(value.index)):
         return {str(_scalar(key)): _nested(item, depth + 1) for key, item in value.items()}
     items = sorted(value, key=str) if isinstance(value, set | frozenset) else value

@@ -23,6 +23,7 @@ SNAPSHOTS = 6
 _CACHE_TYPES = {"f16": llama.GGML_TYPE_F16, "q8_0": llama.GGML_TYPE_Q8_0}
 _CACHE_BYTES_PER_TOKEN = 200_000
 _NO_ROOM, _ABORTED = 1, 2
+_FLASH_ON, _FLASH_OFF = llama.LLAMA_FLASH_ATTN_TYPE_ENABLED, llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
 
 
 class Entry(NamedTuple):
@@ -69,7 +70,9 @@ class Context:
         params.n_batch = params.n_ubatch = BATCH_TOKENS
         params.n_seq_max = CANDIDATES + SNAPSHOTS
         params.n_threads = params.n_threads_batch = hardware.threads()
-        params.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_ENABLED
+        # On a CPU, flash attention slows the small batches that writing is made of.
+        flash = gpu_layers or self.cache_type != "f16"
+        params.flash_attn_type = _FLASH_ON if flash else _FLASH_OFF
         params.type_k = params.type_v = _CACHE_TYPES[self.cache_type]
         # One pool of cells makes copying a sequence free; a full window lets it rewind.
         params.kv_unified = params.swa_full = True
