@@ -1,0 +1,1 @@
+"""What a piece of code computes, as data, and that in plain words."""

@@ -1,0 +1,113 @@
+"""How each step of a query changes a `Computation`. Knows no language."""
+
+from dataclasses import replace
+
+from hushtable.computation.terms import (
+    Computation,
+    Field,
+    Filter,
+    Measure,
+    Opaque,
+    Operation,
+    Order,
+    Term,
+    is_test,
+)
+
+
+def is_column(term: Term) -> bool:
+    """Whether it has one value for each row or group."""
+    return isinstance(term, Computation) and len(term.values) == 1 and not term.is_figure
+
+
+def per_row(term: Term) -> Term:
+    return term.values[0] if isinstance(term, Computation) and is_column(term) else term
+
+
+def column(rows: Computation, name: str) -> Field:
+    return next((added for added in rows.added if added.name == name), Field(name))
+
+
+def add_column(rows: Computation, name: str, value: Term) -> Computation:
+    return replace(rows, added=(Field(name, per_row(value)), *rows.added))
+
+
+def show(rows: Computation, names: list[str]) -> Computation:
+    if not rows.measured:
+        return replace(rows, values=tuple(column(rows, name) for name in names))
+    if rows.groups and all(column(rows, name) in rows.groups for name in names):
+        return replace(rows, labels_only=True)
+    # The whole table was measured, and only now are columns chosen.
+    if rows.values and isinstance(whole := rows.values[0], Measure) and not whole.parts:
+        parts = tuple(column(rows, name) for name in names)
+        if whole.name != "count" and len(parts) == 1:
+            return replace(rows, values=(Measure(whole.name, parts),))
+    return rows
+
+
+def keep_where(rows: Computation, conditions: list[Filter], rows_code: str) -> Computation:
+    if rows.measured:
+        return replace(rows, having=(*rows.having, *conditions))
+    rows = on_result(rows) if rows.kept else rows
+    return replace(rows, filters=(*rows.filters, *conditions), rows_code=rows_code)
+
+
+def combine(name: str, *parts: Term) -> Term:
+    """An operation on columns of the same rows is a column of those rows."""
+    lined_up = [p for p in parts if isinstance(p, Computation) and is_column(p)]
+    if not lined_up:
+        return Operation(name, parts)
+    first = lined_up[0]
+    if all(replace(other, values=first.values, order=first.order) == first for other in lined_up):
+        return replace(first, values=(Operation(name, tuple(map(per_row, parts))),))
+    return Computation(groups=first.groups, values=(Operation(name, parts),), measured=first.measured)
+
+
+def on_result(earlier: Computation) -> Computation:
+    """A further step, over the rows of a finished one."""
+    values = () if earlier.measured else earlier.values
+    return Computation(source=earlier, values=values, added=earlier.added, rows_code=earlier.rows_code)
+
+
+def measure(rows: Computation, name: str, *others: Term) -> Term:
+    if rows.is_figure:
+        return Opaque((rows,))
+    if rows.distinct and name == "count" and not (rows.kept or rows.measured):
+        return replace(rows, distinct=False, values=(Measure("nunique", rows.values),), measured=True)
+    if len(rows.values) == 1 and is_test(rows.values[0]) and name in ("sum", "any", "all", "mean"):
+        name = {"sum": "count if", "mean": "share"}.get(name, name)
+        if rows.measured:
+            groups = replace(rows, order=None, labels_only=True)
+            return Computation(source=groups, values=(Measure(name, rows.values),), measured=True)
+    if rows.measured or rows.kept or rows.distinct:
+        rows = on_result(rows)
+    parts = (*rows.values, *map(per_row, others))
+    return replace(rows, values=(Measure(name, parts),), measured=True, order=None)
+
+
+def count_values(rows: Computation) -> Computation:
+    """Each value with its number of rows, commonest first."""
+    rows = on_result(rows) if rows.kept or rows.measured else rows
+    count = Measure("count")
+    groups = (*rows.groups, *rows.values)
+    return replace(rows, groups=groups, values=(count,), measured=True, order=Order(count, True))
+
+
+def rank(rows: Computation, by: Term | None, descending: bool) -> Computation:
+    rows = on_result(rows) if rows.kept and not rows.measured else rows
+    if by is None or (rows.measured and by not in rows.groups):
+        by = rows.values[0] if rows.values else Opaque()
+    return replace(rows, order=Order(by, descending))
+
+
+def cut(rows: Computation, start: int, stop: int | None) -> Computation:
+    if rows.is_figure:
+        return rows
+    if rows.kept is None:
+        return replace(rows, kept=(start, stop))
+    first, last = rows.kept
+    if first < 0 or last is None:
+        return replace(on_result(rows), kept=(start, stop))
+    base = first if start >= 0 else last
+    end = last if stop is None else min(last, (first if stop >= 0 else last) + stop)
+    return replace(rows, kept=(base + start, end))

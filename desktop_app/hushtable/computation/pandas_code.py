@@ -1,0 +1,252 @@
+"""Derive a `Computation` from pandas code by following its syntax tree. Nothing is run."""
+
+import ast
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+
+from hushtable.computation import algebra, pandas_methods
+from hushtable.computation.pandas_methods import MEASURES, Call
+from hushtable.computation.terms import (
+    Computation,
+    Constant,
+    Filter,
+    Measure,
+    Opaque,
+    Operation,
+    Relative,
+    Term,
+    find,
+    is_test,
+)
+
+_OPERATORS: dict[type[ast.AST], str] = {
+    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%",
+    ast.Pow: "**", ast.BitAnd: "and", ast.BitOr: "or", ast.And: "and", ast.Or: "or",
+    ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
+    ast.Invert: "not", ast.Not: "not", ast.USub: "negative", ast.In: "in", ast.NotIn: "not in",
+}  # fmt: skip
+_DATE_PARTS = {"year", "month", "day", "quarter", "hour", "date", "days", "dayofweek"}
+_WRAPPERS = {"list", "float", "int", "str", "bool", "round", "print", "dict", "to_datetime"}
+
+
+def read_pandas(code: str, tables: Mapping[str, Collection[str]]) -> Term:
+    """What the code's value is. `tables` gives each table's column names."""
+    try:
+        return _Reader(tables).run(ast.parse(code))
+    except (SyntaxError, ValueError, RecursionError):
+        return Opaque()
+
+
+class _Reader:
+    def __init__(self, tables: Mapping[str, Collection[str]]) -> None:
+        self._columns = {name for names in tables.values() for name in names}
+        self._names: dict[str, Term] = {name: Computation((name,)) for name in tables}
+        if len(tables) == 1:
+            self._names["df"] = Computation(tuple(tables))
+        self._written: dict[str, ast.expr] = {}
+        self._earlier = ""
+
+    def run(self, module: ast.Module) -> Term:
+        value: Term = Opaque()
+        for statement in module.body:
+            value = self._statement(statement) or self._names.get("answer", Opaque())
+            self._earlier += ast.unparse(statement) + "\n"
+        return value
+
+    def _statement(self, statement: ast.stmt) -> Term | None:
+        match statement:
+            case ast.Import() | ast.ImportFrom():
+                return None
+            case ast.Expr(node) if "inplace=True" not in ast.unparse(node):
+                return self._read(node)
+            case ast.Assign([ast.Name(name)], node):
+                self._names[name], self._written[name] = self._read(node), node
+                return self._names[name]
+            case ast.Assign([ast.Subscript(ast.Name(name), ast.Constant(str(key)))], node):
+                match self._names.get(name):
+                    case Computation(values=()) as rows:
+                        self._names[name] = algebra.add_column(rows, key, self._read(node))
+                        return None
+                    case Operation("named values", parts):
+                        parts = (*parts, Constant(key), self._read(node))
+                        self._names[name] = Operation("named values", parts)
+                        return None
+        # A loop, a branch or an edit in place: whatever it may have changed is no longer known.
+        unknown = self._opaque(statement)
+        for name in _changed_names(statement):
+            self._names[name] = unknown
+        return None
+
+    def _read(self, node: ast.expr) -> Term:
+        names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+        if "today" in names and names <= {"today", "pd"}:
+            return Relative(ast.unparse(node))
+        match node:
+            case ast.Constant(value):
+                return Constant(value)
+            case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
+                return Constant(-number)
+            case ast.Name(name):
+                known = self._names.get(name, Opaque())
+                if isinstance(known, Computation) and not (known.values or known.groups or known.kept):
+                    return replace(known, rows_code=self._earlier + name)
+                return known
+            case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+                parts = tuple(map(self._read, items))
+                values = tuple(part.value for part in parts if isinstance(part, Constant))
+                return Constant(values) if len(values) == len(parts) else Operation("list", parts)
+            case ast.Dict(keys, items) if all(keys):
+                nodes = (n for pair in zip(keys, items, strict=True) for n in pair if n)
+                return Operation("named values", tuple(map(self._read, nodes)))
+            case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
+                return algebra.combine(_OPERATORS[type(op)], self._read(left), self._read(right))
+            case ast.Compare(left, [test], [right]) if type(test) in _OPERATORS:
+                parts = (self._read(left), self._read(right))
+                name = _OPERATORS[type(test)]
+                return Operation(name, parts) if "in" in name else algebra.combine(name, *parts)
+            case ast.BoolOp(both, items):
+                return Operation(_OPERATORS[type(both)], tuple(map(self._read, items)))
+            case ast.UnaryOp(sign, operand) if type(sign) in _OPERATORS:
+                return algebra.combine(_OPERATORS[type(sign)], self._read(operand))
+            case ast.Attribute(owner, name):
+                return self._attribute(self._read(owner), name)
+            case ast.Subscript(ast.Attribute(owner, "shape"), ast.Constant(axis)):
+                return self._length(self._attribute(self._read(owner), "columns" if axis else "values"))
+            case ast.Subscript(owner, key):
+                return self._subscript(self._read(owner), key)
+            case ast.Call():
+                return self._call(node)
+        return self._opaque(node)
+
+    def _opaque(self, node: ast.AST) -> Opaque:
+        children = ast.iter_child_nodes(node)
+        return Opaque(tuple(self._read(c) if isinstance(c, ast.expr) else self._opaque(c) for c in children))
+
+    def _attribute(self, owner: Term, name: str) -> Term:
+        if name in _DATE_PARTS and (name not in self._columns or getattr(owner, "values", True)):
+            return algebra.combine(name, owner)
+        if not isinstance(owner, Computation):
+            return Opaque((owner,))
+        if name in ("dt", "str", "values", "loc", "iloc", "at", "iat"):
+            return owner
+        if name in self._columns or any(added.name == name for added in owner.added):
+            return algebra.show(owner, [name])
+        match name:
+            case "index":
+                return replace(owner, labels_only=True)
+            case "columns":
+                return Operation("column names", (owner,))
+            case "size":
+                return self._length(owner)
+            case "empty":
+                return Operation("==", (self._length(owner), Constant(0)))
+        return Opaque((owner,))
+
+    def _length(self, term: Term) -> Term:
+        if not isinstance(term, Computation):
+            return Operation("number", (term,))
+        if term.groups and not term.measured:
+            return algebra.measure(replace(term, groups=(), values=term.groups), "nunique")
+        return algebra.measure(term if term.distinct or term.measured else replace(term, values=()), "count")
+
+    def _subscript(self, rows: Term, key: ast.expr) -> Term:
+        if not isinstance(rows, Computation):
+            return Opaque((rows, self._opaque(key) if isinstance(key, ast.Slice) else self._read(key)))
+        match key:
+            case ast.Tuple([first, second]) if not isinstance(second, ast.Slice):
+                if not isinstance(getattr(self._read(second), "value", None), int):
+                    return self._subscript(self._subscript(rows, first), second)
+            case ast.Slice(lower, upper, None):
+                match [self._read(end) if end else Constant(None) for end in (lower, upper)]:
+                    case [Constant(None), Constant(None)]:
+                        return rows
+                    case [Constant(int() | None as start), Constant(int() | None as stop)]:
+                        return algebra.cut(rows, start or 0, stop)
+        match self._read(key):
+            case Constant(str() | bool() as label) if rows.measured and rows.groups and label not in self._columns:
+                chosen = Filter(Operation("==", (rows.groups[0], Constant(label))))
+                return replace(rows, having=(*rows.having, chosen))
+            case Constant(str(name)):
+                return algebra.show(rows, [name])
+            case Constant(int(place)):
+                return algebra.cut(rows, place, place + 1 or None)
+            case Constant(tuple(names)) if all(isinstance(name, str) for name in names):
+                return algebra.show(rows, list(names))
+            case Computation(labels_only=True, measured=False, groups=()) as best:
+                filters = tuple(dict.fromkeys(rows.filters + best.filters))
+                return replace(best, filters=filters, values=rows.values, labels_only=False)
+            case Computation() as mask if algebra.is_column(mask) and not mask.labels_only:
+                frame = rows.rows_code.rpartition("\n")[2]
+                code = f"{self._earlier}{frame}.loc[{ast.unparse(key)}]" if frame else ""
+                return algebra.keep_where(rows, list(self._conditions(key)), code)
+            case other:
+                return Opaque((rows, other))
+
+    def _conditions(self, mask: ast.expr) -> Iterator[Filter]:
+        if isinstance(mask, ast.BinOp) and isinstance(mask.op, ast.BitAnd):
+            yield from self._conditions(mask.left)
+            yield from self._conditions(mask.right)
+            return
+        name = mask.id if isinstance(mask, ast.Name) else None
+        code = ast.unparse(self._written.get(name or "", mask))
+        yield Filter(algebra.per_row(self._read(mask)), code, name)
+
+    def _call(self, node: ast.Call) -> Term:
+        arguments = tuple(map(self._read, node.args))
+        keywords = {keyword.arg or "": self._read(keyword.value) for keyword in node.keywords}
+        match node.func:
+            case ast.Name(name) | ast.Attribute(ast.Name("pd" | "np" | "math"), name):
+                return self._function(Call(name, arguments, keywords))
+            case ast.Attribute(owner, name):
+                subject, call = self._read(owner), Call(name, arguments, keywords)
+                if isinstance(subject, Computation):
+                    return self._counted(pandas_methods.apply(subject, call), subject, owner)
+                return subject if name in pandas_methods.UNCHANGING else Opaque((subject, *call.terms))
+        return self._opaque(node)
+
+    def _counted(self, result: Term, mask: Computation, node: ast.expr) -> Term:
+        """Adding up a condition counts the rows that meet it, so it is a filter like any other."""
+        match result:
+            case Computation(values=(Measure("count if" | "any" as name, (test,)),), source=None, groups=()):
+                frame = mask.rows_code.rpartition("\n")[2]
+                code = f"{self._earlier}{frame}.loc[{ast.unparse(node)}]" if frame else ""
+                if is_test(test) and not any(find(Computation, test)):
+                    rows = algebra.keep_where(replace(mask, values=()), list(self._conditions(node)), code)
+                    return algebra.measure(rows, name.removesuffix(" if"))
+        return result
+
+    def _function(self, call: Call) -> Term:
+        match call.method, call.arguments:
+            case "len", (only,):
+                return self._length(only)
+            case "Timestamp", (Constant(str()) as day,):
+                return day
+            case name, (first, *_) if name in _WRAPPERS:
+                return first
+            case "sqrt" | "log" | "log10" | "abs" as name, (only,):
+                return algebra.combine(name, only)
+            case "sorted", (Computation() as rows,) if "key" not in call.keywords:
+                return algebra.rank(rows, None, bool(call.literal(-1, "reverse")))
+            case "set", (Computation() as rows,):
+                return replace(rows, distinct=True)
+            case "merge", (Computation() as rows, *others):
+                return pandas_methods.apply(rows, Call("merge", tuple(others), call.keywords))
+            case "concat", (Operation("list", parts),):
+                plain = [p for p in parts if isinstance(p, Computation) and not p.parts]
+                if len(plain) == len(parts):
+                    return Computation(tuple(name for part in plain for name in part.tables))
+            case name, (Computation() as rows,) if name in MEASURES and name not in ("std", "var"):
+                return algebra.measure(rows, MEASURES[name])
+        return Opaque(call.terms)
+
+
+def _changed_names(statement: ast.stmt) -> Iterator[str]:
+    for node in ast.walk(statement):
+        if isinstance(node, ast.FunctionDef):
+            yield node.name
+        is_edit = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+        if is_edit or isinstance(getattr(node, "ctx", None), ast.Store):
+            while isinstance(node, ast.Expr | ast.Call | ast.Attribute | ast.Subscript):
+                node = node.func if isinstance(node, ast.Call) else node.value
+            if isinstance(node, ast.Name):
+                yield node.id
