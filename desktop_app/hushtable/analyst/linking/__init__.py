@@ -1,0 +1,1 @@
+"""Tie the words of a question to tables, columns, values and periods."""

@@ -1,0 +1,170 @@
+"""Link a question: everything that the program can work out before the model is asked."""
+
+import datetime as dt
+import keyword
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from hushtable.analyst.linking import conditions, derived, notes, periods
+from hushtable.analyst.linking.asked import Asked, cues_in, read_asked
+from hushtable.analyst.linking.columns import link_columns
+from hushtable.analyst.linking.links import ColumnLink, Offer, ViewColumn
+from hushtable.analyst.linking.numbers import find_numbers
+from hushtable.analyst.linking.values import ValueLink, exact_values, loose_values
+from hushtable.analyst.linking.view import View
+from hushtable.analyst.linking.words import Places, Word, places_in, split
+from hushtable.sources.names import table_name
+from hushtable.sources.profile import Column
+
+_GROUPING = re.compile(r"(?i)\b(by|per|each|every|across|for all|for different)\s+(the\s+|their\s+|\w+\s+)?$")
+_RANKED_BY = re.compile(r"(?i)\b(sort\w*|order\w*|rank\w*|divided|multiplied)\s+(\w+\s+)?by\s+(\w+\s+)?$")
+_BEFORE_SUBJECT = re.compile(r"(?i)\b(which|what|whose|list|show|give|name|names|provide|find|return|top|bottom|identify)\b")
+
+
+@dataclass(frozen=True)
+class Brief:
+    """`subject` is the column whose values are asked for, and `groups` those to split by.
+
+    `unlinked` words mean something and were tied to nothing. `earlier` is the question and
+    code of each turn that this one follows up.
+    """
+
+    question: str
+    words: tuple[Word, ...]
+    view: View
+    asked: Asked
+    links: tuple[ColumnLink, ...]
+    offers: tuple[Offer, ...]
+    subject: ColumnLink | None
+    groups: tuple[ColumnLink, ...]
+    unlinked: tuple[Word, ...]
+    notes: tuple[str, ...] = ()
+    earlier: tuple[tuple["Brief", str], ...] = ()
+
+    @property
+    def conditions(self) -> list[Offer]:
+        return [offer for offer in self.offers if offer.kind != "column"]
+
+    @property
+    def column_names(self) -> list[str]:
+        added = [offer.name for offer in self.offers if offer.kind == "column"]
+        return [column.name for column in self.view.columns] + added
+
+    def said(self, places: Places) -> str:
+        return " ".join(word.text for word in self.words if word.place in places)
+
+
+def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ()) -> Brief:
+    words, columns = split(question), view.columns
+    cues = cues_in(question)
+    comparing = bool(cues & {"growth", "difference", "than"}) or bool(re.search(r"(?i)\b(which|who)\b.*\bor\b", question))
+
+    def free(taken: Iterable[int]) -> list[Word]:
+        places = set(taken)
+        return [word for word in words if word.place not in places]
+
+    offers = [*view.offers, *notes.defined_terms(remarks, words, columns), *derived.column_runs(question, words, columns)]
+    named = link_columns(free(_places(offers)), columns, view.things)
+    values = _chosen(exact_values(question, free(_places(offers)), columns), named)
+    named = link_columns(free(_places(offers, values)), columns, view.things)
+    spoken_for = _places(offers, values, [n for n in named if n.strength == 1])
+    found = periods.find_periods(question, _calendar(question, view, today, remarks), comparing and "than" not in cues or "growth" in cues)
+    found = [period for period in found if not places_in(words, period.span) <= spoken_for]
+    offers += conditions.period_offers(question, words, found, named, columns)
+    remarked = {p for period in found if not period.code for p in places_in(words, period.span)}
+    values = [value for value in values if not value.places <= _places(offers)]
+    taken = _places(offers, values) | remarked
+    offers += derived.date_parts(question, words, named, columns, taken)
+    offers += derived.money_flows(question, words, columns, frozenset(w.place for w in free(taken)))
+    taken |= _places(offers)
+    links = link_columns(free(taken), columns, view.things)
+    loose = loose_values([w for w in free(taken | _places([n for n in links if n.strength > 0.75])) if w.stem not in view.things], columns)
+    values += _chosen(loose, links)
+    links = link_columns(free(taken | _places(values)), columns, view.things)
+    offers += conditions.value_offers(question, words, values, comparing)
+    offers += conditions.gap_offers(question, words, links, columns)
+    links += [_added_column(offer) for offer in offers if offer.kind == "column"]
+    links.sort(key=lambda link: min(link.places))
+
+    rest = question
+    for word in words:
+        if word.place in _places(offers, [n for n in links if n.strength == 1 and len(n.places) > 1]) | remarked:
+            rest = rest[: word.start] + "_" * len(word.text) + rest[word.end :]
+    numbers = [n for n in find_numbers(question) if "_" not in rest[slice(*n.span)]]
+    groups = [n for n in links if _is_grouping(question, words, n, offers)]
+    subject = _subject(question, words, links, offers)
+    asked = read_asked(question, rest, numbers, bool(groups), subject and subject.column.profile.type)
+    linked = _places(offers, links) | remarked | view.places | {p for n in numbers for p in places_in(words, n.span)}
+    unlinked = [w for w in free(linked) if w.is_content and w.stem not in view.things]
+    offers.sort(key=lambda offer: (offer.kind != "column", min(offer.places)))
+    return Brief(
+        question, tuple(words), view, asked, tuple(links), named_apart(offers, view), subject,
+        tuple(groups), tuple(unlinked), tuple(notes.relevant(remarks, words)),
+    )  # fmt: skip
+
+
+def named_apart(offers: Iterable[Offer], view: View) -> tuple[Offer, ...]:
+    """A condition's name must be a free Python name."""
+    taken, named = {"other", *(table.name for table in view.tables), *view.setup.split()}, {}
+    for offer in offers:
+        if offer.kind != "column" and offer.code not in named:
+            plain = offer.name.isidentifier() and not keyword.iskeyword(offer.name) and offer.name not in taken
+            name = table_name(offer.name if plain and len(offer.name) > 2 else f"is_{offer.name}", taken)
+            offer = replace(offer, name=name)
+            taken.add(name)
+        named.setdefault(offer.code, offer)
+    return tuple(named.values())
+
+
+def _places(*groups: Iterable[Offer | ColumnLink | ValueLink]) -> Places:
+    return frozenset(place for group in groups for item in group for place in item.places)
+
+
+def _calendar(question: str, view: View, today: dt.date, remarks: Sequence[str]) -> periods.Calendar:
+    ends = [str(c.profile.high)[:10] for c in view.columns if c.profile.type == "date" and c.profile.high]
+    start = next(filter(None, map(periods.year_start, [question, *remarks])), None)
+    return periods.Calendar(today, dt.date.fromisoformat(ends[0]) if ends else None, start)
+
+
+def _chosen(values: list[ValueLink], columns: Sequence[ColumnLink]) -> list[ValueLink]:
+    """Of values that claim the same words, the longest; then one in a column named near it."""
+
+    def rank(value: ValueLink) -> tuple[int, bool, int, int]:
+        gaps = [abs(a - b) for n in columns if n.column == value.column for a in n.places for b in value.places]
+        return -len(value.places), value.partial, min(gaps, default=99), value.column.profile.distinct
+
+    chosen: list[ValueLink] = []
+    for value in sorted(values, key=rank):
+        in_a_name = any(n.strength >= 0.95 and value.places <= n.places for n in columns)
+        if not in_a_name and not value.places & _places(chosen):
+            chosen.append(value)
+    return chosen
+
+
+def _added_column(offer: Offer) -> ColumnLink:
+    is_label = ".dt." in offer.code
+    profile = Column(offer.name, "text" if is_label else "number", filled=100, gaps=0, distinct=12)
+    return ColumnLink(ViewColumn(offer.name, profile), offer.places, 0.95 if offer.required else 0.5)
+
+
+def _is_grouping(question: str, words: Sequence[Word], link: ColumnLink, offers: Sequence[Offer]) -> bool:
+    before, profile = question[: words[min(link.places)].start], link.column.profile
+    filtered = any(link.name in offer.columns for offer in offers if offer.kind == "value" and len(offer.values) == 1)
+    few = not profile.is_measure or profile.distinct <= 12
+    if re.search(r"(?i)\bby (an?|any|one|the same)\s+(\w+\s+)?$", before) or filtered or not few:
+        return False
+    return bool(_GROUPING.search(before)) and not _RANKED_BY.search(before)
+
+
+def _subject(question: str, words: Sequence[Word], links: Sequence[ColumnLink], offers: Sequence[Offer]) -> ColumnLink | None:
+    """The first column after the asking word, unless it only says which rows are meant."""
+    for link in links[:1]:
+        before = question[: words[min(link.places)].start]
+        opening = list(_BEFORE_SUBJECT.finditer(before))
+        if not opening or any(link.name in offer.columns for offer in offers if offer.kind != "column"):
+            break
+        between = before[opening[-1].end() :].lower()
+        if len(between.split()) <= 6 and not re.search(r"\b(with|has|have|had|that|whose|where|by|in|for|than)\b", between):
+            return link
+    return None

@@ -1,0 +1,155 @@
+"""Which columns the words of a question name."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from hushtable.analyst.linking import words as lexicon
+from hushtable.analyst.linking.links import STRONG, ColumnLink, ViewColumn
+from hushtable.analyst.linking.words import Places, Word, is_typo, name_words, stem, stems
+
+# Parts of a name that say what sort of column it is rather than what it is about.
+_SORT_WORDS = frozenset(stems("id no number num nr code key count index name"))
+_LABEL_WORDS = _SORT_WORDS - set(stems("name index"))
+SAME, TYPO, START, SYNONYM, SKELETON = 1.0, 0.9, 0.85, 0.8, 0.75
+
+
+@dataclass(frozen=True)
+class _Match:
+    """`weight` grows with the words matched, `cover` with the share of the name that they are."""
+
+    column: ViewColumn
+    places: Places
+    weight: float
+    cover: float
+    likeness: float
+
+
+def link_columns(
+    words: Sequence[Word], columns: Sequence[ViewColumn], things: frozenset[str] = frozenset()
+) -> list[ColumnLink]:
+    """In the question's order. `things` are the stems of what the rows are, such as "order"."""
+    shared = Counter(stem(part) for column in columns for part in set(name_words(column.name)))
+    links: list[ColumnLink] = []
+    free, waiting = list(words), list(columns)
+    while matches := [m for column in waiting if (m := _match(free, column, shared, things))]:
+        matches.sort(key=lambda match: (-round(match.weight + match.cover, 3), _doubtful(match)))
+        best = matches[0]
+        rivals = [m for m in matches[1:] if m.places == best.places and m.cover > best.cover - 0.2]
+        strength = best.likeness * min(1.0, 0.6 + 0.4 * best.cover)
+        strength = max(strength, STRONG) if best.cover >= 0.25 else strength
+        if any(_doubtful(rival) == _doubtful(best) and rival.cover >= best.cover for rival in rivals):
+            strength = min(strength, STRONG - 0.1)
+        if all(w.stem in things or not w.is_content for w in free if w.place in best.places) and best.likeness * best.cover < 1:
+            strength = min(strength, STRONG - 0.2)
+        links.append(ColumnLink(best.column, best.places, strength, tuple(m.column.name for m in rivals[:3])))
+        free = [word for word in free if word.place not in best.places]
+        waiting.remove(best.column)
+    links = _with_repeats(links, words, free)
+    return sorted(links + _money(free, waiting, links), key=lambda link: min(link.places))
+
+
+def _doubtful(match: _Match) -> bool:
+    return match.column.profile.is_id or match.column.profile.distinct <= 1
+
+
+def _with_repeats(links: list[ColumnLink], words: Sequence[Word], free: list[Word]) -> list[ColumnLink]:
+    """A column that is named twice accounts for its words both times."""
+    said = {word.place: word.stem for word in words}
+    return [
+        replace(link, places=link.places | {w.place for w in free if w.is_content and w.stem in map(said.get, link.places)})
+        for link in links
+    ]
+
+
+def _match(
+    words: Sequence[Word], column: ViewColumn, shared: Counter[str], things: frozenset[str]
+) -> _Match | None:
+    parts = name_words(column.name)
+    if whole := _whole_name(words, parts, column.name):
+        return _Match(column, whole, len(whole), 1.0, SAME)
+    found = [[(like, w) for w in words if (like := _likeness(w, part, column.name))] for part in parts]
+    anchors = [
+        word
+        for part, hits in zip(parts, found, strict=True)
+        for _, word in hits
+        if word.is_content and (stem(part) not in _SORT_WORDS or len(parts) == 1)
+    ]
+    # A word that many names share says little about which of them is meant.
+    worth = [0.3 if stem(p) in _SORT_WORDS or stem(p) in lexicon.FILLER else shared[stem(p)] ** -0.5 for p in parts]
+    best = None
+    for anchor in anchors:
+        taken: dict[int, tuple[float, float]] = {}
+        for part_worth, hits in zip(worth, found, strict=True):
+            near = [
+                (like - abs(w.place - anchor.place) / 100, like, w.place)
+                for like, w in hits
+                if abs(w.place - anchor.place) <= len(parts) + 2 * w.is_content - 1 and w.place not in taken
+            ]
+            if near:
+                taken[max(near)[2]] = (max(near)[1], part_worth)
+        cover = sum(part_worth for _, part_worth in taken.values()) / sum(worth)
+        weight = sum(like for like, _ in taken.values())
+        match = _Match(column, frozenset(taken), weight, cover, weight / len(taken))
+        if best is None or weight + cover > best.weight + best.cover:
+            best = match
+    if best and best.cover < 1 and len(best.places) == 1:
+        (word,) = (word for word in words if word.place in best.places)
+        # "How many orders" counts rows; it does not ask for Order Date or Order Number.
+        if word.stem in things or (best.likeness < TYPO and best.cover < 0.3):
+            return None
+        if stem(parts[-1]) in _LABEL_WORDS:
+            return replace(best, cover=0.2)
+    return best
+
+
+def _whole_name(words: Sequence[Word], parts: list[str], name: str) -> Places | None:
+    """The name as written, run together, or spelled out from its initials."""
+    joined, wanted = "".join(parts), tuple(map(stem, parts))
+    for length in range(min(len(parts) + 2, 10), 0, -1):
+        for first in range(len(words) - length + 1):
+            run = words[first : first + length]
+            if run[-1].place - run[0].place >= length:
+                continue
+            same = tuple(w.stem for w in run) == wanted or stem("".join(w.plain for w in run)) == stem(joined)
+            # A name such as "To" or "A" is only meant when it is written as in the table.
+            if same and (len(joined) > 3 or run[0].is_content or (run[0].text == name and first)):
+                return frozenset(word.place for word in run)
+            initials = "".join(word.plain[0] for word in run)
+            if length >= 3 and initials == joined and all(word.is_content for word in run):
+                return frozenset(word.place for word in run)
+    return None
+
+
+def _likeness(word: Word, part: str, name: str) -> float:
+    full = lexicon.ABBREVIATIONS.get(part, part)
+    if stem(lexicon.ABBREVIATIONS.get(word.plain, word.plain) if word.is_content else word.plain) == stem(full) or word.plain == part:
+        return SAME
+    if not word.is_content:
+        return 0
+    if is_typo(word.plain, full) or is_typo(word.plain.removesuffix("s"), full):
+        return TYPO
+    if len(part) >= 4 and (word.plain.startswith(part) or (len(word.plain) >= 5 and part.startswith(word.plain))):
+        return START
+    if stem(full) in lexicon.SYNONYMS.get(word.stem, ()):
+        return SYNONYM
+    letters = iter(word.plain)
+    shortened = 3 <= len(part) <= 4 < len(word.plain) and name.isupper() and part[0] == word.plain[0]
+    return SKELETON if shortened and all(letter in letters for letter in part) else 0
+
+
+def main_money_column(columns: Sequence[ViewColumn]) -> ViewColumn | None:
+    measures = [column for column in columns if column.profile.is_measure]
+    for wanted in lexicon.MONEY_COLUMNS:
+        for column in measures:
+            if wanted in (stem(lexicon.ABBREVIATIONS.get(p, p)) for p in name_words(column.name)):
+                return column
+    return None
+
+
+def _money(free: list[Word], columns: list[ViewColumn], links: list[ColumnLink]) -> list[ColumnLink]:
+    """People say "revenue" or "spend" whatever the column of amounts is called."""
+    places = frozenset(word.place for word in free if word.stem in lexicon.MONEY)
+    column = main_money_column(columns)
+    has_measure = any(link.strong and link.column.profile.is_measure for link in links)
+    return [ColumnLink(column, places, STRONG - 0.2 * has_measure)] if places and column else []
