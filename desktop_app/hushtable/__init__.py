@@ -1,0 +1,1 @@
+"""Hushtable: ask your spreadsheets in plain words. Nothing leaves the computer."""

@@ -231,7 +231,8 @@ class _Reader:
                 return replace(rows, distinct=True)
             case "merge", (Computation() as rows, *others):
                 return pandas_methods.apply(rows, Call("merge", tuple(others), call.keywords))
-            case "concat", (Operation("list", parts),):
+            case "concat", (Operation("list" | "named values", parts),):
+                parts = tuple(part for part in parts if not isinstance(part, Constant))
                 plain = [p for p in parts if isinstance(p, Computation) and not p.parts]
                 if len(plain) == len(parts):
                     return Computation(tuple(name for part in plain for name in part.tables))

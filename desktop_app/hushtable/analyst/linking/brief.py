@@ -47,6 +47,17 @@ class Brief:
         return [offer for offer in self.offers if offer.kind != "column"]
 
     @property
+    def named(self) -> list[ColumnLink]:
+        """The columns that code is expected to use: not those only named beside their own value."""
+        tested = {name for offer in self.conditions for name in offer.columns}
+        return [
+            link
+            for link in self.links
+            if (link.strength > 0.5 or link == self.subject)
+            and (link.name not in tested or link == self.subject or link in self.groups or self.asked.has("common"))
+        ]
+
+    @property
     def column_names(self) -> list[str]:
         added = [offer.name for offer in self.offers if offer.kind == "column"]
         return [column.name for column in self.view.columns] + added

@@ -1,0 +1,3 @@
+from hushtable.cli import main
+
+main()

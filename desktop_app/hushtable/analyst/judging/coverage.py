@@ -1,0 +1,113 @@
+"""Does the code use what the question names, and nothing that it does not?"""
+
+from collections.abc import Iterator
+
+from hushtable.analyst.attempt import Attempt
+from hushtable.analyst.judging.faults import CLEAR, GRAVE, HINT, SLIGHT, Fault
+from hushtable.analyst.linking.brief import Brief
+from hushtable.analyst.linking.values import known_values
+from hushtable.analyst.linking.words import stems
+from hushtable.computation import terms
+from hushtable.computation.terms import COMPARISONS, Constant, Field, Operation
+from hushtable.computation.words import listed
+
+_YES_AND_NO = {"yes", "no", "y", "n", "true", "false"}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+
+
+def _briefs(brief: Brief) -> list[Brief]:
+    return [brief, *(before for before, _ in brief.earlier)]
+
+
+def written_columns(brief: Brief, attempt: Attempt) -> list[str]:
+    names = set(brief.column_names)
+    return list(dict.fromkeys(text for text in attempt.literals if isinstance(text, str) and text in names))
+
+
+def conditions(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    tested = terms.columns(*(test for test in terms.find(Operation, attempt.computed) if terms.is_test(test)))
+    for offer in brief.conditions:
+        if offer in attempt.offers or not offer.required:
+            continue
+        own_way = set(offer.columns) <= set(tested) and not any(set(o.columns) & set(offer.columns) for o in attempt.offers)
+        if not (offer.values and set(offer.values) <= set(attempt.literals)):
+            weight = SLIGHT if own_way and not offer.values else GRAVE
+            yield Fault("condition left out", weight, f"“{offer.said}” was not taken into account.", offer.name)
+
+
+def values(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    said = {word.stem for each in _briefs(brief) for word in each.words}
+    offered = {value for offer in brief.offers for value in offer.values}
+    linked = {link.name for each in _briefs(brief) for link in each.links}
+    for test in terms.find(Operation, attempt.computed):
+        match test:
+            case Operation("==" | "!=" | "in" | "contains" as how, (Field(name, None), Constant() as given, *_)):
+                column = brief.view.column(name)
+                if column is None or not set(terms.constants(given)) & set(attempt.literals):
+                    continue
+                known = known_values(column) if how != "contains" and column.profile.type == "text" else None
+                for value in terms.constants(given):
+                    text = str(value)
+                    if isinstance(value, str) and column.profile.type in ("number", "boolean") or (known is not None and value not in known):
+                        yield Fault("no such value", GRAVE, f"{name} has no value “{text}”.", text)
+                    elif not isinstance(value, str) or text in offered or set(stems(text)) <= said:
+                        continue
+                    elif column.profile.type == "text" and not (text.lower() in _YES_AND_NO and name in linked):
+                        weight = SLIGHT if brief.unlinked else GRAVE
+                        yield Fault("condition not asked for", weight, f"I took the question to be about {name} “{text}”.", name)
+
+
+def numbers(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    written = [n for n in attempt.literals if isinstance(n, int | float) and not isinstance(n, bool)]
+    in_texts = {word for text in attempt.literals if isinstance(text, str) for word in stems(text)}
+    for number in brief.asked.numbers:
+        forms = {abs(number.value), number.value / 100} | ({number.value - 1} if number.ordinal else set())
+        if not forms & set(written) and f"{number.value:g}" not in in_texts and (number.value != 1 or number.test):
+            said = brief.question[slice(*number.span)]
+            yield Fault("number left out", CLEAR, f"“{said}” was not taken into account.", f"{number.value:g}")
+    asked = [number for each in _briefs(brief) for number in each.asked.numbers]
+    allowed = {form for number in asked for form in (number.value, number.value / 100)}
+    for test in terms.find(Operation, attempt.computed):
+        match test:
+            case Operation(sign, (left, Constant(int(value) | float(value)))) if sign in COMPARISONS and abs(value) in written:
+                wanted = [number.test for number in asked if number.value == value]
+                if wanted and all(wanted) and sign not in wanted and not brief.asked.has("not"):
+                    yield Fault("comparison", CLEAR, f"The comparison with {value:g} may be the wrong one.", f"{sign} {wanted[0]}")
+                elif value not in allowed and value not in (0, 0.5, 1):
+                    yield Fault("number not asked for", CLEAR, f"I chose the limit {value:g} myself.", next(iter(terms.columns(left)), ""))
+
+
+def columns(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    written = written_columns(brief, attempt)
+    used = {*written, *terms.columns(attempt.computed), *(c for offer in attempt.offers for c in offer.columns)}
+    for link in brief.named:
+        profile = link.column.profile
+        if link.name in used:
+            if link.rivals and not link.strong:
+                options = listed([link.name, *link.rivals], "or")
+                yield Fault("look-alike", SLIGHT, f"Did you mean {options}?", link.name)
+        elif used & set(link.rivals):
+            yield Fault("look-alike", SLIGHT, f"Did you mean {listed([link.name, *link.rivals], 'or')}?", link.name)
+        else:
+            # "How many customers ..." may name a column and mean the rows.
+            names_rows = link != brief.subject and profile.type == "text" and (profile.distinct > 0.5 * profile.filled or brief.asked.form != "groups" and not brief.asked.has("count", "common", "nunique"))
+            weight = HINT / 2 if names_rows else CLEAR if link.strong else HINT
+            yield Fault("column left out", weight, f"{link.name} was not used.", link.name)
+    linked = {name for each in _briefs(brief) for link in each.links for name in (link.name, *link.rivals)}
+    linked |= {name for offer in brief.offers for name in (offer.name, *offer.columns)}
+    for name in written:
+        if name not in linked:
+            column = brief.view.column(name)
+            names_it = column and column.profile.type != "number" and brief.subject is None and brief.asked.form in ("name", "list", "any")
+            weight = HINT / 2 if names_it else HINT * 1.5 if brief.unlinked else SLIGHT
+            yield Fault("column not asked for", weight, f"I took the question to be about {name}.", name)
+
+
+def words(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    """Words that nothing accounts for often hold a condition that was missed."""
+    written = {word for text in attempt.literals if isinstance(text, str) for word in stems(text)}
+    left = [word for word in brief.unlinked if word.stem not in written]
+    if left:
+        proper = any(word.text[0].isupper() and word.place for word in left)
+        said = listed(dict.fromkeys(f"“{word.text}”" for word in left), "or")
+        yield Fault("words left over", min(SLIGHT, len(left) / 2 + proper * HINT), f"I found nothing in the data for {said}.")

@@ -1,0 +1,148 @@
+"""Small edits that need no model. Each is only a candidate: it is run and judged like any other."""
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz import process, utils
+
+from hushtable.analyst.attempt import Attempt
+from hushtable.analyst.judging.coverage import written_columns
+from hushtable.analyst.judging.faults import Fault
+from hushtable.analyst.judging.shape import shown_columns
+from hushtable.analyst.linking.brief import Brief
+from hushtable.analyst.linking.values import known_values
+from hushtable.analyst.prompting.profile import quoted
+from hushtable_kernel.wire import ResultTable
+
+NEAR_MISS = 80
+_REMOVED_IDIOMS = {
+    r"\.applymap\(": ".map(",
+    r"\.dt\.week\b": ".dt.isocalendar().week",
+    r"np\.NaN": "np.nan",
+    r"\.fillna\(method='([fb]fill)'\)": r".\1()",
+    r"(resample\(')([MQY])'": r"\1\2E'",
+    r"(to_period\('[MQY])E'": r"\1'",
+    r"\.(mean|corr|std|median)\(\)": r".\1(numeric_only=True)",
+    r"(?<=[\])])\[(-?\d)\]": r".iloc[\1]",
+    r"\.tolist\(\)$": "",
+    r"\) and \(": ") & (",
+    r"\) or \(": ") | (",
+    r"(?<=& )(df\['[^']+'\] [<>=!]=? [\w.']+)|(?<=\[)(df\['[^']+'\] [<>=!]=? [\w.']+)(?= &)": r"(\1\2)",
+}
+_OPPOSITES = {
+    "idxmax": "idxmin", "nlargest": "nsmallest", ".max(": ".min(", ".head(": ".tail(",
+    "ascending=False": "ascending=True",
+}  # fmt: skip
+_OPPOSITES |= {low: high for high, low in _OPPOSITES.items()}
+_MEASURE = r"\.(?:sum|mean|median|std|var|count|nunique|max|min|any|all|tolist)\(\)"
+_TEST = r"df\[{}\] [<>=!]=? (?:'[^']*'|[\w.-]+)"
+
+
+def after_error(brief: Brief, attempt: Attempt) -> Iterator[str]:
+    code, error = attempt.written, attempt.outcome.error or ""
+    if missed := re.match(r"KeyError: .*?'(.+?)'", error):
+        near = process.extractOne(missed[1], brief.column_names, processor=utils.default_process, score_cutoff=NEAR_MISS)
+        if near:
+            yield re.sub(rf"""(['"]){re.escape(missed[1])}\1""", lambda _: quoted(near[0]), code)
+    if unknown := re.match(r"NameError: name '(\w+)'", error):
+        name = unknown[1]
+        for offer in brief.conditions:
+            if offer not in attempt.offers:
+                yield re.sub(rf"(?<![\w']){name}(?![\w'])", offer.name, code)
+        yield re.sub(rf"(?<=df)\[{name}\]|{name} & | & {name}\b", "", code)
+    for old, new in _REMOVED_IDIOMS.items():
+        yield re.sub(old, new, code)
+
+
+def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
+    code, about = attempt.written, fault.about
+    match fault.kind:
+        case "direction":
+            yield re.sub("|".join(map(re.escape, _OPPOSITES)), lambda found: _OPPOSITES[found[0]], code)
+        case "measure" if about:
+            yield re.sub(_MEASURE, f".{about}()", code, count=1)
+            yield re.sub(r"\.(sum|mean)\(\)", f".{about}()", code)
+        case "comparison":
+            wrong, right = about.split()
+            yield re.sub(rf" {wrong} (?=-?\d)", f" {right} ", code)
+        case "percent":
+            yield code.replace(" * 100", "") if about else _wrapped(code, "{} * 100")
+        case "condition left out":
+            yield from _with_condition(attempt, about)
+        case "condition not asked for" | "number not asked for" if about:
+            test = _TEST.format(re.escape(quoted(about)))
+            yield re.sub(rf"(?<=df)\[{test}\]| & \({test}\)|\({test}\) & ", "", code)
+        case "no such value":
+            yield from _respelled(brief, attempt, about)
+        case "column left out" | "subject" if about:
+            yield from _with_column(brief, attempt, about, fault.kind == "subject")
+        case "empty" if about:
+            yield re.sub(r"(\w+) & (\w+)\]", r"(\1 | \2)]", code)
+        case "form" | "items":
+            yield from _reshaped(brief, attempt)
+
+
+def _wrapped(code: str, form: str) -> str:
+    lead, _, value = code.rpartition("answer = ")
+    outer = re.sub(r"'[^']*'", "", value)
+    while (inner := re.sub(r"\([^()\[\]]*\)|\[[^()\[\]]*\]", "", outer)) != outer:
+        outer = inner
+    return f"{lead}answer = {form.format(f'({value})' if ' ' in outer else value)}"
+
+
+def _with_condition(attempt: Attempt, name: str) -> Iterator[str]:
+    code = attempt.written
+    masks = "|".join(offer.name for offer in attempt.offers if offer.kind != "column")
+    if masks and "|" not in code:
+        yield re.sub(rf"(?<=\w\[)(?=({masks})\b)", f"{name} & ", code)
+    yield f"rows = df[{name}]\n" + re.sub(r"\bdf\b", "rows", code)
+
+
+def _respelled(brief: Brief, attempt: Attempt, value: str) -> Iterator[str]:
+    for column in filter(None, map(brief.view.column, written_columns(brief, attempt))):
+        test = _TEST.format(re.escape(quoted(column.name)))
+        if column.profile.type != "text" and column.profile.distinct == 2:
+            truth = value.lower() not in ("no", "false", "0", "n")
+            yield attempt.written.replace(quoted(value), str(truth))
+        elif near := process.extractOne(value, known_values(column) or [], processor=utils.default_process, score_cutoff=NEAR_MISS + 11):
+            yield re.sub(rf"(?<![\w.]){re.escape(value)}\b(?!')|{re.escape(quoted(value))}", lambda _, near=near: quoted(near[0]), attempt.written)  # type: ignore[misc]
+        for offer in brief.conditions:
+            if offer not in attempt.offers:
+                yield re.sub(test, offer.name, attempt.written, count=1)
+
+
+def _with_column(brief: Brief, attempt: Attempt, name: str, shown: bool) -> Iterator[str]:
+    code, linked = attempt.written, {link.name for link in brief.named}
+    wanted = brief.view.column(name)
+    for other in written_columns(brief, attempt):
+        column = brief.view.column(other)
+        alike = not (wanted and column) or (wanted.profile.type == "number") == (column.profile.type == "number")
+        if other not in linked and alike:
+            yield code.replace(quoted(other), quoted(name))
+    if not shown:
+        return
+    for other in shown_columns(attempt.computed) or ():
+        head, found, tail = code.rpartition(quoted(other))
+        if found and other in linked and quoted(other) in head:
+            yield head + quoted(name) + tail
+    column, rows = r"\[('[^']+')\]", r"answer = (df(?:\[[^']+\])?)"
+    if found := re.fullmatch(rf"{rows}{column}\.(nlargest|nsmallest)\((\d+)\).*", code):
+        yield f"answer = {found[1]}.{found[3]}({found[4]}, {found[2]})[{quoted(name)}].tolist()"
+    if found := re.fullmatch(rf"{rows}{column}\.(?:idx)?(max|min)\(\)", code):
+        yield f"answer = df.loc[{found[1]}[{found[2]}].idx{found[3]}(), {quoted(name)}]"
+
+
+def _reshaped(brief: Brief, attempt: Attempt) -> Iterator[str]:
+    code, asked, value = attempt.written, brief.asked, attempt.value
+    bare = code.removesuffix(".tolist()")
+    is_mask = isinstance(value, list) and bool(value) and all(isinstance(item, bool) for item in value)
+    several = isinstance(value, list | ResultTable)
+    if asked.form == "yes or no" and several:
+        yield _wrapped(bare, ("{}.all()" if asked.has("all") else "{}.any()") if is_mask else "len({}) > 0")
+    elif asked.form == "number" and several:
+        numeric = isinstance(value, list) and all(isinstance(item, int | float | None) for item in value)
+        yield _wrapped(bare, "{}.sum()" if numeric else "len({})")
+    elif asked.items and several:
+        yield re.sub(r"(nlargest|nsmallest|head|tail)\(\d+", rf"\g<1>({asked.items}", code)
+    elif asked.items:
+        yield re.sub(r"\.(idx)?m(ax|in)\(\)$", lambda m: f".n{'largest' if m[2] == 'ax' else 'smallest'}({asked.items}){'.index' * bool(m[1])}.tolist()", code)

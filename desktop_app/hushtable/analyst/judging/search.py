@@ -1,0 +1,84 @@
+"""Find the best code for a question: mend what was written, and try other beginnings."""
+
+from collections.abc import Iterator, Sequence
+
+from hushtable.analyst.attempt import Desk
+from hushtable.analyst.judging import repairs
+from hushtable.analyst.judging.checks import Judged, judge
+from hushtable.analyst.linking.brief import Brief
+from hushtable.analyst.prompting.profile import quoted
+from hushtable_models.requests import Completion
+
+MAX_REPAIRS = 3
+# What the model did not write itself is taken to be this much less likely.
+REPAIR_COST = 1.0
+AGREEMENT = 0.7
+# A small model's likelihood is a weaker witness than the checks.
+LIKELIHOOD = 0.6
+
+
+def mended(desk: Desk, brief: Brief, judged: Judged, all_faults: bool) -> Judged:
+    """Without `all_faults`, code that runs is left untouched."""
+    tried = {judged.attempt.written}
+    for _ in range(MAX_REPAIRS):
+        attempt = judged.attempt
+        if attempt.outcome.over_limit:
+            break
+        if attempt.outcome.error:
+            edits = list(repairs.after_error(brief, attempt))
+        else:
+            faults = judged.faults if all_faults else ()
+            edits = [edit for fault in faults if fault.weight > 1 for edit in repairs.after_fault(brief, attempt, fault)]
+        fresh = [edit for edit in dict.fromkeys(edits) if edit not in tried]
+        tried.update(fresh)
+        options = [judge(brief, desk.attempt(brief, edit, attempt.logprob - REPAIR_COST)) for edit in fresh]
+        best = min(options, key=lambda option: option.penalty, default=judged)
+        if best.penalty > judged.penalty - REPAIR_COST:
+            break
+        judged = best
+    return judged
+
+
+def other_openings(brief: Brief, first: Completion, count: int) -> list[str]:
+    """Beginnings that the links suggest, then those that the model nearly chose."""
+    forks = [fork.text for fork in sorted(first.forks, key=lambda fork: -fork.logprob) if "\n" not in fork.text]
+    guided = [] if brief.asked.form == "named values" else [f"answer = {start}" for start in _guided(brief)]
+    guided = [opening for opening in guided if not first.text.startswith(opening)]
+    return list(dict.fromkeys([*guided[: count // 2], *forks, *guided]))[:count]
+
+
+def _guided(brief: Brief) -> Iterator[str]:
+    asked, subject = brief.asked, brief.subject
+    masks = [offer for offer in brief.conditions if offer.required]
+    apart = len({(offer.kind, offer.columns) for offer in masks}) == len(masks)
+    rows = f"df[{' & '.join(offer.name for offer in masks)}]" if masks and apart else "df"
+    amounts = [quoted(link.name) for link in brief.named if link.column.profile.is_measure and link not in brief.groups]
+    ranks = asked.has("high", "low", "extreme")
+    if brief.groups and asked.form == "groups":
+        keys = [quoted(link.name) for link in brief.groups]
+        yield f"{rows}.groupby({keys[0] if len(keys) == 1 else '[' + ', '.join(keys) + ']'}"
+    if asked.items and amounts:
+        yield f"{rows}.n"
+    elif ranks and amounts and len(brief.named) > 1 and asked.form != "yes or no":
+        yield f"df.loc[{rows}["
+    if subject and not subject.column.profile.is_measure:
+        yield f"{rows}.groupby({quoted(subject.name)}" if amounts and ranks else f"{rows}[{quoted(subject.name)}"
+    if asked.form == "yes or no":
+        yield "("
+    elif asked.has("count"):
+        yield f"len({rows.removesuffix(']')}"
+    if amounts:
+        yield f"{rows}[{amounts[0]}"
+    yield f"{rows.removesuffix(']')} & (" if rows != "df" else "df[df["
+
+
+def best_of(candidates: Sequence[Judged]) -> Judged:
+    """Ranked by checks, likelihood, and how many others reach the same result another way."""
+    distinct = list({c.attempt.written: c for c in sorted(candidates, key=lambda c: c.attempt.logprob)}.values())
+
+    def score(candidate: Judged) -> float:
+        agreeing = sum(c.usable and c.attempt.value == candidate.attempt.value for c in distinct)
+        agreeing = 1 if isinstance(candidate.attempt.value, bool) else agreeing
+        return LIKELIHOOD * candidate.attempt.logprob - candidate.penalty + AGREEMENT * min(agreeing, 3)
+
+    return max(distinct, key=score)

@@ -1,0 +1,99 @@
+"""Has the result the form that was asked for: yes or no, one number, names, so many items?"""
+
+from collections.abc import Iterator
+
+from hushtable.analyst.attempt import Attempt
+from hushtable.analyst.judging.faults import CLEAR, GRAVE, SLIGHT, Fault
+from hushtable.analyst.linking.brief import Brief
+from hushtable.computation import terms
+from hushtable.computation.terms import Computation, Measure
+from hushtable_kernel.wire import ResultTable, Value
+
+
+def single(value: Value) -> Value:
+    """A list of one item, or a table of one cell, is that value."""
+    if isinstance(value, ResultTable) and value.row_count == value.rows.num_columns == 1:
+        cell: Value = value.rows[0][0].as_py()
+        return cell if isinstance(cell, bool | int | float | str) else value
+    return value[0] if isinstance(value, list) and len(value) == 1 else value
+
+
+def length(value: Value) -> int:
+    if isinstance(value, ResultTable):
+        return value.row_count
+    return len(value) if isinstance(value, list | dict) else 1
+
+
+def is_number(value: Value) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def form(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    asked, value = brief.asked, single(attempt.value)
+    several = isinstance(value, list | dict | ResultTable)
+    is_mask = isinstance(value, list) and len(value) > 1 and all(isinstance(item, bool) for item in value)
+    if asked.form == "yes or no" and not isinstance(value, bool):
+        yield Fault("form", 2 * GRAVE, "The question asks for a yes or a no.")
+    elif asked.form == "number" and not is_number(value):
+        yield Fault("form", GRAVE + several * SLIGHT, "The question asks for one number.")
+    elif asked.form == "name" and (several or isinstance(value, bool)):
+        yield Fault("form", CLEAR, "The question asks for one name.")
+    elif asked.form == "groups" and not several:
+        yield Fault("form", CLEAR, "The question asks for a figure for each group.")
+    elif asked.form == "named values" and isinstance(value, dict) and any(isinstance(v, dict) or length(v) > 50 for v in value.values()):
+        yield Fault("form", CLEAR, "Each name should have one value.")
+    elif asked.form in ("list", "any") and (is_mask or isinstance(value, bool)):
+        yield Fault("form", CLEAR, "The question does not ask for a yes or a no.")
+    elif asked.form == "list" and asked.items and length(value) != asked.items:
+        yield Fault("items", CLEAR, f"The question asks for {asked.items} items.")
+    elif asked.form == "list" and not isinstance(attempt.value, list | dict | ResultTable):
+        yield Fault("form", SLIGHT, "The question asks for a list.")
+    elif asked.form == "any" and length(value) > 25 and isinstance(value, list):
+        yield Fault("form", SLIGHT, "The question may ask for one value, not a list.")
+
+
+def shown_columns(computed: terms.Term) -> list[str] | None:
+    """The columns whose values make up the result; None if that is not known."""
+    if not isinstance(computed, Computation) or not (computed.values or computed.groups):
+        return None
+    if computed.labels_only:
+        return terms.columns(*computed.groups)
+    return terms.columns(*computed.groups, *computed.values)
+
+
+def subject(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    wanted, shown = brief.subject, shown_columns(attempt.computed)
+    if shown is None or brief.asked.form not in ("name", "list", "any"):
+        return
+    if wanted and wanted.strong and not {wanted.name, *wanted.rivals} & set(shown):
+        yield Fault("subject", CLEAR, f"The question asks for {wanted.name}.", wanted.name)
+    elif brief.asked.form == "name" and not wanted:
+        measured = [c for name in shown if (c := brief.view.column(name)) and c.profile.is_measure]
+        if len(measured) == len(shown):
+            yield Fault("subject", CLEAR, "The question asks for a name, not a figure.")
+
+
+def groups(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    parts = list(terms.find(Computation, attempt.computed))
+    grouped = terms.columns(*(group for rows in parts for group in rows.groups))
+    for link in brief.groups if brief.asked.form == "groups" else ():
+        if not {link.name, *link.rivals} & set(grouped) and "groupby" not in attempt.written[-60:]:
+            yield Fault("groups", CLEAR, f"The question asks for each {link.name}.", link.name)
+    for rows in parts:
+        columns = [brief.view.column(name) for name in terms.columns(*rows.groups)]
+        counted = any(measure.name == "count" for measure in terms.find(Measure, *rows.values))
+        if counted and rows.kept and columns and all(c and c.profile.unique for c in columns):
+            yield Fault("groups", GRAVE, f"Every {terms.columns(*rows.groups)[0]} occurs once, so none is commonest.")
+
+
+def emptiness(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    value = attempt.value
+    if value is None or not length(value) or (isinstance(value, dict) and None in value.values()):
+        yield Fault("empty", CLEAR, "No rows fit the question as I read it.")
+    elif is_number(value) and value == 0 and terms.filters(attempt.computed) and not brief.asked.has("missing", "duplicate"):
+        yield Fault("empty", SLIGHT, "No rows may fit the question as I read it.")
+    for rows in terms.find(Computation, attempt.computed):
+        named = [o for o in attempt.offers if o.kind != "condition" and any(c.name == o.name for c in rows.filters)]
+        if len({(offer.kind, offer.columns) for offer in named}) < len(named) and not value:
+            yield Fault("empty", GRAVE, "No row can meet all these conditions at once.", "either")
+            break

@@ -1,0 +1,139 @@
+"""The prompt is one Python script, most stable part first. The program writes all its headings."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from hushtable.analyst.guidance import Guidance
+from hushtable.analyst.linking.brief import Brief
+from hushtable.analyst.prompting import examples
+from hushtable.analyst.prompting.examples import Example
+from hushtable.analyst.prompting.profile import describe_tables, quoted
+from hushtable.analyst.prompting.question import column_kinds, linked_question
+from hushtable.sources.source import Source
+from hushtable_models.requests import Prompt, Request, Slot
+
+MAX_OBSERVATION_CHARS = 600
+_SYSTEM = "You are a careful data analyst who answers questions with pandas."
+_TASK = "Answer each question with pandas code. Names in backticks are ready-made boolean masks on df."
+_FREE_TASK = (
+    "Answer the last question with Python. pd, np, today and the tables exist; you may import "
+    "scipy and sklearn. Think in one line, then write code that sets `answer`. Lines after a "
+    "question were prepared for you: use them if they fit. To look at the data first, end with "
+    "print(...) and you will be shown the output. Never type a figure that code can work out. "
+    "If the tables cannot tell, set answer = None."
+)
+_BOATS = """```python
+# Table df, with the columns:
+# 'Boat' text: 'Seagull', ...
+# 'Harbour' text: 'Oslo', 'Bergen'
+# 'Type' text: 'Kayak', 'Canoe'
+# 'Skipper' text: 'Maria', ...
+# 'Day' date
+# 'Hours' number
+# 'Fare' number
+# 'Crew' number
+# 'Insured' boolean
+
+"""
+_FREE_EXAMPLES = """# Question: What did kayaks bring in last month?
+kayaks = df['Type'] == 'Kayak'
+# Thought: Add up Fare over last month's kayak rentals.
+last_month = df['Day'].dt.to_period('M') == today.to_period('M') - 1
+answer = df[kayaks & last_month]['Fare'].sum()
+
+# Question: Which harbour is busiest?
+# Thought: Count the rentals of each harbour and take the largest.
+answer = df['Harbour'].value_counts().idxmax()
+
+# Question: Did any rental last over 9 hours?
+# Thought: Compare Hours with 9.
+answer = (df['Hours'] > 9).any()
+
+# Question: How many boats are named after a bird?
+# Thought: I need to see the names first.
+print(df['Boat'].unique())
+# Output: ['Seagull', 'Aurora', 'Puffin']
+# Thought: Seagull and Puffin are birds.
+answer = df[df['Boat'].isin(['Seagull', 'Puffin'])]['Boat'].nunique()
+
+# Question: Who built the boats?
+# Thought: No column names a builder.
+answer = None
+
+# Question: List the 3 boats with the highest fares.
+# Thought: Take the 3 largest by Fare and give their names.
+answer = df.nlargest(3, 'Fare')['Boat'].tolist()
+
+"""
+_BEFORE_COLUMN = (
+    r"(?:df|\])\[\[?'|groupby\(\[?'|groupby\(\['[^']*', '|n(?:larg|small)est\(\d+, '|idxm(?:ax|in)\(\), '"
+    r"|(?:groupby|nlargest|nsmallest|sort_values)\([^()]*\)\[\[?'|sort_values\((?:by=)?'"
+)
+_END_OF_ACTION = r"\n(?=# (?:Question|Output|Error|Table)|```)|(?m:^print\(.*\)\n)(?!print)(?=.{5})|(?m:^answer = .*\n)(?=\n)"
+
+
+def table_prompt(sources: Sequence[Source], guidance: Guidance) -> Prompt:
+    """The part that can be read before there is a question."""
+    profile = describe_tables(sources, guidance.profile_chars)
+    if guidance.close:
+        return Prompt(_SYSTEM, _TASK, _fixed_examples(), (profile,))
+    return Prompt(_SYSTEM, _FREE_TASK, _BOATS + _FREE_EXAMPLES, (profile,))
+
+
+def extended(prompt: Prompt, *sections: str, lane: str = "main") -> Prompt:
+    return Prompt(prompt.system, prompt.user, prompt.fixed, (*prompt.sections, *sections), lane)
+
+
+def question_prompt(tables: Prompt, brief: Brief, guidance: Guidance, skip: int = 0) -> Prompt:
+    """`skip` passes over that many of the nearest examples, for a fresh attempt."""
+    notes = "".join(f"# Note: {one_line(note)}\n" for note in brief.notes)
+    if not guidance.close:
+        earlier = "".join(f"{_free_question(before)}{code}\n\n" for before, code in brief.earlier)
+        return extended(tables, earlier + notes + _free_question(brief))
+    question = linked_question(brief)
+    near = examples.nearest(question, column_kinds(brief), brief.asked.form)[skip:]
+    count = 1 if brief.earlier else guidance.examples
+    earlier = "".join(f"# Question: {linked_question(before)}\n{code}\n\n" for before, code in brief.earlier[-1:])
+    return extended(tables, f"{_worked(reversed(near[:count]))}{earlier}{notes}# Question: {question}\n")
+
+
+def observed(prompt: Prompt, code: str, heading: str, text: str) -> Prompt:
+    lines = text[:MAX_OBSERVATION_CHARS].strip().replace("\n", "\n# ")
+    return extended(prompt, f"{code}\n# {heading}: {lines}\n")
+
+
+def code_request(prompt: Prompt, brief: Brief, guidance: Guidance, openings: Sequence[str] = ()) -> Request:
+    if not guidance.close:
+        return Request(prompt, tuple(openings) or ("# Thought:",), guidance.max_tokens, _END_OF_ACTION)
+    if brief.asked.form == "named values":
+        return Request(prompt, tuple(openings) or ("",), 3 * guidance.max_tokens, r"\n(?=\n|# Question|```|print)")
+    return Request(prompt, tuple(openings) or ("answer =",), guidance.max_tokens, r"\n", (column_slot(brief.column_names),))
+
+
+def column_slot(names: Iterable[str]) -> Slot:
+    return Slot(_BEFORE_COLUMN, tuple(quoted(name)[1:] for name in names))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def split_thought(text: str) -> tuple[str, str]:
+    """A reply's opening thought, and its code."""
+    found = re.match(r"# Thought:(.*)\n?", text)
+    return (found[1].strip(), text[found.end() :].strip()) if found else ("", text.strip())
+
+
+def _free_question(brief: Brief) -> str:
+    lines = "".join(offer.line for offer in brief.offers)
+    return f"# Question: {one_line(brief.question)}\n{brief.view.setup}{lines}"
+
+
+def _worked(chosen: Iterable[Example]) -> str:
+    return "".join(f"# Question: {example.question}\n{example.code}\n\n" for example in chosen)
+
+
+@cache
+def _fixed_examples() -> str:
+    return _BOATS + _worked(example for example in examples.bank() if example.fixed)

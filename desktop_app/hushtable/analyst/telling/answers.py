@@ -1,0 +1,94 @@
+"""Turn the code that won into the answer that a person sees."""
+
+import re
+from dataclasses import replace
+
+from hushtable.analyst.attempt import Attempt, Desk
+from hushtable.analyst.guidance import Guidance
+from hushtable.analyst.judging.checks import Judged
+from hushtable.analyst.judging.shape import length, single
+from hushtable.analyst.linking.brief import Brief
+from hushtable.analyst.steps import Answer, Context
+from hushtable.analyst.telling.figures import figure, preview
+from hushtable.analyst.telling.reading import read_out
+from hushtable.charts.from_result import chart_for
+from hushtable.computation import terms
+from hushtable.computation.terms import Computation, Opaque, Term
+from hushtable.computation.words import phrase
+from hushtable_kernel.wire import ResultTable, Value
+
+MAX_TIED = 10
+_LONE_WINNER = re.compile(r"(?s)(.*)answer = (df\.loc\[)?(.+)\.idx(max|min)\(\)(?(2)(, '[^']+'\]))")
+
+
+def plain_answer(desk: Desk, question: str, attempt: Attempt) -> Answer:
+    """What is known from the code alone, whoever wrote it."""
+    computed, value = attempt.computed, attempt.value
+    reading = read_out(desk, computed)
+    shown = figure(value, computed, desk.sources)
+    return Answer(
+        question,
+        "answered",
+        _sentence(value, shown, computed) if value is not None else attempt.outcome.printed.strip() or "There is no result.",
+        value,
+        shown,
+        reading.text,
+        reading.warnings,
+        sources=tuple(terms.tables(computed)),
+        code=attempt.code,
+        rows_code=reading.rows_code,
+        chart=chart_for(computed, value, attempt.code, desk.sources, desk.run),
+    )
+
+
+def judged_answer(desk: Desk, brief: Brief, best: Judged, guidance: Guidance) -> Answer:
+    attempt = _with_ties(desk, brief, best.attempt) if guidance.mends else best.attempt
+    if brief.asked.form != "list":
+        attempt = replace(attempt, outcome=replace(attempt.outcome, value=single(attempt.value)))
+    answer = plain_answer(desk, brief.question, attempt)
+    if attempt.code != best.attempt.code:
+        answer = replace(answer, warnings=(f"{length(attempt.value)} are tied.", *answer.warnings))
+    context = Context(brief, best.attempt.written, attempt.computed)
+    unlikely = best.attempt.logprob < guidance.least_logprob
+    if best.penalty < guidance.doubt and not unlikely:
+        return replace(answer, context=context)
+    doubt = best.faults[0].message if best.faults else "I am not sure that I understood the question."
+    return replace(answer, status="unsure", doubt=doubt, alternatives=_alternatives(brief, best), context=context)
+
+
+def _with_ties(desk: Desk, brief: Brief, attempt: Attempt) -> Attempt:
+    """`idxmax` names the first of several winners and hides the others."""
+    if not (found := _LONE_WINNER.fullmatch(attempt.written)):
+        return attempt
+    lead, looks_up, ranking, end, column = found.groups()
+    winners = f"ranking.index[ranking == ranking.{end}()]"
+    value = f"df.loc[{winners}{column}.unique()" if looks_up else winners
+    tied = desk.attempt(brief, f"{lead}ranking = {ranking}\nanswer = {value}.tolist()")
+    several = isinstance(tied.value, list) and 1 < len(tied.value) <= MAX_TIED
+    return replace(tied, computed=attempt.computed) if several else attempt
+
+
+def _alternatives(brief: Brief, best: Judged) -> tuple[tuple[str, str], ...]:
+    """The question again, with the doubtful words replaced by each column that they may mean."""
+    doubted = {fault.about for fault in best.faults if fault.kind == "look-alike"}
+    options = []
+    for link in brief.links:
+        if link.name in doubted and link.places:
+            before = brief.question[: brief.words[min(link.places)].start]
+            after = brief.question[brief.words[max(link.places)].end :]
+            options += [(name, f"{before}{name}{after}") for name in (link.name, *link.rivals)]
+    return tuple(options)
+
+
+def _sentence(value: Value, shown: str | None, computed: Term) -> str:
+    if isinstance(value, bool):
+        return f"{shown}."
+    if isinstance(value, ResultTable):
+        return f"{preview(value)}."
+    followed = isinstance(computed, Computation) and not any(terms.find(Opaque, computed))
+    if shown and followed and isinstance(computed, Computation) and not computed.source:
+        subject = phrase(replace(computed, filters=(), joins=()))
+        return f"The {subject.removeprefix('the ')} is {shown}."
+    if isinstance(value, list) and not shown:
+        return f"There are {len(value):,}: {preview(value)}." if value else "There are none."
+    return f"The answer is {shown or preview(value)}."

@@ -1,0 +1,60 @@
+"""Values as people write them."""
+
+from collections.abc import Sequence
+
+from hushtable.computation import terms
+from hushtable.computation.terms import Computation, Constant, Field, Measure, Operation, Term
+from hushtable.computation.words import listed
+from hushtable.sources.display import show_cell
+from hushtable.sources.profile import Column
+from hushtable.sources.source import Source
+from hushtable_kernel.wire import ResultTable, Value
+
+MAX_LISTED = 20
+_KEEP_THE_UNIT = {"sum", "mean", "median", "min", "max", "std", "first", "last", "quantile"}
+
+
+def column_of(term: Term, sources: Sequence[Source]) -> Column | None:
+    """The column in whose unit a result is."""
+    match term:
+        case Field(name, None):
+            return next(filter(None, (source.profile.column(name) for source in sources)), None)
+        case Field(_, definition) if definition:
+            return column_of(definition, sources)
+        case Computation(labels_only=True, groups=(group,)):
+            return column_of(group, sources)
+        case Computation(values=(only,), labels_only=False):
+            return column_of(only, sources)
+        case Measure(name, (only,)) if name in _KEEP_THE_UNIT:
+            return column_of(only, sources)
+        case Operation("negative" | "abs" | "only if", (first, *_)):
+            return column_of(first, sources)
+        case Operation("+" | "-", (first, second)) if column_of(first, sources) == column_of(second, sources):
+            column = column_of(first, sources)
+            return column if column and column.is_measure else None
+    return None
+
+
+def figure(value: Value, computed: Term, sources: Sequence[Source]) -> str | None:
+    """None for a result that is better shown as a table."""
+    column = column_of(computed, sources)
+    products = [part for part in terms.find(Operation, computed) if part.name == "*"]
+    percent = any(Constant(100) in product.parts for product in products[:1])
+    unit = "%" if percent else column.unit if column else None
+    label = bool(column and (column.is_year or column.is_id))
+    if isinstance(value, list) and 0 < len(value) <= 3 and not any(isinstance(v, list | dict) for v in value):
+        return listed(show_cell(item, unit, label) for item in value)
+    if value is None or isinstance(value, list | dict | ResultTable):
+        return None
+    return show_cell(value, unit, label)
+
+
+def preview(value: Value) -> str:
+    """A result in a line."""
+    if isinstance(value, ResultTable):
+        return f"{value.row_count:,} {'row' if value.row_count == 1 else 'rows'} of {listed(value.rows.column_names)}"
+    if isinstance(value, list | dict):
+        items = [f"{k}: {preview(v)}" for k, v in value.items()] if isinstance(value, dict) else [preview(item) for item in value[: MAX_LISTED + 1]]
+        more = f" and {len(value) - MAX_LISTED:,} more" * (len(value) > MAX_LISTED)
+        return ", ".join(items[:MAX_LISTED]) + more or "Nothing"
+    return "Nothing" if value is None else show_cell(value)

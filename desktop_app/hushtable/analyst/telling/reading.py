@@ -1,0 +1,120 @@
+"""The reading: what the code that ran computed, over how many rows, and what may spoil it."""
+
+import calendar
+import datetime as dt
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from hushtable.analyst.attempt import Desk
+from hushtable.charts.spec import Chart
+from hushtable.computation import algebra, terms
+from hushtable.computation.terms import Computation, Measure, Operation, Order, Relative, Term
+from hushtable.computation.words import describe, listed
+from hushtable.sources.profile import Column
+from hushtable.sources.source import Source
+
+_PERIOD_OF = {"day": "date", "week": "week", "month": "month", "quarter": "quarter", "year": "year"}
+_PERIODS = {"calendar month", "calendar quarter", "month", "quarter", "year"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    warnings: tuple[str, ...]
+    rows_code: str | None
+
+
+def read_out(desk: Desk, computed: Term) -> Reading:
+    used = [source for source in desk.sources if source.name in terms.tables(computed)]
+    parts = [rows for rows in terms.find(Computation, computed) if rows.rows_code]
+    selections = list(dict.fromkeys(rows.rows_code for rows in parts if rows.filters))
+    rows_code = next(iter(selections or [rows.rows_code for rows in parts]), None)
+    columns = _columns(used, terms.columns(computed))
+    measured = _columns(used, terms.columns(*(m for m in terms.find(Measure, computed) if m.name not in ("share", "count if"))))
+    grouped = _columns(used, terms.columns(*(g for rows in terms.find(Computation, computed) for g in rows.groups)))
+    dates = next((column for column in columns if column.type == "date"), None)
+
+    asks = {relative.code: f"str({relative.code}).removesuffix(' 00:00:00')" for relative in terms.find(Relative, computed)}
+    if rows_code:
+        lead, _, rows = rows_code.rpartition("\n")
+        gaps = [column.name for column in dict.fromkeys(measured + grouped) if column.gaps]
+        span = f"[rows[{dates.name!r}].min(), rows[{dates.name!r}].max()]" if dates else "None"
+        whole = rows.partition(".")[0]
+        asks["rows"] = f"{lead}\nrows = {rows}\n[len(rows), len({whole}), rows[{gaps!r}].isna().sum().sum(), {span}]"
+    found = desk.run("", asks).extras if asks else {}
+    text = describe(computed, {code: str(value) for code, value in found.items() if value})
+    warnings = list(_spoilers(used, computed, columns))
+    match found.get("rows"):
+        case [int(kept), int(total), int(gaps) | float(gaps), span] if len(selections) <= 1:
+            text += _counts(kept, total, int(gaps), span if selections else None)
+            warnings += _of_rows(used, computed, total, dates, span)
+    return Reading(f"{text}.", tuple(warnings), rows_code)
+
+
+def read_chart(desk: Desk, chart: Chart) -> Reading:
+    """The program wrote a chart's code, so what it computes is known from its spec."""
+    spec, rows = chart.spec, desk.read(chart.selection or "")
+    if not isinstance(rows, Computation):
+        return read_out(desk, rows)
+    y = (algebra.column(rows, spec.y),) if spec.y else ()
+    keys: list[Term] = [algebra.column(rows, name) for name in (spec.x, spec.color, spec.facet) if name]
+    if spec.period:
+        keys[0] = Operation(_PERIOD_OF[spec.period], (keys[0],))
+    if spec.aggregate:
+        order = Order(Measure(spec.aggregate, y), spec.top > 0) if spec.top else None
+        kept = (0, abs(spec.top)) if spec.top else None
+        rows = replace(rows, groups=tuple(keys), values=(Measure(spec.aggregate, y),), measured=True, order=order, kept=kept)
+    else:
+        rows = replace(rows, values=(*y, *keys))
+    return read_out(desk, rows)
+
+
+def _columns(sources: list[Source], names: list[str]) -> list[Column]:
+    found = (next(filter(None, (source.profile.column(name) for source in sources)), None) for name in names)
+    return [column for column in found if column]
+
+
+def _counts(kept: int, total: int, gaps: int, span: Any) -> str:
+    text = f": all {total:,} rows" if kept == total else f": {kept:,} of {total:,} rows"
+    if span and all(span):
+        text += f", dated {str(span[0])[:10]} to {str(span[1])[:10]}"
+    return text + f"; {gaps:,} empty {'cell' if gaps == 1 else 'cells'} left out" * bool(gaps)
+
+
+def _spoilers(used: list[Source], computed: Term, columns: list[Column]) -> Iterator[str]:
+    adds_up = {measure.name for measure in terms.find(Measure, computed)} & {"sum", "count", "mean", "share"}
+    dropped = any(rows.distinct for rows in terms.find(Computation, computed))
+    for source in used if adds_up and not dropped else ():
+        # In a narrow table without an id, rows repeat by chance.
+        if len(source.profile.columns) > 2 and (count := source.duplicate_rows):
+            yield f"{count:,} {'row' if count == 1 else 'rows'} of {source.name} repeat another exactly, and were not removed."
+    for column in columns:
+        if column.spellings:
+            yield f"{column.name} has one value spelled several ways: {listed(f'“{s}”' for s in column.spellings[0])}."
+
+
+def _of_rows(used: list[Source], computed: Term, total: int, dates: Column | None, span: Any) -> Iterator[str]:
+    joined = any(rows.joins for rows in terms.find(Computation, computed))
+    first = next((source for source in used if source.name == terms.tables(computed)[0]), None)
+    if joined and first and total != first.profile.rows:
+        change = "repeats" if total > first.profile.rows else "leaves out"
+        yield f"Matching the tables {change} rows of {first.name}: its {first.profile.rows:,} became {total:,}."
+    by_period = any(operation.name in _PERIODS for operation in terms.find(Operation, computed))
+    if dates and by_period and span and span[1] and str(span[1])[:10] == str(dates.high)[:10]:
+        last = dt.date.fromisoformat(str(span[1])[:10])
+        # Monthly figures are dated the first, and a month's last days may be a weekend.
+        if 1 < last.day < calendar.monthrange(last.year, last.month)[1] - 3:
+            yield f"The data ends on {last.day} {last:%B %Y}, so that month is not complete."
+
+
+def describe_sources(sources: Mapping[str, Source]) -> str:
+    """For "What is in this file?"."""
+    parts = []
+    for name, source in sources.items():
+        columns = source.profile.columns
+        dates = next((c for c in columns if c.type == "date" and c.low), None)
+        span = f" {dates.name} runs from {str(dates.low)[:10]} to {str(dates.high)[:10]}." if dates else ""
+        names = ", ".join(column.name for column in columns[:30]) + ", …" * (len(columns) > 30)
+        parts.append(f"{name} has {source.profile.rows:,} rows and {len(columns):,} columns: {names}.{span}")
+    return " ".join(parts)

@@ -1,0 +1,139 @@
+"""Write the pandas for a spec's data, and have the kernel run it over all rows."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Protocol
+
+from hushtable.charts.spec import Chart, ChartError, ChartSpec, Period
+from hushtable.sources.profile import Column
+from hushtable_kernel.wire import Outcome, ResultTable
+
+MAX_POINTS = 2_000_000
+MAX_BARS = 50
+MAX_SERIES = 12
+MAX_SLICES = 7
+MAX_BINS = 40
+OTHER = "Other"
+FREQUENCIES: dict[Period, str] = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
+
+
+class Run(Protocol):
+    def __call__(self, code: str, extras: Mapping[str, str] | None = None, max_rows: int = ...) -> Outcome: ...
+
+
+def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Run) -> Chart:
+    _check(spec, columns)
+    lead, _, rows = selection.rpartition("\n")
+    code = f"{lead}\nrows = {rows}\n".lstrip()
+    is_dated = columns[spec.x].type == "date"
+    span = f"(rows[{spec.x!r}].max() - rows[{spec.x!r}].min()).days" if is_dated else "0"
+    match run(f"{code}[len(rows), {span}, rows[{spec.fields!r}].nunique()]").value:
+        case [int(count), int(days), dict(distinct)] if count:
+            pass
+        case _:
+            raise ChartError("No rows fit, so there is nothing to draw.")
+    if is_dated and spec.aggregate and spec.mark != "histogram":
+        spec = replace(spec, period=spec.period or _period(days, distinct[spec.x]))
+        code += f"rows[{spec.x!r}] = rows[{spec.x!r}].dt.to_period({FREQUENCIES[spec.period or 'day']!r}).dt.start_time\n"
+    notes = []
+    for name, limit in _limits(spec, columns).items():
+        if distinct[name] > limit:
+            code += _folding(spec, name, limit - 1)
+            notes.append(f"{name}: the {limit - 1} largest of {distinct[name]:,}; the rest are “{OTHER}”.")
+    code += _figures(spec, columns[spec.x], distinct[spec.x])
+    outcome = run(code, max_rows=MAX_POINTS)
+    if not isinstance(outcome.value, ResultTable) or not outcome.value.row_count:
+        raise ChartError(outcome.error if outcome.over_limit and outcome.error else "These columns hold nothing to draw.")
+    if outcome.value.row_count > MAX_POINTS:
+        raise ChartError(f"A chart can hold {MAX_POINTS:,} points. Ask for a total or an average.")
+    unit = columns[spec.y].unit if spec.y and spec.aggregate not in ("count", "nunique") else None
+    return Chart(spec, spec.title, outcome.value.rows, code, selection, columns, tuple(notes), y_unit=unit)
+
+
+def rows_behind(chart: Chart, labels: Mapping[str, object]) -> str | None:
+    """Code for the rows of one mark, which has these values of x, colour and facet."""
+    if chart.selection is None or OTHER in labels.values() or not labels.keys() <= chart.columns.keys():
+        return None
+    lead, _, rows = chart.selection.rpartition("\n")
+    tests = []
+    for name, value in labels.items():
+        if isinstance(value, tuple):
+            tests.append(f"(rows[{name!r}] >= {value[0]!r}) & (rows[{name!r}] < {value[1]!r})")
+        elif chart.columns[name].type == "date":
+            frequency = FREQUENCIES[chart.spec.period or "day"]
+            tests.append(f"(rows[{name!r}].dt.to_period({frequency!r}) == pd.Period({str(value)!r}, {frequency!r}))")
+        elif isinstance(value, str | int | float):
+            tests.append(f"(rows[{name!r}] == {value!r})")
+    return f"{lead}\nrows = {rows}\nrows[{' & '.join(tests)}]".lstrip() if tests else None
+
+
+def _check(spec: ChartSpec, columns: Mapping[str, Column]) -> None:
+    if len(set(spec.fields)) < len(spec.fields):
+        raise ChartError("Choose a different column for each part of the chart.")
+    counted = spec.aggregate in ("count", "nunique")
+    if spec.y and not counted and columns[spec.y].type not in ("number", "boolean"):
+        raise ChartError(f"{spec.y} does not hold numbers. Count it, or choose another column.")
+    if spec.mark in ("scatter", "box") and not spec.y:
+        raise ChartError("This kind of chart needs a column of numbers.")
+    if spec.mark == "histogram" and columns[spec.x].type != "number":
+        raise ChartError(f"A histogram needs numbers, and {spec.x} holds none. Try a bar chart.")
+    if spec.mark == "heatmap" and not spec.color:
+        raise ChartError("A heat map needs a second column to split by.")
+
+
+def _period(days: int, dates: int) -> Period:
+    return "day" if days <= 92 or dates <= 31 else "month" if days <= 8 * 366 else "year"
+
+
+def _limits(spec: ChartSpec, columns: Mapping[str, Column]) -> dict[str, int]:
+    limits = {name: MAX_SERIES for name in (spec.color, spec.facet) if name}
+    if columns[spec.x].type == "text" and not spec.top or spec.mark == "pie":
+        limits[spec.x] = {"pie": MAX_SLICES, "box": MAX_SERIES}.get(spec.mark, MAX_BARS)
+    return limits
+
+
+def _folding(spec: ChartSpec, name: str, kept: int) -> str:
+    """Before the figures are worked out, so that the average of the rest is a true average."""
+    size = f"[{spec.y!r}].sum().abs()" if spec.aggregate == "sum" else ".size()"
+    cells = f"rows[{name!r}]"
+    return (
+        f"largest = rows.groupby({name!r}){size}.nlargest({kept}).index\n"
+        f"{cells} = {cells}.astype(str).where({cells}.isin(largest) | {cells}.isna(), {OTHER!r})\n"
+    )
+
+
+def _figures(spec: ChartSpec, x: Column, distinct: int) -> str:
+    splits = [name for name in (spec.color, spec.facet) if name]
+    keys = [spec.x, *splits]
+    count = "count" if "count" not in keys else "number of rows"
+    if spec.mark == "histogram":
+        return _bins(x, distinct) + (
+            f"rows = rows.dropna(subset={[spec.x]!r})\n"
+            f"rows[{spec.x!r}] = (np.floor(rows[{spec.x!r}] / width + 1e-9) * width).round(12)\n"
+            f"answer = rows.groupby({keys!r}).size().reset_index(name={count!r})\n"
+            f"answer.insert({len(keys)}, 'up to', (answer[{spec.x!r}] + width).round(12))\nanswer"
+        )
+    if spec.mark == "box":
+        return f"answer = rows.groupby({keys!r})[{spec.y!r}].describe()[['min', '25%', '50%', '75%', 'max']].dropna().reset_index()"
+    if spec.aggregate is None:
+        rows = f"rows[{[*keys, spec.y]!r}].dropna(subset={keys + [spec.y] * (spec.mark == 'scatter')!r})"
+        return f"answer = {rows}" + f".sort_values({spec.x!r})" * (spec.mark != "scatter")
+    how = "sum(min_count=1)" if spec.aggregate == "sum" else f"{spec.aggregate}()"
+    measure = f"[{spec.y!r}].{how}" if spec.y else f".size().rename({count!r})"
+    code = ""
+    if spec.top:
+        ranking = f"rows.groupby({spec.x!r}){measure}.{'nlargest' if spec.top > 0 else 'nsmallest'}({abs(spec.top)})"
+        code = f"rows = rows[rows[{spec.x!r}].isin({ranking}.index)]\n"
+    ranked = x.type == "text" and not splits
+    order = f".sort_values(ascending={bool(spec.top and spec.top < 0)})" * ranked
+    return f"{code}answer = rows.groupby({keys!r}){measure}{order}.reset_index()"
+
+
+def _bins(x: Column, distinct: int) -> str:
+    """Bins of a round width, so that their edges read well."""
+    if x.whole and isinstance(x.high, int) and isinstance(x.low, int) and x.high - x.low <= MAX_BINS:
+        return "width = 1\n"
+    return (
+        f"rough = (rows[{x.name!r}].max() - rows[{x.name!r}].min()) / {min(MAX_BINS, max(distinct // 2, 8))} or 1\n"
+        "width = min(w for w in 10 ** np.floor(np.log10(rough)) * np.array([1, 2, 5, 10]) if w >= rough)\n"
+    )

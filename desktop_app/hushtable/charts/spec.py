@@ -1,0 +1,94 @@
+"""A chart is a small spec and the data that the kernel computed for it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import pyarrow as pa
+
+from hushtable.sources.profile import Column
+
+Mark = Literal["bar", "line", "area", "scatter", "histogram", "box", "heatmap", "pie"]
+Aggregate = Literal["sum", "mean", "median", "min", "max", "count", "nunique"]
+Period = Literal["day", "week", "month", "quarter", "year"]
+
+AGGREGATES: dict[Aggregate, str] = {
+    "sum": "Total", "mean": "Average", "median": "Median", "min": "Lowest", "max": "Highest",
+    "count": "Number of", "nunique": "Number of different",
+}  # fmt: skip
+# A number with no more values than this, such as a grade or a size, also serves as a category.
+FEW_STEPS = 12
+
+
+class ChartError(Exception):
+    """Its message says why this chart cannot be drawn."""
+
+
+@dataclass(frozen=True)
+class ChartSpec:
+    """Fields name the source's columns. `y` is None for a count of rows.
+
+    A heat map has `x` across and `color` down. A negative `top` keeps the lowest.
+    """
+
+    mark: Mark
+    x: str
+    y: str | None = None
+    aggregate: Aggregate | None = None
+    color: str | None = None
+    facet: str | None = None
+    period: Period | None = None
+    top: int | None = None
+    trend: bool = False
+    stacked: bool = False
+
+    @property
+    def fields(self) -> list[str]:
+        return [name for name in (self.x, self.y, self.color, self.facet) if name]
+
+    @property
+    def measure(self) -> str:
+        if self.y is None:
+            return "Number of rows"
+        return f"{AGGREGATES[self.aggregate]} {self.y}" if self.aggregate and not self.y.startswith(AGGREGATES[self.aggregate]) else self.y
+
+    @property
+    def title(self) -> str:
+        splits = "".join(f" and {name}" for name in (self.color, self.facet) if name)
+        if self.mark in ("histogram", "scatter"):
+            lead = f"Distribution of {self.x}" if self.mark == "histogram" else f"{self.y} against {self.x}"
+            return lead + splits.replace(" and ", ", by ", 1)
+        if self.top:
+            measure = self.measure[0].lower() + self.measure[1:] if self.aggregate else self.measure
+            return f"{'Top' if self.top > 0 else 'Bottom'} {abs(self.top)} {self.x} by {measure}"
+        lead = f"Spread of {self.y}" if self.mark == "box" else self.measure
+        return f"{lead} by {self.period or self.x}{splits}"
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`data` is in long form: x, then colour and facet if any, then the figures.
+
+    `selection` is code whose value is the rows drawn from, and `columns` are theirs: with those a
+    changed spec is drawn without the model. `why` says what makes a suggestion worth a look.
+    """
+
+    spec: ChartSpec
+    title: str
+    data: pa.Table
+    code: str
+    selection: str | None = None
+    columns: Mapping[str, Column] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    y_label: str | None = None
+    y_unit: str | None = None
+    by: Literal["rules", "model"] = "rules"
+    why: str = ""
+
+
+def is_time(column: Column) -> bool:
+    return column.type == "date" or column.is_year
+
+
+def is_continuous(column: Column) -> bool:
+    return column.is_measure and (column.distinct > FEW_STEPS or not column.whole)

@@ -1,0 +1,13 @@
+"""The same workspace from a terminal. Commands import what they need when run, to start quickly."""
+
+import sys
+
+
+def main() -> None:
+    from hushtable.cli.commands import COMMANDS, app
+
+    arguments = sys.argv[1:]
+    # With no command, the arguments are files to open in the window.
+    if not arguments or arguments[0] not in {*COMMANDS, "--help", "--version"}:
+        arguments = ["window", *arguments]
+    app(arguments, prog_name="hushtable")

@@ -1,0 +1,46 @@
+"""`hushtable doctor`: what runs where on this computer, and what holds."""
+
+import contextlib
+import platform
+import threading
+from dataclasses import asdict
+from importlib.metadata import version
+
+from hushtable.cli import models
+from hushtable.cli.terminal import CommandError, print_json, results
+from hushtable.workspace.home import home
+from hushtable_kernel.client import Kernel, KernelError
+from hushtable_kernel.isolation import probe
+from hushtable_models import hardware
+
+
+def report(model: str | None, json: bool) -> None:
+    with models.started_if_any(model, yes=False) as loaded, contextlib.closing(Kernel({})) as kernel:
+        backend = loaded and loaded.process.wait_loaded(threading.Event())
+        try:
+            isolation = probe(kernel)
+        except KernelError as error:
+            raise CommandError("The process that runs code did not start on this system.") from error
+    gpus = [gpu.name for gpu in hardware.gpus()]
+    facts = {
+        "version": version("hushtable"),
+        "system": platform.platform(),
+        "home": str(home()),
+        "memory_gb": round(hardware.memory_bytes() / hardware.GIB, 1),
+        "threads": hardware.threads(),
+        "llama_cpp_python": version("llama-cpp-python"),
+        "devices": ["CPU", *gpus],
+        "model": loaded and loaded.entry.name,
+        "backend": backend.device if backend else [*gpus, "CPU"][0],
+        "gpu_layers": backend and backend.gpu_layers,
+        "context_tokens": backend and backend.context_tokens,
+        "notice": backend and backend.notice,
+    }
+    if json:
+        print_json(facts | {"isolation": asdict(isolation)})
+        return
+    for name, fact in facts.items():
+        if fact is not None:
+            results.print(f"{name.replace('_', ' '):<18}{', '.join(fact) if isinstance(fact, list) else fact}")
+    for name, refused in asdict(isolation).items():
+        results.print(f"{name.replace('_', ' '):<18}{'refused to code' if refused else 'NOT refused to code'}")

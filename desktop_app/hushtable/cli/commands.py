@@ -1,0 +1,153 @@
+"""The command line's contract: its commands and their flags. Later releases only add to it."""
+
+import datetime as dt
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, get_args
+
+import typer
+from typer import Argument, Option
+
+from hushtable.cli import models
+from hushtable.cli.terminal import Json, Model, Yes, clear_errors
+from hushtable.sources.options import ColumnType, DateOrder, DecimalMark, ImportOptions
+
+COMMANDS = ("ask", "suggest", "inspect", "run", "eval", "models", "doctor")
+_READING = "How files are read (worked out when left unsaid)"
+
+Sources = Annotated[list[Path], Argument(metavar="SOURCE...", help="Files or folders.")]
+Today = Annotated[dt.datetime | None, Option(formats=["%Y-%m-%d"], help="The date that 'last month' counts from.")]
+Separator = Annotated[str | None, Option(help="One character, or 'tab'.", rich_help_panel=_READING)]
+Encoding = Annotated[str | None, Option(help="Such as utf-8 or cp1252.", rich_help_panel=_READING)]
+HeaderRow = Annotated[int | None, Option(min=0, help="Counted from 1; 0 for none.", rich_help_panel=_READING)]
+Decimal = Annotated[DecimalMark | None, Option(help="The decimal mark.", rich_help_panel=_READING)]
+Order = Annotated[DateOrder | None, Option(help="For dates such as 03/04/2024.", rich_help_panel=_READING)]
+Types = Annotated[list[str] | None, Option("--type", metavar="COLUMN=TYPE", help="A column's type.", rich_help_panel=_READING)]
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app.add_typer(models.app, name="models")
+
+
+@app.callback(invoke_without_command=True)
+def _about(show: Annotated[bool, Option("--version", help="Show the version.")] = False) -> None:
+    """Ask your spreadsheets in plain words. With no command, hushtable SOURCE... opens the window."""
+    if show:
+        print(version("hushtable"))
+        raise typer.Exit
+
+
+def _options(
+    separator: str | None, encoding: str | None, header_row: int | None,
+    decimal: DecimalMark | None, date_order: DateOrder | None, types: list[str] | None,
+) -> ImportOptions:  # fmt: skip
+    separator = "\t" if separator in ("tab", r"\t") else separator
+    if separator is not None and (len(separator) != 1 or not separator.isascii()):
+        raise typer.BadParameter("give one character, or 'tab'.", param_hint="--separator")
+    known: dict[str, ColumnType] = {kind: kind for kind in get_args(ColumnType)}
+    pairs = [text.rpartition("=") for text in types or ()]
+    if not all(name and kind in known for name, _, kind in pairs):
+        raise typer.BadParameter(f"give COLUMN=TYPE, with one of {', '.join(known)}.", param_hint="--type")
+    return ImportOptions(separator, encoding, header_row, decimal, date_order, {n: known[k] for n, _, k in pairs})
+
+
+@app.command(hidden=True)
+@clear_errors
+def window(sources: Annotated[list[Path] | None, Argument()] = None, model: Model = None) -> None:
+    """Open the window."""
+    from hushtable.ui.application import run
+
+    raise typer.Exit(run(sources or [], model))
+
+
+@app.command()
+@clear_errors
+def ask(
+    sources: Sources,
+    question: Annotated[list[str], Option("--question", "-q", help="Repeat it for follow-ups.")],
+    chart: Annotated[Path | None, Option(help="Save the last chart as .png, .svg or .pdf.")] = None,
+    note: Annotated[list[str] | None, Option(help="What a term means: 'revenue is units times price'.")] = None,
+    today: Today = None, model: Model = None, yes: Yes = False, json: Json = False,
+    separator: Separator = None, encoding: Encoding = None, header_row: HeaderRow = None,
+    decimal: Decimal = None, date_order: Order = None, types: Types = None,
+) -> None:  # fmt: skip
+    """Answer questions about files."""
+    # The model loads while the rest is imported and the files are read.
+    with models.started(model, yes, sources) as loaded:
+        from hushtable.cli import questions
+
+        options = _options(separator, encoding, header_row, decimal, date_order, types)
+        questions.ask(sources, options, loaded, question, note or [], today and today.date(), chart, json)
+
+
+@app.command()
+@clear_errors
+def suggest(
+    sources: Sources,
+    count: Annotated[int, Option("-n", min=1, max=100, help="How many charts.")] = 6,
+    out: Annotated[Path | None, Option(help="A folder for the charts as PNG files.")] = None,
+    model: Model = None, yes: Yes = False, json: Json = False,
+    separator: Separator = None, encoding: Encoding = None, header_row: HeaderRow = None,
+    decimal: Decimal = None, date_order: Order = None, types: Types = None,
+) -> None:  # fmt: skip
+    """Suggest charts worth a look. Works without a model too."""
+    from hushtable.cli import questions
+
+    options = _options(separator, encoding, header_row, decimal, date_order, types)
+    with models.started_if_any(model, yes, sources) as loaded:
+        questions.suggest(sources, options, loaded, count, out, json)
+
+
+@app.command()
+@clear_errors
+def inspect(
+    sources: Sources,
+    data: Annotated[bool, Option("--data", help="Give the rows too.")] = False,
+    json: Json = False,
+    separator: Separator = None, encoding: Encoding = None, header_row: HeaderRow = None,
+    decimal: Decimal = None, date_order: Order = None, types: Types = None,
+) -> None:  # fmt: skip
+    """Show how files were read."""
+    from hushtable.cli import files
+
+    files.inspect(sources, _options(separator, encoding, header_row, decimal, date_order, types), data, json)
+
+
+@app.command()
+@clear_errors
+def run(
+    sources: Sources,
+    code: Annotated[str, Option(help="pandas code. Its last expression is the answer.")],
+    today: Today = None, json: Json = False,
+    separator: Separator = None, encoding: Encoding = None, header_row: HeaderRow = None,
+    decimal: Decimal = None, date_order: Order = None, types: Types = None,
+) -> None:  # fmt: skip
+    """Run your own pandas in the confined kernel."""
+    from hushtable.cli import questions
+
+    options = _options(separator, encoding, header_row, decimal, date_order, types)
+    questions.run(sources, options, code, today and today.date(), json)
+
+
+@app.command("eval")
+@clear_errors
+def evaluate(
+    cases: Annotated[Path, Argument(metavar="CASES.jsonl")],
+    every: Annotated[int, Option(min=1, help="Take every Nth case.")] = 1,
+    out: Annotated[Path | None, Option(help="A file for each case's answer, as JSON lines.")] = None,
+    model: Model = None, yes: Yes = False, json: Json = False,
+) -> None:  # fmt: skip
+    """Try a model on questions with known answers."""
+    from hushtable.cli import evaluation
+
+    chosen = evaluation.read_cases(cases)[::every]
+    with models.started(model, yes) as loaded:
+        evaluation.evaluate(chosen, loaded, out, json)
+
+
+@app.command()
+@clear_errors
+def doctor(model: Model = None, json: Json = False) -> None:
+    """Show the back end and devices, and test the isolation of code."""
+    from hushtable.cli import checkup
+
+    checkup.report(model, json)

@@ -1,0 +1,69 @@
+"""Opening files from the command line, and `hushtable inspect`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hushtable.cli.terminal import CommandError, print_json, printable, remarks, results
+from hushtable.sources.display import plain_rows, show_cell
+from hushtable.sources.opening import Opener
+from hushtable.sources.options import ImportOptions
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from hushtable.sources.source import Table
+
+SHOWN_ROWS = 50
+
+
+def open_all(paths: Sequence[Path], options: ImportOptions) -> list["Table"]:
+    """An answer from only some of the files would be a wrong answer."""
+    with Opener() as opener:
+        tables, problems = opener.open_all(paths, options)
+    if problems:
+        raise CommandError("\n".join(problems))
+    return tables
+
+
+def inspect(paths: Sequence[Path], options: ImportOptions, data: bool, json: bool) -> None:
+    with Opener() as opener:
+        tables, problems = opener.open_all(paths, options)
+    if json and tables:
+        print_json({"tables": [_table_json(table, data) for table in tables]})
+    for table in () if json else tables:
+        results.print(printable(f"{table.name}: {table.profile.rows:,} rows"), style="bold")
+        for note in table.notes:
+            results.print(printable(f"  {note}"), style="yellow")
+        for column in table.profile.columns:
+            facts = [column.type, column.unit, column.gaps and f"{column.gaps:,} empty"]
+            results.print(printable(f"  {column.name}: {', '.join(str(fact) for fact in facts if fact)}"))
+        if data:
+            print_rows(table.rows.arrow, table.profile.rows)
+    if problems:
+        raise CommandError("\n".join(problems))
+
+
+def print_rows(rows: "pa.Table", row_count: int) -> None:
+    from rich import box
+    from rich.table import Table as Grid
+    from rich.text import Text
+
+    grid = Grid(box=box.SIMPLE_HEAD)
+    for name, kind in zip(rows.column_names, rows.schema.types, strict=True):
+        grid.add_column(Text(printable(name)), justify="left" if "string" in str(kind) else "right")
+    for row in plain_rows(rows.slice(0, SHOWN_ROWS)):
+        grid.add_row(*(Text(printable(show_cell(cell, label=isinstance(cell, int) and cell < 10_000))) for cell in row))
+    results.print(grid, soft_wrap=False)
+    if row_count > SHOWN_ROWS:
+        remarks.print(f"The first {SHOWN_ROWS} of {row_count:,} rows. --json gives more.")
+
+
+def _table_json(table: "Table", data: bool) -> dict[str, Any]:
+    return {
+        "name": table.name,
+        "sheet": table.sheet,
+        "rows": table.profile.rows,
+        "notes": table.notes,
+        "columns": [{"name": column.name, "type": column.type} for column in table.profile.columns],
+    } | ({"data": plain_rows(table.rows.arrow)} if data else {})

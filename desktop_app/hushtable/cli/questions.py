@@ -1,0 +1,118 @@
+"""`hushtable ask`, `run` and `suggest`."""
+
+import contextlib
+import datetime as dt
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from hushtable.analyst.guidance import GUIDANCE
+from hushtable.analyst.steps import Action, Answer, Observation, Step, Thought
+from hushtable.charts.spec import Chart
+from hushtable.cli.files import open_all, print_rows
+from hushtable.cli.models import Loaded
+from hushtable.cli.terminal import CommandError, print_json, printable, remarks, results
+from hushtable.sources.names import table_name
+from hushtable.sources.options import ImportOptions
+from hushtable.workspace.plain_data import answer_json, chart_json
+from hushtable.workspace.workspace import Workspace
+from hushtable_kernel.client import KernelError
+from hushtable_kernel.wire import ResultTable
+
+# A terminal stops its work with Ctrl-C.
+NEVER = threading.Event()
+
+
+@contextlib.contextmanager
+def opened(paths: Sequence[Path], options: ImportOptions, loaded: Loaded | None) -> Iterator[Workspace]:
+    with contextlib.closing(Workspace()) as workspace:
+        workspace.set_tables(open_all(paths, options))
+        try:
+            if loaded:
+                workspace.model, workspace.guidance = loaded.process, GUIDANCE[loaded.entry.guidance]
+                if notice := loaded.process.wait_loaded(NEVER).notice:
+                    remarks.print(notice)
+                workspace.prepare(NEVER)
+            yield workspace
+        except KernelError as error:
+            raise CommandError(str(error)) from error
+
+
+def ask(
+    paths: Sequence[Path], options: ImportOptions, loaded: Loaded, questions: Sequence[str],
+    notes: list[str], today: dt.date | None, chart_file: Path | None, json: bool,
+) -> None:  # fmt: skip
+    if chart_file and chart_file.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise CommandError("A chart is saved as .png, .svg or .pdf.")
+    with opened(paths, options, loaded) as workspace:
+        workspace.today, workspace.notes = today, notes
+        for question in questions:
+            for step in workspace.ask(question, NEVER):
+                if isinstance(step, Answer):
+                    _print_answer(step, json)
+                elif not json:
+                    _print_step(step)
+    if failed := [answer for answer in workspace.answers if answer.status == "failed"]:
+        raise CommandError(failed[0].text)
+    charts = [answer.chart for answer in workspace.answers if answer.chart]
+    if chart_file and charts:
+        _save(charts[-1], chart_file)
+    elif chart_file:
+        remarks.print("There is no chart to save. Ask for one, as in “plot sales by month”.")
+
+
+def run(paths: Sequence[Path], options: ImportOptions, code: str, today: dt.date | None, json: bool) -> None:
+    with opened(paths, options, None) as workspace:
+        workspace.today = today
+        answer = workspace.run(code, NEVER)
+    _print_answer(answer, json)
+    if answer.status == "failed":
+        raise CommandError(answer.text)
+
+
+def suggest(paths: Sequence[Path], options: ImportOptions, loaded: Loaded | None, count: int, folder: Path | None, json: bool) -> None:
+    charts: list[Chart] = []
+    with opened(paths, options, loaded) as workspace:
+        tables = sorted(workspace.tables, key=lambda table: table.profile.rows)[-count:]
+        for place, table in enumerate(tables):
+            charts[:0] = workspace.suggest(table, (count - len(charts)) // (len(tables) - place), NEVER)
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+    for number, chart in enumerate(charts, 1):
+        if folder:
+            _save(chart, folder / f"{number:02}_{table_name(chart.title, ())[:80]}.png")
+        if json:
+            print_json(chart_json(chart) | {"by": chart.by, "code": chart.code, "why": chart.why})
+        else:
+            results.print(printable(f"{number}. {chart.title}: {chart.why}"))
+    if len(charts) < count:
+        remarks.print(f"These columns give {len(charts)} charts worth a look.")
+
+
+def _save(chart: Chart, file: Path) -> None:
+    from hushtable.ui.charts.saving import save_without_window
+
+    save_without_window(chart, file)
+
+
+def _print_step(step: Step) -> None:
+    match step:
+        case Thought(text):
+            remarks.print(printable(f"# {text}"), style="dim")
+        case Action(code):
+            remarks.print(printable(code), style="dim")
+        case Observation(text, failed=True):
+            remarks.print(printable(f"# {text}"), style="dim red")
+
+
+def _print_answer(answer: Answer, json: bool) -> None:
+    if json:
+        print_json(answer_json(answer))
+    elif answer.status != "failed":
+        results.print(printable("Best guess: " * (answer.status == "unsure") + answer.text), style="bold")
+        if isinstance(answer.value, ResultTable):
+            print_rows(answer.value.rows, answer.value.row_count)
+        elif isinstance(answer.value, list) and not answer.figure and "more" in answer.text[-5:]:
+            results.print(printable("\n".join(map(str, answer.value))))
+        for line in filter(None, (answer.doubt, answer.reading, *answer.warnings)):
+            results.print(printable(line))

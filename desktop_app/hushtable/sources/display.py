@@ -1,0 +1,43 @@
+"""A cell as people write it."""
+
+import math
+from typing import TYPE_CHECKING
+
+from hushtable.sources.profile import Cell, plain_cell
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_LEADING_UNITS = set("$£€¥₹₩")
+_SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
+
+
+def show_cell(value: object, unit: str | None = None, label: bool = False) -> str:
+    """A `label`, such as a year or an id, takes no thousands marks."""
+    cell = plain_cell(value)
+    if isinstance(cell, bool):
+        return "Yes" if cell else "No"
+    if not isinstance(cell, int | float):
+        return "" if cell is None else cell if isinstance(value, str) else cell.replace("T", " ")
+    if cell == int(cell) and abs(cell) < 1e18:
+        return str(int(cell)) if label else with_unit(f"{int(cell):,}", unit)
+    digits = 2 if abs(cell) >= 1 else min(12, 2 - math.floor(math.log10(abs(cell))))
+    text = f"{cell:,.{digits}f}"
+    return with_unit(text.rstrip("0").rstrip(".") if digits > 2 else text, unit)
+
+
+def show_short(number: float, unit: str | None = None) -> str:
+    """For an axis: 1.2M."""
+    scale, suffix = next((s for s in _SCALES if abs(number) >= s[0] * (10 if s[1] == "k" else 1)), (1, ""))
+    return with_unit(f"{round(number / scale, 9) + 0:,.6g}{suffix}", unit)
+
+
+def with_unit(text: str, unit: str | None) -> str:
+    if unit in _LEADING_UNITS:
+        return f"-{unit}{text[1:]}" if text.startswith("-") else f"{unit}{text}"
+    return text if not unit else f"{text}%" if unit == "%" else f"{text} {unit}"
+
+
+def plain_rows(rows: "pa.Table") -> list[list[Cell]]:
+    columns = (map(plain_cell, column.to_pylist()) for column in rows.columns)
+    return [list(row) for row in zip(*columns, strict=True)]

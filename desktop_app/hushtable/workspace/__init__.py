@@ -1,0 +1,1 @@
+"""The open sources and the conversation about them; saving and exports."""

@@ -1,0 +1,132 @@
+"""The open tables, the kernel that holds them, and the conversation. Knows no window."""
+
+import contextlib
+import datetime as dt
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from hushtable.analyst.answering import Analyst
+from hushtable.analyst.attempt import Attempt, Desk
+from hushtable.analyst.guidance import GUIDANCE, Guidance
+from hushtable.analyst.ideas import ideas
+from hushtable.analyst.steps import Answer, Step
+from hushtable.analyst.telling.answers import plain_answer
+from hushtable.charts import suggestions
+from hushtable.charts.data import draw
+from hushtable.charts.spec import Chart, ChartError, ChartSpec
+from hushtable.sources.source import Table
+from hushtable_kernel.client import CodeStoppedError, Kernel, KernelError, Limits
+from hushtable_kernel.wire import ResultTable
+from hushtable_models.errors import CancelledError, ModelError
+from hushtable_models.requests import Model
+
+STOPPED = (CancelledError, CodeStoppedError)
+MAX_SHOWN_ROWS = 100_000
+
+
+class Workspace:
+    """Every slow call takes a `stop` event. `today` is fixed only for repeatable answers."""
+
+    def __init__(self, limits: Limits | None = None) -> None:
+        self.tables: tuple[Table, ...] = ()
+        self.answers: list[Answer] = []
+        self.notes: list[str] = []
+        self.today: dt.date | None = None
+        self.model: Model | None = None
+        self.guidance: Guidance = GUIDANCE["free"]
+        self.limits = limits
+        self._kernel: Kernel | None = None
+        self._changing = threading.RLock()
+
+    @property
+    def kernel(self) -> Kernel:
+        with self._changing:
+            if self._kernel is None:
+                self._kernel = Kernel({table.name: table.rows.descriptor for table in self.tables}, self.limits)
+            return self._kernel
+
+    def set_tables(self, tables: Iterable[Table]) -> None:
+        """Code stands alone, so a new set of tables simply gets a new kernel."""
+        with self._changing:
+            self.close()
+            self.tables = tuple(tables)
+            if self.tables:
+                _ = self.kernel
+
+    def close(self) -> None:
+        with self._changing:
+            if self._kernel:
+                self._kernel.close()
+            self._kernel = None
+
+    def prepare(self, stop: threading.Event) -> None:
+        """Have the model read the profile while the person is still looking at the file."""
+        self._analyst().prepare(stop)
+
+    def ask(self, question: str, stop: threading.Event, retries: int = 0) -> Iterator[Step]:
+        """Always ends with an `Answer`, which joins the conversation."""
+        before = next((answer for answer in reversed(self.answers) if answer.context), None)
+        try:
+            for step in self._analyst().answer(question, before, self.today or dt.date.today(), stop, retries):
+                if isinstance(step, Answer):
+                    self.answers.append(step)
+                yield step
+        except (ModelError, KernelError, *STOPPED) as error:
+            self.answers.append(Answer(question, "failed", str(error) or "Stopped."))
+            yield self.answers[-1]
+
+    def run(self, code: str, stop: threading.Event, question: str = "") -> Answer:
+        """The person's own code, with the same reading and chart as the model's."""
+        started, desk = time.monotonic(), self._desk(stop)
+        try:
+            outcome = desk.run(code)
+            if outcome.error:
+                answer = Answer(question, "failed", outcome.error, code=code)
+            else:
+                answer = plain_answer(desk, question, Attempt(code, code, (), outcome, desk.read(code)))
+        except (KernelError, *STOPPED) as error:
+            answer = Answer(question, "failed", str(error) or "Stopped.", code=code)
+        return replace(answer, steps=1, seconds=time.monotonic() - started)
+
+    def rows(self, rows_code: str, stop: threading.Event) -> ResultTable | None:
+        """The rows behind an answer or a mark; None if their table is no longer open."""
+        value = self._desk(stop).run(rows_code, max_rows=MAX_SHOWN_ROWS).value
+        return value if isinstance(value, ResultTable) else None
+
+    def redraw(self, chart: Chart, spec: ChartSpec, stop: threading.Event) -> Chart:
+        if chart.selection is None:
+            raise ChartError("This chart shows one result only. Ask for the chart you want.")
+        return draw(spec, chart.selection, chart.columns, self._desk(stop).run)
+
+    def rule_charts(self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()) -> Iterator[Chart]:
+        return suggestions.suggest(table, self._desk(stop).run, [chart.spec for chart in shown])
+
+    def model_charts(self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()) -> Iterator[Chart]:
+        specs = [chart.spec for chart in shown]
+        analyst = self._analyst()
+        for chart in ideas(analyst.model, analyst.prompt, self._desk(stop), table):
+            if not any(suggestions.same_idea(chart.spec, spec) for spec in specs):
+                specs.append(chart.spec)
+                yield chart
+
+    def suggest(self, table: Table, count: int, stop: threading.Event, shown: Sequence[Chart] = ()) -> list[Chart]:
+        """A third are the model's, if there is one. The rules fill in what those leave out."""
+        own: list[Chart] = []
+        if self.model:
+            with contextlib.suppress(ModelError):
+                own += islice(self.model_charts(table, stop, shown), (count + 1) // 3)
+        ruled = list(islice(self.rule_charts(table, stop, [*shown, *own]), count - len(own)))
+        return [*ruled[:1], *own, *ruled[1:]]
+
+    def _desk(self, stop: threading.Event) -> Desk:
+        return Desk(self.kernel, self.tables, self.today or dt.date.today(), stop)
+
+    def _analyst(self) -> Analyst:
+        if self.model is None:
+            raise ModelError("There is no model yet. Get one under Models.")
+        if not self.tables:
+            raise ModelError("Open a file first.")
+        return Analyst(self.model, self.guidance, self.kernel, self.tables, tuple(self.notes))
