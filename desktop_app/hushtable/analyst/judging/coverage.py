@@ -26,6 +26,8 @@ def written_columns(brief: Brief, attempt: Attempt) -> list[str]:
 
 def conditions(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     tested = terms.columns(*(test for test in terms.find(Operation, attempt.computed) if terms.is_test(test)))
+    if "~" in attempt.written and not brief.asked.has("not", "than", "difference") and "same" not in brief.question:
+        yield Fault("condition not asked for", CLEAR, "I left out rows that the question does not leave out.")
     for offer in brief.conditions:
         if offer in attempt.offers or not offer.required:
             continue
@@ -66,15 +68,24 @@ def numbers(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
             said = brief.question[slice(*number.span)]
             yield Fault("number left out", CLEAR, f"“{said}” was not taken into account.", f"{number.value:g}")
     asked = [number for each in _briefs(brief) for number in each.asked.numbers]
+    said = {word.stem for each in _briefs(brief) for word in each.words if word.place not in {p for o in each.offers for p in o.places}}
     allowed = {form for number in asked for form in (number.value, number.value / 100)}
     for test in terms.find(Operation, attempt.computed):
         match test:
+            case Operation("<" | "<=" | ">" | ">=", (left, Constant(str(text)))) if text in attempt.literals and not set(stems(text)) & said:
+                yield Fault("number not asked for", GRAVE, f"I chose the limit {text} myself.", next(iter(terms.columns(left)), ""))
             case Operation(sign, (left, Constant(int(value) | float(value)))) if sign in COMPARISONS and abs(value) in written:
                 wanted = [number.test for number in asked if number.value == value]
                 if wanted and all(wanted) and sign not in wanted and not brief.asked.has("not"):
                     yield Fault("comparison", CLEAR, f"The comparison with {value:g} may be the wrong one.", f"{sign} {wanted[0]}")
-                elif value not in allowed and value not in (0, 0.5, 1):
-                    yield Fault("number not asked for", CLEAR, f"I chose the limit {value:g} myself.", next(iter(terms.columns(left)), ""))
+                elif value not in allowed and not (value in (0, 0.5, 1) and _is_implied(brief, left)):
+                    yield Fault("number not asked for", HINT if value == 0 else CLEAR, f"I chose the limit {value:g} myself.", next(iter(terms.columns(left)), ""))
+
+
+def _is_implied(brief: Brief, compared: terms.Term) -> bool:
+    """Nobody says the 1 of a flag, or the 0 of "any"."""
+    column = brief.view.column(compared.name) if isinstance(compared, Field) else None
+    return brief.asked.form == "yes or no" or brief.asked.has("not") or bool(column and column.profile.distinct <= 2) or not isinstance(compared, Field)
 
 
 def columns(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
@@ -90,7 +101,7 @@ def columns(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
             yield Fault("look-alike", SLIGHT, f"Did you mean {listed([link.name, *link.rivals], 'or')}?", link.name)
         else:
             # "How many customers ..." may name a column and mean the rows.
-            names_rows = link != brief.subject and profile.type == "text" and (profile.distinct > 0.5 * profile.filled or brief.asked.form != "groups" and not brief.asked.has("count", "common", "nunique"))
+            names_rows = link != brief.subject and profile.type == "text" and (profile.is_id or profile.distinct > 0.5 * profile.filled or brief.asked.form != "groups" and not brief.asked.has("count", "common", "nunique"))
             weight = HINT / 2 if names_rows else CLEAR if link.strong else HINT
             yield Fault("column left out", weight, f"{link.name} was not used.", link.name)
     linked = {name for each in _briefs(brief) for link in each.links for name in (link.name, *link.rivals)}

@@ -42,7 +42,8 @@ def mended(desk: Desk, brief: Brief, judged: Judged, all_faults: bool) -> Judged
 def other_openings(brief: Brief, first: Completion, count: int) -> list[str]:
     """Beginnings that the links suggest, then those that the model nearly chose."""
     forks = [fork.text for fork in sorted(first.forks, key=lambda fork: -fork.logprob) if "\n" not in fork.text]
-    guided = [] if brief.asked.form == "named values" else [f"answer = {start}" for start in _guided(brief)]
+    # A closing quote is left to the model, which writes it and the next bracket as one token.
+    guided = [f"answer = {start}".removesuffix("'") if start[-2:] not in ("['", "('") else f"answer = {start}" for start in _guided(brief)]
     guided = [opening for opening in guided if not first.text.startswith(opening)]
     return list(dict.fromkeys([*guided[: count // 2], *forks, *guided]))[:count]
 
@@ -58,18 +59,21 @@ def _guided(brief: Brief) -> Iterator[str]:
         keys = [quoted(link.name) for link in brief.groups]
         yield f"{rows}.groupby({keys[0] if len(keys) == 1 else '[' + ', '.join(keys) + ']'}"
     if asked.items and amounts:
-        yield f"{rows}.n"
+        yield f"{rows}.{'nsmallest' if asked.has('low') else 'nlargest'}({asked.items},"
     elif ranks and amounts and len(brief.named) > 1 and asked.form != "yes or no":
-        yield f"df.loc[{rows}["
+        yield f"df.loc[{rows}[{amounts[-1]}"
+    if subject is None and asked.form == "name":
+        yield f"{rows}.groupby('"
     if subject and not subject.column.profile.is_measure:
         yield f"{rows}.groupby({quoted(subject.name)}" if amounts and ranks else f"{rows}[{quoted(subject.name)}"
     if asked.form == "yes or no":
-        yield "("
+        yield "(df['"
     elif asked.has("count"):
         yield f"len({rows.removesuffix(']')}"
     if amounts:
         yield f"{rows}[{amounts[0]}"
-    yield f"{rows.removesuffix(']')} & (" if rows != "df" else "df[df["
+    if asked.numbers:
+        yield f"{rows.removesuffix(']')} & (df['" if rows != "df" else "df[df['"
 
 
 def best_of(candidates: Sequence[Judged]) -> Judged:

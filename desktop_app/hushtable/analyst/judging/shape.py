@@ -68,8 +68,9 @@ def subject(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     if wanted and wanted.strong and not {wanted.name, *wanted.rivals} & set(shown):
         yield Fault("subject", CLEAR, f"The question asks for {wanted.name}.", wanted.name)
     elif brief.asked.form == "name" and not wanted:
-        measured = [c for name in shown if (c := brief.view.column(name)) and c.profile.is_measure]
-        if len(measured) == len(shown):
+        measured = [name for name in shown if (c := brief.view.column(name)) and c.profile.is_measure]
+        measured += [name for name in shown if name in {offer.name for offer in brief.offers if ".dt." not in offer.code}]
+        if len(measured) >= len(shown):
             yield Fault("subject", CLEAR, "The question asks for a name, not a figure.")
 
 

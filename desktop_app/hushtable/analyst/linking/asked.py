@@ -19,7 +19,7 @@ CUES = {
     "corr": r"correlat\w+",
     "common": r"(most|least) (common\w*|frequent\w*|often|popular|represented|repeated)|commonest|rarest|mode|predominant",
     "high": r"highest|largest|biggest|greatest|(?<!at )most|max|maximum|top|best|longest|tallest|heaviest|dearest|priciest|busiest|hottest|warmest|latest|newest|peak|leading|led|richest|strongest",
-    "low": r"lowest|smallest|(?<!at )least|fewest|min|minimum|bottom|worst|shortest|lightest|cheapest|coldest|earliest|quietest|rarest|poorest|weakest",
+    "low": r"lowest|smallest|(?<!at )least|fewest|min|minimum|bottom|worst|shortest|lightest|cheapest|coldest|youngest|slowest|earliest|quietest|rarest|poorest|weakest",
     "extreme": r"(?!interest|request|test|rest|west|guest|forest|harvest|invest|suggest|contest|honest|\w+west)\w{3,}est|record(?= (for|set|high|low))",
     "first": r"first",
     "last": r"last|final",
@@ -37,7 +37,7 @@ CUES = {
     "all": r"all|every|always",
     "sorted": r"sort\w*|ascending|descending|in order|ordered by|rank\w*",
 }  # fmt: skip
-_CUE_PATTERNS = {cue: re.compile(rf"(?i)(?<![\w-])({words})(?![\w])") for cue, words in CUES.items()}
+_CUE_PATTERNS = {cue: re.compile(rf"(?i)(?<!\w)({words})(?![\w])") for cue, words in CUES.items()}
 _POLITE = r"(?i)^\W*((please|ok|okay|so|and|now|then|(can|could|would) you|tell me|i (want|need|would like) to know|[\w ]{3,25}:)\W+)*"
 _YES_OR_NO = r"(is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|whether|any)\b"
 _COUNTED = r"top|bottom|first|last|the|list|which|what|best|worst|highest|lowest|largest|smallest|biggest|minimum|maximum|our|my|me|show|name"
@@ -108,11 +108,14 @@ def _form(question: str, cues: frozenset[str], items: int | None, grouped: bool,
         summed = cues_in(lead) & {"mean", "median", "sum"} or re.search(r"together|combined|add up|in total", main)
         return "number" if summed and not main.startswith("list") else "list"
     if re.match(r"list|what (are|were)|name (all|the \w+s\b)|(which|what) \w+[^su]s (are|were|have|do|did|had)\b|(show|give|provide)( me)?( with)? (all|a list|every)", main):
-        return "any" if figure or "sum" in cues else "list"
+        if not (figure or "sum" in cues):
+            return "list"
     if re.search(r"\b(who|whom|which|whose|where|when)\b", " ".join(main.split()[:3])):
         return "name" if extreme else "any"
-    if subject == "text" and extreme and not cues & {"count", "nunique"}:
+    if (subject == "text" or "common" in cues) and extreme and not cues & {"count", "nunique"}:
         return "name"
-    if main.startswith("what") and subject != "text" and (figure or cues & {"sum", "count"}) and " and " not in main:
+    if "count" in cues and not extreme and re.match(r"(what \w+ )?(the )?(total )?(number|count)\b", main):
+        return "number"
+    if subject != "text" and (figure or cues & {"sum", "count"}) and " and " not in main and not cues & {"sorted", "common"}:
         return "number"
     return "any"

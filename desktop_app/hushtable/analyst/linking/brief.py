@@ -1,25 +1,22 @@
 """Link a question: everything that the program can work out before the model is asked."""
 
+import builtins
 import datetime as dt
 import keyword
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from hushtable.analyst.linking import conditions, derived, notes, periods
+from hushtable.analyst.linking import conditions, derived, notes, periods, roles
 from hushtable.analyst.linking.asked import Asked, cues_in, read_asked
 from hushtable.analyst.linking.columns import link_columns
-from hushtable.analyst.linking.links import ColumnLink, Offer, ViewColumn
+from hushtable.analyst.linking.links import STRONG, ColumnLink, Offer, ViewColumn
 from hushtable.analyst.linking.numbers import find_numbers
 from hushtable.analyst.linking.values import ValueLink, exact_values, loose_values
 from hushtable.analyst.linking.view import View
-from hushtable.analyst.linking.words import Places, Word, places_in, split
+from hushtable.analyst.linking.words import Places, Word, name_words, places_in, respelled, split
 from hushtable.sources.names import table_name
 from hushtable.sources.profile import Column
-
-_GROUPING = re.compile(r"(?i)\b(by|per|each|every|across|for all|for different)\s+(the\s+|their\s+|\w+\s+)?$")
-_RANKED_BY = re.compile(r"(?i)\b(sort\w*|order\w*|rank\w*|divided|multiplied)\s+(\w+\s+)?by\s+(\w+\s+)?$")
-_BEFORE_SUBJECT = re.compile(r"(?i)\b(which|what|whose|list|show|give|name|names|provide|find|return|top|bottom|identify)\b")
 
 
 @dataclass(frozen=True)
@@ -67,7 +64,9 @@ class Brief:
 
 
 def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ()) -> Brief:
-    words, columns = split(question), view.columns
+    columns = view.columns
+    question = respelled(question, {part for column in columns for part in name_words(column.name)})
+    words = split(question)
     cues = cues_in(question)
     comparing = bool(cues & {"growth", "difference", "than"}) or bool(re.search(r"(?i)\b(which|who)\b.*\bor\b", question))
 
@@ -95,19 +94,23 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
     links = link_columns(free(taken | _places(values)), columns, view.things)
     offers += conditions.value_offers(question, words, values, comparing)
     offers += conditions.gap_offers(question, words, links, columns)
+    made_from = {name for offer in offers if offer.kind == "column" and offer.required for name in offer.columns}
+    links = [n for n in links if not n.places <= _places(offers) and (n.strength > STRONG or n.name not in made_from)]
     links += [_added_column(offer) for offer in offers if offer.kind == "column"]
     links.sort(key=lambda link: min(link.places))
+    set_aside = _places(links)
+    links = roles.refined(question, words, links, offers, view)
 
     rest = question
     for word in words:
         if word.place in _places(offers, [n for n in links if n.strength == 1 and len(n.places) > 1]) | remarked:
             rest = rest[: word.start] + "_" * len(word.text) + rest[word.end :]
     numbers = [n for n in find_numbers(question) if "_" not in rest[slice(*n.span)]]
-    groups = [n for n in links if _is_grouping(question, words, n, offers)]
-    subject = _subject(question, words, links, offers)
+    groups = roles.groups_of(question, words, links, offers)
+    subject = roles.subject_of(question, words, links, offers)
     asked = read_asked(question, rest, numbers, bool(groups), subject and subject.column.profile.type)
-    linked = _places(offers, links) | remarked | view.places | {p for n in numbers for p in places_in(words, n.span)}
-    unlinked = [w for w in free(linked) if w.is_content and w.stem not in view.things]
+    linked = _places(offers, links) | set_aside | remarked | view.places | {p for n in numbers for p in places_in(words, n.span)}
+    unlinked = [w for w in free(linked) if w.is_content and w.stem not in view.things and not cues_in(w.plain)]
     offers.sort(key=lambda offer: (offer.kind != "column", min(offer.places)))
     return Brief(
         question, tuple(words), view, asked, tuple(links), named_apart(offers, view), subject,
@@ -120,7 +123,7 @@ def named_apart(offers: Iterable[Offer], view: View) -> tuple[Offer, ...]:
     taken, named = {"other", *(table.name for table in view.tables), *view.setup.split()}, {}
     for offer in offers:
         if offer.kind != "column" and offer.code not in named:
-            plain = offer.name.isidentifier() and not keyword.iskeyword(offer.name) and offer.name not in taken
+            plain = offer.name.isidentifier() and not keyword.iskeyword(offer.name) and offer.name not in {*taken, *dir(builtins)}
             name = table_name(offer.name if plain and len(offer.name) > 2 else f"is_{offer.name}", taken)
             offer = replace(offer, name=name)
             taken.add(name)
@@ -157,25 +160,3 @@ def _added_column(offer: Offer) -> ColumnLink:
     is_label = ".dt." in offer.code
     profile = Column(offer.name, "text" if is_label else "number", filled=100, gaps=0, distinct=12)
     return ColumnLink(ViewColumn(offer.name, profile), offer.places, 0.95 if offer.required else 0.5)
-
-
-def _is_grouping(question: str, words: Sequence[Word], link: ColumnLink, offers: Sequence[Offer]) -> bool:
-    before, profile = question[: words[min(link.places)].start], link.column.profile
-    filtered = any(link.name in offer.columns for offer in offers if offer.kind == "value" and len(offer.values) == 1)
-    few = not profile.is_measure or profile.distinct <= 12
-    if re.search(r"(?i)\bby (an?|any|one|the same)\s+(\w+\s+)?$", before) or filtered or not few:
-        return False
-    return bool(_GROUPING.search(before)) and not _RANKED_BY.search(before)
-
-
-def _subject(question: str, words: Sequence[Word], links: Sequence[ColumnLink], offers: Sequence[Offer]) -> ColumnLink | None:
-    """The first column after the asking word, unless it only says which rows are meant."""
-    for link in links[:1]:
-        before = question[: words[min(link.places)].start]
-        opening = list(_BEFORE_SUBJECT.finditer(before))
-        if not opening or any(link.name in offer.columns for offer in offers if offer.kind != "column"):
-            break
-        between = before[opening[-1].end() :].lower()
-        if len(between.split()) <= 6 and not re.search(r"\b(with|has|have|had|that|whose|where|by|in|for|than)\b", between):
-            return link
-    return None

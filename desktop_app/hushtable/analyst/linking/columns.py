@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from hushtable.analyst.linking import words as lexicon
 from hushtable.analyst.linking.links import STRONG, ColumnLink, ViewColumn
@@ -10,6 +11,10 @@ from hushtable.analyst.linking.words import Places, Word, is_typo, name_words, s
 
 # Parts of a name that say what sort of column it is rather than what it is about.
 _SORT_WORDS = frozenset(stems("id no number num nr code key count index name"))
+_NO_HEADS = _SORT_WORDS | set(stems("type status level usd eur gbp min kg km cm yrs pct percent"))
+_PREPOSITIONS = {"of", "in", "from", "per", "at", "with", "since", "for", "by", "to"}
+# What a thing is sold for is not what it cost.
+_ASKING_PRICE = {"selling", "sale", "sales", "retail", "list", "asking"}
 _LABEL_WORDS = _SORT_WORDS - set(stems("name index"))
 SAME, TYPO, START, SYNONYM, SKELETON = 1.0, 0.9, 0.85, 0.8, 0.75
 
@@ -23,6 +28,7 @@ class _Match:
     weight: float
     cover: float
     likeness: float
+    names_head: bool = True
 
 
 def link_columns(
@@ -38,14 +44,18 @@ def link_columns(
         rivals = [m for m in matches[1:] if m.places == best.places and m.cover > best.cover - 0.2]
         strength = best.likeness * min(1.0, 0.6 + 0.4 * best.cover)
         strength = max(strength, STRONG) if best.cover >= 0.25 else strength
+        strength = strength if best.names_head else min(strength, STRONG - 0.1)
         if any(_doubtful(rival) == _doubtful(best) and rival.cover >= best.cover for rival in rivals):
             strength = min(strength, STRONG - 0.1)
         if all(w.stem in things or not w.is_content for w in free if w.place in best.places) and best.likeness * best.cover < 1:
             strength = min(strength, STRONG - 0.2)
         links.append(ColumnLink(best.column, best.places, strength, tuple(m.column.name for m in rivals[:3])))
         free = [word for word in free if word.place not in best.places]
+        by_synonym = best.likeness <= SYNONYM and best.cover < 0.5 and best.column.profile.is_measure
+        if by_synonym and any(link.strength > 0.85 and link.column.profile.is_measure for link in links) and shared[stem(name_words(best.column.name)[-1])] > 1:
+            links.pop()
         waiting.remove(best.column)
-    links = _with_repeats(links, words, free)
+    links = _with_repeats(links, words, [word for word in free if word.stem not in things])
     return sorted(links + _money(free, waiting, links), key=lambda link: min(link.places))
 
 
@@ -84,7 +94,7 @@ def _match(
             near = [
                 (like - abs(w.place - anchor.place) / 100, like, w.place)
                 for like, w in hits
-                if abs(w.place - anchor.place) <= len(parts) + 2 * w.is_content - 1 and w.place not in taken
+                if abs(w.place - anchor.place) <= min(len(parts), 3) + 2 * w.is_content - 1 and w.place not in taken
             ]
             if near:
                 taken[max(near)[2]] = (max(near)[1], part_worth)
@@ -98,9 +108,24 @@ def _match(
         # "How many orders" counts rows; it does not ask for Order Date or Order Number.
         if word.stem in things or (best.likeness < TYPO and best.cover < 0.3):
             return None
+        before = next((w.plain for w in words if w.place == word.place - 1), "")
+        if column.profile.distinct <= 1 or (best.likeness < TYPO and before in _ASKING_PRICE):
+            return None
+        if not any(_likeness(word, head, column.name) for head in _heads(column.name)):
+            vague = best.likeness < START or word.plain in lexicon.MONEY or word.stem == "unit"
+            return None if vague else replace(best, cover=min(best.cover, 0.24), names_head=False)
         if stem(parts[-1]) in _LABEL_WORDS:
             return replace(best, cover=0.2)
     return best
+
+
+def _heads(name: str) -> list[str]:
+    """What a column is: Years In Role is years, and Length (Pages) is a length, and pages."""
+    main, _, bracketed = name.partition("(")
+    parts = name_words(main)
+    parts = parts[:1] + list(takewhile(lambda part: part not in _PREPOSITIONS, parts[1:]))
+    telling = [part for part in parts if stem(part) not in _NO_HEADS and stem(part) not in lexicon.FILLER and not part.isdigit()]
+    return telling[-1:] + name_words(bracketed)
 
 
 def _whole_name(words: Sequence[Word], parts: list[str], name: str) -> Places | None:
@@ -118,18 +143,24 @@ def _whole_name(words: Sequence[Word], parts: list[str], name: str) -> Places | 
             initials = "".join(word.plain[0] for word in run)
             if length >= 3 and initials == joined and all(word.is_content for word in run):
                 return frozenset(word.place for word in run)
+            content = [word for word in run if word.plain not in ("and", "or")]
+            clipped = len(content) == len(parts) > 1 and len(joined) > 4 and run[0] in content and run[-1] in content
+            if clipped and all(w.is_content and len(p) > 1 and w.plain.startswith(p) for w, p in zip(content, parts, strict=True)):
+                return frozenset(word.place for word in run)
     return None
 
 
 def _likeness(word: Word, part: str, name: str) -> float:
     full = lexicon.ABBREVIATIONS.get(part, part)
-    if stem(lexicon.ABBREVIATIONS.get(word.plain, word.plain) if word.is_content else word.plain) == stem(full) or word.plain == part:
+    if stem(lexicon.ABBREVIATIONS.get(word.plain, word.plain) if word.is_content and not word.text.isupper() else word.plain) == stem(full) or part in (word.plain, word.plain.removesuffix("s") * word.is_content):
         return SAME
     if not word.is_content:
         return 0
     if is_typo(word.plain, full) or is_typo(word.plain.removesuffix("s"), full):
         return TYPO
     if len(part) >= 4 and (word.plain.startswith(part) or (len(word.plain) >= 5 and part.startswith(word.plain))):
+        return START
+    if len(word.stem) > 3 and part in (f"{word.stem}r", f"{word.stem}er"):
         return START
     if stem(full) in lexicon.SYNONYMS.get(word.stem, ()):
         return SYNONYM
@@ -142,14 +173,16 @@ def main_money_column(columns: Sequence[ViewColumn]) -> ViewColumn | None:
     measures = [column for column in columns if column.profile.is_measure]
     for wanted in lexicon.MONEY_COLUMNS:
         for column in measures:
-            if wanted in (stem(lexicon.ABBREVIATIONS.get(p, p)) for p in name_words(column.name)):
+            parts = [stem(lexicon.ABBREVIATIONS.get(p, p)) for p in name_words(column.name)]
+            # Total Years is no money, but Order Total and Total Price are.
+            if wanted in parts and (wanted != "total" or parts[-1] in ("total", "price", "cost", "paid", "spent")):
                 return column
-    return None
+    return next((column for column in measures if column.profile.unit not in (None, "%")), None)
 
 
 def _money(free: list[Word], columns: list[ViewColumn], links: list[ColumnLink]) -> list[ColumnLink]:
     """People say "revenue" or "spend" whatever the column of amounts is called."""
-    places = frozenset(word.place for word in free if word.stem in lexicon.MONEY)
+    places = frozenset(word.place for word in free if word.plain in lexicon.MONEY)
     column = main_money_column(columns)
     has_measure = any(link.strong and link.column.profile.is_measure for link in links)
     return [ColumnLink(column, places, STRONG - 0.2 * has_measure)] if places and column else []

@@ -11,9 +11,9 @@ from hushtable.analyst.linking.words import Word, identifier, name_words, places
 MAX_SPELLINGS = 8
 _LEFT_OUT = re.compile(
     r"(?i)\b(not|non|except|excluding|exclude|without|besides|apart from|aside from|other than|leaving out"
-    r"|leave out|ignoring|ignore|outside|\w+n['’]?t)[\s-]+((count|include|including|for|in|from|of|the|an?|any|on|at|by|be|been|yet)\s+){0,3}$"
+    r"|leave out|ignoring|ignore|outside|(?:do|does|did|is|are|was|were|has|have)n['’]?t)[\s-]+((count|include|including|for|in|from|of|the|an?|any|on|at|by|be|been|yet)\s+){0,3}$"
 )
-_NOT_ENDED = re.compile(r"(?i)\b(current(ly)?|active|still( \w+ here)?|existing|ongoing|outstanding)\b")
+_NOT_ENDED = re.compile(r"(?i)\b(current(ly)?|active|still( \w+ here)?|existing|ongoing|outstanding|(not|\w+n['’]t) (yet )?(left|ended))\b")
 _ENDED = re.compile(r"(?i)\b(former|ex|leavers?)\b|\b(have|has|who|people) (already )?(left|quit|resigned)\b")
 _AT_A_DATE = re.compile(r"(?i)\b(headcount|employed|active|in force|on the books|working|members?|staff)\b")
 _ENDS = frozenset(stems("leave leaver left end exit termination closed cancelled resolved finish"))
@@ -90,7 +90,8 @@ def gap_offers(question: str, words: Sequence[Word], links: Sequence[ColumnLink]
     if end and not re.search(r"(?i)\bincluding\b|\bcurrent (year|month|quarter|week)", question):
         for pattern, name, test in ((_NOT_ENDED, "current", "isna"), (_ENDED, "ended", "notna")):
             if found := pattern.search(question):
-                yield Offer("condition", name, f"df[{end.name!r}].{test}()", found[0], (end.name,), places_in(words, found.span()))
+                places = frozenset(p for each in pattern.finditer(question) for p in places_in(words, each.span()))
+                yield Offer("condition", name, f"df[{end.name!r}].{test}()", found[0], (end.name,), places)
                 break
     for link in links:
         before, after = question[: words[min(link.places)].start], question[words[max(link.places)].end :]

@@ -8,7 +8,7 @@ from hushtable.analyst.linking.columns import main_money_column
 from hushtable.analyst.linking.links import ColumnLink, Offer, ViewColumn
 from hushtable.analyst.linking.words import ABBREVIATIONS, Word, name_words, places_in, stem
 
-_ASKS_FOR = r"(?:by|per|each|every|which|what|\w+est|best|worst|top|average|across|over the)\s+(?:calendar\s+)?"
+_ASKS_FOR = r"(?:by|per|each|every|which|what|\w+est|best|worst|top|average|across)\s+(?:calendar\s+)?"
 _DATE_PARTS = {
     "weekday": (r"days? of (?:the )?week|weekday", "dt.day_name()"),
     "hour": (rf"(?<=\b){_ASKS_FOR}(hour)|hourly|time of day", "dt.hour"),
@@ -51,6 +51,8 @@ def money_flows(question: str, words: Sequence[Word], columns: Sequence[ViewColu
     outward = frozenset(p for found in re.finditer(_MONEY_OUT, question) for p in places_in(words, found.span()))
     inward |= {w.place for w in words if w.stem in lexicon.MONEY_IN and w.place in free}
     outward |= {w.place for w in words if w.stem in lexicon.MONEY_OUT and w.place in free - inward}
+    money = {w.place for w in words if w.plain == "money" and w.place in free}
+    inward, outward = (inward | money, outward) if inward else (inward, outward and outward | money)
     if inward:
         yield Offer("column", "money in", f"{cells}.where({cells} > 0)", "money in", (column.name,), inward)
     if outward:

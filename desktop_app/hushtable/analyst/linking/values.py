@@ -131,10 +131,16 @@ def loose_values(words: Sequence[Word], columns: Sequence[ViewColumn]) -> list[V
             for run in runs:
                 if keys := _respelled(run, index, few):
                     links.append(ValueLink(column, tuple(index.whole[keys[0]]), _places(run)))
-                elif keys := _holding(run, index, few):
+                elif keys := _holding(run, index, few and not _is_prose(column)):
                     values = tuple(value for key in sorted(keys) for value in index.whole[key])
                     links.append(ValueLink(column, values, _places(run), partial=len(keys) > 1))
     return links
+
+
+def _is_prose(column: ViewColumn) -> bool:
+    """Titles and remarks hold ordinary words by chance."""
+    lengths = [len(str(value).split()) for value, _ in column.profile.common]
+    return sum(lengths) > 3 * len(lengths)
 
 
 def _may_name(word: Word) -> bool:

@@ -35,7 +35,13 @@ class View:
         """What a row is: the first table's name, and the name of its own id."""
         first = self.tables[0]
         ids = [column.name for column in first.profile.columns[:1] if column.is_id and column.unique]
-        return frozenset(stem(word) for name in (first.name, *ids) for word in name_words(name))
+        return things_in(first.name, *ids)
+
+
+def things_in(*names: str) -> frozenset[str]:
+    own = {stem(word) for name in names for word in name_words(name)}
+    people = SYNONYMS["staff"] | SYNONYMS["client"] | SYNONYMS["film"]
+    return frozenset(own | {alike for word in own & people for alike in SYNONYMS[word]})
 
 
 def own_columns(source: Source) -> tuple[ViewColumn, ...]:
@@ -46,7 +52,7 @@ def choose_view(question: str, words: Sequence[Word], sources: Sequence[Source])
     if len(sources) == 1:
         return View(tuple(sources), own_columns(sources[0]))
     named = {source.name: _named(words, source, sources) for source in sources}
-    evidence = {source.name: _evidence(question, words, source, named[source.name]) for source in sources}
+    evidence = {source.name: _evidence(question, words, source, named) for source in sources}
     chosen: list[Source] = []
     covered: dict[int, float] = {}
 
@@ -54,7 +60,7 @@ def choose_view(question: str, words: Sequence[Word], sources: Sequence[Source])
         return sum(max(0, worth - covered.get(place, 0)) for place, worth in evidence[source.name].items())
 
     while len(chosen) < MAX_JOINED:
-        best = max(sources, key=lambda source: (round(gain(source), 2), source.profile.rows))
+        best = max(sources, key=lambda source: (round(gain(source), 2), -sources.index(source)))
         if chosen and gain(best) < 0.5:
             break
         chosen.append(best)
@@ -81,12 +87,18 @@ def _named(words: Sequence[Word], source: Source, sources: Sequence[Source]) -> 
     return frozenset(word.place for word in words if word.is_content and own & SYNONYMS.get(word.stem, {word.stem}))
 
 
-def _evidence(question: str, words: Sequence[Word], source: Source, named: Places) -> dict[int, float]:
+def _evidence(question: str, words: Sequence[Word], source: Source, named: dict[str, Places]) -> dict[int, float]:
     columns = own_columns(source)
-    worth = {place: 0.45 if link.column.profile.is_id else link.strength for link in link_columns(words, columns) for place in link.places}
+    # A column that is called after another table only points there.
+    tables = {place for name, places in named.items() if name != source.name for place in places}
+    worth = {
+        place: 0.45 if link.column.profile.is_id or (place in tables and not link.column.profile.is_measure) else link.strength
+        for link in link_columns(words, columns)
+        for place in link.places
+    }
     worth |= {place: 1.0 for link in exact_values(question, words, columns) for place in link.places}
     exact = set(stems(source.name))
-    return worth | {place: max(worth.get(place, 0), 1.1 if words[place].stem in exact else 0.7) for place in named}
+    return worth | {place: max(worth.get(place, 0), 1.1 if words[place].stem in exact else 0.7) for place in named[source.name]}
 
 
 def _stacked(tables: list[Source]) -> View:

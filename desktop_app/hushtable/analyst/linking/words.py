@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
@@ -32,7 +32,8 @@ class Word:
 
     @property
     def is_content(self) -> bool:
-        return self.plain.isalpha() and self.stem not in FILLER and self.stem not in OPERATIONS
+        common = self.stem in FILLER or self.stem in OPERATIONS
+        return self.plain.isalpha() and (not common or self.plain.removesuffix("s") in _NOUNS)
 
 
 def fold(text: str) -> str:
@@ -76,8 +77,21 @@ def is_typo(typed: str, meant: str) -> bool:
     return DamerauLevenshtein.distance(typed, meant) <= (2 if len(meant) > 9 else 1)
 
 
+def respelled(question: str, own_words: Collection[str]) -> str:
+    """A dropped or swapped letter in "total" or "revenue". The table's `own_words` are kept."""
+
+    def mend(found: re.Match[str]) -> str:
+        typed = found[0]
+        slips = (m for m in _LEXICON["respelled"].split() if len(typed) < len(m) or sorted(typed) == sorted(m))
+        known = typed in own_words or stem(typed) in FILLER | OPERATIONS
+        return typed if known else next((meant for meant in slips if is_typo(typed, meant)), typed)
+
+    return re.sub(r"\b[a-z]{4,}\b", mend, question)
+
+
 def identifier(text: str) -> str:
-    return "_".join(name_words(text)[:5]).replace(".", "_").replace(",", "")
+    name = "_".join(name_words(text)[:5]).replace(".", "_").replace(",", "")
+    return re.sub(r"(?<![a-z])([a-z])_(?=\d)", r"\1", name)
 
 
 def _thesaurus(groups: Iterable[str]) -> dict[str, frozenset[str]]:
@@ -94,5 +108,6 @@ FACTS = _thesaurus(_LEXICON["facts"])
 SYNONYMS = _thesaurus(_LEXICON["facts"] + _LEXICON["synonyms"])
 VALUE_SYNONYMS = _thesaurus(_LEXICON["values"])
 ABBREVIATIONS: dict[str, str] = _LEXICON["abbreviations"]
-MONEY, MONEY_COLUMNS = stems(_LEXICON["money"]), stems(_LEXICON["money_columns"])
+_NOUNS = {noun.removesuffix("s") for noun in _LEXICON["nouns"].split()}
+MONEY, MONEY_COLUMNS = _LEXICON["money"].split(), stems(_LEXICON["money_columns"])
 MONEY_OUT, MONEY_IN = stems(_LEXICON["money_out"]), stems(_LEXICON["money_in"])

@@ -2,39 +2,49 @@
 
 import re
 
+from hushtable.analyst.linking.asked import cues_in
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.words import Places
 from hushtable.analyst.prompting.profile import quoted
 from hushtable.sources.profile import Column
 
-_EXTREME = re.compile(r"(?i)\w{3,}(est|er)$")
+_JOINERS = {"and", "or", "of", "the", "to", "in"}
+_COMPARING = re.compile(r"(?i)\w{3,}est|(old|young|cheap|heavi|tall|warm|cold|hott|dear)er")
+_LEAD_IN = re.compile(r"(?i)\b(in|during|over)( the)? (?=\0`in_)")
+_ANSWER_FORMAT = re.compile(r"(?i)\s*answer (with )?(true or false|yes or no)\W*$")
 
 
 def linked_question(brief: Brief) -> str:
     names: dict[int, str] = {}
-    unplaced = [f"`{offer.name}`" for offer in brief.conditions if not offer.places and offer.required]
-    unplaced += [quoted(link.name) for link in brief.named if not link.places]
 
     def put(places: Places, name: str) -> None:
+        """A name said twice is put in twice; one said in several words, once."""
+        last = -9
         for place in sorted(places):
-            # A name said twice is put in twice; one said in several words, once.
-            names[place] = "" if place - 1 in places or (place - 2 in places and place - 1 not in names) else name
+            between = brief.words[last + 1 : place]
+            goes_on = place - last <= 3 and all(w.plain in _JOINERS and w.place not in names for w in between)
+            names.update({word.place: "" for word in between if goes_on} | {place: "" if goes_on else name})
+            last = place
 
     for link in brief.named:
-        if len(link.places) == 1 and link.strength < 1 and _EXTREME.match(said := brief.said(link.places)):
-            names[min(link.places)] = f"{said} {quoted(link.name)}"
+        said = brief.said(link.places)
+        if link.strength < 1 and _COMPARING.fullmatch(said):
+            end = next(iter(cues_in(said) & {"high", "low"}), None)
+            put(link.places, f"{f'{end}est' if end else said} {quoted(link.name)}")
         else:
             put(link.places, quoted(link.name))
     for offer in brief.conditions:
         put(offer.places, f"`{offer.name}`")
+    # The marks \0 and \1 enclose what was put in, so that quotes round the old words can go.
     text = brief.question
     for word in reversed(brief.words):
-        if word.place in names:
-            start = word.start if names[word.place] else brief.words[word.place - 1].end
-            text = f"{text[:start]}\0{names[word.place]}\0{text[word.end :]}"
-    # Marks that belonged to the replaced words go with them.
-    text = re.sub(r"""(?<!\w)["'‘“]\0+([^\0]+)\0+[)%]?["'’”]""", r"\1", text)
-    text = re.sub(r"\0['’]s\b", "", text).replace("\0", "")
+        if (name := names.get(word.place)) is not None:
+            start = word.start if name else brief.words[word.place - 1].end
+            text = text[:start] + (name and f"\0{name}\1") + text[word.end :]
+    text = re.sub(r"""["'‘“](\x00[^\x01]+\x01)[)%]?["'’”]""", r"\1", _LEAD_IN.sub("", text))
+    text = re.sub(r"(?<=\x01)['’]s\b|[\x00\x01]", "", _ANSWER_FORMAT.sub("", text))
+    unplaced = [f"`{offer.name}`" for offer in brief.conditions if not offer.places and offer.required]
+    unplaced += [quoted(link.name) for link in brief.named if not link.places]
     return " ".join([*text.split(), *unplaced])
 
 
