@@ -62,10 +62,7 @@ class _Envelope(msgspec.Struct):
 def encode(outcome: Outcome) -> str:
     value, table = outcome.value, None
     if isinstance(value, ResultTable):
-        sink = pa.BufferOutputStream()
-        with pa.ipc.new_stream(sink, value.rows.schema) as writer:
-            writer.write_table(value.rows)
-        value, table = None, _Table(sink.getvalue().to_pybytes(), value.row_count, value.labels)
+        value, table = None, _Table(table_bytes(value.rows), value.row_count, value.labels)
     envelope = _Envelope(
         value, table, outcome.printed, outcome.error, outcome.extras, outcome.over_limit
     )
@@ -94,8 +91,16 @@ def is_flat(kind: pa.DataType) -> bool:
     return any(getattr(pa.types, f"is_{test}")(kind) for test in tests)
 
 
-def _checked_table(table: _Table) -> ResultTable:
-    reader = pa.ipc.open_stream(table.arrow)
+def table_bytes(rows: pa.Table) -> bytes:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, rows.schema) as writer:
+        writer.write_table(rows)
+    return bytes(sink.getvalue().to_pybytes())
+
+
+def flat_table(untrusted: bytes) -> pa.Table:
+    """Raises ValueError, OSError or ArrowException for anything but a sound table of flat columns."""
+    reader = pa.ipc.open_stream(untrusted)
     if len(reader.schema) > MAX_COLUMNS or not all(map(is_flat, reader.schema.types)):
         raise ValueError("not a flat table")
     rows = reader.read_all()
@@ -103,5 +108,10 @@ def _checked_table(table: _Table) -> ResultTable:
     # Columns of nulls take no bytes, so the size of the message alone bounds nothing.
     if rows.num_rows * max(1, rows.num_columns) > MAX_MESSAGE_BYTES // 8:
         raise ValueError("too many cells")
+    return rows
+
+
+def _checked_table(table: _Table) -> ResultTable:
+    rows = flat_table(table.arrow)
     labels = min(max(table.labels, 0), len(rows.column_names))
     return ResultTable(rows, max(table.row_count, rows.num_rows), labels)

@@ -41,10 +41,11 @@ class Analyst:
     kernel: Kernel
     sources: Sequence[Source]
     notes: Sequence[str] = ()
+    sample_rows: int = 0
 
     @cached_property
     def prompt(self) -> Prompt:
-        return script.table_prompt(self.sources, self.guidance)
+        return script.table_prompt(self.sources, self.guidance, self.sample_rows)
 
     def prepare(self, stop: threading.Event) -> None:
         """Do all that can be done before there is a question."""
@@ -59,7 +60,7 @@ class Analyst:
         """The last step is the `Answer`. Each of `retries` shows the model other examples."""
         started = time.monotonic()
         answer = yield from self._answer(question.strip(), before, Desk(self.kernel, self.sources, today, stop), retries)
-        yield replace(answer, question=question, seconds=time.monotonic() - started)
+        yield replace(answer, question=question, seconds=time.monotonic() - started, today=today)
 
     def _answer(self, question: str, before: Answer | None, desk: Desk, retries: int) -> Generator[Step, None, Answer]:
         if len(question) > MAX_QUESTION_CHARS:

@@ -1,5 +1,6 @@
 """What the analyst yields. The window, the command line and the tests all read this one stream."""
 
+import datetime as dt
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -60,6 +61,7 @@ class Answer:
     chart: Chart | None = None
     steps: int = 0
     seconds: float = 0
+    today: dt.date | None = None
     context: Context | None = field(default=None, repr=False, compare=False)
 
 

@@ -47,7 +47,10 @@ def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Ru
     if outcome.value.row_count > MAX_POINTS:
         raise ChartError(f"A chart can hold {MAX_POINTS:,} points. Ask for a total or an average.")
     unit = columns[spec.y].unit if spec.y and spec.aggregate not in ("count", "nunique") else None
-    return Chart(spec, spec.title, outcome.value.rows, code, selection, columns, tuple(notes), y_unit=unit)
+    chart = Chart(spec, spec.title, outcome.value.rows, code, selection, columns, tuple(notes), y_unit=unit)
+    if not chart.is_sound:
+        raise ChartError("These columns hold nothing to draw.")
+    return chart
 
 
 def rows_behind(chart: Chart, labels: Mapping[str, object]) -> str | None:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import pyarrow as pa
 
-from hushtable.sources.profile import Column
+from hushtable.sources.profile import Column, type_of
 
 Mark = Literal["bar", "line", "area", "scatter", "histogram", "box", "heatmap", "pie"]
 Aggregate = Literal["sum", "mean", "median", "min", "max", "count", "nunique"]
@@ -84,6 +84,18 @@ class Chart:
     y_unit: str | None = None
     by: Literal["rules", "model"] = "rules"
     why: str = ""
+
+    @property
+    def label_count(self) -> int:
+        return 1 + bool(self.spec.color) + bool(self.spec.facet)
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether the data has the shape that the mark needs. It came from code, or from a file."""
+        figures = self.data.schema.types[self.label_count :]
+        count = {"histogram": 2, "box": 5}.get(self.spec.mark, 1)
+        numeric = all(type_of(kind) in ("number", "boolean") for kind in figures)
+        return numeric and len(figures) == count and self.data.column(0).null_count < self.data.num_rows
 
 
 def is_time(column: Column) -> bool:

@@ -1,6 +1,7 @@
 """A cell as people write it."""
 
 import math
+import re
 from typing import TYPE_CHECKING
 
 from hushtable.sources.profile import Cell, plain_cell
@@ -24,6 +25,11 @@ def show_cell(value: object, unit: str | None = None, label: bool = False) -> st
     digits = 2 if abs(cell) >= 1 else min(12, 2 - math.floor(math.log10(abs(cell))))
     text = f"{cell:,.{digits}f}"
     return with_unit(text.rstrip("0").rstrip(".") if digits > 2 else text, unit)
+
+
+def is_label(name: str) -> bool:
+    """Whether a result's column holds years or ids, going by its name alone."""
+    return re.search(r"(?i:(^|[\W_])(year|yr|id|no|code|zip)\W*$)|[a-z](Id|ID|Year)$", name) is not None
 
 
 def show_short(number: float, unit: str | None = None) -> str:

@@ -51,6 +51,14 @@ def files_in(path: Path) -> list[Path]:
     return files
 
 
+def stamp_of(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
 class Opener:
     """One worker for a batch of files, replaced if a file kills it."""
 
@@ -76,6 +84,7 @@ class Opener:
     ) -> list["Table"]:
         """The file's tables, named apart from `taken`. With `text`, `path` only names the cells."""
         assert self._worker.stdin
+        stamp = stamp_of(path) if text is None else None
         with contextlib.suppress(BrokenPipeError):
             self._worker.stdin.write(msgspec.json.encode(Job(bytes(path), options, text)) + b"\n")
             self._worker.stdin.flush()
@@ -92,7 +101,7 @@ class Opener:
                     rows = SharedRows(socket.recv_fds(self._channel, 1, 1)[1][0])
                     name = table_name(title, {*taken, *(table.name for table in tables)})
                     origin = path.absolute() if text is None else None
-                    tables.append(Table(name, profile, rows, notes, origin, sheet, options))
+                    tables.append(Table(name, profile, rows, notes, origin, sheet, options, text, stamp))
                 case Finished(None):
                     return tables
                 case Finished(error):

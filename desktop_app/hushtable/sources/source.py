@@ -50,7 +50,10 @@ class SharedRows:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`name` is what code calls it. `path` is None for pasted cells."""
+    """`name` is what code calls it. Cells from the clipboard have `pasted` in place of a `path`.
+
+    `stamp` is the file's size and time of change when it was read.
+    """
 
     name: str
     profile: Profile
@@ -59,6 +62,8 @@ class Table:
     path: Path | None = None
     sheet: str | None = None
     options: ImportOptions = field(default_factory=ImportOptions)
+    pasted: str | None = None
+    stamp: tuple[int, int] | None = None
 
     @cached_property
     def duplicate_rows(self) -> int:

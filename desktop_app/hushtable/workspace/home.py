@@ -1,21 +1,74 @@
-"""The app's own folder."""
+"""The app's own folder, and everything that it keeps there."""
 
 import os
+import shutil
 from pathlib import Path
+from typing import Annotated, Literal
 
+import msgspec
 import platformdirs
+from msgspec import Meta
 
+from hushtable.workspace.writing import replacing
 from hushtable_models.store import ModelStore
+
+MAX_RECENT = 10
+
+
+class Settings(msgspec.Struct):
+    """A `memory_gb` of 0 leaves the limit to the app. `window` is Qt's own record of its geometry."""
+
+    model: str | None = None
+    models_folder: str | None = None
+    timeout_s: Annotated[int, Meta(ge=1, le=3600)] = 30
+    memory_gb: Annotated[int, Meta(ge=0, le=1024)] = 0
+    sample_rows: Annotated[int, Meta(ge=0, le=20)] = 0
+    suggestions: Annotated[int, Meta(ge=1, le=24)] = 6
+    theme: Literal["system", "light", "dark"] = "system"
+    private: bool = False
+    recent: list[str] = []
+    window: bytes = b""
+
+    def remember(self, path: Path) -> None:
+        if not self.private:
+            self.recent = list(dict.fromkeys([str(path.absolute()), *self.recent]))[:MAX_RECENT]
 
 
 def home() -> Path:
     return Path(os.environ.get("HUSHTABLE_HOME") or platformdirs.user_data_dir("Hushtable", appauthor=False))
 
 
+def load_settings() -> Settings:
+    """Damaged settings give way to private ones: the person may have asked for those."""
+    try:
+        return msgspec.json.decode((home() / "settings.json").read_bytes(), type=Settings)
+    except FileNotFoundError:
+        return Settings()
+    except (OSError, ValueError, RecursionError, msgspec.MsgspecError):
+        return Settings(private=True)
+
+
+def save_settings(settings: Settings) -> None:
+    home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    with replacing(home() / "settings.json") as file:
+        file.write(msgspec.json.encode(settings))
+
+
 def model_store() -> ModelStore:
-    return ModelStore(home() / "models")
+    return ModelStore(Path(load_settings().models_folder or home() / "models"))
 
 
 def prompt_cache() -> Path:
     """Holds the model's reading of the app's own fixed prompt, and nothing of the person's."""
     return home() / "cache"
+
+
+def recovery_folder() -> Path:
+    return home() / "recovery"
+
+
+def forget_everything() -> None:
+    """All but the models, which hold nothing of the person's and take long to fetch."""
+    (home() / "settings.json").unlink(missing_ok=True)
+    for folder in (prompt_cache(), recovery_folder()):
+        shutil.rmtree(folder, ignore_errors=True)

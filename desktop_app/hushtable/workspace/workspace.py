@@ -34,6 +34,8 @@ class Workspace:
         self.tables: tuple[Table, ...] = ()
         self.answers: list[Answer] = []
         self.notes: list[str] = []
+        self.pinned: list[Chart] = []
+        self.sample_rows = 0
         self.today: dt.date | None = None
         self.model: Model | None = None
         self.guidance: Guidance = GUIDANCE["free"]
@@ -66,17 +68,20 @@ class Workspace:
         """Have the model read the profile while the person is still looking at the file."""
         self._analyst().prepare(stop)
 
-    def ask(self, question: str, stop: threading.Event, retries: int = 0) -> Iterator[Step]:
+    def ask(self, question: str, stop: threading.Event) -> Iterator[Step]:
         """Always ends with an `Answer`, which joins the conversation."""
-        before = next((answer for answer in reversed(self.answers) if answer.context), None)
+        for step in self.answer(question, self.answers, stop):
+            if isinstance(step, Answer):
+                self.answers.append(step)
+            yield step
+
+    def answer(self, question: str, earlier: Sequence[Answer], stop: threading.Event, retries: int = 0) -> Iterator[Step]:
+        """As `ask`, at any point of the conversation, and without joining it."""
+        before = next((answer for answer in reversed(earlier) if answer.context), None)
         try:
-            for step in self._analyst().answer(question, before, self.today or dt.date.today(), stop, retries):
-                if isinstance(step, Answer):
-                    self.answers.append(step)
-                yield step
+            yield from self._analyst().answer(question, before, self.today or dt.date.today(), stop, retries)
         except (ModelError, KernelError, *STOPPED) as error:
-            self.answers.append(Answer(question, "failed", str(error) or "Stopped."))
-            yield self.answers[-1]
+            yield Answer(question, "failed", str(error) or "Stopped.")
 
     def run(self, code: str, stop: threading.Event, question: str = "") -> Answer:
         """The person's own code, with the same reading and chart as the model's."""
@@ -89,17 +94,25 @@ class Workspace:
                 answer = plain_answer(desk, question, Attempt(code, code, (), outcome, desk.read(code)))
         except (KernelError, *STOPPED) as error:
             answer = Answer(question, "failed", str(error) or "Stopped.", code=code)
-        return replace(answer, steps=1, seconds=time.monotonic() - started)
+        return replace(answer, steps=1, seconds=time.monotonic() - started, today=desk.today)
 
-    def rows(self, rows_code: str, stop: threading.Event) -> ResultTable | None:
-        """The rows behind an answer or a mark; None if their table is no longer open."""
-        value = self._desk(stop).run(rows_code, max_rows=MAX_SHOWN_ROWS).value
-        return value if isinstance(value, ResultTable) else None
+    def rows(self, code: str, stop: threading.Event, today: dt.date | None = None, limit: int = MAX_SHOWN_ROWS) -> ResultTable:
+        """The rows behind an answer or a mark, as of the day on which it was asked."""
+        outcome = self.kernel.run(code, today=today or self.today, stop=stop, max_rows=limit)
+        if not isinstance(outcome.value, ResultTable):
+            raise KernelError(outcome.error if outcome.over_limit else "Those rows could not be fetched. Their table has changed, or they are too many.")
+        return outcome.value
 
-    def redraw(self, chart: Chart, spec: ChartSpec, stop: threading.Event) -> Chart:
+    def redraw(self, chart: Chart, spec: ChartSpec, stop: threading.Event, today: dt.date | None = None) -> Chart:
         if chart.selection is None:
             raise ChartError("This chart shows one result only. Ask for the chart you want.")
-        return draw(spec, chart.selection, chart.columns, self._desk(stop).run)
+        if missing := [name for name in spec.fields if name not in chart.columns]:
+            raise ChartError(f"There is no column called {missing[0]}.")
+        desk = self._desk(stop)
+        drawn = draw(spec, chart.selection, chart.columns, replace(desk, today=today or desk.today).run)
+        # A title may say which rows are drawn, and that still holds.
+        scope = chart.title.removeprefix(chart.spec.title) if chart.title.startswith(chart.spec.title) else ""
+        return replace(drawn, title=drawn.title + scope)
 
     def rule_charts(self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()) -> Iterator[Chart]:
         return suggestions.suggest(table, self._desk(stop).run, [chart.spec for chart in shown])
@@ -129,4 +142,4 @@ class Workspace:
             raise ModelError("There is no model yet. Get one under Models.")
         if not self.tables:
             raise ModelError("Open a file first.")
-        return Analyst(self.model, self.guidance, self.kernel, self.tables, tuple(self.notes))
+        return Analyst(self.model, self.guidance, self.kernel, self.tables, tuple(self.notes), self.sample_rows)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from hushtable.sources.display import plain_rows
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
 
@@ -29,6 +30,16 @@ def describe_tables(sources: Sequence[Source], budget_chars: int) -> str:
         text = next((text for text in versions if len(text) <= share), None)
         parts.append(head + (text or _columns(source.profile.columns, -1)[:share].rpartition(", ")[0] + ", ...\n"))
     return "".join(parts)[: 2 * budget_chars].rpartition("\n")[0] + "\n\n"
+
+
+def first_rows(sources: Sequence[Source], count: int, budget_chars: int) -> str:
+    lines = [
+        f"# A row of {source.name}: {[cell[:MAX_VALUE_CHARS] if isinstance(cell, str) else cell for cell in row]!r}\n"
+        for source in sources
+        for row in plain_rows(source.page(0, count))
+    ]
+    fitting = "".join(lines)[:budget_chars].rpartition("\n")[0]
+    return fitting and f"{fitting}\n\n"
 
 
 def _columns(columns: Sequence[Column], values: int) -> str:

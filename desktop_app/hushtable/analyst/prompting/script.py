@@ -8,7 +8,7 @@ from hushtable.analyst.guidance import Guidance
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.prompting import examples
 from hushtable.analyst.prompting.examples import Example
-from hushtable.analyst.prompting.profile import describe_tables, quoted
+from hushtable.analyst.prompting.profile import describe_tables, first_rows, quoted
 from hushtable.analyst.prompting.question import column_kinds, linked_question
 from hushtable.sources.source import Source
 from hushtable_models.requests import Prompt, Request, Slot
@@ -73,9 +73,10 @@ _BEFORE_COLUMN = (
 _END_OF_ACTION = r"\n(?=# (?:Question|Output|Error|Table)|```)|(?m:^print\(.*\)\n)(?!print)(?=.{5})|(?m:^answer = .*\n)(?=\n)"
 
 
-def table_prompt(sources: Sequence[Source], guidance: Guidance) -> Prompt:
+def table_prompt(sources: Sequence[Source], guidance: Guidance, sample_rows: int) -> Prompt:
     """The part that can be read before there is a question."""
     profile = describe_tables(sources, guidance.profile_chars)
+    profile += first_rows(sources, sample_rows, guidance.profile_chars)
     if guidance.close:
         return Prompt(_SYSTEM, _TASK, _fixed_examples(), (profile,))
     return Prompt(_SYSTEM, _FREE_TASK, _BOATS + _FREE_EXAMPLES, (profile,))

@@ -1,0 +1,135 @@
+"""A chart's data in panels and series, with a place on the axis for every value."""
+
+import calendar
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from hushtable.charts.data import OTHER
+from hushtable.charts.spec import FEW_STEPS, Chart, Period
+from hushtable.sources.display import is_label, show_cell
+from hushtable.sources.profile import type_of
+
+Floats = NDArray[np.float64]
+Places = NDArray[np.int64]
+
+PERIOD_DAYS: dict[Period, float] = {"day": 1, "week": 7, "month": 30.4, "quarter": 91.3, "year": 365.2}
+_CALENDARS = (
+    [name[:3].lower() for name in calendar.month_name[1:]],
+    [name[:3].lower() for name in calendar.day_name],
+)
+_CALENDAR_WORDS = {name.lower() for names in (calendar.month_name, calendar.month_abbr, calendar.day_name, calendar.day_abbr) for name in names} | {"sept", "thur", "thurs", "tues"}
+
+
+@dataclass(frozen=True)
+class Series:
+    """`number` picks its colour, and `rows` are its rows of the chart's data."""
+
+    number: int
+    rows: Places
+    x: Floats
+    figures: list[Floats]
+
+    @property
+    def y(self) -> Floats:
+        return self.figures[-1]
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """Categories stand at 0, 1, 2. Dates count in days from `origin`, to keep their digits in SVG."""
+
+    axis: Literal["category", "date", "number"]
+    categories: list[str]
+    origin: np.datetime64
+    series_names: list[str]
+    panels: dict[str, list[Series]]
+
+
+def arrange(chart: Chart) -> Arrangement:
+    spec, data = chart.spec, chart.data
+    x, origin, categories = data.column(0), np.datetime64(0, "D"), []
+    figures = [_floats(cells) for cells in data.columns[chart.label_count :]]
+    axis = _axis_kind(chart)
+    if axis == "category":
+        ranked = spec.mark in ("bar", "box", "pie") and (bool(spec.top) or type_of(x.type) == "text")
+        sizes = figures[2 if spec.mark == "box" else -1] * (-1 if spec.top and spec.top < 0 else 1)
+        categories, numbers = _categories(chart, 0, sizes if ranked else None)
+        places = numbers.astype(float)
+    elif axis == "date":
+        moments = x.cast(pa.timestamp("us")).to_numpy()
+        origin = np.nanmin(moments).astype("datetime64[D]")
+        places = (moments - origin) / np.timedelta64(1, "D")
+    else:
+        places = _floats(x)
+    whole = ([""], np.zeros(data.num_rows, np.int8))
+    series_names, colours = _categories(chart, 1) if spec.color else whole
+    panel_names, facets = _categories(chart, chart.label_count - 1) if spec.facet else whole
+    panels: dict[str, list[Series]] = {}
+    for panel, name in enumerate(panel_names):
+        for number in range(len(series_names)):
+            rows = np.flatnonzero((facets == panel) & (colours == number) & np.isfinite(places))
+            if spec.mark != "scatter" and np.any(places[1:] < places[:-1]):
+                rows = rows[np.argsort(places[rows], kind="stable")]
+            if len(rows) == data.num_rows and not np.any(rows[1:] < rows[:-1]):
+                panels.setdefault(name, []).append(Series(number, rows, places, figures))
+            elif len(rows):
+                panels.setdefault(name, []).append(Series(number, rows, places[rows], [f[rows] for f in figures]))
+    return Arrangement(axis, categories, origin, series_names, panels)
+
+
+def label(chart: Chart, column: int, value: object) -> str:
+    """A value of x, colour or facet, as the axis and the tooltip write it."""
+    period = chart.spec.period if column == 0 else None
+    if period and period != "day" and hasattr(value, "strftime"):
+        quarter = f"Q{(int(value.strftime('%m')) + 2) // 3} %Y"
+        return str(value.strftime({"week": "Week of %d %b %Y", "month": "%b %Y", "quarter": quarter, "year": "%Y"}[period]))
+    return " ".join(show_cell(value, label=is_label(chart.data.column_names[column])).split()) or "(empty)"
+
+
+def _axis_kind(chart: Chart) -> Literal["category", "date", "number"]:
+    spec, x = chart.spec, chart.data.column(0)
+    kind = type_of(x.type)
+    if spec.mark in ("box", "heatmap", "pie") or (spec.mark == "bar" and spec.top):
+        return "category"
+    if kind == "number":
+        return "category" if spec.mark == "bar" and len(x.unique()) <= 2 * FEW_STEPS else "number"
+    return "date" if kind == "date" else "category"
+
+
+def _floats(cells: pa.ChunkedArray) -> Floats:
+    values: Floats = cells.cast(pa.float64(), safe=False).to_numpy()
+    return values
+
+
+def _categories(chart: Chart, column: int, sizes: Floats | None = None) -> tuple[list[str], Places]:
+    """In their own order if they have one, else by `sizes`, else by name; "Other" comes last."""
+    cells = chart.data.column(column)
+    distinct = cells.unique()
+    numbers = pc.index_in(cells, distinct).to_numpy()
+    values = distinct.to_pylist()
+    names = [label(chart, column, value) for value in values]
+    keys = _own_order(names) if type_of(cells.type) == "text" and not (chart.spec.top and column == 0) else None
+    if keys is None and sizes is not None:
+        keys = (-np.bincount(numbers, np.nan_to_num(sizes), len(values))).tolist()
+    order = sorted(
+        range(len(values)),
+        key=lambda n: (values[n] is None, values[n] == OTHER, keys[n] if keys else names[n].lower() if isinstance(values[n], str) else values[n] or 0),
+    )
+    return [names[n] for n in order], np.argsort(order)[numbers]
+
+
+def _own_order(names: list[str]) -> list[float] | None:
+    """Months, weekdays, and bands such as "<18", "18-24", "65+" or "Q1"."""
+    words = [name.lower() for name in names]
+    for order in _CALENDARS:
+        if all(word in _CALENDAR_WORDS and word[:3] in order for word in words):
+            return [order.index(word[:3]) for word in words]
+    found = [re.match(r"(<|under |less than |up to )?\W*[qh]?(\d[\d,]*(?:\.\d+)?)", word.removeprefix("over ")) for word in words]
+    starts = [float(start[2].replace(",", "")) - 0.5 * bool(start[1]) for start in found if start]
+    return starts if len(starts) == len(names) == len(set(starts)) else None

@@ -1,0 +1,1 @@
+"""What leaves the app when the person asks: tables, reports and notebooks."""

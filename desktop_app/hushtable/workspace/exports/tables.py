@@ -1,0 +1,120 @@
+"""A table as a file or for the clipboard. Text that looks like a formula stays text in each."""
+
+import csv
+import datetime as dt
+import html
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+import pyarrow as pa
+import xlsxwriter
+
+from hushtable.sources.display import plain_rows
+from hushtable.sources.profile import Cell, plain_cell
+from hushtable.workspace.plain_data import data_json
+from hushtable.workspace.writing import SavingError, replacing
+from hushtable_kernel.wire import ResultTable, Value
+
+EXCEL_ROWS = 1_048_575
+EXCEL_CELL_CHARS = 32_767
+EXCEL_DIGITS = 15
+BATCH_ROWS = 10_000
+
+
+def as_table(value: Value) -> pa.Table:
+    """Any answer's value in rows and columns."""
+    if isinstance(value, ResultTable):
+        return value.rows
+    if isinstance(value, dict):
+        return pa.table({"Name": list(value), "Value": _column(list(value.values()))})
+    return pa.table({"Answer": _column(value if isinstance(value, list) else [value])})
+
+
+def _column(items: list[Any]) -> pa.Array:
+    kinds = {type(item) for item in items if item is not None}
+    fits = all(abs(item) < 2**53 for item in items if isinstance(item, int))
+    if fits and (kinds <= {int, float} or kinds in ({bool}, {str})):
+        return pa.array(items)
+    return pa.array([item if item is None else str(item) for item in items])
+
+
+def save_table(rows: pa.Table, path: Path) -> None:
+    kind = path.suffix.lower()
+    with replacing(path) as file:
+        if kind == ".xlsx":
+            _write_workbook(rows, file)
+        elif kind == ".json":
+            file.write(msgspec.json.encode(data_json(rows)))
+        else:
+            # Excel takes a file for UTF-8 only if it starts with this mark.
+            text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+            csv.writer(text).writerows(_text_rows(rows))
+            text.detach()
+
+
+def clipboard_text(rows: pa.Table) -> str:
+    text = io.StringIO()
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows(_text_rows(rows))
+    return text.getvalue()
+
+
+def clipboard_html(rows: pa.Table) -> str:
+    def cell(value: Cell, tag: str) -> str:
+        # Excel reads this style as "keep as text"; mail and slides ignore it.
+        style = ' style="mso-number-format:\'\\@\'"' if tag != "figure" else ""
+        name = "th" if tag == "th" else "td"
+        return f"<{name}{style}>{html.escape('' if value is None else str(value))}</{name}>"
+
+    tags = ["text" if "string" in str(kind) else "figure" for kind in rows.schema.types]
+    lines = ["".join(cell(name, "th") for name in rows.column_names)]
+    lines += ("".join(map(cell, row, tags)) for row in plain_rows(rows))
+    body = "".join(f"<tr>{line}</tr>" for line in lines)
+    return f'<meta charset="utf-8"><table border="1" cellspacing="0" cellpadding="4">{body}</table>'
+
+
+def _text_rows(rows: pa.Table) -> Iterator[list[Cell]]:
+    yield list(map(_inert, rows.column_names))
+    for start in range(0, rows.num_rows, BATCH_ROWS):
+        batch = rows.slice(start, BATCH_ROWS)
+        columns = [[_inert(v) if isinstance(v, str) else _spaced(v) for v in cells.to_pylist()] for cells in batch.columns]
+        yield from map(list, zip(*columns, strict=True))
+
+
+def _spaced(value: object) -> Cell:
+    """Excel does not know the T between a date and its time."""
+    cell = plain_cell(value)
+    return str(cell).replace("T", " ") if isinstance(value, dt.datetime) else cell
+
+
+def _inert(text: str) -> str:
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _write_workbook(rows: pa.Table, file: IO[bytes]) -> None:
+    if rows.num_rows > EXCEL_ROWS:
+        raise SavingError(f"An Excel sheet holds {EXCEL_ROWS:,} rows, and this table has {rows.num_rows:,}. Save it as CSV.")
+    # In memory, or the cells would pass through temporary files.
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True, "remove_timezone": True}) as book:
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        day, moment, clock = (book.add_format({"num_format": f}) for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss"))
+        sheet.freeze_panes(1, 0)
+        for place, (name, cells) in enumerate(zip(rows.column_names, rows.columns, strict=True)):
+            sheet.write_string(0, place, name, bold)
+            sheet.set_column(place, place, max(18, len(name) + 2))
+            for row, value in enumerate(cells.to_pylist(), 1):
+                cell = plain_cell(value)
+                if isinstance(value, dt.time | dt.timedelta):
+                    sheet.write_datetime(row, place, value, clock)
+                elif isinstance(value, dt.date) and value.year >= 1900:
+                    sheet.write_datetime(row, place, value, moment if "T" in str(cell) else day)
+                elif isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**EXCEL_DIGITS):
+                    sheet.write(row, place, cell)
+                elif len(str(cell)) > EXCEL_CELL_CHARS:
+                    raise SavingError(f"A cell of {name} is longer than Excel allows. Save the table as CSV.")
+                elif cell is not None:
+                    sheet.write_string(row, place, str(cell))
+    file.write(content.getbuffer())

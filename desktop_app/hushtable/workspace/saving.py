@@ -1,0 +1,74 @@
+"""Take a workspace's picture, and find its sources again. Nothing here runs saved code."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import msgspec
+
+from hushtable.sources.opening import Opener
+from hushtable.sources.options import UnreadableFileError
+from hushtable.sources.source import Table
+from hushtable.workspace.file_format import Saved, SavedSource
+from hushtable.workspace.workspace import Workspace
+
+PASTED = Path("Pasted cells")
+
+
+@dataclass(frozen=True)
+class Reopened:
+    """`missing` sources are kept, with the reason, so that saving again does not lose them."""
+
+    tables: list[Table]
+    changed: list[str]
+    missing: list[tuple[SavedSource, str]]
+
+
+def snapshot(workspace: Workspace, folder: Path, missing: Sequence[SavedSource] = ()) -> Saved:
+    sources = (*(source_of(table, folder) for table in workspace.tables), *missing)
+    return Saved(sources, tuple(workspace.notes), tuple(workspace.answers), tuple(workspace.pinned))
+
+
+def source_of(table: Table, folder: Path | None = None) -> SavedSource:
+    columns = {column.name: column.type for column in table.profile.columns}
+    nearby = Path(os.path.relpath(table.path, folder)).as_posix() if table.path and folder else None
+    path = str(table.path) if table.path else None
+    return SavedSource(table.name, columns, table.options, path, nearby, table.sheet, table.stamp, table.pasted)
+
+
+def reopen_all(sources: Sequence[SavedSource], folder: Path, opener: Opener) -> Reopened:
+    found = Reopened([], [], [])
+    for source in sources:
+        try:
+            table = reopen(source, opener, _whereabouts(source, folder))
+        except UnreadableFileError as error:
+            found.missing.append((source, str(error)))
+            continue
+        found.tables.append(table)
+        if table.stamp != source.stamp:
+            found.changed.append(table.name)
+    return found
+
+
+def reopen(source: SavedSource, opener: Opener, path: Path | None = None) -> Table:
+    """The source read again, or `path` read in its place: either way under the same name."""
+    text = source.pasted if path is None else None
+    file = path or (Path(source.path) if source.path else PASTED)
+    tables = opener.open(file, msgspec.structs.replace(source.options, sheet=None), text=text)
+    # Next month's workbook may call its sheet after next month.
+    named = [table for table in tables if table.sheet == source.sheet]
+    alike = [table for table in tables if {c.name for c in table.profile.columns} == set(source.columns)]
+    for fitting in (named, alike, tables):
+        if len(fitting) == 1:
+            return replace(fitting[0], name=source.name)
+    raise UnreadableFileError(f"{file.name} has no sheet called {source.sheet or source.name}. Rename the sheet, or choose another file.")
+
+
+def _whereabouts(source: SavedSource, folder: Path) -> Path | None:
+    if source.path is None:
+        return None
+    # A copied folder means its own copy of the data, even while the original is still there.
+    places = [folder / source.nearby] if source.nearby else []
+    places += [Path(source.path), folder / Path(source.path).name]
+    return next((Path(os.path.normpath(place)) for place in places if os.path.isfile(place)), Path(source.path))  # noqa: PTH113
