@@ -19,6 +19,7 @@ Floats = NDArray[np.float64]
 Places = NDArray[np.int64]
 
 PERIOD_DAYS: dict[Period, float] = {"day": 1, "week": 7, "month": 30.4, "quarter": 91.3, "year": 365.2}
+_BOX_FIGURES = ("Lowest", "A quarter are below", "Median", "A quarter are above", "Highest")
 _CALENDARS = (
     [name[:3].lower() for name in calendar.month_name[1:]],
     [name[:3].lower() for name in calendar.day_name],
@@ -42,25 +43,30 @@ class Series:
 
 @dataclass(frozen=True)
 class Arrangement:
-    """Categories stand at 0, 1, 2. Dates count in days from `origin`, to keep their digits in SVG."""
+    """Categories stand at 0, 1, 2. Dates count in days from `origin`, to keep their digits in SVG.
+
+    `ranked` categories have no order of their own.
+    """
 
     axis: Literal["category", "date", "number"]
     categories: list[str]
     origin: np.datetime64
     series_names: list[str]
     panels: dict[str, list[Series]]
+    ranked: bool
 
 
 def arrange(chart: Chart) -> Arrangement:
     spec, data = chart.spec, chart.data
     x, origin, categories = data.column(0), np.datetime64(0, "D"), []
     figures = [_floats(cells) for cells in data.columns[chart.label_count :]]
-    axis = _axis_kind(chart)
+    axis, ranked = _axis_kind(chart), False
     if axis == "category":
         ranked = spec.mark in ("bar", "box", "pie") and (bool(spec.top) or type_of(x.type) == "text")
         sizes = figures[2 if spec.mark == "box" else -1] * (-1 if spec.top and spec.top < 0 else 1)
         categories, numbers = _categories(chart, 0, sizes if ranked else None)
         places = numbers.astype(float)
+        ranked = ranked and (bool(spec.top) or max(map(len, categories)) > 9 or _own_order(categories) is None)
     elif axis == "date":
         moments = x.cast(pa.timestamp("us")).to_numpy()
         origin = np.nanmin(moments).astype("datetime64[D]")
@@ -80,7 +86,7 @@ def arrange(chart: Chart) -> Arrangement:
                 panels.setdefault(name, []).append(Series(number, rows, places, figures))
             elif len(rows):
                 panels.setdefault(name, []).append(Series(number, rows, places[rows], [f[rows] for f in figures]))
-    return Arrangement(axis, categories, origin, series_names, panels)
+    return Arrangement(axis, categories, origin, series_names, panels, ranked)
 
 
 def label(chart: Chart, column: int, value: object) -> str:
@@ -90,6 +96,29 @@ def label(chart: Chart, column: int, value: object) -> str:
         quarter = f"Q{(int(value.strftime('%m')) + 2) // 3} %Y"
         return str(value.strftime({"week": "Week of %d %b %Y", "month": "%b %Y", "quarter": quarter, "year": "%Y"}[period]))
     return " ".join(show_cell(value, label=is_label(chart.data.column_names[column])).split()) or "(empty)"
+
+
+def describe_row(chart: Chart, row: int) -> str:
+    """One mark in words, for its tooltip."""
+    spec, names = chart.spec, chart.data.column_names
+    cells = [cells[row].as_py() for cells in chart.data.columns]
+    lines = [f"{names[n]}: {label(chart, n, cells[n])}" for n in range(chart.label_count)]
+    if spec.mark == "histogram":
+        lines[0] += f" to under {show_cell(cells[-2])}"
+    figures = _BOX_FIGURES if spec.mark == "box" else (chart.y_label or spec.measure,)
+    lines += (f"{name}: {show_cell(cell, chart.y_unit)}" for name, cell in zip(figures, cells[-len(figures) :], strict=True))
+    return "\n".join(lines)
+
+
+def labels_of_row(chart: Chart, row: int) -> dict[str, object]:
+    """What picks one mark's rows from the table. A bin is a pair of edges."""
+    cells = [cells[row].as_py() for cells in chart.data.columns]
+    labels = dict(zip(chart.data.column_names[: chart.label_count], cells, strict=False))
+    if chart.spec.mark == "histogram":
+        labels[chart.spec.x] = (cells[0], cells[-2])
+    elif chart.spec.mark == "scatter" and chart.spec.y:
+        labels[chart.spec.y] = cells[-1]
+    return labels
 
 
 def _axis_kind(chart: Chart) -> Literal["category", "date", "number"]:

@@ -26,6 +26,7 @@ def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Ru
     lead, _, rows = selection.rpartition("\n")
     code = f"{lead}\nrows = {rows}\n".lstrip()
     is_dated = columns[spec.x].type == "date"
+    spec = spec if is_dated and spec.aggregate else replace(spec, period=None)
     span = f"(rows[{spec.x!r}].max() - rows[{spec.x!r}].min()).days" if is_dated else "0"
     match run(f"{code}[len(rows), {span}, rows[{spec.fields!r}].nunique()]").value:
         case [int(count), int(days), dict(distinct)] if count:
@@ -62,6 +63,8 @@ def rows_behind(chart: Chart, labels: Mapping[str, object]) -> str | None:
     for name, value in labels.items():
         if isinstance(value, tuple):
             tests.append(f"(rows[{name!r}] >= {value[0]!r}) & (rows[{name!r}] < {value[1]!r})")
+        elif value is None:
+            tests.append(f"rows[{name!r}].isna()")
         elif chart.columns[name].type == "date":
             frequency = FREQUENCIES[chart.spec.period or "day"]
             tests.append(f"(rows[{name!r}].dt.to_period({frequency!r}) == pd.Period({str(value)!r}, {frequency!r}))")

@@ -1,8 +1,8 @@
 """A chart is a small spec and the data that the kernel computed for it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 import pyarrow as pa
 
@@ -96,6 +96,22 @@ class Chart:
         count = {"histogram": 2, "box": 5}.get(self.spec.mark, 1)
         numeric = all(type_of(kind) in ("number", "boolean") for kind in figures)
         return numeric and len(figures) == count and self.data.column(0).null_count < self.data.num_rows
+
+
+def adjusted(before: ChartSpec, **changes: Any) -> ChartSpec:
+    """The spec with what the person changed, and with whatever else must then give way."""
+    spec = replace(before, **changes)
+    if spec.mark == "histogram":
+        x = spec.y if before.mark != "histogram" and spec.y else spec.x
+        return replace(spec, x=x, y=None, aggregate="count", period=None, top=None)
+    if spec.mark in ("scatter", "box"):
+        return replace(spec, aggregate=None, period=None, top=None)
+    if spec.y is None:
+        spec = replace(spec, aggregate="count")
+    elif before.y is None or (spec.aggregate is None and spec.mark not in ("line", "area")):
+        spec = replace(spec, aggregate="sum")
+    spec = replace(spec, color=None) if spec.mark == "pie" else spec
+    return spec if spec.x == before.x else replace(spec, period=None, top=None)
 
 
 def is_time(column: Column) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 import typer
 
 from hushtable.cli.terminal import CommandError, Json, Yes, clear_errors, print_json, remarks, results
-from hushtable.workspace.home import model_store, prompt_cache
+from hushtable.workspace.home import load_settings, model_store, prompt_cache, usual_model
 from hushtable_models import hardware
 from hushtable_models.catalogue import Entry, catalogue, recommended
 from hushtable_models.client import ModelProcess
@@ -35,7 +35,7 @@ def started(name: str | None, yes: bool, sources: Sequence[Path] = ()) -> Iterat
     if name:
         model = store.find(name) or _get(_entry(name))
     else:
-        model = next(iter(store.installed()), None) or _offer(_fitting(), yes)
+        model = usual_model(load_settings()) or _offer(_fitting(), yes)
     with contextlib.closing(ModelProcess(model.path, prompt_cache())) as process:
         yield Loaded(model.entry, process)
 

@@ -11,6 +11,7 @@ from rich.console import Console
 from typer import Option
 
 from hushtable.sources.options import UnreadableFileError
+from hushtable.workspace.writing import SavingError
 from hushtable_models.errors import ModelError
 
 Json = Annotated[bool, Option("--json", help="Give JSON, one object a line.")]
@@ -42,7 +43,7 @@ def clear_errors(command: Callable[..., None]) -> Callable[..., None]:
     def guarded(*arguments: Any, **flags: Any) -> None:
         try:
             command(*arguments, **flags)
-        except (CommandError, UnreadableFileError, ModelError) as error:
+        except (CommandError, UnreadableFileError, ModelError, SavingError) as error:
             remarks.print(printable(str(error)))
             raise typer.Exit(1) from error
         except BrokenPipeError:

@@ -13,16 +13,16 @@ _LEADING_UNITS = set("$£€¥₹₩")
 _SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
 
 
-def show_cell(value: object, unit: str | None = None, label: bool = False) -> str:
-    """A `label`, such as a year or an id, takes no thousands marks."""
+def show_cell(value: object, unit: str | None = None, label: bool = False, decimals: bool = False) -> str:
+    """A `label`, such as a year or an id, takes no thousands marks. `decimals` keeps those of 8.00."""
     cell = plain_cell(value)
     if isinstance(cell, bool):
         return "Yes" if cell else "No"
     if not isinstance(cell, int | float):
         return "" if cell is None else cell if isinstance(value, str) else cell.replace("T", " ")
-    if cell == int(cell) and abs(cell) < 1e18:
+    if cell == int(cell) and abs(cell) < 1e18 and (label or not decimals):
         return str(int(cell)) if label else with_unit(f"{int(cell):,}", unit)
-    digits = 2 if abs(cell) >= 1 else min(12, 2 - math.floor(math.log10(abs(cell))))
+    digits = 2 if abs(cell) >= 1 or not cell else min(12, 2 - math.floor(math.log10(abs(cell))))
     text = f"{cell:,.{digits}f}"
     return with_unit(text.rstrip("0").rstrip(".") if digits > 2 else text, unit)
 
@@ -36,6 +36,11 @@ def show_short(number: float, unit: str | None = None) -> str:
     """For an axis: 1.2M."""
     scale, suffix = next((s for s in _SCALES if abs(number) >= s[0] * (10 if s[1] == "k" else 1)), (1, ""))
     return with_unit(f"{round(number / scale, 9) + 0:,.6g}{suffix}", unit)
+
+
+def show_brief(number: float, unit: str | None = None) -> str:
+    """For a label on a mark: three or four digits."""
+    return show_short(round(number) if 100 <= abs(number) < 10_000 else float(f"{number:.3g}"), unit)
 
 
 def with_unit(text: str, unit: str | None) -> str:

@@ -113,9 +113,12 @@ class Opener:
         )
 
     def open_all(
-        self, paths: Iterable[Path], options: ImportOptions, taken: Collection[str] = ()
+        self, paths: Iterable[Path], options: ImportOptions, taken: Collection[str] = (), known: Collection[Path | None] = ()
     ) -> tuple[list["Table"], list[str]]:
-        """The tables of every file that opens, and a sentence for each that does not."""
+        """The tables of every file that opens, and a sentence for each that does not.
+
+        A file is read once, however often it is named, and not at all if it is `known`.
+        """
         tables: list[Table] = []
         problems = []
         for path in paths:
@@ -125,6 +128,8 @@ class Opener:
                 files = []
                 problems.append(str(error))
             for file in files:
+                if file.absolute() in {*known, *(table.path for table in tables)}:
+                    continue
                 try:
                     tables += self.open(file, options, {*taken, *(t.name for t in tables)})
                 except UnreadableFileError as error:

@@ -1,16 +1,20 @@
 """The app's own folder, and everything that it keeps there."""
 
+import contextlib
 import os
 import shutil
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 import platformdirs
 from msgspec import Meta
 
 from hushtable.workspace.writing import replacing
-from hushtable_models.store import ModelStore
+from hushtable_models.store import Installed, ModelStore
+
+if TYPE_CHECKING:
+    from hushtable_kernel.client import Limits
 
 MAX_RECENT = 10
 
@@ -49,13 +53,25 @@ def load_settings() -> Settings:
 
 
 def save_settings(settings: Settings) -> None:
-    home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    with contextlib.suppress(OSError):
+        home().mkdir(mode=0o700, parents=True, exist_ok=True)
     with replacing(home() / "settings.json") as file:
         file.write(msgspec.json.encode(settings))
 
 
+def limits_of(settings: Settings) -> "Limits":
+    from hushtable_kernel.client import Limits
+
+    return Limits(settings.timeout_s, settings.memory_gb << 30 or Limits().memory_bytes)
+
+
 def model_store() -> ModelStore:
     return ModelStore(Path(load_settings().models_folder or home() / "models"))
+
+
+def usual_model(settings: Settings) -> Installed | None:
+    """The one that the person chose, or else the best that is installed."""
+    return min(model_store().installed(), key=lambda model: model.entry.name != settings.model, default=None)
 
 
 def prompt_cache() -> Path:
@@ -67,8 +83,14 @@ def recovery_folder() -> Path:
     return home() / "recovery"
 
 
-def forget_everything() -> None:
-    """All but the models, which hold nothing of the person's and take long to fetch."""
-    (home() / "settings.json").unlink(missing_ok=True)
+def forget_everything(settings: Settings) -> None:
+    """All but the models and where they are: they hold nothing of the person's, and are slow to fetch.
+
+    Whoever asked for private mode still wants it.
+    """
+    fresh = Settings(models_folder=settings.models_folder, private=settings.private)
+    for name, value in msgspec.structs.asdict(fresh).items():
+        setattr(settings, name, value)
+    save_settings(settings)
     for folder in (prompt_cache(), recovery_folder()):
         shutil.rmtree(folder, ignore_errors=True)

@@ -25,8 +25,10 @@ class Reopened:
     missing: list[tuple[SavedSource, str]]
 
 
-def snapshot(workspace: Workspace, folder: Path, missing: Sequence[SavedSource] = ()) -> Saved:
-    sources = (*(source_of(table, folder) for table in workspace.tables), *missing)
+def snapshot(workspace: Workspace, folder: Path, missing: Sequence[SavedSource] = (), answered_on: Sequence[SavedSource] = ()) -> Saved:
+    """Answers that are out of date must still be seen to be so when the file is opened again."""
+    before = {source.name: {"stamp": source.stamp, "columns": source.columns} for source in answered_on}
+    sources = (*(msgspec.structs.replace(source_of(table, folder), **before.get(table.name, {})) for table in workspace.tables), *missing)
     return Saved(sources, tuple(workspace.notes), tuple(workspace.answers), tuple(workspace.pinned))
 
 

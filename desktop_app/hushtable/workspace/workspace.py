@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+import pyarrow as pa
+
 from hushtable.analyst.answering import Analyst
 from hushtable.analyst.attempt import Attempt, Desk
 from hushtable.analyst.guidance import GUIDANCE, Guidance
@@ -18,6 +20,7 @@ from hushtable.charts import suggestions
 from hushtable.charts.data import draw
 from hushtable.charts.spec import Chart, ChartError, ChartSpec
 from hushtable.sources.source import Table
+from hushtable.workspace.exports.tables import as_table
 from hushtable_kernel.client import CodeStoppedError, Kernel, KernelError, Limits
 from hushtable_kernel.wire import ResultTable
 from hushtable_models.errors import CancelledError, ModelError
@@ -102,6 +105,16 @@ class Workspace:
         if not isinstance(outcome.value, ResultTable):
             raise KernelError(outcome.error if outcome.over_limit else "Those rows could not be fetched. Their table has changed, or they are too many.")
         return outcome.value
+
+    def whole_table(self, answer: Answer) -> pa.Table:
+        """An answer keeps only the first rows of a long result. The rest are worked out again."""
+        value = answer.value
+        if not (isinstance(value, ResultTable) and value.row_count > value.rows.num_rows and answer.code):
+            return as_table(value)
+        found = self.rows(answer.code, threading.Event(), answer.today, value.row_count)
+        if found.row_count != value.row_count:
+            raise KernelError("The data has changed since this answer. Run every question again first.")
+        return found.rows
 
     def redraw(self, chart: Chart, spec: ChartSpec, stop: threading.Event, today: dt.date | None = None) -> Chart:
         if chart.selection is None:

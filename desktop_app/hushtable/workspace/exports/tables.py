@@ -10,7 +10,6 @@ from typing import IO, Any
 
 import msgspec
 import pyarrow as pa
-import xlsxwriter
 
 from hushtable.sources.display import plain_rows
 from hushtable.sources.profile import Cell, plain_cell
@@ -76,10 +75,10 @@ def clipboard_html(rows: pa.Table) -> str:
 
 
 def _text_rows(rows: pa.Table) -> Iterator[list[Cell]]:
-    yield list(map(_inert, rows.column_names))
+    yield list(map(inert, rows.column_names))
     for start in range(0, rows.num_rows, BATCH_ROWS):
         batch = rows.slice(start, BATCH_ROWS)
-        columns = [[_inert(v) if isinstance(v, str) else _spaced(v) for v in cells.to_pylist()] for cells in batch.columns]
+        columns = [[inert(v) if isinstance(v, str) else _spaced(v) for v in cells.to_pylist()] for cells in batch.columns]
         yield from map(list, zip(*columns, strict=True))
 
 
@@ -89,11 +88,13 @@ def _spaced(value: object) -> Cell:
     return str(cell).replace("T", " ") if isinstance(value, dt.datetime) else cell
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _write_workbook(rows: pa.Table, file: IO[bytes]) -> None:
+    import xlsxwriter
+
     if rows.num_rows > EXCEL_ROWS:
         raise SavingError(f"An Excel sheet holds {EXCEL_ROWS:,} rows, and this table has {rows.num_rows:,}. Save it as CSV.")
     # In memory, or the cells would pass through temporary files.

@@ -1,0 +1,50 @@
+"""More points than a screen has pixels, reduced to what can be seen of them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hushtable.charts.arranging import Floats
+
+MAX_LINE_POINTS = 3_000
+MAX_DOTS = 20_000
+DENSITY_CELLS = (200, 110)
+
+Span = tuple[float, float]
+
+
+def peaks(x: Floats, y: Floats, span: Span) -> tuple[Floats, Floats]:
+    """The lowest and highest point of each thin slice, so that no spike is lost. `x` is sorted."""
+    first, last = np.searchsorted(x, span)
+    visible = slice(max(first - 1, 0), last + 1)
+    x, y = x[visible], y[visible]
+    if len(x) <= MAX_LINE_POINTS:
+        return x, y
+    starts = np.unique(np.searchsorted(x, np.linspace(x[0], x[-1], MAX_LINE_POINTS // 2)))
+    ends = np.column_stack([np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)])
+    return np.repeat(x[starts], 2), ends.ravel()
+
+
+def density(x: Floats, y: Floats, across: Span, up: Span) -> NDArray[np.int64]:
+    """How many points fall in each cell of the visible area, indexed by x and then y."""
+
+    def cells(values: Floats, span: Span, count: int) -> NDArray[np.int32]:
+        # Points outside go to a border that is cut off below.
+        scaled = (values - span[0]) * (count / (span[1] - span[0])) + 1
+        return np.fmin(np.fmax(scaled, 0), count + 1).astype(np.int32)
+
+    width, height = DENSITY_CELLS
+    places = cells(x, across, width) * (height + 2) + cells(y, up, height)
+    counts = np.bincount(places, minlength=(width + 2) * (height + 2))
+    return counts.reshape(width + 2, height + 2)[1:-1, 1:-1]
+
+
+def with_gaps(x: Floats, y: Floats, least_gap: float) -> tuple[Floats, Floats]:
+    """A period with no rows breaks the line, where joining it up would invent figures."""
+    steps = np.diff(x)
+    if len(steps) < 3:
+        return x, y
+    breaks = np.flatnonzero(steps > max(1.6 * float(np.median(steps)), least_gap)) + 1
+    # Dates that are irregular throughout have no gaps to speak of.
+    if len(breaks) > len(steps) / 4:
+        return x, y
+    return np.insert(x, breaks, x[breaks]), np.insert(y, breaks, np.nan)

@@ -1,0 +1,56 @@
+"""Start the app."""
+
+import gc
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtWidgets import QApplication
+
+from hushtable.ui import theme
+from hushtable.ui.tasks import Task, explain
+from hushtable.ui.widgets import app_icon
+from hushtable.ui.window import Window
+from hushtable.workspace.home import load_settings
+
+COLLECT_EVERY_MS = 2000
+
+
+def start(app: QApplication, sources: Sequence[Path], model: str | None) -> Window:
+    settings = load_settings()
+    # Qt's own file dialog would keep a history of folders, outside the app's reach.
+    for kind in (QSettings.Format.NativeFormat, QSettings.Format.IniFormat):
+        QSettings.setPath(kind, QSettings.Scope.UserScope, os.devnull)
+    app.setApplicationName("Hushtable")
+    app.setWindowIcon(app_icon())
+    theme.dress(app, settings.theme)
+    window = Window(settings)
+    app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(settings.theme))
+    window.show()
+    window.models.start(model)
+    window.work.recover(then=lambda: window.open(sources) if sources else None)
+    # Arrow imports pandas when it first builds an array, which would stall the window then.
+    Task(window, lambda _: importlib.import_module("pandas"), ended=gc.freeze)
+    _collect_on_this_thread(window)
+    return window
+
+
+def run(sources: Sequence[Path], model: str | None) -> int:
+    app = QApplication(sys.argv[:1])
+    window = start(app, sources, model)
+    # A traceback may quote a cell, and a desktop keeps what apps print in its log.
+    sys.excepthook = lambda _kind, error, _trace: window.problems.say(explain(error))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return app.exec()
+
+
+def _collect_on_this_thread(window: Window) -> None:
+    """Python's collector runs on whichever thread is busy, and a widget must not die on another."""
+    gc.disable()
+    timer = QTimer(window, interval=COLLECT_EVERY_MS)
+    timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 30 else 1))
+    timer.start()

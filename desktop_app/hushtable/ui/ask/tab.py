@@ -1,0 +1,126 @@
+"""The Ask tab: past answers, the question being worked on, and what to ask next."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from hushtable.analyst.steps import Action, Answer, Observation, Thought
+from hushtable.ui.ask.card import AnswerCard, bubble, step_widget
+from hushtable.ui.ask.composer import Composer
+from hushtable.ui.cards import Cards
+from hushtable.ui.exporting import Exporter
+from hushtable.ui.state.conversation import Conversation
+from hushtable.ui.state.models import Models
+from hushtable.ui.state.suggestions import Suggestions
+from hushtable.ui.state.work import Work
+from hushtable.ui.welcome import ModelOffer
+from hushtable.ui.widgets import STRETCH, Flow, button, clear, column, frame, label, row, scrolling
+
+PAGE_PX = 880
+MAX_CHIPS = 5
+# By then a new card has its size. Later growth is the person opening something.
+SETTLE_MS = 1000
+
+
+def _centred(content: QWidget) -> QWidget:
+    page = QWidget()
+    content.setMaximumWidth(PAGE_PX)
+    row(STRETCH, content, STRETCH, on=page, spacing=0).setStretch(1, 1000)
+    return page
+
+
+class AskTab(QWidget):
+    def __init__(self, work: Work, models: Models, conversation: Conversation, suggestions: Suggestions, exporter: Exporter, show_models: Callable[[], object]) -> None:
+        super().__init__()
+        self._work, self._models, self._conversation, self._suggestions = work, models, conversation, suggestions
+        self._show_models = show_models
+        self._steps: list[Thought | Action | Observation] = []
+        self._steps_of: dict[int, list[Thought | Action | Observation]] = {}
+        self._follows, self._replaces = True, False
+        self.turns: Cards[Answer] = Cards(lambda answer: AnswerCard(answer, self._steps_of.pop(id(answer), []), work, conversation, exporter))
+        self._intro, self.pending, page, foot = QWidget(), QWidget(), QWidget(), QWidget()
+        self._about = label(look="muted")
+        column(label("What would you like to know?", "title"), self._about, on=self._intro)
+        self._pending = column(on=self.pending)
+        self._arrived = column()
+        column(ModelOffer(models, show_models), self._intro, self.turns, self.pending, STRETCH, on=page, margin=18, spacing=14)
+        self._scroll = scrolling(_centred(page))
+        self.composer, self.chips = Composer(lambda: [a.question for a in work.workspace.answers]), Flow(max_lines=1)
+        self._send, self._stop = button("Ask", self._ask_typed, "primary"), button("Stop", conversation.stop)
+        for each in (self._send, self._stop):
+            each.setFixedSize(76, 40)
+        column(self.chips, row(self.composer, self._send, self._stop), on=foot).setContentsMargins(18, 8, 18, 14)
+        column(self._scroll, _centred(foot), on=self, spacing=0)
+        self._stop.hide()
+        self.setFocusProxy(self.composer)
+
+        self.composer.returnPressed.connect(self._ask_typed)
+        self._scroll.verticalScrollBar().rangeChanged.connect(self._keep_at_end)
+        self._scroll.verticalScrollBar().actionTriggered.connect(self._stop_following)
+        work.changed.connect(self._refresh)
+        suggestions.changed.connect(self._offer_questions)
+        conversation.started.connect(self._started)
+        conversation.stepped.connect(self._stepped)
+        conversation.answered.connect(lambda answer: self._steps_of.update({id(answer): self._steps}))
+        conversation.ended.connect(self._ended)
+
+    def _ask_typed(self) -> None:
+        if self.composer.text().strip() and self._can_ask():
+            self._conversation.ask(self.composer.take())
+
+    def _ask(self, question: str) -> None:
+        if self._can_ask():
+            self._conversation.ask(question)
+
+    def _can_ask(self) -> bool:
+        if self._work.workspace.model is None:
+            self._show_models()
+        return self._work.workspace.model is not None and not self._conversation.busy
+
+    def _refresh(self) -> None:
+        workspace = self._work.workspace
+        self.turns.show_items(workspace.answers)
+        self._intro.setVisible(not workspace.answers and not self._conversation.busy)
+        self.composer.names.setStringList(sorted({c.name for table in workspace.tables for c in table.profile.columns}, key=str.lower))
+        notes = sum(len(table.notes) for table in workspace.tables)
+        read = f"\n\nThe Data tab has {'a note' if notes == 1 else f'{notes} notes'} on how your data was read." * bool(notes)
+        self._about.setText(f"Ask for a figure, a ranking, a list or a chart. Every answer is worked out from all your rows, and says how.{read}")
+        self._offer_questions()
+
+    def _offer_questions(self) -> None:
+        asked = {answer.question for answer in self._work.workspace.answers}
+        charts = sorted(self._suggestions.charts, key=lambda chart: chart.by != "model")
+        titles = [chart.title for chart in charts if chart.title not in asked][:MAX_CHIPS]
+        self.chips.set_parts([button(title, partial(self._ask, title), "chip") for title in titles])
+
+    def _started(self, question: str, replacing: Answer | None) -> None:
+        card, self._steps, self._replaces = frame("card"), [], replacing is not None
+        waiting = "Working it out…" if self._models.backend else "Waiting for the model to load…"
+        self._arrived = column(label(waiting, "muted"), QProgressBar(maximum=0, textVisible=False, accessibleName="Working"), on=card, margin=16)
+        self._pending.addLayout(bubble(question))
+        self._pending.addWidget(card)
+        self._intro.hide()
+        self._send.hide()
+        self._stop.show()
+
+    def _stepped(self, step: Thought | Action | Observation) -> None:
+        self._steps.append(step)
+        self._arrived.addWidget(step_widget(step))
+
+    def _ended(self) -> None:
+        self._follows = not self._replaces
+        clear(self._pending)
+        self._stop.hide()
+        self._send.show()
+        self._refresh()
+        QTimer.singleShot(SETTLE_MS, self, self._stop_following)
+        self.composer.setFocus()
+
+    def _keep_at_end(self, _low: int, high: int) -> None:
+        if not self._replaces if self._conversation.busy else self._follows:
+            self._scroll.verticalScrollBar().setValue(high)
+
+    def _stop_following(self) -> None:
+        self._follows = False

@@ -1,0 +1,66 @@
+"""Cards kept in step with a list, built one at a time so that the window never stalls."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from hushtable.ui.widgets import discard
+
+T = TypeVar("T")
+PAUSE_MS = 10
+
+
+class Cards(QWidget, Generic[T]):
+    """As many side by side as there is room for at `card_px` each; with none given, one."""
+
+    def __init__(self, build: Callable[[T], QWidget], card_px: int | None = None) -> None:
+        super().__init__()
+        self._build, self._card_px = build, card_px
+        self._items: list[T] = []
+        self._built: dict[int, tuple[T, QWidget]] = {}
+        self._across = 1
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(14)
+        self._next = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._next.timeout.connect(self._build_next)
+
+    @property
+    def cards(self) -> list[QWidget]:
+        return [self._built[id(item)][1] for item in self._items if id(item) in self._built]
+
+    def show_items(self, items: Sequence[T]) -> None:
+        self._items = list(items)
+        for key in self._built.keys() - set(map(id, items)):
+            card = self._built.pop(key)[1]
+            self._grid.removeWidget(card)
+            discard(card)
+        self._place()
+        self._next.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._next.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._card_px and self._across != (across := max(1, self.width() // self._card_px)):
+            self._grid.setColumnStretch(self._across - 1, 0)
+            self._across = across
+            self._place()
+
+    def _build_next(self) -> None:
+        waiting = [item for item in self._items if id(item) not in self._built]
+        if waiting and self.isVisible():
+            self._built[id(waiting[0])] = (waiting[0], self._build(waiting[0]))
+            self._place()
+            self._next.start()
+
+    def _place(self) -> None:
+        for card in self.cards:
+            self._grid.removeWidget(card)
+        for place, card in enumerate(self.cards):
+            self._grid.addWidget(card, *divmod(place, self._across))
+        for across in range(max(self._across, self._grid.columnCount())):
+            self._grid.setColumnStretch(across, across < self._across)

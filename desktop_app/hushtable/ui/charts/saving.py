@@ -1,0 +1,88 @@
+"""A chart as a picture, in light colours and at one size, whatever the window looks like."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyqtgraph as pg
+import shiboken6
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication, QWidget
+
+from hushtable.charts.spec import Chart
+from hushtable.ui import theme
+from hushtable.ui.charts.view import ChartView
+from hushtable.ui.widgets import column
+from hushtable.workspace.writing import write_file
+
+WIDTH, HEIGHT, SHARPNESS = 760, 440, 2
+
+
+def picture(chart: Chart, colours: theme.Theme = theme.LIGHT) -> QImage:
+    with _sheet(chart, colours) as sheet:
+        image = QImage(sheet.size() * SHARPNESS, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(SHARPNESS)
+        _paint(sheet, image, colours)
+    return image
+
+
+def chart_bytes(chart: Chart, suffix: str) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    if suffix not in (".svg", ".pdf"):
+        picture(chart).save(buffer, "PNG")  # type: ignore[call-overload]
+        return bytes(buffer.data().data())
+    with _sheet(chart, theme.LIGHT) as sheet:
+        device: QSvgGenerator | QPdfWriter
+        if suffix == ".svg":
+            device = QSvgGenerator()
+            device.setOutputDevice(buffer)
+            device.setSize(sheet.size())
+            device.setViewBox(sheet.rect())
+        else:
+            device = QPdfWriter(buffer)
+            device.setPageSize(QPageSize(QSizeF(sheet.size()) / sheet.logicalDpiX(), QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+            device.setPageMargins(QMarginsF())
+        # At any other resolution the text would not match the layout.
+        device.setResolution(sheet.logicalDpiX())
+        device.setTitle(chart.title)
+        _paint(sheet, device, theme.LIGHT)
+    return bytes(buffer.data().data())
+
+
+def save_without_window(chart: Chart, file: Path) -> None:
+    if QApplication.instance() is None:
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        theme.dress(QApplication([]), "light")
+    write_file(file, chart_bytes(chart, file.suffix.lower()))
+
+
+@contextlib.contextmanager
+def _sheet(chart: Chart, colours: theme.Theme) -> Iterator[QWidget]:
+    sheet, view = QWidget(), ChartView(chart, colours)
+    column(view, on=sheet, margin=20)
+    sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    sheet.resize(WIDTH, HEIGHT)
+    sheet.show()
+    # An axis learns how wide its labels are by being painted.
+    for _ in range(2):
+        sheet.grab()
+        for kind in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            QApplication.sendPostedEvents(None, kind)
+    try:
+        yield sheet
+    finally:
+        view.canvas.close()
+        shiboken6.delete(sheet)
+
+
+def _paint(sheet: QWidget, device: QPaintDevice, colours: theme.Theme) -> None:
+    for item in sheet.findChildren(ChartView)[0].canvas.scene().items():
+        if isinstance(item, pg.ScatterPlotItem):
+            item.setExportMode(True, {"antialias": True})
+    with QPainter(device) as painter:
+        painter.fillRect(sheet.rect(), QColor(colours.card))
+        sheet.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)

@@ -1,0 +1,1 @@
+"""The Data tab: rows, columns, and how the file was read."""

@@ -1,0 +1,135 @@
+"""A table of any length. Only the cells on screen are ever read."""
+
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from hushtable.sources.browsing import Browsing, places
+from hushtable.sources.display import is_label, show_cell
+from hushtable.sources.profile import Profile, type_of
+from hushtable.ui.exporting import Exporter
+from hushtable.ui.tasks import Task
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_DISPLAY, _ALIGNMENT = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.TextAlignmentRole)
+_LEFT, _RIGHT = (side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight))
+ROW_PX = 26
+MAX_CELL_CHARS = 200
+MEASURED_COLUMNS, MEASURED_ROWS = 40, 20
+
+
+def _has_fractions(cells: pa.ChunkedArray) -> bool:
+    return pa.types.is_floating(cells.type) and any(value and value % 1 for value in cells[:MEASURED_ROWS].to_pylist())
+
+
+class Rows(QAbstractTableModel):
+    """`order` holds the numbers of the rows shown; None for all, as they are."""
+
+    def __init__(self, rows: pa.Table, profile: Profile | None) -> None:
+        super().__init__()
+        self.rows, self.order = rows, None
+        self._names, self._cells = rows.column_names, rows.columns
+        known = {column.name: column for column in profile.columns} if profile else {}
+        self._forms = [(c.unit, c.is_id or c.is_year) if (c := known.get(name)) else (None, is_label(name)) for name in self._names]
+        self._sides = [_RIGHT if type_of(kind) == "number" else _LEFT for kind in rows.schema.types]
+        self._fractional = [not known[name].whole if name in known else _has_fractions(cells) for name, cells in zip(self._names, self._cells, strict=True)]
+
+    def set_order(self, order: pa.Array | None) -> None:
+        self.beginResetModel()
+        self.order = order
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows if self.order is None else self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._names)
+
+    def text(self, row: int, column: int) -> str:
+        value = self._cells[column][self._source_row(row)].as_py()
+        return show_cell(value, *self._forms[column], decimals=self._fractional[column])[:MAX_CELL_CHARS]
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY:
+            return self.text(index.row(), index.column())
+        return self._sides[index.column()] if role == _ALIGNMENT else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        if role == _DISPLAY:
+            return self._names[section] if across else self._source_row(section) + 1
+        return _LEFT if role == _ALIGNMENT and across else None
+
+    def _source_row(self, row: int) -> int:
+        return row if self.order is None else int(self.order[row].as_py())
+
+
+class Grid(QTableView):
+    """A click on a heading sorts. `browsed` gives why a filter was refused, or no text."""
+
+    browsed = Signal(str)
+
+    def __init__(self, exporter: Exporter) -> None:
+        super().__init__()
+        self._exporter = exporter
+        self._task: Task | None = None
+        self.setAccessibleName("Rows")
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(ROW_PX)
+        heading = self.horizontalHeader()
+        # Selecting a column would have Qt ask after each of a million cells.
+        heading.sectionPressed.disconnect()
+        heading.setHighlightSections(False)
+        heading.setSortIndicatorShown(True)
+        heading.setSortIndicatorClearable(True)
+        heading.sortIndicatorChanged.connect(self._sort)
+        self.show_rows(pa.table({}))
+
+    def show_rows(self, rows: pa.Table, profile: Profile | None = None) -> None:
+        self.browsing, self.content = Browsing(), Rows(rows, profile)
+        self.setModel(self.content)
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.browse(Browsing())
+        width = self.fontMetrics().horizontalAdvance
+        for place, name in enumerate(rows.column_names[:MEASURED_COLUMNS]):
+            texts = (self.content.text(row, place) for row in range(min(MEASURED_ROWS, rows.num_rows)))
+            self.setColumnWidth(place, min(280, max(width(name) + 14, *map(width, texts), 30) + 22))
+
+    def browse(self, wanted: Browsing) -> None:
+        def done(order: pa.Array | None) -> None:
+            content.set_order(order)
+            self.browsed.emit("")
+
+        if self._task:
+            self._task.cancel()
+        content, changed, self.browsing = self.content, wanted != self.browsing, wanted
+        if changed:
+            self._task = Task(self, lambda _: places(content.rows, wanted), done, self.browsed.emit)
+
+    def shown_rows(self) -> pa.Table:
+        rows, order = self.content.rows, self.content.order
+        return rows if order is None else rows.take(order)
+
+    def copy(self) -> None:
+        """The selection under its headings, or with none, everything shown."""
+        rows, columns = range(self.content.rowCount()), range(self.content.columnCount())
+        for area in self.selectionModel().selection():
+            rows, columns = range(area.top(), area.bottom() + 1), range(area.left(), area.right() + 1)
+        self._exporter.copy_table(lambda: self.shown_rows().slice(rows.start, len(rows)).select(columns), len(rows) * len(columns))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def _sort(self, column: int, order: Qt.SortOrder) -> None:
+        self.browse(replace(self.browsing, sort=column if column >= 0 else None, descending=column >= 0 and order == Qt.SortOrder.DescendingOrder))

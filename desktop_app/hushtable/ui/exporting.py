@@ -1,0 +1,128 @@
+"""Copying and exporting, from wherever the person asks."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+import pyarrow as pa
+from PySide6.QtCore import QBuffer, QMarginsF, QMimeData, QTimer
+from PySide6.QtGui import QGuiApplication, QPageLayout, QPageSize, QPdfWriter, QTextDocument
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from hushtable.analyst.steps import Answer
+from hushtable.charts.spec import Chart
+from hushtable.sources.names import table_name
+from hushtable.ui.charts.saving import chart_bytes, picture
+from hushtable.ui.state.work import Work
+from hushtable.workspace.exports import tables
+from hushtable.workspace.writing import write_file
+
+MAX_COPIED_CELLS = 500_000
+_TABLES = {"Excel workbook": ".xlsx", "CSV": ".csv", "JSON": ".json"}
+_PICTURES = {"PNG picture": ".png", "SVG drawing": ".svg", "PDF": ".pdf"}
+_REPORTS = {"PDF": ".pdf", "Web page": ".html"}
+
+
+class Exporter:
+    def __init__(self, work: Work, window: QWidget) -> None:
+        self._work, self._window = work, window
+
+    def choose_file(self, title: str, kinds: Mapping[str, str]) -> Path | None:
+        """Never one of the open sources."""
+        filters = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
+        start = Path.home() / table_name(title, ())
+        name, chosen = QFileDialog.getSaveFileName(self._window, "Save as", str(start), ";;".join(filters))
+        if not name:
+            return None
+        file, sources = Path(name), {table.path.resolve() for table in self._work.workspace.tables if table.path}
+        if file.suffix.lower() not in kinds.values():
+            file = Path(name + filters.get(chosen, next(iter(kinds.values()))))
+        if file.resolve() in sources:
+            self._work.problem.emit(f"{file.name} is one of your open files, and those are never changed. Choose another name.")
+        elif file != Path(name) and file.exists():
+            self._work.problem.emit(f"There is already a file called {file.name}. Choose it to replace it, or give another name.")
+        else:
+            return file
+        return None
+
+    def copy_table(self, rows: Callable[[], pa.Table], cells: int) -> None:
+        def done(texts: tuple[str, str]) -> None:
+            content = QMimeData()
+            content.setText(texts[0])
+            content.setHtml(texts[1])
+            QGuiApplication.clipboard().setMimeData(content)
+            self._work.notice.emit("Copied.")
+
+        if cells > MAX_COPIED_CELLS:
+            self._work.problem.emit(f"Up to {MAX_COPIED_CELLS:,} cells can be copied. Export the table instead.")
+        else:
+            self._work.run("Copying", lambda _: (tables.clipboard_text(table := rows()), tables.clipboard_html(table)), done)
+
+    def copy_text(self, text: str, is_number: bool) -> None:
+        QGuiApplication.clipboard().setText(text if is_number else tables.inert(text))
+        self._work.notice.emit("Copied.")
+
+    def copy_chart(self, chart: Chart) -> None:
+        QGuiApplication.clipboard().setImage(picture(chart))
+        self._work.notice.emit("Copied.")
+
+    def save_table(self, title: str, rows: Callable[[], pa.Table]) -> None:
+        if file := self.choose_file(title, _TABLES):
+            self._write(file, lambda: tables.save_table(rows(), file))
+
+    def save_chart(self, chart: Chart) -> None:
+        if file := self.choose_file(chart.title, _PICTURES):
+            content = chart_bytes(chart, file.suffix.lower())
+            self._write(file, lambda: write_file(file, content))
+
+    def save_conversation(self) -> None:
+        self._save_report("Report", [(answer, answer.chart) for answer in self._work.workspace.answers])
+
+    def save_board(self) -> None:
+        self._save_report("Board", [(None, chart) for chart in self._work.workspace.pinned])
+
+    def save_notebook(self) -> None:
+        def write(file: Path) -> None:
+            from hushtable.workspace.exports.notebook import save_notebook
+
+            save_notebook(self._work.workspace.tables, list(self._work.workspace.answers), file)
+
+        if file := self.choose_file("Analysis", {"Jupyter notebook": ".ipynb"}):
+            self._write(file, lambda: write(file), " A copy of each table is beside it, as Parquet.")
+
+    def _save_report(self, title: str, entries: Sequence[tuple[Answer | None, Chart | None]]) -> None:
+        if not (file := self.choose_file(title, _REPORTS)):
+            return
+        drawn: list[tuple[Answer | None, bytes | None]] = []
+
+        def write() -> None:
+            from hushtable.workspace.exports.report import report_html
+
+            page = report_html(self._work.file.stem if self._work.file else title, drawn)
+            write_file(file, _as_pdf(page) if file.suffix.lower() == ".pdf" else page.encode())
+
+        def draw_next() -> None:
+            """Charts can only be drawn on the interface thread, so they take turns with it."""
+            if len(drawn) == len(entries):
+                self._write(file, write)
+                return
+            answer, chart = entries[len(drawn)]
+            drawn.append((answer, chart and chart_bytes(chart, ".png")))
+            QTimer.singleShot(0, self._window, draw_next)
+
+        draw_next()
+
+    def _write(self, file: Path, write: Callable[[], None], remark: str = "") -> None:
+        self._work.run(f"Saving {file.name}", lambda _: write(), lambda _: self._work.notice.emit(f"Saved {file.name}.{remark}"))
+
+
+def _as_pdf(page: str) -> bytes:
+    document, buffer = QTextDocument(), QBuffer()
+    document.setHtml(page)
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setPageSize(QPageSize.PageSizeId.A4)
+    writer.setPageMargins(QMarginsF(18, 18, 18, 18), QPageLayout.Unit.Millimeter)
+    writer.setResolution(96)
+    document.setPageSize(writer.pageLayout().paintRectPixels(96).size().toSizeF())
+    document.print_(writer)
+    return bytes(buffer.data().data())

@@ -1,0 +1,111 @@
+"""The open sources, each with its columns and their shapes."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFrame, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
+
+from hushtable.sources.browsing import outline
+from hushtable.sources.source import Table
+from hushtable.ui.data.outline import outline_picture
+from hushtable.ui.state.work import Work
+from hushtable.ui.tasks import Task
+from hushtable.ui.widgets import STRETCH, button, column, label, row, tooltip
+from hushtable.workspace.saving import source_of
+
+MAX_LISTED_COLUMNS = 200
+OUTLINE = QSize(60, 16)
+
+
+class Sidebar(QFrame):
+    column_chosen = Signal(int)
+
+    def __init__(self, work: Work, add_files: Callable[[], object], choose_file: Callable[[], Path | None]) -> None:
+        super().__init__()
+        self.setProperty("look", "sidebar")
+        self._work, self._choose_file = work, choose_file
+        self._tables: tuple[Table, ...] = ()
+        self._drawing: Task | None = None
+        self.tree = tree = QTreeWidget(columnCount=2, headerHidden=True, indentation=14, iconSize=OUTLINE, accessibleName="Sources")
+        tree.header().setStretchLastSection(False)
+        tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        add = button("+ Add", add_files, "quiet")
+        add.setAccessibleName("Add files")
+        column(row(label("SOURCES", "caption", wrap=False), STRETCH, add, margin=4), tree, on=self, margin=8, spacing=2)
+        self.setMinimumWidth(200)
+        tree.currentItemChanged.connect(self._entered)
+        tree.itemClicked.connect(self._opened)
+        tree.itemActivated.connect(self._opened)
+        tree.customContextMenuRequested.connect(self._menu)
+        work.tables_changed.connect(self._list_tables)
+        work.table_chosen.connect(self._list_columns)
+
+    def replace_chosen(self) -> None:
+        if (table := self._work.table) and (path := self._choose_file()):
+            self._work.read_again(source_of(table), path)
+
+    def remove_chosen(self) -> None:
+        if self._work.table:
+            self._work.remove(self._work.table.name)
+
+    def _list_tables(self) -> None:
+        self._tables = self._work.workspace.tables
+        self.tree.blockSignals(True)
+        self.tree.clear()
+        for table in self._tables:
+            item = QTreeWidgetItem(self.tree, [table.name, f"{table.profile.rows:,} rows"])
+            font = item.font(0)
+            font.setBold(True)
+            item.setFont(0, font)
+            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            item.setToolTip(0, tooltip("\n".join([str(table.path or "Pasted cells"), *table.notes[:8]])))
+        self.tree.blockSignals(False)
+        self._list_columns()
+
+    def _list_columns(self) -> None:
+        """Those of the chosen table only: a folder may hold two hundred."""
+        if self._drawing:
+            self._drawing.cancel()
+        table = self._work.table
+        self.tree.blockSignals(True)
+        for place, each in enumerate(self._tables):
+            item = self.tree.topLevelItem(place)
+            assert item
+            item.takeChildren()
+            if each is table:
+                item.addChildren([QTreeWidgetItem([c.name]) for c in each.profile.columns[:MAX_LISTED_COLUMNS]])
+                item.setExpanded(True)
+                self.tree.setCurrentItem(item)
+                self._drawing = Task(self, partial(_outlines, each), partial(_draw, item))
+        self.tree.blockSignals(False)
+
+    def _entered(self, item: QTreeWidgetItem | None) -> None:
+        if item and not item.parent():
+            self._work.choose(self._tables[self.tree.indexOfTopLevelItem(item)])
+
+    def _opened(self, item: QTreeWidgetItem) -> None:
+        if parent := item.parent():
+            self.column_chosen.emit(parent.indexOfChild(item))
+
+    def _menu(self, position: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Replace with another file…", self.replace_chosen)
+        menu.addAction("Close this table", self.remove_chosen)
+        menu.popup(self.tree.viewport().mapToGlobal(position))
+
+
+def _outlines(table: Table, task: Task) -> list[list[int]]:
+    columns = table.profile.columns[:MAX_LISTED_COLUMNS]
+    return [[] if c.is_id or task.stop.is_set() else outline(c, table.rows.arrow[c.name]) for c in columns]
+
+
+def _draw(item: QTreeWidgetItem, outlines: list[list[int]]) -> None:
+    for place, counts in enumerate(outlines):
+        if child := item.child(place):
+            child.setIcon(1, QIcon(outline_picture(counts, OUTLINE.width(), OUTLINE.height())))

@@ -1,0 +1,103 @@
+"""Asking, and changing what was asked. One question is worked on at a time."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QObject, Signal
+
+from hushtable.analyst.steps import Answer, Step
+from hushtable.charts.spec import ChartError
+from hushtable.ui.state.work import Work
+from hushtable.ui.tasks import Task
+from hushtable.workspace.rerunning import rerun_answer, rerun_chart
+from hushtable.workspace.saving import source_of
+
+
+class Conversation(QObject):
+    """`started` gives the question, and the answer that it will replace, if any."""
+
+    started = Signal(str, object)
+    stepped = Signal(object)
+    answered = Signal(object)
+    ended = Signal()
+
+    def __init__(self, work: Work) -> None:
+        super().__init__(work)
+        self._work, self._workspace = work, work.workspace
+        self._task: Task | None = None
+        self._retries: dict[str, int] = {}
+
+    @property
+    def busy(self) -> bool:
+        return self._task is not None
+
+    def ask(self, question: str, replacing: Answer | None = None, retries: int = 0) -> None:
+        earlier = self._workspace.answers[: self._place(replacing)]
+        self._start(question, replacing, lambda task: self._workspace.answer(question, earlier, task.stop, retries))
+
+    def try_again(self, answer: Answer) -> None:
+        self._retries[answer.question] = retries = self._retries.get(answer.question, 0) + 1
+        self.ask(answer.question, answer, retries)
+
+    def run_code(self, code: str, answer: Answer) -> None:
+        self._start(answer.question, answer, lambda task: [self._workspace.run(code, task.stop, answer.question)])
+
+    def delete(self, answer: Answer) -> None:
+        self._workspace.answers = [each for each in self._workspace.answers if each is not answer]
+        self._work.touch()
+
+    def stop(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    def run_all_again(self) -> None:
+        workspace = self._workspace
+        before = self._work.answered_on or [source_of(table) for table in workspace.tables]
+        answers, charts, problems = list(workspace.answers), list(workspace.pinned), []
+
+        def work(task: Task) -> dict[int, object]:
+            fresh: dict[int, object] = {}
+            for place, answer in enumerate(answers):
+                task.post(self._work.progress.emit, "Running every question again", place / len(answers))
+                fresh[id(answer)] = rerun_answer(workspace, answer, before, task.stop)
+            for chart in charts:
+                try:
+                    fresh[id(chart)] = rerun_chart(workspace, chart, before, task.stop)
+                except ChartError as error:
+                    problems.append(f"The pinned chart “{chart.title}” still shows the old figures. {error}")
+            return fresh
+
+        def done(fresh: dict[int, object]) -> None:
+            # By identity: turns may have been added or deleted meanwhile.
+            workspace.answers = [new if isinstance(new := fresh.get(id(a)), Answer) else a for a in workspace.answers]
+            workspace.pinned = [new if isinstance(new := fresh.get(id(c)), type(c)) else c for c in workspace.pinned]
+            self._work.answered_on = None
+            self._work.touch()
+            (self._work.problem if problems else self._work.notice).emit("\n".join(problems) or "Every question was run again.")
+
+        self._work.run("Running every question again", work, done)
+
+    def _place(self, answer: Answer | None) -> int:
+        answers = self._workspace.answers
+        return next((place for place, each in enumerate(answers) if each is answer), len(answers))
+
+    def _start(self, question: str, replacing: Answer | None, steps: Callable[[Task], Iterable[Step]]) -> None:
+        def work(task: Task) -> None:
+            for step in steps(task):
+                task.post(keep if isinstance(step, Answer) else self.stepped.emit, step)
+
+        def keep(answer: Answer) -> None:
+            if answer.status == "failed" and replacing and replacing.status != "failed":
+                self._work.problem.emit(f"{answer.text.rstrip('.')}. The earlier answer was kept.")
+                return
+            self.answered.emit(answer)
+            place = self._place(replacing)
+            self._workspace.answers[place : place + 1] = [answer]
+            self._work.touch()
+
+        if not self.busy:
+            self._task = Task(self, work, failed=self._work.problem.emit, ended=self._ended)
+            self.started.emit(question, replacing)
+
+    def _ended(self) -> None:
+        self._task = None
+        self.ended.emit()

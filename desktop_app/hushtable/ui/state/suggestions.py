@@ -1,0 +1,102 @@
+"""Charts for the chosen table: the rules' at once, the model's whenever it has nothing to answer."""
+
+from itertools import islice
+
+from PySide6.QtCore import QObject, Signal
+
+from hushtable.charts.spec import Chart
+from hushtable.charts.suggestions import same_idea
+from hushtable.ui.state.conversation import Conversation
+from hushtable.ui.state.models import Models
+from hushtable.ui.state.work import Work
+from hushtable.ui.tasks import Task
+
+
+class Suggestions(QObject):
+    changed = Signal()
+
+    def __init__(self, work: Work, models: Models, conversation: Conversation) -> None:
+        super().__init__(work)
+        self._work, self._models, self._conversation = work, models, conversation
+        self.charts: list[Chart] = []
+        self.exhausted = False
+        self._wanted = 0
+        self._ideas_done = False
+        self._rules: Task | None = None
+        self._ideas: Task | None = None
+        work.table_chosen.connect(self._restart)
+        work.tables_changed.connect(self._refill)
+        models.loaded.connect(self._refill)
+        conversation.started.connect(self._give_way)
+        conversation.ended.connect(self._ask_model)
+
+    @property
+    def busy(self) -> bool:
+        return any(task and task.running for task in (self._rules, self._ideas))
+
+    def more(self) -> None:
+        self._wanted = len(self.charts) + self._work.settings.suggestions
+        self._refill()
+
+    def stop(self) -> None:
+        self._give_way()
+        if self._rules:
+            self._rules.cancel()
+
+    def _restart(self) -> None:
+        self.charts, self._wanted = [], self._work.settings.suggestions
+        self._refill()
+
+    def _give_way(self) -> None:
+        if self._ideas:
+            self._ideas.cancel()
+        self._ideas = None
+
+    def _refill(self) -> None:
+        self._give_way()
+        self._ideas_done = self.exhausted = False
+        table, shown, count = self._work.table, list(self.charts), self._wanted - len(self.charts)
+        workspace, self._rules = self._work.workspace, None
+
+        def work(task: Task) -> Task:
+            for chart in islice(workspace.rule_charts(table, task.stop, shown), max(count, 0)) if table else ():
+                task.post(self._add, task, chart)
+            return task
+
+        def done(task: Task) -> None:
+            if task is self._rules:
+                self.exhausted = len(self.charts) < self._wanted
+                self._ask_model()
+
+        # An outdated task is left to finish unheard: stopping code would restart the kernel.
+        if table in workspace.tables:
+            self._rules = Task(self, work, done, ended=self.changed.emit)
+        self.changed.emit()
+
+    def _ask_model(self) -> None:
+        table, workspace = self._work.table, self._work.workspace
+        own = [chart for chart in self.charts if chart.by == "model"]
+        if self._ideas_done or self.busy or self._conversation.busy or not (table and self._models.backend):
+            return
+
+        def work(task: Task) -> None:
+            workspace.prepare(task.stop)
+            for chart in islice(workspace.model_charts(table, task.stop, own), max((self._wanted + 1) // 3 - len(own), 0)):
+                task.post(self._add, task, chart)
+
+        def done(_: None) -> None:
+            self._ideas_done = True
+
+        self._ideas = Task(self, work, done, ended=self.changed.emit)
+
+    def _add(self, task: Task, chart: Chart) -> None:
+        if task is self._rules:
+            self.charts.append(chart)
+        elif task is self._ideas:
+            # It takes the place of a rule's chart: one that shows the same, or a bar chart, or the last.
+            ruled = [place for place, other in enumerate(self.charts) if other.by == "rules"]
+            twins = [place for place in ruled if same_idea(self.charts[place].spec, chart.spec)]
+            alike = [place for place in ruled if self.charts[place].spec.mark == chart.spec.mark]
+            place = (twins or (alike or ruled) * (len(self.charts) >= self._wanted) or [len(self.charts)])[-1]
+            self.charts[place : place + 1] = [chart]
+        self.changed.emit()

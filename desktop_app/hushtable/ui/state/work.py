@@ -1,0 +1,259 @@
+"""The open workspace: its sources, its file, and keeping it safe from a crash."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import msgspec
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from hushtable.charts.spec import Chart
+from hushtable.sources.opening import Opener, OpeningStoppedError, stamp_of
+from hushtable.sources.options import ImportOptions
+from hushtable.sources.source import Table
+from hushtable.ui.tasks import Task
+from hushtable.workspace import file_format, saving
+from hushtable.workspace.file_format import Saved, SavedSource
+from hushtable.workspace.home import Settings, limits_of, recovery_folder, save_settings
+from hushtable.workspace.recovery import Recovery
+from hushtable.workspace.workspace import Workspace
+from hushtable.workspace.writing import SavingError, write_file
+
+KEEP_AFTER_MS = 300
+
+
+class Work(QObject):
+    """`answered_on` holds the sources as they were when the answers were worked out, if they have
+    changed since. `progress` gives a text and a fraction; an empty text when the work is over.
+    """
+
+    tables_changed = Signal()
+    table_chosen = Signal()
+    changed = Signal()
+    problem = Signal(str)
+    notice = Signal(str)
+    progress = Signal(str, float)
+
+    def __init__(self, settings: Settings, parent: QObject) -> None:
+        super().__init__(parent)
+        self.settings = settings
+        self.workspace = Workspace(limits_of(settings))
+        self.workspace.sample_rows = settings.sample_rows
+        self.table: Table | None = None
+        self.file: Path | None = None
+        self.unsaved = False
+        self.missing: list[tuple[SavedSource, str]] = []
+        self.answered_on: Sequence[SavedSource] | None = None
+        self._edits = 0
+        self._task: Task | None = None
+        self._waiting: list[Callable[[], None]] = []
+        self._recovery = Recovery()
+        self._keeping: Task | None = None
+        self._keeper = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
+        self._keeper.timeout.connect(self._keep)
+
+    @property
+    def busy(self) -> bool:
+        return self._task is not None
+
+    def choose(self, table: Table | None) -> None:
+        if table is not self.table:
+            self.table = table
+            self.table_chosen.emit()
+
+    def touch(self) -> None:
+        self.unsaved = True
+        self._edits += 1
+        self._keeper.start()
+        self.changed.emit()
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """A file that is open already is read again, so that no row counts twice."""
+        known = {table.path: table for table in self.workspace.tables}
+
+        def read(opener: Opener, tables: list[Table], task: Task) -> list[Table]:
+            tables = [saving.reopen(saving.source_of(t), opener) if t.path in again else t for t in tables]
+            found, problems = opener.open_all(fresh, ImportOptions(), self._taken(), known)
+            task.post(self.problem.emit if problems else None, "\n".join(problems))
+            for path in (path for path in paths if found and path.exists()):
+                task.post(self.remember, path)
+            return tables + found
+
+        again = {path.absolute() for path in paths} & known.keys()
+        fresh = [path for path in paths if path.absolute() not in again]
+        self._change_tables(read)
+
+    def paste(self, text: str) -> None:
+        self._change_tables(lambda opener, tables, _: tables + opener.open(saving.PASTED, ImportOptions(), self._taken(), text))
+
+    def read_again(self, source: SavedSource, path: Path | None = None, options: ImportOptions | None = None) -> None:
+        """Under the same name, from another file or in another way."""
+
+        def read(opener: Opener, tables: list[Table], _task: Task) -> list[Table]:
+            new = saving.reopen(msgspec.structs.replace(source, options=options or source.options), opener, path)
+            return list(({table.name: table for table in tables} | {new.name: new}).values())
+
+        self._change_tables(read)
+
+    def remove(self, name: str) -> None:
+        self.missing = [pair for pair in self.missing if pair[0].name != name]
+        self._change_tables(lambda _opener, tables, _: [table for table in tables if table.name != name])
+
+    def changed_on_disk(self) -> list[Path]:
+        return list({t.path: None for t in self.workspace.tables if t.path and stamp_of(t.path) not in (t.stamp, None)})
+
+    def toggle_pin(self, chart: Chart) -> None:
+        pinned = self.workspace.pinned
+        self.workspace.pinned = [each for each in pinned if each is not chart] if self.is_pinned(chart) else [*pinned, chart]
+        self.touch()
+
+    def is_pinned(self, chart: Chart) -> bool:
+        return any(each is chart for each in self.workspace.pinned)
+
+    def new(self) -> None:
+        self._restore(lambda: Saved((), (), (), ()), None)
+
+    def load(self, file: Path) -> None:
+        self._restore(lambda: file_format.read(file), file)
+
+    def recover(self, then: Callable[[], None]) -> None:
+        if any(recovery_folder().glob("*/")):
+            self._restore(self._recovery.adopt, None)
+            self._waiting.append(then)
+        else:
+            then()
+
+    def save(self, file: Path, then: Callable[[], object] | None = None) -> None:
+        saved, edits = self._snapshot(file.parent), self._edits
+
+        def done(_: None) -> None:
+            self.file, self.unsaved = file, self._edits != edits
+            self.remember(file)
+            self._keep()
+            self.changed.emit()
+            self.notice.emit(f"Saved {file.name}.")
+            if then:
+                then()
+
+        self.run(f"Saving {file.name}", lambda _: write_file(file, file_format.encode(saved)), done)
+
+    def remember(self, path: Path) -> None:
+        self.settings.remember(path)
+        if not self.settings.private:
+            self.store_settings()
+
+    def store_settings(self) -> None:
+        try:
+            save_settings(self.settings)
+        except SavingError as error:
+            self.problem.emit(str(error))
+
+    def apply_settings(self) -> None:
+        self.workspace.sample_rows = self.settings.sample_rows
+        if self.workspace.limits != (limits := limits_of(self.settings)):
+            self.workspace.limits = limits
+            self.run("Applying the limits", lambda _: self.workspace.close())
+        self.store_settings()
+        self._keep()
+        self.changed.emit()
+
+    def run(self, text: str, work: Callable[[Task], object], done: Callable[..., object] | None = None) -> None:
+        """Work that shows its progress and can be cancelled. One at a time, in the order asked."""
+        if self._task:
+            self._waiting.append(lambda: self.run(text, work, done))
+            return
+        self._task = Task(self, work, done, self.problem.emit, self._ended)
+        self.progress.emit(text, 0)
+
+    def cancel(self) -> None:
+        self._waiting.clear()
+        if self._task:
+            self._task.cancel()
+
+    def forget_unsaved(self) -> None:
+        self._keeper.stop()
+        if self._keeping:
+            self._keeping.wait(5)
+        self._recovery.discard()
+
+    def close(self) -> None:
+        self.cancel()
+        if self._task:
+            self._task.wait(5)
+        self.unsaved = False
+        self.forget_unsaved()
+        self.workspace.close()
+
+    def _ended(self) -> None:
+        self._task = None
+        self.progress.emit("", 0)
+        if self._waiting:
+            self._waiting.pop(0)()
+
+    def _taken(self) -> list[str]:
+        return [*(table.name for table in self.workspace.tables), *(source.name for source, _ in self.missing)]
+
+    def _opener(self, task: Task) -> Opener:
+        return Opener(task.stop, lambda name, fraction: task.post(self.progress.emit, f"Reading {name}", fraction))
+
+    def _change_tables(self, change: Callable[[Opener, list[Table], Task], list[Table]]) -> None:
+        def work(task: Task) -> None:
+            before = self.workspace.tables
+            with self._opener(task) as opener:
+                tables = change(opener, list(before), task)
+            if task.stop.is_set():
+                raise OpeningStoppedError
+            if tuple(tables) != before:
+                self.workspace.set_tables(tables)
+            task.post(self._announce, before)
+
+        self.run("Reading", work)
+
+    def _announce(self, before: Sequence[Table]) -> None:
+        tables = self.workspace.tables
+        names = {table.name for table in tables}
+        self.missing = [pair for pair in self.missing if pair[0].name not in names]
+        replaced = any(table.name in names and table not in tables for table in before)
+        if replaced and self.answered_on is None and (self.workspace.answers or self.workspace.pinned):
+            self.answered_on = [saving.source_of(table) for table in before]
+        self.tables_changed.emit()
+        self.choose(next((t for t in (*(t for t in tables if t not in before), self.table, *tables) if t in tables), None))
+        self.touch()
+
+    def _restore(self, read: Callable[[], Saved | None], file: Path | None) -> None:
+        """No saved code is run: answers are shown as they were saved."""
+
+        def work(task: Task) -> None:
+            if saved := read():
+                with self._opener(task) as opener:
+                    found = saving.reopen_all(saved.sources, file.parent if file else Path(), opener)
+                self.workspace.set_tables(found.tables)
+                task.post(show, saved, found)
+
+        def show(saved: Saved, found: saving.Reopened) -> None:
+            workspace = self.workspace
+            workspace.answers, workspace.notes, workspace.pinned = list(saved.answers), list(saved.notes), list(saved.pinned)
+            self.file, self.missing = file, found.missing
+            self.answered_on = saved.sources if found.changed or found.missing else None
+            self.unsaved = file is None and bool(saved.sources)
+            if file:
+                self.remember(file)
+            elif self.unsaved:
+                self.notice.emit("Hushtable did not close properly. Your unsaved work is back.")
+            self._keep()
+            self.tables_changed.emit()
+            self.choose(next(iter(found.tables), None))
+            self.changed.emit()
+
+        self.run("Opening", work)
+
+    def _snapshot(self, folder: Path) -> Saved:
+        return saving.snapshot(self.workspace, folder, [source for source, _ in self.missing], self.answered_on or ())
+
+    def _keep(self) -> None:
+        if self._keeping and self._keeping.running:
+            self._keeper.start()
+        elif self.unsaved and not self.settings.private and (self.workspace.answers or self.workspace.pinned or self.workspace.notes):
+            saved = self._snapshot(Path.cwd())
+            self._keeping = Task(self, lambda _: self._recovery.keep(saved), failed=self.problem.emit)
+        else:
+            self._recovery.discard()

@@ -1,0 +1,48 @@
+"""The status bar. It claims only what was tried on this computer."""
+
+from PySide6.QtWidgets import QStatusBar
+
+from hushtable.ui.state.models import Models
+from hushtable.ui.state.work import Work
+from hushtable.ui.tasks import Task
+from hushtable.ui.widgets import label, tooltip
+from hushtable_kernel.isolation import Isolation, probe
+
+NOTICE_MS = 6000
+
+
+class Status(QStatusBar):
+    def __init__(self, work: Work, models: Models) -> None:
+        super().__init__()
+        self._work, self._models = work, models
+        self._isolation: Isolation | None = None
+        self.facts = label(look="muted", wrap=False)
+        self.facts.setContentsMargins(10, 2, 10, 2)
+        self.addWidget(self.facts)
+        self.setSizeGripEnabled(False)
+        work.notice.connect(lambda text: self.showMessage(f"  {text}", NOTICE_MS))
+        work.tables_changed.connect(self._probe)
+        work.changed.connect(self._refresh)
+        models.changed.connect(self._refresh)
+        self._refresh()
+
+    def _probe(self) -> None:
+        def found(isolation: Isolation) -> None:
+            self._isolation = isolation
+            self._refresh()
+
+        if self._work.workspace.tables:
+            Task(self, lambda _: probe(self._work.workspace.kernel), found, self._work.problem.emit)
+
+    def _refresh(self) -> None:
+        isolation = self._isolation
+        facts = [
+            "Getting a model" if self._models.fetching else "Offline",
+            isolation and ("Code isolated" if isolation.complete else "Code NOT fully isolated"),
+            self._models.status,
+            self._work.settings.private and "Private mode",
+        ]
+        self.facts.setText("   ·   ".join(fact for fact in facts if fact))
+        if isolation:
+            lines = (f"{name.replace('_', ' ').capitalize()}: {'refused' if refused else 'NOT refused'}" for name, refused in vars(isolation).items())
+            self.facts.setToolTip(tooltip("\n".join(["The code that answers you was tested just now.", *lines])))

@@ -1,0 +1,43 @@
+"""Strips across the window: progress, and things that need the person's eye."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+
+from hushtable.ui.widgets import button, clear, column, label, row
+
+STEPS = 1000
+MAX_LINES = 6
+
+
+class ProgressStrip(QWidget):
+    def __init__(self, cancel: Callable[[], object], margin: int = 0) -> None:
+        super().__init__()
+        self.text, self._bar = label(look="muted"), QProgressBar(textVisible=False, maximum=0, accessibleName="Progress")
+        row(column(self.text, self._bar, spacing=4), button("Cancel", cancel), on=self, margin=margin, spacing=14).setStretch(0, 1)
+        self.hide()
+
+    def report(self, text: str, fraction: float) -> None:
+        """No text hides it, and no fraction makes it sway."""
+        self.text.setText(text)
+        self._bar.setMaximum(STEPS if fraction else 0)
+        self._bar.setValue(int(fraction * STEPS))
+        self.setVisible(bool(text))
+
+
+class Banner(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("look", "banner")
+        self.text, self._buttons = label(look="warning"), row()
+        row(self.text, self._buttons, on=self, margin=10).setStretch(0, 1)
+        self.hide()
+
+    def say(self, text: str, actions: Mapping[str, Callable[[], object]] | None = None) -> None:
+        """No text hides it."""
+        lines = text.splitlines()
+        self.text.setText("\n".join(lines[:MAX_LINES] + [f"And {len(lines) - MAX_LINES} more."] * (len(lines) > MAX_LINES)))
+        clear(self._buttons)
+        for name, act in (actions or {"Dismiss": self.hide}).items():
+            self._buttons.addWidget(button(name, act))
+        self.setVisible(bool(text))

@@ -1,0 +1,96 @@
+"""Slow work on a thread of its own, with its results handed to the interface thread."""
+
+import threading
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+import shiboken6
+from PySide6.QtCore import QObject, Qt, Signal
+
+from hushtable.charts.spec import ChartError
+from hushtable.sources.browsing import FilterError
+from hushtable.sources.opening import OpeningStoppedError
+from hushtable.sources.options import UnreadableFileError
+from hushtable.workspace.workspace import STOPPED
+from hushtable.workspace.writing import SavingError
+from hushtable_kernel.client import KernelError
+from hushtable_models.errors import ModelError
+
+# The message of each of these is a sentence for the person.
+_EXPLAINED = (ChartError, FilterError, KernelError, ModelError, SavingError, UnreadableFileError)
+
+
+class _Relay(QObject):
+    posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    def _call(self, call: Callable[[], None]) -> None:
+        call()
+
+
+_relay = cache(_Relay)
+
+
+def explain(error: BaseException) -> str:
+    """Any other error's text may quote a cell, and would mean nothing to the person."""
+    if isinstance(error, _EXPLAINED):
+        return str(error)
+    cause = error.strerror if isinstance(error, OSError) else type(error).__name__
+    return f"That did not work ({cause}). Nothing was lost: try again."
+
+
+class Task:
+    """Starts at once. Then `done` or `failed` is called, unless it was stopped, and last `ended`.
+
+    None is called once `owner` has been deleted.
+    """
+
+    def __init__(
+        self,
+        owner: QObject,
+        work: Callable[["Task"], Any],
+        done: Callable[[Any], object] | None = None,
+        failed: Callable[[str], object] | None = None,
+        ended: Callable[[], object] | None = None,
+    ) -> None:
+        self.stop = threading.Event()
+        self.running = True
+        self._owner, self._relay = owner, _relay()
+        self._ended = ended
+        self._thread = threading.Thread(target=self._run, args=(work, done, failed), daemon=True)
+        self._thread.start()
+
+    def post(self, callback: Callable[..., object] | None, *arguments: object) -> None:
+        """From the work's thread: have the interface thread make this call."""
+        self._relay.posted.emit(partial(self._deliver, callback, arguments))
+
+    def cancel(self) -> None:
+        self.stop.set()
+
+    def wait(self, seconds: float) -> None:
+        self._thread.join(seconds)
+
+    def _run(self, work: Callable[["Task"], Any], done: Callable[[Any], object] | None, failed: Callable[[str], object] | None) -> None:
+        outcome: Callable[[], object] | None = None
+        try:
+            result = work(self)
+            outcome = done and partial(done, result)
+        except (*STOPPED, OpeningStoppedError):
+            pass
+        except Exception as error:
+            outcome = failed and partial(failed, explain(error))
+        self.post(self._finish, outcome)
+
+    def _finish(self, outcome: Callable[[], object] | None) -> None:
+        self.running = False
+        if outcome and not self.stop.is_set():
+            outcome()
+        self._deliver(self._ended, ())
+
+    def _deliver(self, callback: Callable[..., object] | None, arguments: tuple[object, ...]) -> None:
+        if callback and shiboken6.isValid(self._owner):
+            callback(*arguments)

@@ -1,0 +1,74 @@
+"""Light and dark colours."""
+
+from dataclasses import asdict, dataclass
+from importlib.resources import files
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Theme:
+    """`series` start with Okabe and Ito's colours, which colour-blind readers can tell apart."""
+
+    page: str
+    card: str
+    line: str
+    text: str
+    muted: str
+    accent: str
+    on_accent: str
+    tint: str
+    warning: str
+    warning_tint: str
+    other: str
+    series: tuple[str, ...]
+
+
+LIGHT = Theme(
+    "#f4f6f8", "#ffffff", "#dde2e8", "#1b2430", "#5b6675", "#0b6bb0", "#ffffff", "#e3eff9", "#8a5a00", "#fdf3dc", "#a3abb5",
+    ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#b8a800", "#332288", "#882255", "#44aa99", "#6b4c2a", "#333333"),
+)  # fmt: skip
+DARK = Theme(
+    "#14181e", "#1d232b", "#323b47", "#e7ebf0", "#9ba7b6", "#62b2ee", "#0d1620", "#22384b", "#f0c36a", "#3a3120", "#6b7684",
+    ("#56b4e9", "#e69f00", "#1fb88c", "#f0763a", "#cc79a7", "#3d7fd1", "#f0e442", "#a08cf0", "#e0558b", "#88ddcc", "#b89468", "#dddddd"),
+)  # fmt: skip
+
+
+def current() -> Theme:
+    return DARK if QApplication.palette().window().color() == QColor(DARK.page) else LIGHT
+
+
+def apply(choice: str) -> None:
+    """`choice` is light, dark or system."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    theme = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
+    palette, role = QPalette(QColor(theme.card), QColor(theme.page)), QPalette.ColorRole
+    colours = {
+        theme.text: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+        theme.card: (role.Base, role.ToolTipBase),
+        theme.page: (role.AlternateBase,),
+        theme.muted: (role.PlaceholderText,),
+        theme.accent: (role.Highlight, role.Accent, role.Link),
+    }
+    for colour, roles in (*colours.items(), (theme.on_accent, (role.HighlightedText,))):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.other))
+    app.setPalette(palette)
+    app.setStyleSheet(Template(files(__package__).joinpath("theme.qss").read_text("utf-8")).substitute(asdict(theme)))
+
+
+def dress(app: QApplication, choice: str) -> None:
+    """One style on every system, so that the style sheet looks as it was drawn."""
+    app.setStyle("Fusion")
+    font = app.font()
+    font.setFamilies(["Inter", *font.families()])
+    font.setPointSizeF(max(font.pointSizeF(), 10))
+    app.setFont(font)
+    apply(choice)

@@ -1,0 +1,170 @@
+"""Small parts that every screen uses. People's text is never taken for markup in any of them."""
+
+import html
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtGui import QIcon, QResizeEvent
+from PySide6.QtWidgets import (
+    QBoxLayout, QComboBox, QFrame, QHBoxLayout, QLabel, QLayout, QMenu, QMessageBox, QPushButton,
+    QScrollArea, QVBoxLayout, QWidget,
+)  # fmt: skip
+
+T = TypeVar("T")
+STRETCH = None
+
+
+def app_icon() -> QIcon:
+    return QIcon(str(Path(__file__).with_name("icon.svg")))
+
+
+def label(text: str = "", look: str = "", wrap: bool = True) -> QLabel:
+    """`look` picks a rule of theme.qss."""
+    widget = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    widget.setProperty("look", look)
+    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    if wrap:
+        # Or one long word would widen the whole window.
+        widget.setMinimumWidth(1)
+    return widget
+
+
+def button(text: str, pressed: Callable[[], object] | None = None, look: str = "") -> QPushButton:
+    widget = QPushButton(without_shortcut(text), autoDefault=False)
+    widget.setProperty("look", look)
+    widget.setAccessibleName(text)
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    if look in ("quiet", "chip", "legend"):
+        widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if pressed:
+        widget.clicked.connect(lambda: pressed())
+    return widget
+
+
+def menu_button(text: str, choices: Mapping[str, Callable[[], object]]) -> QPushButton:
+    widget = button(text, look="quiet")
+    menu = QMenu(widget)
+    for name, chosen in choices.items():
+        menu.addAction(without_shortcut(name), chosen)
+    widget.setMenu(menu)
+    return widget
+
+
+def choice(name: str, options: Mapping[str, T], chosen: T) -> QComboBox:
+    """Read it with `currentData`."""
+    box = QComboBox(accessibleName=name)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(8)
+    for text, value in options.items():
+        box.addItem(text, value)
+        if value == chosen:
+            box.setCurrentIndex(box.count() - 1)
+    return box
+
+
+def without_shortcut(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def tooltip(text: str) -> str:
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>"
+
+
+def frame(look: str) -> QFrame:
+    widget = QFrame()
+    widget.setProperty("look", look)
+    return widget
+
+
+def row(*parts: QWidget | QLayout | None, on: QWidget | None = None, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _filled(QHBoxLayout(on) if on else QHBoxLayout(), parts, margin, spacing)
+
+
+def column(*parts: QWidget | QLayout | None, on: QWidget | None = None, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _filled(QVBoxLayout(on) if on else QVBoxLayout(), parts, margin, spacing)
+
+
+def _filled(box: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...], margin: int, spacing: int) -> QBoxLayout:
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(spacing)
+    for part in parts:
+        if part is STRETCH:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        else:
+            box.addWidget(part)
+    return box
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            discard(widget)
+        elif inner := item.layout():
+            clear(inner)
+
+
+def discard(widget: QWidget) -> None:
+    widget.hide()
+    widget.deleteLater()
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
+
+
+def ask_person(parent: QWidget, text: str, *answers: str) -> str | None:
+    """The answer that was pressed, or None for Cancel."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Hushtable", text, QMessageBox.StandardButton.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    buttons = {box.addButton(answer, QMessageBox.ButtonRole.AcceptRole): answer for answer in answers}
+    box.exec()
+    box.deleteLater()
+    return next((answer for pressed, answer in buttons.items() if pressed is box.clickedButton()), None)
+
+
+class Flow(QWidget):
+    """Its parts run on in lines, like words. Those past `max_lines` are left out."""
+
+    GAP = 6
+
+    def __init__(self, max_lines: int = 99) -> None:
+        super().__init__()
+        self._parts: list[QWidget] = []
+        self._max_lines = max_lines
+        self.setFixedHeight(0)
+
+    def set_parts(self, parts: list[QWidget]) -> None:
+        for part in self._parts:
+            discard(part)
+        self._parts = parts
+        for part in parts:
+            part.setParent(self)
+        self._place()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._place()
+        return super().event(event)
+
+    def _place(self) -> None:
+        x = line = bottom = 0
+        for part in self._parts:
+            size = part.sizeHint().boundedTo(QSize(self.width(), 999))
+            if x and x + size.width() > self.width():
+                x, line = 0, line + 1
+            place = QRect(x, line * (size.height() + self.GAP), size.width(), size.height())
+            part.setGeometry(place)
+            part.setVisible(line < self._max_lines)
+            x += size.width() + self.GAP
+            bottom = place.bottom() + 1 if line < self._max_lines else bottom
+        self.setFixedHeight(bottom)

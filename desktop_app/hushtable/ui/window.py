@@ -1,0 +1,195 @@
+"""The main window: puts the parts together, and takes files in."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
+
+from hushtable.samples import SAMPLE
+from hushtable.sources.opening import EXTENSIONS
+from hushtable.ui.ask.tab import AskTab
+from hushtable.ui.charts.tab import ChartsTab
+from hushtable.ui.data.tab import DataTab
+from hushtable.ui.dialogs.models import ModelsDialog
+from hushtable.ui.exporting import Exporter
+from hushtable.ui.menus import add_menus
+from hushtable.ui.sidebar import Sidebar
+from hushtable.ui.state.conversation import Conversation
+from hushtable.ui.state.models import Models
+from hushtable.ui.state.suggestions import Suggestions
+from hushtable.ui.state.work import Work
+from hushtable.ui.status import Status
+from hushtable.ui.strips import Banner, ProgressStrip
+from hushtable.ui.welcome import ModelOffer, Welcome
+from hushtable.ui.widgets import ask_person, column
+from hushtable.workspace import home
+from hushtable.workspace.file_format import SUFFIX
+from hushtable.workspace.home import Settings
+
+_OPENABLE = f"Spreadsheets and workspaces ({' '.join(f'*{suffix}' for suffix in (*EXTENSIONS, SUFFIX))});;All files (*)"
+
+
+class Window(QMainWindow):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.work = work = Work(settings, self)
+        self.models, self.conversation, self.exporter = Models(work), Conversation(work), Exporter(work, self)
+        self.suggestions = Suggestions(work, self.models, self.conversation)
+        self._may_close = False
+
+        self.ask = AskTab(work, self.models, self.conversation, self.suggestions, self.exporter, self.show_models)
+        self.data, self.charts = DataTab(work, self.exporter), ChartsTab(work, self.suggestions, self.exporter)
+        self.sidebar, self.tabs = Sidebar(work, self.choose_files, self._choose_file), QTabWidget()
+        for name, tab in (("Ask", self.ask), ("Data", self.data), ("Charts", self.charts)):
+            self.tabs.addTab(tab, name)
+        sides = QSplitter(handleWidth=1, childrenCollapsible=False)
+        sides.addWidget(self.sidebar)
+        sides.addWidget(self.tabs)
+        sides.setStretchFactor(1, 1)
+        sides.setSizes([250, 950])
+        self._pages, centre = QStackedWidget(), QWidget()
+        self._pages.addWidget(Welcome(ModelOffer(self.models, self.show_models), self.choose_files, lambda: self.open([SAMPLE])))
+        self._pages.addWidget(sides)
+        self.problems, self.outdated, self.progress = Banner(), Banner(), ProgressStrip(work.cancel, margin=10)
+        column(self.problems, self.outdated, self._pages, self.progress, on=centre, spacing=0).setStretch(2, 1)
+        self.setCentralWidget(centre)
+        self.status = Status(work, self.models)
+        self.setStatusBar(self.status)
+        add_menus(self)
+        self.setAcceptDrops(True)
+        self.resize(1240, 780)
+        self.restoreGeometry(settings.window)
+
+        work.problem.connect(self.problems.say)
+        work.progress.connect(self.progress.report)
+        work.changed.connect(self._refresh)
+        self.conversation.started.connect(self.problems.hide)
+        self.sidebar.column_chosen.connect(self._show_column)
+        self._refresh()
+
+    def open(self, paths: Sequence[Path]) -> None:
+        self.problems.hide()
+        saved = [path for path in paths if path.suffix.lower() == SUFFIX]
+        if saved:
+            self.after_saving(lambda: self.work.load(saved[0].absolute()))
+        if others := [path for path in paths if path not in saved]:
+            self.work.open(others)
+
+    def choose_files(self) -> None:
+        self.open([Path(name) for name in QFileDialog.getOpenFileNames(self, "Open", self._last_folder(), _OPENABLE)[0]])
+
+    def paste(self) -> None:
+        self._take(QGuiApplication.clipboard().mimeData())
+
+    def save(self, choose: bool = False, then: Callable[[], object] | None = None) -> None:
+        name = self.work.table.name if self.work.table else "workspace"
+        if file := (not choose and self.work.file) or self.exporter.choose_file(name, {"Hushtable workspace": SUFFIX}):
+            self.work.save(file, then)
+
+    def after_saving(self, then: Callable[[], object]) -> None:
+        """Go on to something that ends this workspace, once the person has had their say."""
+        answer = ask_person(self, "Save this workspace first?", "Save", "Don’t save") if self._would_lose_work() else "Don’t save"
+        if answer:
+            self.conversation.stop()
+        if answer == "Save":
+            self.save(then=then)
+        elif answer:
+            then()
+
+    def forget_everything(self) -> None:
+        text = "Forget the settings, the recent files and all unsaved work, and close what is open?\n\nYour own files, saved workspaces and models stay."
+        if ask_person(self, text, "Forget everything"):
+            self.conversation.stop()
+            self.work.unsaved = False
+            self.work.forget_unsaved()
+            home.forget_everything(self.work.settings)
+            self.work.new()
+
+    def show_models(self) -> None:
+        ModelsDialog(self.work, self.models, self).open()
+
+    def show_tab(self, place: int, focus: QWidget | None = None) -> None:
+        self.tabs.setCurrentIndex(place)
+        (focus or self.tabs.currentWidget()).setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # A move would have the file manager delete the original.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self._take(event.mimeData())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self.paste()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self._say_if_outdated()
+        super().changeEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close:
+            self.after_saving(self._shut_down)
+        event.setAccepted(self._may_close)
+
+    def _shut_down(self) -> None:
+        self._may_close = True
+        if not self.work.settings.private:
+            self.work.settings.window = bytes(self.saveGeometry().data())
+            self.work.store_settings()
+        self.suggestions.stop()
+        self.models.close()
+        self.work.close()
+        self.close()
+
+    def _would_lose_work(self) -> bool:
+        workspace = self.work.workspace
+        return self.work.unsaved and bool(workspace.answers or workspace.pinned or workspace.notes)
+
+    def _take(self, content: QMimeData) -> None:
+        if paths := [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]:
+            self.open(paths)
+        elif "\n" in content.text().strip():
+            self.work.paste(content.text())
+        else:
+            self.problems.say("That is neither a file on this computer nor a table. Copy the cells with their headings, and try again.")
+
+    def _last_folder(self) -> str:
+        return str(next((Path(path).parent for path in self.work.settings.recent), Path.home()))
+
+    def _choose_file(self) -> Path | None:
+        name = QFileDialog.getOpenFileName(self, "Read this file in its place", self._last_folder(), _OPENABLE)[0]
+        return Path(name) if name else None
+
+    def _show_column(self, place: int) -> None:
+        self.tabs.setCurrentWidget(self.data)
+        self.data.show_column(place)
+
+    def _refresh(self) -> None:
+        work, was_empty = self.work, not self._pages.currentIndex()
+        self._pages.setCurrentIndex(bool(work.workspace.tables or work.workspace.answers or work.missing))
+        if was_empty and self._pages.currentIndex():
+            self.show_tab(0)
+        self.setWindowTitle(f"{work.file.stem}[*] – Hushtable" if work.file else "Hushtable[*]")
+        self.setWindowModified(self._would_lose_work())
+        self._say_if_outdated()
+
+    def _say_if_outdated(self) -> None:
+        work = self.work
+        if work.missing:
+            source, reason = work.missing[0]
+            self.outdated.say(reason, {
+                "Find the file…": lambda: (path := self._choose_file()) and work.read_again(source, path),
+                "Go on without it": lambda: work.remove(source.name),
+            })  # fmt: skip
+        elif changed := work.changed_on_disk():
+            self.outdated.say(f"{changed[0].name} has changed since it was read.", {"Read it again": lambda: work.open(changed)})
+        elif work.answered_on is not None:
+            self.outdated.say("The data has changed since these answers were worked out.", {"Run every question again": self.conversation.run_all_again})
+        else:
+            self.outdated.hide()
