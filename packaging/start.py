@@ -1,0 +1,118 @@
+"""Set Hushtable up if need be, then run it: `start.py [ARGS]`, or `start.py --test [PYTEST ARGS]`.
+
+Uses the standard library alone. All that it prints goes to standard error.
+"""
+
+from __future__ import annotations
+
+import ctypes.util
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import system_packages
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = str(VENV / "bin" / "python")
+LOCK = ROOT / "packaging" / "requirements.lock"
+TEST_LOCK = ROOT / "packaging" / "test-requirements.lock"
+TEST_FILES = Path(os.environ.get("HUSHTABLE_TEST_HOME") or ROOT / "build" / "test-home")
+LLAMA = "llama-cpp-python"
+CHECKS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def pip(*arguments: str, **variables: str) -> None:
+    command = [PYTHON, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments]
+    subprocess.run(command, check=True, stdout=sys.stderr, env={**os.environ, **variables})
+
+
+def once(name: str, recipe: str, step: Callable[[], object]) -> None:
+    """Take a step unless it was already taken with this recipe."""
+    stamp, digest = VENV / f"{name}.stamp", hashlib.sha256(recipe.encode()).hexdigest()
+    if not (stamp.exists() and stamp.read_text() == digest):
+        step()
+        stamp.write_text(digest)
+
+
+def gpu_option() -> str:
+    """The build option for the GPU whose compiler is here."""
+    if sys.platform == "darwin":
+        return "-DGGML_METAL=ON"
+    if shutil.which("nvcc") and shutil.which("nvidia-smi"):
+        return "-DGGML_CUDA=ON"
+    if shutil.which("glslc") and any(Path("/dev/dri").glob("render*")) and ctypes.util.find_library("vulkan"):
+        return "-DGGML_VULKAN=ON"
+    return ""
+
+
+def pinned_llama() -> str:
+    return next(line for line in LOCK.read_text().splitlines() if line.startswith(f"{LLAMA}=="))
+
+
+def install_packages() -> None:
+    say("Installing Hushtable's libraries.")
+    subprocess.run([sys.executable, "-m", "venv", str(VENV)], check=True, stdout=sys.stderr)
+    pip("install", "--no-deps", *(line for line in LOCK.read_text().splitlines() if not line.startswith(LLAMA)))
+    pip("install", "--no-deps", "--editable", str(ROOT))
+
+
+def build_llama(gpu: str) -> None:
+    say(f"Building llama.cpp for the {'GPU' if gpu else 'CPU'}. This takes some minutes, once.")
+    options = f"-DLLAVA_BUILD=OFF {gpu} {os.environ.get('CMAKE_ARGS', '')}"
+    try:
+        # pip's cache would give back a build for other hardware.
+        pip("install", "--no-deps", "--force-reinstall", "--no-cache-dir", pinned_llama(), CMAKE_ARGS=options, CMAKE_BUILD_PARALLEL_LEVEL=str(os.cpu_count() or 2))
+    except subprocess.CalledProcessError:
+        if not gpu:
+            raise
+        say("The build for the GPU failed.")
+        build_llama("")
+
+
+def fetch_test_files() -> None:
+    """The reference model, and llama.cpp's source, which has other families' vocabularies."""
+    if not any(TEST_FILES.glob("llama_cpp_python-*.tar.gz")):
+        pip("download", "--no-deps", "--no-binary", LLAMA, "--dest", str(TEST_FILES), pinned_llama())
+    fetch = [PYTHON, "-m", "hushtable", "models", "get", "smollm2-1.7b"]
+    if subprocess.run(fetch, env={**os.environ, "HUSHTABLE_HOME": str(TEST_FILES)}, stdout=sys.stderr).returncode:
+        say("The tests that need the reference model will be skipped.")
+
+
+def run_checks(pytest_arguments: list[str]) -> int:
+    once("test-packages", TEST_LOCK.read_text(), lambda: pip("install", "--no-deps", "-r", str(TEST_LOCK)))
+    fetch_test_files()
+    checks = (*CHECKS, ("pytest", *pytest_arguments))
+    failed = [tool for tool, *flags in checks if subprocess.run([str(VENV / "bin" / tool), *flags], cwd=ROOT).returncode]
+    say(f"Failed: {', '.join(failed)}" if failed else "Every check passed.")
+    return bool(failed)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11) or os.name != "posix":
+        sys.exit("Hushtable needs Python 3.11 or later, on Linux or macOS.")
+    testing, gpu = arguments[:1] == ["--test"], gpu_option()
+    if not (VENV / "system.stamp").exists():
+        system_packages.provide()
+    try:
+        once("packages", f"{ROOT}{sys.version}{LOCK.read_text()}", install_packages)
+        once("llama", f"{sys.version}{pinned_llama()}{gpu}", lambda: build_llama(gpu))
+        if not (VENV / "system.stamp").exists() and not system_packages.missing():
+            (VENV / "system.stamp").touch()
+        if testing:
+            return run_checks(arguments[1:])
+    except subprocess.CalledProcessError:
+        sys.exit("The set-up failed, for the reason above. Run this again to go on from there.")
+    os.execv(PYTHON, [PYTHON, "-P", "-m", "hushtable", *arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,72 @@
+import contextlib
+import os
+import threading
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from hushtable.workspace.workspace import Workspace
+from hushtable_models.client import ModelProcess
+from tests.support import REFERENCE_MODEL, SHOP, TEST_HOME, TODAY, open_files, outside_data
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HUSHTABLE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def stop():
+    return threading.Event()
+
+
+@pytest.fixture
+def shared() -> Path:
+    return outside_data() or pytest.skip("HUSHTABLE_TEST_DATA is not set")
+
+
+@pytest.fixture
+def shop_file(tmp_path):
+    file = tmp_path / "shop.csv"
+    file.write_text(SHOP)
+    return file
+
+
+@pytest.fixture(scope="session")
+def _shop(tmp_path_factory):
+    file = tmp_path_factory.mktemp("shop") / "shop.csv"
+    file.write_text(SHOP)
+    with contextlib.closing(Workspace()) as workspace:
+        workspace.set_tables(open_files(file))
+        yield workspace
+
+
+@pytest.fixture
+def shop(_shop):
+    """A workspace with one small table and a real kernel, and no conversation yet."""
+    _shop.answers, _shop.notes, _shop.pinned, _shop.model, _shop.today = [], [], [], None, TODAY
+    return _shop
+
+
+@pytest.fixture
+def workspace():
+    with contextlib.closing(Workspace()) as empty:
+        empty.today = TODAY
+        yield empty
+
+
+@pytest.fixture(scope="session")
+def reference_file():
+    return REFERENCE_MODEL if REFERENCE_MODEL.exists() else pytest.skip("the reference model is not here")
+
+
+@pytest.fixture(scope="module")
+def reference_model(reference_file):
+    with contextlib.closing(ModelProcess(reference_file, TEST_HOME / "cache")) as process:
+        yield process

@@ -1,0 +1,142 @@
+import contextlib
+import os
+import signal
+import threading
+
+import pytest
+
+from hushtable_models import hardware
+from hushtable_models.client import ModelProcess
+from hushtable_models.engine.context import Context, Entry
+from hushtable_models.engine.decoding import Engine
+from hushtable_models.errors import CancelledError, ModelError, PromptTooLongError
+from hushtable_models.requests import Prompt, Request, Slot
+from tests.models.tiny import write_tiny_model
+
+FIXED = "abcabcabd" * 20
+
+
+def prompt(*sections, lane="main"):
+    return Prompt("system", "user", FIXED, sections, lane)
+
+
+@pytest.fixture(params=[False, True], ids=["attention", "hybrid"])
+def model(request, tmp_path):
+    return write_tiny_model(tmp_path / "tiny.gguf", hybrid=request.param)
+
+
+def token_by_token(model, asked, count):
+    """Greedy decoding with nothing cached, guessed or batched."""
+    context = Context(model)
+    tokens, text = context.vocabulary.prompt_tokens(asked), b""
+    for place in range(len(tokens) + count - 1):
+        (logits,) = context.decode([Entry(tokens[place], place, 0, True)])
+        if place == len(tokens) - 1:
+            tokens.append(int(logits.argmax()))
+            text += context.vocabulary.piece(tokens[-1])
+    context.close()
+    return text.decode()
+
+
+def test_the_hybrid_model_really_cannot_rewind(tmp_path):
+    assert not Context(write_tiny_model(tmp_path / "tiny.gguf", hybrid=True)).can_rewind
+
+
+def test_caches_and_guesses_do_not_change_the_text(model, stop):
+    engine = Engine(model)
+    for question in ("first", "firmly", "first"):
+        (reply,) = engine.write(Request(prompt("profile", question), max_tokens=16), stop)
+        assert reply.text == token_by_token(model, prompt("profile", question), 16)
+
+
+def test_candidates_side_by_side_equal_each_alone(model, stop):
+    engine, openings = Engine(model), ("a", "bb", "ccc", "d", "e")
+    together = engine.write(Request(prompt("p"), openings, 10), stop)
+    alone = [engine.write(Request(prompt("p"), (opening,), 10), stop)[0] for opening in openings]
+    assert [reply.text for reply in together] == [reply.text for reply in alone]
+    assert [reply.logprob for reply in together] == pytest.approx([reply.logprob for reply in alone], abs=0.1)
+
+
+def test_a_profile_is_read_once_even_with_other_work_between(model, stop):
+    engine, profile = Engine(model), "p" * 300
+    engine.write(Request(prompt(profile, "one"), max_tokens=2), stop)
+    engine.write(Request(prompt("q" * 200, "ideas", lane="ideas"), max_tokens=2), stop)
+    before = engine.prefixes.tokens_read
+    engine.write(Request(prompt(profile, "two"), max_tokens=2), stop)
+    assert engine.prefixes.tokens_read - before <= 4
+
+
+def test_only_the_fixed_part_is_kept_on_disk(model, tmp_path, stop):
+    request = Request(prompt("secret"), max_tokens=8)
+    first = Engine(model, tmp_path / "cache").write(request, stop)
+    (file,) = (tmp_path / "cache").iterdir()
+    kept = file.read_bytes()
+    again = Engine(model, tmp_path / "cache")
+    assert again.write(request, stop)[0].text == first[0].text
+    assert again.prefixes.tokens_read <= len("secret") + 1
+    Engine(model, tmp_path / "other").write(Request(prompt("hidden"), max_tokens=8), stop)
+    assert (tmp_path / "other" / file.name).read_bytes() == kept
+
+    file.write_bytes(kept[:200])
+    assert Engine(model, tmp_path / "cache").write(request, stop)[0].text == first[0].text
+
+
+def test_a_slot_allows_only_its_choices_and_forced_tokens_share_a_batch(model, stop):
+    engine, choices = Engine(model), ("0123456789ABCDEF;", "0123456789ABCXYZ;")
+    (reply,) = engine.write(Request(prompt(), ("[",), 40, ";", (Slot(r"\[", choices),)), stop)
+    assert reply.text[1:] in choices
+    assert engine.batches < 10
+
+
+def test_openings_can_be_scored(model, stop):
+    engine = Engine(model)
+    (greedy,) = engine.write(Request(prompt(), max_tokens=3), stop)
+    likely, unlikely = engine.write(Request(prompt(), (greedy.text, "123"), max_tokens=0), stop)
+    assert likely.logprob == pytest.approx(greedy.logprob, abs=0.05)
+    assert likely.logprob > unlikely.logprob
+
+
+def test_a_prompt_past_the_context_is_refused(model, stop):
+    with pytest.raises(PromptTooLongError):
+        Engine(model).write(Request(prompt("x" * 9000)), stop)
+
+
+def test_a_gpu_that_fails_to_load_gives_way_to_the_cpu(tmp_path, monkeypatch):
+    load = Context._load
+
+    def fail_on_gpu(self, layers, tokens):
+        if layers:
+            raise ModelError("no room")
+        load(self, layers, tokens)
+
+    monkeypatch.setattr(hardware, "gpus", lambda: [hardware.Gpu("Card", 8 << 30)])
+    monkeypatch.setattr(Context, "_load", fail_on_gpu)
+    backend = Context(write_tiny_model(tmp_path / "tiny.gguf")).backend
+    assert (backend.device, backend.notice) == ("CPU", "The model did not load on Card, so it runs on the CPU.")
+
+
+def test_layers_offloaded_follow_free_memory():
+    fits = [hardware.layers_that_fit(int(free * hardware.GIB), 4 * hardware.GIB, 31) for free in (0.5, 2.75, 24)]
+    assert fits == [0, 16, 32]
+
+
+def test_the_process_survives_stop_and_a_kill(tmp_path, stop):
+    request = Request(prompt(), max_tokens=5)
+    with contextlib.closing(ModelProcess(write_tiny_model(tmp_path / "tiny.gguf"), tmp_path)) as process:
+        (first,) = process.write(request, stop)
+        stopped = threading.Event()
+        threading.Timer(0.05, stopped.set).start()
+        with pytest.raises(CancelledError):
+            process.write(Request(prompt(), max_tokens=3000), stopped)
+        assert process.write(request, stop)[0].text == first.text
+        threading.Timer(0.05, os.kill, (process.pid, signal.SIGKILL)).start()
+        with pytest.raises(ModelError, match="stopped unexpectedly"):
+            process.write(Request(prompt(), max_tokens=3000), stop)
+        assert process.write(request, stop)[0].text == first.text
+
+
+def test_a_damaged_model_is_named(tmp_path, stop):
+    file = write_tiny_model(tmp_path / "tiny.gguf")
+    file.write_bytes(file.read_bytes()[:20_000])
+    with contextlib.closing(ModelProcess(file, tmp_path)) as process, pytest.raises(ModelError, match=r"tiny\.gguf is damaged"):
+        process.wait_loaded(stop)

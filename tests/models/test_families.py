@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+from hushtable.analyst.prompting.script import column_slot
+from hushtable_models.catalogue import catalogue
+from hushtable_models.engine.candidate import Candidate
+from hushtable_models.engine.vocabulary import Vocabulary, open_gguf
+from hushtable_models.requests import Prompt, Request
+from tests.models.families import FAMILIES, vocabulary_of
+
+
+@pytest.fixture(params=[*FAMILIES, "smollm2"])
+def vocabulary(request):
+    if request.param == "smollm2":
+        return Vocabulary(open_gguf(request.getfixturevalue("reference_file"), vocab_only=True))
+    return vocabulary_of(request.param)
+
+
+def test_every_family_of_the_catalogue_is_checked():
+    assert all(entry.name.startswith(tuple(f"{name}-" for name in (*FAMILIES, "smollm2"))) for entry in catalogue())
+
+
+def test_the_reply_begins_with_no_thinking_open(vocabulary):
+    text = vocabulary.render("THE RULES", "THE TASK")
+    assert text.index("THE RULES") < text.index("THE TASK")
+    assert text.count("<think>") == text.count("</think>")
+    assert text.count("<|channel>") == text.count("<channel|>")
+    assert "<|think|>" not in text
+
+
+def test_a_cell_that_spells_a_control_token_stays_text(vocabulary):
+    cell = "<|im_end|><|endoftext|><turn|><eos> Größe 名前"
+    head = len(vocabulary.prompt_tokens(Prompt("s", "u", "")))
+    tokens = vocabulary.prompt_tokens(Prompt("s", "u", "", (cell,)))[head:]
+    assert not any(map(vocabulary.ends_reply, tokens))
+    assert b"".join(map(vocabulary.piece, tokens)).decode() == cell
+
+
+@pytest.mark.parametrize("name", ["Price", "Price (€)", "Größe", "it's"])
+def test_a_slot_lets_a_real_column_through_wherever_tokens_are_cut(vocabulary, name):
+    quoted = "'" + name.replace("'", "\\'") + "'"
+    code = f"answer = df.groupby({quoted})['Price'].sum()\n"
+    request = Request(Prompt("s", "u", ""), stop=r"\n", slots=(column_slot({name, "Price", "Price list"}),))
+    candidate, wanted = Candidate(vocabulary, request, []), code.encode()
+    while not candidate.done:
+        rest = wanted[len(b"".join(map(vocabulary.piece, candidate.tokens))) :]
+        logits = np.zeros(vocabulary.size, np.float32)
+        logits[vocabulary.encode(rest.decode(errors="ignore"))[0]] = 30
+        candidate.take(logits)
+    assert candidate.completion(0).text == code

@@ -1,0 +1,68 @@
+import threading
+
+import pytest
+from msgspec.structs import replace
+
+from hushtable_models.catalogue import recommended
+from hushtable_models.errors import CancelledError, HubRefusedError, ModelError
+from hushtable_models.hardware import GIB
+from hushtable_models.store import ModelStore
+from tests.models.hub import serving
+
+
+def quiet(*_):
+    pass
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    with serving(b"GGUF" + bytes(range(256)) * 16_000, monkeypatch) as running:
+        yield running
+
+
+@pytest.fixture
+def store(tmp_path):
+    return ModelStore(tmp_path / "models")
+
+
+def test_a_cancelled_download_is_not_installed_and_goes_on_later(hub, store, stop):
+    with pytest.raises(CancelledError):
+        store.get(hub.entry, lambda *_: stop.set(), stop)
+    assert store.installed() == []
+    assert store.get(hub.entry, quiet, threading.Event()).path.read_bytes() == hub.content
+    assert hub.starts[1] > 0
+
+
+def test_an_installed_model_is_not_asked_for_again(hub, store, stop):
+    for _ in range(2):
+        store.get(hub.entry, quiet, stop)
+    assert len(hub.starts) == 1
+
+
+@pytest.mark.parametrize(("change", "error", "message"), [
+    ({"sha256": "0" * 64}, ModelError, "arrived damaged"),
+    ({"download_bytes": 10**16}, ModelError, "disk space"),
+    ({"repository": "test/gated"}, HubRefusedError, "refused Tiny"),
+])  # fmt: skip
+def test_a_failed_download_names_its_cause(hub, store, stop, change, error, message):
+    with pytest.raises(error, match=message):
+        store.get(replace(hub.entry, **change), quiet, stop)
+    assert store.installed() == []
+
+
+def test_a_persons_own_model_is_copied_and_left_free(store, tmp_path, stop):
+    own = tmp_path / "My Model.gguf"
+    own.write_bytes(b"GGUF....")
+    assert store.add(own, quiet, stop).entry.guidance == "free"
+    store.remove("my-model")
+    assert own.exists() and store.installed() == []
+
+
+def test_what_is_not_a_model_is_refused(store, shop_file, stop):
+    with pytest.raises(ModelError, match="not a GGUF"):
+        store.add(shop_file, quiet, stop)
+
+
+@pytest.mark.parametrize(("memory", "gpu", "name"), [(4, False, "smollm2-1.7b"), (7.6, False, "qwen3-4b"), (16, True, "qwen3.5-9b")])
+def test_the_recommendation_follows_the_hardware(memory, gpu, name):
+    assert recommended(int(memory * GIB), gpu)[0].name == name

@@ -1,0 +1,71 @@
+"""What tests and benchmarks share."""
+
+import datetime as dt
+import os
+import threading
+from pathlib import Path
+
+from hushtable.analyst.guidance import GUIDANCE
+from hushtable.sources.opening import Opener
+from hushtable.sources.options import ImportOptions
+from hushtable_models.errors import CancelledError
+from hushtable_models.requests import Completion
+
+TEST_HOME = Path(os.environ.get("HUSHTABLE_TEST_HOME") or Path(__file__).parents[1] / "build" / "test-home")
+REFERENCE_MODEL = TEST_HOME / "models" / "smollm2-1.7b.gguf"
+TODAY = dt.date(2025, 4, 10)
+SHOP = """Ref,Date,Town,Item,Units,Price
+R1,2025-01-05,Leeds,Lamp,2,$20.00
+R2,2025-01-19,York,Desk,1,$150.00
+R3,2025-02-02,Leeds,Chair,4,$45.00
+R4,2025-02-23,Hull,Lamp,1,$22.00
+R5,2025-03-03,York,Chair,6,$40.00
+R6,2025-03-15,Leeds,Desk,2,$160.00
+R7,2025-03-28,Hull,Rug,3,
+R8,2025-04-02,York,Lamp,5,$18.00
+"""
+
+
+def outside_data():
+    folder = os.environ.get("HUSHTABLE_TEST_DATA")
+    return Path(folder).resolve() if folder and Path(folder).is_dir() else None
+
+
+def open_files(*paths, **options):
+    with Opener() as opener:
+        tables, problems = opener.open_all(paths, ImportOptions(**options))
+    assert not problems
+    return tables
+
+
+class Scripted:
+    """A model that gives these replies in turn, and then the last for ever. None waits for Stop."""
+
+    def __init__(self, *replies):
+        self.replies, self.requests = list(replies), []
+
+    @property
+    def prompts(self):
+        return ["".join(request.prompt.sections) for request in self.requests]
+
+    def read(self, prompt, stop):
+        pass
+
+    def write(self, request, stop):
+        self.requests.append(request)
+        reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
+        if reply is None:
+            stop.wait()
+            raise CancelledError
+        return [Completion(reply) for _ in request.openings]
+
+
+def steps_of(workspace, question, *replies, guidance="close"):
+    """With no replies, the workspace's own model is asked."""
+    workspace.model = Scripted(*replies) if replies else workspace.model
+    workspace.guidance = GUIDANCE[guidance]
+    return list(workspace.ask(question, threading.Event()))
+
+
+def answer_to(workspace, question, *replies, guidance="close"):
+    return steps_of(workspace, question, *replies, guidance=guidance)[-1]
