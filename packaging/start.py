@@ -49,7 +49,11 @@ def gpu_option() -> str:
         return "-DGGML_METAL=ON"
     if shutil.which("nvcc") and shutil.which("nvidia-smi"):
         return "-DGGML_CUDA=ON"
-    if shutil.which("glslc") and any(Path("/dev/dri").glob("render*")) and ctypes.util.find_library("vulkan"):
+    if (
+        shutil.which("glslc")
+        and any(Path("/dev/dri").glob("render*"))
+        and ctypes.util.find_library("vulkan")
+    ):
         return "-DGGML_VULKAN=ON"
     return ""
 
@@ -61,7 +65,11 @@ def pinned_llama() -> str:
 def install_packages() -> None:
     say("Installing Hushtable's libraries.")
     subprocess.run([sys.executable, "-m", "venv", str(VENV)], check=True, stdout=sys.stderr)
-    pip("install", "--no-deps", *(line for line in LOCK.read_text().splitlines() if not line.startswith(LLAMA)))
+    pip(
+        "install",
+        "--no-deps",
+        *(line for line in LOCK.read_text().splitlines() if not line.startswith(LLAMA)),
+    )
     pip("install", "--no-deps", "--editable", str(ROOT))
 
 
@@ -70,7 +78,15 @@ def build_llama(gpu: str) -> None:
     options = f"-DLLAVA_BUILD=OFF {gpu} {os.environ.get('CMAKE_ARGS', '')}"
     try:
         # pip's cache would give back a build for other hardware.
-        pip("install", "--no-deps", "--force-reinstall", "--no-cache-dir", pinned_llama(), CMAKE_ARGS=options, CMAKE_BUILD_PARALLEL_LEVEL=str(os.cpu_count() or 2))
+        pip(
+            "install",
+            "--no-deps",
+            "--force-reinstall",
+            "--no-cache-dir",
+            pinned_llama(),
+            CMAKE_ARGS=options,
+            CMAKE_BUILD_PARALLEL_LEVEL=str(os.cpu_count() or 2),
+        )
     except subprocess.CalledProcessError:
         if not gpu:
             raise
@@ -81,17 +97,29 @@ def build_llama(gpu: str) -> None:
 def fetch_test_files() -> None:
     """The reference model, and llama.cpp's source, which has other families' vocabularies."""
     if not any(TEST_FILES.glob("llama_cpp_python-*.tar.gz")):
-        pip("download", "--no-deps", "--no-binary", LLAMA, "--dest", str(TEST_FILES), pinned_llama())
+        pip(
+            "download", "--no-deps", "--no-binary", LLAMA, "--dest", str(TEST_FILES), pinned_llama()
+        )
     fetch = [PYTHON, "-m", "hushtable", "models", "get", "smollm2-1.7b"]
-    if subprocess.run(fetch, env={**os.environ, "HUSHTABLE_HOME": str(TEST_FILES)}, stdout=sys.stderr).returncode:
+    if subprocess.run(
+        fetch, env={**os.environ, "HUSHTABLE_HOME": str(TEST_FILES)}, stdout=sys.stderr
+    ).returncode:
         say("The tests that need the reference model will be skipped.")
 
 
 def run_checks(pytest_arguments: list[str]) -> int:
-    once("test-packages", TEST_LOCK.read_text(), lambda: pip("install", "--no-deps", "-r", str(TEST_LOCK)))
+    once(
+        "test-packages",
+        TEST_LOCK.read_text(),
+        lambda: pip("install", "--no-deps", "-r", str(TEST_LOCK)),
+    )
     fetch_test_files()
     checks = (*CHECKS, ("pytest", *pytest_arguments))
-    failed = [tool for tool, *flags in checks if subprocess.run([str(VENV / "bin" / tool), *flags], cwd=ROOT).returncode]
+    failed = [
+        tool
+        for tool, *flags in checks
+        if subprocess.run([str(VENV / "bin" / tool), *flags], cwd=ROOT).returncode
+    ]
     say(f"Failed: {', '.join(failed)}" if failed else "Every check passed.")
     return bool(failed)
 

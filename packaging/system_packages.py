@@ -28,7 +28,9 @@ ELSEWHERE = {
 def missing() -> list[str]:
     if sys.platform != "linux":
         return []
-    present = {package: ctypes.util.find_library(name) is not None for name, package in LIBRARIES.items()}
+    present = {
+        package: ctypes.util.find_library(name) is not None for name, package in LIBRARIES.items()
+    }
     present["g++"] = shutil.which("c++") is not None
     present["python3-venv"] = importlib.util.find_spec("ensurepip") is not None
     present["fonts-dejavu-core"] = any(Path("/usr/share/fonts").rglob("*.[ot]tf"))
@@ -43,7 +45,13 @@ def provide() -> None:
     if shutil.which("apt-get"):
         # With -n, sudo goes ahead only if it needs no password.
         rights = [] if os.geteuid() == 0 else ["sudo", "-n"]
-        if (not rights or shutil.which("sudo")) and not subprocess.run([*rights, "env", "DEBIAN_FRONTEND=noninteractive", "sh", "-c", command], stdout=sys.stderr).returncode:
+        if (not rights or shutil.which("sudo")) and not subprocess.run(
+            [*rights, "env", "DEBIAN_FRONTEND=noninteractive", "sh", "-c", command],
+            stdout=sys.stderr,
+        ).returncode:
             return
     command = next((line for tool, line in ELSEWHERE.items() if shutil.which(tool)), command)
-    print(f"Some system packages are missing. Install them with:\n\n    sudo sh -c '{command}'\n", file=sys.stderr)
+    print(
+        f"Some system packages are missing. Install them with:\n\n    sudo sh -c '{command}'\n",
+        file=sys.stderr,
+    )

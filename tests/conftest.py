@@ -11,7 +11,9 @@ from hushtable_models.client import ModelProcess
 from tests.support import REFERENCE_MODEL, SHOP, TEST_HOME, TODAY, open_files, outside_data
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-settings.register_profile("quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("quick")
 
 
@@ -63,7 +65,11 @@ def workspace():
 
 @pytest.fixture(scope="session")
 def reference_file():
-    return REFERENCE_MODEL if REFERENCE_MODEL.exists() else pytest.skip("the reference model is not here")
+    return (
+        REFERENCE_MODEL
+        if REFERENCE_MODEL.exists()
+        else pytest.skip("the reference model is not here")
+    )
 
 
 @pytest.fixture(scope="module")

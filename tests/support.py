@@ -11,7 +11,9 @@ from hushtable.sources.options import ImportOptions
 from hushtable_models.errors import CancelledError
 from hushtable_models.requests import Completion
 
-TEST_HOME = Path(os.environ.get("HUSHTABLE_TEST_HOME") or Path(__file__).parents[1] / "build" / "test-home")
+TEST_HOME = Path(
+    os.environ.get("HUSHTABLE_TEST_HOME") or Path(__file__).parents[1] / "build" / "test-home"
+)
 REFERENCE_MODEL = TEST_HOME / "models" / "smollm2-1.7b.gguf"
 TODAY = dt.date(2025, 4, 10)
 SHOP = """Ref,Date,Town,Item,Units,Price

@@ -68,7 +68,9 @@ class Kernel:
             if not self._ready:
                 if self._execute("", {}, settings, stop, START_TIMEOUT_S).error:
                     self._restart()
-                    raise KernelError("The process that runs code did not start. Try `hushtable doctor`.")
+                    raise KernelError(
+                        "The process that runs code did not start. Try `hushtable doctor`."
+                    )
                 self._ready = True
             try:
                 outcome = self._execute(code, extras or {}, settings, stop, self._limits.timeout_s)
@@ -115,7 +117,9 @@ class Kernel:
         while (reply := self.process.receive(request, POLL_S)) is None:
             self._check(stop)
             if not self.process.is_alive():
-                return Outcome(error="The process running the code ended unexpectedly.", over_limit=True)
+                return Outcome(
+                    error="The process running the code ended unexpectedly.", over_limit=True
+                )
             if time.monotonic() > deadline:
                 message = f"The code ran for more than {timeout_s:g} seconds, and was stopped."
                 return Outcome(error=message, over_limit=True)

@@ -17,8 +17,8 @@ from hushtable_models.errors import CancelledError, HubRefusedError, ModelError
 # Read when huggingface-hub is imported.
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
-import httpx2  # noqa: E402
-from huggingface_hub import constants, get_session, hf_hub_url  # noqa: E402
+import httpx2
+from huggingface_hub import constants, get_session, hf_hub_url
 
 CHUNK_BYTES = 1 << 20
 

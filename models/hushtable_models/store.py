@@ -40,7 +40,9 @@ class ModelStore:
             Installed(known.get(file.stem) or _own_entry(file.stem), file)
             for file in sorted(self.folder.glob("*.gguf"))
         ]
-        return sorted(found, key=lambda m: (not m.entry.offered, [*order, m.entry.name].index(m.entry.name)))
+        return sorted(
+            found, key=lambda m: (not m.entry.offered, [*order, m.entry.name].index(m.entry.name))
+        )
 
     def find(self, name_or_path: str) -> Installed | None:
         """None for a catalogue model that is not installed yet."""
@@ -51,7 +53,9 @@ class ModelStore:
             return None
         path = Path(name_or_path).expanduser()
         if not path.is_file():
-            raise ModelError(f"There is no model called {name_or_path}. See `hushtable models list`.")
+            raise ModelError(
+                f"There is no model called {name_or_path}. See `hushtable models list`."
+            )
         _check_gguf(path)
         known = next((entry for entry in catalogue() if entry.name == path.stem), None)
         return Installed(known or _own_entry(path.stem), path.absolute())
@@ -144,8 +148,18 @@ def _check_gguf(path: Path) -> None:
 
 def _convert(checkpoint: Path, target: Path, quantization: str, stop: threading.Event) -> None:
     """In a process of its own: quantizing is one long C call, which only a kill can stop."""
-    command = [sys.executable, "-P", "-m", "hushtable_models.convert", checkpoint, target, quantization]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "hushtable_models.convert",
+        checkpoint,
+        target,
+        quantization,
+    ]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as process:
         try:
             while process.poll() is None:
                 if stop.wait(0.1):
@@ -155,4 +169,6 @@ def _convert(checkpoint: Path, target: Path, quantization: str, stop: threading.
             for leftover in (".f16.part", ".part"):
                 target.with_suffix(leftover).unlink(missing_ok=True)
         if process.returncode:
-            raise ModelError(process.communicate()[0].strip() or f"{checkpoint.name} could not be converted.")
+            raise ModelError(
+                process.communicate()[0].strip() or f"{checkpoint.name} could not be converted."
+            )

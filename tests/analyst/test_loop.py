@@ -62,7 +62,12 @@ def test_a_repeated_action_ends_the_loop(shop):
 
 
 def test_the_model_may_say_that_the_data_cannot_tell(shop):
-    answer = answer_to(shop, "Who delivered the lamps?", "# Thought: No column names a courier.\nanswer = None", guidance="free")
+    answer = answer_to(
+        shop,
+        "Who delivered the lamps?",
+        "# Thought: No column names a courier.\nanswer = None",
+        guidance="free",
+    )
     assert answer.status == "declined" and "courier" in answer.text
 
 
@@ -75,7 +80,12 @@ def test_stop_keeps_the_conversation(shop, stop):
 
 
 def test_long_free_code_passes_checks_and_repairs_untouched(shop):
-    answer = answer_to(shop, "Which town has the widest spread in value, and do units fall with price?", f"# Thought: Work out both.\n{LONG_CODE}", guidance="free")
+    answer = answer_to(
+        shop,
+        "Which town has the widest spread in value, and do units fall with price?",
+        f"# Thought: Work out both.\n{LONG_CODE}",
+        guidance="free",
+    )
     assert answer.code.endswith(LONG_CODE)
     assert (answer.value, answer.steps) == ({"widest": "Leeds", "falls": True}, 1)
 
@@ -84,7 +94,10 @@ def test_long_free_code_passes_the_engine_with_qwens_vocabulary(shop):
     import numpy as np
 
     answer_to(shop, "Total units?", "answer = df['Units'].sum()", guidance="free")
-    vocabulary, reply = vocabulary_of("qwen3"), f"# Thought: Work out both.\n{LONG_CODE}\n\n# Question: More"
+    vocabulary, reply = (
+        vocabulary_of("qwen3"),
+        f"# Thought: Work out both.\n{LONG_CODE}\n\n# Question: More",
+    )
     candidate = Candidate(vocabulary, shop.model.requests[0], [])
     for token in vocabulary.encode(reply):
         if not candidate.done:
@@ -94,9 +107,16 @@ def test_long_free_code_passes_the_engine_with_qwens_vocabulary(shop):
 
 def test_a_wide_table_fits_the_prompt_and_the_fixed_part_holds_none_of_it(workspace, tmp_path):
     names = [f"{a}{b} marker" for a in "abcdefghijklmnopqrstuvwxyz" for b in "abcdefghijklmnopqrs"]
-    (tmp_path / "wide.csv").write_text("\n".join([",".join(names), *(",".join([str(n)] * len(names)) for n in range(3))]))
+    (tmp_path / "wide.csv").write_text(
+        "\n".join([",".join(names), *(",".join([str(n)] * len(names)) for n in range(3))])
+    )
     workspace.set_tables(open_files(tmp_path / "wide.csv"))
-    assert answer_to(workspace, "What is the total of zs marker?", "answer = df['zs marker'].sum()").value == 3
+    assert (
+        answer_to(
+            workspace, "What is the total of zs marker?", "answer = df['zs marker'].sum()"
+        ).value
+        == 3
+    )
     prompt = workspace.model.requests[0].prompt
     assert len("".join(prompt.sections)) < 3000
     assert "marker" not in prompt.system + prompt.user + prompt.fixed

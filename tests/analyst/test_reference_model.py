@@ -17,8 +17,15 @@ def test_plain_questions(shop, reference_model, question, value):
 
 def test_a_chart_and_changes_to_it(shop, reference_model):
     shop.model = reference_model
-    charts = [answer_to(shop, question).chart for question in ("plot total units by town", "only the top 2", "make it a pie")]
-    assert [(chart.spec.mark, chart.data.num_rows) for chart in charts] == [("bar", 3), ("bar", 2), ("pie", 2)]
+    charts = [
+        answer_to(shop, question).chart
+        for question in ("plot total units by town", "only the top 2", "make it a pie")
+    ]
+    assert [(chart.spec.mark, chart.data.num_rows) for chart in charts] == [
+        ("bar", 3),
+        ("bar", 2),
+        ("pie", 2),
+    ]
 
 
 def test_suggestions_are_varied_and_some_are_the_models(workspace, reference_model, stop):

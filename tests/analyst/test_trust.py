@@ -6,9 +6,13 @@ from tests.support import answer_to, open_files
 
 
 def test_the_reading_comes_from_the_code_and_its_rows_can_be_shown(shop, stop):
-    answer = answer_to(shop, "What is the average price in hull?", "answer = df[hull]['Price'].mean()")
+    answer = answer_to(
+        shop, "What is the average price in hull?", "answer = df[hull]['Price'].mean()"
+    )
     assert answer.figure == "$22"
-    assert answer.reading == "Average of Price where Town is Hull: 2 of 8 rows; 1 empty cell left out."
+    assert (
+        answer.reading == "Average of Price where Town is Hull: 2 of 8 rows; 1 empty cell left out."
+    )
     assert shop.rows(answer.rows_code, stop).rows["Ref"].to_pylist() == ["R4", "R7"]
 
 
@@ -33,7 +37,10 @@ def test_periods_are_worked_out_by_the_program(shop, period, units):
     assert answer_to(shop, f"Total units {period}?", "answer = df['Units'].sum()").value == units
 
 
-@pytest.mark.parametrize(("question", "named"), [("What is the average profit?", "profit"), ("Thanks a lot!", "your data")])
+@pytest.mark.parametrize(
+    ("question", "named"),
+    [("What is the average profit?", "profit"), ("Thanks a lot!", "your data")],
+)
 def test_what_the_data_cannot_tell_is_declined(shop, question, named):
     answer = answer_to(shop, question, "answer = df['Price'].mean()")
     assert answer.status == "declined" and named in answer.text
@@ -45,18 +52,27 @@ def test_the_file_is_described(shop):
 
 def test_a_follow_up_keeps_the_earlier_rows_and_a_new_subject_does_not(shop):
     total = "answer = df['Units'].sum()"
-    questions = ("Total units in Leeds?", "only lamps", "and in York?", "What is the total of units in Hull?")
+    questions = (
+        "Total units in Leeds?",
+        "only lamps",
+        "and in York?",
+        "What is the total of units in Hull?",
+    )
     assert [answer_to(shop, question, total).value for question in questions] == [8, 2, 5, 4]
 
 
 def test_ties_are_shown(shop):
-    answer = answer_to(shop, "Which town is most common?", "answer = df['Town'].value_counts().idxmax()")
+    answer = answer_to(
+        shop, "Which town is most common?", "answer = df['Town'].value_counts().idxmax()"
+    )
     assert sorted(answer.value) == ["Leeds", "York"]
 
 
 def test_a_note_defines_a_term(shop):
     shop.notes = ["revenue is units times price"]
-    assert answer_to(shop, "Total revenue in York?", "answer = df[york]['revenue'].sum()").value == 480
+    assert (
+        answer_to(shop, "Total revenue in York?", "answer = df[york]['revenue'].sum()").value == 480
+    )
 
 
 def opened(workspace, tmp_path, **texts):
@@ -74,19 +90,41 @@ def test_look_alike_columns_are_a_doubt_with_the_other_readings(workspace, tmp_p
 
 
 def test_duplicates_and_spellings_are_warned_of(workspace, tmp_path):
-    opened(workspace, tmp_path, gifts="Donor,Town,Gift\nAl,York,5\nAl,York,5\nBo,york,2\nCy,Hull,1\n")
+    opened(
+        workspace, tmp_path, gifts="Donor,Town,Gift\nAl,York,5\nAl,York,5\nBo,york,2\nCy,Hull,1\n"
+    )
     answer = answer_to(workspace, "Total gift in York?", "answer = df[york]['Gift'].sum()")
     assert answer.value == 12
     assert "repeat" in answer.warnings[0] and "spelled several ways" in answer.warnings[1]
 
 
 def test_tables_are_joined_on_keys_whose_names_differ(workspace, tmp_path):
-    opened(workspace, tmp_path, loans="Loan,Borrower,Days\n1,M1,5\n2,M2,7\n3,M1,9\n", members="Card,Branch\nM1,North\nM2,South\n")
-    answer = answer_to(workspace, "Total days for the North branch?", "answer = df[north]['Days'].sum()")
+    opened(
+        workspace,
+        tmp_path,
+        loans="Loan,Borrower,Days\n1,M1,5\n2,M2,7\n3,M1,9\n",
+        members="Card,Branch\nM1,North\nM2,South\n",
+    )
+    answer = answer_to(
+        workspace, "Total days for the North branch?", "answer = df[north]['Days'].sum()"
+    )
     assert (answer.value, set(answer.sources)) == (14, {"loans", "members"})
 
 
 def test_files_of_one_shape_are_one_table(workspace, tmp_path):
-    opened(workspace, tmp_path, spring="Item,Units\nLamp,1\nRug,2\n", autumn="Item,Units\nLamp,10\nRug,20\n")
-    assert answer_to(workspace, "Total units of lamps?", "answer = df[lamps]['Units'].sum()").value == 11
-    assert answer_to(workspace, "What is the total of units in autumn?", "answer = df[autumn]['Units'].sum()").value == 30
+    opened(
+        workspace,
+        tmp_path,
+        spring="Item,Units\nLamp,1\nRug,2\n",
+        autumn="Item,Units\nLamp,10\nRug,20\n",
+    )
+    assert (
+        answer_to(workspace, "Total units of lamps?", "answer = df[lamps]['Units'].sum()").value
+        == 11
+    )
+    assert (
+        answer_to(
+            workspace, "What is the total of units in autumn?", "answer = df[autumn]['Units'].sum()"
+        ).value
+        == 30
+    )

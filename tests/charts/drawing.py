@@ -19,4 +19,9 @@ EVERY_MARK = (
 
 def drawn(workspace, spec):
     table = workspace.tables[0]
-    return draw(spec, table.name, {column.name: column for column in table.profile.columns}, workspace.kernel.run)
+    return draw(
+        spec,
+        table.name,
+        {column.name: column for column in table.profile.columns},
+        workspace.kernel.run,
+    )

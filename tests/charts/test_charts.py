@@ -24,7 +24,9 @@ def test_many_categories_fold_into_other_and_nothing_is_lost(workspace):
     workspace.set_tables(open_files(SAMPLE))
     chart = drawn(workspace, ChartSpec("bar", "Order No", "Units", "sum"))
     assert chart.data.num_rows == MAX_BARS and arrange(chart).categories[-1] == OTHER
-    assert sum(chart.data["Units"].to_pylist()) == sum(workspace.tables[0].rows.arrow["Units"].to_pylist())
+    assert sum(chart.data["Units"].to_pylist()) == sum(
+        workspace.tables[0].rows.arrow["Units"].to_pylist()
+    )
     assert OTHER in chart.notes[0]
 
 
@@ -35,7 +37,10 @@ def test_many_categories_fold_into_other_and_nothing_is_lost(workspace):
 ])  # fmt: skip
 def test_each_marks_rows_are_those_it_counts(shop, stop, spec):
     chart = drawn(shop, spec)
-    found = [shop.rows(rows_behind(chart, labels_of_row(chart, row)), stop).row_count for row in range(chart.data.num_rows)]
+    found = [
+        shop.rows(rows_behind(chart, labels_of_row(chart, row)), stop).row_count
+        for row in range(chart.data.num_rows)
+    ]
     assert found == chart.data["count"].to_pylist()
 
 
@@ -56,7 +61,9 @@ def test_suggestions_need_no_model_and_never_measure_an_id(workspace, stop):
     assert all(chart.why and "Order No" not in chart.spec.fields for chart in charts)
 
 
-@pytest.mark.parametrize("ordered", [["Jan", "Feb", "Mar"], ["Monday", "Friday", "Sunday"], ["<18", "18-64", "65+"]])
+@pytest.mark.parametrize(
+    "ordered", [["Jan", "Feb", "Mar"], ["Monday", "Friday", "Sunday"], ["<18", "18-64", "65+"]]
+)
 def test_categories_with_an_order_keep_it(ordered):
     data = pa.table({"x": ordered[::-1], "count": [5, 9, 1]})
     assert arrange(Chart(ChartSpec("bar", "x", None, "count"), "", data, "")).categories == ordered

@@ -22,7 +22,11 @@ def test_ways_of_writing_one_thing_read_alike(code):
 
 def test_groups_order_and_limit_are_known():
     computed = read("df.groupby('Item')['Price'].mean().nsmallest(2)")
-    assert (terms.columns(*computed.groups), computed.order.descending, computed.kept) == (["Item"], False, (0, 2))
+    assert (terms.columns(*computed.groups), computed.order.descending, computed.kept) == (
+        ["Item"],
+        False,
+        (0, 2),
+    )
 
 
 def test_code_that_cannot_be_followed_still_names_its_table():

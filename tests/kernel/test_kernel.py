@@ -35,8 +35,14 @@ def test_a_long_table_is_cut_and_says_so(shop):
 
 
 def test_code_cannot_change_what_later_code_sees(shop):
-    assert not shop.kernel.run("df.loc[:, 'Units'] = 0\ndf.drop(columns='Town', inplace=True)\nleft = 1").error
-    assert shop.kernel.run("[df['Units'].sum(), len(df.columns), 'left' in globals()]").value == [24, 6, False]
+    assert not shop.kernel.run(
+        "df.loc[:, 'Units'] = 0\ndf.drop(columns='Town', inplace=True)\nleft = 1"
+    ).error
+    assert shop.kernel.run("[df['Units'].sum(), len(df.columns), 'left' in globals()]").value == [
+        24,
+        6,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(("code", "message"), [
@@ -51,7 +57,10 @@ def test_runaway_code_is_ended_and_the_kernel_comes_back(limited, code, message)
 
 
 def test_output_is_bounded(limited):
-    assert len(limited.run("for _ in range(200): print('x' * 10**6)").printed) <= wire.MAX_PRINTED_CHARS + 100
+    assert (
+        len(limited.run("for _ in range(200): print('x' * 10**6)").printed)
+        <= wire.MAX_PRINTED_CHARS + 100
+    )
 
 
 def test_stop_ends_code(limited, stop):

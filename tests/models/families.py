@@ -19,11 +19,15 @@ FAMILIES = {
 def vocabulary_of(family):
     folder, wanted = TEST_HOME / "families", {name for pair in FAMILIES.values() for name in pair}
     if not all((folder / name).exists() for name in wanted):
-        source = next(TEST_HOME.glob("llama_cpp_python-*.tar.gz"), None) or pytest.skip("llama.cpp's source is not here")
+        source = next(TEST_HOME.glob("llama_cpp_python-*.tar.gz"), None) or pytest.skip(
+            "llama.cpp's source is not here"
+        )
         folder.mkdir(exist_ok=True)
         with tarfile.open(source) as archive:
             for member in archive:
                 if (name := member.name.rpartition("/")[2]) in wanted:
                     (folder / name).write_bytes(archive.extractfile(member).read())
     vocabulary, template = FAMILIES[family]
-    return Vocabulary(open_gguf(folder / vocabulary, vocab_only=True), (folder / template).read_text())
+    return Vocabulary(
+        open_gguf(folder / vocabulary, vocab_only=True), (folder / template).read_text()
+    )

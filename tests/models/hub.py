@@ -14,7 +14,15 @@ class Hub(ThreadingHTTPServer):
     def __init__(self, content):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.content, self.starts = content, []
-        self.entry = Entry("tiny", "Tiny", "test/tiny", "main", "tiny.gguf", len(content), hashlib.sha256(content).hexdigest())
+        self.entry = Entry(
+            "tiny",
+            "Tiny",
+            "test/tiny",
+            "main",
+            "tiny.gguf",
+            len(content),
+            hashlib.sha256(content).hexdigest(),
+        )
 
 
 class _Handler(BaseHTTPRequestHandler):

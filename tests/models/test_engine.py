@@ -54,7 +54,9 @@ def test_candidates_side_by_side_equal_each_alone(model, stop):
     together = engine.write(Request(prompt("p"), openings, 10), stop)
     alone = [engine.write(Request(prompt("p"), (opening,), 10), stop)[0] for opening in openings]
     assert [reply.text for reply in together] == [reply.text for reply in alone]
-    assert [reply.logprob for reply in together] == pytest.approx([reply.logprob for reply in alone], abs=0.1)
+    assert [reply.logprob for reply in together] == pytest.approx(
+        [reply.logprob for reply in alone], abs=0.1
+    )
 
 
 def test_a_profile_is_read_once_even_with_other_work_between(model, stop):
@@ -112,17 +114,25 @@ def test_a_gpu_that_fails_to_load_gives_way_to_the_cpu(tmp_path, monkeypatch):
     monkeypatch.setattr(hardware, "gpus", lambda: [hardware.Gpu("Card", 8 << 30)])
     monkeypatch.setattr(Context, "_load", fail_on_gpu)
     backend = Context(write_tiny_model(tmp_path / "tiny.gguf")).backend
-    assert (backend.device, backend.notice) == ("CPU", "The model did not load on Card, so it runs on the CPU.")
+    assert (backend.device, backend.notice) == (
+        "CPU",
+        "The model did not load on Card, so it runs on the CPU.",
+    )
 
 
 def test_layers_offloaded_follow_free_memory():
-    fits = [hardware.layers_that_fit(int(free * hardware.GIB), 4 * hardware.GIB, 31) for free in (0.5, 2.75, 24)]
+    fits = [
+        hardware.layers_that_fit(int(free * hardware.GIB), 4 * hardware.GIB, 31)
+        for free in (0.5, 2.75, 24)
+    ]
     assert fits == [0, 16, 32]
 
 
 def test_the_process_survives_stop_and_a_kill(tmp_path, stop):
     request = Request(prompt(), max_tokens=5)
-    with contextlib.closing(ModelProcess(write_tiny_model(tmp_path / "tiny.gguf"), tmp_path)) as process:
+    with contextlib.closing(
+        ModelProcess(write_tiny_model(tmp_path / "tiny.gguf"), tmp_path)
+    ) as process:
         (first,) = process.write(request, stop)
         stopped = threading.Event()
         threading.Timer(0.05, stopped.set).start()
@@ -138,5 +148,8 @@ def test_the_process_survives_stop_and_a_kill(tmp_path, stop):
 def test_a_damaged_model_is_named(tmp_path, stop):
     file = write_tiny_model(tmp_path / "tiny.gguf")
     file.write_bytes(file.read_bytes()[:20_000])
-    with contextlib.closing(ModelProcess(file, tmp_path)) as process, pytest.raises(ModelError, match=r"tiny\.gguf is damaged"):
+    with (
+        contextlib.closing(ModelProcess(file, tmp_path)) as process,
+        pytest.raises(ModelError, match=r"tiny\.gguf is damaged"),
+    ):
         process.wait_loaded(stop)

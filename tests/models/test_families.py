@@ -17,7 +17,10 @@ def vocabulary(request):
 
 
 def test_every_family_of_the_catalogue_is_checked():
-    assert all(entry.name.startswith(tuple(f"{name}-" for name in (*FAMILIES, "smollm2"))) for entry in catalogue())
+    assert all(
+        entry.name.startswith(tuple(f"{name}-" for name in (*FAMILIES, "smollm2")))
+        for entry in catalogue()
+    )
 
 
 def test_the_reply_begins_with_no_thinking_open(vocabulary):
@@ -40,7 +43,9 @@ def test_a_cell_that_spells_a_control_token_stays_text(vocabulary):
 def test_a_slot_lets_a_real_column_through_wherever_tokens_are_cut(vocabulary, name):
     quoted = "'" + name.replace("'", "\\'") + "'"
     code = f"answer = df.groupby({quoted})['Price'].sum()\n"
-    request = Request(Prompt("s", "u", ""), stop=r"\n", slots=(column_slot({name, "Price", "Price list"}),))
+    request = Request(
+        Prompt("s", "u", ""), stop=r"\n", slots=(column_slot({name, "Price", "Price list"}),)
+    )
     candidate, wanted = Candidate(vocabulary, request, []), code.encode()
     while not candidate.done:
         rest = wanted[len(b"".join(map(vocabulary.piece, candidate.tokens))) :]

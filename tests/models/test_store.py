@@ -63,6 +63,9 @@ def test_what_is_not_a_model_is_refused(store, shop_file, stop):
         store.add(shop_file, quiet, stop)
 
 
-@pytest.mark.parametrize(("memory", "gpu", "name"), [(4, False, "smollm2-1.7b"), (7.6, False, "qwen3-4b"), (16, True, "qwen3.5-9b")])
+@pytest.mark.parametrize(
+    ("memory", "gpu", "name"),
+    [(4, False, "smollm2-1.7b"), (7.6, False, "qwen3-4b"), (16, True, "qwen3.5-9b")],
+)
 def test_the_recommendation_follows_the_hardware(memory, gpu, name):
     assert recommended(int(memory * GIB), gpu)[0].name == name

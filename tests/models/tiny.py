@@ -25,7 +25,9 @@ def write_tiny_model(path, hybrid=False):
     writer.add_tokenizer_model("llama")
     writer.add_token_list(tokens)
     writer.add_token_scores([0.0] * len(tokens))
-    writer.add_token_types([gguf.TokenType.UNKNOWN, *[gguf.TokenType.CONTROL] * 2, *[gguf.TokenType.BYTE] * 256])
+    writer.add_token_types(
+        [gguf.TokenType.UNKNOWN, *[gguf.TokenType.CONTROL] * 2, *[gguf.TokenType.BYTE] * 256]
+    )
     writer.add_add_space_prefix(False)
     writer.add_chat_template(TEMPLATE)
 
@@ -40,12 +42,22 @@ def write_tiny_model(path, hybrid=False):
     weights("token_embd", len(tokens), WIDTH)
     weights("token_embd_norm" if hybrid else "output_norm", WIDTH)
     for layer, attention in enumerate(attends):
-        shapes = {"attn_norm": (WIDTH,), "ffn_norm": (WIDTH,), "ffn_gate": (HIDDEN, WIDTH), "ffn_up": (HIDDEN, WIDTH), "ffn_down": (WIDTH, HIDDEN)}
+        shapes = {
+            "attn_norm": (WIDTH,),
+            "ffn_norm": (WIDTH,),
+            "ffn_gate": (HIDDEN, WIDTH),
+            "ffn_up": (HIDDEN, WIDTH),
+            "ffn_down": (WIDTH, HIDDEN),
+        }
         if attention:
             shapes |= {f"attn_{part}": (WIDTH, WIDTH) for part in ("q", "k", "v", "output")}
             shapes |= {f"attn_{part}_norm": (WIDTH // HEADS,) for part in "qk" * hybrid}
         else:
-            shapes |= {"shortconv.conv": (WIDTH, 3), "shortconv.in_proj": (3 * WIDTH, WIDTH), "shortconv.out_proj": (WIDTH, WIDTH)}
+            shapes |= {
+                "shortconv.conv": (WIDTH, 3),
+                "shortconv.in_proj": (3 * WIDTH, WIDTH),
+                "shortconv.out_proj": (WIDTH, WIDTH),
+            }
         for name, shape in shapes.items():
             weights(f"blk.{layer}.{name}", *shape)
     writer.write_header_to_file()

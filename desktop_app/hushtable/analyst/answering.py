@@ -55,42 +55,75 @@ class Analyst:
         self.kernel.run("", stop=stop)
 
     def answer(
-        self, question: str, before: Answer | None, today: dt.date, stop: threading.Event, retries: int = 0
+        self,
+        question: str,
+        before: Answer | None,
+        today: dt.date,
+        stop: threading.Event,
+        retries: int = 0,
     ) -> Iterator[Step]:
         """The last step is the `Answer`. Each of `retries` shows the model other examples."""
         started = time.monotonic()
-        answer = yield from self._answer(question.strip(), before, Desk(self.kernel, self.sources, today, stop), retries)
+        answer = yield from self._answer(
+            question.strip(), before, Desk(self.kernel, self.sources, today, stop), retries
+        )
         yield replace(answer, question=question, seconds=time.monotonic() - started, today=today)
 
-    def _answer(self, question: str, before: Answer | None, desk: Desk, retries: int) -> Generator[Step, None, Answer]:
+    def _answer(
+        self, question: str, before: Answer | None, desk: Desk, retries: int
+    ) -> Generator[Step, None, Answer]:
         if len(question) > MAX_QUESTION_CHARS:
-            return Answer(question, "failed", f"A question may have up to {MAX_QUESTION_CHARS:,} characters. Shorten it.")
+            return Answer(
+                question,
+                "failed",
+                f"A question may have up to {MAX_QUESTION_CHARS:,} characters. Shorten it.",
+            )
         if _WHAT_IS_THIS.match(question):
             text = describe_sources({source.name: source for source in self.sources})
-            return Answer(question, "answered", text, text, sources=tuple(s.name for s in self.sources))
+            return Answer(
+                question, "answered", text, text, sources=tuple(s.name for s in self.sources)
+            )
         brief = self._link(question, before, desk.today)
         if request := charting.chart_request(brief, before):
             return (yield from charting.answer_with_chart(self.model, self.prompt, desk, request))
         if reason := declining.beside_the_point(brief):
             return Answer(question, "declined", reason)
-        prompt = script.question_prompt(self.prompt, brief, self.guidance, retries * self.guidance.examples)
+        prompt = script.question_prompt(
+            self.prompt, brief, self.guidance, retries * self.guidance.examples
+        )
         solver = Solver(self.model, self.guidance, desk, brief, prompt)
         best = yield from solver.solve()
         if solver.gave_up is not None:
-            return Answer(question, "declined", f"{declining.CANNOT}. {solver.gave_up}".strip(), steps=solver.actions)
+            return Answer(
+                question,
+                "declined",
+                f"{declining.CANNOT}. {solver.gave_up}".strip(),
+                steps=solver.actions,
+            )
         if best and self.guidance.close and (reason := declining.missing_from_data(brief, best)):
             return Answer(question, "declined", reason, steps=solver.actions)
         if best is None or not best.usable:
             over_limit = best and best.attempt.outcome.over_limit and best.attempt.outcome.error
-            text = over_limit or "I could not work that out. Try naming the columns, or ask in smaller steps."
-            return Answer(question, "failed", text, code=best.attempt.code if best else None, steps=solver.actions)
+            text = (
+                over_limit
+                or "I could not work that out. Try naming the columns, or ask in smaller steps."
+            )
+            return Answer(
+                question,
+                "failed",
+                text,
+                code=best.attempt.code if best else None,
+                steps=solver.actions,
+            )
         return replace(judged_answer(desk, brief, best, self.guidance), steps=solver.actions)
 
     def _link(self, question: str, before: Answer | None, today: dt.date) -> Brief:
         view = choose_view(question, split(question), self.sources)
         brief = link(question, view, today, self.notes)
         context = before.context if before else None
-        if not (before and context and all(table in self.sources for table in context.brief.view.tables)):
+        if not (
+            before and context and all(table in self.sources for table in context.brief.view.tables)
+        ):
             return brief
         if not follow_ups.follows_up(question, bool(brief.conditions)):
             return brief
@@ -99,4 +132,6 @@ class Analyst:
             both = f"{question}\n{context.brief.question}"
             view = replace(choose_view(both, split(both), self.sources), offers=())
             brief = link(question, view, today, self.notes)
-        return follow_ups.carried(brief, context.brief, context.code, context.computed, before.value)
+        return follow_ups.carried(
+            brief, context.brief, context.code, context.computed, before.value
+        )

@@ -61,22 +61,32 @@ class Desk:
     today: dt.date
     stop: threading.Event
 
-    def run(self, code: str, extras: Mapping[str, str] | None = None, max_rows: int = MAX_ROWS) -> Outcome:
-        return self.kernel.run(code, today=self.today, stop=self.stop, extras=extras, max_rows=max_rows)
+    def run(
+        self, code: str, extras: Mapping[str, str] | None = None, max_rows: int = MAX_ROWS
+    ) -> Outcome:
+        return self.kernel.run(
+            code, today=self.today, stop=self.stop, extras=extras, max_rows=max_rows
+        )
 
     def read(self, code: str) -> Term:
-        return read_pandas(code, {s.name: [c.name for c in s.profile.columns] for s in self.sources})
+        return read_pandas(
+            code, {s.name: [c.name for c in s.profile.columns] for s in self.sources}
+        )
 
     def attempt(self, brief: Brief, written: str, logprob: float = 0) -> Attempt:
         offers = used_offers(brief.offers, written)
-        code = _imports(written) + brief.view.setup + "".join(offer.line for offer in offers) + written
+        code = (
+            _imports(written) + brief.view.setup + "".join(offer.line for offer in offers) + written
+        )
         return Attempt(written, code, offers, self.run(code), self.read(code), logprob)
 
 
 def used_offers(offers: Sequence[Offer], code: str) -> tuple[Offer, ...]:
     names = {node.id for node in _nodes(code) if isinstance(node, ast.Name)}
     texts = {node.value for node in _nodes(code) if isinstance(node, ast.Constant)}
-    return tuple(offer for offer in offers if offer.name in (texts if offer.kind == "column" else names))
+    return tuple(
+        offer for offer in offers if offer.name in (texts if offer.kind == "column" else names)
+    )
 
 
 def assigned(code: str) -> set[str]:
@@ -85,7 +95,9 @@ def assigned(code: str) -> set[str]:
 
 def _imports(code: str) -> str:
     names = {node.id for node in _nodes(code) if isinstance(node, ast.Name)} - assigned(code)
-    wanted = (name for name in _IMPORTS if name in names and not re.search(rf"import .*\b{name}\b", code))
+    wanted = (
+        name for name in _IMPORTS if name in names and not re.search(rf"import .*\b{name}\b", code)
+    )
     return "".join(f"from {_IMPORTS[name]} import {name}\n" for name in wanted)
 
 

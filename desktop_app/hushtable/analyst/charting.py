@@ -35,14 +35,27 @@ def chart_request(brief: Brief, before: Answer | None) -> ChartRequest | None:
     wishes = read_wishes(brief)
     earlier = _earlier_wishes(brief, before)
     # A new measure with something to split it by is a new chart; anything less changes the last.
-    stands_alone = len(wishes.columns) > 1 and not brief.earlier and any(c.profile.is_measure for c in wishes.columns)
-    adjusts = bool(earlier and not stands_alone and (before and before.context and before.context.wishes or wishes.mark or wishes.top))
+    stands_alone = (
+        len(wishes.columns) > 1
+        and not brief.earlier
+        and any(c.profile.is_measure for c in wishes.columns)
+    )
+    adjusts = bool(
+        earlier
+        and not stands_alone
+        and ((before and before.context and before.context.wishes) or wishes.mark or wishes.top)
+    )
     if not wants_chart(brief, wishes, adjusts):
         return None
     if earlier and not stands_alone:
         if re.search(r"\binstead\b|^(what|how) about\b", own_words(brief)):
             swapped = {is_continuous(column.profile) for column in wishes.columns}
-            earlier = replace(earlier, columns=tuple(c for c in earlier.columns if is_continuous(c.profile) not in swapped))
+            earlier = replace(
+                earlier,
+                columns=tuple(
+                    c for c in earlier.columns if is_continuous(c.profile) not in swapped
+                ),
+            )
         wishes = wishes.over(earlier)
     elif earlier and not earlier.columns:
         wishes = wishes.over(earlier)
@@ -51,22 +64,41 @@ def chart_request(brief: Brief, before: Answer | None) -> ChartRequest | None:
 
 def _earlier_wishes(brief: Brief, before: Answer | None) -> ChartWishes | None:
     if before and before.chart:
-        spec, said = before.chart.spec, before.context and before.context.wishes or ChartWishes(())
+        spec, said = (
+            before.chart.spec,
+            (before.context and before.context.wishes) or ChartWishes(()),
+        )
         columns = tuple(filter(None, map(brief.view.column, spec.fields)))
         aggregate = spec.aggregate if spec.y else None
         return replace(said, columns=columns, aggregate=aggregate, period=spec.period, top=spec.top)
     return before.context.wishes if before and before.context else None
 
 
-def answer_with_chart(model: Model, tables: Prompt, desk: Desk, request: ChartRequest) -> Generator[Step, None, Answer]:
+def answer_with_chart(
+    model: Model, tables: Prompt, desk: Desk, request: ChartRequest
+) -> Generator[Step, None, Answer]:
     brief, wishes = request.brief, request.wishes
     context = Context(brief, "", wishes=wishes)
-    if absent := [word.text for word in brief.unlinked if word.stem in FACTS and word.stem not in ("color", "colour")]:
+    if absent := [
+        word.text
+        for word in brief.unlinked
+        if word.stem in FACTS and word.stem not in ("color", "colour")
+    ]:
         if len(wishes.columns) < 2:
-            return Answer(brief.question, "declined", f"{CANNOT}: it has no column for “{absent[0]}”.", context=context)
+            return Answer(
+                brief.question,
+                "declined",
+                f"{CANNOT}: it has no column for “{absent[0]}”.",
+                context=context,
+            )
     if not wishes.columns:
         names = listed((column.name for column in brief.view.columns), "or")
-        return Answer(brief.question, "declined", f"Which columns shall I draw? There are {names}.", context=context)
+        return Answer(
+            brief.question,
+            "declined",
+            f"Which columns shall I draw? There are {names}.",
+            context=context,
+        )
     spec = _spec(model, tables, desk, request)
     columns = {column.name: column.profile for column in (*brief.view.columns, *wishes.columns)}
     try:
@@ -80,7 +112,13 @@ def answer_with_chart(model: Model, tables: Prompt, desk: Desk, request: ChartRe
     yield Observation(preview(value))
     reading = read_chart(desk, chart)
     unused = [column.name for column in wishes.columns if column.name not in spec.fields]
-    doubt = f"{listed(unused)} did not fit in the chart." if unused else f"I found no column for “{absent[0]}”." if absent else None
+    doubt = (
+        f"{listed(unused)} did not fit in the chart."
+        if unused
+        else f"I found no column for “{absent[0]}”."
+        if absent
+        else None
+    )
     return Answer(
         brief.question, "unsure" if doubt else "answered", f"{chart.title}.", value, None, reading.text, reading.warnings,
         doubt, sources=tuple(table.name for table in brief.view.tables), code=chart.code,
@@ -95,7 +133,9 @@ def _selection(brief: Brief, spec: ChartSpec) -> str:
     for offer in brief.conditions:
         alike.setdefault((offer.kind, offer.columns), []).append(offer.name)
     tests = [names[0] if len(names) == 1 else f"({' | '.join(names)})" for names in alike.values()]
-    lines = "".join(offer.line for offer in brief.offers if offer.kind != "column" or offer.name in spec.fields)
+    lines = "".join(
+        offer.line for offer in brief.offers if offer.kind != "column" or offer.name in spec.fields
+    )
     return brief.view.setup + lines + (f"df[{' & '.join(tests)}]" if tests else "df")
 
 
@@ -103,10 +143,21 @@ def _spec(model: Model, tables: Prompt, desk: Desk, request: ChartRequest) -> Ch
     brief, wishes = request.brief, request.wishes
     marks = _suitable_marks(wishes)
     across, up = _axes(marks[0], wishes)
-    if not up and marks[0] != "histogram" and wishes.aggregate != "count" and (brief.unlinked or wishes.aggregate):
+    if (
+        not up
+        and marks[0] != "histogram"
+        and wishes.aggregate != "count"
+        and (brief.unlinked or wishes.aggregate)
+    ):
         # Words that were tied to no column may still name the figure, and the model may see which.
-        up = [column for column in brief.view.columns if column.profile.is_measure and column not in wishes.columns]
-    counts = not any(column in wishes.columns for column in up) and (wishes.aggregate in (None, "count") or not up)
+        up = [
+            column
+            for column in brief.view.columns
+            if column.profile.is_measure and column not in wishes.columns
+        ]
+    counts = not any(column in wishes.columns for column in up) and (
+        wishes.aggregate in (None, "count") or not up
+    )
     choices = {
         "mark": [quoted(mark) for mark in marks],
         "x": [quoted(column.name) for column in across],
@@ -115,16 +166,22 @@ def _spec(model: Model, tables: Prompt, desk: Desk, request: ChartRequest) -> Ch
     question = linked_question(brief)
     kinds = {column.name: kind_of(column.profile) for column in wishes.columns}
     example = examples.nearest(question, kinds, "chart")[0]
-    prompt = script.extended(tables, f"# Question: {example.question}\n{example.code}\n\n# Question: {question}\n")
+    prompt = script.extended(
+        tables, f"# Question: {example.question}\n{example.code}\n\n# Question: {question}\n"
+    )
     roles = list(choices)
     slots = tuple(
         Slot(rf"[( ]{role}=", tuple(f"{choice}, {following}=" for choice in choices[role]))
         for role, following in zip(roles, [*roles[1:], "aggregate"], strict=True)
     )
-    (reply,) = model.write(Request(prompt, ("chart(mark=",), 120, r"aggregate=('\w+'|None)", slots), desk.stop)
+    (reply,) = model.write(
+        Request(prompt, ("chart(mark=",), 120, r"aggregate=('\w+'|None)", slots), desk.stop
+    )
 
     def chosen(role: str, options: Sequence[ViewColumn]) -> ViewColumn | None:
-        return next((column for column in options if f" {role}={quoted(column.name)}," in reply.text), None)
+        return next(
+            (column for column in options if f" {role}={quoted(column.name)}," in reply.text), None
+        )
 
     x = chosen("x", across) or across[0]
     others = [column for column in up if column != x]
@@ -136,11 +193,16 @@ def _spec(model: Model, tables: Prompt, desk: Desk, request: ChartRequest) -> Ch
 def _suitable_marks(wishes: ChartWishes) -> list[Mark]:
     profiles = [column.profile for column in wishes.columns]
     figures = [column for column in profiles if is_continuous(column)]
-    lone_number = profiles[0].is_measure and (len(profiles) == 1 or wishes.aggregate == "count" and len(figures) == 1 and figures[0] == profiles[0])
+    lone_number = profiles[0].is_measure and (
+        len(profiles) == 1
+        or (wishes.aggregate == "count" and len(figures) == 1 and figures[0] == profiles[0])
+    )
     match wishes.mark:
         case "bar" if lone_number and figures:
             return ["histogram"]
-        case "histogram" if not any(c.is_measure for c in profiles) or (len(profiles) > 1 and wishes.aggregate in ("sum", "mean")):
+        case "histogram" if not any(c.is_measure for c in profiles) or (
+            len(profiles) > 1 and wishes.aggregate in ("sum", "mean")
+        ):
             return ["bar"]
         case "scatter" if len(profiles) < 2 or not any(column.is_measure for column in profiles):
             pass
@@ -176,21 +238,47 @@ def _axes(mark: Mark, wishes: ChartWishes) -> tuple[list[ViewColumn], list[ViewC
     return across, [column for column in up if across != [column]]
 
 
-def _completed(mark: Mark, x: ViewColumn, y: ViewColumn | None, written: str, wishes: ChartWishes) -> ChartSpec:
-    splits = [c for c in wishes.columns if c not in (x, y) and (not is_continuous(c.profile) or c.profile.distinct <= MAX_SERIES)]
-    splits = [column.name for column in splits if column.profile.type != "date" and not column.profile.unique]
+def _completed(
+    mark: Mark, x: ViewColumn, y: ViewColumn | None, written: str, wishes: ChartWishes
+) -> ChartSpec:
+    splits = [
+        c
+        for c in wishes.columns
+        if c not in (x, y) and (not is_continuous(c.profile) or c.profile.distinct <= MAX_SERIES)
+    ]
+    splits = [
+        column.name
+        for column in splits
+        if column.profile.type != "date" and not column.profile.unique
+    ]
     color, facet = (*splits, None, None)[:2]
     if (wishes.panels or mark in ("pie", "box")) and mark != "heatmap":
         color, facet = (None, color) if mark in ("pie", "box") else (facet, color)
     aggregate: Aggregate | None = "count"
-    if y and (mark in ("scatter", "box") or x.profile.unique and mark == "line" and not (wishes.period or wishes.aggregate)):
+    if y and (
+        mark in ("scatter", "box")
+        or (x.profile.unique and mark == "line" and not (wishes.period or wishes.aggregate))
+    ):
         aggregate = None
     elif y and wishes.aggregate not in (None, "count"):
         aggregate = wishes.aggregate
     elif y:
         guess = cast(Aggregate, written) if written in ("mean", "median", "max", "min") else "mean"
-        aggregate = "sum" if adds_up(y.profile) or mark == "pie" or wishes.aggregate == "count" else guess
+        aggregate = (
+            "sum" if adds_up(y.profile) or mark == "pie" or wishes.aggregate == "count" else guess
+        )
     stacked = aggregate in ("sum", "count") if wishes.stacked is None else wishes.stacked
     period = wishes.period if x.profile.type == "date" else None
     top = wishes.top if aggregate and mark != "histogram" else None
-    return ChartSpec(mark, x.name, y and y.name, aggregate, color, facet, period, top, bool(wishes.trend), stacked)
+    return ChartSpec(
+        mark,
+        x.name,
+        y and y.name,
+        aggregate,
+        color,
+        facet,
+        period,
+        top,
+        bool(wishes.trend),
+        stacked,
+    )

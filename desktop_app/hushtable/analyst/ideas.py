@@ -29,7 +29,9 @@ ROUNDS = 3
 def ideas(model: Model, tables: Prompt, desk: Desk, source: Source) -> Iterator[Chart]:
     """In a lane of their own, so that the conversation's cache stays. One that fails is skipped."""
     columns = source.profile.columns
-    labels = [c for c in columns if c.type in ("text", "boolean") and c.distinct > 1 and not c.is_id]
+    labels = [
+        c for c in columns if c.type in ("text", "boolean") and c.distinct > 1 and not c.is_id
+    ]
     labels = [c for c in labels if all(len(str(value)) < 60 for value, _ in c.common)]
     measures = [c for c in columns if is_continuous(c)] or [c for c in columns if c.is_measure]
     many = [c for c in labels if c.distinct > FEW_STEPS]
@@ -41,7 +43,9 @@ def ideas(model: Model, tables: Prompt, desk: Desk, source: Source) -> Iterator[
             "Top 10 '": many and measures, "Average '": few and measures, "Total '": few and totals,
             "Number of rows for each '": few and not (many and totals),
         }  # fmt: skip
-        if not (openings := tuple(f"# Question: {start}" for start, fits in wanted.items() if fits)):
+        if not (
+            openings := tuple(f"# Question: {start}" for start, fits in wanted.items() if fits)
+        ):
             return
         slots = (
             _slot("Top 10 '", many, [" by total '"] * bool(totals) + [" by average '"]),
@@ -51,10 +55,15 @@ def ideas(model: Model, tables: Prompt, desk: Desk, source: Source) -> Iterator[
             script.column_slot(column.name for column in columns),
         )
         used = set()
-        for reply in model.write(Request(prompt, openings, 90, r"\nanswer.*\n", tuple(s for s in slots if s.choices)), desk.stop):
+        for reply in model.write(
+            Request(prompt, openings, 90, r"\nanswer.*\n", tuple(s for s in slots if s.choices)),
+            desk.stop,
+        ):
             code = f"df = {source.name}\n{reply.text.partition(chr(10))[2].strip()}"
             value = desk.run(code).value
-            chart = isinstance(value, ResultTable) and chart_for(desk.read(code), value, code, [source], desk.run)
+            chart = isinstance(value, ResultTable) and chart_for(
+                desk.read(code), value, code, [source], desk.run
+            )
             if chart and chart.spec.aggregate and chart.data.num_rows <= MAX_BARS:
                 used.add(chart.spec.x)
                 yield replace(chart, by="model", why=_why(chart))
@@ -64,9 +73,15 @@ def ideas(model: Model, tables: Prompt, desk: Desk, source: Source) -> Iterator[
 
 
 def _slot(after: str, columns: Sequence[Column], endings: Sequence[str]) -> Slot:
-    return Slot(after, tuple(quoted(column.name)[1:] + ending for column in columns for ending in endings))
+    return Slot(
+        after, tuple(quoted(column.name)[1:] + ending for column in columns for ending in endings)
+    )
 
 
 def _why(chart: Chart) -> str:
-    pairs = [pair for pair in zip(chart.data[0].to_pylist(), chart.data[-1].to_pylist(), strict=True) if pair[1] is not None]
+    pairs = [
+        pair
+        for pair in zip(chart.data[0].to_pylist(), chart.data[-1].to_pylist(), strict=True)
+        if pair[1] is not None
+    ]
     return f"{max(pairs, key=lambda pair: pair[1])[0]} comes out highest." if pairs else ""

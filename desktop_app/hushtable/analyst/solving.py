@@ -47,17 +47,25 @@ class Solver:
             attempt = yield from self._act(looked + self._completed(code), reply.logprob)
             if attempt.is_look:
                 # Code stands alone, so the next action repeats what this one defined.
-                looked += "".join(f"{line}\n" for line in code.splitlines() if not line.startswith("print("))
-                self.prompt = script.observed(self.prompt, reply.text.strip(), "Output", attempt.outcome.printed)
+                looked += "".join(
+                    f"{line}\n" for line in code.splitlines() if not line.startswith("print(")
+                )
+                self.prompt = script.observed(
+                    self.prompt, reply.text.strip(), "Output", attempt.outcome.printed
+                )
                 continue
             best = yield from self._improve(attempt, reply)
             # A small model does not learn from a failed check, only from an error.
-            enough = best.usable and (self.guidance.close or best.faults[:1] == () or best.faults[0].weight < CLEAR)
+            enough = best.usable and (
+                self.guidance.close or best.faults[:1] == () or best.faults[0].weight < CLEAR
+            )
             if enough or best.attempt.outcome.over_limit:
                 break
             if not best.attempt.outcome.error:
                 yield Observation(best.faults[0].message, failed=True)
-            self.prompt = script.observed(self.prompt, best.attempt.written, "Error", best.faults[0].message)
+            self.prompt = script.observed(
+                self.prompt, best.attempt.written, "Error", best.faults[0].message
+            )
         return search.best_of(self.candidates) if self.candidates else None
 
     def _write(self, openings: list[str] | None = None) -> list[Completion]:
@@ -67,7 +75,11 @@ class Solver:
     def _completed(self, code: str) -> str:
         """Named values are gathered by the program, which asks for any that the model forgot."""
         names = [name for name in self.brief.asked.names if name.isidentifier()]
-        if not names or "answer" in assigned(code) or code.splitlines()[-1:] and code.splitlines()[-1].startswith("print("):
+        if (
+            not names
+            or "answer" in assigned(code)
+            or (code.splitlines()[-1:] and code.splitlines()[-1].startswith("print("))
+        ):
             return code
         for name in names:
             if name not in assigned(code):
@@ -92,13 +104,22 @@ class Solver:
         first = judge(self.brief, attempt)
         best = self._mend(first)
         # Leftover words are the question's doing: no other candidate would be rid of them.
-        faults = sum(fault.weight for fault in best.faults if fault.kind not in ("words left over", "look-alike"))
+        faults = sum(
+            fault.weight
+            for fault in best.faults
+            if fault.kind not in ("words left over", "look-alike")
+        )
         doubtful = faults > 1 or best.attempt.logprob < self.guidance.least_logprob
         spends = self.guidance.candidates and self.actions == 1 and not attempt.outcome.over_limit
         if doubtful and spends and self.brief.asked.form != "named values":
             if openings := search.other_openings(self.brief, reply, self.guidance.candidates):
                 for other in self._write(openings):
-                    self._mend(judge(self.brief, self.desk.attempt(self.brief, other.text.strip(), other.logprob)))
+                    self._mend(
+                        judge(
+                            self.brief,
+                            self.desk.attempt(self.brief, other.text.strip(), other.logprob),
+                        )
+                    )
             best = search.best_of(self.candidates)
         if best.attempt.written != attempt.written:
             if first.faults and not attempt.outcome.error:

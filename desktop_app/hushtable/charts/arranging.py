@@ -18,13 +18,23 @@ from hushtable.sources.profile import type_of
 Floats = NDArray[np.float64]
 Places = NDArray[np.int64]
 
-PERIOD_DAYS: dict[Period, float] = {"day": 1, "week": 7, "month": 30.4, "quarter": 91.3, "year": 365.2}
+PERIOD_DAYS: dict[Period, float] = {
+    "day": 1,
+    "week": 7,
+    "month": 30.4,
+    "quarter": 91.3,
+    "year": 365.2,
+}
 _BOX_FIGURES = ("Lowest", "A quarter are below", "Median", "A quarter are above", "Highest")
 _CALENDARS = (
     [name[:3].lower() for name in calendar.month_name[1:]],
     [name[:3].lower() for name in calendar.day_name],
 )
-_CALENDAR_WORDS = {name.lower() for names in (calendar.month_name, calendar.month_abbr, calendar.day_name, calendar.day_abbr) for name in names} | {"sept", "thur", "thurs", "tues"}
+_CALENDAR_WORDS = {
+    name.lower()
+    for names in (calendar.month_name, calendar.month_abbr, calendar.day_name, calendar.day_abbr)
+    for name in names
+} | {"sept", "thur", "thurs", "tues"}
 
 
 @dataclass(frozen=True)
@@ -62,11 +72,15 @@ def arrange(chart: Chart) -> Arrangement:
     figures = [_floats(cells) for cells in data.columns[chart.label_count :]]
     axis, ranked = _axis_kind(chart), False
     if axis == "category":
-        ranked = spec.mark in ("bar", "box", "pie") and (bool(spec.top) or type_of(x.type) == "text")
+        ranked = spec.mark in ("bar", "box", "pie") and (
+            bool(spec.top) or type_of(x.type) == "text"
+        )
         sizes = figures[2 if spec.mark == "box" else -1] * (-1 if spec.top and spec.top < 0 else 1)
         categories, numbers = _categories(chart, 0, sizes if ranked else None)
         places = numbers.astype(float)
-        ranked = ranked and (bool(spec.top) or max(map(len, categories)) > 9 or _own_order(categories) is None)
+        ranked = ranked and (
+            bool(spec.top) or max(map(len, categories)) > 9 or _own_order(categories) is None
+        )
     elif axis == "date":
         moments = x.cast(pa.timestamp("us")).to_numpy()
         origin = np.nanmin(moments).astype("datetime64[D]")
@@ -85,7 +99,9 @@ def arrange(chart: Chart) -> Arrangement:
             if len(rows) == data.num_rows and not np.any(rows[1:] < rows[:-1]):
                 panels.setdefault(name, []).append(Series(number, rows, places, figures))
             elif len(rows):
-                panels.setdefault(name, []).append(Series(number, rows, places[rows], [f[rows] for f in figures]))
+                panels.setdefault(name, []).append(
+                    Series(number, rows, places[rows], [f[rows] for f in figures])
+                )
     return Arrangement(axis, categories, origin, series_names, panels, ranked)
 
 
@@ -94,8 +110,17 @@ def label(chart: Chart, column: int, value: object) -> str:
     period = chart.spec.period if column == 0 else None
     if period and period != "day" and hasattr(value, "strftime"):
         quarter = f"Q{(int(value.strftime('%m')) + 2) // 3} %Y"
-        return str(value.strftime({"week": "Week of %d %b %Y", "month": "%b %Y", "quarter": quarter, "year": "%Y"}[period]))
-    return " ".join(show_cell(value, label=is_label(chart.data.column_names[column])).split()) or "(empty)"
+        return str(
+            value.strftime(
+                {"week": "Week of %d %b %Y", "month": "%b %Y", "quarter": quarter, "year": "%Y"}[
+                    period
+                ]
+            )
+        )
+    return (
+        " ".join(show_cell(value, label=is_label(chart.data.column_names[column])).split())
+        or "(empty)"
+    )
 
 
 def describe_row(chart: Chart, row: int) -> str:
@@ -106,7 +131,10 @@ def describe_row(chart: Chart, row: int) -> str:
     if spec.mark == "histogram":
         lines[0] += f" to under {show_cell(cells[-2])}"
     figures = _BOX_FIGURES if spec.mark == "box" else (chart.y_label or spec.measure,)
-    lines += (f"{name}: {show_cell(cell, chart.y_unit)}" for name, cell in zip(figures, cells[-len(figures) :], strict=True))
+    lines += (
+        f"{name}: {show_cell(cell, chart.y_unit)}"
+        for name, cell in zip(figures, cells[-len(figures) :], strict=True)
+    )
     return "\n".join(lines)
 
 
@@ -143,12 +171,20 @@ def _categories(chart: Chart, column: int, sizes: Floats | None = None) -> tuple
     numbers = pc.index_in(cells, distinct).to_numpy()
     values = distinct.to_pylist()
     names = [label(chart, column, value) for value in values]
-    keys = _own_order(names) if type_of(cells.type) == "text" and not (chart.spec.top and column == 0) else None
+    keys = (
+        _own_order(names)
+        if type_of(cells.type) == "text" and not (chart.spec.top and column == 0)
+        else None
+    )
     if keys is None and sizes is not None:
         keys = (-np.bincount(numbers, np.nan_to_num(sizes), len(values))).tolist()
     order = sorted(
         range(len(values)),
-        key=lambda n: (values[n] is None, values[n] == OTHER, keys[n] if keys else names[n].lower() if isinstance(values[n], str) else values[n] or 0),
+        key=lambda n: (
+            values[n] is None,
+            values[n] == OTHER,
+            keys[n] if keys else names[n].lower() if isinstance(values[n], str) else values[n] or 0,
+        ),
     )
     return [names[n] for n in order], np.argsort(order)[numbers]
 
@@ -159,6 +195,11 @@ def _own_order(names: list[str]) -> list[float] | None:
     for order in _CALENDARS:
         if all(word in _CALENDAR_WORDS and word[:3] in order for word in words):
             return [order.index(word[:3]) for word in words]
-    found = [re.match(r"(<|under |less than |up to )?\W*[qh]?(\d[\d,]*(?:\.\d+)?)", word.removeprefix("over ")) for word in words]
+    found = [
+        re.match(
+            r"(<|under |less than |up to )?\W*[qh]?(\d[\d,]*(?:\.\d+)?)", word.removeprefix("over ")
+        )
+        for word in words
+    ]
     starts = [float(start[2].replace(",", "")) - 0.5 * bool(start[1]) for start in found if start]
     return starts if len(starts) == len(names) == len(set(starts)) else None

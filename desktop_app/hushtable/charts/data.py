@@ -14,11 +14,19 @@ MAX_SERIES = 12
 MAX_SLICES = 7
 MAX_BINS = 40
 OTHER = "Other"
-FREQUENCIES: dict[Period, str] = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
+FREQUENCIES: dict[Period, str] = {
+    "day": "D",
+    "week": "W",
+    "month": "M",
+    "quarter": "Q",
+    "year": "Y",
+}
 
 
 class Run(Protocol):
-    def __call__(self, code: str, extras: Mapping[str, str] | None = None, max_rows: int = ...) -> Outcome: ...
+    def __call__(
+        self, code: str, extras: Mapping[str, str] | None = None, max_rows: int = ...
+    ) -> Outcome: ...
 
 
 def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Run) -> Chart:
@@ -40,15 +48,23 @@ def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Ru
     for name, limit in _limits(spec, columns).items():
         if distinct[name] > limit:
             code += _folding(spec, name, limit - 1)
-            notes.append(f"{name}: the {limit - 1} largest of {distinct[name]:,}; the rest are “{OTHER}”.")
+            notes.append(
+                f"{name}: the {limit - 1} largest of {distinct[name]:,}; the rest are “{OTHER}”."
+            )
     code += _figures(spec, columns[spec.x], distinct[spec.x])
     outcome = run(code, max_rows=MAX_POINTS)
     if not isinstance(outcome.value, ResultTable) or not outcome.value.row_count:
-        raise ChartError(outcome.error if outcome.over_limit and outcome.error else "These columns hold nothing to draw.")
+        raise ChartError(
+            outcome.error
+            if outcome.over_limit and outcome.error
+            else "These columns hold nothing to draw."
+        )
     if outcome.value.row_count > MAX_POINTS:
         raise ChartError(f"A chart can hold {MAX_POINTS:,} points. Ask for a total or an average.")
     unit = columns[spec.y].unit if spec.y and spec.aggregate not in ("count", "nunique") else None
-    chart = Chart(spec, spec.title, outcome.value.rows, code, selection, columns, tuple(notes), y_unit=unit)
+    chart = Chart(
+        spec, spec.title, outcome.value.rows, code, selection, columns, tuple(notes), y_unit=unit
+    )
     if not chart.is_sound:
         raise ChartError("These columns hold nothing to draw.")
     return chart
@@ -56,7 +72,11 @@ def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Ru
 
 def rows_behind(chart: Chart, labels: Mapping[str, object]) -> str | None:
     """Code for the rows of one mark, which has these values of x, colour and facet."""
-    if chart.selection is None or OTHER in labels.values() or not labels.keys() <= chart.columns.keys():
+    if (
+        chart.selection is None
+        or OTHER in labels.values()
+        or not labels.keys() <= chart.columns.keys()
+    ):
         return None
     lead, _, rows = chart.selection.rpartition("\n")
     tests = []
@@ -67,7 +87,9 @@ def rows_behind(chart: Chart, labels: Mapping[str, object]) -> str | None:
             tests.append(f"rows[{name!r}].isna()")
         elif chart.columns[name].type == "date":
             frequency = FREQUENCIES[chart.spec.period or "day"]
-            tests.append(f"(rows[{name!r}].dt.to_period({frequency!r}) == pd.Period({str(value)!r}, {frequency!r}))")
+            tests.append(
+                f"(rows[{name!r}].dt.to_period({frequency!r}) == pd.Period({str(value)!r}, {frequency!r}))"
+            )
         elif isinstance(value, str | int | float):
             tests.append(f"(rows[{name!r}] == {value!r})")
     return f"{lead}\nrows = {rows}\nrows[{' & '.join(tests)}]".lstrip() if tests else None
@@ -93,7 +115,7 @@ def _period(days: int, dates: int) -> Period:
 
 def _limits(spec: ChartSpec, columns: Mapping[str, Column]) -> dict[str, int]:
     limits = {name: MAX_SERIES for name in (spec.color, spec.facet) if name}
-    if columns[spec.x].type == "text" and not spec.top or spec.mark == "pie":
+    if (columns[spec.x].type == "text" and not spec.top) or spec.mark == "pie":
         limits[spec.x] = {"pie": MAX_SLICES, "box": MAX_SERIES}.get(spec.mark, MAX_BARS)
     return limits
 
@@ -137,7 +159,12 @@ def _figures(spec: ChartSpec, x: Column, distinct: int) -> str:
 
 def _bins(x: Column, distinct: int) -> str:
     """Bins of a round width, so that their edges read well."""
-    if x.whole and isinstance(x.high, int) and isinstance(x.low, int) and x.high - x.low <= MAX_BINS:
+    if (
+        x.whole
+        and isinstance(x.high, int)
+        and isinstance(x.low, int)
+        and x.high - x.low <= MAX_BINS
+    ):
         return "width = 1\n"
     return (
         f"rough = (rows[{x.name!r}].max() - rows[{x.name!r}].min()) / {min(MAX_BINS, max(distinct // 2, 8))} or 1\n"

@@ -9,7 +9,15 @@ from typing import cast
 import pyarrow as pa
 
 from hushtable.charts.data import MAX_BARS, MAX_SERIES, Run, draw
-from hushtable.charts.spec import AGGREGATES, Aggregate, Chart, ChartError, ChartSpec, Period, is_time
+from hushtable.charts.spec import (
+    AGGREGATES,
+    Aggregate,
+    Chart,
+    ChartError,
+    ChartSpec,
+    Period,
+    is_time,
+)
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Constant, Field, Measure, Operation, Term
 from hushtable.computation.words import phrase
@@ -23,9 +31,13 @@ _PERIODS: dict[str, Period] = {
 }  # fmt: skip
 
 
-def chart_for(computed: Term, value: Value, code: str, sources: Sequence[Source], run: Run) -> Chart | None:
+def chart_for(
+    computed: Term, value: Value, code: str, sources: Sequence[Source], run: Run
+) -> Chart | None:
     used = [source for source in sources if source.name in terms.tables(computed)]
-    columns = {column.name: column for source in reversed(used) for column in source.profile.columns}
+    columns = {
+        column.name: column for source in reversed(used) for column in source.profile.columns
+    }
     if isinstance(value, ResultTable):
         return _of_table(computed, value, code, columns)
     spec = _behind(computed, columns)
@@ -38,19 +50,31 @@ def chart_for(computed: Term, value: Value, code: str, sources: Sequence[Source]
 def _behind(computed: Term, columns: Mapping[str, Column]) -> ChartSpec | None:
     """The ranking that a winner tops, or the points that a correlation sums up."""
     match computed:
-        case Computation(values=(Measure("corr", (Field(x, None), Field(y, None))),), groups=()) if {x, y} <= columns.keys():
+        case Computation(
+            values=(Measure("corr", (Field(x, None), Field(y, None))),), groups=()
+        ) if {x, y} <= columns.keys():
             return ChartSpec("scatter", x, y, trend=True)
-        case Computation(groups=groups, values=(measure,), kept=(start, _), order=order, having=(), source=None) if order:
-            names = [group.name for group in groups if isinstance(group, Field) and group.name in columns and not group.definition]
+        case Computation(
+            groups=groups, values=(measure,), kept=(start, _), order=order, having=(), source=None
+        ) if order:
+            names = [
+                group.name
+                for group in groups
+                if isinstance(group, Field) and group.name in columns and not group.definition
+            ]
             y, aggregate = _measured(measure, columns)
             if aggregate and 0 < len(names) == len(groups) <= 2:
                 top = RANKING_SHOWN if order.descending == (start >= 0) else -RANKING_SHOWN
                 many = columns[names[0]].distinct > 1.5 * RANKING_SHOWN
-                return ChartSpec("bar", names[0], y, aggregate, *names[1:2], top=top if many else None)
+                return ChartSpec(
+                    "bar", names[0], y, aggregate, *names[1:2], top=top if many else None
+                )
     return None
 
 
-def _measured(term: Term | None, columns: Mapping[str, Column]) -> tuple[str | None, Aggregate | None]:
+def _measured(
+    term: Term | None, columns: Mapping[str, Column]
+) -> tuple[str | None, Aggregate | None]:
     match term:
         case Measure("count"):
             return None, "count"
@@ -59,12 +83,21 @@ def _measured(term: Term | None, columns: Mapping[str, Column]) -> tuple[str | N
     return None, None
 
 
-def _of_table(computed: Term, table: ResultTable, code: str, columns: Mapping[str, Column]) -> Chart | None:
+def _of_table(
+    computed: Term, table: ResultTable, code: str, columns: Mapping[str, Column]
+) -> Chart | None:
     data = table.rows
-    numeric = [pa.types.is_integer(kind) or pa.types.is_floating(kind) for kind in data.schema.types]
+    numeric = [
+        pa.types.is_integer(kind) or pa.types.is_floating(kind) for kind in data.schema.types
+    ]
     groups = computed.groups if isinstance(computed, Computation) else ()
     labels = table.labels or len(groups) or int(numeric == [False, True])
-    if not (0 < labels <= 3 and labels < len(numeric) and all(numeric[labels:]) and 1 < data.num_rows == table.row_count):
+    if not (
+        0 < labels <= 3
+        and labels < len(numeric)
+        and all(numeric[labels:])
+        and 1 < data.num_rows == table.row_count
+    ):
         return None
     periods = dict.fromkeys(data.column_names[:labels], cast(Period | None, None))
     for place, group in enumerate(groups[:labels]):
@@ -73,10 +106,18 @@ def _of_table(computed: Term, table: ResultTable, code: str, columns: Mapping[st
             name, cells = terms.columns(made)[0], data[place].cast(pa.string()).to_pylist()
             del periods[data.column_names[place]]
             periods[name] = _PERIODS[made.name]
-            data = data.set_column(place, name, pa.array([cell and _first_day(cell) for cell in cells], pa.timestamp("us")))
+            data = data.set_column(
+                place,
+                name,
+                pa.array([cell and _first_day(cell) for cell in cells], pa.timestamp("us")),
+            )
 
     def dated(name: str) -> bool:
-        return pa.types.is_timestamp(data[name].type) or name == "year" or (name in columns and is_time(columns[name]))
+        return (
+            pa.types.is_timestamp(data[name].type)
+            or name == "year"
+            or (name in columns and is_time(columns[name]))
+        )
 
     # Time goes along the axis; failing that, whatever has the most values.
     keys = sorted(periods, key=lambda name: (not dated(name), -len(data[name].unique())))
@@ -88,18 +129,42 @@ def _of_table(computed: Term, table: ResultTable, code: str, columns: Mapping[st
             return None
         data, keys, figures = _long_form(data, keys[0], figures), [*keys, "figure"], ["value"]
     x = keys[0]
-    if any(len(data[name].unique()) > 2 * MAX_SERIES for name in keys[1:]) or not dated(x) and len(data[x].unique()) > 2 * MAX_BARS:
+    if any(len(data[name].unique()) > 2 * MAX_SERIES for name in keys[1:]) or (
+        not dated(x) and len(data[x].unique()) > 2 * MAX_BARS
+    ):
         return None
-    spec = ChartSpec("line" if dated(x) else "bar", x, y if aggregate else figures[0], aggregate, period=periods[x])
-    spec = replace(spec, color=(*keys, None)[1], facet=(*keys, None, None)[2], stacked=aggregate in ("sum", "count"))
+    spec = ChartSpec(
+        "line" if dated(x) else "bar",
+        x,
+        y if aggregate else figures[0],
+        aggregate,
+        period=periods[x],
+    )
+    spec = replace(
+        spec,
+        color=(*keys, None)[1],
+        facet=(*keys, None, None)[2],
+        stacked=aggregate in ("sum", "count"),
+    )
     if isinstance(computed, Computation) and computed.kept and computed.order:
-        top = data.num_rows if computed.order.descending == (computed.kept[0] >= 0) else -data.num_rows
+        top = (
+            data.num_rows
+            if computed.order.descending == (computed.kept[0] >= 0)
+            else -data.num_rows
+        )
         spec = replace(spec, mark="bar", top=top)
-    whole = aggregate and isinstance(computed, Computation) and not computed.having and set(spec.fields) <= columns.keys()
+    whole = (
+        aggregate
+        and isinstance(computed, Computation)
+        and not computed.having
+        and set(spec.fields) <= columns.keys()
+    )
     selection = computed.rows_code or None if whole and isinstance(computed, Computation) else None
     unit = columns[y].unit if y and aggregate != "nunique" else None
-    chart = Chart(spec, spec.title, data.select([*keys, figures[0]]), code, selection, columns, y_unit=unit)
-    if aggregate or len(values) != 1 or figures == ["value"] and spec.color == "figure":
+    chart = Chart(
+        spec, spec.title, data.select([*keys, figures[0]]), code, selection, columns, y_unit=unit
+    )
+    if aggregate or len(values) != 1 or (figures == ["value"] and spec.color == "figure"):
         return chart
     if isinstance(values[0], Operation) and Constant(100) in values[0].parts:
         return replace(chart, title=f"Percentage by {x}", y_label="Percentage", y_unit="%")
@@ -117,7 +182,13 @@ def _first_day(period: str) -> dt.datetime:
 
 def _long_form(data: pa.Table, key: str, figures: list[str]) -> pa.Table:
     parts = [
-        pa.table({key: data[key], "figure": [name] * data.num_rows, "value": data[name].cast(pa.float64(), safe=False)})
+        pa.table(
+            {
+                key: data[key],
+                "figure": [name] * data.num_rows,
+                "value": data[name].cast(pa.float64(), safe=False),
+            }
+        )
         for name in figures
     ]
     return pa.concat_tables(parts)

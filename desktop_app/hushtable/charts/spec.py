@@ -50,13 +50,21 @@ class ChartSpec:
     def measure(self) -> str:
         if self.y is None:
             return "Number of rows"
-        return f"{AGGREGATES[self.aggregate]} {self.y}" if self.aggregate and not self.y.startswith(AGGREGATES[self.aggregate]) else self.y
+        return (
+            f"{AGGREGATES[self.aggregate]} {self.y}"
+            if self.aggregate and not self.y.startswith(AGGREGATES[self.aggregate])
+            else self.y
+        )
 
     @property
     def title(self) -> str:
         splits = "".join(f" and {name}" for name in (self.color, self.facet) if name)
         if self.mark in ("histogram", "scatter"):
-            lead = f"Distribution of {self.x}" if self.mark == "histogram" else f"{self.y} against {self.x}"
+            lead = (
+                f"Distribution of {self.x}"
+                if self.mark == "histogram"
+                else f"{self.y} against {self.x}"
+            )
             return lead + splits.replace(" and ", ", by ", 1)
         if self.top:
             measure = self.measure[0].lower() + self.measure[1:] if self.aggregate else self.measure
@@ -95,7 +103,11 @@ class Chart:
         figures = self.data.schema.types[self.label_count :]
         count = {"histogram": 2, "box": 5}.get(self.spec.mark, 1)
         numeric = all(type_of(kind) in ("number", "boolean") for kind in figures)
-        return numeric and len(figures) == count and self.data.column(0).null_count < self.data.num_rows
+        return (
+            numeric
+            and len(figures) == count
+            and self.data.column(0).null_count < self.data.num_rows
+        )
 
 
 def adjusted(before: ChartSpec, **changes: Any) -> ChartSpec:

@@ -8,7 +8,15 @@ from itertools import combinations
 from typing import Any
 
 from hushtable.charts.data import MAX_SLICES, Run, draw
-from hushtable.charts.spec import FEW_STEPS, Aggregate, Chart, ChartError, ChartSpec, is_continuous, is_time
+from hushtable.charts.spec import (
+    FEW_STEPS,
+    Aggregate,
+    Chart,
+    ChartError,
+    ChartSpec,
+    is_continuous,
+    is_time,
+)
 from hushtable.charts.subjects import adds_up, importance
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
@@ -42,9 +50,13 @@ def suggest(source: Source, run: Run, shown: Sequence[ChartSpec] = ()) -> Iterat
     """Best first, each unlike those before it and those already `shown`."""
     columns = {column.name: column for column in source.profile.columns}
     chosen = list(shown)
-    waiting = [c for c in candidates(source, run) if not any(same_idea(c.spec, spec) for spec in chosen)]
+    waiting = [
+        c for c in candidates(source, run) if not any(same_idea(c.spec, spec) for spec in chosen)
+    ]
     while waiting:
-        best = max(waiting, key=lambda candidate: candidate.score - _sameness(candidate.spec, chosen))
+        best = max(
+            waiting, key=lambda candidate: candidate.score - _sameness(candidate.spec, chosen)
+        )
         waiting = [candidate for candidate in waiting if not same_idea(candidate.spec, best.spec)]
         with contextlib.suppress(ChartError):
             chart = draw(best.spec, source.name, columns, run)
@@ -59,20 +71,30 @@ def same_idea(first: ChartSpec, second: ChartSpec) -> bool:
 
 def _sameness(spec: ChartSpec, chosen: Iterable[ChartSpec]) -> float:
     used = Counter(part for other in chosen for part in (("mark", other.mark), *other.fields))
-    return 0.5 * used["mark", spec.mark] + sum(0.35 * used[name] for name in spec.fields) / len(spec.fields)
+    return 0.5 * used["mark", spec.mark] + sum(0.35 * used[name] for name in spec.fields) / len(
+        spec.fields
+    )
 
 
 def candidates(source: Source, run: Run) -> list[Candidate]:
-    columns = [column for column in source.profile.columns if column.distinct > 1 and column.filled > column.gaps / 2]
+    columns = [
+        column
+        for column in source.profile.columns
+        if column.distinct > 1 and column.filled > column.gaps / 2
+    ]
     measures = sorted((c for c in columns if c.is_measure), key=importance, reverse=True)
     measures = ([c for c in measures if is_continuous(c)] or measures)[:MAX_MEASURES]
     texts = [c for c in columns if c.type in ("text", "boolean") and not c.is_id]
     groups = [c for c in texts if c.distinct <= 2 * FEW_STEPS and not c.unique][:MAX_CATEGORIES]
-    code = _STATISTICS.format(table=source.name, measures=[c.name for c in measures], groups=[c.name for c in groups])
+    code = _STATISTICS.format(
+        table=source.name, measures=[c.name for c in measures], groups=[c.name for c in groups]
+    )
     found = run(code).value if measures else None
     statistics: dict[str, Any] = found if isinstance(found, dict) else {}
     measures = measures if statistics else []
-    names = [c for c in texts if c not in groups and all(len(str(value)) < 60 for value, _ in c.common)]
+    names = [
+        c for c in texts if c not in groups and all(len(str(value)) < 60 for value, _ in c.common)
+    ]
     return [
         *_over_time([c for c in columns if is_time(c)][:1], measures, groups),
         *_between_groups(groups, measures, statistics.get("spread", [])),
@@ -86,36 +108,65 @@ def _usual(measure: Column) -> Aggregate:
     return "sum" if adds_up(measure) else "mean"
 
 
-def _over_time(times: list[Column], measures: list[Column], groups: list[Column]) -> Iterator[Candidate]:
+def _over_time(
+    times: list[Column], measures: list[Column], groups: list[Column]
+) -> Iterator[Candidate]:
     for time in times:
         if not time.unique:
-            yield Candidate(ChartSpec("area", time.name, None, "count"), 0.7, "Shows busy and quiet periods.")
+            yield Candidate(
+                ChartSpec("area", time.name, None, "count"), 0.7, "Shows busy and quiet periods."
+            )
         for measure in measures[:4]:
             spec = ChartSpec("line", time.name, measure.name, _usual(measure))
-            yield Candidate(spec, 1.1 + importance(measure), f"Shows whether {measure.name} rises or falls over time.")
+            yield Candidate(
+                spec,
+                1.1 + importance(measure),
+                f"Shows whether {measure.name} rises or falls over time.",
+            )
             for group in (g for g in groups[:3] if g.distinct <= 5 and g.filled > 100):
                 why = f"Shows whether each {group.name} follows the same trend."
                 yield Candidate(replace(spec, color=group.name), 0.6 + importance(measure), why)
 
 
-def _between_groups(groups: list[Column], measures: list[Column], spread: list[list[float | None]]) -> Iterator[Candidate]:
+def _between_groups(
+    groups: list[Column], measures: list[Column], spread: list[list[float | None]]
+) -> Iterator[Candidate]:
     for group, shares in zip(groups, spread, strict=False):
         for measure, share in zip(measures, shares, strict=False):
-            score = 0.55 + importance(measure) + min(share or 0, 0.5) ** 0.5 - 0.25 * (group.distinct == 2)
+            score = (
+                0.55
+                + importance(measure)
+                + min(share or 0, 0.5) ** 0.5
+                - 0.25 * (group.distinct == 2)
+            )
             differs = (share or 0) > 0.05
-            why = f"{measure.name} differs clearly by {group.name}." if differs else f"Compares {measure.name} across each {group.name}."
+            why = (
+                f"{measure.name} differs clearly by {group.name}."
+                if differs
+                else f"Compares {measure.name} across each {group.name}."
+            )
             yield Candidate(ChartSpec("bar", group.name, measure.name, _usual(measure)), score, why)
             if differs and group.distinct <= FEW_STEPS and group.filled > 15 * group.distinct:
-                why = f"Shows the typical {measure.name} of each {group.name}, and how far it varies."
+                why = (
+                    f"Shows the typical {measure.name} of each {group.name}, and how far it varies."
+                )
                 yield Candidate(ChartSpec("box", group.name, measure.name), score - 0.3, why)
 
 
 def _of_measures(measures: list[Column], statistics: dict[str, Any]) -> Iterator[Candidate]:
     for place, measure in enumerate(measures):
         skew = statistics["skew"][place] or 0
-        why = f"Most values of {measure.name} are low, and a few are far higher." if skew > 1 else f"Shows which values of {measure.name} are usual."
+        why = (
+            f"Most values of {measure.name} are low, and a few are far higher."
+            if skew > 1
+            else f"Shows which values of {measure.name} are usual."
+        )
         if measure.filled >= 20:
-            yield Candidate(ChartSpec("histogram", measure.name, None, "count"), 0.6 + importance(measure) + 0.1 * (1 < skew < 6), why)
+            yield Candidate(
+                ChartSpec("histogram", measure.name, None, "count"),
+                0.6 + importance(measure) + 0.1 * (1 < skew < 6),
+                why,
+            )
     for (row, y), (place, x) in combinations(enumerate(measures), 2):
         r = statistics["correlation"][row][place] or 0
         # A near-perfect fit is one figure written twice.
@@ -129,15 +180,25 @@ def _rankings(names: list[Column], measures: list[Column]) -> Iterator[Candidate
         top = 10 if name.distinct > 15 else None
         for measure in measures[:2]:
             spec = ChartSpec("bar", name.name, measure.name, _usual(measure), top=top)
-            yield Candidate(spec, 0.75 + importance(measure), f"Shows which {name.name} leads in {measure.name}.")
+            yield Candidate(
+                spec,
+                0.75 + importance(measure),
+                f"Shows which {name.name} leads in {measure.name}.",
+            )
         if name.distinct < name.filled / 3:
-            yield Candidate(ChartSpec("bar", name.name, None, "count", top=top), 0.5, f"Shows which {name.name} occurs most.")
+            yield Candidate(
+                ChartSpec("bar", name.name, None, "count", top=top),
+                0.5,
+                f"Shows which {name.name} occurs most.",
+            )
 
 
 def _counts(groups: list[Column]) -> Iterator[Candidate]:
     for group in groups:
         spec = ChartSpec("pie" if group.distinct < MAX_SLICES else "bar", group.name, None, "count")
-        yield Candidate(spec, 0.75 - 0.2 * (group.distinct == 2), f"Shows how the rows divide by {group.name}.")
+        yield Candidate(
+            spec, 0.75 - 0.2 * (group.distinct == 2), f"Shows how the rows divide by {group.name}."
+        )
     for across, down in combinations([g for g in groups if 3 <= g.distinct <= FEW_STEPS][:4], 2):
         if across.filled > 4 * across.distinct * down.distinct:
             why = f"Shows which pairs of {across.name} and {down.name} are common."

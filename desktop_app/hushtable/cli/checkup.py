@@ -15,12 +15,17 @@ from hushtable_models import hardware
 
 
 def report(model: str | None, json: bool) -> None:
-    with models.started_if_any(model, yes=False) as loaded, contextlib.closing(Kernel({})) as kernel:
+    with (
+        models.started_if_any(model, yes=False) as loaded,
+        contextlib.closing(Kernel({})) as kernel,
+    ):
         backend = loaded and loaded.process.wait_loaded(threading.Event())
         try:
             isolation = probe(kernel)
         except KernelError as error:
-            raise CommandError("The process that runs code did not start on this system.") from error
+            raise CommandError(
+                "The process that runs code did not start on this system."
+            ) from error
     gpus = [gpu.name for gpu in hardware.gpus()]
     facts = {
         "version": version("hushtable"),
@@ -41,6 +46,10 @@ def report(model: str | None, json: bool) -> None:
         return
     for name, fact in facts.items():
         if fact is not None:
-            results.print(f"{name.replace('_', ' '):<18}{', '.join(fact) if isinstance(fact, list) else fact}")
+            results.print(
+                f"{name.replace('_', ' '):<18}{', '.join(fact) if isinstance(fact, list) else fact}"
+            )
     for name, refused in asdict(isolation).items():
-        results.print(f"{name.replace('_', ' '):<18}{'refused to code' if refused else 'NOT refused to code'}")
+        results.print(
+            f"{name.replace('_', ' '):<18}{'refused to code' if refused else 'NOT refused to code'}"
+        )

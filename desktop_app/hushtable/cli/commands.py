@@ -16,13 +16,22 @@ COMMANDS = ("ask", "suggest", "inspect", "run", "eval", "models", "doctor")
 _READING = "How files are read (worked out when left unsaid)"
 
 Sources = Annotated[list[Path], Argument(metavar="SOURCE...", help="Files or folders.")]
-Today = Annotated[dt.datetime | None, Option(formats=["%Y-%m-%d"], help="The date that 'last month' counts from.")]
+Today = Annotated[
+    dt.datetime | None, Option(formats=["%Y-%m-%d"], help="The date that 'last month' counts from.")
+]
 Separator = Annotated[str | None, Option(help="One character, or 'tab'.", rich_help_panel=_READING)]
 Encoding = Annotated[str | None, Option(help="Such as utf-8 or cp1252.", rich_help_panel=_READING)]
-HeaderRow = Annotated[int | None, Option(min=0, help="Counted from 1; 0 for none.", rich_help_panel=_READING)]
+HeaderRow = Annotated[
+    int | None, Option(min=0, help="Counted from 1; 0 for none.", rich_help_panel=_READING)
+]
 Decimal = Annotated[DecimalMark | None, Option(help="The decimal mark.", rich_help_panel=_READING)]
-Order = Annotated[DateOrder | None, Option(help="For dates such as 03/04/2024.", rich_help_panel=_READING)]
-Types = Annotated[list[str] | None, Option("--type", metavar="COLUMN=TYPE", help="A column's type.", rich_help_panel=_READING)]
+Order = Annotated[
+    DateOrder | None, Option(help="For dates such as 03/04/2024.", rich_help_panel=_READING)
+]
+Types = Annotated[
+    list[str] | None,
+    Option("--type", metavar="COLUMN=TYPE", help="A column's type.", rich_help_panel=_READING),
+]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(models.app, name="models")
@@ -46,8 +55,12 @@ def _options(
     known: dict[str, ColumnType] = {kind: kind for kind in get_args(ColumnType)}
     pairs = [text.rpartition("=") for text in types or ()]
     if not all(name and kind in known for name, _, kind in pairs):
-        raise typer.BadParameter(f"give COLUMN=TYPE, with one of {', '.join(known)}.", param_hint="--type")
-    return ImportOptions(separator, encoding, header_row, decimal, date_order, {n: known[k] for n, _, k in pairs})
+        raise typer.BadParameter(
+            f"give COLUMN=TYPE, with one of {', '.join(known)}.", param_hint="--type"
+        )
+    return ImportOptions(
+        separator, encoding, header_row, decimal, date_order, {n: known[k] for n, _, k in pairs}
+    )
 
 
 @app.command(hidden=True)
@@ -76,7 +89,9 @@ def ask(
         from hushtable.cli import questions
 
         options = _options(separator, encoding, header_row, decimal, date_order, types)
-        questions.ask(sources, options, loaded, question, note or [], today and today.date(), chart, json)
+        questions.ask(
+            sources, options, loaded, question, note or [], today and today.date(), chart, json
+        )
 
 
 @app.command()
@@ -109,7 +124,9 @@ def inspect(
     """Show how files were read."""
     from hushtable.cli import files
 
-    files.inspect(sources, _options(separator, encoding, header_row, decimal, date_order, types), data, json)
+    files.inspect(
+        sources, _options(separator, encoding, header_row, decimal, date_order, types), data, json
+    )
 
 
 @app.command()

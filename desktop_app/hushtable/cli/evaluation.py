@@ -54,8 +54,16 @@ def read_cases(file: Path) -> list[Case]:
             try:
                 task = msgspec.json.decode(line, type=Task)
             except (msgspec.MsgspecError, UnicodeError) as error:
-                raise CommandError(f"Line {number} of {file.name} is not a case: {error}.") from error
-            cases.append(Case(task, tuple(file.parent / name for name in task.files), msgspec.json.decode(line)))
+                raise CommandError(
+                    f"Line {number} of {file.name} is not a case: {error}."
+                ) from error
+            cases.append(
+                Case(
+                    task,
+                    tuple(file.parent / name for name in task.files),
+                    msgspec.json.decode(line),
+                )
+            )
     if not cases:
         raise CommandError(f"{file.name} holds no cases.")
     return cases
@@ -67,20 +75,46 @@ def evaluate(cases: Sequence[Case], loaded: Loaded, out: Path | None, json: bool
         for result in track(run_cases(cases, loaded), "Asking", len(cases), console=remarks):
             done.append(result)
             if lines:
-                lines.write(msgspec.json.encode({"id": result.case.task.id, **result.answer, "right": result.right}) + b"\n")
+                lines.write(
+                    msgspec.json.encode(
+                        {"id": result.case.task.id, **result.answer, "right": result.right}
+                    )
+                    + b"\n"
+                )
                 lines.flush()
-    topics = sorted({str(result.case.key["topic"]) for result in done if "topic" in result.case.key})
-    by_topic = {topic: totals([r for r in done if str(r.case.key.get("topic")) == topic]) for topic in topics}
+    topics = sorted(
+        {str(result.case.key["topic"]) for result in done if "topic" in result.case.key}
+    )
+    by_topic = {
+        topic: totals([r for r in done if str(r.case.key.get("topic")) == topic])
+        for topic in topics
+    }
     misses = [result for result in done if result.right is False]
     if json:
-        print_json(totals(done) | {"topics": by_topic, "misses": [miss.case.task.id for miss in misses]})
+        print_json(
+            totals(done) | {"topics": by_topic, "misses": [miss.case.task.id for miss in misses]}
+        )
         return
     for miss in misses:
-        results.print(printable(f"{miss.case.task.id}: {miss.case.task.question[:200]}"), style="bold")
-        results.print(printable(f"  expected {str(miss.case.key.get('expected'))[:200]}\n  {miss.answer['status']}: {miss.answer['text'][:200]}"))
+        results.print(
+            printable(f"{miss.case.task.id}: {miss.case.task.question[:200]}"), style="bold"
+        )
+        results.print(
+            printable(
+                f"  expected {str(miss.case.key.get('expected'))[:200]}\n  {miss.answer['status']}: {miss.answer['text'][:200]}"
+            )
+        )
     for topic, figures in (*by_topic.items(), ("All", totals(done))):
-        shares = (f"{figures[name]:.0%} {name.replace('_', ' ')}" for name in ("right", "confidently_wrong", "sure_when_right") if figures[name] is not None)
-        results.print(printable(f"{topic:<20}{figures['cases']:>4} cases: {', '.join([*shares, 'median'])} {figures['median_seconds']:.1f} s"))
+        shares = (
+            f"{figures[name]:.0%} {name.replace('_', ' ')}"
+            for name in ("right", "confidently_wrong", "sure_when_right")
+            if figures[name] is not None
+        )
+        results.print(
+            printable(
+                f"{topic:<20}{figures['cases']:>4} cases: {', '.join([*shares, 'median'])} {figures['median_seconds']:.1f} s"
+            )
+        )
 
 
 def run_cases(cases: Sequence[Case], loaded: Loaded) -> Iterator[Result]:
@@ -90,7 +124,10 @@ def run_cases(cases: Sequence[Case], loaded: Loaded) -> Iterator[Result]:
             try:
                 workspace = stack.enter_context(opened(files, ImportOptions(), loaded))
             except CommandError as error:
-                yield from (_scored(case, Answer(case.task.question, "failed", str(error))) for case in alike)
+                yield from (
+                    _scored(case, Answer(case.task.question, "failed", str(error)))
+                    for case in alike
+                )
                 continue
             for case in alike:
                 workspace.answers, workspace.today = [], case.task.today
@@ -115,7 +152,9 @@ def totals(done: Sequence[Result]) -> dict[str, Any]:
     return {
         "cases": len(done),
         "right": share([bool(result.right) for result in scored]),
-        "confidently_wrong": share([not r.right and r.answer["status"] == "answered" for r in scored]),
+        "confidently_wrong": share(
+            [not r.right and r.answer["status"] == "answered" for r in scored]
+        ),
         "sure_when_right": share([result.answer["status"] == "answered" for result in values]),
         "median_seconds": statistics.median(result.answer["seconds"] for result in done),
     }

@@ -37,7 +37,9 @@ def inspect(paths: Sequence[Path], options: ImportOptions, data: bool, json: boo
             results.print(printable(f"  {note}"), style="yellow")
         for column in table.profile.columns:
             facts = [column.type, column.unit, column.gaps and f"{column.gaps:,} empty"]
-            results.print(printable(f"  {column.name}: {', '.join(str(fact) for fact in facts if fact)}"))
+            results.print(
+                printable(f"  {column.name}: {', '.join(str(fact) for fact in facts if fact)}")
+            )
         if data:
             print_rows(table.rows.arrow, table.profile.rows)
     if problems:
@@ -53,7 +55,12 @@ def print_rows(rows: "pa.Table", row_count: int) -> None:
     for name, kind in zip(rows.column_names, rows.schema.types, strict=True):
         grid.add_column(Text(printable(name)), justify="left" if "string" in str(kind) else "right")
     for row in plain_rows(rows.slice(0, SHOWN_ROWS)):
-        grid.add_row(*(Text(printable(show_cell(cell, label=isinstance(cell, int) and cell < 10_000))) for cell in row))
+        grid.add_row(
+            *(
+                Text(printable(show_cell(cell, label=isinstance(cell, int) and cell < 10_000)))
+                for cell in row
+            )
+        )
     results.print(grid, soft_wrap=False)
     if row_count > SHOWN_ROWS:
         remarks.print(f"The first {SHOWN_ROWS} of {row_count:,} rows. --json gives more.")

@@ -9,7 +9,15 @@ from pathlib import Path
 
 import typer
 
-from hushtable.cli.terminal import CommandError, Json, Yes, clear_errors, print_json, remarks, results
+from hushtable.cli.terminal import (
+    CommandError,
+    Json,
+    Yes,
+    clear_errors,
+    print_json,
+    remarks,
+    results,
+)
 from hushtable.workspace.home import load_settings, model_store, prompt_cache, usual_model
 from hushtable_models import hardware
 from hushtable_models.catalogue import Entry, catalogue, recommended
@@ -40,8 +48,14 @@ def started(name: str | None, yes: bool, sources: Sequence[Path] = ()) -> Iterat
         yield Loaded(model.entry, process)
 
 
-def started_if_any(name: str | None, yes: bool, sources: Sequence[Path] = ()) -> contextlib.AbstractContextManager[Loaded | None]:
-    return started(name, yes, sources) if name or yes or model_store().installed() else contextlib.nullcontext()
+def started_if_any(
+    name: str | None, yes: bool, sources: Sequence[Path] = ()
+) -> contextlib.AbstractContextManager[Loaded | None]:
+    return (
+        started(name, yes, sources)
+        if name or yes or model_store().installed()
+        else contextlib.nullcontext()
+    )
 
 
 @app.command("list")
@@ -49,17 +63,26 @@ def started_if_any(name: str | None, yes: bool, sources: Sequence[Path] = ()) ->
 def list_models(json: Json = False) -> None:
     """The models that are installed, and those that can be fetched."""
     installed = {model.entry.name: model for model in model_store().installed()}
-    entries = {entry.name: entry for entry in (*catalogue(), *(m.entry for m in installed.values()))}
+    entries = {
+        entry.name: entry for entry in (*catalogue(), *(m.entry for m in installed.values()))
+    }
     memory, has_gpu = hardware.memory_bytes(), bool(hardware.gpus())
     for name, entry in entries.items():
         path = installed[name].path if name in installed else None
         fits = entry.fits(memory, has_gpu)
         if json:
-            facts = {"download_bytes": entry.download_bytes, "licence": entry.licence, "fits": fits, "measured": entry.measured}
+            facts = {
+                "download_bytes": entry.download_bytes,
+                "licence": entry.licence,
+                "fits": fits,
+                "measured": entry.measured,
+            }
             print_json({"name": name, "path": path and str(path), **facts})
         else:
             state = "installed" if path else f"{entry.download_bytes / 1e9:.1f} GB to download"
-            tags = ["too large for this computer"] * (not fits) + ["for tests only"] * (not entry.offered)
+            tags = ["too large for this computer"] * (not fits) + ["for tests only"] * (
+                not entry.offered
+            )
             results.print(f"{name:<16}{', '.join([state, entry.licence, *tags])}")
 
 
@@ -121,7 +144,9 @@ def _offer(entries: Sequence[Entry], yes: bool) -> Installed:
             if entry == entries[-1]:
                 raise
             remarks.print(str(error))
-    raise CommandError("There is no model yet: add --yes to download one, or see `hushtable models`.")
+    raise CommandError(
+        "There is no model yet: add --yes to download one, or see `hushtable models`."
+    )
 
 
 def _get(entry: Entry) -> Installed:

@@ -24,12 +24,17 @@ NEVER = threading.Event()
 
 
 @contextlib.contextmanager
-def opened(paths: Sequence[Path], options: ImportOptions, loaded: Loaded | None) -> Iterator[Workspace]:
+def opened(
+    paths: Sequence[Path], options: ImportOptions, loaded: Loaded | None
+) -> Iterator[Workspace]:
     with contextlib.closing(Workspace()) as workspace:
         workspace.set_tables(open_all(paths, options))
         try:
             if loaded:
-                workspace.model, workspace.guidance = loaded.process, GUIDANCE[loaded.entry.guidance]
+                workspace.model, workspace.guidance = (
+                    loaded.process,
+                    GUIDANCE[loaded.entry.guidance],
+                )
                 if notice := loaded.process.wait_loaded(NEVER).notice:
                     remarks.print(notice)
                 workspace.prepare(NEVER)
@@ -61,7 +66,9 @@ def ask(
         remarks.print("There is no chart to save. Ask for one, as in “plot sales by month”.")
 
 
-def run(paths: Sequence[Path], options: ImportOptions, code: str, today: dt.date | None, json: bool) -> None:
+def run(
+    paths: Sequence[Path], options: ImportOptions, code: str, today: dt.date | None, json: bool
+) -> None:
     with opened(paths, options, None) as workspace:
         workspace.today = today
         answer = workspace.run(code, NEVER)
@@ -70,12 +77,21 @@ def run(paths: Sequence[Path], options: ImportOptions, code: str, today: dt.date
         raise CommandError(answer.text)
 
 
-def suggest(paths: Sequence[Path], options: ImportOptions, loaded: Loaded | None, count: int, folder: Path | None, json: bool) -> None:
+def suggest(
+    paths: Sequence[Path],
+    options: ImportOptions,
+    loaded: Loaded | None,
+    count: int,
+    folder: Path | None,
+    json: bool,
+) -> None:
     charts: list[Chart] = []
     with opened(paths, options, loaded) as workspace:
         tables = sorted(workspace.tables, key=lambda table: table.profile.rows)[-count:]
         for place, table in enumerate(tables):
-            charts[:0] = workspace.suggest(table, (count - len(charts)) // (len(tables) - place), NEVER)
+            charts[:0] = workspace.suggest(
+                table, (count - len(charts)) // (len(tables) - place), NEVER
+            )
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
     for number, chart in enumerate(charts, 1):
@@ -109,7 +125,9 @@ def _print_answer(answer: Answer, json: bool) -> None:
     if json:
         print_json(answer_json(answer))
     elif answer.status != "failed":
-        results.print(printable("Best guess: " * (answer.status == "unsure") + answer.text), style="bold")
+        results.print(
+            printable("Best guess: " * (answer.status == "unsure") + answer.text), style="bold"
+        )
         if isinstance(answer.value, ResultTable):
             print_rows(answer.value.rows, answer.value.row_count)
         elif isinstance(answer.value, list) and not answer.figure and "more" in answer.text[-5:]:

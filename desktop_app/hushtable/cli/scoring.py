@@ -27,17 +27,39 @@ def _same_value(kind: str | None, expected: Any, value: Any) -> bool:
     is_table = isinstance(value, dict) and value.get("type") == "table"
     if is_table and len(value["rows"]) != value["row_count"]:
         return False
-    given = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else [value]
+    given = (
+        list(value.values())
+        if isinstance(value, dict)
+        else value
+        if isinstance(value, list)
+        else [value]
+    )
     if items and isinstance(items[0], list):
-        rows = value["rows"] if is_table else [given] if len(items) == 1 and not isinstance(given[:1] and given[0], list) else given
+        rows = (
+            value["rows"]
+            if is_table
+            else [given]
+            if len(items) == 1 and not isinstance(given[:1] and given[0], list)
+            else given
+        )
         return _pair_up(items, rows, _same_row, ordered)
     if is_table:
         columns = [[row[n] for row in value["rows"]] for n in range(len(value["columns"]))]
-        return len(columns) <= 3 and any(_pair_up(items, column, _same, ordered) for column in columns)
-    return (len(given) == 1 or not isinstance(value, dict)) and _pair_up(items, given, _same, ordered)
+        return len(columns) <= 3 and any(
+            _pair_up(items, column, _same, ordered) for column in columns
+        )
+    return (len(given) == 1 or not isinstance(value, dict)) and _pair_up(
+        items, given, _same, ordered
+    )
 
 
-def _pair_up(wanted: Sequence[Any], given: Sequence[Any], same: Callable[[Any, Any], bool], ordered: bool, spare: int = 0) -> bool:
+def _pair_up(
+    wanted: Sequence[Any],
+    given: Sequence[Any],
+    same: Callable[[Any, Any], bool],
+    ordered: bool,
+    spare: int = 0,
+) -> bool:
     if not 0 <= len(given) - len(wanted) <= spare:
         return False
     if ordered:
@@ -75,11 +97,17 @@ def _plain(value: Any) -> Any:
 
 def _same_chart(case: Mapping[str, Any], chart: Mapping[str, Any]) -> bool:
     expected = case["expected"]
-    if any(expected.get(part) != chart[part] for part in ("mark", "aggregate") if part not in case.get("unsaid", ())):
+    if any(
+        expected.get(part) != chart[part]
+        for part in ("mark", "aggregate")
+        if part not in case.get("unsaid", ())
+    ):
         return False
     if "series" not in case:
         roles = ("x", "y", "color", "facet")
-        return {expected.get(role) for role in roles} - {None} == {chart[role] for role in roles} - {None}
+        return {expected.get(role) for role in roles} - {None} == {
+            chart[role] for role in roles
+        } - {None}
     series = case["series"]
     points = [
         [label, value, *[name] * (len(series) > 1)]

@@ -15,8 +15,13 @@ from hushtable.workspace.writing import SavingError
 from hushtable_models.errors import ModelError
 
 Json = Annotated[bool, Option("--json", help="Give JSON, one object a line.")]
-Model = Annotated[str | None, Option(metavar="NAME_OR_PATH", help="A catalogue model, fetched if need be, or a GGUF file.")]
-Yes = Annotated[bool, Option("--yes", "-y", help="Agree to download a model that fits this computer.")]
+Model = Annotated[
+    str | None,
+    Option(metavar="NAME_OR_PATH", help="A catalogue model, fetched if need be, or a GGUF file."),
+]
+Yes = Annotated[
+    bool, Option("--yes", "-y", help="Agree to download a model that fits this computer.")
+]
 
 # People's text is never markup.
 results = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -49,7 +54,9 @@ def clear_errors(command: Callable[..., None]) -> Callable[..., None]:
         except BrokenPipeError:
             raise
         except OSError as error:
-            remarks.print(printable(f"{error.filename or 'A file'} could not be used: {error.strerror}."))
+            remarks.print(
+                printable(f"{error.filename or 'A file'} could not be used: {error.strerror}.")
+            )
             raise typer.Exit(1) from error
 
     return guarded

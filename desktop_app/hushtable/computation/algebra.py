@@ -60,20 +60,26 @@ def combine(name: str, *parts: Term) -> Term:
     first = lined_up[0]
     if all(replace(other, values=first.values, order=first.order) == first for other in lined_up):
         return replace(first, values=(Operation(name, tuple(map(per_row, parts))),))
-    return Computation(groups=first.groups, values=(Operation(name, parts),), measured=first.measured)
+    return Computation(
+        groups=first.groups, values=(Operation(name, parts),), measured=first.measured
+    )
 
 
 def on_result(earlier: Computation) -> Computation:
     """A further step, over the rows of a finished one."""
     values = () if earlier.measured else earlier.values
-    return Computation(source=earlier, values=values, added=earlier.added, rows_code=earlier.rows_code)
+    return Computation(
+        source=earlier, values=values, added=earlier.added, rows_code=earlier.rows_code
+    )
 
 
 def measure(rows: Computation, name: str, *others: Term) -> Term:
     if rows.is_figure:
         return Opaque((rows,))
     if rows.distinct and name == "count" and not (rows.kept or rows.measured):
-        return replace(rows, distinct=False, values=(Measure("nunique", rows.values),), measured=True)
+        return replace(
+            rows, distinct=False, values=(Measure("nunique", rows.values),), measured=True
+        )
     if len(rows.values) == 1 and is_test(rows.values[0]) and name in ("sum", "any", "all", "mean"):
         name = {"sum": "count if", "mean": "share"}.get(name, name)
         if rows.measured:

@@ -88,7 +88,9 @@ class _Reader:
                 return Constant(-number)
             case ast.Name(name):
                 known = self._names.get(name, Opaque())
-                if isinstance(known, Computation) and not (known.values or known.groups or known.kept):
+                if isinstance(known, Computation) and not (
+                    known.values or known.groups or known.kept
+                ):
                     return replace(known, rows_code=self._earlier + name)
                 return known
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
@@ -111,7 +113,9 @@ class _Reader:
             case ast.Attribute(owner, name):
                 return self._attribute(self._read(owner), name)
             case ast.Subscript(ast.Attribute(owner, "shape"), ast.Constant(axis)):
-                return self._length(self._attribute(self._read(owner), "columns" if axis else "values"))
+                return self._length(
+                    self._attribute(self._read(owner), "columns" if axis else "values")
+                )
             case ast.Subscript(owner, key):
                 return self._subscript(self._read(owner), key)
             case ast.Call():
@@ -120,7 +124,9 @@ class _Reader:
 
     def _opaque(self, node: ast.AST) -> Opaque:
         children = ast.iter_child_nodes(node)
-        return Opaque(tuple(self._read(c) if isinstance(c, ast.expr) else self._opaque(c) for c in children))
+        return Opaque(
+            tuple(self._read(c) if isinstance(c, ast.expr) else self._opaque(c) for c in children)
+        )
 
     def _attribute(self, owner: Term, name: str) -> Term:
         if name in _DATE_PARTS and (name not in self._columns or getattr(owner, "values", True)):
@@ -147,11 +153,15 @@ class _Reader:
             return Operation("number", (term,))
         if term.groups and not term.measured:
             return algebra.measure(replace(term, groups=(), values=term.groups), "nunique")
-        return algebra.measure(term if term.distinct or term.measured else replace(term, values=()), "count")
+        return algebra.measure(
+            term if term.distinct or term.measured else replace(term, values=()), "count"
+        )
 
     def _subscript(self, rows: Term, key: ast.expr) -> Term:
         if not isinstance(rows, Computation):
-            return Opaque((rows, self._opaque(key) if isinstance(key, ast.Slice) else self._read(key)))
+            return Opaque(
+                (rows, self._opaque(key) if isinstance(key, ast.Slice) else self._read(key))
+            )
         match key:
             case ast.Tuple([first, second]) if not isinstance(second, ast.Slice):
                 if not isinstance(getattr(self._read(second), "value", None), int):
@@ -163,7 +173,9 @@ class _Reader:
                     case [Constant(int() | None as start), Constant(int() | None as stop)]:
                         return algebra.cut(rows, start or 0, stop)
         match self._read(key):
-            case Constant(str() | bool() as label) if rows.measured and rows.groups and label not in self._columns:
+            case Constant(str() | bool() as label) if (
+                rows.measured and rows.groups and label not in self._columns
+            ):
                 chosen = Filter(Operation("==", (rows.groups[0], Constant(label))))
                 return replace(rows, having=(*rows.having, chosen))
             case Constant(str(name)):
@@ -201,17 +213,23 @@ class _Reader:
                 subject, call = self._read(owner), Call(name, arguments, keywords)
                 if isinstance(subject, Computation):
                     return self._counted(pandas_methods.apply(subject, call), subject, owner)
-                return subject if name in pandas_methods.UNCHANGING else Opaque((subject, *call.terms))
+                return (
+                    subject if name in pandas_methods.UNCHANGING else Opaque((subject, *call.terms))
+                )
         return self._opaque(node)
 
     def _counted(self, result: Term, mask: Computation, node: ast.expr) -> Term:
         """Adding up a condition counts the rows that meet it, so it is a filter like any other."""
         match result:
-            case Computation(values=(Measure("count if" | "any" as name, (test,)),), source=None, groups=()):
+            case Computation(
+                values=(Measure("count if" | "any" as name, (test,)),), source=None, groups=()
+            ):
                 frame = mask.rows_code.rpartition("\n")[2]
                 code = f"{self._earlier}{frame}.loc[{ast.unparse(node)}]" if frame else ""
                 if is_test(test) and not any(find(Computation, test)):
-                    rows = algebra.keep_where(replace(mask, values=()), list(self._conditions(node)), code)
+                    rows = algebra.keep_where(
+                        replace(mask, values=()), list(self._conditions(node)), code
+                    )
                     return algebra.measure(rows, name.removesuffix(" if"))
         return result
 

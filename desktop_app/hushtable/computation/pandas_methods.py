@@ -126,10 +126,14 @@ def _several_measures(rows: Computation, call: Call) -> Term | None:
             case Constant((str(name), how)) if call.keywords:
                 pairs.append(((algebra.column(rows, name),), how))
             case Constant(names):
-                pairs += [(rows.values, how) for how in (names if isinstance(names, tuple) else [names])]
+                pairs += [
+                    (rows.values, how) for how in (names if isinstance(names, tuple) else [names])
+                ]
             case Operation("named values", parts):
                 for key, value in zip(parts[::2], parts[1::2], strict=True):
-                    pairs.append((_keys(rows, key), value.value if isinstance(value, Constant) else None))
+                    pairs.append(
+                        (_keys(rows, key), value.value if isinstance(value, Constant) else None)
+                    )
             case _:
                 return None
     if rows.measured or rows.kept or not all(how in MEASURES for _, how in pairs):
@@ -146,7 +150,9 @@ def _arrangement(rows: Computation, call: Call) -> Term | None:
             ascending = call.literal(-1, "ascending", default=True)
             first = ascending[0] if isinstance(ascending, tuple) and ascending else ascending
             return algebra.rank(rows, by[0] if by else None, not first)
-        case "nlargest" | "nsmallest" if isinstance(count, int) and rows.measured == bool(rows.groups):
+        case "nlargest" | "nsmallest" if isinstance(count, int) and rows.measured == bool(
+            rows.groups
+        ):
             by = _keys(rows, call.get(1, "columns"))
             ranked = algebra.rank(rows, by[0] if by else None, method == "nlargest")
             return algebra.cut(ranked, 0, count)
@@ -154,14 +160,18 @@ def _arrangement(rows: Computation, call: Call) -> Term | None:
             ranked = algebra.rank(rows, None, method == "idxmax")
             return replace(ranked, kept=(0, 1), labels_only=True)
         case "head" | "tail" if isinstance(count, int) and rows.measured == bool(rows.groups):
-            return algebra.cut(rows, 0, count) if method == "head" else algebra.cut(rows, -count, None)
+            return (
+                algebra.cut(rows, 0, count) if method == "head" else algebra.cut(rows, -count, None)
+            )
         case "unique" | "drop_duplicates" if not call.terms:
             return replace(algebra.on_result(rows) if rows.kept else rows, distinct=True)
         case "dropna" if not rows.measured:
             keys = _keys(rows, call.get(-1, "subset")) or rows.values
             subset = call.literal(-1, "subset")
             code = f"{rows.rows_code}.dropna(subset={list(subset) if isinstance(subset, tuple) else subset!r})"
-            return algebra.keep_where(rows, [Filter(Operation("complete", keys))], "" if rows.values else code)
+            return algebra.keep_where(
+                rows, [Filter(Operation("complete", keys))], "" if rows.values else code
+            )
         case "merge" if isinstance(other := call.get(0, "right"), Computation):
             if other.measured or other.source or rows.measured:
                 return None

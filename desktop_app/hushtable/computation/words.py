@@ -59,7 +59,15 @@ _OPERATIONS = {
     "relative change": "relative change in {}", "running total": "running total of {}",
     "only if": "{} (only when {})", "column names": "column names",
 }  # fmt: skip
-_ARITHMETIC = {"+": "+", "-": "−", "*": "×", "/": "÷", "//": "÷ (rounded down)", "%": "modulo", "**": "^"}
+_ARITHMETIC = {
+    "+": "+",
+    "-": "−",
+    "*": "×",
+    "/": "÷",
+    "//": "÷ (rounded down)",
+    "%": "modulo",
+    "**": "^",
+}
 MAX_LISTED = 6
 # Code that builds on its own results can describe a tree that doubles with each line.
 MAX_PARTS = 150
@@ -73,7 +81,11 @@ def describe(term: Term, dates: Mapping[str, str] | None = None) -> str:
         return "Worked out by code that cannot be put in words" + (f", from {used}" if used else "")
     text = _Describer(dates or {}).say(term)
     text = f"whether {text}" if isinstance(term, Operation) and term.name in _TESTS else text
-    return text if any(text.startswith(name) for name in columns(term)) else text[:1].upper() + text[1:]
+    return (
+        text
+        if any(text.startswith(name) for name in columns(term))
+        else text[:1].upper() + text[1:]
+    )
 
 
 def phrase(term: Term) -> str:
@@ -172,7 +184,9 @@ class _Describer:
         return (text + self._where(", keeping those where ", rows.having)).removesuffix(",")
 
     def _where(self, lead: str, conditions: tuple[Filter, ...]) -> str:
-        tests = [self._nested(c.test) if len(conditions) > 1 else self.say(c.test) for c in conditions]
+        tests = [
+            self._nested(c.test) if len(conditions) > 1 else self.say(c.test) for c in conditions
+        ]
         return lead + " and ".join(tests) if tests else ""
 
     def _places(self, rows: Computation) -> str:
@@ -187,7 +201,11 @@ class _Describer:
         if not order:
             end = "last" if from_end else "first"
             rows_kept = "row" if last == 1 else f"{last} rows"
-            return f" in the {end} {rows_kept}" if first == 1 and last else f" in {places}{' from the end' * from_end}"
+            return (
+                f" in the {end} {rows_kept}"
+                if first == 1 and last
+                else f" in {places}{' from the end' * from_end}"
+            )
         best = f"{'highest' if order.descending != from_end else 'lowest'} {self.say(order.by)}"
         if first > 1 or last is None:
             return f" in {places} by {best}"

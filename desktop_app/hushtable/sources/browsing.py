@@ -14,7 +14,14 @@ from hushtable.sources.profile import Column, type_of
 from hushtable.sources.source import Source
 
 BARS = 16
-_COMPARISONS = {">=": pc.greater_equal, "<=": pc.less_equal, "<>": pc.not_equal, ">": pc.greater, "<": pc.less, "=": pc.equal}
+_COMPARISONS = {
+    ">=": pc.greater_equal,
+    "<=": pc.less_equal,
+    "<>": pc.not_equal,
+    ">": pc.greater,
+    "<": pc.less,
+    "=": pc.equal,
+}
 _COMPARISON = re.compile(rf"\s*({'|'.join(_COMPARISONS)})\s*(.*?)\s*")
 
 
@@ -34,9 +41,14 @@ class Browsing:
 
 def places(rows: pa.Table, wanted: Browsing) -> pa.Array | None:
     """The numbers of the rows to show, in order; None for all of them as they are."""
-    tests = [_passing(rows.column_names[place], rows.column(place), text) for place, text in wanted.filters.items()]
+    tests = [
+        _passing(rows.column_names[place], rows.column(place), text)
+        for place, text in wanted.filters.items()
+    ]
     if wanted.search:
-        tests.append(reduce(pc.or_kleene, (_containing(cells, wanted.search) for cells in rows.columns)))
+        tests.append(
+            reduce(pc.or_kleene, (_containing(cells, wanted.search) for cells in rows.columns))
+        )
     kept = pc.indices_nonzero(reduce(pc.and_kleene, tests).combine_chunks()) if tests else None
     if wanted.sort is None:
         return kept
@@ -67,9 +79,13 @@ def _passing(name: str, cells: pa.ChunkedArray, text: str) -> pa.ChunkedArray:
     kind = type_of(cells.type)
     try:
         if kind == "number":
-            return _COMPARISONS[sign](cells.cast(pa.float64(), safe=False), float(_without_thousands(written)))
+            return _COMPARISONS[sign](
+                cells.cast(pa.float64(), safe=False), float(_without_thousands(written))
+            )
         if kind == "date":
-            return _COMPARISONS[sign](cells.cast(pa.date32(), safe=False), dt.date.fromisoformat(written))
+            return _COMPARISONS[sign](
+                cells.cast(pa.date32(), safe=False), dt.date.fromisoformat(written)
+            )
     except ValueError as error:
         example = "1250.5" if kind == "number" else "2024-03-31"
         raise FilterError(f"Write the filter on {name} like this: {sign}{example}") from error
@@ -84,10 +100,14 @@ def _without_thousands(number: str) -> str:
 
 def quality_warnings(source: Source) -> list[str]:
     count = source.duplicate_rows if len(source.profile.columns) > 2 else 0
-    warnings = [f"{count:,} {'row repeats' if count == 1 else 'rows repeat'} another exactly."] * bool(count)
+    warnings = [
+        f"{count:,} {'row repeats' if count == 1 else 'rows repeat'} another exactly."
+    ] * bool(count)
     for column in source.profile.columns:
         if column.spellings:
-            warnings.append(f"{column.name} has one value spelled several ways: {', '.join(f'“{s}”' for s in column.spellings[0])}.")
+            warnings.append(
+                f"{column.name} has one value spelled several ways: {', '.join(f'“{s}”' for s in column.spellings[0])}."
+            )
     return warnings
 
 
@@ -100,4 +120,8 @@ def outline(column: Column, cells: pa.ChunkedArray) -> list[int]:
     if not len(values) or not 0 < np.ptp(values) < np.inf:
         return []
     bars = min(BARS, column.distinct)
-    return list(np.bincount(np.minimum((values - values.min()) / np.ptp(values) * bars, bars - 1).astype(int)).tolist())
+    return list(
+        np.bincount(
+            np.minimum((values - values.min()) / np.ptp(values) * bars, bars - 1).astype(int)
+        ).tolist()
+    )

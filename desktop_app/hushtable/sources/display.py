@@ -13,7 +13,9 @@ _LEADING_UNITS = set("$£€¥₹₩")
 _SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
 
 
-def show_cell(value: object, unit: str | None = None, label: bool = False, decimals: bool = False) -> str:
+def show_cell(
+    value: object, unit: str | None = None, label: bool = False, decimals: bool = False
+) -> str:
     """A `label`, such as a year or an id, takes no thousands marks. `decimals` keeps those of 8.00."""
     cell = plain_cell(value)
     if isinstance(cell, bool):
@@ -29,18 +31,25 @@ def show_cell(value: object, unit: str | None = None, label: bool = False, decim
 
 def is_label(name: str) -> bool:
     """Whether a result's column holds years or ids, going by its name alone."""
-    return re.search(r"(?i:(^|[\W_])(year|yr|id|no|code|zip)\W*$)|[a-z](Id|ID|Year)$", name) is not None
+    return (
+        re.search(r"(?i:(^|[\W_])(year|yr|id|no|code|zip)\W*$)|[a-z](Id|ID|Year)$", name)
+        is not None
+    )
 
 
 def show_short(number: float, unit: str | None = None) -> str:
     """For an axis: 1.2M."""
-    scale, suffix = next((s for s in _SCALES if abs(number) >= s[0] * (10 if s[1] == "k" else 1)), (1, ""))
+    scale, suffix = next(
+        (s for s in _SCALES if abs(number) >= s[0] * (10 if s[1] == "k" else 1)), (1, "")
+    )
     return with_unit(f"{round(number / scale, 9) + 0:,.6g}{suffix}", unit)
 
 
 def show_brief(number: float, unit: str | None = None) -> str:
     """For a label on a mark: three or four digits."""
-    return show_short(round(number) if 100 <= abs(number) < 10_000 else float(f"{number:.3g}"), unit)
+    return show_short(
+        round(number) if 100 <= abs(number) < 10_000 else float(f"{number:.3g}"), unit
+    )
 
 
 def with_unit(text: str, unit: str | None) -> str:

@@ -40,7 +40,9 @@ def files_in(path: Path) -> list[Path]:
     files: list[Path] = []
     for folder, subfolders, names in os.walk(path):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        wanted = (n for n in names if n.lower().endswith(EXTENSIONS) and not n.startswith((".", "~$")))
+        wanted = (
+            n for n in names if n.lower().endswith(EXTENSIONS) and not n.startswith((".", "~$"))
+        )
         files += (Path(folder, name) for name in sorted(wanted))
         if len(files) > MAX_FOLDER_FILES:
             raise UnreadableFileError(
@@ -80,7 +82,11 @@ class Opener:
         self._end()
 
     def open(
-        self, path: Path, options: ImportOptions, taken: Collection[str] = (), text: str | None = None
+        self,
+        path: Path,
+        options: ImportOptions,
+        taken: Collection[str] = (),
+        text: str | None = None,
     ) -> list["Table"]:
         """The file's tables, named apart from `taken`. With `text`, `path` only names the cells."""
         assert self._worker.stdin
@@ -101,7 +107,9 @@ class Opener:
                     rows = SharedRows(socket.recv_fds(self._channel, 1, 1)[1][0])
                     name = table_name(title, {*taken, *(table.name for table in tables)})
                     origin = path.absolute() if text is None else None
-                    tables.append(Table(name, profile, rows, notes, origin, sheet, options, text, stamp))
+                    tables.append(
+                        Table(name, profile, rows, notes, origin, sheet, options, text, stamp)
+                    )
                 case Finished(None):
                     return tables
                 case Finished(error):
@@ -113,7 +121,11 @@ class Opener:
         )
 
     def open_all(
-        self, paths: Iterable[Path], options: ImportOptions, taken: Collection[str] = (), known: Collection[Path | None] = ()
+        self,
+        paths: Iterable[Path],
+        options: ImportOptions,
+        taken: Collection[str] = (),
+        known: Collection[Path | None] = (),
     ) -> tuple[list["Table"], list[str]]:
         """The tables of every file that opens, and a sentence for each that does not.
 

@@ -77,7 +77,9 @@ def type_of(arrow_type: object) -> ColumnType:
         "time": ("time",),
         "duration": ("duration",),
     }
-    return next((kind for kind, starts in kinds.items() if str(arrow_type).startswith(starts)), "text")
+    return next(
+        (kind for kind, starts in kinds.items() if str(arrow_type).startswith(starts)), "text"
+    )
 
 
 def plain_cell(value: object) -> Cell:

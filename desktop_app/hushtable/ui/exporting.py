@@ -30,16 +30,25 @@ class Exporter:
         """Never one of the open sources."""
         filters = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
         start = Path.home() / table_name(title, ())
-        name, chosen = QFileDialog.getSaveFileName(self._window, "Save as", str(start), ";;".join(filters))
+        name, chosen = QFileDialog.getSaveFileName(
+            self._window, "Save as", str(start), ";;".join(filters)
+        )
         if not name:
             return None
-        file, sources = Path(name), {table.path.resolve() for table in self._work.workspace.tables if table.path}
+        file, sources = (
+            Path(name),
+            {table.path.resolve() for table in self._work.workspace.tables if table.path},
+        )
         if file.suffix.lower() not in kinds.values():
             file = Path(name + filters.get(chosen, next(iter(kinds.values()))))
         if file.resolve() in sources:
-            self._work.problem.emit(f"{file.name} is one of your open files, and those are never changed. Choose another name.")
+            self._work.problem.emit(
+                f"{file.name} is one of your open files, and those are never changed. Choose another name."
+            )
         elif file != Path(name) and file.exists():
-            self._work.problem.emit(f"There is already a file called {file.name}. Choose it to replace it, or give another name.")
+            self._work.problem.emit(
+                f"There is already a file called {file.name}. Choose it to replace it, or give another name."
+            )
         else:
             return file
         return None
@@ -53,9 +62,15 @@ class Exporter:
             self._work.notice.emit("Copied.")
 
         if cells > MAX_COPIED_CELLS:
-            self._work.problem.emit(f"Up to {MAX_COPIED_CELLS:,} cells can be copied. Export the table instead.")
+            self._work.problem.emit(
+                f"Up to {MAX_COPIED_CELLS:,} cells can be copied. Export the table instead."
+            )
         else:
-            self._work.run("Copying", lambda _: (tables.clipboard_text(table := rows()), tables.clipboard_html(table)), done)
+            self._work.run(
+                "Copying",
+                lambda _: (tables.clipboard_text(table := rows()), tables.clipboard_html(table)),
+                done,
+            )
 
     def copy_text(self, text: str, is_number: bool) -> None:
         QGuiApplication.clipboard().setText(text if is_number else tables.inert(text))
@@ -75,7 +90,9 @@ class Exporter:
             self._write(file, lambda: write_file(file, content))
 
     def save_conversation(self) -> None:
-        self._save_report("Report", [(answer, answer.chart) for answer in self._work.workspace.answers])
+        self._save_report(
+            "Report", [(answer, answer.chart) for answer in self._work.workspace.answers]
+        )
 
     def save_board(self) -> None:
         self._save_report("Board", [(None, chart) for chart in self._work.workspace.pinned])
@@ -87,9 +104,13 @@ class Exporter:
             save_notebook(self._work.workspace.tables, list(self._work.workspace.answers), file)
 
         if file := self.choose_file("Analysis", {"Jupyter notebook": ".ipynb"}):
-            self._write(file, lambda: write(file), " A copy of each table is beside it, as Parquet.")
+            self._write(
+                file, lambda: write(file), " A copy of each table is beside it, as Parquet."
+            )
 
-    def _save_report(self, title: str, entries: Sequence[tuple[Answer | None, Chart | None]]) -> None:
+    def _save_report(
+        self, title: str, entries: Sequence[tuple[Answer | None, Chart | None]]
+    ) -> None:
         if not (file := self.choose_file(title, _REPORTS)):
             return
         drawn: list[tuple[Answer | None, bytes | None]] = []
@@ -112,7 +133,11 @@ class Exporter:
         draw_next()
 
     def _write(self, file: Path, write: Callable[[], None], remark: str = "") -> None:
-        self._work.run(f"Saving {file.name}", lambda _: write(), lambda _: self._work.notice.emit(f"Saved {file.name}.{remark}"))
+        self._work.run(
+            f"Saving {file.name}",
+            lambda _: write(),
+            lambda _: self._work.notice.emit(f"Saved {file.name}.{remark}"),
+        )
 
 
 def _as_pdf(page: str) -> bytes:

@@ -21,7 +21,13 @@ def add_menus(window: "Window") -> None:
     work, exporter, workspace = window.work, window.exporter, window.work.workspace
     conditional: dict[QAction, Callable[[], object]] = {}
 
-    def add(menu: QMenu, text: str, act: Callable[[], object], keys: str = "", when: Callable[[], object] | None = None) -> None:
+    def add(
+        menu: QMenu,
+        text: str,
+        act: Callable[[], object],
+        keys: str = "",
+        when: Callable[[], object] | None = None,
+    ) -> None:
         action = menu.addAction(text, lambda: act())
         action.setShortcut(QKeySequence(keys))
         if when:
@@ -30,7 +36,9 @@ def add_menus(window: "Window") -> None:
     def has_tables() -> object:
         return workspace.tables or work.missing
 
-    file, edit, view, about = (window.menuBar().addMenu(name) for name in ("&File", "&Edit", "&View", "&Help"))
+    file, edit, view, about = (
+        window.menuBar().addMenu(name) for name in ("&File", "&Edit", "&View", "&Help")
+    )
     add(file, "&New workspace", lambda: window.after_saving(work.new), "Ctrl+N")
     add(file, "&Open…", window.choose_files, "Ctrl+O")
     recent = file.addMenu("Open &recent")
@@ -41,7 +49,13 @@ def add_menus(window: "Window") -> None:
     add(file, "&Save workspace", window.save, "Ctrl+S", has_tables)
     add(file, "Save workspace &as…", partial(window.save, choose=True), "Ctrl+Shift+S", has_tables)
     export = file.addMenu("&Export")
-    add(export, "&Conversation as a report…", exporter.save_conversation, "Ctrl+E", lambda: workspace.answers)
+    add(
+        export,
+        "&Conversation as a report…",
+        exporter.save_conversation,
+        "Ctrl+E",
+        lambda: workspace.answers,
+    )
     add(export, "&Board as a report…", exporter.save_board, when=lambda: workspace.pinned)
     add(export, "Jupyter &notebook…", exporter.save_notebook, when=lambda: workspace.answers)
     file.addSeparator()
@@ -49,10 +63,22 @@ def add_menus(window: "Window") -> None:
     add(file, "&Quit", window.close, "Ctrl+Q")
 
     add(edit, "&Paste cells as a table", window.paste, "Ctrl+Shift+V")
-    add(edit, "&Find in the data", lambda: window.show_tab(1, window.data.search), "Ctrl+F", has_tables)
+    add(
+        edit,
+        "&Find in the data",
+        lambda: window.show_tab(1, window.data.search),
+        "Ctrl+F",
+        has_tables,
+    )
     add(edit, "What your &words mean…", lambda: NotesDialog(work, window).open(), when=has_tables)
     edit.addSeparator()
-    add(edit, "&Run every question again", window.conversation.run_all_again, "F5", lambda: workspace.answers or workspace.pinned)
+    add(
+        edit,
+        "&Run every question again",
+        window.conversation.run_all_again,
+        "F5",
+        lambda: workspace.answers or workspace.pinned,
+    )
     add(edit, "S&top", window.conversation.stop, "Esc")
     edit.addSeparator()
     add(edit, "&Models…", window.show_models, "Ctrl+Shift+M")
@@ -74,6 +100,8 @@ def add_menus(window: "Window") -> None:
 def _list_recent(menu: QMenu, window: "Window") -> None:
     menu.clear()
     for path in map(Path, window.work.settings.recent):
-        menu.addAction(without_shortcut(f"{path.name}  ({path.parent.name})"), partial(window.open, [path]))
+        menu.addAction(
+            without_shortcut(f"{path.name}  ({path.parent.name})"), partial(window.open, [path])
+        )
     if menu.isEmpty():
         menu.addAction("None").setEnabled(False)

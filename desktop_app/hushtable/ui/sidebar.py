@@ -23,20 +23,34 @@ OUTLINE = QSize(60, 16)
 class Sidebar(QFrame):
     column_chosen = Signal(int)
 
-    def __init__(self, work: Work, add_files: Callable[[], object], choose_file: Callable[[], Path | None]) -> None:
+    def __init__(
+        self, work: Work, add_files: Callable[[], object], choose_file: Callable[[], Path | None]
+    ) -> None:
         super().__init__()
         self.setProperty("look", "sidebar")
         self._work, self._choose_file = work, choose_file
         self._tables: tuple[Table, ...] = ()
         self._drawing: Task | None = None
-        self.tree = tree = QTreeWidget(columnCount=2, headerHidden=True, indentation=14, iconSize=OUTLINE, accessibleName="Sources")
+        self.tree = tree = QTreeWidget(
+            columnCount=2,
+            headerHidden=True,
+            indentation=14,
+            iconSize=OUTLINE,
+            accessibleName="Sources",
+        )
         tree.header().setStretchLastSection(False)
         tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         add = button("+ Add", add_files, "quiet")
         add.setAccessibleName("Add files")
-        column(row(label("SOURCES", "caption", wrap=False), STRETCH, add, margin=4), tree, on=self, margin=8, spacing=2)
+        column(
+            row(label("SOURCES", "caption", wrap=False), STRETCH, add, margin=4),
+            tree,
+            on=self,
+            margin=8,
+            spacing=2,
+        )
         self.setMinimumWidth(200)
         tree.currentItemChanged.connect(self._entered)
         tree.itemClicked.connect(self._opened)
@@ -63,7 +77,9 @@ class Sidebar(QFrame):
             font.setBold(True)
             item.setFont(0, font)
             item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            item.setToolTip(0, tooltip("\n".join([str(table.path or "Pasted cells"), *table.notes[:8]])))
+            item.setToolTip(
+                0, tooltip("\n".join([str(table.path or "Pasted cells"), *table.notes[:8]]))
+            )
         self.tree.blockSignals(False)
         self._list_columns()
 
@@ -78,7 +94,9 @@ class Sidebar(QFrame):
             assert item
             item.takeChildren()
             if each is table:
-                item.addChildren([QTreeWidgetItem([c.name]) for c in each.profile.columns[:MAX_LISTED_COLUMNS]])
+                item.addChildren(
+                    [QTreeWidgetItem([c.name]) for c in each.profile.columns[:MAX_LISTED_COLUMNS]]
+                )
                 item.setExpanded(True)
                 self.tree.setCurrentItem(item)
                 self._drawing = Task(self, partial(_outlines, each), partial(_draw, item))
@@ -102,7 +120,10 @@ class Sidebar(QFrame):
 
 def _outlines(table: Table, task: Task) -> list[list[int]]:
     columns = table.profile.columns[:MAX_LISTED_COLUMNS]
-    return [[] if c.is_id or task.stop.is_set() else outline(c, table.rows.arrow[c.name]) for c in columns]
+    return [
+        [] if c.is_id or task.stop.is_set() else outline(c, table.rows.arrow[c.name])
+        for c in columns
+    ]
 
 
 def _draw(item: QTreeWidgetItem, outlines: list[list[int]]) -> None:

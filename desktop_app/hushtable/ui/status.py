@@ -44,5 +44,10 @@ class Status(QStatusBar):
         ]
         self.facts.setText("   ·   ".join(fact for fact in facts if fact))
         if isolation:
-            lines = (f"{name.replace('_', ' ').capitalize()}: {'refused' if refused else 'NOT refused'}" for name, refused in vars(isolation).items())
-            self.facts.setToolTip(tooltip("\n".join(["The code that answers you was tested just now.", *lines])))
+            lines = (
+                f"{name.replace('_', ' ').capitalize()}: {'refused' if refused else 'NOT refused'}"
+                for name, refused in vars(isolation).items()
+            )
+            self.facts.setToolTip(
+                tooltip("\n".join(["The code that answers you was tested just now.", *lines]))
+            )

@@ -13,8 +13,17 @@ MAX_LINES = 6
 class ProgressStrip(QWidget):
     def __init__(self, cancel: Callable[[], object], margin: int = 0) -> None:
         super().__init__()
-        self.text, self._bar = label(look="muted"), QProgressBar(textVisible=False, maximum=0, accessibleName="Progress")
-        row(column(self.text, self._bar, spacing=4), button("Cancel", cancel), on=self, margin=margin, spacing=14).setStretch(0, 1)
+        self.text, self._bar = (
+            label(look="muted"),
+            QProgressBar(textVisible=False, maximum=0, accessibleName="Progress"),
+        )
+        row(
+            column(self.text, self._bar, spacing=4),
+            button("Cancel", cancel),
+            on=self,
+            margin=margin,
+            spacing=14,
+        ).setStretch(0, 1)
         self.hide()
 
     def report(self, text: str, fraction: float) -> None:
@@ -36,7 +45,12 @@ class Banner(QFrame):
     def say(self, text: str, actions: Mapping[str, Callable[[], object]] | None = None) -> None:
         """No text hides it."""
         lines = text.splitlines()
-        self.text.setText("\n".join(lines[:MAX_LINES] + [f"And {len(lines) - MAX_LINES} more."] * (len(lines) > MAX_LINES)))
+        self.text.setText(
+            "\n".join(
+                lines[:MAX_LINES]
+                + [f"And {len(lines) - MAX_LINES} more."] * (len(lines) > MAX_LINES)
+            )
+        )
         clear(self._buttons)
         for name, act in (actions or {"Dismiss": self.hide}).items():
             self._buttons.addWidget(button(name, act))

@@ -74,7 +74,12 @@ class Task:
     def wait(self, seconds: float) -> None:
         self._thread.join(seconds)
 
-    def _run(self, work: Callable[["Task"], Any], done: Callable[[Any], object] | None, failed: Callable[[str], object] | None) -> None:
+    def _run(
+        self,
+        work: Callable[["Task"], Any],
+        done: Callable[[Any], object] | None,
+        failed: Callable[[str], object] | None,
+    ) -> None:
         outcome: Callable[[], object] | None = None
         try:
             result = work(self)
@@ -91,6 +96,8 @@ class Task:
             outcome()
         self._deliver(self._ended, ())
 
-    def _deliver(self, callback: Callable[..., object] | None, arguments: tuple[object, ...]) -> None:
+    def _deliver(
+        self, callback: Callable[..., object] | None, arguments: tuple[object, ...]
+    ) -> None:
         if callback and shiboken6.isValid(self._owner):
             callback(*arguments)

@@ -61,7 +61,11 @@ def apply(choice: str) -> None:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.other))
     app.setPalette(palette)
-    app.setStyleSheet(Template(files(__package__).joinpath("theme.qss").read_text("utf-8")).substitute(asdict(theme)))
+    app.setStyleSheet(
+        Template(files(__package__).joinpath("theme.qss").read_text("utf-8")).substitute(
+            asdict(theme)
+        )
+    )
 
 
 def dress(app: QApplication, choice: str) -> None:

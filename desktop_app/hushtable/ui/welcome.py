@@ -17,11 +17,25 @@ class ModelOffer(QFrame):
         super().__init__()
         self.setProperty("look", "card")
         self._models = models
-        self.text, self.trouble, self.progress = label(look="muted"), label(look="doubt"), ProgressStrip(models.cancel)
-        self.download = button("Download", lambda: models.offer and models.get(models.offer), "primary")
+        self.text, self.trouble, self.progress = (
+            label(look="muted"),
+            label(look="doubt"),
+            ProgressStrip(models.cancel),
+        )
+        self.download = button(
+            "Download", lambda: models.offer and models.get(models.offer), "primary"
+        )
         self._buttons = QWidget()
         row(self.download, button("Other models…", show_all), STRETCH, on=self._buttons)
-        column(label("To answer questions, Hushtable needs a model", "heading"), self.trouble, self.text, self._buttons, self.progress, on=self, margin=16)
+        column(
+            label("To answer questions, Hushtable needs a model", "heading"),
+            self.trouble,
+            self.text,
+            self._buttons,
+            self.progress,
+            on=self,
+            margin=16,
+        )
         models.changed.connect(self._refresh)
         models.progress.connect(self.progress.report)
         self.hide()
@@ -31,7 +45,9 @@ class ModelOffer(QFrame):
         self.setVisible(models.current is None and offer is not None)
         if offer:
             size = f"{offer.download_bytes / 1e9:.1f} GB"
-            self.text.setText(f"{offer.title} suits this computer. It is one download of {size} from Hugging Face ({offer.licence} licence); after that nothing uses the network. You can open files and see charts meanwhile.")
+            self.text.setText(
+                f"{offer.title} suits this computer. It is one download of {size} from Hugging Face ({offer.licence} licence); after that nothing uses the network. You can open files and see charts meanwhile."
+            )
             self.download.setText(f"Download {offer.title} ({size})")
         self.trouble.setText(models.trouble)
         self.trouble.setVisible(bool(models.trouble))
@@ -40,16 +56,27 @@ class ModelOffer(QFrame):
 
 
 class Welcome(QWidget):
-    def __init__(self, offer: ModelOffer, open_files: Callable[[], object], open_sample: Callable[[], object]) -> None:
+    def __init__(
+        self, offer: ModelOffer, open_files: Callable[[], object], open_sample: Callable[[], object]
+    ) -> None:
         super().__init__()
         zone, icon = frame("drop"), label()
         icon.setPixmap(app_icon().pixmap(72, 72))
         texts = (
             label("Drop a spreadsheet here", "title"),
-            label("Excel, CSV, a folder of them, or cells pasted from the clipboard.\nAsk in plain words. Nothing leaves this computer.", "muted"),
+            label(
+                "Excel, CSV, a folder of them, or cells pasted from the clipboard.\nAsk in plain words. Nothing leaves this computer.",
+                "muted",
+            ),
         )
         for part in (icon, *texts):
             part.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        buttons = row(STRETCH, button("Open…", open_files, "primary"), button("Try a sample", open_sample), STRETCH, margin=8)
+        buttons = row(
+            STRETCH,
+            button("Open…", open_files, "primary"),
+            button("Try a sample", open_sample),
+            STRETCH,
+            margin=8,
+        )
         column(STRETCH, icon, *texts, buttons, STRETCH, on=zone, margin=24, spacing=12)
         column(zone, offer, on=self, margin=28, spacing=16).setStretch(0, 1)

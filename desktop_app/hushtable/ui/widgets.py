@@ -8,8 +8,18 @@ from typing import TypeVar
 from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import (
-    QBoxLayout, QComboBox, QFrame, QHBoxLayout, QLabel, QLayout, QMenu, QMessageBox, QPushButton,
-    QScrollArea, QVBoxLayout, QWidget,
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QMessageBox,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
 )  # fmt: skip
 
 T = TypeVar("T")
@@ -78,15 +88,21 @@ def frame(look: str) -> QFrame:
     return widget
 
 
-def row(*parts: QWidget | QLayout | None, on: QWidget | None = None, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+def row(
+    *parts: QWidget | QLayout | None, on: QWidget | None = None, margin: int = 0, spacing: int = 8
+) -> QBoxLayout:
     return _filled(QHBoxLayout(on) if on else QHBoxLayout(), parts, margin, spacing)
 
 
-def column(*parts: QWidget | QLayout | None, on: QWidget | None = None, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+def column(
+    *parts: QWidget | QLayout | None, on: QWidget | None = None, margin: int = 0, spacing: int = 8
+) -> QBoxLayout:
     return _filled(QVBoxLayout(on) if on else QVBoxLayout(), parts, margin, spacing)
 
 
-def _filled(box: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...], margin: int, spacing: int) -> QBoxLayout:
+def _filled(
+    box: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...], margin: int, spacing: int
+) -> QBoxLayout:
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(spacing)
     for part in parts:
@@ -121,12 +137,18 @@ def scrolling(content: QWidget) -> QScrollArea:
 
 def ask_person(parent: QWidget, text: str, *answers: str) -> str | None:
     """The answer that was pressed, or None for Cancel."""
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "Hushtable", text, QMessageBox.StandardButton.Cancel, parent)
+    box = QMessageBox(
+        QMessageBox.Icon.NoIcon, "Hushtable", text, QMessageBox.StandardButton.Cancel, parent
+    )
     box.setTextFormat(Qt.TextFormat.PlainText)
-    buttons = {box.addButton(answer, QMessageBox.ButtonRole.AcceptRole): answer for answer in answers}
+    buttons = {
+        box.addButton(answer, QMessageBox.ButtonRole.AcceptRole): answer for answer in answers
+    }
     box.exec()
     box.deleteLater()
-    return next((answer for pressed, answer in buttons.items() if pressed is box.clickedButton()), None)
+    return next(
+        (answer for pressed, answer in buttons.items() if pressed is box.clickedButton()), None
+    )
 
 
 class Flow(QWidget):

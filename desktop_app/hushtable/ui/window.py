@@ -4,8 +4,22 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+)
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QMainWindow,
+    QSplitter,
+    QStackedWidget,
+    QTabWidget,
+    QWidget,
+)
 
 from hushtable.samples import SAMPLE
 from hushtable.sources.opening import EXTENSIONS
@@ -35,12 +49,21 @@ class Window(QMainWindow):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.work = work = Work(settings, self)
-        self.models, self.conversation, self.exporter = Models(work), Conversation(work), Exporter(work, self)
+        self.models, self.conversation, self.exporter = (
+            Models(work),
+            Conversation(work),
+            Exporter(work, self),
+        )
         self.suggestions = Suggestions(work, self.models, self.conversation)
         self._may_close = False
 
-        self.ask = AskTab(work, self.models, self.conversation, self.suggestions, self.exporter, self.show_models)
-        self.data, self.charts = DataTab(work, self.exporter), ChartsTab(work, self.suggestions, self.exporter)
+        self.ask = AskTab(
+            work, self.models, self.conversation, self.suggestions, self.exporter, self.show_models
+        )
+        self.data, self.charts = (
+            DataTab(work, self.exporter),
+            ChartsTab(work, self.suggestions, self.exporter),
+        )
         self.sidebar, self.tabs = Sidebar(work, self.choose_files, self._choose_file), QTabWidget()
         for name, tab in (("Ask", self.ask), ("Data", self.data), ("Charts", self.charts)):
             self.tabs.addTab(tab, name)
@@ -50,10 +73,22 @@ class Window(QMainWindow):
         sides.setStretchFactor(1, 1)
         sides.setSizes([250, 950])
         self._pages, centre = QStackedWidget(), QWidget()
-        self._pages.addWidget(Welcome(ModelOffer(self.models, self.show_models), self.choose_files, lambda: self.open([SAMPLE])))
+        self._pages.addWidget(
+            Welcome(
+                ModelOffer(self.models, self.show_models),
+                self.choose_files,
+                lambda: self.open([SAMPLE]),
+            )
+        )
         self._pages.addWidget(sides)
-        self.problems, self.outdated, self.progress = Banner(), Banner(), ProgressStrip(work.cancel, margin=10)
-        column(self.problems, self.outdated, self._pages, self.progress, on=centre, spacing=0).setStretch(2, 1)
+        self.problems, self.outdated, self.progress = (
+            Banner(),
+            Banner(),
+            ProgressStrip(work.cancel, margin=10),
+        )
+        column(
+            self.problems, self.outdated, self._pages, self.progress, on=centre, spacing=0
+        ).setStretch(2, 1)
         self.setCentralWidget(centre)
         self.status = Status(work, self.models)
         self.setStatusBar(self.status)
@@ -78,19 +113,32 @@ class Window(QMainWindow):
             self.work.open(others)
 
     def choose_files(self) -> None:
-        self.open([Path(name) for name in QFileDialog.getOpenFileNames(self, "Open", self._last_folder(), _OPENABLE)[0]])
+        self.open(
+            [
+                Path(name)
+                for name in QFileDialog.getOpenFileNames(
+                    self, "Open", self._last_folder(), _OPENABLE
+                )[0]
+            ]
+        )
 
     def paste(self) -> None:
         self._take(QGuiApplication.clipboard().mimeData())
 
     def save(self, choose: bool = False, then: Callable[[], object] | None = None) -> None:
         name = self.work.table.name if self.work.table else "workspace"
-        if file := (not choose and self.work.file) or self.exporter.choose_file(name, {"Hushtable workspace": SUFFIX}):
+        if file := (not choose and self.work.file) or self.exporter.choose_file(
+            name, {"Hushtable workspace": SUFFIX}
+        ):
             self.work.save(file, then)
 
     def after_saving(self, then: Callable[[], object]) -> None:
         """Go on to something that ends this workspace, once the person has had their say."""
-        answer = ask_person(self, "Save this workspace first?", "Save", "Don’t save") if self._would_lose_work() else "Don’t save"
+        answer = (
+            ask_person(self, "Save this workspace first?", "Save", "Don’t save")
+            if self._would_lose_work()
+            else "Don’t save"
+        )
         if answer:
             self.conversation.stop()
         if answer == "Save":
@@ -157,13 +205,17 @@ class Window(QMainWindow):
         elif "\n" in content.text().strip():
             self.work.paste(content.text())
         else:
-            self.problems.say("That is neither a file on this computer nor a table. Copy the cells with their headings, and try again.")
+            self.problems.say(
+                "That is neither a file on this computer nor a table. Copy the cells with their headings, and try again."
+            )
 
     def _last_folder(self) -> str:
         return str(next((Path(path).parent for path in self.work.settings.recent), Path.home()))
 
     def _choose_file(self) -> Path | None:
-        name = QFileDialog.getOpenFileName(self, "Read this file in its place", self._last_folder(), _OPENABLE)[0]
+        name = QFileDialog.getOpenFileName(
+            self, "Read this file in its place", self._last_folder(), _OPENABLE
+        )[0]
         return Path(name) if name else None
 
     def _show_column(self, place: int) -> None:
@@ -172,7 +224,9 @@ class Window(QMainWindow):
 
     def _refresh(self) -> None:
         work, was_empty = self.work, not self._pages.currentIndex()
-        self._pages.setCurrentIndex(bool(work.workspace.tables or work.workspace.answers or work.missing))
+        self._pages.setCurrentIndex(
+            bool(work.workspace.tables or work.workspace.answers or work.missing)
+        )
         if was_empty and self._pages.currentIndex():
             self.show_tab(0)
         self.setWindowTitle(f"{work.file.stem}[*] – Hushtable" if work.file else "Hushtable[*]")
@@ -188,8 +242,14 @@ class Window(QMainWindow):
                 "Go on without it": lambda: work.remove(source.name),
             })  # fmt: skip
         elif changed := work.changed_on_disk():
-            self.outdated.say(f"{changed[0].name} has changed since it was read.", {"Read it again": lambda: work.open(changed)})
+            self.outdated.say(
+                f"{changed[0].name} has changed since it was read.",
+                {"Read it again": lambda: work.open(changed)},
+            )
         elif work.answered_on is not None:
-            self.outdated.say("The data has changed since these answers were worked out.", {"Run every question again": self.conversation.run_all_again})
+            self.outdated.say(
+                "The data has changed since these answers were worked out.",
+                {"Run every question again": self.conversation.run_all_again},
+            )
         else:
             self.outdated.hide()

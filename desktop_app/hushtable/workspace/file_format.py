@@ -94,16 +94,22 @@ class Saved(Struct, frozen=True):
 
 def encode(saved: Saved) -> bytes:
     turns, pinned = tuple(map(_turn, saved.answers)), tuple(map(_saved_chart, saved.pinned))
-    data = msgspec.json.encode(_File("hushtable-workspace", VERSION, saved.sources, saved.notes, turns, pinned))
+    data = msgspec.json.encode(
+        _File("hushtable-workspace", VERSION, saved.sources, saved.notes, turns, pinned)
+    )
     if len(data) > MAX_BYTES:
-        raise SavingError(f"A workspace may hold {MAX_BYTES >> 20} MB. Delete the largest charts and save again.")
+        raise SavingError(
+            f"A workspace may hold {MAX_BYTES >> 20} MB. Delete the largest charts and save again."
+        )
     return data
 
 
 def read(path: Path) -> Saved:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise SavingError(f"{path.name} is larger than the {MAX_BYTES >> 20} MB that a workspace may hold.")
+            raise SavingError(
+                f"{path.name} is larger than the {MAX_BYTES >> 20} MB that a workspace may hold."
+            )
         return decode(path.read_bytes(), path.name)
     except OSError as error:
         raise SavingError(f"{path.name} could not be read ({error.strerror}).") from error
@@ -117,16 +123,25 @@ def decode(data: bytes, name: str) -> Saved:
         file = msgspec.json.decode(data, type=_File)
         if not all(source.name.isidentifier() for source in file.sources):
             raise ValueError("a table's name is written into code")
-        return Saved(file.sources, file.notes, tuple(map(_answer, file.turns)), tuple(map(_chart, file.pinned)))
+        return Saved(
+            file.sources,
+            file.notes,
+            tuple(map(_answer, file.turns)),
+            tuple(map(_chart, file.pinned)),
+        )
     except (ValueError, OSError, RecursionError, msgspec.MsgspecError, pa.ArrowException) as error:
-        raise SavingError(f"{name} is damaged, or is not a Hushtable workspace. Open another copy.") from error
+        raise SavingError(
+            f"{name} is damaged, or is not a Hushtable workspace. Open another copy."
+        ) from error
 
 
 def _turn(answer: Answer) -> _Turn:
     fields = {name: getattr(answer, name, None) for name in _Turn.__struct_fields__}
     if isinstance(table := answer.value, ResultTable):
         fields |= {"value": None, "table": (table_bytes(table.rows), table.row_count, table.labels)}
-    return msgspec.structs.replace(_Turn(**fields), chart=answer.chart and _saved_chart(answer.chart))  # type: ignore[arg-type]
+    return msgspec.structs.replace(
+        _Turn(**fields), chart=answer.chart and _saved_chart(answer.chart)
+    )  # type: ignore[arg-type]
 
 
 def _answer(turn: _Turn) -> Answer:
@@ -138,13 +153,20 @@ def _answer(turn: _Turn) -> Answer:
 
 def _saved_chart(chart: Chart) -> _Chart:
     # A profile's sample values are cells that the person did not choose to save.
-    columns = tuple(msgspec.structs.replace(c, common=(), spellings=(), **({"low": None, "high": None} if c.type == "text" else {})) for c in chart.columns.values())
+    columns = tuple(
+        msgspec.structs.replace(
+            c, common=(), spellings=(), **({"low": None, "high": None} if c.type == "text" else {})
+        )
+        for c in chart.columns.values()
+    )
     return _Chart(**vars(chart) | {"data": table_bytes(chart.data), "columns": columns})
 
 
 def _chart(saved: _Chart) -> Chart:
     columns = {column.name: column for column in saved.columns}
-    chart = Chart(**msgspec.structs.asdict(saved) | {"data": flat_table(saved.data), "columns": columns})
+    chart = Chart(
+        **msgspec.structs.asdict(saved) | {"data": flat_table(saved.data), "columns": columns}
+    )
     if not chart.is_sound:
         raise ValueError("the data does not fit the chart")
     return chart

@@ -39,7 +39,9 @@ class Settings(msgspec.Struct):
 
 
 def home() -> Path:
-    return Path(os.environ.get("HUSHTABLE_HOME") or platformdirs.user_data_dir("Hushtable", appauthor=False))
+    return Path(
+        os.environ.get("HUSHTABLE_HOME") or platformdirs.user_data_dir("Hushtable", appauthor=False)
+    )
 
 
 def load_settings() -> Settings:
@@ -71,7 +73,11 @@ def model_store() -> ModelStore:
 
 def usual_model(settings: Settings) -> Installed | None:
     """The one that the person chose, or else the best that is installed."""
-    return min(model_store().installed(), key=lambda model: model.entry.name != settings.model, default=None)
+    return min(
+        model_store().installed(),
+        key=lambda model: model.entry.name != settings.model,
+        default=None,
+    )
 
 
 def prompt_cache() -> Path:

@@ -36,7 +36,11 @@ def value_json(value: Value) -> Any:
 
 def chart_json(chart: Chart) -> Json:
     roles = ("mark", "x", "y", "aggregate", "color", "facet")
-    return {"title": chart.title, **{role: getattr(chart.spec, role) for role in roles}, "data": data_json(chart.data)}
+    return {
+        "title": chart.title,
+        **{role: getattr(chart.spec, role) for role in roles},
+        "data": data_json(chart.data),
+    }
 
 
 def data_json(rows: pa.Table) -> Json:

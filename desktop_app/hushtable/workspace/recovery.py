@@ -27,7 +27,9 @@ class Recovery:
                 if not self._lock.is_locked:
                     self._lock.acquire()
             except OSError as error:
-                raise SavingError(f"Unsaved work cannot be kept safe from a crash ({error.strerror}). Save it.") from error
+                raise SavingError(
+                    f"Unsaved work cannot be kept safe from a crash ({error.strerror}). Save it."
+                ) from error
             write_file(self._folder / "work", file_format.encode(saved))
 
     def discard(self) -> None:

@@ -14,11 +14,15 @@ from hushtable.workspace.workspace import Workspace
 from hushtable_kernel.client import CodeStoppedError
 
 
-def rerun_answer(workspace: Workspace, answer: Answer, before: Sequence[SavedSource], stop: threading.Event) -> Answer:
+def rerun_answer(
+    workspace: Workspace, answer: Answer, before: Sequence[SavedSource], stop: threading.Event
+) -> Answer:
     """An answer that cannot be worked out keeps its code, so that it runs once the file is mended."""
     if not answer.code:
         return answer
-    failed = Answer(answer.question, "failed", "", code=answer.code, doubt=answer.doubt, sources=answer.sources)
+    failed = Answer(
+        answer.question, "failed", "", code=answer.code, doubt=answer.doubt, sources=answer.sources
+    )
     if change := changed_column(workspace, answer.code, before):
         return replace(failed, text=change)
     fresh = workspace.run(answer.code, stop, answer.question)
@@ -34,7 +38,9 @@ def rerun_answer(workspace: Workspace, answer: Answer, before: Sequence[SavedSou
     return replace(fresh, status="unsure" if answer.doubt else "answered", doubt=answer.doubt)
 
 
-def rerun_chart(workspace: Workspace, chart: Chart, before: Sequence[SavedSource], stop: threading.Event) -> Chart:
+def rerun_chart(
+    workspace: Workspace, chart: Chart, before: Sequence[SavedSource], stop: threading.Event
+) -> Chart:
     if change := changed_column(workspace, chart.code, before):
         raise ChartError(change)
     if chart.selection is None:
@@ -42,7 +48,9 @@ def rerun_chart(workspace: Workspace, chart: Chart, before: Sequence[SavedSource
         if fresh.chart is None:
             raise ChartError(f"“{chart.title}” has nothing to draw now.")
         return fresh.chart
-    tables = [table for table in workspace.tables if _mentions(chart.code, table.name)] or workspace.tables
+    tables = [
+        table for table in workspace.tables if _mentions(chart.code, table.name)
+    ] or workspace.tables
     today = {column.name: column for table in tables for column in table.profile.columns}
     columns = {name: today.get(name, column) for name, column in chart.columns.items()}
     return replace(workspace.redraw(replace(chart, columns=columns), chart.spec, stop), by=chart.by)
@@ -56,11 +64,15 @@ def changed_column(workspace: Workspace, code: str, before: Sequence[SavedSource
             return f"The table {source.name} is not open. Find its file, then run again."
         now = {column.name: column.type for column in tables[source.name].profile.columns}
         for name, kind in source.columns.items():
-            if now.get(name) == kind or not (repr(name) in code or f'"{name}"' in code or f".{name}" in code):
+            if now.get(name) == kind or not (
+                repr(name) in code or f'"{name}"' in code or f".{name}" in code
+            ):
                 continue
             if name in now:
                 return f"The column “{name}” of {source.name} was read as {kind} and is now {now[name]}. Check it under Import settings."
-            near = process.extractOne(name, list(now.keys() - source.columns.keys()), processor=utils.default_process)
+            near = process.extractOne(
+                name, list(now.keys() - source.columns.keys()), processor=utils.default_process
+            )
             hint = f" It may now be called “{near[0]}”." if near else ""
             return f"{source.name} no longer has the column “{name}”.{hint} Rename it in the file, or ask again."
     return None

@@ -25,10 +25,23 @@ class Reopened:
     missing: list[tuple[SavedSource, str]]
 
 
-def snapshot(workspace: Workspace, folder: Path, missing: Sequence[SavedSource] = (), answered_on: Sequence[SavedSource] = ()) -> Saved:
+def snapshot(
+    workspace: Workspace,
+    folder: Path,
+    missing: Sequence[SavedSource] = (),
+    answered_on: Sequence[SavedSource] = (),
+) -> Saved:
     """Answers that are out of date must still be seen to be so when the file is opened again."""
-    before = {source.name: {"stamp": source.stamp, "columns": source.columns} for source in answered_on}
-    sources = (*(msgspec.structs.replace(source_of(table, folder), **before.get(table.name, {})) for table in workspace.tables), *missing)
+    before = {
+        source.name: {"stamp": source.stamp, "columns": source.columns} for source in answered_on
+    }
+    sources = (
+        *(
+            msgspec.structs.replace(source_of(table, folder), **before.get(table.name, {}))
+            for table in workspace.tables
+        ),
+        *missing,
+    )
     return Saved(sources, tuple(workspace.notes), tuple(workspace.answers), tuple(workspace.pinned))
 
 
@@ -36,7 +49,9 @@ def source_of(table: Table, folder: Path | None = None) -> SavedSource:
     columns = {column.name: column.type for column in table.profile.columns}
     nearby = Path(os.path.relpath(table.path, folder)).as_posix() if table.path and folder else None
     path = str(table.path) if table.path else None
-    return SavedSource(table.name, columns, table.options, path, nearby, table.sheet, table.stamp, table.pasted)
+    return SavedSource(
+        table.name, columns, table.options, path, nearby, table.sheet, table.stamp, table.pasted
+    )
 
 
 def reopen_all(sources: Sequence[SavedSource], folder: Path, opener: Opener) -> Reopened:
@@ -60,11 +75,15 @@ def reopen(source: SavedSource, opener: Opener, path: Path | None = None) -> Tab
     tables = opener.open(file, msgspec.structs.replace(source.options, sheet=None), text=text)
     # Next month's workbook may call its sheet after next month.
     named = [table for table in tables if table.sheet == source.sheet]
-    alike = [table for table in tables if {c.name for c in table.profile.columns} == set(source.columns)]
+    alike = [
+        table for table in tables if {c.name for c in table.profile.columns} == set(source.columns)
+    ]
     for fitting in (named, alike, tables):
         if len(fitting) == 1:
             return replace(fitting[0], name=source.name)
-    raise UnreadableFileError(f"{file.name} has no sheet called {source.sheet or source.name}. Rename the sheet, or choose another file.")
+    raise UnreadableFileError(
+        f"{file.name} has no sheet called {source.sheet or source.name}. Rename the sheet, or choose another file."
+    )
 
 
 def _whereabouts(source: SavedSource, folder: Path) -> Path | None:
@@ -73,4 +92,7 @@ def _whereabouts(source: SavedSource, folder: Path) -> Path | None:
     # A copied folder means its own copy of the data, even while the original is still there.
     places = [folder / source.nearby] if source.nearby else []
     places += [Path(source.path), folder / Path(source.path).name]
-    return next((Path(os.path.normpath(place)) for place in places if os.path.isfile(place)), Path(source.path))  # noqa: PTH113
+    return next(
+        (Path(os.path.normpath(place)) for place in places if os.path.isfile(place)),
+        Path(source.path),
+    )

@@ -50,7 +50,9 @@ class Workspace:
     def kernel(self) -> Kernel:
         with self._changing:
             if self._kernel is None:
-                self._kernel = Kernel({table.name: table.rows.descriptor for table in self.tables}, self.limits)
+                self._kernel = Kernel(
+                    {table.name: table.rows.descriptor for table in self.tables}, self.limits
+                )
             return self._kernel
 
     def set_tables(self, tables: Iterable[Table]) -> None:
@@ -78,11 +80,15 @@ class Workspace:
                 self.answers.append(step)
             yield step
 
-    def answer(self, question: str, earlier: Sequence[Answer], stop: threading.Event, retries: int = 0) -> Iterator[Step]:
+    def answer(
+        self, question: str, earlier: Sequence[Answer], stop: threading.Event, retries: int = 0
+    ) -> Iterator[Step]:
         """As `ask`, at any point of the conversation, and without joining it."""
         before = next((answer for answer in reversed(earlier) if answer.context), None)
         try:
-            yield from self._analyst().answer(question, before, self.today or dt.date.today(), stop, retries)
+            yield from self._analyst().answer(
+                question, before, self.today or dt.date.today(), stop, retries
+            )
         except (ModelError, KernelError, *STOPPED) as error:
             yield Answer(question, "failed", str(error) or "Stopped.")
 
@@ -94,43 +100,71 @@ class Workspace:
             if outcome.error:
                 answer = Answer(question, "failed", outcome.error, code=code)
             else:
-                answer = plain_answer(desk, question, Attempt(code, code, (), outcome, desk.read(code)))
+                answer = plain_answer(
+                    desk, question, Attempt(code, code, (), outcome, desk.read(code))
+                )
         except (KernelError, *STOPPED) as error:
             answer = Answer(question, "failed", str(error) or "Stopped.", code=code)
         return replace(answer, steps=1, seconds=time.monotonic() - started, today=desk.today)
 
-    def rows(self, code: str, stop: threading.Event, today: dt.date | None = None, limit: int = MAX_SHOWN_ROWS) -> ResultTable:
+    def rows(
+        self,
+        code: str,
+        stop: threading.Event,
+        today: dt.date | None = None,
+        limit: int = MAX_SHOWN_ROWS,
+    ) -> ResultTable:
         """The rows behind an answer or a mark, as of the day on which it was asked."""
         outcome = self.kernel.run(code, today=today or self.today, stop=stop, max_rows=limit)
         if not isinstance(outcome.value, ResultTable):
-            raise KernelError(outcome.error if outcome.over_limit else "Those rows could not be fetched. Their table has changed, or they are too many.")
+            raise KernelError(
+                outcome.error
+                if outcome.over_limit
+                else "Those rows could not be fetched. Their table has changed, or they are too many."
+            )
         return outcome.value
 
     def whole_table(self, answer: Answer) -> pa.Table:
         """An answer keeps only the first rows of a long result. The rest are worked out again."""
         value = answer.value
-        if not (isinstance(value, ResultTable) and value.row_count > value.rows.num_rows and answer.code):
+        if not (
+            isinstance(value, ResultTable) and value.row_count > value.rows.num_rows and answer.code
+        ):
             return as_table(value)
         found = self.rows(answer.code, threading.Event(), answer.today, value.row_count)
         if found.row_count != value.row_count:
-            raise KernelError("The data has changed since this answer. Run every question again first.")
+            raise KernelError(
+                "The data has changed since this answer. Run every question again first."
+            )
         return found.rows
 
-    def redraw(self, chart: Chart, spec: ChartSpec, stop: threading.Event, today: dt.date | None = None) -> Chart:
+    def redraw(
+        self, chart: Chart, spec: ChartSpec, stop: threading.Event, today: dt.date | None = None
+    ) -> Chart:
         if chart.selection is None:
             raise ChartError("This chart shows one result only. Ask for the chart you want.")
         if missing := [name for name in spec.fields if name not in chart.columns]:
             raise ChartError(f"There is no column called {missing[0]}.")
         desk = self._desk(stop)
-        drawn = draw(spec, chart.selection, chart.columns, replace(desk, today=today or desk.today).run)
+        drawn = draw(
+            spec, chart.selection, chart.columns, replace(desk, today=today or desk.today).run
+        )
         # A title may say which rows are drawn, and that still holds.
-        scope = chart.title.removeprefix(chart.spec.title) if chart.title.startswith(chart.spec.title) else ""
+        scope = (
+            chart.title.removeprefix(chart.spec.title)
+            if chart.title.startswith(chart.spec.title)
+            else ""
+        )
         return replace(drawn, title=drawn.title + scope)
 
-    def rule_charts(self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()) -> Iterator[Chart]:
+    def rule_charts(
+        self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()
+    ) -> Iterator[Chart]:
         return suggestions.suggest(table, self._desk(stop).run, [chart.spec for chart in shown])
 
-    def model_charts(self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()) -> Iterator[Chart]:
+    def model_charts(
+        self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()
+    ) -> Iterator[Chart]:
         specs = [chart.spec for chart in shown]
         analyst = self._analyst()
         for chart in ideas(analyst.model, analyst.prompt, self._desk(stop), table):
@@ -138,7 +172,9 @@ class Workspace:
                 specs.append(chart.spec)
                 yield chart
 
-    def suggest(self, table: Table, count: int, stop: threading.Event, shown: Sequence[Chart] = ()) -> list[Chart]:
+    def suggest(
+        self, table: Table, count: int, stop: threading.Event, shown: Sequence[Chart] = ()
+    ) -> list[Chart]:
         """A third are the model's, if there is one. The rules fill in what those leave out."""
         own: list[Chart] = []
         if self.model:
@@ -155,4 +191,6 @@ class Workspace:
             raise ModelError("There is no model yet. Get one under Models.")
         if not self.tables:
             raise ModelError("Open a file first.")
-        return Analyst(self.model, self.guidance, self.kernel, self.tables, tuple(self.notes), self.sample_rows)
+        return Analyst(
+            self.model, self.guidance, self.kernel, self.tables, tuple(self.notes), self.sample_rows
+        )

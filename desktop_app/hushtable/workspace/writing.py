@@ -26,7 +26,9 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
-        raise SavingError(f"{path.name} could not be saved ({error.strerror}). Try another folder.") from error
+        raise SavingError(
+            f"{path.name} could not be saved ({error.strerror}). Try another folder."
+        ) from error
 
 
 def write_file(path: Path, content: bytes) -> None:

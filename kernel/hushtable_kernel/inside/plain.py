@@ -90,7 +90,9 @@ def _table(frame: pd.DataFrame, max_rows: int) -> ResultTable:
         raise ValueError(f"the result has more than {MAX_COLUMNS:,} columns")
     names: list[str] = []
     columns = []
-    levels = [(n or "label", head.index.get_level_values(i)) for i, n in enumerate(head.index.names)]
+    levels = [
+        (n or "label", head.index.get_level_values(i)) for i, n in enumerate(head.index.names)
+    ]
     for name, column in [*levels[:labels], *head.items()]:
         parts = name if isinstance(name, tuple) else (name,)
         text = " ".join(str(_scalar(part)) for part in parts).strip()

@@ -79,7 +79,9 @@ class Context:
         self._context: Any = llama.llama_init_from_model(self._model, params)
         if not self._context:
             llama.llama_model_free(self._model)
-            raise ModelError(f"There is not enough memory for {self.path.name}. Choose a smaller model.")
+            raise ModelError(
+                f"There is not enough memory for {self.path.name}. Choose a smaller model."
+            )
 
     def decode(self, entries: Sequence[Entry]) -> list[Logits]:
         """Evaluate tokens in one batch. The logits are views, valid until the next call."""

@@ -19,7 +19,9 @@ WORTHWHILE_TOKENS = 1.3
 class Engine:
     """A `Model` in this process."""
 
-    def __init__(self, path: Path, state_folder: Path | None = None, cache_type: str = "f16") -> None:
+    def __init__(
+        self, path: Path, state_folder: Path | None = None, cache_type: str = "f16"
+    ) -> None:
         self.context = Context(path, cache_type=cache_type)
         self.prefixes = Prefixes(self.context, state_folder)
         self.batches = 0

@@ -35,7 +35,9 @@ class Guesser:
         votes: dict[int, float] = defaultdict(float)
         for place in self._places.get(text[last], []) + own:
             length = 1
-            while length < min(LONGEST_MATCH, place) and text[place - length] == text[last - length]:
+            while (
+                length < min(LONGEST_MATCH, place) and text[place - length] == text[last - length]
+            ):
                 length += 1
             # Text near the end is about the matter at hand, so it predicts far better.
             nearness = 1 + 30 * (place / last) ** 12

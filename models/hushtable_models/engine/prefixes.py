@@ -26,7 +26,9 @@ KEPT_STATE_FILES = 3
 
 
 def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False)))
+    return sum(
+        1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))
+    )
 
 
 class Prefixes:
@@ -116,7 +118,9 @@ class Prefixes:
             return None
         model = self._context.path.stat()
         key = (model.st_size, model.st_mtime_ns, llama_cpp.__version__, self._context.cache_type)
-        return self._folder / f"{hashlib.sha256(repr((key, tokens)).encode()).hexdigest()[:32]}.state"
+        return (
+            self._folder / f"{hashlib.sha256(repr((key, tokens)).encode()).hexdigest()[:32]}.state"
+        )
 
     def _restore(self, tokens: list[int], file: Path) -> bool:
         self._context.forget(WORK)

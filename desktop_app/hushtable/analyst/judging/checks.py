@@ -35,7 +35,9 @@ def judge(brief: Brief, attempt: Attempt) -> Judged:
     if attempt.outcome.error:
         return Judged(attempt, (Fault("error", FATAL, attempt.outcome.error),))
     if not terms.tables(attempt.computed):
-        return Judged(attempt, (Fault("no data", FATAL, "The answer must be worked out from the tables."),))
+        return Judged(
+            attempt, (Fault("no data", FATAL, "The answer must be worked out from the tables."),)
+        )
     checks = _CHECKS_OF_NAMED_VALUES if brief.asked.form == "named values" else _CHECKS
     faults = [fault for check in checks for fault in check(brief, attempt)]
     return Judged(attempt, tuple(sorted(faults, key=lambda fault: -fault.weight)))

@@ -21,20 +21,39 @@ def _briefs(brief: Brief) -> list[Brief]:
 
 def written_columns(brief: Brief, attempt: Attempt) -> list[str]:
     names = set(brief.column_names)
-    return list(dict.fromkeys(text for text in attempt.literals if isinstance(text, str) and text in names))
+    return list(
+        dict.fromkeys(text for text in attempt.literals if isinstance(text, str) and text in names)
+    )
 
 
 def conditions(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
-    tested = terms.columns(*(test for test in terms.find(Operation, attempt.computed) if terms.is_test(test)))
-    if "~" in attempt.written and not brief.asked.has("not", "than", "difference") and "same" not in brief.question:
-        yield Fault("condition not asked for", CLEAR, "I left out rows that the question does not leave out.")
+    tested = terms.columns(
+        *(test for test in terms.find(Operation, attempt.computed) if terms.is_test(test))
+    )
+    if (
+        "~" in attempt.written
+        and not brief.asked.has("not", "than", "difference")
+        and "same" not in brief.question
+    ):
+        yield Fault(
+            "condition not asked for",
+            CLEAR,
+            "I left out rows that the question does not leave out.",
+        )
     for offer in brief.conditions:
         if offer in attempt.offers or not offer.required:
             continue
-        own_way = set(offer.columns) <= set(tested) and not any(set(o.columns) & set(offer.columns) for o in attempt.offers)
+        own_way = set(offer.columns) <= set(tested) and not any(
+            set(o.columns) & set(offer.columns) for o in attempt.offers
+        )
         if not (offer.values and set(offer.values) <= set(attempt.literals)):
             weight = SLIGHT if own_way and not offer.values else GRAVE
-            yield Fault("condition left out", weight, f"“{offer.said}” was not taken into account.", offer.name)
+            yield Fault(
+                "condition left out",
+                weight,
+                f"“{offer.said}” was not taken into account.",
+                offer.name,
+            )
 
 
 def values(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
@@ -43,54 +62,117 @@ def values(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     linked = {link.name for each in _briefs(brief) for link in each.links}
     for test in terms.find(Operation, attempt.computed):
         match test:
-            case Operation("==" | "!=" | "in" | "contains" as how, (Field(name, None), Constant() as given, *_)):
+            case Operation(
+                "==" | "!=" | "in" | "contains" as how, (Field(name, None), Constant() as given, *_)
+            ):
                 column = brief.view.column(name)
                 if column is None or not set(terms.constants(given)) & set(attempt.literals):
                     continue
-                known = known_values(column) if how != "contains" and column.profile.type == "text" else None
+                known = (
+                    known_values(column)
+                    if how != "contains" and column.profile.type == "text"
+                    else None
+                )
                 for value in terms.constants(given):
                     text = str(value)
-                    if isinstance(value, str) and column.profile.type in ("number", "boolean") or (known is not None and value not in known):
+                    if (
+                        isinstance(value, str) and column.profile.type in ("number", "boolean")
+                    ) or (known is not None and value not in known):
                         yield Fault("no such value", GRAVE, f"{name} has no value “{text}”.", text)
                     elif not isinstance(value, str) or text in offered or set(stems(text)) <= said:
                         continue
-                    elif column.profile.type == "text" and not (text.lower() in _YES_AND_NO and name in linked):
+                    elif column.profile.type == "text" and not (
+                        text.lower() in _YES_AND_NO and name in linked
+                    ):
                         weight = SLIGHT if brief.unlinked else GRAVE
-                        yield Fault("condition not asked for", weight, f"I took the question to be about {name} “{text}”.", name)
+                        yield Fault(
+                            "condition not asked for",
+                            weight,
+                            f"I took the question to be about {name} “{text}”.",
+                            name,
+                        )
 
 
 def numbers(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
-    written = [n for n in attempt.literals if isinstance(n, int | float) and not isinstance(n, bool)]
+    written = [
+        n for n in attempt.literals if isinstance(n, int | float) and not isinstance(n, bool)
+    ]
     in_texts = {word for text in attempt.literals if isinstance(text, str) for word in stems(text)}
     for number in brief.asked.numbers:
-        forms = {abs(number.value), number.value / 100} | ({number.value - 1} if number.ordinal else set())
-        if not forms & set(written) and f"{number.value:g}" not in in_texts and (number.value != 1 or number.test):
+        forms = {abs(number.value), number.value / 100} | (
+            {number.value - 1} if number.ordinal else set()
+        )
+        if (
+            not forms & set(written)
+            and f"{number.value:g}" not in in_texts
+            and (number.value != 1 or number.test)
+        ):
             said = brief.question[slice(*number.span)]
-            yield Fault("number left out", CLEAR, f"“{said}” was not taken into account.", f"{number.value:g}")
+            yield Fault(
+                "number left out",
+                CLEAR,
+                f"“{said}” was not taken into account.",
+                f"{number.value:g}",
+            )
     asked = [number for each in _briefs(brief) for number in each.asked.numbers]
-    said = {word.stem for each in _briefs(brief) for word in each.words if word.place not in {p for o in each.offers for p in o.places}}
+    said = {
+        word.stem
+        for each in _briefs(brief)
+        for word in each.words
+        if word.place not in {p for o in each.offers for p in o.places}
+    }
     allowed = {form for number in asked for form in (number.value, number.value / 100)}
     for test in terms.find(Operation, attempt.computed):
         match test:
-            case Operation("<" | "<=" | ">" | ">=", (left, Constant(str(text)))) if text in attempt.literals and not set(stems(text)) & said:
-                yield Fault("number not asked for", GRAVE, f"I chose the limit {text} myself.", next(iter(terms.columns(left)), ""))
-            case Operation(sign, (left, Constant(int(value) | float(value)))) if sign in COMPARISONS and abs(value) in written:
+            case Operation("<" | "<=" | ">" | ">=", (left, Constant(str(text)))) if (
+                text in attempt.literals and not set(stems(text)) & said
+            ):
+                yield Fault(
+                    "number not asked for",
+                    GRAVE,
+                    f"I chose the limit {text} myself.",
+                    next(iter(terms.columns(left)), ""),
+                )
+            case Operation(sign, (left, Constant(int(value) | float(value)))) if (
+                sign in COMPARISONS and abs(value) in written
+            ):
                 wanted = [number.test for number in asked if number.value == value]
                 if wanted and all(wanted) and sign not in wanted and not brief.asked.has("not"):
-                    yield Fault("comparison", CLEAR, f"The comparison with {value:g} may be the wrong one.", f"{sign} {wanted[0]}")
-                elif value not in allowed and not (value in (0, 0.5, 1) and _is_implied(brief, left)):
-                    yield Fault("number not asked for", HINT if value == 0 else CLEAR, f"I chose the limit {value:g} myself.", next(iter(terms.columns(left)), ""))
+                    yield Fault(
+                        "comparison",
+                        CLEAR,
+                        f"The comparison with {value:g} may be the wrong one.",
+                        f"{sign} {wanted[0]}",
+                    )
+                elif value not in allowed and not (
+                    value in (0, 0.5, 1) and _is_implied(brief, left)
+                ):
+                    yield Fault(
+                        "number not asked for",
+                        HINT if value == 0 else CLEAR,
+                        f"I chose the limit {value:g} myself.",
+                        next(iter(terms.columns(left)), ""),
+                    )
 
 
 def _is_implied(brief: Brief, compared: terms.Term) -> bool:
     """Nobody says the 1 of a flag, or the 0 of "any"."""
     column = brief.view.column(compared.name) if isinstance(compared, Field) else None
-    return brief.asked.form == "yes or no" or brief.asked.has("not") or bool(column and column.profile.distinct <= 2) or not isinstance(compared, Field)
+    return (
+        brief.asked.form == "yes or no"
+        or brief.asked.has("not")
+        or bool(column and column.profile.distinct <= 2)
+        or not isinstance(compared, Field)
+    )
 
 
 def columns(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     written = written_columns(brief, attempt)
-    used = {*written, *terms.columns(attempt.computed), *(c for offer in attempt.offers for c in offer.columns)}
+    used = {
+        *written,
+        *terms.columns(attempt.computed),
+        *(c for offer in attempt.offers for c in offer.columns),
+    }
     for link in brief.named:
         profile = link.column.profile
         if link.name in used:
@@ -98,20 +180,45 @@ def columns(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
                 options = listed([link.name, *link.rivals], "or")
                 yield Fault("look-alike", SLIGHT, f"Did you mean {options}?", link.name)
         elif used & set(link.rivals):
-            yield Fault("look-alike", SLIGHT, f"Did you mean {listed([link.name, *link.rivals], 'or')}?", link.name)
+            yield Fault(
+                "look-alike",
+                SLIGHT,
+                f"Did you mean {listed([link.name, *link.rivals], 'or')}?",
+                link.name,
+            )
         else:
             # "How many customers ..." may name a column and mean the rows.
-            names_rows = link != brief.subject and profile.type == "text" and (profile.is_id or profile.distinct > 0.5 * profile.filled or brief.asked.form != "groups" and not brief.asked.has("count", "common", "nunique"))
+            names_rows = (
+                link != brief.subject
+                and profile.type == "text"
+                and (
+                    profile.is_id
+                    or profile.distinct > 0.5 * profile.filled
+                    or (
+                        brief.asked.form != "groups"
+                        and not brief.asked.has("count", "common", "nunique")
+                    )
+                )
+            )
             weight = HINT / 2 if names_rows else CLEAR if link.strong else HINT
             yield Fault("column left out", weight, f"{link.name} was not used.", link.name)
-    linked = {name for each in _briefs(brief) for link in each.links for name in (link.name, *link.rivals)}
+    linked = {
+        name for each in _briefs(brief) for link in each.links for name in (link.name, *link.rivals)
+    }
     linked |= {name for offer in brief.offers for name in (offer.name, *offer.columns)}
     for name in written:
         if name not in linked:
             column = brief.view.column(name)
-            names_it = column and column.profile.type != "number" and brief.subject is None and brief.asked.form in ("name", "list", "any")
+            names_it = (
+                column
+                and column.profile.type != "number"
+                and brief.subject is None
+                and brief.asked.form in ("name", "list", "any")
+            )
             weight = HINT / 2 if names_it else HINT * 1.5 if brief.unlinked else SLIGHT
-            yield Fault("column not asked for", weight, f"I took the question to be about {name}.", name)
+            yield Fault(
+                "column not asked for", weight, f"I took the question to be about {name}.", name
+            )
 
 
 def words(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
@@ -121,4 +228,8 @@ def words(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     if left:
         proper = any(word.text[0].isupper() and word.place for word in left)
         said = listed(dict.fromkeys(f"“{word.text}”" for word in left), "or")
-        yield Fault("words left over", min(SLIGHT, len(left) / 2 + proper * HINT), f"I found nothing in the data for {said}.")
+        yield Fault(
+            "words left over",
+            min(SLIGHT, len(left) / 2 + proper * HINT),
+            f"I found nothing in the data for {said}.",
+        )

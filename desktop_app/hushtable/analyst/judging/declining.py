@@ -8,36 +8,51 @@ from hushtable.analyst.linking.words import FACTS, SYNONYMS, name_words, stem, s
 from hushtable.computation.words import listed
 
 CANNOT = "I can’t answer that from this data"
-_ABOUT_THE_TABLE = re.compile(r"(?i)\b(rows?|columns?|records?|entries|table|data\w*|file|sheet|cells?|fields?|lines|duplicat\w+|missing|how many|number of|count|list|show)\b")
-_SMALL_TALK = re.compile(r"(?i)^\W*(hi|hello|hey|thanks?|thank you|good (morning|afternoon|evening)|bye|how are you|who are you|ok(ay)?)\b[\w ,]{0,16}\W*$")
+_ABOUT_THE_TABLE = re.compile(
+    r"(?i)\b(rows?|columns?|records?|entries|table|data\w*|file|sheet|cells?|fields?|lines|duplicat\w+|missing|how many|number of|count|list|show)\b"
+)
+_SMALL_TALK = re.compile(
+    r"(?i)^\W*(hi|hello|hey|thanks?|thank you|good (morning|afternoon|evening)|bye|how are you|who are you|ok(ay)?)\b[\w ,]{0,16}\W*$"
+)
 
 
 def beside_the_point(brief: Brief) -> str | None:
     """Known before any code is written: nothing in the question touches the tables."""
     touches = brief.links or brief.offers or brief.earlier or brief.view.places
     names_rows = any(word.stem in brief.view.things for word in brief.words)
-    if not (touches or names_rows) and _SMALL_TALK.match(brief.question) or not brief.words:
+    if (not (touches or names_rows) and _SMALL_TALK.match(brief.question)) or not brief.words:
         return "I only answer questions about your data. Ask about one of its columns."
     return None
 
 
 def missing_from_data(brief: Brief, best: Judged) -> str | None:
     """A small model writes code for anything, so what its code fails to account for decides."""
-    written = {word for text in best.attempt.literals if isinstance(text, str) for word in stems(text)}
+    written = {
+        word for text in best.attempt.literals if isinstance(text, str) for word in stems(text)
+    }
     said = {word.stem for word in brief.words}
     for fault in best.faults:
-        if fault.kind == "no such value" and set(stems(fault.about)) <= said and brief.asked.form != "yes or no":
+        if (
+            fault.kind == "no such value"
+            and set(stems(fault.about)) <= said
+            and brief.asked.form != "yes or no"
+        ):
             return f"{CANNOT}: {fault.message}"
     in_names = {stem(part) for column in brief.view.columns for part in name_words(column.name)}
     guessed = [fault.about for fault in best.faults if fault.kind == "column not asked for"]
     # A name such as "RH" or "Umsatz" may well be the thing that was asked for.
-    cryptic = any(len(name) <= 4 and name.isupper() or not name.isascii() for name in guessed)
+    cryptic = any((len(name) <= 4 and name.isupper()) or not name.isascii() for name in guessed)
     absent = [w for w in brief.unlinked if w.stem in FACTS and not in_names & SYNONYMS[w.stem]]
     if absent and not cryptic and brief.asked.form != "named values":
         return f"{CANNOT}: it has no column for “{absent[0].text}”."
     left = [word.text for word in brief.unlinked if word.stem not in written]
     touches = brief.named or brief.earlier or any(offer.kind != "period" for offer in brief.offers)
     names_rows = any(word.stem in brief.view.things for word in brief.words)
-    if left and not (touches or names_rows or _ABOUT_THE_TABLE.search(brief.question) or brief.asked.has("high", "low", "extreme", "first", "last")):
+    if left and not (
+        touches
+        or names_rows
+        or _ABOUT_THE_TABLE.search(brief.question)
+        or brief.asked.has("high", "low", "extreme", "first", "last")
+    ):
         return f"{CANNOT}: it says nothing of {listed((f'“{word}”' for word in left), 'or')}."
     return None

@@ -28,27 +28,66 @@ def measures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         yield Fault("operation", HINT, "I could not check all of the code against the question.")
         found |= set(re.findall(r"\.(\w+)\(", attempt.written))
     for name, words in _NAMED_MEASURES.items():
-        if asked.has(name) and not found & {name, "rank corr"} and not (name == "mean" and "/" in attempt.written):
+        if (
+            asked.has(name)
+            and not found & {name, "rank corr"}
+            and not (name == "mean" and "/" in attempt.written)
+        ):
             yield Fault("measure", GRAVE, f"The question asks for {words}.", name)
-        elif name in found and not asked.has(name, "percent", "fraction") and not (name == "mean" and asked.has("than")):
+        elif (
+            name in found
+            and not asked.has(name, "percent", "fraction")
+            and not (name == "mean" and asked.has("than"))
+        ):
             yield Fault("measure", SLIGHT, f"I took the question to ask for {words}.", "sum")
     amounts = [link for link in brief.named if link.column.profile.is_measure]
-    if asked.has("sum") and not asked.has("count", "mean") and amounts and "sum" not in found and not asked.has("high", "low"):
+    if (
+        asked.has("sum")
+        and not asked.has("count", "mean")
+        and amounts
+        and "sum" not in found
+        and not asked.has("high", "low")
+    ):
         yield Fault("measure", CLEAR, "The question asks for a total.", "sum")
-    if asked.has("count") and asked.form == "number" and not amounts and not found & {*_COUNTS, "sum", "share"}:
+    if (
+        asked.has("count")
+        and asked.form == "number"
+        and not amounts
+        and not found & {*_COUNTS, "sum", "share"}
+    ):
         yield Fault("measure", CLEAR, "The question asks how many there are.", "count")
-    if asked.has("nunique") and asked.has("count") and "nunique" not in found and not asked.has("difference") and "other" not in attempt.written:
+    if (
+        asked.has("nunique")
+        and asked.has("count")
+        and "nunique" not in found
+        and not asked.has("difference")
+        and "other" not in attempt.written
+    ):
         yield Fault("measure", CLEAR, "The question asks for different values.", "nunique")
     if asked.has("common") and not found & {"count", "share"}:
         yield Fault("measure", GRAVE, "The question asks which is most or least common.")
-    if asked.form == "yes or no" and asked.has("all") and "any" in found and not asked.has("not", "missing"):
+    if (
+        asked.form == "yes or no"
+        and asked.has("all")
+        and "any" in found
+        and not asked.has("not", "missing")
+    ):
         yield Fault("measure", SLIGHT, "The question may be about all rows, not any.", "all")
     if asked.form == "yes or no" and not asked.has("all", "not") and "all" in found:
         yield Fault("measure", SLIGHT, "The question may be about any row, not all.", "any")
     for measure in terms.find(Measure, attempt.computed):
-        columns = [brief.view.column(part.name) for part in measure.parts if isinstance(part, terms.Field)]
-        if measure.name in ("sum", "mean") and any(c and (c.profile.is_id or c.profile.type == "text") for c in columns):
-            yield Fault("measure", GRAVE, f"{terms.columns(measure)[0]} is not something to add up.", "count")
+        columns = [
+            brief.view.column(part.name) for part in measure.parts if isinstance(part, terms.Field)
+        ]
+        if measure.name in ("sum", "mean") and any(
+            c and (c.profile.is_id or c.profile.type == "text") for c in columns
+        ):
+            yield Fault(
+                "measure",
+                GRAVE,
+                f"{terms.columns(measure)[0]} is not something to add up.",
+                "count",
+            )
 
 
 def direction(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
@@ -58,9 +97,23 @@ def direction(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         if rows.order and rows.kept:
             ends.add(rows.order.descending != (rows.kept[0] < 0))
     ranks = asked.has("high", "low", "extreme", "common")
-    if ranks and not ends and not any(terms.find(Opaque, attempt.computed)) and asked.form != "yes or no":
-        yield Fault("operation", SLIGHT if asked.form == "groups" else CLEAR, "The question asks for a highest or lowest.")
-    if ends and not ranks and not asked.has("first", "last", "than", "range", "difference", "sorted") and asked.form != "yes or no":
+    if (
+        ranks
+        and not ends
+        and not any(terms.find(Opaque, attempt.computed))
+        and asked.form != "yes or no"
+    ):
+        yield Fault(
+            "operation",
+            SLIGHT if asked.form == "groups" else CLEAR,
+            "The question asks for a highest or lowest.",
+        )
+    if (
+        ends
+        and not ranks
+        and not asked.has("first", "last", "than", "range", "difference", "sorted")
+        and asked.form != "yes or no"
+    ):
         yield Fault("operation", SLIGHT, "I took the question to ask for a highest or lowest.")
     reversible = any(_COUNTS_DOWN.search(name) for name in terms.columns(attempt.computed))
     if asked.has("high") != asked.has("low") and ends == {asked.has("low")} and not reversible:
@@ -71,24 +124,49 @@ def arithmetic(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     asked = brief.asked
     found = {operation.name for operation in terms.find(Operation, attempt.computed)}
     shares = "share" in _measures(attempt) or bool(found & {"/", "relative change"})
-    in_percent = any(link.column.profile.unit == "%" or re.search(r"(?i)percent|pct|%|rate", link.name) for link in brief.named)
+    in_percent = any(
+        link.column.profile.unit == "%" or re.search(r"(?i)percent|pct|%|rate", link.name)
+        for link in brief.named
+    )
     figure = asked.form in ("number", "groups")
     if asked.has("percent") and figure and not in_percent:
         if not shares:
             yield Fault("operation", CLEAR, "The question asks for a percentage.")
         elif 100 not in attempt.literals:
             yield Fault("percent", CLEAR, "This is a fraction, not a percentage.")
-    elif 100 in attempt.literals and "*" in found and not asked.has("percent", "growth") and "rate" not in brief.question:
+    elif (
+        100 in attempt.literals
+        and "*" in found
+        and not asked.has("percent", "growth")
+        and "rate" not in brief.question
+    ):
         yield Fault("percent", SLIGHT, "I gave a percentage.", "remove")
     if asked.has("difference", "range") and figure and not found & {"-", "!=", "change"}:
         yield Fault("operation", CLEAR, "The question asks for a difference.")
-    if asked.has("growth") and len([o for o in brief.conditions if o.kind == "period"]) == 2 and not found & {"-", "/", *terms.COMPARISONS - {"=="}}:
+    if (
+        asked.has("growth")
+        and len([o for o in brief.conditions if o.kind == "period"]) == 2
+        and not found & {"-", "/", *terms.COMPARISONS - {"=="}}
+    ):
         yield Fault("operation", CLEAR, "The question asks for a change.")
-    if found & {"-", "/"} and not asked.has("percent", "fraction", "growth", "difference", "range", "than", "mean") and not re.search(r"(?i)\b(per|between|divid|net|rate|less|from|left)|[-/]", brief.question):
+    if (
+        found & {"-", "/"}
+        and not asked.has("percent", "fraction", "growth", "difference", "range", "than", "mean")
+        and not re.search(r"(?i)\b(per|between|divid|net|rate|less|from|left)|[-/]", brief.question)
+    ):
         yield Fault("operation", SLIGHT, "I did arithmetic that the question may not ask for.")
-    if asked.has("not") and not found & {"not", "!=", "missing", "not in", "<", "<="} and not {0, "No", "no"} & set(attempt.literals) and "drop" not in attempt.written:
+    if (
+        asked.has("not")
+        and not found & {"not", "!=", "missing", "not in", "<", "<="}
+        and not {0, "No", "no"} & set(attempt.literals)
+        and "drop" not in attempt.written
+    ):
         yield Fault("operation", SLIGHT, "The question has a “not” that I may have missed.")
-    if asked.has("missing") and not found & {"missing", "complete"} and "na(" not in attempt.written:
+    if (
+        asked.has("missing")
+        and not found & {"missing", "complete"}
+        and "na(" not in attempt.written
+    ):
         yield Fault("operation", CLEAR, "The question is about empty cells.")
     if asked.has("duplicate") and not re.search(r"duplicate|value_counts|unique", attempt.written):
         yield Fault("operation", CLEAR, "The question is about duplicates.")

@@ -41,7 +41,9 @@ _TEST = r"df\[{}\] [<>=!]=? (?:'[^']*'|[\w.-]+)"
 def after_error(brief: Brief, attempt: Attempt) -> Iterator[str]:
     code, error = attempt.written, attempt.outcome.error or ""
     if missed := re.match(r"KeyError: .*?'(.+?)'", error):
-        near = process.extractOne(missed[1], brief.column_names, processor=utils.default_process, score_cutoff=NEAR_MISS)
+        near = process.extractOne(
+            missed[1], brief.column_names, processor=utils.default_process, score_cutoff=NEAR_MISS
+        )
         if near:
             yield re.sub(rf"""(['"]){re.escape(missed[1])}\1""", lambda _: quoted(near[0]), code)
     if unknown := re.match(r"NameError: name '(\w+)'", error):
@@ -58,7 +60,9 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
     code, about = attempt.written, fault.about
     match fault.kind:
         case "direction":
-            yield re.sub("|".join(map(re.escape, _OPPOSITES)), lambda found: _OPPOSITES[found[0]], code)
+            yield re.sub(
+                "|".join(map(re.escape, _OPPOSITES)), lambda found: _OPPOSITES[found[0]], code
+            )
         case "measure" if about:
             yield re.sub(_MEASURE, f".{about}()", code, count=1)
             yield re.sub(r"\.(sum|mean)\(\)", f".{about}()", code)
@@ -104,8 +108,17 @@ def _respelled(brief: Brief, attempt: Attempt, value: str) -> Iterator[str]:
         if column.profile.type != "text" and column.profile.distinct == 2:
             truth = value.lower() not in ("no", "false", "0", "n")
             yield attempt.written.replace(quoted(value), str(truth))
-        elif near := process.extractOne(value, known_values(column) or [], processor=utils.default_process, score_cutoff=NEAR_MISS + 11):
-            yield re.sub(rf"(?<![\w.]){re.escape(value)}\b(?!')|{re.escape(quoted(value))}", lambda _, near=near: quoted(near[0]), attempt.written)  # type: ignore[misc]
+        elif near := process.extractOne(
+            value,
+            known_values(column) or [],
+            processor=utils.default_process,
+            score_cutoff=NEAR_MISS + 11,
+        ):
+            yield re.sub(
+                rf"(?<![\w.]){re.escape(value)}\b(?!')|{re.escape(quoted(value))}",
+                lambda _, near=near: quoted(near[0]),
+                attempt.written,
+            )  # type: ignore[misc]
         for offer in brief.conditions:
             if offer not in attempt.offers:
                 yield re.sub(test, offer.name, attempt.written, count=1)
@@ -116,7 +129,9 @@ def _with_column(brief: Brief, attempt: Attempt, name: str, shown: bool) -> Iter
     wanted = brief.view.column(name)
     for other in written_columns(brief, attempt):
         column = brief.view.column(other)
-        alike = not (wanted and column) or (wanted.profile.type == "number") == (column.profile.type == "number")
+        alike = not (wanted and column) or (wanted.profile.type == "number") == (
+            column.profile.type == "number"
+        )
         if other not in linked and alike:
             yield code.replace(quoted(other), quoted(name))
     if not shown:
@@ -135,14 +150,26 @@ def _with_column(brief: Brief, attempt: Attempt, name: str, shown: bool) -> Iter
 def _reshaped(brief: Brief, attempt: Attempt) -> Iterator[str]:
     code, asked, value = attempt.written, brief.asked, attempt.value
     bare = code.removesuffix(".tolist()")
-    is_mask = isinstance(value, list) and bool(value) and all(isinstance(item, bool) for item in value)
+    is_mask = (
+        isinstance(value, list) and bool(value) and all(isinstance(item, bool) for item in value)
+    )
     several = isinstance(value, list | ResultTable)
     if asked.form == "yes or no" and several:
-        yield _wrapped(bare, ("{}.all()" if asked.has("all") else "{}.any()") if is_mask else "len({}) > 0")
+        yield _wrapped(
+            bare, ("{}.all()" if asked.has("all") else "{}.any()") if is_mask else "len({}) > 0"
+        )
     elif asked.form == "number" and several:
-        numeric = isinstance(value, list) and all(isinstance(item, int | float | None) for item in value)
+        numeric = isinstance(value, list) and all(
+            isinstance(item, int | float | None) for item in value
+        )
         yield _wrapped(bare, "{}.sum()" if numeric else "len({})")
     elif asked.items and several:
         yield re.sub(r"(nlargest|nsmallest|head|tail)\(\d+", rf"\g<1>({asked.items}", code)
     elif asked.items:
-        yield re.sub(r"\.(idx)?m(ax|in)\(\)$", lambda m: f".n{'largest' if m[2] == 'ax' else 'smallest'}({asked.items}){'.index' * bool(m[1])}.tolist()", code)
+        yield re.sub(
+            r"\.(idx)?m(ax|in)\(\)$",
+            lambda m: (
+                f".n{'largest' if m[2] == 'ax' else 'smallest'}({asked.items}){'.index' * bool(m[1])}.tolist()"
+            ),
+            code,
+        )

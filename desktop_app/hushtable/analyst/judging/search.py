@@ -28,10 +28,17 @@ def mended(desk: Desk, brief: Brief, judged: Judged, all_faults: bool) -> Judged
             edits = list(repairs.after_error(brief, attempt))
         else:
             faults = judged.faults if all_faults else ()
-            edits = [edit for fault in faults if fault.weight > 1 for edit in repairs.after_fault(brief, attempt, fault)]
+            edits = [
+                edit
+                for fault in faults
+                if fault.weight > 1
+                for edit in repairs.after_fault(brief, attempt, fault)
+            ]
         fresh = [edit for edit in dict.fromkeys(edits) if edit not in tried]
         tried.update(fresh)
-        options = [judge(brief, desk.attempt(brief, edit, attempt.logprob - REPAIR_COST)) for edit in fresh]
+        options = [
+            judge(brief, desk.attempt(brief, edit, attempt.logprob - REPAIR_COST)) for edit in fresh
+        ]
         best = min(options, key=lambda option: option.penalty, default=judged)
         if best.penalty > judged.penalty - REPAIR_COST:
             break
@@ -41,9 +48,18 @@ def mended(desk: Desk, brief: Brief, judged: Judged, all_faults: bool) -> Judged
 
 def other_openings(brief: Brief, first: Completion, count: int) -> list[str]:
     """Beginnings that the links suggest, then those that the model nearly chose."""
-    forks = [fork.text for fork in sorted(first.forks, key=lambda fork: -fork.logprob) if "\n" not in fork.text]
+    forks = [
+        fork.text
+        for fork in sorted(first.forks, key=lambda fork: -fork.logprob)
+        if "\n" not in fork.text
+    ]
     # A closing quote is left to the model, which writes it and the next bracket as one token.
-    guided = [f"answer = {start}".removesuffix("'") if start[-2:] not in ("['", "('") else f"answer = {start}" for start in _guided(brief)]
+    guided = [
+        f"answer = {start}".removesuffix("'")
+        if start[-2:] not in ("['", "('")
+        else f"answer = {start}"
+        for start in _guided(brief)
+    ]
     guided = [opening for opening in guided if not first.text.startswith(opening)]
     return list(dict.fromkeys([*guided[: count // 2], *forks, *guided]))[:count]
 
@@ -53,7 +69,11 @@ def _guided(brief: Brief) -> Iterator[str]:
     masks = [offer for offer in brief.conditions if offer.required]
     apart = len({(offer.kind, offer.columns) for offer in masks}) == len(masks)
     rows = f"df[{' & '.join(offer.name for offer in masks)}]" if masks and apart else "df"
-    amounts = [quoted(link.name) for link in brief.named if link.column.profile.is_measure and link not in brief.groups]
+    amounts = [
+        quoted(link.name)
+        for link in brief.named
+        if link.column.profile.is_measure and link not in brief.groups
+    ]
     ranks = asked.has("high", "low", "extreme")
     if brief.groups and asked.form == "groups":
         keys = [quoted(link.name) for link in brief.groups]
@@ -65,7 +85,11 @@ def _guided(brief: Brief) -> Iterator[str]:
     if subject is None and asked.form == "name":
         yield f"{rows}.groupby('"
     if subject and not subject.column.profile.is_measure:
-        yield f"{rows}.groupby({quoted(subject.name)}" if amounts and ranks else f"{rows}[{quoted(subject.name)}"
+        yield (
+            f"{rows}.groupby({quoted(subject.name)}"
+            if amounts and ranks
+            else f"{rows}[{quoted(subject.name)}"
+        )
     if asked.form == "yes or no":
         yield "(df['"
     elif asked.has("count"):
@@ -78,11 +102,17 @@ def _guided(brief: Brief) -> Iterator[str]:
 
 def best_of(candidates: Sequence[Judged]) -> Judged:
     """Ranked by checks, likelihood, and how many others reach the same result another way."""
-    distinct = list({c.attempt.written: c for c in sorted(candidates, key=lambda c: c.attempt.logprob)}.values())
+    distinct = list(
+        {c.attempt.written: c for c in sorted(candidates, key=lambda c: c.attempt.logprob)}.values()
+    )
 
     def score(candidate: Judged) -> float:
         agreeing = sum(c.usable and c.attempt.value == candidate.attempt.value for c in distinct)
         agreeing = 1 if isinstance(candidate.attempt.value, bool) else agreeing
-        return LIKELIHOOD * candidate.attempt.logprob - candidate.penalty + AGREEMENT * min(agreeing, 3)
+        return (
+            LIKELIHOOD * candidate.attempt.logprob
+            - candidate.penalty
+            + AGREEMENT * min(agreeing, 3)
+        )
 
     return max(distinct, key=score)

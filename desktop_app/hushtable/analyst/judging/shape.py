@@ -31,7 +31,9 @@ def is_number(value: Value) -> bool:
 def form(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     asked, value = brief.asked, single(attempt.value)
     several = isinstance(value, list | dict | ResultTable)
-    is_mask = isinstance(value, list) and len(value) > 1 and all(isinstance(item, bool) for item in value)
+    is_mask = (
+        isinstance(value, list) and len(value) > 1 and all(isinstance(item, bool) for item in value)
+    )
     if asked.form == "yes or no" and not isinstance(value, bool):
         yield Fault("form", 2 * GRAVE, "The question asks for a yes or a no.")
     elif asked.form == "number" and not is_number(value):
@@ -40,7 +42,11 @@ def form(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         yield Fault("form", CLEAR, "The question asks for one name.")
     elif asked.form == "groups" and not several:
         yield Fault("form", CLEAR, "The question asks for a figure for each group.")
-    elif asked.form == "named values" and isinstance(value, dict) and any(isinstance(v, dict) or length(v) > 50 for v in value.values()):
+    elif (
+        asked.form == "named values"
+        and isinstance(value, dict)
+        and any(isinstance(v, dict) or length(v) > 50 for v in value.values())
+    ):
         yield Fault("form", CLEAR, "Each name should have one value.")
     elif asked.form in ("list", "any") and (is_mask or isinstance(value, bool)):
         yield Fault("form", CLEAR, "The question does not ask for a yes or a no.")
@@ -68,8 +74,14 @@ def subject(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     if wanted and wanted.strong and not {wanted.name, *wanted.rivals} & set(shown):
         yield Fault("subject", CLEAR, f"The question asks for {wanted.name}.", wanted.name)
     elif brief.asked.form == "name" and not wanted:
-        measured = [name for name in shown if (c := brief.view.column(name)) and c.profile.is_measure]
-        measured += [name for name in shown if name in {offer.name for offer in brief.offers if ".dt." not in offer.code}]
+        measured = [
+            name for name in shown if (c := brief.view.column(name)) and c.profile.is_measure
+        ]
+        measured += [
+            name
+            for name in shown
+            if name in {offer.name for offer in brief.offers if ".dt." not in offer.code}
+        ]
         if len(measured) >= len(shown):
             yield Fault("subject", CLEAR, "The question asks for a name, not a figure.")
 
@@ -84,17 +96,30 @@ def groups(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         columns = [brief.view.column(name) for name in terms.columns(*rows.groups)]
         counted = any(measure.name == "count" for measure in terms.find(Measure, *rows.values))
         if counted and rows.kept and columns and all(c and c.profile.unique for c in columns):
-            yield Fault("groups", GRAVE, f"Every {terms.columns(*rows.groups)[0]} occurs once, so none is commonest.")
+            yield Fault(
+                "groups",
+                GRAVE,
+                f"Every {terms.columns(*rows.groups)[0]} occurs once, so none is commonest.",
+            )
 
 
 def emptiness(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     value = attempt.value
     if value is None or not length(value) or (isinstance(value, dict) and None in value.values()):
         yield Fault("empty", CLEAR, "No rows fit the question as I read it.")
-    elif is_number(value) and value == 0 and terms.filters(attempt.computed) and not brief.asked.has("missing", "duplicate"):
+    elif (
+        is_number(value)
+        and value == 0
+        and terms.filters(attempt.computed)
+        and not brief.asked.has("missing", "duplicate")
+    ):
         yield Fault("empty", SLIGHT, "No rows may fit the question as I read it.")
     for rows in terms.find(Computation, attempt.computed):
-        named = [o for o in attempt.offers if o.kind != "condition" and any(c.name == o.name for c in rows.filters)]
+        named = [
+            o
+            for o in attempt.offers
+            if o.kind != "condition" and any(c.name == o.name for c in rows.filters)
+        ]
         if len({(offer.kind, offer.columns) for offer in named}) < len(named) and not value:
             yield Fault("empty", GRAVE, "No row can meet all these conditions at once.", "either")
             break

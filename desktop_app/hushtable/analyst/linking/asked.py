@@ -70,7 +70,9 @@ def mark_cues(text: str) -> str:
     return text
 
 
-def read_asked(question: str, rest: str, numbers: list[Number], grouped: bool, subject: str | None) -> Asked:
+def read_asked(
+    question: str, rest: str, numbers: list[Number], grouped: bool, subject: str | None
+) -> Asked:
     """`rest` is the question with the names of columns, values and periods blanked out.
 
     `subject` is the type of the column that the question opens with, if there is one.
@@ -79,9 +81,17 @@ def read_asked(question: str, rest: str, numbers: list[Number], grouped: bool, s
     items = place = None
     for number in numbers:
         before, after = question[: number.span[0]].lower(), question[number.span[1] :].lower()
-        if number.ordinal and cues_in(" ".join(re.findall(r"\w+", after)[:2])) & {"high", "low", "extreme"}:
+        if number.ordinal and cues_in(" ".join(re.findall(r"\w+", after)[:2])) & {
+            "high",
+            "low",
+            "extreme",
+        }:
             place = int(number.value)
-        elif not (number.test or number.ordinal) and 1 < number.value < 1000 and re.search(rf"\b({_COUNTED})\s+$", before):
+        elif (
+            not (number.test or number.ordinal)
+            and 1 < number.value < 1000
+            and re.search(rf"\b({_COUNTED})\s+$", before)
+        ):
             ranked = cues & {"high", "low", "extreme", "first", "last", "common"}
             items = items or (int(number.value) if ranked else None)
     names = tuple(dict.fromkeys(_NAMED_VALUE.findall(question)))
@@ -89,33 +99,73 @@ def read_asked(question: str, rest: str, numbers: list[Number], grouped: bool, s
     return Asked(form, cues, tuple(numbers), items, place, names)
 
 
-def _form(question: str, cues: frozenset[str], items: int | None, grouped: bool, subject: str | None) -> Form:
-    clauses = [re.sub(_POLITE, "", part).lower() for part in re.split(r"(?<=[.?!,])\s+", question.strip())]
-    opens = [c for c in clauses if re.match(rf"{_YES_OR_NO}|(wh|how\b|list|show|give|name|find|provide|count|return)", c)]
+def _form(
+    question: str, cues: frozenset[str], items: int | None, grouped: bool, subject: str | None
+) -> Form:
+    clauses = [
+        re.sub(_POLITE, "", part).lower() for part in re.split(r"(?<=[.?!,])\s+", question.strip())
+    ]
+    opens = [
+        c
+        for c in clauses
+        if re.match(rf"{_YES_OR_NO}|(wh|how\b|list|show|give|name|find|provide|count|return)", c)
+    ]
     main = opens[0] if opens else clauses[0]
     if re.search(r"(?i)true or false|yes or no", question):
         return "yes or no"
     if re.match(_YES_OR_NO, main) and not re.match(r"do ?n.?t\b", main):
-        return "any" if re.search(r"\bor\b(?! (more|less|fewer|not|above|below|equal|over|under))", main) else "yes or no"
+        return (
+            "any"
+            if re.search(r"\bor\b(?! (more|less|fewer|not|above|below|equal|over|under))", main)
+            else "yes or no"
+        )
     extreme = bool(cues & {"high", "low", "extreme", "common"})
     if grouped and not (items or re.match(r"wh(ich|o)\b", main)):
         return "groups"
-    if re.search(r"\b(how (many|much|long|old|often|far)|what (percent\w*|%|share|proportion|fraction))", main):
+    if re.search(
+        r"\b(how (many|much|long|old|often|far)|what (percent\w*|%|share|proportion|fraction))",
+        main,
+    ):
         return "number"
-    figure = cues & {"mean", "median", "std", "var", "corr", "difference", "range", "percent", "fraction", "growth"}
+    figure = cues & {
+        "mean",
+        "median",
+        "std",
+        "var",
+        "corr",
+        "difference",
+        "range",
+        "percent",
+        "fraction",
+        "growth",
+    }
     if items:
         lead = re.split(r"\d|\b(?:top|bottom|two|three|four|five|ten)\b", main)[0]
-        summed = cues_in(lead) & {"mean", "median", "sum"} or re.search(r"together|combined|add up|in total", main)
+        summed = cues_in(lead) & {"mean", "median", "sum"} or re.search(
+            r"together|combined|add up|in total", main
+        )
         return "number" if summed and not main.startswith("list") else "list"
-    if re.match(r"list|what (are|were)|name (all|the \w+s\b)|(which|what) \w+[^su]s (are|were|have|do|did|had)\b|(show|give|provide)( me)?( with)? (all|a list|every)", main):
+    if re.match(
+        r"list|what (are|were)|name (all|the \w+s\b)|(which|what) \w+[^su]s (are|were|have|do|did|had)\b|(show|give|provide)( me)?( with)? (all|a list|every)",
+        main,
+    ):
         if not (figure or "sum" in cues):
             return "list"
     if re.search(r"\b(who|whom|which|whose|where|when)\b", " ".join(main.split()[:3])):
         return "name" if extreme else "any"
     if (subject == "text" or "common" in cues) and extreme and not cues & {"count", "nunique"}:
         return "name"
-    if "count" in cues and not extreme and re.match(r"(what \w+ )?(the )?(total )?(number|count)\b", main):
+    if (
+        "count" in cues
+        and not extreme
+        and re.match(r"(what \w+ )?(the )?(total )?(number|count)\b", main)
+    ):
         return "number"
-    if subject != "text" and (figure or cues & {"sum", "count"}) and " and " not in main and not cues & {"sorted", "common"}:
+    if (
+        subject != "text"
+        and (figure or cues & {"sum", "count"})
+        and " and " not in main
+        and not cues & {"sorted", "common"}
+    ):
         return "number"
     return "any"

@@ -51,7 +51,12 @@ class Brief:
             link
             for link in self.links
             if (link.strength > 0.5 or link == self.subject)
-            and (link.name not in tested or link == self.subject or link in self.groups or self.asked.has("common"))
+            and (
+                link.name not in tested
+                or link == self.subject
+                or link in self.groups
+                or self.asked.has("common")
+            )
         ]
 
     @property
@@ -68,18 +73,28 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
     question = respelled(question, {part for column in columns for part in name_words(column.name)})
     words = split(question)
     cues = cues_in(question)
-    comparing = bool(cues & {"growth", "difference", "than"}) or bool(re.search(r"(?i)\b(which|who)\b.*\bor\b", question))
+    comparing = bool(cues & {"growth", "difference", "than"}) or bool(
+        re.search(r"(?i)\b(which|who)\b.*\bor\b", question)
+    )
 
     def free(taken: Iterable[int]) -> list[Word]:
         places = set(taken)
         return [word for word in words if word.place not in places]
 
-    offers = [*view.offers, *notes.defined_terms(remarks, words, columns), *derived.column_runs(question, words, columns)]
+    offers = [
+        *view.offers,
+        *notes.defined_terms(remarks, words, columns),
+        *derived.column_runs(question, words, columns),
+    ]
     named = link_columns(free(_places(offers)), columns, view.things)
     values = _chosen(exact_values(question, free(_places(offers)), columns), named)
     named = link_columns(free(_places(offers, values)), columns, view.things)
     spoken_for = _places(offers, values, [n for n in named if n.strength == 1])
-    found = periods.find_periods(question, _calendar(question, view, today, remarks), comparing and "than" not in cues or "growth" in cues)
+    found = periods.find_periods(
+        question,
+        _calendar(question, view, today, remarks),
+        (comparing and "than" not in cues) or "growth" in cues,
+    )
     found = [period for period in found if not places_in(words, period.span) <= spoken_for]
     offers += conditions.period_offers(question, words, found, named, columns)
     remarked = {p for period in found if not period.code for p in places_in(words, period.span)}
@@ -89,13 +104,29 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
     offers += derived.money_flows(question, words, columns, frozenset(w.place for w in free(taken)))
     taken |= _places(offers)
     links = link_columns(free(taken), columns, view.things)
-    loose = loose_values([w for w in free(taken | _places([n for n in links if n.strength > 0.75])) if w.stem not in view.things], columns)
+    loose = loose_values(
+        [
+            w
+            for w in free(taken | _places([n for n in links if n.strength > 0.75]))
+            if w.stem not in view.things
+        ],
+        columns,
+    )
     values += _chosen(loose, links)
     links = link_columns(free(taken | _places(values)), columns, view.things)
     offers += conditions.value_offers(question, words, values, comparing)
     offers += conditions.gap_offers(question, words, links, columns)
-    made_from = {name for offer in offers if offer.kind == "column" and offer.required for name in offer.columns}
-    links = [n for n in links if not n.places <= _places(offers) and (n.strength > STRONG or n.name not in made_from)]
+    made_from = {
+        name
+        for offer in offers
+        if offer.kind == "column" and offer.required
+        for name in offer.columns
+    }
+    links = [
+        n
+        for n in links
+        if not n.places <= _places(offers) and (n.strength > STRONG or n.name not in made_from)
+    ]
     links += [_added_column(offer) for offer in offers if offer.kind == "column"]
     links.sort(key=lambda link: min(link.places))
     set_aside = _places(links)
@@ -103,14 +134,30 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
 
     rest = question
     for word in words:
-        if word.place in _places(offers, [n for n in links if n.strength == 1 and len(n.places) > 1]) | remarked:
+        if (
+            word.place
+            in _places(offers, [n for n in links if n.strength == 1 and len(n.places) > 1])
+            | remarked
+        ):
             rest = rest[: word.start] + "_" * len(word.text) + rest[word.end :]
     numbers = [n for n in find_numbers(question) if "_" not in rest[slice(*n.span)]]
     groups = roles.groups_of(question, words, links, offers)
     subject = roles.subject_of(question, words, links, offers)
-    asked = read_asked(question, rest, numbers, bool(groups), subject and subject.column.profile.type)
-    linked = _places(offers, links) | set_aside | remarked | view.places | {p for n in numbers for p in places_in(words, n.span)}
-    unlinked = [w for w in free(linked) if w.is_content and w.stem not in view.things and not cues_in(w.plain)]
+    asked = read_asked(
+        question, rest, numbers, bool(groups), subject and subject.column.profile.type
+    )
+    linked = (
+        _places(offers, links)
+        | set_aside
+        | remarked
+        | view.places
+        | {p for n in numbers for p in places_in(words, n.span)}
+    )
+    unlinked = [
+        w
+        for w in free(linked)
+        if w.is_content and w.stem not in view.things and not cues_in(w.plain)
+    ]
     offers.sort(key=lambda offer: (offer.kind != "column", min(offer.places)))
     return Brief(
         question, tuple(words), view, asked, tuple(links), named_apart(offers, view), subject,
@@ -123,8 +170,14 @@ def named_apart(offers: Iterable[Offer], view: View) -> tuple[Offer, ...]:
     taken, named = {"other", *(table.name for table in view.tables), *view.setup.split()}, {}
     for offer in offers:
         if offer.kind != "column" and offer.code not in named:
-            plain = offer.name.isidentifier() and not keyword.iskeyword(offer.name) and offer.name not in {*taken, *dir(builtins)}
-            name = table_name(offer.name if plain and len(offer.name) > 2 else f"is_{offer.name}", taken)
+            plain = (
+                offer.name.isidentifier()
+                and not keyword.iskeyword(offer.name)
+                and offer.name not in {*taken, *dir(builtins)}
+            )
+            name = table_name(
+                offer.name if plain and len(offer.name) > 2 else f"is_{offer.name}", taken
+            )
             offer = replace(offer, name=name)
             taken.add(name)
         named.setdefault(offer.code, offer)
@@ -135,8 +188,14 @@ def _places(*groups: Iterable[Offer | ColumnLink | ValueLink]) -> Places:
     return frozenset(place for group in groups for item in group for place in item.places)
 
 
-def _calendar(question: str, view: View, today: dt.date, remarks: Sequence[str]) -> periods.Calendar:
-    ends = [str(c.profile.high)[:10] for c in view.columns if c.profile.type == "date" and c.profile.high]
+def _calendar(
+    question: str, view: View, today: dt.date, remarks: Sequence[str]
+) -> periods.Calendar:
+    ends = [
+        str(c.profile.high)[:10]
+        for c in view.columns
+        if c.profile.type == "date" and c.profile.high
+    ]
     start = next(filter(None, map(periods.year_start, [question, *remarks])), None)
     return periods.Calendar(today, dt.date.fromisoformat(ends[0]) if ends else None, start)
 
@@ -145,8 +204,19 @@ def _chosen(values: list[ValueLink], columns: Sequence[ColumnLink]) -> list[Valu
     """Of values that claim the same words, the longest; then one in a column named near it."""
 
     def rank(value: ValueLink) -> tuple[int, bool, int, int]:
-        gaps = [abs(a - b) for n in columns if n.column == value.column for a in n.places for b in value.places]
-        return -len(value.places), value.partial, min(gaps, default=99), value.column.profile.distinct
+        gaps = [
+            abs(a - b)
+            for n in columns
+            if n.column == value.column
+            for a in n.places
+            for b in value.places
+        ]
+        return (
+            -len(value.places),
+            value.partial,
+            min(gaps, default=99),
+            value.column.profile.distinct,
+        )
 
     chosen: list[ValueLink] = []
     for value in sorted(values, key=rank):
@@ -159,4 +229,6 @@ def _chosen(values: list[ValueLink], columns: Sequence[ColumnLink]) -> list[Valu
 def _added_column(offer: Offer) -> ColumnLink:
     is_label = ".dt." in offer.code
     profile = Column(offer.name, "text" if is_label else "number", filled=100, gaps=0, distinct=12)
-    return ColumnLink(ViewColumn(offer.name, profile), offer.places, 0.95 if offer.required else 0.5)
+    return ColumnLink(
+        ViewColumn(offer.name, profile), offer.places, 0.95 if offer.required else 0.5
+    )

@@ -17,17 +17,32 @@ _MARKS: dict[Mark, str] = {
     "area": r"area (chart|graph|plot)|(as|it) an area",
     "bar": r"bars?|bar(chart|graph|plot)s?|columns? (chart|graph)|stacked",
 }
-_AGGREGATES: dict[Aggregate, str] = {"mean": "mean", "median": "median", "sum": "sum", "count": "count"}
+_AGGREGATES: dict[Aggregate, str] = {
+    "mean": "mean",
+    "median": "median",
+    "sum": "sum",
+    "count": "count",
+}
 _PERIODS: dict[Period, str] = {
     "month": r"month(s|ly)?", "quarter": r"quarter(s|ly)?", "week": r"week(s|ly)?",
     "year": r"year(s|ly)?|annual(ly)?", "day": r"daily|days?",
 }  # fmt: skip
-_DRAW = re.compile(r"\b((sub)?plot\w*|chart\w*|graph\w*|draw|visuali[sz]\w+|diagram|axis|axes|colou?r(ed|ing|[ -]coded?)?( \w+){0,2} by)\b")
+_DRAW = re.compile(
+    r"\b((sub)?plot\w*|chart\w*|graph\w*|draw|visuali[sz]\w+|diagram|axis|axes|colou?r(ed|ing|[ -]coded?)?( \w+){0,2} by)\b"
+)
 _SPREAD = re.compile(r"\b(distribut\w+|spread of|frequency of|breakdown)\b")
-_RELATION = re.compile(r"\b(relat(e[sd]?|ion\w*)|correlat\w+|vs|versus|against|compar\w+|affects?|var(y|ies)|depends?)\b")
-_OVER_TIME = re.compile(r"\b(trend\w*(?! ?line)|time ?series|timeline|(over|across|through|by|throughout) (the )?(time|years|months)|(year|month) (over|on|by|to) (year|month))\b")
-_PANELS = re.compile(r"\b(facet\w*|panels?|separate\w*|small multiples|sub-?plots?|side by side (charts|plots|graphs))\b")
-_ASKS = re.compile(r"^\W*(what|which|who|when|where|how (many|much)|is|are|was|were|do|does|did|list)\b")
+_RELATION = re.compile(
+    r"\b(relat(e[sd]?|ion\w*)|correlat\w+|vs|versus|against|compar\w+|affects?|var(y|ies)|depends?)\b"
+)
+_OVER_TIME = re.compile(
+    r"\b(trend\w*(?! ?line)|time ?series|timeline|(over|across|through|by|throughout) (the )?(time|years|months)|(year|month) (over|on|by|to) (year|month))\b"
+)
+_PANELS = re.compile(
+    r"\b(facet\w*|panels?|separate\w*|small multiples|sub-?plots?|side by side (charts|plots|graphs))\b"
+)
+_ASKS = re.compile(
+    r"^\W*(what|which|who|when|where|how (many|much)|is|are|was|were|do|does|did|list)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +67,12 @@ class ChartWishes:
 
 def own_words(brief: Brief) -> str:
     """The question without the names of columns and values: a Product Line is no line chart."""
-    named = {p for link in brief.links if link.strength > 0.85 and link.column.sources for p in link.places}
+    named = {
+        p
+        for link in brief.links
+        if link.strength > 0.85 and link.column.sources
+        for p in link.places
+    }
     named |= {p for offer in brief.conditions for p in offer.places}
     return " ".join("_" if word.place in named else word.plain for word in brief.words)
 
@@ -66,15 +86,31 @@ def wants_chart(brief: Brief, wishes: ChartWishes, after_chart: bool) -> bool:
     asks = bool(_ASKS.match(text))
     if not asks and (wishes.mark or after_chart):
         return True
-    if form in ("number", "list") or not wishes.columns or brief.asked.has("high", "low", "extreme", "common"):
+    if (
+        form in ("number", "list")
+        or not wishes.columns
+        or brief.asked.has("high", "low", "extreme", "common")
+    ):
         return False
     figures = [column for column in wishes.columns if is_continuous(column.profile)]
     if _RELATION.search(text) and len(wishes.columns) > 1 and not brief.conditions:
-        return form != "yes or no" or len(figures) > 1 and not brief.asked.has("mean", "median", "sum") and not brief.asked.numbers
+        return form != "yes or no" or (
+            len(figures) > 1
+            and not brief.asked.has("mean", "median", "sum")
+            and not brief.asked.numbers
+        )
     if form == "yes or no":
         return False
-    compared = text.startswith("compare") and any(offer.kind == "period" for offer in brief.conditions) and len(brief.conditions) > 2
-    paired = len(figures) == 2 and not (asks or wishes.aggregate or brief.asked.numbers or brief.conditions) and not re.search(r"\b(divided|multiplied)\b", text)
+    compared = (
+        text.startswith("compare")
+        and any(offer.kind == "period" for offer in brief.conditions)
+        and len(brief.conditions) > 2
+    )
+    paired = (
+        len(figures) == 2
+        and not (asks or wishes.aggregate or brief.asked.numbers or brief.conditions)
+        and not re.search(r"\b(divided|multiplied)\b", text)
+    )
     return bool(_SPREAD.search(text) or _OVER_TIME.search(text) or paired or compared)
 
 
@@ -85,17 +121,32 @@ def read_wishes(brief: Brief) -> ChartWishes:
     for link in brief.named:
         dated = link.name in _PERIODS and link.name in made
         column = brief.view.column(made[link.name].columns[0]) if dated else link.column
-        if column and not (column.profile.type == "text" and column.profile.distinct > 50 and link.strength < 0.9):
+        if column and not (
+            column.profile.type == "text" and column.profile.distinct > 50 and link.strength < 0.9
+        ):
             columns[column.name] = column
     for offer in brief.conditions:
-        several = len(offer.values) > 1 or sum(o.columns == offer.columns for o in brief.conditions) > 1
+        several = (
+            len(offer.values) > 1 or sum(o.columns == offer.columns for o in brief.conditions) > 1
+        )
         if offer.kind == "value" and several and (column := brief.view.column(offer.columns[0])):
             columns[column.name] = column
-    period = next((name for name, words in _PERIODS.items() if re.search(rf"\b({words})\b", text)), None)
-    mark = next((name for name, words in _MARKS.items() if re.search(rf"\b({words})\b", text)), None)
-    in_time = period or _OVER_TIME.search(text) or re.search(r"\b(dates?|time)\b", text) or (mark == "line" and len(columns) == 1)
+    period = next(
+        (name for name, words in _PERIODS.items() if re.search(rf"\b({words})\b", text)), None
+    )
+    mark = next(
+        (name for name, words in _MARKS.items() if re.search(rf"\b({words})\b", text)), None
+    )
+    in_time = (
+        period
+        or _OVER_TIME.search(text)
+        or re.search(r"\b(dates?|time)\b", text)
+        or (mark == "line" and len(columns) == 1)
+    )
     if in_time and not any(is_time(column.profile) for column in columns.values()):
-        times = sorted((c for c in brief.view.columns if is_time(c.profile)), key=lambda c: c.profile.gaps > 0)
+        times = sorted(
+            (c for c in brief.view.columns if is_time(c.profile)), key=lambda c: c.profile.gaps > 0
+        )
         columns |= {column.name: column for column in times[:1]}
     aggregate = next((name for name, cue in _AGGREGATES.items() if asked.has(cue)), None)
     if re.search(r"\btotal (number|count)\b", text) and not asked.has("mean"):
@@ -112,7 +163,12 @@ def read_wishes(brief: Brief) -> ChartWishes:
 def _on_x_axis(brief: Brief) -> str | None:
     for link in brief.links:
         for place in link.places:
-            after, before = brief.question[brief.words[place].end :], brief.question[: brief.words[place].start]
-            if re.match(r"(?i)\W+((on|as|along|in|for) )?(the )?(x|horizontal)\b", after) or re.search(r"(?i)\bx([ -]axis)?\s*(is|=|:)\s*$", before):
+            after, before = (
+                brief.question[brief.words[place].end :],
+                brief.question[: brief.words[place].start],
+            )
+            if re.match(
+                r"(?i)\W+((on|as|along|in|for) )?(the )?(x|horizontal)\b", after
+            ) or re.search(r"(?i)\bx([ -]axis)?\s*(is|=|:)\s*$", before):
                 return link.name
     return None

@@ -45,14 +45,27 @@ def link_columns(
         strength = best.likeness * min(1.0, 0.6 + 0.4 * best.cover)
         strength = max(strength, STRONG) if best.cover >= 0.25 else strength
         strength = strength if best.names_head else min(strength, STRONG - 0.1)
-        if any(_doubtful(rival) == _doubtful(best) and rival.cover >= best.cover for rival in rivals):
+        if any(
+            _doubtful(rival) == _doubtful(best) and rival.cover >= best.cover for rival in rivals
+        ):
             strength = min(strength, STRONG - 0.1)
-        if all(w.stem in things or not w.is_content for w in free if w.place in best.places) and best.likeness * best.cover < 1:
+        if (
+            all(w.stem in things or not w.is_content for w in free if w.place in best.places)
+            and best.likeness * best.cover < 1
+        ):
             strength = min(strength, STRONG - 0.2)
-        links.append(ColumnLink(best.column, best.places, strength, tuple(m.column.name for m in rivals[:3])))
+        links.append(
+            ColumnLink(best.column, best.places, strength, tuple(m.column.name for m in rivals[:3]))
+        )
         free = [word for word in free if word.place not in best.places]
-        by_synonym = best.likeness <= SYNONYM and best.cover < 0.5 and best.column.profile.is_measure
-        if by_synonym and any(link.strength > 0.85 and link.column.profile.is_measure for link in links) and shared[stem(name_words(best.column.name)[-1])] > 1:
+        by_synonym = (
+            best.likeness <= SYNONYM and best.cover < 0.5 and best.column.profile.is_measure
+        )
+        if (
+            by_synonym
+            and any(link.strength > 0.85 and link.column.profile.is_measure for link in links)
+            and shared[stem(name_words(best.column.name)[-1])] > 1
+        ):
             links.pop()
         waiting.remove(best.column)
     links = _with_repeats(links, words, [word for word in free if word.stem not in things])
@@ -63,11 +76,17 @@ def _doubtful(match: _Match) -> bool:
     return match.column.profile.is_id or match.column.profile.distinct <= 1
 
 
-def _with_repeats(links: list[ColumnLink], words: Sequence[Word], free: list[Word]) -> list[ColumnLink]:
+def _with_repeats(
+    links: list[ColumnLink], words: Sequence[Word], free: list[Word]
+) -> list[ColumnLink]:
     """A column that is named twice accounts for its words both times."""
     said = {word.place: word.stem for word in words}
     return [
-        replace(link, places=link.places | {w.place for w in free if w.is_content and w.stem in map(said.get, link.places)})
+        replace(
+            link,
+            places=link.places
+            | {w.place for w in free if w.is_content and w.stem in map(said.get, link.places)},
+        )
         for link in links
     ]
 
@@ -78,7 +97,9 @@ def _match(
     parts = name_words(column.name)
     if whole := _whole_name(words, parts, column.name):
         return _Match(column, whole, len(whole), 1.0, SAME)
-    found = [[(like, w) for w in words if (like := _likeness(w, part, column.name))] for part in parts]
+    found = [
+        [(like, w) for w in words if (like := _likeness(w, part, column.name))] for part in parts
+    ]
     anchors = [
         word
         for part, hits in zip(parts, found, strict=True)
@@ -86,7 +107,10 @@ def _match(
         if word.is_content and (stem(part) not in _SORT_WORDS or len(parts) == 1)
     ]
     # A word that many names share says little about which of them is meant.
-    worth = [0.3 if stem(p) in _SORT_WORDS or stem(p) in lexicon.FILLER else shared[stem(p)] ** -0.5 for p in parts]
+    worth = [
+        0.3 if stem(p) in _SORT_WORDS or stem(p) in lexicon.FILLER else shared[stem(p)] ** -0.5
+        for p in parts
+    ]
     best = None
     for anchor in anchors:
         taken: dict[int, tuple[float, float]] = {}
@@ -94,7 +118,8 @@ def _match(
             near = [
                 (like - abs(w.place - anchor.place) / 100, like, w.place)
                 for like, w in hits
-                if abs(w.place - anchor.place) <= min(len(parts), 3) + 2 * w.is_content - 1 and w.place not in taken
+                if abs(w.place - anchor.place) <= min(len(parts), 3) + 2 * w.is_content - 1
+                and w.place not in taken
             ]
             if near:
                 taken[max(near)[2]] = (max(near)[1], part_worth)
@@ -124,7 +149,11 @@ def _heads(name: str) -> list[str]:
     main, _, bracketed = name.partition("(")
     parts = name_words(main)
     parts = parts[:1] + list(takewhile(lambda part: part not in _PREPOSITIONS, parts[1:]))
-    telling = [part for part in parts if stem(part) not in _NO_HEADS and stem(part) not in lexicon.FILLER and not part.isdigit()]
+    telling = [
+        part
+        for part in parts
+        if stem(part) not in _NO_HEADS and stem(part) not in lexicon.FILLER and not part.isdigit()
+    ]
     return telling[-1:] + name_words(bracketed)
 
 
@@ -136,7 +165,9 @@ def _whole_name(words: Sequence[Word], parts: list[str], name: str) -> Places | 
             run = words[first : first + length]
             if run[-1].place - run[0].place >= length:
                 continue
-            same = tuple(w.stem for w in run) == wanted or stem("".join(w.plain for w in run)) == stem(joined)
+            same = tuple(w.stem for w in run) == wanted or stem(
+                "".join(w.plain for w in run)
+            ) == stem(joined)
             # A name such as "To" or "A" is only meant when it is written as in the table.
             if same and (len(joined) > 3 or run[0].is_content or (run[0].text == name and first)):
                 return frozenset(word.place for word in run)
@@ -144,28 +175,44 @@ def _whole_name(words: Sequence[Word], parts: list[str], name: str) -> Places | 
             if length >= 3 and initials == joined and all(word.is_content for word in run):
                 return frozenset(word.place for word in run)
             content = [word for word in run if word.plain not in ("and", "or")]
-            clipped = len(content) == len(parts) > 1 and len(joined) > 4 and run[0] in content and run[-1] in content
-            if clipped and all(w.is_content and len(p) > 1 and w.plain.startswith(p) for w, p in zip(content, parts, strict=True)):
+            clipped = (
+                len(content) == len(parts) > 1
+                and len(joined) > 4
+                and run[0] in content
+                and run[-1] in content
+            )
+            if clipped and all(
+                w.is_content and len(p) > 1 and w.plain.startswith(p)
+                for w, p in zip(content, parts, strict=True)
+            ):
                 return frozenset(word.place for word in run)
     return None
 
 
 def _likeness(word: Word, part: str, name: str) -> float:
     full = lexicon.ABBREVIATIONS.get(part, part)
-    if stem(lexicon.ABBREVIATIONS.get(word.plain, word.plain) if word.is_content and not word.text.isupper() else word.plain) == stem(full) or part in (word.plain, word.plain.removesuffix("s") * word.is_content):
+    if stem(
+        lexicon.ABBREVIATIONS.get(word.plain, word.plain)
+        if word.is_content and not word.text.isupper()
+        else word.plain
+    ) == stem(full) or part in (word.plain, word.plain.removesuffix("s") * word.is_content):
         return SAME
     if not word.is_content:
         return 0
     if is_typo(word.plain, full) or is_typo(word.plain.removesuffix("s"), full):
         return TYPO
-    if len(part) >= 4 and (word.plain.startswith(part) or (len(word.plain) >= 5 and part.startswith(word.plain))):
+    if len(part) >= 4 and (
+        word.plain.startswith(part) or (len(word.plain) >= 5 and part.startswith(word.plain))
+    ):
         return START
     if len(word.stem) > 3 and part in (f"{word.stem}r", f"{word.stem}er"):
         return START
     if stem(full) in lexicon.SYNONYMS.get(word.stem, ()):
         return SYNONYM
     letters = iter(word.plain)
-    shortened = 3 <= len(part) <= 4 < len(word.plain) and name.isupper() and part[0] == word.plain[0]
+    shortened = (
+        3 <= len(part) <= 4 < len(word.plain) and name.isupper() and part[0] == word.plain[0]
+    )
     return SKELETON if shortened and all(letter in letters for letter in part) else 0
 
 
@@ -175,12 +222,16 @@ def main_money_column(columns: Sequence[ViewColumn]) -> ViewColumn | None:
         for column in measures:
             parts = [stem(lexicon.ABBREVIATIONS.get(p, p)) for p in name_words(column.name)]
             # Total Years is no money, but Order Total and Total Price are.
-            if wanted in parts and (wanted != "total" or parts[-1] in ("total", "price", "cost", "paid", "spent")):
+            if wanted in parts and (
+                wanted != "total" or parts[-1] in ("total", "price", "cost", "paid", "spent")
+            ):
                 return column
     return next((column for column in measures if column.profile.unit not in (None, "%")), None)
 
 
-def _money(free: list[Word], columns: list[ViewColumn], links: list[ColumnLink]) -> list[ColumnLink]:
+def _money(
+    free: list[Word], columns: list[ViewColumn], links: list[ColumnLink]
+) -> list[ColumnLink]:
     """People say "revenue" or "spend" whatever the column of amounts is called."""
     places = frozenset(word.place for word in free if word.plain in lexicon.MONEY)
     column = main_money_column(columns)

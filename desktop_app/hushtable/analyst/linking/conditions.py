@@ -13,9 +13,15 @@ _LEFT_OUT = re.compile(
     r"(?i)\b(not|non|except|excluding|exclude|without|besides|apart from|aside from|other than|leaving out"
     r"|leave out|ignoring|ignore|outside|(?:do|does|did|is|are|was|were|has|have)n['’]?t)[\s-]+((count|include|including|for|in|from|of|the|an?|any|on|at|by|be|been|yet)\s+){0,3}$"
 )
-_NOT_ENDED = re.compile(r"(?i)\b(current(ly)?|active|still( \w+ here)?|existing|ongoing|outstanding|(not|\w+n['’]t) (yet )?(left|ended))\b")
-_ENDED = re.compile(r"(?i)\b(former|ex|leavers?)\b|\b(have|has|who|people) (already )?(left|quit|resigned)\b")
-_AT_A_DATE = re.compile(r"(?i)\b(headcount|employed|active|in force|on the books|working|members?|staff)\b")
+_NOT_ENDED = re.compile(
+    r"(?i)\b(current(ly)?|active|still( \w+ here)?|existing|ongoing|outstanding|(not|\w+n['’]t) (yet )?(left|ended))\b"
+)
+_ENDED = re.compile(
+    r"(?i)\b(former|ex|leavers?)\b|\b(have|has|who|people) (already )?(left|quit|resigned)\b"
+)
+_AT_A_DATE = re.compile(
+    r"(?i)\b(headcount|employed|active|in force|on the books|working|members?|staff)\b"
+)
 _ENDS = frozenset(stems("leave leaver left end exit termination closed cancelled resolved finish"))
 _STARTS = frozenset(stems("start hire join begin open"))
 
@@ -24,7 +30,9 @@ def _said(question: str, words: Sequence[Word], places: frozenset[int]) -> str:
     return question[words[min(places)].start : words[max(places)].end]
 
 
-def value_offers(question: str, words: Sequence[Word], links: list[ValueLink], comparing: bool) -> Iterator[Offer]:
+def value_offers(
+    question: str, words: Sequence[Word], links: list[ValueLink], comparing: bool
+) -> Iterator[Offer]:
     """Values of one column in a row ("A, B or C") are one condition, unless they are compared."""
     runs: list[list[ValueLink]] = []
     for link in sorted(links, key=lambda link: min(link.places)):
@@ -55,7 +63,11 @@ def value_offers(question: str, words: Sequence[Word], links: list[ValueLink], c
 
 
 def period_offers(
-    question: str, words: Sequence[Word], periods: list[Period], links: Sequence[ColumnLink], columns: Sequence[ViewColumn]
+    question: str,
+    words: Sequence[Word],
+    periods: list[Period],
+    links: Sequence[ColumnLink],
+    columns: Sequence[ViewColumn],
 ) -> Iterator[Offer]:
     dates = [column for column in columns if column.profile.type == "date"]
     years = [column for column in columns if column.profile.is_year]
@@ -63,40 +75,100 @@ def period_offers(
     for period in periods:
         places, said = places_in(words, period.span), question[slice(*period.span)]
         near = sorted(links, key=lambda link: min(abs(a - b) for a in link.places for b in places))
-        named = [link.column for link in near if link.column in dates or (period.year and link.column in years)]
-        column = next(iter(named or sorted(dates, key=lambda c: c.profile.gaps > 0) or (years if period.year else [])), None)
+        named = [
+            link.column
+            for link in near
+            if link.column in dates or (period.year and link.column in years)
+        ]
+        column = next(
+            iter(
+                named
+                or sorted(dates, key=lambda c: c.profile.gaps > 0)
+                or (years if period.year else [])
+            ),
+            None,
+        )
         if not (column and period.code):
             continue
-        name = identifier(said) if re.match(r"(?i)since|before|after|until|from", said) else f"in_{identifier(said)}"
+        name = (
+            identifier(said)
+            if re.match(r"(?i)since|before|after|until|from", said)
+            else f"in_{identifier(said)}"
+        )
         one_day = period.ends and period.ends[0] == period.ends[1]
         if period.ends and one_day and start and end and not named and _AT_A_DATE.search(question):
             day = period.ends[0]
             code = f"(df[{start.name!r}] <= {day}) & ~(df[{end.name!r}] < {day})"
-            yield Offer("period", f"active_on_{identifier(said)}", code, said, (start.name, end.name), places)
+            yield Offer(
+                "period",
+                f"active_on_{identifier(said)}",
+                code,
+                said,
+                (start.name, end.name),
+                places,
+            )
         elif column in years:
-            if not re.search(r"(?i)(before|after|since|until|than|between|to|and|from)( the)?( year)? $", question[: period.span[0]]) or len(periods) == 1 and question[: period.span[0]].endswith("from "):
-                yield Offer("period", name, f"df[{column.name!r}] == {period.year}", said, (column.name,), places)
+            if not re.search(
+                r"(?i)(before|after|since|until|than|between|to|and|from)( the)?( year)? $",
+                question[: period.span[0]],
+            ) or (len(periods) == 1 and question[: period.span[0]].endswith("from ")):
+                yield Offer(
+                    "period",
+                    name,
+                    f"df[{column.name!r}] == {period.year}",
+                    said,
+                    (column.name,),
+                    places,
+                )
         else:
-            yield Offer("period", name, period.code.replace(DATES, f"df[{column.name!r}]"), said, (column.name,), places)
+            yield Offer(
+                "period",
+                name,
+                period.code.replace(DATES, f"df[{column.name!r}]"),
+                said,
+                (column.name,),
+                places,
+            )
 
 
 def _dated(dates: Sequence[ViewColumn], kinds: frozenset[str]) -> ViewColumn | None:
-    return next((column for column in dates if kinds & set(map(stem, name_words(column.name)))), None)
+    return next(
+        (column for column in dates if kinds & set(map(stem, name_words(column.name)))), None
+    )
 
 
-def gap_offers(question: str, words: Sequence[Word], links: Sequence[ColumnLink], columns: Sequence[ViewColumn]) -> Iterator[Offer]:
+def gap_offers(
+    question: str, words: Sequence[Word], links: Sequence[ColumnLink], columns: Sequence[ViewColumn]
+) -> Iterator[Offer]:
     """An empty cell has a meaning: no category given, or no leaving date yet."""
     end = _dated([c for c in columns if c.profile.type == "date" and c.profile.gaps], _ENDS)
     if end and not re.search(r"(?i)\bincluding\b|\bcurrent (year|month|quarter|week)", question):
         for pattern, name, test in ((_NOT_ENDED, "current", "isna"), (_ENDED, "ended", "notna")):
             if found := pattern.search(question):
-                places = frozenset(p for each in pattern.finditer(question) for p in places_in(words, each.span()))
-                yield Offer("condition", name, f"df[{end.name!r}].{test}()", found[0], (end.name,), places)
+                places = frozenset(
+                    p for each in pattern.finditer(question) for p in places_in(words, each.span())
+                )
+                yield Offer(
+                    "condition", name, f"df[{end.name!r}].{test}()", found[0], (end.name,), places
+                )
                 break
     for link in links:
-        before, after = question[: words[min(link.places)].start], question[words[max(link.places)].end :]
-        found = re.search(r"(?i)\b(no|without|missing|blank|empty|lacks?|lacking|(?:not|\w+n['’]?t) (?:have|got))( an?| any| the| their)? $", before)
+        before, after = (
+            question[: words[min(link.places)].start],
+            question[words[max(link.places)].end :],
+        )
+        found = re.search(
+            r"(?i)\b(no|without|missing|blank|empty|lacks?|lacking|(?:not|\w+n['’]?t) (?:have|got))( an?| any| the| their)? $",
+            before,
+        )
         trailing = re.match(r"(?i) (is|are|was|were) (missing|blank|empty)", after)
         if (found or trailing) and link.column.profile.gaps and link.column != end:
             places = link.places | (places_in(words, found.span()) if found else frozenset())
-            yield Offer("condition", f"no_{identifier(link.name)}", f"df[{link.name!r}].isna()", f"no {link.name}", (link.name,), places)
+            yield Offer(
+                "condition",
+                f"no_{identifier(link.name)}",
+                f"df[{link.name!r}].isna()",
+                f"no {link.name}",
+                (link.name,),
+                places,
+            )

@@ -10,10 +10,18 @@ from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Field, Term
 
 MAX_EARLIER = 2
-_AFRESH = re.compile(r"(?i)\b((different|new|another|separate|unrelated) (question|topic|subject)|start (over|again)|in the (whole )?(file|table|sheet)|forget th)")
-_FRAGMENT = re.compile(r"(?i)^\W*(and|but|only|just|now|also|then|instead|same|what about|how about|what if|excluding|without|except|by|per|for|split|make it|sort|in \w+( \w+)?\W*$)\b|\b(instead|as well|only)\W*$")
-_POINTS_BACK = re.compile(r"(?i)\b((?<!than )(those|these)(?! (who|that|with|which))|them|the (same|ones?|rest)|(is|was|of|'s|’s|does|about|break|split) that|that (one|as|by|in|for))\b")
-_PRONOUN = re.compile(r"\b([Ii]t|[Ii]ts|[Tt]hey|[Tt]heir|[Hh]e|[Ss]he|[Hh]is|[Hh]er|him|[Tt]here(?=\W*$)|that (?:\w+)(?=\W*$))\b")
+_AFRESH = re.compile(
+    r"(?i)\b((different|new|another|separate|unrelated) (question|topic|subject)|start (over|again)|in the (whole )?(file|table|sheet)|forget th)"
+)
+_FRAGMENT = re.compile(
+    r"(?i)^\W*(and|but|only|just|now|also|then|instead|same|what about|how about|what if|excluding|without|except|by|per|for|split|make it|sort|in \w+( \w+)?\W*$)\b|\b(instead|as well|only)\W*$"
+)
+_POINTS_BACK = re.compile(
+    r"(?i)\b((?<!than )(those|these)(?! (who|that|with|which))|them|the (same|ones?|rest)|(is|was|of|'s|’s|does|about|break|split) that|that (one|as|by|in|for))\b"
+)
+_PRONOUN = re.compile(
+    r"\b([Ii]t|[Ii]ts|[Tt]hey|[Tt]heir|[Hh]e|[Ss]he|[Hh]is|[Hh]er|him|[Tt]here(?=\W*$)|that (?:\w+)(?=\W*$))\b"
+)
 
 
 def follows_up(question: str, has_own_rows: bool) -> bool:
@@ -26,21 +34,40 @@ def follows_up(question: str, has_own_rows: bool) -> bool:
 def carried(brief: Brief, before: Brief, code: str, computed: Term, value: object) -> Brief:
     """The earlier conditions hold on, but for those that the new question replaces."""
     replaced = {(offer.kind, column) for offer in brief.conditions for column in offer.columns}
-    kept = [offer for offer in _earlier_conditions(before, computed) if not replaced & {(offer.kind, c) for c in offer.columns}]
+    kept = [
+        offer
+        for offer in _earlier_conditions(before, computed)
+        if not replaced & {(offer.kind, c) for c in offer.columns}
+    ]
     points_at_answer = _PRONOUN.search(brief.question) or _POINTS_BACK.search(brief.question)
     if points_at_answer and (found := _found_rows(computed, value)):
         kept.append(found)
-    added = [replace(o, places=frozenset(), required=False) for o in before.offers if o.kind == "column"]
+    added = [
+        replace(o, places=frozenset(), required=False) for o in before.offers if o.kind == "column"
+    ]
     offers = sorted([*brief.offers, *added, *kept], key=lambda offer: offer.kind != "column")
     asked, subject = brief.asked, brief.subject
-    has_own_verb = re.search(r"(?i)\b(how (many|much)|which|who|list|what(?! about| if))\b", brief.question)
+    has_own_verb = re.search(
+        r"(?i)\b(how (many|much)|which|who|list|what(?! about| if))\b", brief.question
+    )
     if asked.form in ("any", "groups") and not has_own_verb:
-        swapped = {"mean", "median", "sum", "count"} if asked.has("mean", "median", "sum", "count") else set()
+        swapped = (
+            {"mean", "median", "sum", "count"}
+            if asked.has("mean", "median", "sum", "count")
+            else set()
+        )
         swapped |= {"high", "low"} if asked.has("high", "low") else set()
         form = before.asked.form if asked.form == "any" else asked.form
-        asked = replace(asked, form=form, cues=asked.cues | before.asked.cues - swapped, items=asked.items or before.asked.items)
+        asked = replace(
+            asked,
+            form=form,
+            cues=asked.cues | before.asked.cues - swapped,
+            items=asked.items or before.asked.items,
+        )
     earlier = (*before.earlier, (replace(before, earlier=()), code))[-MAX_EARLIER:]
-    return replace(brief, asked=asked, subject=subject, offers=named_apart(offers, brief.view), earlier=earlier)
+    return replace(
+        brief, asked=asked, subject=subject, offers=named_apart(offers, brief.view), earlier=earlier
+    )
 
 
 def _earlier_conditions(before: Brief, computed: Term) -> list[Offer]:
@@ -50,9 +77,23 @@ def _earlier_conditions(before: Brief, computed: Term) -> list[Offer]:
         columns = tuple(terms.columns(condition.test))
         if condition.name in offered:
             kept.append(replace(offered[condition.name], places=frozenset()))
-        elif columns and "df[" in condition.code and not any(name in re.findall(r"\w+", re.sub(r"'.*?'", "", condition.code)) for name in offered):
+        elif (
+            columns
+            and "df[" in condition.code
+            and not any(
+                name in re.findall(r"\w+", re.sub(r"'.*?'", "", condition.code)) for name in offered
+            )
+        ):
             name = f"chosen_{identifier(columns[0])}"
-            kept.append(Offer("condition", name, condition.code, f"the earlier condition on {columns[0]}", columns))
+            kept.append(
+                Offer(
+                    "condition",
+                    name,
+                    condition.code,
+                    f"the earlier condition on {columns[0]}",
+                    columns,
+                )
+            )
     return kept
 
 
@@ -62,7 +103,12 @@ def _found_rows(computed: Term, value: object) -> Offer | None:
         return None
     shown = computed.groups if computed.labels_only else computed.values
     values = value if isinstance(value, list) else [value]
-    if len(shown) != 1 or not isinstance(shown[0], Field) or not values or not all(isinstance(v, str) for v in values):
+    if (
+        len(shown) != 1
+        or not isinstance(shown[0], Field)
+        or not values
+        or not all(isinstance(v, str) for v in values)
+    ):
         return None
     column = shown[0].name
     cells = f"df[{column!r}]" + (".astype(str)" if shown[0].definition else "")

@@ -51,7 +51,9 @@ def _keys(child: Source, parent: Source) -> list[Key]:
             # Small whole numbers overlap by chance, so they need more than overlap.
             if label.type == "number" and not (named or (label.is_id and place == 0)):
                 continue
-            if overlap >= (MIN_OVERLAP / 3 if named >= 1 else MIN_OVERLAP) and (named or len(sample) > 1):
+            if overlap >= (MIN_OVERLAP / 3 if named >= 1 else MIN_OVERLAP) and (
+                named or len(sample) > 1
+            ):
                 reach = min(1, pointer.distinct / label.distinct)
                 score = overlap + named + reach / 2 + (place == 0) / 2 + (not pointer.unique) / 4
                 keys.append(Key(child.name, pointer.name, parent.name, label.name, score))
@@ -68,6 +70,15 @@ def _name_evidence(child: Source, pointer: Column, parent: Source, label: Column
         # Every table has its own "id" and "name".
         return -1 if mine <= {*_KEY_WORDS, "name"} else 1.5
     subjects = (theirs | {stem(word) for word in name_words(parent.name)}) - _KEY_WORDS
-    if any(a.startswith(b) or b.startswith(a) for a in mine - _KEY_WORDS for b in subjects if min(len(a), len(b)) > 2):
+    if any(
+        a.startswith(b) or b.startswith(a)
+        for a in mine - _KEY_WORDS
+        for b in subjects
+        if min(len(a), len(b)) > 2
+    ):
         return 1
-    return -1 if pointer is child.profile.columns[0] and pointer.unique and pointer.type == "number" else 0
+    return (
+        -1
+        if pointer is child.profile.columns[0] and pointer.unique and pointer.type == "number"
+        else 0
+    )

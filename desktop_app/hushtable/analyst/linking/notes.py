@@ -7,18 +7,31 @@ from hushtable.analyst.linking.columns import link_columns
 from hushtable.analyst.linking.links import Offer, ViewColumn
 from hushtable.analyst.linking.words import Word, split, stems
 
-_DEFINITION = re.compile(r"(?i)^\W*(?:the |our |an? )?(.{2,40}?)\W*(?:\s(?:is|are|means?|equals?)\s|[=:])\s*(.+?)[.\s]*$")
-_OPERATORS = {"*": r"times|multiplied by|[*×x]", "/": r"divided by|over|[/÷]", "-": r"minus|less|[-−]", "+": r"plus|\+"}
+_DEFINITION = re.compile(
+    r"(?i)^\W*(?:the |our |an? )?(.{2,40}?)\W*(?:\s(?:is|are|means?|equals?)\s|[=:])\s*(.+?)[.\s]*$"
+)
+_OPERATORS = {
+    "*": r"times|multiplied by|[*×x]",
+    "/": r"divided by|over|[/÷]",
+    "-": r"minus|less|[-−]",
+    "+": r"plus|\+",
+}
 _OPERATOR = re.compile(rf"(?i)\s+({'|'.join(_OPERATORS.values())})\s+")
 
 
-def defined_terms(notes: Sequence[str], words: Sequence[Word], columns: Sequence[ViewColumn]) -> Iterator[Offer]:
+def defined_terms(
+    notes: Sequence[str], words: Sequence[Word], columns: Sequence[ViewColumn]
+) -> Iterator[Offer]:
     """ "Revenue is units times price" gives a column; so does "RH means humidity"."""
     for found in filter(None, map(_DEFINITION.match, notes)):
         for term, meaning in ((found[1], found[2]), (found[2], found[1])):
             wanted = {word.stem for word in split(term) if word.is_content}
             places = frozenset(word.place for word in words if word.stem in wanted)
-            if not places or len(places) < min(2, len(wanted)) or any(stems(c.name) == stems(term) for c in columns):
+            if (
+                not places
+                or len(places) < min(2, len(wanted))
+                or any(stems(c.name) == stems(term) for c in columns)
+            ):
                 continue
             if formula := _formula(meaning, columns):
                 yield Offer("column", term.lower(), formula[0], term, formula[1], places)
@@ -29,7 +42,13 @@ def _formula(text: str, columns: Sequence[ViewColumn]) -> tuple[str, tuple[str, 
     code, used = [], []
     for place, part in enumerate(_OPERATOR.split(text)):
         if place % 2:
-            code.append(next(sign for sign, said in _OPERATORS.items() if re.fullmatch(said, part, re.IGNORECASE)))
+            code.append(
+                next(
+                    sign
+                    for sign, said in _OPERATORS.items()
+                    if re.fullmatch(said, part, re.IGNORECASE)
+                )
+            )
         elif re.fullmatch(r"\d+(\.\d+)?", part):
             code.append(str(float(part)))
         elif len(links := link_columns(split(part), columns)) == 1:

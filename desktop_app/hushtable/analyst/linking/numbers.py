@@ -14,7 +14,18 @@ _SCALES = {
     "dozen": 12, "hundred": 100, "k": 1e3, "thousand": 1e3, "million": 1e6, "m": 1e6,
     "billion": 1e9, "bn": 1e9, "decade": 10, "decades": 10,
 }  # fmt: skip
-_PLACES = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+_PLACES = [
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+]
 NUMBER = rf"(?:\d+(?:,\d{{3}})*(?:\.\d+)?|{'|'.join(_WORDS)})"
 _SCALED = re.compile(
     rf"(?i)(?<![\w.])(?:((?<![\w-])-)?({NUMBER})(st|nd|rd|th)?|a(?=\s+(?:dozen|hundred|thousand|million|decade))"
@@ -27,7 +38,10 @@ _BEFORE = {
     "<": r"(?:less|fewer|lower|smaller|shorter|younger|cheaper|earlier)(?: \w+){0,3} than|under|below|before|<",
     "==": r"exactly|equal to|equals|=",
 }  # fmt: skip
-_AFTER = {">=": r"or (?:more|over|above|higher|greater|older|later)|and (?:over|above|up)", "<=": r"or (?:less|fewer|under|below|lower|younger|earlier)"}
+_AFTER = {
+    ">=": r"or (?:more|over|above|higher|greater|older|later)|and (?:over|above|up)",
+    "<=": r"or (?:less|fewer|under|below|lower|younger|earlier)",
+}
 
 
 @dataclass(frozen=True)
@@ -49,10 +63,29 @@ def find_numbers(text: str) -> list[Number]:
     numbers = []
     for match in _SCALED.finditer(text):
         sign, body, suffix, place, scale = (part and part.lower() for part in match.groups())
-        value = _PLACES.index(place) + 1 if place else 1 if not body else _WORDS[body] if body in _WORDS else float(body.replace(",", ""))
+        value = (
+            _PLACES.index(place) + 1
+            if place
+            else 1
+            if not body
+            else _WORDS[body]
+            if body in _WORDS
+            else float(body.replace(",", ""))
+        )
         value *= _SCALES.get(scale, 1) * (-1 if sign else 1)
-        before, after = text[max(0, match.start() - 60) : match.start()].lower(), text[match.end() :][:40].lower()
-        tests = [test for test, words in _AFTER.items() if re.match(rf"%? (\w+ )?({words})\b", after)]
-        tests += [test for test, words in _BEFORE.items() if re.search(rf"(?<![a-z])({words})\s*[$£€]?$", before)]
-        numbers.append(Number(value, match.span(), tests[0] if tests else None, bool(suffix or place)))
+        before, after = (
+            text[max(0, match.start() - 60) : match.start()].lower(),
+            text[match.end() :][:40].lower(),
+        )
+        tests = [
+            test for test, words in _AFTER.items() if re.match(rf"%? (\w+ )?({words})\b", after)
+        ]
+        tests += [
+            test
+            for test, words in _BEFORE.items()
+            if re.search(rf"(?<![a-z])({words})\s*[$£€]?$", before)
+        ]
+        numbers.append(
+            Number(value, match.span(), tests[0] if tests else None, bool(suffix or place))
+        )
     return numbers

@@ -19,7 +19,16 @@ _NTH = r"(\d{1,2})(?:st|nd|rd|th)?"
 _TO = r"\s*(?:to|through|thru|until|till|-|–)\s*"
 _FISCAL = r"(?:financial|fiscal|tax|accounting)\s+year"
 _UNITS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
-_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "1st": 1, "2nd": 2, "3rd": 3, "4th": 4}
+_ORDINALS = {
+    "first": 1,
+    "second": 2,
+    "third": 3,
+    "fourth": 4,
+    "1st": 1,
+    "2nd": 2,
+    "3rd": 3,
+    "4th": 4,
+}
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 # `DATES` stands for the column in a period's code.
 DATES = "DATES"
@@ -47,7 +56,10 @@ class Calendar:
 
 def year_start(text: str) -> int | None:
     """From a remark such as "our year starts in April"."""
-    found = re.search(rf"(?i)year\s+(?:\w+\s+)?(starts?|begins?|runs?|is|ends?)\s+(?:from|in|on)?\s*(?:\d+\w*\s+)?({_MONTH})", text)
+    found = re.search(
+        rf"(?i)year\s+(?:\w+\s+)?(starts?|begins?|runs?|is|ends?)\s+(?:from|in|on)?\s*(?:\d+\w*\s+)?({_MONTH})",
+        text,
+    )
     if not found:
         return None
     return _month(found[2]) % 12 + 1 if found[1].lower().startswith("end") else _month(found[2])
@@ -67,7 +79,20 @@ def find_periods(question: str, when: Calendar, comparing: bool) -> list[Period]
 
 
 def _month(name: str) -> int:
-    return "jan feb mar apr may jun jul aug sep oct nov dec".split().index(name[:3].lower()) + 1
+    return [
+        "jan",
+        "feb",
+        "mar",
+        "apr",
+        "may",
+        "jun",
+        "jul",
+        "aug",
+        "sep",
+        "oct",
+        "nov",
+        "dec",
+    ].index(name[:3].lower()) + 1
 
 
 def _days(span: tuple[int, int], first: dt.date, last: dt.date) -> Period:
@@ -80,7 +105,9 @@ def _month_end(year: int, month: int) -> dt.date:
     return dt.date(year, month, calendar.monthrange(year, month)[1])
 
 
-def _months(span: tuple[int, int], first: int, last: int, year: str | None, when: Calendar) -> Period:
+def _months(
+    span: tuple[int, int], first: int, last: int, year: str | None, when: Calendar
+) -> Period:
     quarter = last - first == 2 and first % 3 == 1
     part = (
         f"{DATES}.dt.month == {first}" if first == last
@@ -96,7 +123,9 @@ def _months(span: tuple[int, int], first: int, last: int, year: str | None, when
         return Period(span, f"({DATES}.dt.year == today.year{back}) & ({part})")
     days = _days(span, dt.date(int(year), first, 1), _month_end(int(year), last))
     if first == last or quarter:
-        unit, name = ("M", f"{year}-{first:02}") if first == last else ("Q", f"{year}Q{first // 3 + 1}")
+        unit, name = (
+            ("M", f"{year}-{first:02}") if first == last else ("Q", f"{year}Q{first // 3 + 1}")
+        )
         return Period(span, f"{DATES}.dt.to_period({unit!r}) == {name!r}", days.ends)
     return days
 
@@ -112,7 +141,9 @@ def _one_day(match: re.Match[str], day: dt.date) -> Period:
 
 def _fiscal_year(match: re.Match[str], when: Calendar) -> Period | None:
     relative, starting, month, year, second_year = match.groups()
-    start = when.year_start or (month and (_month(month) if starting else _month(month) % 12 + 1)) or 1
+    start = (
+        when.year_start or (month and (_month(month) if starting else _month(month) % 12 + 1)) or 1
+    )
     if year:
         last = int(year) + bool(start > 1 and (starting or second_year))
         first = dt.date(last - (start > 1), start, 1)
@@ -121,7 +152,9 @@ def _fiscal_year(match: re.Match[str], when: Calendar) -> Period | None:
         return None
     unit = f"Y-{calendar.month_abbr[(start - 2) % 12 + 1].upper()}"
     back = " - 1" * (relative.lower() in ("last", "previous"))
-    return Period(match.span(), f"{DATES}.dt.to_period({unit!r}) == today.to_period({unit!r}){back}")
+    return Period(
+        match.span(), f"{DATES}.dt.to_period({unit!r}) == today.to_period({unit!r}){back}"
+    )
 
 
 def _relative(match: re.Match[str], when: Calendar) -> Period:
@@ -136,7 +169,9 @@ def _relative(match: re.Match[str], when: Calendar) -> Period:
 
 def _to_date(match: re.Match[str], _when: Calendar) -> Period:
     unit = next(filter(None, match.groups()))[0].upper()
-    return Period(match.span(), f"{DATES}.dt.normalize().between(today.to_period({unit!r}).start_time, today)")
+    return Period(
+        match.span(), f"{DATES}.dt.normalize().between(today.to_period({unit!r}).start_time, today)"
+    )
 
 
 def _recent(match: re.Match[str], when: Calendar) -> Period:
@@ -146,7 +181,10 @@ def _recent(match: re.Match[str], when: Calendar) -> Period:
         days = f"{DATES}.dt.normalize()"
         return Period(match.span(), f"{days}.isin({days}.drop_duplicates().nlargest({count}))")
     offset = f"months={count * 3}" if unit == "quarter" else f"{unit}s={count}"
-    return Period(match.span(), f"{DATES}.dt.normalize().between(today - pd.DateOffset({offset}), today, inclusive='right')")
+    return Period(
+        match.span(),
+        f"{DATES}.dt.normalize().between(today - pd.DateOffset({offset}), today, inclusive='right')",
+    )
 
 
 def _year(match: re.Match[str], _when: Calendar) -> Period:
@@ -162,12 +200,19 @@ def _part(match: re.Match[str], when: Calendar) -> Period:
 
 def _lettered_part(match: re.Match[str], when: Calendar) -> Period:
     length, place = 3 if match[2].lower() == "q" else 6, int(match[3])
-    return _months(match.span(), (place - 1) * length + 1, place * length, match[1] or match[4], when)
+    return _months(
+        match.span(), (place - 1) * length + 1, place * length, match[1] or match[4], when
+    )
 
 
 def _named_month(match: re.Match[str], when: Calendar) -> Period | None:
     before = match.string[: match.start()].lower().split()[-1:]
-    if match[1] in ("may", "mar", "march") and not match[2] and before not in (["in"], ["for"], ["during"], ["and"], ["to"], ["of"], ["about"], ["since"]):
+    if (
+        match[1] in ("may", "mar", "march")
+        and not match[2]
+        and before
+        not in (["in"], ["for"], ["during"], ["and"], ["to"], ["of"], ["about"], ["since"])
+    ):
         return None
     return _months(match.span(), _month(match[1]), _month(match[1]), match[2], when)
 
@@ -205,7 +250,9 @@ def _ranges(question: str, periods: list[Period], comparing: bool) -> Iterator[P
         before, after = text[: period.span[0]], text[period.span[1] :]
         if periods and period.ends and (later := periods[0]).ends:
             gap = text[period.span[1] : later.span[0]]
-            joined = re.fullmatch(_TO, gap) or (gap.strip() == "and" and before.endswith("between "))
+            joined = re.fullmatch(_TO, gap) or (
+                gap.strip() == "and" and before.endswith("between ")
+            )
             first, last = period.ends[0], later.ends[1]
             # In "March to May 2024" the year belongs to both.
             if not re.search(r"\d{4}|this|last", text[slice(*period.span)]) and last[1:5].isdigit():
@@ -214,11 +261,24 @@ def _ranges(question: str, periods: list[Period], comparing: bool) -> Iterator[P
                     period = Period(period.span, f"{DATES}.dt.to_period('M') == {first[:8]}'")
             if joined and not comparing:
                 periods = periods[1:]
-                yield Period((period.span[0], later.span[1]), f"{DATES}.dt.normalize().between({first}, {last})")
+                yield Period(
+                    (period.span[0], later.span[1]),
+                    f"{DATES}.dt.normalize().between({first}, {last})",
+                )
                 continue
         for words, (test, end) in _OPEN_ENDS.items():
-            found = re.search(rf"\b({words})\s+(the\s+)?(year\s+|(start|beginning|end) of\s+)?$", before)
-            if found and period.ends and not comparing and (found[1] != "from" or after.startswith(" on")):
-                period = Period((found.start(), period.span[1]), f"{DATES}.dt.normalize() {test} {period.ends[end]}")
+            found = re.search(
+                rf"\b({words})\s+(the\s+)?(year\s+|(start|beginning|end) of\s+)?$", before
+            )
+            if (
+                found
+                and period.ends
+                and not comparing
+                and (found[1] != "from" or after.startswith(" on"))
+            ):
+                period = Period(
+                    (found.start(), period.span[1]),
+                    f"{DATES}.dt.normalize() {test} {period.ends[end]}",
+                )
                 break
         yield period

@@ -9,29 +9,57 @@ from hushtable.analyst.linking.links import STRONG, ColumnLink, Offer, ViewColum
 from hushtable.analyst.linking.view import View, things_in
 from hushtable.analyst.linking.words import Word, name_words
 
-_GROUPING = re.compile(r"(?i)\b(by|per|each|every|across(?! all)|for all|for different)\s+(the\s+|their\s+|\w+\s+)?$")
-_RANKED_BY = re.compile(r"(?i)\b(sort\w*|order(ed)?|rank\w*|divided|multiplied)\s+(\w+\s+)?by\s+(\w+\s+)?$")
-_BEFORE_SUBJECT = re.compile(r"(?i)\b(which|what|whose|who (?:is|was|are|were)|list|show|give|name|names|provide|find|return|top|bottom|identify)\b")
-_NO_MATTER = re.compile(r"(?i)\b(whatever|regardless of|irrespective of|no matter|including|even if)\b[^,.?]*$")
+_GROUPING = re.compile(
+    r"(?i)\b(by|per|each|every|across(?! all)|for all|for different)\s+(the\s+|their\s+|\w+\s+)?$"
+)
+_RANKED_BY = re.compile(
+    r"(?i)\b(sort\w*|order(ed)?|rank\w*|divided|multiplied)\s+(\w+\s+)?by\s+(\w+\s+)?$"
+)
+_BEFORE_SUBJECT = re.compile(
+    r"(?i)\b(which|what|whose|who (?:is|was|are|were)|list|show|give|name|names|provide|find|return|top|bottom|identify)\b"
+)
+_NO_MATTER = re.compile(
+    r"(?i)\b(whatever|regardless of|irrespective of|no matter|including|even if)\b[^,.?]*$"
+)
 _FIGURES = {"mean", "median", "sum", "count", "percent", "fraction", "std", "difference", "range"}
 
 
-def refined(question: str, words: Sequence[Word], links: list[ColumnLink], offers: Sequence[Offer], view: View) -> list[ColumnLink]:
+def refined(
+    question: str,
+    words: Sequence[Word],
+    links: list[ColumnLink],
+    offers: Sequence[Offer],
+    view: View,
+) -> list[ColumnLink]:
     """Without links that ask for nothing, and with those that people leave unsaid."""
     kept = []
     for link in links:
         said, profile = [w for w in words if w.place in link.places], link.column.profile
         only_rows = all(word.stem in view.things for word in said) or link.places <= view.places
         qualifies = any(min(other.places) == max(link.places) + 1 for other in links)
-        if not (profile.is_id and ((only_rows and link.strength < 1) or qualifies)) and not _NO_MATTER.search(question[: said[0].start]):
+        if not (
+            profile.is_id and ((only_rows and link.strength < 1) or qualifies)
+        ) and not _NO_MATTER.search(question[: said[0].start]):
             kept.append(link)
-    kept = sorted(kept + _named_rows(question, words, kept, offers, view), key=lambda link: min(link.places))
+    kept = sorted(
+        kept + _named_rows(question, words, kept, offers, view), key=lambda link: min(link.places)
+    )
     money = main_money_column(view.columns)
-    asks_how_much = re.search(r"(?i)\bhow much\b", question) and not any(link.column.profile.is_measure for link in kept)
-    return kept + [ColumnLink(money, frozenset(), STRONG - 0.1)] if money and asks_how_much else kept
+    asks_how_much = re.search(r"(?i)\bhow much\b", question) and not any(
+        link.column.profile.is_measure for link in kept
+    )
+    return (
+        kept + [ColumnLink(money, frozenset(), STRONG - 0.1)] if money and asks_how_much else kept
+    )
 
 
-def _named_rows(question: str, words: Sequence[Word], links: list[ColumnLink], offers: Sequence[Offer], view: View) -> list[ColumnLink]:
+def _named_rows(
+    question: str,
+    words: Sequence[Word],
+    links: list[ColumnLink],
+    offers: Sequence[Offer],
+    view: View,
+) -> list[ColumnLink]:
     """ "Which customers" asks for the column that names a customer."""
     taken = {place for item in (*links, *offers) for place in item.places}
     for table in view.tables:
@@ -40,12 +68,26 @@ def _named_rows(question: str, words: Sequence[Word], links: list[ColumnLink], o
         if label is None or any(link.column == label for link in links):
             continue
         for word in words:
-            if word.place in taken or not (word.stem in things or (word.stem == "name" and "name" in name_words(label.name))):
+            if word.place in taken or not (
+                word.stem in things or (word.stem == "name" and "name" in name_words(label.name))
+            ):
                 continue
-            link, before = ColumnLink(label, frozenset({word.place}), STRONG), question[: word.start]
-            opens = not any(min(other.places) < word.place for other in links) and not cues_in(before) & _FIGURES
-            qualifies = any(min(other.places) == word.place + 1 and not other.column.profile.is_measure for other in links)
-            if not qualifies and (opens and _follows_asking(before) or (table is not view.tables[0] and _GROUPING.search(before))):
+            link, before = (
+                ColumnLink(label, frozenset({word.place}), STRONG),
+                question[: word.start],
+            )
+            opens = (
+                not any(min(other.places) < word.place for other in links)
+                and not cues_in(before) & _FIGURES
+            )
+            qualifies = any(
+                min(other.places) == word.place + 1 and not other.column.profile.is_measure
+                for other in links
+            )
+            if not qualifies and (
+                (opens and _follows_asking(before))
+                or (table is not view.tables[0] and _GROUPING.search(before))
+            ):
                 return [link]
     return []
 
@@ -58,33 +100,51 @@ def _label(columns: Sequence[ViewColumn]) -> ViewColumn | None:
 def _follows_asking(before: str) -> bool:
     opening = list(_BEFORE_SUBJECT.finditer(before))
     between = before[opening[-1].end() :].lower() if opening else "by"
-    return len(between.split()) <= 6 and not re.search(r"\b(with|has|have|had|that|whose|where|by|in|for|than|did|does)\b", between)
+    return len(between.split()) <= 6 and not re.search(
+        r"\b(with|has|have|had|that|whose|where|by|in|for|than|did|does)\b", between
+    )
 
 
-def is_grouping(question: str, words: Sequence[Word], link: ColumnLink, offers: Sequence[Offer]) -> bool:
+def is_grouping(
+    question: str, words: Sequence[Word], link: ColumnLink, offers: Sequence[Offer]
+) -> bool:
     if not link.places:
         return False
     before, profile = question[: words[min(link.places)].start], link.column.profile
-    filtered = [offer for offer in offers if offer.kind == "value" and len(offer.values) == 1 and link.name in offer.columns]
+    filtered = [
+        offer
+        for offer in offers
+        if offer.kind == "value" and len(offer.values) == 1 and link.name in offer.columns
+    ]
     few = not profile.is_measure or profile.distinct <= 12
-    if re.search(r"(?i)\bby (an?|any|one|the same)\s+(\w+\s+)?$", before) or len(filtered) == 1 or not few:
+    if (
+        re.search(r"(?i)\bby (an?|any|one|the same)\s+(\w+\s+)?$", before)
+        or len(filtered) == 1
+        or not few
+    ):
         return False
     return bool(_GROUPING.search(before)) and not _RANKED_BY.search(before)
 
 
-def groups_of(question: str, words: Sequence[Word], links: Sequence[ColumnLink], offers: Sequence[Offer]) -> list[ColumnLink]:
+def groups_of(
+    question: str, words: Sequence[Word], links: Sequence[ColumnLink], offers: Sequence[Offer]
+) -> list[ColumnLink]:
     """In "by region and product" the one "by" serves both."""
     groups: list[ColumnLink] = []
     for link in (link for link in links if link.places):
         between = words[max(groups[-1].places) + 1 : min(link.places)] if groups else None
-        listed = between is not None and all(w.plain in ("and", "the", "their", "then") for w in between)
+        listed = between is not None and all(
+            w.plain in ("and", "the", "their", "then") for w in between
+        )
         few = not link.column.profile.is_measure or link.column.profile.distinct <= 12
         if is_grouping(question, words, link, offers) or (listed and few):
             groups.append(link)
     return groups
 
 
-def subject_of(question: str, words: Sequence[Word], links: Sequence[ColumnLink], offers: Sequence[Offer]) -> ColumnLink | None:
+def subject_of(
+    question: str, words: Sequence[Word], links: Sequence[ColumnLink], offers: Sequence[Offer]
+) -> ColumnLink | None:
     """The first column after the asking word, unless it only says which rows are meant."""
     placed = [link for link in links if link.places and link.strength > 0.5]
     if not placed or not _follows_asking(question[: words[min(placed[0].places)].start]):
@@ -92,7 +152,12 @@ def subject_of(question: str, words: Sequence[Word], links: Sequence[ColumnLink]
     first, second = placed[0], (*placed, None)[1]
     ranks = cues_in(question[: words[max(first.places)].end]) & {"high", "low", "extreme"}
     # "The windiest day" and "the top ranked countries" ask for a day and for countries.
-    if second and ranks and first.column.profile.type == "number" != second.column.profile.type and min(second.places) == max(first.places) + 1:
+    if (
+        second
+        and ranks
+        and first.column.profile.type == "number" != second.column.profile.type
+        and min(second.places) == max(first.places) + 1
+    ):
         return second
     if re.match(r"(?i)\W*who\b", question) and first.column.profile.type != "text":
         return None

@@ -64,7 +64,12 @@ def known_values(column: ViewColumn) -> list[str] | None:
     """None if there are too many to know."""
     if column.profile.distinct > MAX_INDEXED_VALUES:
         return None
-    return [value for index in _indexes_of(column) for values in index.whole.values() for value in values]
+    return [
+        value
+        for index in _indexes_of(column)
+        for values in index.whole.values()
+        for value in values
+    ]
 
 
 def _runs(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
@@ -80,7 +85,9 @@ def _places(run: Sequence[Word]) -> Places:
     return frozenset(word.place for word in run)
 
 
-def exact_values(question: str, words: Sequence[Word], columns: Sequence[ViewColumn]) -> list[ValueLink]:
+def exact_values(
+    question: str, words: Sequence[Word], columns: Sequence[ViewColumn]
+) -> list[ValueLink]:
     """Every run of words that is a whole value, in any letter case or number. They may overlap."""
     runs = list(_runs(words))
     keys = [_key([word.stem for word in run]) for run in runs]
@@ -121,7 +128,9 @@ def _is_meant(run: Sequence[Word], typed: str, values: list[str], column: ViewCo
 
 def loose_values(words: Sequence[Word], columns: Sequence[ViewColumn]) -> list[ValueLink]:
     """Values that are misspelled, abbreviated, called otherwise or named in part."""
-    runs = [run for run in _runs(words) if len(run) <= 4 and _may_name(run[0]) and _may_name(run[-1])]
+    runs = [
+        run for run in _runs(words) if len(run) <= 4 and _may_name(run[0]) and _may_name(run[-1])
+    ]
     links = []
     for column in columns:
         if column.profile.type != "text":
@@ -151,12 +160,27 @@ def _respelled(run: Sequence[Word], index: _Index, few: bool) -> list[Key]:
     typed = "".join(word.plain for word in run)
     if typed.isdigit():
         return []
-    keys = [index.joined[t] for t in (typed, typed.removesuffix("s")) if t in index.joined and len(t) > 2]
+    keys = [
+        index.joined[t]
+        for t in (typed, typed.removesuffix("s"))
+        if t in index.joined and len(t) > 2
+    ]
     if few or len(typed) > 7:
-        keys += [key for text, key in index.joined.items() if abs(len(text) - len(typed)) < 4 and (is_typo(typed, text) or is_typo(typed.removesuffix("s"), text))]
+        keys += [
+            key
+            for text, key in index.joined.items()
+            if abs(len(text) - len(typed)) < 4
+            and (is_typo(typed, text) or is_typo(typed.removesuffix("s"), text))
+        ]
     if few and len(run) == 1:
-        keys += [(word,) for word in lexicon.VALUE_SYNONYMS.get(run[0].stem, ()) if (word,) in index.whole]
-        keys += [key for text, key in index.joined.items() if len(text) > 4 and typed.startswith(text)]
+        keys += [
+            (word,)
+            for word in lexicon.VALUE_SYNONYMS.get(run[0].stem, ())
+            if (word,) in index.whole
+        ]
+        keys += [
+            key for text, key in index.joined.items() if len(text) > 4 and typed.startswith(text)
+        ]
         if run[0].text.isupper() and len(typed) > 1:
             keys += [key for key in index.whole if "".join(word[:1] for word in key) == typed]
     return keys

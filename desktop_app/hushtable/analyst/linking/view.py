@@ -14,7 +14,9 @@ from hushtable.sources.source import Source
 
 MAX_JOINED = 4
 _UNMATCHED = re.compile(r"(?i)\b(never|without|no|not|\w+n['’]t)\b")
-_TWO_VERSIONS = re.compile(r"(?i)\b(two|both|other|second|between the) (tables?|files?|sheets?|versions?|lists?)\b")
+_TWO_VERSIONS = re.compile(
+    r"(?i)\b(two|both|other|second|between the) (tables?|files?|sheets?|versions?|lists?)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ class View:
     def things(self) -> frozenset[str]:
         """What a row is: the first table's name, and the name of its own id."""
         first = self.tables[0]
-        ids = [column.name for column in first.profile.columns[:1] if column.is_id and column.unique]
+        ids = [
+            column.name for column in first.profile.columns[:1] if column.is_id and column.unique
+        ]
         return things_in(first.name, *ids)
 
 
@@ -57,7 +61,9 @@ def choose_view(question: str, words: Sequence[Word], sources: Sequence[Source])
     covered: dict[int, float] = {}
 
     def gain(source: Source) -> float:
-        return sum(max(0, worth - covered.get(place, 0)) for place, worth in evidence[source.name].items())
+        return sum(
+            max(0, worth - covered.get(place, 0)) for place, worth in evidence[source.name].items()
+        )
 
     while len(chosen) < MAX_JOINED:
         best = max(sources, key=lambda source: (round(gain(source), 2), -sources.index(source)))
@@ -67,7 +73,11 @@ def choose_view(question: str, words: Sequence[Word], sources: Sequence[Source])
         covered |= {p: max(w, covered.get(p, 0)) for p, w in evidence[best.name].items()}
     alike = [source for source in sources if _shape(source) == _shape(chosen[0])]
     if len(alike) > 1:
-        return _versions(alike) if len(alike) == 2 and _TWO_VERSIONS.search(question) else _stacked(alike)
+        return (
+            _versions(alike)
+            if len(alike) == 2 and _TWO_VERSIONS.search(question)
+            else _stacked(alike)
+        )
     places = frozenset(place for source in chosen for place in named[source.name])
     view = _unmatched(question, words, chosen, sources, evidence) or _joined(chosen, sources)
     return replace(view, places=places)
@@ -84,59 +94,105 @@ def _named(words: Sequence[Word], source: Source, sources: Sequence[Source]) -> 
     said = {word.stem for word in words}
     if not own <= said:
         own -= {word for name in shorter for word in name}
-    return frozenset(word.place for word in words if word.is_content and own & SYNONYMS.get(word.stem, {word.stem}))
+    return frozenset(
+        word.place
+        for word in words
+        if word.is_content and own & SYNONYMS.get(word.stem, {word.stem})
+    )
 
 
-def _evidence(question: str, words: Sequence[Word], source: Source, named: dict[str, Places]) -> dict[int, float]:
+def _evidence(
+    question: str, words: Sequence[Word], source: Source, named: dict[str, Places]
+) -> dict[int, float]:
     columns = own_columns(source)
     # A column that is called after another table only points there.
     tables = {place for name, places in named.items() if name != source.name for place in places}
     worth = {
-        place: 0.45 if link.column.profile.is_id or (place in tables and not link.column.profile.is_measure) else link.strength
+        place: 0.45
+        if link.column.profile.is_id or (place in tables and not link.column.profile.is_measure)
+        else link.strength
         for link in link_columns(words, columns)
         for place in link.places
     }
-    worth |= {place: 1.0 for link in exact_values(question, words, columns) for place in link.places}
+    worth |= {
+        place: 1.0 for link in exact_values(question, words, columns) for place in link.places
+    }
     exact = set(stems(source.name))
-    return worth | {place: max(worth.get(place, 0), 1.1 if words[place].stem in exact else 0.7) for place in named[source.name]}
+    return worth | {
+        place: max(worth.get(place, 0), 1.1 if words[place].stem in exact else 0.7)
+        for place in named[source.name]
+    }
 
 
 def _stacked(tables: list[Source]) -> View:
     """Files of one shape, such as a file a month, are one table with a column for the file."""
     name = "source" if "source" not in _shape(tables[0]) else "source file"
     counts = tuple((table.name, table.profile.rows) for table in tables)
-    label = ViewColumn(name, Column(name, "text", sum(n for _, n in counts), 0, len(tables), common=counts))
+    label = ViewColumn(
+        name, Column(name, "text", sum(n for _, n in counts), 0, len(tables), common=counts)
+    )
     columns = (replace(column, sources=tuple(tables)) for column in own_columns(tables[0]))
     frames = ", ".join(f"{table.name!r}: {table.name}" for table in tables)
-    return View(tuple(tables), (*columns, label), f"df = pd.concat({{{frames}}}, names=[{name!r}]).reset_index(0).reset_index(drop=True)\n")
+    return View(
+        tuple(tables),
+        (*columns, label),
+        f"df = pd.concat({{{frames}}}, names=[{name!r}]).reset_index(0).reset_index(drop=True)\n",
+    )
 
 
 def _versions(tables: list[Source]) -> View:
-    return View(tuple(tables), own_columns(tables[0]), f"df = {tables[0].name}\nother = {tables[1].name}\n")
+    return View(
+        tuple(tables), own_columns(tables[0]), f"df = {tables[0].name}\nother = {tables[1].name}\n"
+    )
 
 
-def _path(start: Sequence[Source], goal: Source, sources: Sequence[Source]) -> list[tuple[Source, Key]]:
+def _path(
+    start: Sequence[Source], goal: Source, sources: Sequence[Source]
+) -> list[tuple[Source, Key]]:
     """The best way to `goal`, directly or through one table between."""
     ways = [[(goal, key)] for table in start if (key := key_between(table, goal))]
     for middle in sources:
         if middle is not goal and middle not in start and (onward := key_between(middle, goal)):
-            ways += [[(middle, key), (goal, onward)] for table in start if (key := key_between(table, middle))]
+            ways += [
+                [(middle, key), (goal, onward)]
+                for table in start
+                if (key := key_between(table, middle))
+            ]
     return max(ways, key=lambda way: min(key.score for _, key in way) - 0.8 * len(way), default=[])
 
 
 def _joined(chosen: list[Source], sources: Sequence[Source]) -> View:
     # The table that points at the others comes first, so that each of its rows counts once.
-    first = max(chosen, key=lambda a: sum(k.child == a.name for b in chosen if b is not a and (k := key_between(a, b))))
+    first = max(
+        chosen,
+        key=lambda a: sum(
+            k.child == a.name for b in chosen if b is not a and (k := key_between(a, b))
+        ),
+    )
     tables, columns, code = [first], list(own_columns(first)), first.name
     for goal in chosen:
         for table, key in [] if goal in tables else _path(tables, goal, sources):
-            theirs, (owner, mine) = (key.label, (key.child, key.pointer)) if key.parent == table.name else (key.pointer, (key.parent, key.label))
-            left = next((c.name for c in columns if c.sources[0].name == owner and c.profile.name == mine), mine)
+            theirs, (owner, mine) = (
+                (key.label, (key.child, key.pointer))
+                if key.parent == table.name
+                else (key.pointer, (key.parent, key.label))
+            )
+            left = next(
+                (c.name for c in columns if c.sources[0].name == owner and c.profile.name == mine),
+                mine,
+            )
             taken = {column.name for column in columns}
             added = [column for column in own_columns(table) if not column.name == theirs == left]
-            columns += [replace(c, name=f"{c.name} of {table.name}") if c.name in taken else c for c in added]
+            columns += [
+                replace(c, name=f"{c.name} of {table.name}") if c.name in taken else c
+                for c in added
+            ]
             on = f"on={left!r}" if left == theirs else f"left_on={left!r}, right_on={theirs!r}"
-            suffixes = f", suffixes=('', ' of {table.name}')" if any(c.name in taken for c in added) else ""
+            suffixes = (
+                f", suffixes=('', ' of {table.name}')"
+                if any(c.name in taken for c in added)
+                else ""
+            )
             how = ", how='left'" if key.parent == table.name else ""
             code += f".merge({table.name}, {on}{how}{suffixes})"
             tables.append(table)
@@ -154,14 +210,26 @@ def _unmatched(
     negation = _UNMATCHED.search(question)
     if not negation or len(chosen) != 2:
         return None
-    first_said = {s.name: min((words[p].start for p, w in evidence[s.name].items() if w > 1), default=None) for s in chosen}
-    kept, other = sorted(chosen, key=lambda source: (first_said[source.name] is None, first_said[source.name]))
+    first_said = {
+        s.name: min((words[p].start for p, w in evidence[s.name].items() if w > 1), default=None)
+        for s in chosen
+    }
+    kept, other = sorted(
+        chosen, key=lambda source: (first_said[source.name] is None, first_said[source.name])
+    )
     said_at = first_said[other.name]
     way = _path([kept], other, sources)
-    if said_at is None or not 0 < said_at - negation.start() < 40 or not way or way[0][1].parent != kept.name:
+    if (
+        said_at is None
+        or not 0 < said_at - negation.start() < 40
+        or not way
+        or way[0][1].parent != kept.name
+    ):
         return None
     key = way[0][1]
     places = frozenset(w.place for w in words if negation.start() <= w.start <= said_at)
     code = f"~df[{key.label!r}].isin({key.child}[{key.pointer!r}])"
-    offer = Offer("condition", f"without_{other.name}", code, f"without {other.name}", (key.label,), places)
+    offer = Offer(
+        "condition", f"without_{other.name}", code, f"without {other.name}", (key.label,), places
+    )
     return View((kept,), own_columns(kept), f"df = {kept.name}\n", offers=(offer,))

@@ -45,7 +45,11 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=50_000)
 def stem(plain: str) -> str:
     # A stemmer keeps state while it works, so threads cannot share one.
-    return plain.lstrip("0") if plain.isdigit() else str(snowballstemmer.stemmer("english").stemWord(plain))
+    return (
+        plain.lstrip("0")
+        if plain.isdigit()
+        else str(snowballstemmer.stemmer("english").stemWord(plain))
+    )
 
 
 def split(text: str) -> list[Word]:
@@ -82,7 +86,11 @@ def respelled(question: str, own_words: Collection[str]) -> str:
 
     def mend(found: re.Match[str]) -> str:
         typed = found[0]
-        slips = (m for m in _LEXICON["respelled"].split() if len(typed) < len(m) or sorted(typed) == sorted(m))
+        slips = (
+            m
+            for m in _LEXICON["respelled"].split()
+            if len(typed) < len(m) or sorted(typed) == sorted(m)
+        )
         known = typed in own_words or stem(typed) in FILLER | OPERATIONS
         return typed if known else next((meant for meant in slips if is_typo(typed, meant)), typed)
 

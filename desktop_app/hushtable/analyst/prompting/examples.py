@@ -71,7 +71,9 @@ def _features(question: str, kinds: Mapping[str, str]) -> dict[str, float]:
     features = {word: 0.5 for word in plain if word not in _UNTELLING}
     features |= {f"{a} {b}": 0.5 for a, b in pairwise(["^", *marked])}
     features |= {f"cue {cue}": 1.5 for cue in cues_in(text)}
-    slots = [word for word in re.findall(r"\b_(\w+)_\b", text) if word in {*KINDS.values(), "mask", "n"}]
+    slots = [
+        word for word in re.findall(r"\b_(\w+)_\b", text) if word in {*KINDS.values(), "mask", "n"}
+    ]
     for slot, count in Counter(slots).items():
         features |= {f"{slot} {n}": 2.0 for n in range(count)}
     return features | {"slots " + " ".join(s for s in slots if s != "mask"): 1.0}

@@ -28,7 +28,10 @@ def describe_tables(sources: Sequence[Source], budget_chars: int) -> str:
         head = f"# Table {'df' if len(sources) == 1 else source.name}, with the columns:\n"
         versions = (_columns(source.profile.columns, values) for values in (6, 3, 1, 0, -1))
         text = next((text for text in versions if len(text) <= share), None)
-        parts.append(head + (text or _columns(source.profile.columns, -1)[:share].rpartition(", ")[0] + ", ...\n"))
+        parts.append(
+            head
+            + (text or _columns(source.profile.columns, -1)[:share].rpartition(", ")[0] + ", ...\n")
+        )
     return "".join(parts)[: 2 * budget_chars].rpartition("\n")[0] + "\n\n"
 
 
@@ -44,7 +47,9 @@ def first_rows(sources: Sequence[Source], count: int, budget_chars: int) -> str:
 
 def _columns(columns: Sequence[Column], values: int) -> str:
     entries = []
-    for _, alike in groupby(columns, key=lambda column: (re.sub(r"\d+", "", column.name), column.type)):
+    for _, alike in groupby(
+        columns, key=lambda column: (re.sub(r"\d+", "", column.name), column.type)
+    ):
         series = list(alike)
         if len(series) > 3:
             entries.append(f"{quoted(series[0].name)} to {_column(series[-1], values)}")

@@ -22,8 +22,12 @@ def linked_question(brief: Brief) -> str:
         last = -9
         for place in sorted(places):
             between = brief.words[last + 1 : place]
-            goes_on = place - last <= 3 and all(w.plain in _JOINERS and w.place not in names for w in between)
-            names.update({word.place: "" for word in between if goes_on} | {place: "" if goes_on else name})
+            goes_on = place - last <= 3 and all(
+                w.plain in _JOINERS and w.place not in names for w in between
+            )
+            names.update(
+                {word.place: "" for word in between if goes_on} | {place: "" if goes_on else name}
+            )
             last = place
 
     for link in brief.named:
@@ -43,7 +47,9 @@ def linked_question(brief: Brief) -> str:
             text = text[:start] + (name and f"\0{name}\1") + text[word.end :]
     text = re.sub(r"""["'‘“](\x00[^\x01]+\x01)[)%]?["'’”]""", r"\1", _LEAD_IN.sub("", text))
     text = re.sub(r"(?<=\x01)['’]s\b|[\x00\x01]", "", _ANSWER_FORMAT.sub("", text))
-    unplaced = [f"`{offer.name}`" for offer in brief.conditions if not offer.places and offer.required]
+    unplaced = [
+        f"`{offer.name}`" for offer in brief.conditions if not offer.places and offer.required
+    ]
     unplaced += [quoted(link.name) for link in brief.named if not link.places]
     return " ".join([*text.split(), *unplaced])
 
@@ -56,5 +62,7 @@ def kind_of(column: Column) -> str:
     if column.type == "text":
         return "label" if column.distinct > 0.9 * column.filled else "group"
     if column.type == "number":
-        return "group" if column.is_year else "label" if column.is_id and column.unique else "measure"
+        return (
+            "group" if column.is_year else "label" if column.is_id and column.unique else "measure"
+        )
     return "flag" if column.type == "boolean" else "date"

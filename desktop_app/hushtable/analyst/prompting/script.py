@@ -15,7 +15,9 @@ from hushtable_models.requests import Prompt, Request, Slot
 
 MAX_OBSERVATION_CHARS = 600
 _SYSTEM = "You are a careful data analyst who answers questions with pandas."
-_TASK = "Answer each question with pandas code. Names in backticks are ready-made boolean masks on df."
+_TASK = (
+    "Answer each question with pandas code. Names in backticks are ready-made boolean masks on df."
+)
 _FREE_TASK = (
     "Answer the last question with Python. pd, np, today and the tables exist; you may import "
     "scipy and sklearn. Think in one line, then write code that sets `answer`. Lines after a "
@@ -95,8 +97,12 @@ def question_prompt(tables: Prompt, brief: Brief, guidance: Guidance, skip: int 
     question = linked_question(brief)
     near = examples.nearest(question, column_kinds(brief), brief.asked.form)[skip:]
     count = 1 if brief.earlier else guidance.examples
-    earlier = "".join(f"# Question: {linked_question(before)}\n{code}\n\n" for before, code in brief.earlier[-1:])
-    return extended(tables, f"{_worked(reversed(near[:count]))}{earlier}{notes}# Question: {question}\n")
+    earlier = "".join(
+        f"# Question: {linked_question(before)}\n{code}\n\n" for before, code in brief.earlier[-1:]
+    )
+    return extended(
+        tables, f"{_worked(reversed(near[:count]))}{earlier}{notes}# Question: {question}\n"
+    )
 
 
 def observed(prompt: Prompt, code: str, heading: str, text: str) -> Prompt:
@@ -104,12 +110,27 @@ def observed(prompt: Prompt, code: str, heading: str, text: str) -> Prompt:
     return extended(prompt, f"{code}\n# {heading}: {lines}\n")
 
 
-def code_request(prompt: Prompt, brief: Brief, guidance: Guidance, openings: Sequence[str] = ()) -> Request:
+def code_request(
+    prompt: Prompt, brief: Brief, guidance: Guidance, openings: Sequence[str] = ()
+) -> Request:
     if not guidance.close:
-        return Request(prompt, tuple(openings) or ("# Thought:",), guidance.max_tokens, _END_OF_ACTION)
+        return Request(
+            prompt, tuple(openings) or ("# Thought:",), guidance.max_tokens, _END_OF_ACTION
+        )
     if brief.asked.form == "named values":
-        return Request(prompt, tuple(openings) or ("",), 3 * guidance.max_tokens, r"\n(?=\n|# Question|```|print)")
-    return Request(prompt, tuple(openings) or ("answer =",), guidance.max_tokens, r"\n", (column_slot(brief.column_names),))
+        return Request(
+            prompt,
+            tuple(openings) or ("",),
+            3 * guidance.max_tokens,
+            r"\n(?=\n|# Question|```|print)",
+        )
+    return Request(
+        prompt,
+        tuple(openings) or ("answer =",),
+        guidance.max_tokens,
+        r"\n",
+        (column_slot(brief.column_names),),
+    )
 
 
 def column_slot(names: Iterable[str]) -> Slot:

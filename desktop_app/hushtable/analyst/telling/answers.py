@@ -29,7 +29,9 @@ def plain_answer(desk: Desk, question: str, attempt: Attempt) -> Answer:
     return Answer(
         question,
         "answered",
-        _sentence(value, shown, computed) if value is not None else attempt.outcome.printed.strip() or "There is no result.",
+        _sentence(value, shown, computed)
+        if value is not None
+        else attempt.outcome.printed.strip() or "There is no result.",
         value,
         shown,
         reading.text,
@@ -52,8 +54,16 @@ def judged_answer(desk: Desk, brief: Brief, best: Judged, guidance: Guidance) ->
     unlikely = best.attempt.logprob < guidance.least_logprob
     if best.penalty < guidance.doubt and not unlikely:
         return replace(answer, context=context)
-    doubt = best.faults[0].message if best.faults else "I am not sure that I understood the question."
-    return replace(answer, status="unsure", doubt=doubt, alternatives=_alternatives(brief, best), context=context)
+    doubt = (
+        best.faults[0].message if best.faults else "I am not sure that I understood the question."
+    )
+    return replace(
+        answer,
+        status="unsure",
+        doubt=doubt,
+        alternatives=_alternatives(brief, best),
+        context=context,
+    )
 
 
 def _with_ties(desk: Desk, brief: Brief, attempt: Attempt) -> Attempt:

@@ -29,7 +29,9 @@ def column_of(term: Term, sources: Sequence[Source]) -> Column | None:
             return column_of(only, sources)
         case Operation("negative" | "abs" | "only if", (first, *_)):
             return column_of(first, sources)
-        case Operation("+" | "-", (first, second)) if column_of(first, sources) == column_of(second, sources):
+        case Operation("+" | "-", (first, second)) if column_of(first, sources) == column_of(
+            second, sources
+        ):
             column = column_of(first, sources)
             return column if column and column.is_measure else None
     return None
@@ -42,7 +44,11 @@ def figure(value: Value, computed: Term, sources: Sequence[Source]) -> str | Non
     percent = any(Constant(100) in product.parts for product in products[:1])
     unit = "%" if percent else column.unit if column else None
     label = bool(column and (column.is_year or column.is_id))
-    if isinstance(value, list) and 0 < len(value) <= 3 and not any(isinstance(v, list | dict) for v in value):
+    if (
+        isinstance(value, list)
+        and 0 < len(value) <= 3
+        and not any(isinstance(v, list | dict) for v in value)
+    ):
         return listed(show_cell(item, unit, label) for item in value)
     if value is None or isinstance(value, list | dict | ResultTable):
         return None
@@ -54,7 +60,11 @@ def preview(value: Value) -> str:
     if isinstance(value, ResultTable):
         return f"{value.row_count:,} {'row' if value.row_count == 1 else 'rows'} of {listed(value.rows.column_names)}"
     if isinstance(value, list | dict):
-        items = [f"{k}: {preview(v)}" for k, v in value.items()] if isinstance(value, dict) else [preview(item) for item in value[: MAX_LISTED + 1]]
+        items = (
+            [f"{k}: {preview(v)}" for k, v in value.items()]
+            if isinstance(value, dict)
+            else [preview(item) for item in value[: MAX_LISTED + 1]]
+        )
         more = f" and {len(value) - MAX_LISTED:,} more" * (len(value) > MAX_LISTED)
         return ", ".join(items[:MAX_LISTED]) + more or "Nothing"
     return "Nothing" if value is None else show_cell(value)

@@ -31,17 +31,29 @@ def read_out(desk: Desk, computed: Term) -> Reading:
     selections = list(dict.fromkeys(rows.rows_code for rows in parts if rows.filters))
     rows_code = next(iter(selections or [rows.rows_code for rows in parts]), None)
     columns = _columns(used, terms.columns(computed))
-    measured = _columns(used, terms.columns(*(m for m in terms.find(Measure, computed) if m.name not in ("share", "count if"))))
-    grouped = _columns(used, terms.columns(*(g for rows in terms.find(Computation, computed) for g in rows.groups)))
+    measured = _columns(
+        used,
+        terms.columns(
+            *(m for m in terms.find(Measure, computed) if m.name not in ("share", "count if"))
+        ),
+    )
+    grouped = _columns(
+        used, terms.columns(*(g for rows in terms.find(Computation, computed) for g in rows.groups))
+    )
     dates = next((column for column in columns if column.type == "date"), None)
 
-    asks = {relative.code: f"str({relative.code}).removesuffix(' 00:00:00')" for relative in terms.find(Relative, computed)}
+    asks = {
+        relative.code: f"str({relative.code}).removesuffix(' 00:00:00')"
+        for relative in terms.find(Relative, computed)
+    }
     if rows_code:
         lead, _, rows = rows_code.rpartition("\n")
         gaps = [column.name for column in dict.fromkeys(measured + grouped) if column.gaps]
         span = f"[rows[{dates.name!r}].min(), rows[{dates.name!r}].max()]" if dates else "None"
         whole = rows.partition(".")[0]
-        asks["rows"] = f"{lead}\nrows = {rows}\n[len(rows), len({whole}), rows[{gaps!r}].isna().sum().sum(), {span}]"
+        asks["rows"] = (
+            f"{lead}\nrows = {rows}\n[len(rows), len({whole}), rows[{gaps!r}].isna().sum().sum(), {span}]"
+        )
     found = desk.run("", asks).extras if asks else {}
     text = describe(computed, {code: str(value) for code, value in found.items() if value})
     warnings = list(_spoilers(used, computed, columns))
@@ -58,20 +70,32 @@ def read_chart(desk: Desk, chart: Chart) -> Reading:
     if not isinstance(rows, Computation):
         return read_out(desk, rows)
     y = (algebra.column(rows, spec.y),) if spec.y else ()
-    keys: list[Term] = [algebra.column(rows, name) for name in (spec.x, spec.color, spec.facet) if name]
+    keys: list[Term] = [
+        algebra.column(rows, name) for name in (spec.x, spec.color, spec.facet) if name
+    ]
     if spec.period:
         keys[0] = Operation(_PERIOD_OF[spec.period], (keys[0],))
     if spec.aggregate:
         order = Order(Measure(spec.aggregate, y), spec.top > 0) if spec.top else None
         kept = (0, abs(spec.top)) if spec.top else None
-        rows = replace(rows, groups=tuple(keys), values=(Measure(spec.aggregate, y),), measured=True, order=order, kept=kept)
+        rows = replace(
+            rows,
+            groups=tuple(keys),
+            values=(Measure(spec.aggregate, y),),
+            measured=True,
+            order=order,
+            kept=kept,
+        )
     else:
         rows = replace(rows, values=(*y, *keys))
     return read_out(desk, rows)
 
 
 def _columns(sources: list[Source], names: list[str]) -> list[Column]:
-    found = (next(filter(None, (source.profile.column(name) for source in sources)), None) for name in names)
+    found = (
+        next(filter(None, (source.profile.column(name) for source in sources)), None)
+        for name in names
+    )
     return [column for column in found if column]
 
 
@@ -83,7 +107,12 @@ def _counts(kept: int, total: int, gaps: int, span: Any) -> str:
 
 
 def _spoilers(used: list[Source], computed: Term, columns: list[Column]) -> Iterator[str]:
-    adds_up = {measure.name for measure in terms.find(Measure, computed)} & {"sum", "count", "mean", "share"}
+    adds_up = {measure.name for measure in terms.find(Measure, computed)} & {
+        "sum",
+        "count",
+        "mean",
+        "share",
+    }
     dropped = any(rows.distinct for rows in terms.find(Computation, computed))
     for source in used if adds_up and not dropped else ():
         # In a narrow table without an id, rows repeat by chance.
@@ -94,7 +123,9 @@ def _spoilers(used: list[Source], computed: Term, columns: list[Column]) -> Iter
             yield f"{column.name} has one value spelled several ways: {listed(f'“{s}”' for s in column.spellings[0])}."
 
 
-def _of_rows(used: list[Source], computed: Term, total: int, dates: Column | None, span: Any) -> Iterator[str]:
+def _of_rows(
+    used: list[Source], computed: Term, total: int, dates: Column | None, span: Any
+) -> Iterator[str]:
     joined = any(rows.joins for rows in terms.find(Computation, computed))
     first = next((source for source in used if source.name == terms.tables(computed)[0]), None)
     if joined and first and total != first.profile.rows:
@@ -114,7 +145,13 @@ def describe_sources(sources: Mapping[str, Source]) -> str:
     for name, source in sources.items():
         columns = source.profile.columns
         dates = next((c for c in columns if c.type == "date" and c.low), None)
-        span = f" {dates.name} runs from {str(dates.low)[:10]} to {str(dates.high)[:10]}." if dates else ""
+        span = (
+            f" {dates.name} runs from {str(dates.low)[:10]} to {str(dates.high)[:10]}."
+            if dates
+            else ""
+        )
         names = ", ".join(column.name for column in columns[:30]) + ", …" * (len(columns) > 30)
-        parts.append(f"{name} has {source.profile.rows:,} rows and {len(columns):,} columns: {names}.{span}")
+        parts.append(
+            f"{name} has {source.profile.rows:,} rows and {len(columns):,} columns: {names}.{span}"
+        )
     return " ".join(parts)

@@ -60,12 +60,17 @@ def habits_of(columns: Sequence[Texts], options: ImportOptions, separator: str |
                 dotted |= match[2] == "."
                 orders |= {"day-first"} if int(match[1]) > 12 else set()
                 orders |= {"month-first"} if int(match[3]) > 12 else set()
-    decimal = options.decimal or max(marks, key=marks.__getitem__, default="," if separator == ";" else ".")
+    decimal = options.decimal or max(
+        marks, key=marks.__getitem__, default="," if separator == ";" else "."
+    )
     dollars = not dotted and any("$" in cell for c in columns[:100] for cell in sample(c, 3))
     usual: DateOrder = "month-first" if dollars else "day-first"
     order = options.date_order or (next(iter(orders)) if len(orders) == 1 else usual)
     return Habits(
-        decimal, bool(options.decimal) or len(marks) == 1, order, bool(options.date_order) or len(orders) == 1
+        decimal,
+        bool(options.decimal) or len(marks) == 1,
+        order,
+        bool(options.date_order) or len(orders) == 1,
     )
 
 
@@ -93,7 +98,10 @@ class ColumnTyper:
         if kind == "text":
             return _text(cells)
         if kind == "number" and not chosen and (code := numbers.first_code(cells)):
-            return _text(cells, code=f"Kept {NAME} as text, so that codes like {quoted(code)} stay as written")
+            return _text(
+                cells,
+                code=f"Kept {NAME} as text, so that codes like {quoted(code)} stay as written",
+            )
         typed = self._convert(name, cells, some, kind)
         if typed.values.null_count == cells.null_count:
             return typed
@@ -101,7 +109,10 @@ class ColumnTyper:
         misfits = pc.and_(failed, pc.invert(pc.match_substring_regex(cells, GAP)))
         if not chosen and (row := pc.index(misfits, True).as_py()) >= 0:
             cause = f"row {self.row_number(row):,} has {quoted(cells[row].as_py())}"
-            return _text(cells, **{name: f"Kept {NAME} as text: {cause}, which does not fit the other {kind}s"})
+            return _text(
+                cells,
+                **{name: f"Kept {NAME} as text: {cause}, which does not fit the other {kind}s"},
+            )
         lost = cells.filter(failed)
         markers = listed([quoted(cell) for cell in lost.unique()[:5].to_pylist()])
         typed.notes[markers] = f"Read {markers} as empty in {NAME}"
@@ -128,7 +139,9 @@ class ColumnTyper:
         marked = any("." in cell or "," in cell for cell in some)
         if self.options.decimal != "," and (votes["."] or not marked):
             quick = numbers.plain_numbers(cells)
-            if quick is not None and (votes["."] or pa.types.is_integer(numbers.narrowed(quick).type)):
+            if quick is not None and (
+                votes["."] or pa.types.is_integer(numbers.narrowed(quick).type)
+            ):
                 return Typed(numbers.narrowed(quick))
         mark = self.habits.decimal
         values = numbers.parse_numbers(cells, mark)
@@ -139,13 +152,19 @@ class ColumnTyper:
                 mark, values = "," if mark == "." else ".", other
             elif other.null_count == values.null_count and not self.habits.decimal_known:
                 if (row := pc.index(pc.not_equal(values, other), True).as_py()) >= 0:
-                    reading = f"{quoted(cells[row].as_py())} in {NAME} as {values[row].as_py():.15g}"
-                    notes["doubtful mark"] = f"Read {reading}; change the decimal mark if it means {other[row].as_py():.15g}"
+                    reading = (
+                        f"{quoted(cells[row].as_py())} in {NAME} as {values[row].as_py():.15g}"
+                    )
+                    notes["doubtful mark"] = (
+                        f"Read {reading}; change the decimal mark if it means {other[row].as_py():.15g}"
+                    )
         if mark == "," and not notes and any("," in cell for cell in some):
             notes["commas"] = f"Read the commas in {NAME} as decimal marks"
         units = numbers.units(cells)
         if len(units) > 1:
-            notes[listed(units)] = f"Found {listed(units)} mixed in {NAME}; the figures were not converted"
+            notes[listed(units)] = (
+                f"Found {listed(units)} mixed in {NAME}; the figures were not converted"
+            )
         elif units == ["%"]:
             notes["percent"] = f"Read the percentages in {NAME} as written: 25% is 25"
         return Typed(numbers.narrowed(values), units[0] if len(units) == 1 else None, notes)
@@ -171,7 +190,9 @@ class ColumnTyper:
         if parts.short_years:
             typed.notes["century"] = f"Read the two-digit years in {NAME} as 1950 to 2049"
         if parts.has_zones:
-            typed.notes["zones"] = f"Kept the clock times in {NAME} as written, without their time zone"
+            typed.notes["zones"] = (
+                f"Kept the clock times in {NAME} as written, without their time zone"
+            )
         return typed
 
 

@@ -137,7 +137,9 @@ def parse_times(cells: Texts) -> Texts:
 def parse_durations(cells: Texts) -> Texts:
     parts = _fields(pc.extract_regex(cells.combine_chunks(), _DURATION))
     micros = np.round(_seconds(parts) * np.where(parts["sign"] > 0, -1e6, 1e6)).astype(np.int64)
-    return pa.chunked_array([pa.array(micros, mask=np.isnan(parts["hour"])).cast(pa.duration("us"))])
+    return pa.chunked_array(
+        [pa.array(micros, mask=np.isnan(parts["hour"])).cast(pa.duration("us"))]
+    )
 
 
 def _fields(found: pa.StructArray) -> dict[str, Numbers]:

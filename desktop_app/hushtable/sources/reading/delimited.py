@@ -26,13 +26,18 @@ csv.field_size_limit(MAX_UNPACKED_BYTES - 1)
 
 
 def read_delimited(data: bytes, options: ImportOptions) -> Grid:
-    encoding = options.encoding or chardet.detect(data, prefer_superset=True, max_bytes=len(data))["encoding"]
+    encoding = (
+        options.encoding
+        or chardet.detect(data, prefer_superset=True, max_bytes=len(data))["encoding"]
+    )
     if encoding is None:
         raise UnreadableFileError("is not a spreadsheet or a text file. Save it as CSV or xlsx.")
     try:
         return _read(data, encoding, options)
     except (UnicodeError, LookupError) as error:
-        raise UnreadableFileError(f"is not text in the encoding {encoding}. Choose another encoding.") from error
+        raise UnreadableFileError(
+            f"is not text in the encoding {encoding}. Choose another encoding."
+        ) from error
 
 
 def _read(data: bytes, encoding: str, options: ImportOptions) -> Grid:
@@ -45,7 +50,9 @@ def _read(data: bytes, encoding: str, options: ImportOptions) -> Grid:
     separator = options.separator or (hint[1] if hint else _separator(head))
     grid = Grid([], first_row=1 + skip, separator=separator)
     if not options.encoding and not encoding.lower().startswith("utf") and not data.isascii():
-        grid.notes.append(f"Read the text as {encoding}; choose another encoding if letters look wrong")
+        grid.notes.append(
+            f"Read the text as {encoding}; choose another encoding if letters look wrong"
+        )
     width = _common_width(head[skip:], separator)[0]
     check_shape(0, width)
     regular = None if options.max_rows else _regular_columns(data, encoding, separator, width, skip)
@@ -54,11 +61,15 @@ def _read(data: bytes, encoding: str, options: ImportOptions) -> Grid:
     if b'"' in data and _swallows_rows(grid.columns, separator, width):
         by_line = [_split_line(line, separator) for line in islice(lines(skip), options.max_rows)]
         widths = Counter(len(row) for row in by_line if len(row) > 1)
-        if widths and not any(0 < len(row) < width for row in by_line[_first_full(by_line, width) :]):
+        if widths and not any(
+            0 < len(row) < width for row in by_line[_first_full(by_line, width) :]
+        ):
             grid.columns = columns_of(by_line)
             grid.notes.append("A quote mark was not closed on its line, so it was kept as text")
         elif _ends_in_quote(lines(skip), separator):
-            grid.notes.append("A quote mark is never closed, so the rows after it may be in one cell")
+            grid.notes.append(
+                "A quote mark is never closed, so the rows after it may be in one cell"
+            )
     grid.columns = [_without_formula_quotes(column) for column in grid.columns]
     return grid
 
@@ -79,7 +90,12 @@ def _separator(lines: list[str]) -> str:
     best = max(SEPARATORS, key=lambda s: shares[s] - (0.15 if s == "," else 0))
     filled = [line.strip() for line in lines if line.strip()]
     # A lone column whose cells hold commas: its name has none.
-    if best == "," and filled and "," not in filled[0] and all(map(_LONE_NUMBER.fullmatch, filled[1:])):
+    if (
+        best == ","
+        and filled
+        and "," not in filled[0]
+        and all(map(_LONE_NUMBER.fullmatch, filled[1:]))
+    ):
         return "\t"
     if shares[best] >= 0.3:
         return best
@@ -90,7 +106,9 @@ def _separator(lines: list[str]) -> str:
     return "," if shares[","] == 0 or len(filled) < 8 else "\t"
 
 
-def _regular_columns(data: bytes, encoding: str, separator: str, width: int, skip: int) -> list[Texts] | None:
+def _regular_columns(
+    data: bytes, encoding: str, separator: str, width: int, skip: int
+) -> list[Texts] | None:
     """Arrow's parser is ten times as fast as Python's, but takes only rows of one width."""
     if separator == " " or f'{separator} "'.encode() in data[:100_000]:
         return None
@@ -99,8 +117,12 @@ def _regular_columns(data: bytes, encoding: str, separator: str, width: int, ski
     try:
         table = pa.csv.read_csv(
             pa.BufferReader(data),
-            pa.csv.ReadOptions(column_names=names, encoding=encoding, skip_rows=skip, block_size=4 << 20),
-            pa.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
+            pa.csv.ReadOptions(
+                column_names=names, encoding=encoding, skip_rows=skip, block_size=4 << 20
+            ),
+            pa.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
             pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
     except (pa.ArrowInvalid, ValueError):
@@ -115,8 +137,12 @@ def _regular_columns(data: bytes, encoding: str, separator: str, width: int, ski
 def _swallows_rows(columns: list[Texts], separator: str, width: int) -> bool:
     """Whether some cell holds a line break and a row's worth of separators."""
     for column in columns:
-        broken = column.filter(pc.or_(pc.match_substring(column, "\n"), pc.match_substring(column, "\r")))
-        if len(broken) and pc.max(pc.count_substring(broken, separator)).as_py() >= max(1, width - 1):
+        broken = column.filter(
+            pc.or_(pc.match_substring(column, "\n"), pc.match_substring(column, "\r"))
+        )
+        if len(broken) and pc.max(pc.count_substring(broken, separator)).as_py() >= max(
+            1, width - 1
+        ):
             return True
     return False
 

@@ -26,7 +26,9 @@ _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*[{\[]|\{\s*")')
 _UNNAMED_SHEET = re.compile(r"(?i)(sheet|tabelle|feuil|hoja|foglio|blad|planilha|table) ?\d*")
 
 
-def read_tables(path: Path, options: ImportOptions, text: str | None, report: Report) -> Iterator[ReadTable]:
+def read_tables(
+    path: Path, options: ImportOptions, text: str | None, report: Report
+) -> Iterator[ReadTable]:
     """Raises `UnreadableFileError` with a sentence that lacks its subject, the file's name."""
     stem = Path(path.name.removesuffix(".gz")).stem.encode(errors="replace").decode()
     found = False
@@ -41,7 +43,9 @@ def read_tables(path: Path, options: ImportOptions, text: str | None, report: Re
         raise UnreadableFileError("is empty. Check that it was saved with its data.")
 
 
-def _tables(path: Path, options: ImportOptions, text: str | None, report: Report) -> Iterator[tuple[ReadTable, bool]]:
+def _tables(
+    path: Path, options: ImportOptions, text: str | None, report: Report
+) -> Iterator[tuple[ReadTable, bool]]:
     """Each table, and whether it is the file's only one."""
     data = _load(path) if text is None else text.encode("utf-8-sig")
     report(0.1)
@@ -49,7 +53,9 @@ def _tables(path: Path, options: ImportOptions, text: str | None, report: Report
         if re.match(start, data):
             raise UnreadableFileError(f"is {what}, not a table. Save its data as CSV or xlsx.")
     if data.startswith(_WORKBOOKS):
-        tables = [t for grid in read_workbook(data, options) if (t := table_from(grid, options, report))]
+        tables = [
+            t for grid in read_workbook(data, options) if (t := table_from(grid, options, report))
+        ]
         yield from ((table, len(tables) == 1) for table in tables)
     elif data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data[:64]):
         yield read_parquet(data, options, report), True
@@ -74,7 +80,9 @@ def _load(path: Path) -> bytes:
     except FileNotFoundError as error:
         raise UnreadableFileError("was not found. Check its name and folder.") from error
     except OSError as error:
-        raise UnreadableFileError(f"could not be read ({error.strerror}). Check that you may open it.") from error
+        raise UnreadableFileError(
+            f"could not be read ({error.strerror}). Check that you may open it."
+        ) from error
     return _unpack(data) if data.startswith(b"\x1f\x8b") else data
 
 

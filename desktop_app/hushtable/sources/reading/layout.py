@@ -56,7 +56,9 @@ def find_header(grid: Grid, indices: Sequence[int], shape: Shape) -> tuple[list[
     """Places in `indices`, the first filled rows: those of the header, and where the data starts."""
     rows = grid.rows(indices)
     named = _period_header(rows)
-    first = next((p for p, row in enumerate(rows) if p != named and _starts_data(p, rows, shape)), None)
+    first = next(
+        (p for p, row in enumerate(rows) if p != named and _starts_data(p, rows, shape)), None
+    )
     if first is None:
         enough = min(shape.usual_cells, 0.75 * len(shape.types))
         header = next((p for p, row in enumerate(rows) if filled(row) >= enough), 0)
@@ -69,7 +71,11 @@ def find_header(grid: Grid, indices: Sequence[int], shape: Shape) -> tuple[list[
         header = max(above, key=lambda p: (_header_worth(p, rows, shape, named), p))
     for upper in (header - 1, header):
         adjacent = upper >= 0 and indices[upper : upper + 2] == [indices[upper], indices[upper] + 1]
-        if adjacent and upper + 1 < (first or header + 1) and _are_tiers(grid, indices[upper], rows[upper], rows[upper + 1]):
+        if (
+            adjacent
+            and upper + 1 < (first or header + 1)
+            and _are_tiers(grid, indices[upper], rows[upper], rows[upper + 1])
+        ):
             return [upper, upper + 1], upper + 2
     return [header], header + 1
 
@@ -79,7 +85,8 @@ def _starts_data(place: int, rows: list[Row], shape: Shape) -> bool:
     if not shape.is_data(rows[place]):
         return False
     return not any(
-        filled(later) > filled(rows[place]) and (shape.fit(later)[0] == 0 < shape.fit(later)[1] or _names_periods(later))
+        filled(later) > filled(rows[place])
+        and (shape.fit(later)[0] == 0 < shape.fit(later)[1] or _names_periods(later))
         and filled(rows[place]) <= 2
         for later in rows[place + 1 : place + 8]
     )
@@ -89,7 +96,9 @@ def _header_worth(place: int, rows: list[Row], shape: Shape, named: int | None) 
     row = rows[place]
     if place == named:
         return filled(row) + 0.5
-    repeats = sum(any(cell == later[i] for later in rows[place + 2 :]) for i, cell in enumerate(row) if cell)
+    repeats = sum(
+        any(cell == later[i] for later in rows[place + 2 :]) for i, cell in enumerate(row) if cell
+    )
     words = sum(kind_of(cell) == "text" or cell == "#" for cell in row)
     typed = sum(kind_of(cell) in ("number", "gap") and cell != "#" for cell in row)
     # With stray words in its numbers a row is no data row, but its other cells give it away.
@@ -126,7 +135,10 @@ def _are_tiers(grid: Grid, upper_index: int, upper: Row, lower: Row) -> bool:
         return _covers(grid, upper_index, upper, lower)
     completes = any(top and not low for top, low in zip(upper, lower, strict=True))
     names = [cell for cell in lower if cell]
-    spaced = any(top and not after and low for top, after, low in zip(upper[1:], upper[2:], lower[2:], strict=False))
+    spaced = any(
+        top and not after and low
+        for top, after, low in zip(upper[1:], upper[2:], lower[2:], strict=False)
+    )
     named_all = all(top or low for top, low in zip(upper[:2], lower[:2], strict=True))
     groups = filled(upper) > 1 and spaced and (len(set(names)) < len(names) or not upper[0])
     return (completes and named_all and (filled(upper) > 2 or spaced)) or groups
@@ -134,11 +146,15 @@ def _are_tiers(grid: Grid, upper_index: int, upper: Row, lower: Row) -> bool:
 
 def _covers(grid: Grid, upper_index: int, upper: Row, lower: Row) -> bool:
     """Whether the rows share a name, or merged labels reach over all columns past the first."""
-    covered = {i for row, first, last in grid.spans if row == upper_index for i in range(first, last + 1)}
+    covered = {
+        i for row, first, last in grid.spans if row == upper_index for i in range(first, last + 1)
+    }
     covered |= {i for i, cell in enumerate(upper) if cell}
     shared = any(top and low in ("", top) for top, low in zip(upper, lower, strict=True))
     grouped = not upper[0] or len(set(filter(None, lower))) < filled(lower)
-    return shared or (grouped and all(i in covered for i in range(min(covered), len(lower)) if lower[i]))
+    return shared or (
+        grouped and all(i in covered for i in range(min(covered), len(lower)) if lower[i])
+    )
 
 
 def header_names(rows: Sequence[Row]) -> list[str]:
@@ -165,7 +181,10 @@ def count_notes_below(grid: Grid, indices: Sequence[int], shape: Shape) -> int:
         row = rows[place]
         if _NOTE.match(next(filter(None, row))) and filled(row) < min(3, shape.usual_cells):
             return False
-        return shape.is_data(row) or (filled(row) >= max(2, 0.75 * shape.usual_cells) and not (typed and spaced[place] and shape.fit(row)[1] and not shape.fit(row)[0]))
+        return shape.is_data(row) or (
+            filled(row) >= max(2, 0.75 * shape.usual_cells)
+            and not (typed and spaced[place] and shape.fit(row)[1] and not shape.fit(row)[0])
+        )
 
     if shape.usual_cells <= 1:
         return sum(1 for row in rows[-1:] if len(rows) > 1 and typed and shape.fit(row)[1])

@@ -19,6 +19,8 @@ def check_bytes(size: int) -> None:
 
 def check_shape(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
     if columns > MAX_COLUMNS:
-        raise UnreadableFileError(f"has more than {MAX_COLUMNS:,} columns. Save only those you need.")
+        raise UnreadableFileError(
+            f"has more than {MAX_COLUMNS:,} columns. Save only those you need."
+        )
     if rows * columns > max_cells:
         raise UnreadableFileError(f"has more than {max_cells:,} cells. Split it and open one part.")

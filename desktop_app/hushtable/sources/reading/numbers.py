@@ -22,7 +22,9 @@ _AFTER = f"[)]?(?:[{_SPACE}]*(?:{_UNIT}))?[{_MINUS})]?"
 
 def _digits(decimal: str, thousands: str) -> str:
     groups = f"[{thousands}'’{_SPACE}]"
-    whole = f"[0-9]+|[1-9][0-9]{{0,2}}(?:{groups}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}}"
+    whole = (
+        f"[0-9]+|[1-9][0-9]{{0,2}}(?:{groups}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}}"
+    )
     return f"(?:(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+][0-9]+|e[0-9]+)?"
 
 
@@ -85,6 +87,8 @@ def units(cells: Texts) -> list[str]:
 def narrowed(numbers: Texts) -> Texts:
     """Whole numbers as integers, so that a year or a count does not show as 2024.0."""
     try:
-        return numbers.cast(pa.int64()) if (pc.max(pc.abs(numbers)).as_py() or 0) < 2**53 else numbers
+        return (
+            numbers.cast(pa.int64()) if (pc.max(pc.abs(numbers)).as_py() or 0) < 2**53 else numbers
+        )
     except pa.ArrowInvalid:
         return numbers

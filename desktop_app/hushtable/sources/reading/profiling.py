@@ -16,15 +16,23 @@ MAX_DISTINCT_FOR_SPELLINGS = 5_000
 
 def profile(table: pa.Table, units: Mapping[str, str]) -> Profile:
     with ThreadPoolExecutor(TYPING_THREADS) as pool:
-        columns = pool.map(lambda name: _column(name, table[name], units.get(name)), table.column_names)
+        columns = pool.map(
+            lambda name: _column(name, table[name], units.get(name)), table.column_names
+        )
     return Profile(table.num_rows, tuple(columns))
 
 
 def _column(name: str, cells: pa.ChunkedArray, unit: str | None) -> Column:
     kind = type_of(cells.type)
     values, counts = (cells.drop_null() if cells.null_count else cells).value_counts().flatten()
-    top = pc.top_k_unstable(counts, COMMON_VALUES) if len(values) > 1000 else pc.array_sort_indices(counts, order="descending")[:COMMON_VALUES]
-    common = zip(map(plain_cell, values.take(top).to_pylist()), counts.take(top).to_pylist(), strict=True)
+    top = (
+        pc.top_k_unstable(counts, COMMON_VALUES)
+        if len(values) > 1000
+        else pc.array_sort_indices(counts, order="descending")[:COMMON_VALUES]
+    )
+    common = zip(
+        map(plain_cell, values.take(top).to_pylist()), counts.take(top).to_pylist(), strict=True
+    )
     ends = pc.min_max(values).as_py() if kind in ("number", "date", "time") else {}
     few_texts = kind == "text" and len(values) <= MAX_DISTINCT_FOR_SPELLINGS
     return Column(

@@ -57,7 +57,9 @@ def _plain_column(name: str, column: Texts, notes: list[str]) -> Texts:
         return column
     if kind in (pa.string(), pa.large_string(), pa.string_view()):
         return column.cast(pa.large_string())
-    return pa.chunked_array([[v if v is None else str(v) for v in column.to_pylist()]], pa.large_string())
+    return pa.chunked_array(
+        [[v if v is None else str(v) for v in column.to_pylist()]], pa.large_string()
+    )
 
 
 def read_json(data: bytes, options: ImportOptions, report: Report) -> list[ReadTable]:
@@ -105,7 +107,9 @@ def _lists(value: Any) -> dict[str, list[Any]]:
 def _flatten(record: Any, prefix: str = "") -> dict[str, Any]:
     if not isinstance(record, dict):
         return {prefix.rstrip(".") or "value": record}
-    return {k: v for key, item in record.items() for k, v in _flatten(item, f"{prefix}{key}.").items()}
+    return {
+        k: v for key, item in record.items() for k, v in _flatten(item, f"{prefix}{key}.").items()
+    }
 
 
 def _text(value: Any) -> str | None:
@@ -115,7 +119,9 @@ def _text(value: Any) -> str | None:
     return (STORED_NUMBER if exact else "") + msgspec.json.encode(value).decode()
 
 
-def _typed(cells: dict[str, Texts], options: ImportOptions, report: Report, notes: list[str]) -> ReadTable:
+def _typed(
+    cells: dict[str, Texts], options: ImportOptions, report: Report, notes: list[str]
+) -> ReadTable:
     texts = [column for column in cells.values() if pa.types.is_string(column.type)]
     typer = ColumnTyper(options, habits_of(texts, options, None), lambda row: row + 1)
     table = typed_table(cells, typer, report)

@@ -54,7 +54,13 @@ def table_from(grid: Grid, options: ImportOptions, report: Report) -> ReadTable 
         notes.append(f"Left out {counted(len(columns) - len(kept), 'empty column')}")
     if header and (note := _overflow_note(names, columns, body + grid.first_row)):
         notes.append(note)
-    cells = dict(zip(unique_names([names[i] for i in kept], notes if header else []), (columns[i] for i in kept), strict=True))
+    cells = dict(
+        zip(
+            unique_names([names[i] for i in kept], notes if header else []),
+            (columns[i] for i in kept),
+            strict=True,
+        )
+    )
     del columns
     habits = habits_of(list(cells.values()), options, grid.separator)
     typer = ColumnTyper(options, habits, lambda row: int(body[row]) + grid.first_row)
@@ -119,14 +125,21 @@ def _split_header(
         first = next(filter(None, grid.rows([int(used[0])])[0]))
         notes.append(f"Skipped {counted(titles, 'title row')}, starting with {quoted(first)}")
     if len(header) == 2:
-        notes.append(f"Joined rows {header[0] + grid.first_row} and {header[1] + grid.first_row} into column names")
+        notes.append(
+            f"Joined rows {header[0] + grid.first_row} and {header[1] + grid.first_row} into column names"
+        )
     if not header and header_row is None:
         notes.append("Found no header row, so the columns are numbered")
     return header, used[start:]
 
 
 def _without_extras(
-    grid: Grid, header: list[int], body: Indices, shape: layout.Shape, options: ImportOptions, notes: list[str]
+    grid: Grid,
+    header: list[int],
+    body: Indices,
+    shape: layout.Shape,
+    options: ImportOptions,
+    notes: list[str],
 ) -> Indices:
     def numbered(noun: str, rows: Indices) -> str:
         return f"{noun}{'s' if len(rows) > 1 else ''} {listed((rows + grid.first_row).tolist())}"
@@ -137,7 +150,9 @@ def _without_extras(
         notes.append(f"Skipped {counted(empty, 'empty row')}")
     if below := layout.count_notes_below(grid, body[-layout.TAIL_ROWS :].tolist(), shape):
         first = next(filter(None, grid.rows([int(body[-below])])[0]))
-        notes.append(f"Left out the {numbered('note row', body[-below:])}, starting with {quoted(first)}")
+        notes.append(
+            f"Left out the {numbered('note row', body[-below:])}, starting with {quoted(first)}"
+        )
         body = body[:-below]
     if header and len(again := _repeats(grid, header[-1], body)):
         notes.append(f"Left out the repeated header in {numbered('row', again)}")
@@ -145,9 +160,13 @@ def _without_extras(
     if not len(body):
         return body
     columns = _select(grid.columns, body)
-    totals, doubtful = find_totals(columns, shape, habits_of(columns, options, grid.separator).decimal)
+    totals, doubtful = find_totals(
+        columns, shape, habits_of(columns, options, grid.separator).decimal
+    )
     if doubtful:
-        notes.append(f"Kept {numbered('row', body[doubtful])}: labelled as a total, but not the sum of the others")
+        notes.append(
+            f"Kept {numbered('row', body[doubtful])}: labelled as a total, but not the sum of the others"
+        )
     if totals:
         notes.append(f"Left out the {numbered('total row', body[totals])}")
     return np.delete(body, totals)

@@ -19,7 +19,9 @@ SEARCHED_ROWS = 50_000
 CLOSING_ROWS = 5
 
 
-def find_totals(columns: list[Texts], shape: Shape, decimal: DecimalMark) -> tuple[list[int], list[int]]:
+def find_totals(
+    columns: list[Texts], shape: Shape, decimal: DecimalMark
+) -> tuple[list[int], list[int]]:
     """The rows that are totals, and those that are labelled so but do not add up.
 
     A label alone proves nothing: a payee may be called Total, and a survey may report a total for
@@ -51,7 +53,9 @@ def find_totals(columns: list[Texts], shape: Shape, decimal: DecimalMark) -> tup
         bare = bool(_BARE_LABEL.fullmatch(as_text(label)))
         sparse = sum(column[row].is_valid for column in columns) < shape.usual_cells
         closes = len(labels) == 1 and row == height - 1 and height > 1
-        if (agreeing and (bare or sparse or height > 3)) or (bare and closes and (sparse or _exceeds(stated, plain))):
+        if (agreeing and (bare or sparse or height > 3)) or (
+            bare and closes and (sparse or _exceeds(stated, plain))
+        ):
             totals.append(row)
             previous = row
         elif bare and len(labels) <= 3:

@@ -13,7 +13,6 @@ from hushtable.sources.reading.grid import STORED_NUMBER, Grid, columns_of, coun
 from hushtable.sources.reading.limits import MAX_SHEET_CELLS, check_bytes, check_shape
 
 
-
 def read_workbook(data: bytes, options: ImportOptions) -> Iterator[Grid]:
     try:
         if data.startswith(b"PK"):
@@ -28,8 +27,13 @@ def read_workbook(data: bytes, options: ImportOptions) -> Iterator[Grid]:
                     grid.notes.append("This sheet is hidden in the workbook")
                 yield grid
     except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
-        if isinstance(error, calamine.PasswordError) or "EncryptedPackage".encode("utf-16-le") in data:
-            raise UnreadableFileError("has a password. Save a copy without one and open that.") from error
+        if (
+            isinstance(error, calamine.PasswordError)
+            or "EncryptedPackage".encode("utf-16-le") in data
+        ):
+            raise UnreadableFileError(
+                "has a password. Save a copy without one and open that."
+            ) from error
         raise UnreadableFileError(
             "is damaged or is not a workbook. Open it in Excel and save it again as xlsx."
         ) from error
@@ -65,5 +69,7 @@ def _text(cell: Any) -> str:
         return str(cell).upper()
     if isinstance(cell, int | float):
         # Excel keeps 15 digits; those beyond are noise from binary fractions.
-        return STORED_NUMBER + (str(int(cell)) if cell % 1 == 0 and abs(cell) < 1e18 else f"{cell:.15g}")
+        return STORED_NUMBER + (
+            str(int(cell)) if cell % 1 == 0 and abs(cell) < 1e18 else f"{cell:.15g}"
+        )
     return str(plain_cell(cell))

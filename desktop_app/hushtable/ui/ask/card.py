@@ -15,7 +15,17 @@ from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.work import Work
-from hushtable.ui.widgets import STRETCH, Flow, button, column, discard, frame, label, menu_button, row
+from hushtable.ui.widgets import (
+    STRETCH,
+    Flow,
+    button,
+    column,
+    discard,
+    frame,
+    label,
+    menu_button,
+    row,
+)
 from hushtable.workspace.exports.tables import as_table
 from hushtable_kernel.wire import ResultTable
 
@@ -42,12 +52,23 @@ def step_widget(step: Step) -> QWidget:
 
 
 class AnswerCard(QWidget):
-    def __init__(self, answer: Answer, steps: Sequence[Thought | Action | Observation], work: Work, conversation: Conversation, exporter: Exporter) -> None:
+    def __init__(
+        self,
+        answer: Answer,
+        steps: Sequence[Thought | Action | Observation],
+        work: Work,
+        conversation: Conversation,
+        exporter: Exporter,
+    ) -> None:
         super().__init__()
         self.answer, self._steps = answer, steps
         self._work, self._conversation, self._exporter = work, conversation, exporter
         self._details: QWidget | None = None
-        self._is_table = not answer.figure and isinstance(answer.value, ResultTable | list | dict) and bool(answer.value)
+        self._is_table = (
+            not answer.figure
+            and isinstance(answer.value, ResultTable | list | dict)
+            and bool(answer.value)
+        )
         card = frame("card")
         self._body = column(*self._doubt(), *self._result(), self._buttons(), on=card, margin=16)
         column(bubble(answer.question), card, on=self)
@@ -57,15 +78,32 @@ class AnswerCard(QWidget):
         if answer.status != "unsure":
             return []
         others = Flow()
-        others.set_parts([button(name, partial(self._conversation.ask, question, answer), "chip") for name, question in answer.alternatives])
-        return [label(f"Best guess. {answer.doubt}", "doubt"), *[others] * bool(answer.alternatives)]
+        others.set_parts(
+            [
+                button(name, partial(self._conversation.ask, question, answer), "chip")
+                for name, question in answer.alternatives
+            ]
+        )
+        return [
+            label(f"Best guess. {answer.doubt}", "doubt"),
+            *[others] * bool(answer.alternatives),
+        ]
 
     def _result(self) -> list[QWidget]:
         answer, parts = self.answer, list[QWidget]()
         # When a chart was asked for, its figures are one click away.
-        only_chart = answer.chart and answer.chart.code == answer.code and answer.chart.selection and answer.text == f"{answer.chart.title}."
+        only_chart = (
+            answer.chart
+            and answer.chart.code == answer.code
+            and answer.chart.selection
+            and answer.text == f"{answer.chart.title}."
+        )
         if answer.figure:
-            parts.append(label(answer.figure, "figure" if len(answer.figure) <= MAX_FIGURE_CHARS else "heading"))
+            parts.append(
+                label(
+                    answer.figure, "figure" if len(answer.figure) <= MAX_FIGURE_CHARS else "heading"
+                )
+            )
         elif not self._is_table:
             parts.append(label(answer.text, "warning" if answer.status == "failed" else ""))
         if answer.reading:
@@ -74,16 +112,27 @@ class AnswerCard(QWidget):
         if self._is_table and not only_chart:
             parts += self._table()
         if answer.chart:
-            parts.insert(0 if only_chart else len(parts), ChartCard(answer.chart, self._work, self._exporter, framed=False, today=answer.today))
+            parts.insert(
+                0 if only_chart else len(parts),
+                ChartCard(
+                    answer.chart, self._work, self._exporter, framed=False, today=answer.today
+                ),
+            )
         return parts
 
     def _table(self) -> list[QWidget]:
         value, grid = self.answer.value, Grid(self._exporter)
         rows = as_table(value)
         grid.show_rows(rows)
-        grid.setFixedHeight((min(rows.num_rows, SHOWN_ROWS) + 1) * ROW_PX + (14 if rows.num_columns > 5 else 2))
+        grid.setFixedHeight(
+            (min(rows.num_rows, SHOWN_ROWS) + 1) * ROW_PX + (14 if rows.num_columns > 5 else 2)
+        )
         count = value.row_count if isinstance(value, ResultTable) else rows.num_rows
-        more = f"The first {rows.num_rows:,} of {count:,} rows. Copy and Export give all." if count > rows.num_rows else f"{count:,} rows"
+        more = (
+            f"The first {rows.num_rows:,} of {count:,} rows. Copy and Export give all."
+            if count > rows.num_rows
+            else f"{count:,} rows"
+        )
         return [grid, label(more, "muted")] if count > SHOWN_ROWS else [grid]
 
     def _buttons(self) -> QBoxLayout:
@@ -93,12 +142,25 @@ class AnswerCard(QWidget):
             "Steps and code": answer.code and self._toggle_details,
             "Try again": lambda: conversation.try_again(answer),
             "Copy": answer.value is not None and self._copy,
-            "Export…": self._is_table and (lambda: self._exporter.save_table(answer.question, self._all_rows)),
+            "Export…": self._is_table
+            and (lambda: self._exporter.save_table(answer.question, self._all_rows)),
         }
-        more = menu_button("More", {"Edit the question…": self._edit_question, "Delete": lambda: conversation.delete(answer)})
+        more = menu_button(
+            "More",
+            {
+                "Edit the question…": self._edit_question,
+                "Delete": lambda: conversation.delete(answer),
+            },
+        )
         seconds = label(f"{answer.seconds:.1f} s" * bool(answer.code), "muted", wrap=False)
         seconds.setAlignment(Qt.AlignmentFlag.AlignVCenter)
-        return row(*(button(name, act, "quiet") for name, act in offered.items() if callable(act)), more, STRETCH, seconds, spacing=0)
+        return row(
+            *(button(name, act, "quiet") for name, act in offered.items() if callable(act)),
+            more,
+            STRETCH,
+            seconds,
+            spacing=0,
+        )
 
     def _all_rows(self) -> pa.Table:
         return self._work.workspace.whole_table(self.answer)
@@ -107,13 +169,26 @@ class AnswerCard(QWidget):
         value = self.answer.value
         if self._is_table:
             rows = as_table(value)
-            self._exporter.copy_table(self._all_rows, rows.num_columns * (value.row_count if isinstance(value, ResultTable) else rows.num_rows))
+            self._exporter.copy_table(
+                self._all_rows,
+                rows.num_columns
+                * (value.row_count if isinstance(value, ResultTable) else rows.num_rows),
+            )
         else:
-            self._exporter.copy_text(self.answer.figure or self.answer.text, is_number=isinstance(value, int | float))
+            self._exporter.copy_text(
+                self.answer.figure or self.answer.text, is_number=isinstance(value, int | float)
+            )
 
     def _show_rows(self) -> None:
         answer = self.answer
-        RowsDialog(self._work, self._exporter, answer.reading or "", answer.rows_code or "", answer.today, self).open()
+        RowsDialog(
+            self._work,
+            self._exporter,
+            answer.reading or "",
+            answer.rows_code or "",
+            answer.today,
+            self,
+        ).open()
 
     def _toggle_details(self) -> None:
         if self._details:
@@ -122,12 +197,24 @@ class AnswerCard(QWidget):
             return
         self._details, editor = QWidget(), CodeEditor(self.answer.code or "")
         # The last action is the code in the editor, and what came of it is the answer.
-        earlier = list(self._steps[:-2] if Action(self.answer.code or "") in self._steps[-2:] else self._steps)
-        run = button("Run this code", lambda: self._conversation.run_code(editor.toPlainText(), self.answer))
-        column(*map(step_widget, earlier), label("THE CODE THAT RAN. YOU CAN EDIT IT", "caption"), editor, row(run, STRETCH), on=self._details)
+        earlier = list(
+            self._steps[:-2] if Action(self.answer.code or "") in self._steps[-2:] else self._steps
+        )
+        run = button(
+            "Run this code", lambda: self._conversation.run_code(editor.toPlainText(), self.answer)
+        )
+        column(
+            *map(step_widget, earlier),
+            label("THE CODE THAT RAN. YOU CAN EDIT IT", "caption"),
+            editor,
+            row(run, STRETCH),
+            on=self._details,
+        )
         self._body.addWidget(self._details)
 
     def _edit_question(self) -> None:
-        text, confirmed = QInputDialog.getText(self, "Edit the question", "Ask this instead:".ljust(120), text=self.answer.question)
+        text, confirmed = QInputDialog.getText(
+            self, "Edit the question", "Ask this instead:".ljust(120), text=self.answer.question
+        )
         if confirmed and text.strip():
             self._conversation.ask(text.strip(), self.answer)

@@ -15,7 +15,13 @@ class _Colours(QSyntaxHighlighter):
 
     def highlightBlock(self, text: str) -> None:
         now = theme.current()
-        colours = {Token.Comment: now.muted, Token.String: now.series[2], Token.Number: now.series[3], Token.Keyword: now.accent, Token.Name.Builtin: now.accent}
+        colours = {
+            Token.Comment: now.muted,
+            Token.String: now.series[2],
+            Token.Number: now.series[3],
+            Token.Keyword: now.accent,
+            Token.Name.Builtin: now.accent,
+        }
         for start, token, part in self.lexer.get_tokens_unprocessed(text):
             if colour := next((colour for kind, colour in colours.items() if token in kind), None):
                 self.setFormat(start, len(part), QColor(colour))

@@ -14,7 +14,11 @@ MIN_TYPED = 2
 
 class Composer(QLineEdit):
     def __init__(self, asked: Callable[[], list[str]]) -> None:
-        super().__init__(placeholderText="Ask about your data…", accessibleName="Your question", maxLength=MAX_QUESTION_CHARS + 1)
+        super().__init__(
+            placeholderText="Ask about your data…",
+            accessibleName="Your question",
+            maxLength=MAX_QUESTION_CHARS + 1,
+        )
         self.setProperty("look", "composer")
         # A file dropped here is to be opened, not typed.
         self.setAcceptDrops(False)
@@ -33,9 +37,15 @@ class Composer(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup, key = self.completion.popup(), event.key()
-        if popup and popup.isVisible() and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab):
+        if (
+            popup
+            and popup.isVisible()
+            and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
+        ):
             # Enter asks, unless a name was picked with the arrows.
-            picked = popup.currentIndex().data() or (key == Qt.Key.Key_Tab and self.completion.currentCompletion())
+            picked = popup.currentIndex().data() or (
+                key == Qt.Key.Key_Tab and self.completion.currentCompletion()
+            )
             popup.hide()
             if picked:
                 self._complete(picked)
@@ -56,9 +66,20 @@ class Composer(QLineEdit):
         self.setText(texts[self._back])
 
     def _offer(self) -> None:
-        self._back, before, names = 0, self.text()[: self.cursorPosition()].lower(), [name.lower() for name in self.names.stringList()]
+        self._back, before, names = (
+            0,
+            self.text()[: self.cursorPosition()].lower(),
+            [name.lower() for name in self.names.stringList()],
+        )
         endings = [before[word.start() :] for word in re.finditer(r"\b\w", before)][-4:]
-        typed = next((e for e in endings if len(e) >= MIN_TYPED and any(name != e and name.startswith(e) for name in names)), None)
+        typed = next(
+            (
+                e
+                for e in endings
+                if len(e) >= MIN_TYPED and any(name != e and name.startswith(e) for name in names)
+            ),
+            None,
+        )
         if typed:
             self.completion.setCompletionPrefix(typed)
             self.completion.complete(self.cursorRect().adjusted(0, 0, 240, 0))

@@ -32,26 +32,60 @@ def _centred(content: QWidget) -> QWidget:
 
 
 class AskTab(QWidget):
-    def __init__(self, work: Work, models: Models, conversation: Conversation, suggestions: Suggestions, exporter: Exporter, show_models: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        work: Work,
+        models: Models,
+        conversation: Conversation,
+        suggestions: Suggestions,
+        exporter: Exporter,
+        show_models: Callable[[], object],
+    ) -> None:
         super().__init__()
-        self._work, self._models, self._conversation, self._suggestions = work, models, conversation, suggestions
+        self._work, self._models, self._conversation, self._suggestions = (
+            work,
+            models,
+            conversation,
+            suggestions,
+        )
         self._show_models = show_models
         self._steps: list[Thought | Action | Observation] = []
         self._steps_of: dict[int, list[Thought | Action | Observation]] = {}
         self._follows, self._replaces = True, False
-        self.turns: Cards[Answer] = Cards(lambda answer: AnswerCard(answer, self._steps_of.pop(id(answer), []), work, conversation, exporter))
+        self.turns: Cards[Answer] = Cards(
+            lambda answer: AnswerCard(
+                answer, self._steps_of.pop(id(answer), []), work, conversation, exporter
+            )
+        )
         self._intro, self.pending, page, foot = QWidget(), QWidget(), QWidget(), QWidget()
         self._about = label(look="muted")
         column(label("What would you like to know?", "title"), self._about, on=self._intro)
         self._pending = column(on=self.pending)
         self._arrived = column()
-        column(ModelOffer(models, show_models), self._intro, self.turns, self.pending, STRETCH, on=page, margin=18, spacing=14)
+        column(
+            ModelOffer(models, show_models),
+            self._intro,
+            self.turns,
+            self.pending,
+            STRETCH,
+            on=page,
+            margin=18,
+            spacing=14,
+        )
         self._scroll = scrolling(_centred(page))
-        self.composer, self.chips = Composer(lambda: [a.question for a in work.workspace.answers]), Flow(max_lines=1)
-        self._send, self._stop = button("Ask", self._ask_typed, "primary"), button("Stop", conversation.stop)
+        self.composer, self.chips = (
+            Composer(lambda: [a.question for a in work.workspace.answers]),
+            Flow(max_lines=1),
+        )
+        self._send, self._stop = (
+            button("Ask", self._ask_typed, "primary"),
+            button("Stop", conversation.stop),
+        )
         for each in (self._send, self._stop):
             each.setFixedSize(76, 40)
-        column(self.chips, row(self.composer, self._send, self._stop), on=foot).setContentsMargins(18, 8, 18, 14)
+        column(self.chips, row(self.composer, self._send, self._stop), on=foot).setContentsMargins(
+            18, 8, 18, 14
+        )
         column(self._scroll, _centred(foot), on=self, spacing=0)
         self._stop.hide()
         self.setFocusProxy(self.composer)
@@ -63,7 +97,9 @@ class AskTab(QWidget):
         suggestions.changed.connect(self._offer_questions)
         conversation.started.connect(self._started)
         conversation.stepped.connect(self._stepped)
-        conversation.answered.connect(lambda answer: self._steps_of.update({id(answer): self._steps}))
+        conversation.answered.connect(
+            lambda answer: self._steps_of.update({id(answer): self._steps})
+        )
         conversation.ended.connect(self._ended)
 
     def _ask_typed(self) -> None:
@@ -83,10 +119,19 @@ class AskTab(QWidget):
         workspace = self._work.workspace
         self.turns.show_items(workspace.answers)
         self._intro.setVisible(not workspace.answers and not self._conversation.busy)
-        self.composer.names.setStringList(sorted({c.name for table in workspace.tables for c in table.profile.columns}, key=str.lower))
+        self.composer.names.setStringList(
+            sorted(
+                {c.name for table in workspace.tables for c in table.profile.columns}, key=str.lower
+            )
+        )
         notes = sum(len(table.notes) for table in workspace.tables)
-        read = f"\n\nThe Data tab has {'a note' if notes == 1 else f'{notes} notes'} on how your data was read." * bool(notes)
-        self._about.setText(f"Ask for a figure, a ranking, a list or a chart. Every answer is worked out from all your rows, and says how.{read}")
+        read = (
+            f"\n\nThe Data tab has {'a note' if notes == 1 else f'{notes} notes'} on how your data was read."
+            * bool(notes)
+        )
+        self._about.setText(
+            f"Ask for a figure, a ranking, a list or a chart. Every answer is worked out from all your rows, and says how.{read}"
+        )
         self._offer_questions()
 
     def _offer_questions(self) -> None:
@@ -98,7 +143,12 @@ class AskTab(QWidget):
     def _started(self, question: str, replacing: Answer | None) -> None:
         card, self._steps, self._replaces = frame("card"), [], replacing is not None
         waiting = "Working it out…" if self._models.backend else "Waiting for the model to load…"
-        self._arrived = column(label(waiting, "muted"), QProgressBar(maximum=0, textVisible=False, accessibleName="Working"), on=card, margin=16)
+        self._arrived = column(
+            label(waiting, "muted"),
+            QProgressBar(maximum=0, textVisible=False, accessibleName="Working"),
+            on=card,
+            margin=16,
+        )
         self._pending.addLayout(bubble(question))
         self._pending.addWidget(card)
         self._intro.hide()

@@ -29,7 +29,9 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         super().__init__(side, maxTickLength=0)
         self.enableAutoSIPrefix(False)
-        self.setStyle(tickTextOffset=6, hideOverlappingLabels=False, textFillLimits=[(0, 1.0)], tickAlpha=255)
+        self.setStyle(
+            tickTextOffset=6, hideOverlappingLabels=False, textFillLimits=[(0, 1.0)], tickAlpha=255
+        )
 
     def room(self, pixels: float, label_px: int) -> int:
         """How many labels fit."""
@@ -39,7 +41,9 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 class FigureAxis(_Axis):
     """`plain` numbers are years or ids. `whole` ones get no ticks between them."""
 
-    def __init__(self, side: str, unit: str | None = None, plain: bool = False, whole: bool = False) -> None:
+    def __init__(
+        self, side: str, unit: str | None = None, plain: bool = False, whole: bool = False
+    ) -> None:
         super().__init__(side)
         self._unit, self._plain, self._whole = unit, plain, whole or plain
 
@@ -47,11 +51,19 @@ class FigureAxis(_Axis):
         low, high = sorted((low, high))
         rough = max((high - low) / self.room(pixels, 70), self._whole, 1e-12)
         scale = 10.0 ** math.floor(math.log10(rough))
-        step = next(scale * n for n in (1, 2, 5, 10, 20) if scale * n >= 0.85 * rough and (scale * n >= 1 or not self._whole))
-        return [(step, [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)])]
+        step = next(
+            scale * n
+            for n in (1, 2, 5, 10, 20)
+            if scale * n >= 0.85 * rough and (scale * n >= 1 or not self._whole)
+        )
+        return [
+            (step, [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)])
+        ]
 
     def tickStrings(self, values: Sequence[float], _scale: float, _spacing: float) -> list[str]:
-        return [f"{value:.0f}" if self._plain else show_short(value, self._unit) for value in values]
+        return [
+            f"{value:.0f}" if self._plain else show_short(value, self._unit) for value in values
+        ]
 
 
 class DateAxis(_Axis):
@@ -64,7 +76,9 @@ class DateAxis(_Axis):
 
     def tickValues(self, low: float, high: float, pixels: float) -> Ticks:
         rough = max((high - low) / self.room(pixels, 84), 0.9 * self._period_days)
-        unit, count, days, self._form = next((step for step in _DATE_STEPS if step[2] >= rough), _DATE_STEPS[-1])
+        unit, count, days, self._form = next(
+            (step for step in _DATE_STEPS if step[2] >= rough), _DATE_STEPS[-1]
+        )
         kind = f"datetime64[{unit}]"
         first, last = (int(self._moment(value).astype(kind).astype(int)) for value in (low, high))
         # NumPy counts days from a Thursday and years from 1970.
@@ -75,8 +89,14 @@ class DateAxis(_Axis):
 
     def tickStrings(self, values: Sequence[float], _scale: float, _spacing: float) -> list[str]:
         moments: list[Any] = [self._moment(value).item() for value in values]
-        forms = [self._form + " %Y" * (self._form == "%d %b" and not place) for place in range(len(values))]
-        return [m.strftime(form).lstrip("0" * form.startswith("%d")) if isinstance(m, dt.date) else "" for m, form in zip(moments, forms, strict=True)]
+        forms = [
+            self._form + " %Y" * (self._form == "%d %b" and not place)
+            for place in range(len(values))
+        ]
+        return [
+            m.strftime(form).lstrip("0" * form.startswith("%d")) if isinstance(m, dt.date) else ""
+            for m, form in zip(moments, forms, strict=True)
+        ]
 
     def _moment(self, days: float) -> np.datetime64:
         return self._origin + np.timedelta64(round(days * 86_400), "s")
@@ -88,7 +108,9 @@ class CategoryAxis(_Axis):
     def __init__(self, side: str, names: Sequence[str], metrics: QFontMetrics) -> None:
         super().__init__(side)
         self._names, self._metrics, self._label_px = names, metrics, MAX_LABEL_PX
-        self._widest = min(MAX_LABEL_PX, max(map(metrics.horizontalAdvance, names[:500]), default=0)) + 2
+        self._widest = (
+            min(MAX_LABEL_PX, max(map(metrics.horizontalAdvance, names[:500]), default=0)) + 2
+        )
         if side == "left":
             self.setWidth(self._widest + 12)
 
@@ -96,9 +118,18 @@ class CategoryAxis(_Axis):
         low, high = sorted((low, high))
         each = max(pixels, 1) / max(high - low, 1e-9)
         across = self.orientation == "bottom"
-        step = math.ceil((min(self._widest, 48) + 8 if across else self._metrics.height() - 2) / each)
+        step = math.ceil(
+            (min(self._widest, 48) + 8 if across else self._metrics.height() - 2) / each
+        )
         self._label_px = int(each * step - 6) if across else self._widest
-        return [(step, [place for place in range(0, len(self._names), step) if low <= place <= high])]
+        return [
+            (step, [place for place in range(0, len(self._names), step) if low <= place <= high])
+        ]
 
     def tickStrings(self, values: Sequence[float], _scale: float, _spacing: float) -> list[str]:
-        return [self._metrics.elidedText(self._names[round(value)], Qt.TextElideMode.ElideRight, self._label_px) for value in values]
+        return [
+            self._metrics.elidedText(
+                self._names[round(value)], Qt.TextElideMode.ElideRight, self._label_px
+            )
+            for value in values
+        ]

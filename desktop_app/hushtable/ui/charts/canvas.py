@@ -51,8 +51,15 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         crowded = len(names) * max(map(len, names), default=0) * self._across > MAX_LETTERS_ACROSS
         self._sideways = spec.mark in ("bar", "box") and crowded and arranged.ranked
         lanes = len(arranged.series_names) if not spec.stacked else 1
-        rows = len(arranged.series_names) * 1.2 if spec.mark == "heatmap" else len(names) * max(1, lanes / 2) * self._sideways
-        self.setMinimumHeight(math.ceil(count / self._across) * int(max(PLOT_PX if count <= 3 else 180, rows * BAR_PX + 50)))
+        rows = (
+            len(arranged.series_names) * 1.2
+            if spec.mark == "heatmap"
+            else len(names) * max(1, lanes / 2) * self._sideways
+        )
+        self.setMinimumHeight(
+            math.ceil(count / self._across)
+            * int(max(PLOT_PX if count <= 3 else 180, rows * BAR_PX + 50))
+        )
         self.setAntialiasing(spec.mark == "pie")
         self.setAccessibleName(f"Chart: {chart.title}")
         self.ci.setContentsMargins(0, 8, 22, 0)
@@ -65,7 +72,15 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         for place, (name, series) in enumerate(self._arranged.panels.items()):
             plot = self._plot(theme, name)
             self.ci.addItem(plot, *divmod(place, self._across))
-            panel = Panel(plot, self._chart, self._arranged, self._shown(series, hidden), theme, self._small, self._sideways)
+            panel = Panel(
+                plot,
+                self._chart,
+                self._arranged,
+                self._shown(series, hidden),
+                theme,
+                self._small,
+                self._sideways,
+            )
             if panel.series:
                 _MARKS[self._chart.spec.mark](panel)
             self.panels.append(panel)
@@ -79,7 +94,9 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
     def row_at(self, position: QPoint) -> int | None:
         point = self.mapToScene(position)
-        panel = next((p for p in self.panels if p.plot.vb.sceneBoundingRect().contains(point)), None)
+        panel = next(
+            (p for p in self.panels if p.plot.vb.sceneBoundingRect().contains(point)), None
+        )
         return panel.row_at(panel.plot.vb.mapSceneToView(point)) if panel else None
 
     def sizeHint(self) -> Any:
@@ -97,7 +114,9 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             self.reset()
         elif scale := {"+": 0.8, "=": 0.8, "-": 1.25}.get(event.text()):
             for panel in self.panels:
-                panel.plot.vb.scaleBy([scale if free else 1 for free in panel.plot.vb.mouseEnabled()])
+                panel.plot.vb.scaleBy(
+                    [scale if free else 1 for free in panel.plot.vb.mouseEnabled()]
+                )
             self.zoomed.emit(True)
         else:
             event.ignore()
@@ -106,19 +125,27 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         if not isinstance(event, QHelpEvent):
             return bool(super().viewportEvent(event))
         row = self.row_at(event.pos())
-        QToolTip.showText(event.globalPos(), "" if row is None else tooltip(describe_row(self._chart, row)), self)
+        QToolTip.showText(
+            event.globalPos(), "" if row is None else tooltip(describe_row(self._chart, row)), self
+        )
         return True
 
     def _clicked(self, click: Any) -> None:
         if click.double():
             self.reset()
-        elif click.button() == Qt.MouseButton.LeftButton and (row := self.row_at(self.mapFromScene(click.scenePos()))) is not None:
+        elif (
+            click.button() == Qt.MouseButton.LeftButton
+            and (row := self.row_at(self.mapFromScene(click.scenePos()))) is not None
+        ):
             self.row_clicked.emit(row)
 
     def _shown(self, series: list[Series], hidden: Collection[int]) -> list[Series]:
         if self._chart.spec.mark != "pie":
             return [each for each in series if each.number not in hidden]
-        return [replace(each, figures=[np.where(np.isin(each.x, list(hidden)), 0, each.y)]) for each in series]
+        return [
+            replace(each, figures=[np.where(np.isin(each.x, list(hidden)), 0, each.y)])
+            for each in series
+        ]
 
     def _plot(self, theme: Theme, name: str) -> pg.PlotItem:
         chart, arranged, spec = self._chart, self._arranged, self._chart.spec
@@ -146,15 +173,26 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             axis.setZValue(-1000)
             axis.setGrid(255 if side == up and spec.mark != "heatmap" else False)
             if side in titles and len(arranged.panels) <= 3:
-                axis.setLabel(html.escape(metrics.elidedText(titles[side], Qt.TextElideMode.ElideRight, 210)), color=theme.muted)
+                axis.setLabel(
+                    html.escape(metrics.elidedText(titles[side], Qt.TextElideMode.ElideRight, 210)),
+                    color=theme.muted,
+                )
                 axis.label.setFont(self._small)
             plot.showAxis(side, spec.mark != "pie")
         if name:
-            plot.setTitle(html.escape(metrics.elidedText(f"{spec.facet}: {name}", Qt.TextElideMode.ElideMiddle, 130)), color=theme.text, size="9pt")
+            plot.setTitle(
+                html.escape(
+                    metrics.elidedText(f"{spec.facet}: {name}", Qt.TextElideMode.ElideMiddle, 130)
+                ),
+                color=theme.text,
+                size="9pt",
+            )
         plot.invertY(self._sideways or spec.mark == "heatmap")
         plot.setAspectLocked(spec.mark == "pie")
         both = spec.mark in ("scatter", "heatmap")
-        plot.setMouseEnabled(x=spec.mark != "pie" and (both or not self._sideways), y=both or self._sideways)
+        plot.setMouseEnabled(
+            x=spec.mark != "pie" and (both or not self._sideways), y=both or self._sideways
+        )
         plot.vb.sigRangeChangedManually.connect(self._moved)
         return plot
 
@@ -167,16 +205,30 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         if mark == "pie":
             return [(-1.25, 1.25), (-1.25, 1.25)]
         bounds = [panel.plot.vb.childrenBounds() for panel in self.panels]
-        ends = [[end for each in bounds for end in each[axis] or () if math.isfinite(end)] or [0, 1] for axis in (0, 1)]
+        ends = [
+            [end for each in bounds for end in each[axis] or () if math.isfinite(end)] or [0, 1]
+            for axis in (0, 1)
+        ]
         x, y = reversed(ends) if self._sideways else ends
-        along = (-0.5, len(arranged.categories) - 0.5) if arranged.axis == "category" else _padded(min(x), max(x), 0.03)
-        up = _padded(min(y), max(y), 0.14 if mark == "bar" and self._sideways else 0.1 if mark == "bar" else 0.06)
+        along = (
+            (-0.5, len(arranged.categories) - 0.5)
+            if arranged.axis == "category"
+            else _padded(min(x), max(x), 0.03)
+        )
+        up = _padded(
+            min(y),
+            max(y),
+            0.14 if mark == "bar" and self._sideways else 0.1 if mark == "bar" else 0.06,
+        )
         if mark == "heatmap":
             up = (-0.5, len(arranged.series_names) - 0.5)
         elif mark in ("bar", "histogram", "area"):
             # Bounds include the width of a pen.
             slack = (max(y) - min(y)) / 50
-            up = (0 if min(y) >= -slack else up[0], 0 if max(y) <= slack and min(y) < -slack else up[1])
+            up = (
+                0 if min(y) >= -slack else up[0],
+                0 if max(y) <= slack and min(y) < -slack else up[1],
+            )
         return [up, along] if self._sideways else [along, up]
 
 

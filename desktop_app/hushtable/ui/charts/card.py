@@ -19,7 +19,14 @@ from hushtable.ui.widgets import STRETCH, button, column, discard, label, menu_b
 class ChartCard(QFrame):
     """One that is part of an answer has no frame of its own, and knows the answer's `today`."""
 
-    def __init__(self, chart: Chart, work: Work, exporter: Exporter, framed: bool = True, today: dt.date | None = None) -> None:
+    def __init__(
+        self,
+        chart: Chart,
+        work: Work,
+        exporter: Exporter,
+        framed: bool = True,
+        today: dt.date | None = None,
+    ) -> None:
         super().__init__()
         self.setProperty("look", "card" if framed else "")
         self.chart, self._work, self._exporter, self._today = chart, work, exporter, today
@@ -33,7 +40,14 @@ class ChartCard(QFrame):
             "Save as PNG, SVG or PDF…": lambda: exporter.save_chart(self.chart),
             "Save its data…": lambda: exporter.save_table(self.chart.title, lambda: self.chart.data),
         })  # fmt: skip
-        self._layout = column(self.view, self.refusal, row(STRETCH, change, self._pin, export, spacing=0), on=self, margin=14 * framed, spacing=2)
+        self._layout = column(
+            self.view,
+            self.refusal,
+            row(STRETCH, change, self._pin, export, spacing=0),
+            on=self,
+            margin=14 * framed,
+            spacing=2,
+        )
         self._layout.setStretch(0, 1)
         change.setVisible(chart.selection is not None)
         self.refusal.hide()
@@ -60,7 +74,12 @@ class ChartCard(QFrame):
 
     def _redraw(self, spec: ChartSpec) -> None:
         chart, self._latest = self.chart, spec
-        Task(self, lambda task: self._work.workspace.redraw(chart, spec, task.stop, self._today), lambda new: spec is self._latest and self._show(new), self._refuse)
+        Task(
+            self,
+            lambda task: self._work.workspace.redraw(chart, spec, task.stop, self._today),
+            lambda new: spec is self._latest and self._show(new),
+            self._refuse,
+        )
 
     def _show(self, chart: Chart) -> bool:
         old: QWidget = self.view
@@ -80,6 +99,13 @@ class ChartCard(QFrame):
 
     def _show_rows(self, place: int) -> None:
         if code := rows_behind(self.chart, labels_of_row(self.chart, place)):
-            RowsDialog(self._work, self._exporter, describe_row(self.chart, place).replace("\n", "  ·  "), code, self._today, self).open()
+            RowsDialog(
+                self._work,
+                self._exporter,
+                describe_row(self.chart, place).replace("\n", "  ·  "),
+                code,
+                self._today,
+                self,
+            ).open()
         else:
             self._work.notice.emit("The rows behind this mark cannot be listed.")

@@ -16,12 +16,26 @@ class ChartControls(QWidget):
         super().__init__()
         self._spec = spec = chart.spec
         names = {name: name for name in chart.columns}
-        figures = {name: name for name, column in chart.columns.items() if column.type in ("number", "boolean") or name == spec.y}
-        aggregates = {"Each row": None} | {text.removesuffix(" of"): name for name, text in AGGREGATES.items()}
+        figures = {
+            name: name
+            for name, column in chart.columns.items()
+            if column.type in ("number", "boolean") or name == spec.y
+        }
+        aggregates = {"Each row": None} | {
+            text.removesuffix(" of"): name for name, text in AGGREGATES.items()
+        }
         self.boxes = {
-            "mark": choice("Kind", {mark.capitalize().replace("Heatmap", "Heat map"): mark for mark in get_args(Mark)}, spec.mark),
+            "mark": choice(
+                "Kind",
+                {mark.capitalize().replace("Heatmap", "Heat map"): mark for mark in get_args(Mark)},
+                spec.mark,
+            ),
             "x": choice("By", names, spec.x),
-            "period": choice("Dates by", {"Automatic": None} | {period.capitalize(): period for period in get_args(Period)}, spec.period),
+            "period": choice(
+                "Dates by",
+                {"Automatic": None} | {period.capitalize(): period for period in get_args(Period)},
+                spec.period,
+            ),
             "y": choice("Figure", {"Number of rows": None} | figures, spec.y),
             "aggregate": choice("Work out", aggregates, spec.aggregate),
             "color": choice("Colour", {"None": None} | names, spec.color),
@@ -43,4 +57,6 @@ class ChartControls(QWidget):
             box.setCurrentIndex(max(0, box.findData(getattr(spec, name))))
 
     def _changed(self) -> None:
-        self.wanted.emit(adjusted(self._spec, **{name: box.currentData() for name, box in self.boxes.items()}))
+        self.wanted.emit(
+            adjusted(self._spec, **{name: box.currentData() for name, box in self.boxes.items()})
+        )

@@ -36,15 +36,26 @@ class Panel:
         return colour
 
     def row_at(self, point: QPointF) -> int | None:
-        return next((row for find in reversed(self.finders) if (row := find(point)) is not None), None)
+        return next(
+            (row for find in reversed(self.finders) if (row := find(point)) is not None), None
+        )
 
-    def boxes(self, rows: Places, x: tuple[Floats, Floats], y: tuple[Floats, Floats], **style: object) -> None:
+    def boxes(
+        self, rows: Places, x: tuple[Floats, Floats], y: tuple[Floats, Floats], **style: object
+    ) -> None:
         x, y = (y, x) if self.sideways else (x, y)
         (left, right), (low, high) = np.sort(x, axis=0), np.sort(y, axis=0)
-        self.plot.addItem(pg.BarGraphItem(x0=left, x1=right, y0=low, y1=high, **{"pen": pg.mkPen(None)} | style))
+        self.plot.addItem(
+            pg.BarGraphItem(x0=left, x1=right, y0=low, y1=high, **{"pen": pg.mkPen(None)} | style)
+        )
 
         def find(point: QPointF) -> int | None:
-            inside = (left <= point.x()) & (point.x() <= right) & (low <= point.y()) & (point.y() <= high)
+            inside = (
+                (left <= point.x())
+                & (point.x() <= right)
+                & (low <= point.y())
+                & (point.y() <= high)
+            )
             return int(rows[inside.argmax()]) if inside.any() else None
 
         self.finders.append(find)
@@ -53,12 +64,20 @@ class Panel:
         def find(point: QPointF) -> int | None:
             width, height = self.plot.vb.viewPixelSize()
             near = np.flatnonzero(np.abs(x - point.x()) < REACH_PX * width)
-            distances = np.nan_to_num(np.hypot((x[near] - point.x()) / width, (y[near] - point.y()) / height), nan=np.inf)
-            return int(rows[near[distances.argmin()]]) if len(near) and distances.min() < REACH_PX else None
+            distances = np.nan_to_num(
+                np.hypot((x[near] - point.x()) / width, (y[near] - point.y()) / height), nan=np.inf
+            )
+            return (
+                int(rows[near[distances.argmin()]])
+                if len(near) and distances.min() < REACH_PX
+                else None
+            )
 
         self.finders.append(find)
 
-    def text(self, text: str, x: float, y: float, anchor: tuple[float, float], colour: str | None = None) -> None:
+    def text(
+        self, text: str, x: float, y: float, anchor: tuple[float, float], colour: str | None = None
+    ) -> None:
         item = pg.TextItem(text, colour or self.theme.muted, anchor=anchor)
         item.setFont(self.font)
         item.setPos(*((y, x) if self.sideways else (x, y)))
@@ -66,4 +85,6 @@ class Panel:
 
 
 def colour_of(names: list[str], number: int, theme: Theme) -> QColor:
-    return QColor(theme.other if names[number] == OTHER else theme.series[number % len(theme.series)])
+    return QColor(
+        theme.other if names[number] == OTHER else theme.series[number % len(theme.series)]
+    )

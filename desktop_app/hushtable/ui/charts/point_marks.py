@@ -30,18 +30,31 @@ def _on_zoom(panel: Panel, redraw: Callable[[Span, Span], None]) -> None:
 
 def _curve(panel: Panel, series: Series, x: Floats, y: Floats, **style: object) -> None:
     thick = len(x) <= MAX_THICK
-    curve = pg.PlotCurveItem(pen=pg.mkPen(panel.colour(series), width=2 if thick else 1), antialias=thick, connect="finite", **style)
+    curve = pg.PlotCurveItem(
+        pen=pg.mkPen(panel.colour(series), width=2 if thick else 1),
+        antialias=thick,
+        connect="finite",
+        **style,
+    )
     panel.plot.addItem(curve)
     if len(x) <= MAX_LINE_POINTS:
         curve.setData(x, y, connect="finite")
         return
-    panel.notes.add("Too many points to draw each: the line keeps every peak and dip. Zoom in for detail.")
+    panel.notes.add(
+        "Too many points to draw each: the line keeps every peak and dip. Zoom in for detail."
+    )
     curve.setData(*peaks(x, y, (x[0], x[-1])), connect="finite")
     _on_zoom(panel, lambda across, _up: curve.setData(*peaks(x, y, across), connect="finite"))
 
 
-def _dots(panel: Panel, series: Series, x: Floats, y: Floats, size: int, opacity: float = 1) -> None:
-    panel.plot.addItem(pg.ScatterPlotItem(x, y, size=size, pen=None, brush=panel.colour(series, opacity), antialias=True))
+def _dots(
+    panel: Panel, series: Series, x: Floats, y: Floats, size: int, opacity: float = 1
+) -> None:
+    panel.plot.addItem(
+        pg.ScatterPlotItem(
+            x, y, size=size, pen=None, brush=panel.colour(series, opacity), antialias=True
+        )
+    )
 
 
 def _broken(panel: Panel, series: Series) -> tuple[Floats, Floats]:
@@ -65,7 +78,13 @@ def line(panel: Panel) -> None:
 def area(panel: Panel) -> None:
     if len(panel.series) == 1 or not panel.chart.spec.stacked:
         for series in panel.series:
-            _curve(panel, series, *_broken(panel, series), fillLevel=0, brush=panel.colour(series, 0.22))
+            _curve(
+                panel,
+                series,
+                *_broken(panel, series),
+                fillLevel=0,
+                brush=panel.colour(series, 0.22),
+            )
             panel.reach_points(series.rows, series.x, series.y)
         return
     x = np.unique(np.concatenate([series.x for series in panel.series]))
@@ -83,13 +102,24 @@ def scatter(panel: Panel) -> None:
         if count > MAX_DOTS:
             _cloud(panel, series)
         else:
-            _dots(panel, series, series.x, series.y, 8 if count < 200 else 6 if count < 2000 else 4, 0.8 if count < 200 else 0.5)
+            _dots(
+                panel,
+                series,
+                series.x,
+                series.y,
+                8 if count < 200 else 6 if count < 2000 else 4,
+                0.8 if count < 200 else 0.5,
+            )
         panel.reach_points(series.rows, series.x, series.y)
         known = np.isfinite(series.y) if panel.chart.spec.trend else None
         if known is not None and known.any() and np.ptp(series.x[known]):
             x, y = np.polynomial.Polynomial.fit(series.x[known], series.y[known], 1).linspace(2)
             colour = panel.colour(series) if panel.chart.spec.color else panel.theme.text
-            panel.plot.addItem(pg.PlotCurveItem(x, y, pen=pg.mkPen(colour, width=2, style=Qt.PenStyle.DashLine), antialias=True))
+            panel.plot.addItem(
+                pg.PlotCurveItem(
+                    x, y, pen=pg.mkPen(colour, width=2, style=Qt.PenStyle.DashLine), antialias=True
+                )
+            )
             panel.notes.add("The dashed line is the straight line that fits best.")
 
 
@@ -107,7 +137,10 @@ def _cloud(panel: Panel, series: Series) -> None:
 
     def redraw(across: Span, up: Span) -> None:
         weights = np.log1p(density(series.x, series.y, across, up))
-        image.setImage(np.ceil(weights * (255 / (weights.max() or 1))).clip(0, 255).astype(np.uint8), levels=(0, 255))
+        image.setImage(
+            np.ceil(weights * (255 / (weights.max() or 1))).clip(0, 255).astype(np.uint8),
+            levels=(0, 255),
+        )
         image.setRect(QRectF(across[0], up[0], across[1] - across[0], up[1] - up[0]))
 
     _on_zoom(panel, redraw)

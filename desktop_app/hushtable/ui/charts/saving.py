@@ -44,7 +44,14 @@ def chart_bytes(chart: Chart, suffix: str) -> bytes:
             device.setViewBox(sheet.rect())
         else:
             device = QPdfWriter(buffer)
-            device.setPageSize(QPageSize(QSizeF(sheet.size()) / sheet.logicalDpiX(), QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+            device.setPageSize(
+                QPageSize(
+                    QSizeF(sheet.size()) / sheet.logicalDpiX(),
+                    QPageSize.Unit.Inch,
+                    "",
+                    QPageSize.SizeMatchPolicy.ExactMatch,
+                )
+            )
             device.setPageMargins(QMarginsF())
         # At any other resolution the text would not match the layout.
         device.setResolution(sheet.logicalDpiX())

@@ -23,9 +23,26 @@ class ChartsTab(QWidget):
         self.board: Cards[Chart] = Cards(build, CARD_PX)
         self.suggested: Cards[Chart] = Cards(build, CARD_PX)
         self._pinned, page = QWidget(), QWidget()
-        column(row(label("YOUR BOARD", "caption", wrap=False), STRETCH, button("Export board…", exporter.save_board, "quiet")), self.board, on=self._pinned)
+        column(
+            row(
+                label("YOUR BOARD", "caption", wrap=False),
+                STRETCH,
+                button("Export board…", exporter.save_board, "quiet"),
+            ),
+            self.board,
+            on=self._pinned,
+        )
         self._state, self._more = label(look="muted", wrap=False), button("More", suggestions.more)
-        column(self._pinned, label("SUGGESTED", "caption"), self.suggested, row(STRETCH, self._state, self._more, STRETCH), STRETCH, on=page, margin=16, spacing=12)
+        column(
+            self._pinned,
+            label("SUGGESTED", "caption"),
+            self.suggested,
+            row(STRETCH, self._state, self._more, STRETCH),
+            STRETCH,
+            on=page,
+            margin=16,
+            spacing=12,
+        )
         column(scrolling(page), on=self)
         work.changed.connect(self._refresh)
         suggestions.changed.connect(self._refresh)
@@ -34,6 +51,14 @@ class ChartsTab(QWidget):
         suggestions, pinned = self._suggestions, self._work.workspace.pinned
         self.board.show_items(pinned)
         self._pinned.setVisible(bool(pinned))
-        self.suggested.show_items([chart for chart in suggestions.charts if not self._work.is_pinned(chart)])
-        self._state.setText("Nothing more stands out. Ask for the chart you want." if suggestions.exhausted else "" if suggestions.charts else "Looking at the table…")
+        self.suggested.show_items(
+            [chart for chart in suggestions.charts if not self._work.is_pinned(chart)]
+        )
+        self._state.setText(
+            "Nothing more stands out. Ask for the chart you want."
+            if suggestions.exhausted
+            else ""
+            if suggestions.charts
+            else "Looking at the table…"
+        )
         self._more.setVisible(not self._state.text())

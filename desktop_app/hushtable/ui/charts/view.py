@@ -21,35 +21,56 @@ class ChartView(QWidget):
         self._chart, self._fixed = chart, fixed
         self._theme: Theme | None = None
         arranged = arrange(chart)
-        is_pie, has_legend = chart.spec.mark == "pie", chart.spec.color and chart.spec.mark != "heatmap"
+        is_pie, has_legend = (
+            chart.spec.mark == "pie",
+            chart.spec.color and chart.spec.mark != "heatmap",
+        )
         self._names = arranged.categories if is_pie else arranged.series_names if has_legend else []
         self.legend = [self._entry(name) for name in self._names]
         self.canvas = Canvas(chart, arranged)
-        self._title, self._why, self.notes = label(chart.title, "heading"), label(chart.why), label()
+        self._title, self._why, self.notes = (
+            label(chart.title, "heading"),
+            label(chart.why),
+            label(),
+        )
         reset, keys = button("Reset zoom", self.canvas.reset, "quiet"), Flow()
         keys.set_parts([*self.legend])
         heading = row(self._title, reset)
         heading.setStretch(0, 1)
-        column(heading, self._why, keys, self.canvas, self.notes, on=self, spacing=4).setStretch(3, 1)
+        column(heading, self._why, keys, self.canvas, self.notes, on=self, spacing=4).setStretch(
+            3, 1
+        )
         self._why.setVisible(bool(chart.why) and not fixed)
         keys.setVisible(bool(self.legend))
         self.canvas.zoomed.connect(reset.setVisible)
         self._draw()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and self._theme not in (None, self._fixed or theme.current()):
+        if event.type() == QEvent.Type.StyleChange and self._theme not in (
+            None,
+            self._fixed or theme.current(),
+        ):
             self._draw()
 
     def _entry(self, name: str) -> QPushButton:
-        entry = button(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 200), self._draw, "legend")
+        entry = button(
+            self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 200),
+            self._draw,
+            "legend",
+        )
         entry.setCheckable(True)
         entry.setChecked(True)
         return entry
 
     def _draw(self) -> None:
         self._theme = colours = self._fixed or theme.current()
-        self.canvas.draw(colours, [number for number, entry in enumerate(self.legend) if not entry.isChecked()])
-        notes = [*self._chart.notes, *sorted({note for panel in self.canvas.panels for note in panel.notes})]
+        self.canvas.draw(
+            colours, [number for number, entry in enumerate(self.legend) if not entry.isChecked()]
+        )
+        notes = [
+            *self._chart.notes,
+            *sorted({note for panel in self.canvas.panels for note in panel.notes}),
+        ]
         self.notes.setText(" ".join(notes))
         self.notes.setVisible(bool(notes))
         self._title.setStyleSheet(f"color: {colours.text}")
@@ -57,7 +78,9 @@ class ChartView(QWidget):
         self.notes.setStyleSheet(f"color: {colours.muted}; font-size: 8pt")
         for number, entry in enumerate(self.legend):
             shown = entry.isChecked()
-            entry.setIcon(_swatch(colour_of(self._names, number, colours) if shown else QColor(colours.line)))
+            entry.setIcon(
+                _swatch(colour_of(self._names, number, colours) if shown else QColor(colours.line))
+            )
             entry.setStyleSheet(f"color: {colours.text if shown else colours.other}")
 
 

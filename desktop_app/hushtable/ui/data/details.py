@@ -13,7 +13,14 @@ from hushtable.ui.widgets import STRETCH, button, column, label
 
 WIDTH = 230
 _EXAMPLES = {"number": ">100", "date": ">=2025-01-31"}
-TYPE_NAMES = {"number": "Number", "text": "Text", "date": "Date", "boolean": "Yes or no", "time": "Time", "duration": "Duration"}
+TYPE_NAMES = {
+    "number": "Number",
+    "text": "Text",
+    "date": "Date",
+    "boolean": "Yes or no",
+    "time": "Time",
+    "duration": "Duration",
+}
 
 
 class ColumnDetails(QFrame):
@@ -28,18 +35,36 @@ class ColumnDetails(QFrame):
         self._name, self.facts, self._bars = label(look="heading"), label(look="muted"), label()
         self._bars.setFixedHeight(56)
         self.filter = QLineEdit(clearButtonEnabled=True, accessibleName="Filter on this column")
-        note = button("Say what it means…", lambda: self.note_wanted.emit(f"{self._name.text()} means "))
-        column(self._name, self._bars, self.facts, label("FILTER", "caption"), self.filter, STRETCH, note, on=self, margin=14)
+        note = button(
+            "Say what it means…", lambda: self.note_wanted.emit(f"{self._name.text()} means ")
+        )
+        column(
+            self._name,
+            self._bars,
+            self.facts,
+            label("FILTER", "caption"),
+            self.filter,
+            STRETCH,
+            note,
+            on=self,
+            margin=14,
+        )
 
     def show_column(self, table: Table, place: int, filter_text: str) -> None:
         profile, self.place = table.profile.columns[place], place
         self._name.setText(profile.name)
         self.facts.setText("\n".join(_facts(profile)))
         self.filter.setText(filter_text)
-        self.filter.setPlaceholderText(f"Such as {_EXAMPLES[profile.type]}" if profile.type in _EXAMPLES else "Text to look for")
+        self.filter.setPlaceholderText(
+            f"Such as {_EXAMPLES[profile.type]}"
+            if profile.type in _EXAMPLES
+            else "Text to look for"
+        )
         if self._task:
             self._task.cancel()
-        self._task = Task(self, lambda _: outline(profile, table.rows.arrow.column(place)), self._show_bars)
+        self._task = Task(
+            self, lambda _: outline(profile, table.rows.arrow.column(place)), self._show_bars
+        )
 
     def _show_bars(self, counts: list[int]) -> None:
         self._bars.setPixmap(outline_picture(counts, WIDTH - 30, 52))
@@ -52,6 +77,15 @@ def _facts(profile: Column) -> list[str]:
         f"{profile.distinct:,} different {'value' if profile.distinct == 1 else 'values'}",
     ]
     if profile.type in ("number", "date") and profile.filled:
-        low, high = (show_cell(end, profile.unit, profile.is_id or profile.is_year) for end in (profile.low, profile.high))
-        return [*facts, f"From {low} to {high}".replace("T", " " if profile.type == "date" else "T")]
-    return facts + ["", *(f"{show_cell(value)[:22]}: {count:,}" for value, count in profile.common[:6])] * (not profile.unique)
+        low, high = (
+            show_cell(end, profile.unit, profile.is_id or profile.is_year)
+            for end in (profile.low, profile.high)
+        )
+        return [
+            *facts,
+            f"From {low} to {high}".replace("T", " " if profile.type == "date" else "T"),
+        ]
+    return facts + [
+        "",
+        *(f"{show_cell(value)[:22]}: {count:,}" for value, count in profile.common[:6]),
+    ] * (not profile.unique)

@@ -17,14 +17,19 @@ from hushtable.ui.tasks import Task
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _DISPLAY, _ALIGNMENT = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.TextAlignmentRole)
-_LEFT, _RIGHT = (side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight))
+_LEFT, _RIGHT = (
+    side | Qt.AlignmentFlag.AlignVCenter
+    for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
 ROW_PX = 26
 MAX_CELL_CHARS = 200
 MEASURED_COLUMNS, MEASURED_ROWS = 40, 20
 
 
 def _has_fractions(cells: pa.ChunkedArray) -> bool:
-    return pa.types.is_floating(cells.type) and any(value and value % 1 for value in cells[:MEASURED_ROWS].to_pylist())
+    return pa.types.is_floating(cells.type) and any(
+        value and value % 1 for value in cells[:MEASURED_ROWS].to_pylist()
+    )
 
 
 class Rows(QAbstractTableModel):
@@ -35,9 +40,15 @@ class Rows(QAbstractTableModel):
         self.rows, self.order = rows, None
         self._names, self._cells = rows.column_names, rows.columns
         known = {column.name: column for column in profile.columns} if profile else {}
-        self._forms = [(c.unit, c.is_id or c.is_year) if (c := known.get(name)) else (None, is_label(name)) for name in self._names]
+        self._forms = [
+            (c.unit, c.is_id or c.is_year) if (c := known.get(name)) else (None, is_label(name))
+            for name in self._names
+        ]
         self._sides = [_RIGHT if type_of(kind) == "number" else _LEFT for kind in rows.schema.types]
-        self._fractional = [not known[name].whole if name in known else _has_fractions(cells) for name, cells in zip(self._names, self._cells, strict=True)]
+        self._fractional = [
+            not known[name].whole if name in known else _has_fractions(cells)
+            for name, cells in zip(self._names, self._cells, strict=True)
+        ]
 
     def set_order(self, order: pa.Array | None) -> None:
         self.beginResetModel()
@@ -52,7 +63,9 @@ class Rows(QAbstractTableModel):
 
     def text(self, row: int, column: int) -> str:
         value = self._cells[column][self._source_row(row)].as_py()
-        return show_cell(value, *self._forms[column], decimals=self._fractional[column])[:MAX_CELL_CHARS]
+        return show_cell(value, *self._forms[column], decimals=self._fractional[column])[
+            :MAX_CELL_CHARS
+        ]
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
@@ -100,7 +113,9 @@ class Grid(QTableView):
         self.browse(Browsing())
         width = self.fontMetrics().horizontalAdvance
         for place, name in enumerate(rows.column_names[:MEASURED_COLUMNS]):
-            texts = (self.content.text(row, place) for row in range(min(MEASURED_ROWS, rows.num_rows)))
+            texts = (
+                self.content.text(row, place) for row in range(min(MEASURED_ROWS, rows.num_rows))
+            )
             self.setColumnWidth(place, min(280, max(width(name) + 14, *map(width, texts), 30) + 22))
 
     def browse(self, wanted: Browsing) -> None:
@@ -122,8 +137,14 @@ class Grid(QTableView):
         """The selection under its headings, or with none, everything shown."""
         rows, columns = range(self.content.rowCount()), range(self.content.columnCount())
         for area in self.selectionModel().selection():
-            rows, columns = range(area.top(), area.bottom() + 1), range(area.left(), area.right() + 1)
-        self._exporter.copy_table(lambda: self.shown_rows().slice(rows.start, len(rows)).select(columns), len(rows) * len(columns))
+            rows, columns = (
+                range(area.top(), area.bottom() + 1),
+                range(area.left(), area.right() + 1),
+            )
+        self._exporter.copy_table(
+            lambda: self.shown_rows().slice(rows.start, len(rows)).select(columns),
+            len(rows) * len(columns),
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -132,4 +153,10 @@ class Grid(QTableView):
             super().keyPressEvent(event)
 
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
-        self.browse(replace(self.browsing, sort=column if column >= 0 else None, descending=column >= 0 and order == Qt.SortOrder.DescendingOrder))
+        self.browse(
+            replace(
+                self.browsing,
+                sort=column if column >= 0 else None,
+                descending=column >= 0 and order == Qt.SortOrder.DescendingOrder,
+            )
+        )

@@ -19,5 +19,7 @@ def outline_picture(counts: Sequence[int], width: int, height: int) -> QPixmap:
         for place, count in enumerate(counts):
             bar = max(height * count / most, bool(count))
             # A blue that shows in both themes.
-            painter.fillRect(QRectF(place * step, height - bar, step * 0.8, bar), QColor(theme.DARK.series[5]))
+            painter.fillRect(
+                QRectF(place * step, height - bar, step * 0.8, bar), QColor(theme.DARK.series[5])
+            )
     return picture

@@ -27,9 +27,17 @@ class DataTab(QWidget):
         self._table: Table | None = None
         self._checking: Task | None = None
         self.grid, self.details = Grid(exporter), ColumnDetails()
-        self.search = QLineEdit(placeholderText="Search all columns", clearButtonEnabled=True, accessibleName="Search all columns")
+        self.search = QLineEdit(
+            placeholderText="Search all columns",
+            clearButtonEnabled=True,
+            accessibleName="Search all columns",
+        )
         self.search.setMaximumWidth(260)
-        self.count, self.notes, self.warnings = label(look="muted", wrap=False), label(look="muted"), label(look="warning")
+        self.count, self.notes, self.warnings = (
+            label(look="muted", wrap=False),
+            label(look="muted"),
+            label(look="warning"),
+        )
         self._unfilter = button("Clear filters", self._clear_filters, "quiet")
         tools = row(
             self.search, self.count, self._unfilter, STRETCH,
@@ -39,8 +47,17 @@ class DataTab(QWidget):
         remarks = QWidget()
         column(self.notes, self.warnings, on=remarks, spacing=2)
         self._remarks = scrolling(remarks)
-        column(tools, self._remarks, row(self.grid, self.details, spacing=12), on=self, margin=16, spacing=10).setStretch(2, 1)
-        self.search.textEdited.connect(lambda text: self.grid.browse(replace(self.grid.browsing, search=text.strip())))
+        column(
+            tools,
+            self._remarks,
+            row(self.grid, self.details, spacing=12),
+            on=self,
+            margin=16,
+            spacing=10,
+        ).setStretch(2, 1)
+        self.search.textEdited.connect(
+            lambda text: self.grid.browse(replace(self.grid.browsing, search=text.strip()))
+        )
         self.details.filter.textEdited.connect(self._filter)
         self.details.note_wanted.connect(lambda start: NotesDialog(work, self, start).open())
         self.grid.browsed.connect(self._show_count)
@@ -80,19 +97,29 @@ class DataTab(QWidget):
         for part in (self.notes, self.warnings):
             part.setVisible(part in shown)
         self._remarks.setVisible(bool(shown))
-        self._remarks.setFixedHeight(min(MAX_REMARKS_PX, sum(part.heightForWidth(self.width() - 50) + 2 for part in shown)))
+        self._remarks.setFixedHeight(
+            min(MAX_REMARKS_PX, sum(part.heightForWidth(self.width() - 50) + 2 for part in shown))
+        )
 
     def _filter(self, text: str) -> None:
         filters = {**self.grid.browsing.filters, self.details.place: text.strip()}
-        self.grid.browse(replace(self.grid.browsing, filters={place: text for place, text in filters.items() if text}))
+        self.grid.browse(
+            replace(
+                self.grid.browsing, filters={place: text for place, text in filters.items() if text}
+            )
+        )
 
     def _clear_filters(self) -> None:
         self.search.clear()
         self.details.filter.clear()
-        self.grid.browse(Browsing(sort=self.grid.browsing.sort, descending=self.grid.browsing.descending))
+        self.grid.browse(
+            Browsing(sort=self.grid.browsing.sort, descending=self.grid.browsing.descending)
+        )
 
     def _show_count(self, refusal: str) -> None:
         content, browsing = self.grid.content, self.grid.browsing
         narrowed = bool(browsing.search or browsing.filters)
-        self.count.setText(refusal or f"{content.rowCount():,} of " * narrowed + f"{content.rows.num_rows:,} rows")
+        self.count.setText(
+            refusal or f"{content.rowCount():,} of " * narrowed + f"{content.rows.num_rows:,} rows"
+        )
         self._unfilter.setVisible(narrowed)

@@ -14,7 +14,13 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
-    def fill(self, *parts: QWidget | QLayout | None, confirm: str, confirmed: Callable[[], object] | None = None, extras: tuple[QWidget, ...] = ()) -> QPushButton:
+    def fill(
+        self,
+        *parts: QWidget | QLayout | None,
+        confirm: str,
+        confirmed: Callable[[], object] | None = None,
+        extras: tuple[QWidget, ...] = (),
+    ) -> QPushButton:
         """Gives the button that confirms. Without `confirmed` there is nothing to cancel."""
         main = button(confirm, self.accept, "primary")
         main.setDefault(True)

@@ -34,22 +34,53 @@ class ImportDialog(Dialog):
         self._task: Task | None = None
         self.separator = choice("Separator", _AUTOMATIC | _SEPARATORS, given.separator)
         self.encoding = choice("Encoding", _AUTOMATIC | _ENCODINGS, given.encoding)
-        self.decimal = choice("Decimal mark", _AUTOMATIC | {"Point: 1,234.5": ".", "Comma: 1.234,5": ","}, given.decimal)
-        self.date_order = choice("Dates", _AUTOMATIC | {"Day first: 31/01": "day-first", "Month first: 01/31": "month-first"}, given.date_order)
-        self.header_row = QSpinBox(minimum=-1, maximum=9999, specialValueText="Work it out", accessibleName="Header row (0 for none)")
+        self.decimal = choice(
+            "Decimal mark",
+            _AUTOMATIC | {"Point: 1,234.5": ".", "Comma: 1.234,5": ","},
+            given.decimal,
+        )
+        self.date_order = choice(
+            "Dates",
+            _AUTOMATIC | {"Day first: 31/01": "day-first", "Month first: 01/31": "month-first"},
+            given.date_order,
+        )
+        self.header_row = QSpinBox(
+            minimum=-1,
+            maximum=9999,
+            specialValueText="Work it out",
+            accessibleName="Header row (0 for none)",
+        )
         self.header_row.setValue(-1 if given.header_row is None else given.header_row)
         self.column = choice("Column", {c.name: c.name for c in table.profile.columns}, "")
-        self.type = choice("Read it as", _AUTOMATIC | {name: kind for kind, name in TYPE_NAMES.items()}, self._types.get(self.column.currentText()))
+        self.type = choice(
+            "Read it as",
+            _AUTOMATIC | {name: kind for kind, name in TYPE_NAMES.items()},
+            self._types.get(self.column.currentText()),
+        )
         self.preview, self.notes = Grid(exporter), label(look="muted")
         form = QFormLayout(verticalSpacing=10)
-        for field in (self.separator, self.encoding, self.header_row, self.decimal, self.date_order, self.column, self.type):
+        for field in (
+            self.separator,
+            self.encoding,
+            self.header_row,
+            self.decimal,
+            self.date_order,
+            self.column,
+            self.type,
+        ):
             field.setMinimumWidth(170)
             form.addRow(field.accessibleName(), field)
         for field in (self.separator, self.encoding):
             form.setRowVisible(field, table.sheet is None)
-        sides = row(form, column(label("THE FIRST ROWS", "caption"), self.preview, self.notes), spacing=18)
+        sides = row(
+            form, column(label("THE FIRST ROWS", "caption"), self.preview, self.notes), spacing=18
+        )
         sides.setStretch(1, 1)
-        self._confirm = self.fill(sides, confirm="Read it this way", confirmed=lambda: work.read_again(self._source, options=self._options()))
+        self._confirm = self.fill(
+            sides,
+            confirm="Read it this way",
+            confirmed=lambda: work.read_again(self._source, options=self._options()),
+        )
         self.resize(980, 520)
 
         self._soon = QTimer(self, singleShot=True, interval=150)
@@ -57,7 +88,11 @@ class ImportDialog(Dialog):
         for box in (self.separator, self.encoding, self.decimal, self.date_order):
             box.currentIndexChanged.connect(self._changed)
         self.header_row.valueChanged.connect(self._changed)
-        self.column.currentTextChanged.connect(lambda name: self.type.setCurrentIndex(max(0, self.type.findData(self._types.get(name)))))
+        self.column.currentTextChanged.connect(
+            lambda name: self.type.setCurrentIndex(
+                max(0, self.type.findData(self._types.get(name)))
+            )
+        )
         self.type.currentIndexChanged.connect(self._typed)
         self.finished.connect(lambda: self._task and self._task.cancel())
         self._show(table)
@@ -79,7 +114,10 @@ class ImportDialog(Dialog):
         )  # fmt: skip
 
     def _read(self) -> None:
-        source = replace(self._source, options=replace(self._options(), max_rows=PREVIEW_ROWS + self.header_row.value()))
+        source = replace(
+            self._source,
+            options=replace(self._options(), max_rows=PREVIEW_ROWS + self.header_row.value()),
+        )
 
         def work(task: Task) -> Table:
             with Opener(task.stop) as opener:

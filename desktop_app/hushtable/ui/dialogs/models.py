@@ -8,7 +8,17 @@ from hushtable.ui.dialogs.base import Dialog
 from hushtable.ui.state.models import Models
 from hushtable.ui.state.work import Work
 from hushtable.ui.strips import ProgressStrip
-from hushtable.ui.widgets import STRETCH, ask_person, button, clear, column, frame, label, row, scrolling
+from hushtable.ui.widgets import (
+    STRETCH,
+    ask_person,
+    button,
+    clear,
+    column,
+    frame,
+    label,
+    row,
+    scrolling,
+)
 from hushtable.workspace.home import model_store
 from hushtable_models import hardware
 from hushtable_models.catalogue import Entry, catalogue
@@ -21,10 +31,29 @@ class ModelsDialog(Dialog):
         self._work, self._models = work, models
         cards = QWidget()
         self._list = column(on=cards)
-        self._folder, self._trouble, self._progress = label(look="muted"), label(look="doubt"), ProgressStrip(models.cancel)
-        extras = (button("Add a model file…", self._add_file), button("Add a checkpoint folder…", self._add_folder), button("Keep models in…", self._move))
-        intro = label("A model turns your questions into calculations, on this computer. Larger ones understand more and answer more slowly.", "muted")
-        self.fill(intro, scrolling(cards), self._progress, self._trouble, self._folder, confirm="Close", extras=extras)
+        self._folder, self._trouble, self._progress = (
+            label(look="muted"),
+            label(look="doubt"),
+            ProgressStrip(models.cancel),
+        )
+        extras = (
+            button("Add a model file…", self._add_file),
+            button("Add a checkpoint folder…", self._add_folder),
+            button("Keep models in…", self._move),
+        )
+        intro = label(
+            "A model turns your questions into calculations, on this computer. Larger ones understand more and answer more slowly.",
+            "muted",
+        )
+        self.fill(
+            intro,
+            scrolling(cards),
+            self._progress,
+            self._trouble,
+            self._folder,
+            confirm="Close",
+            extras=extras,
+        )
         self.resize(720, 540)
         models.changed.connect(self._refresh)
         models.progress.connect(self._progress.report)
@@ -34,7 +63,13 @@ class ModelsDialog(Dialog):
     def _refresh(self) -> None:
         store = model_store()
         installed = {model.entry.name: model for model in store.installed()}
-        entries = {e.name: e for e in (*(m.entry for m in installed.values()), *(e for e in reversed(catalogue()) if e.offered))}
+        entries = {
+            e.name: e
+            for e in (
+                *(m.entry for m in installed.values()),
+                *(e for e in reversed(catalogue()) if e.offered),
+            )
+        }
         clear(self._list)
         for name, entry in entries.items():
             self._list.addWidget(self._card(entry, installed.get(name)))
@@ -49,7 +84,9 @@ class ModelsDialog(Dialog):
         fits = entry.fits(hardware.memory_bytes(), bool(models.has_gpu))
         needs = f"Needs {entry.memory_gb} GB of memory" + " and a graphics card" * entry.needs_gpu
         facts = [
-            f"{model.path.stat().st_size / 1e9:.1f} GB on disk" if model else f"{entry.download_bytes / 1e9:.1f} GB download",
+            f"{model.path.stat().st_size / 1e9:.1f} GB on disk"
+            if model
+            else f"{entry.download_bytes / 1e9:.1f} GB download",
             entry.licence,
             *(["Fits this computer" if fits else needs] if entry.repository else []),
             "Accuracy measured" if entry.measured else "Not measured",
@@ -59,12 +96,23 @@ class ModelsDialog(Dialog):
             actions[0].setEnabled(not models.fetching)
         else:
             in_use = model == models.current
-            actions = [button("Remove", lambda: self._remove(model), "quiet"), button("In use" if in_use else "Use", lambda: models.choose(model))]
+            actions = [
+                button("Remove", lambda: self._remove(model), "quiet"),
+                button("In use" if in_use else "Use", lambda: models.choose(model)),
+            ]
             actions[1].setEnabled(not in_use)
         for action in actions:
             action.setAccessibleName(f"{action.text()} {entry.title}")
         title = entry.title + "  (recommended)" * (entry == models.offer)
-        row(column(label(title, "heading"), label("  ·  ".join(facts), "muted", wrap=False), spacing=2), STRETCH, *actions, on=card, margin=12)
+        row(
+            column(
+                label(title, "heading"), label("  ·  ".join(facts), "muted", wrap=False), spacing=2
+            ),
+            STRETCH,
+            *actions,
+            on=card,
+            margin=12,
+        )
         return card
 
     def _remove(self, model: Installed) -> None:
@@ -72,15 +120,21 @@ class ModelsDialog(Dialog):
             self._models.remove(model)
 
     def _add_file(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Add a model", str(Path.home()), "Models (*.gguf)")[0]:
+        if name := QFileDialog.getOpenFileName(
+            self, "Add a model", str(Path.home()), "Models (*.gguf)"
+        )[0]:
             self._models.add(Path(name))
 
     def _add_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "A folder with a model in safetensors", str(Path.home())):
+        if name := QFileDialog.getExistingDirectory(
+            self, "A folder with a model in safetensors", str(Path.home())
+        ):
             self._models.add(Path(name))
 
     def _move(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "Keep models in (those you have stay where they are)", str(model_store().folder)):
+        if name := QFileDialog.getExistingDirectory(
+            self, "Keep models in (those you have stay where they are)", str(model_store().folder)
+        ):
             self._work.settings.models_folder = name
             self._work.store_settings()
             self._models.start()

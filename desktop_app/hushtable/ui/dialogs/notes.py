@@ -11,11 +11,17 @@ from hushtable.ui.widgets import label
 class NotesDialog(Dialog):
     def __init__(self, work: Work, parent: QWidget, start: str = "") -> None:
         super().__init__("What your words mean", parent)
-        self.text = QPlainTextEdit("\n".join([*work.workspace.notes, start]), accessibleName="Notes", tabChangesFocus=True)
+        self.text = QPlainTextEdit(
+            "\n".join([*work.workspace.notes, start]), accessibleName="Notes", tabChangesFocus=True
+        )
         self.text.moveCursor(QTextCursor.MoveOperation.End)
 
         def keep() -> None:
-            work.workspace.notes = [line.strip() for line in self.text.toPlainText().splitlines() if line.strip() not in ("", start.strip())]
+            work.workspace.notes = [
+                line.strip()
+                for line in self.text.toPlainText().splitlines()
+                if line.strip() not in ("", start.strip())
+            ]
             work.touch()
 
         hint = "One note a line, used in every question from now on. For example:\n    Revenue is units times price\n    RH means humidity\n    Our year starts in April"

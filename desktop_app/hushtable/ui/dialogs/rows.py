@@ -14,16 +14,35 @@ from hushtable_kernel.wire import ResultTable
 
 
 class RowsDialog(Dialog):
-    def __init__(self, work: Work, exporter: Exporter, about: str, code: str, today: dt.date | None, parent: QWidget) -> None:
+    def __init__(
+        self,
+        work: Work,
+        exporter: Exporter,
+        about: str,
+        code: str,
+        today: dt.date | None,
+        parent: QWidget,
+    ) -> None:
         super().__init__("The rows behind it", parent)
         self._profile = work.table and work.table.profile
         self.grid, self.count = Grid(exporter), label("Fetching the rows…", "muted")
-        extras = (button("Copy", self.grid.copy), button("Export…", lambda: exporter.save_table("rows", self.grid.shown_rows)))
+        extras = (
+            button("Copy", self.grid.copy),
+            button("Export…", lambda: exporter.save_table("rows", self.grid.shown_rows)),
+        )
         self.fill(label(about), self.count, self.grid, confirm="Close", extras=extras)
         self.resize(940, 540)
-        Task(self, lambda task: work.workspace.rows(code, task.stop, today), self._show, self.count.setText)
+        Task(
+            self,
+            lambda task: work.workspace.rows(code, task.stop, today),
+            self._show,
+            self.count.setText,
+        )
 
     def _show(self, found: ResultTable) -> None:
         self.grid.show_rows(found.rows, self._profile)
         cut = found.rows.num_rows < found.row_count
-        self.count.setText(f"The first {found.rows.num_rows:,} of " * cut + f"{found.row_count:,} {'row' if found.row_count == 1 else 'rows'}")
+        self.count.setText(
+            f"The first {found.rows.num_rows:,} of " * cut
+            + f"{found.row_count:,} {'row' if found.row_count == 1 else 'rows'}"
+        )

@@ -14,21 +14,39 @@ class SettingsDialog(Dialog):
     def __init__(self, work: Work, models: Models, parent: QWidget) -> None:
         super().__init__("Settings", parent)
         self._work, settings = work, work.settings
-        self.theme = choice("Appearance", {"Follow the system": "system", "Light": "light", "Dark": "dark"}, settings.theme)
+        self.theme = choice(
+            "Appearance",
+            {"Follow the system": "system", "Light": "light", "Dark": "dark"},
+            settings.theme,
+        )
         self.numbers = {
             "suggestions": QSpinBox(minimum=1, maximum=24, accessibleName="Suggested charts"),
-            "sample_rows": QSpinBox(maximum=20, specialValueText="None", accessibleName="Sample rows shown to the model"),
-            "timeout_s": QSpinBox(minimum=1, maximum=3600, suffix=" seconds", accessibleName="Stop code after"),
-            "memory_gb": QSpinBox(maximum=1024, suffix=" GB", specialValueText="A third of this computer’s", accessibleName="Memory for code"),
+            "sample_rows": QSpinBox(
+                maximum=20, specialValueText="None", accessibleName="Sample rows shown to the model"
+            ),
+            "timeout_s": QSpinBox(
+                minimum=1, maximum=3600, suffix=" seconds", accessibleName="Stop code after"
+            ),
+            "memory_gb": QSpinBox(
+                maximum=1024,
+                suffix=" GB",
+                specialValueText="A third of this computer’s",
+                accessibleName="Memory for code",
+            ),
         }
         self.private = QCheckBox("Private mode", checked=settings.private)
         form = QFormLayout(verticalSpacing=10, horizontalSpacing=18)
-        form.addRow("Model", button(f"{models.status}…", lambda: ModelsDialog(work, models, self).open()))
+        form.addRow(
+            "Model", button(f"{models.status}…", lambda: ModelsDialog(work, models, self).open())
+        )
         form.addRow("Appearance", self.theme)
         for name, box in self.numbers.items():
             box.setValue(getattr(settings, name))
             form.addRow(box.accessibleName(), box)
-        meaning = label("Keeps no list of recent files and no copy of unsaved work. A crash then loses what you have not saved.", "muted")
+        meaning = label(
+            "Keeps no list of recent files and no copy of unsaved work. A crash then loses what you have not saved.",
+            "muted",
+        )
         self.fill(form, self.private, meaning, confirm="Save", confirmed=self._save)
         self.resize(500, 380)
 

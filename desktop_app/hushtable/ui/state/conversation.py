@@ -32,14 +32,22 @@ class Conversation(QObject):
 
     def ask(self, question: str, replacing: Answer | None = None, retries: int = 0) -> None:
         earlier = self._workspace.answers[: self._place(replacing)]
-        self._start(question, replacing, lambda task: self._workspace.answer(question, earlier, task.stop, retries))
+        self._start(
+            question,
+            replacing,
+            lambda task: self._workspace.answer(question, earlier, task.stop, retries),
+        )
 
     def try_again(self, answer: Answer) -> None:
         self._retries[answer.question] = retries = self._retries.get(answer.question, 0) + 1
         self.ask(answer.question, answer, retries)
 
     def run_code(self, code: str, answer: Answer) -> None:
-        self._start(answer.question, answer, lambda task: [self._workspace.run(code, task.stop, answer.question)])
+        self._start(
+            answer.question,
+            answer,
+            lambda task: [self._workspace.run(code, task.stop, answer.question)],
+        )
 
     def delete(self, answer: Answer) -> None:
         self._workspace.answers = [each for each in self._workspace.answers if each is not answer]
@@ -57,22 +65,32 @@ class Conversation(QObject):
         def work(task: Task) -> dict[int, object]:
             fresh: dict[int, object] = {}
             for place, answer in enumerate(answers):
-                task.post(self._work.progress.emit, "Running every question again", place / len(answers))
+                task.post(
+                    self._work.progress.emit, "Running every question again", place / len(answers)
+                )
                 fresh[id(answer)] = rerun_answer(workspace, answer, before, task.stop)
             for chart in charts:
                 try:
                     fresh[id(chart)] = rerun_chart(workspace, chart, before, task.stop)
                 except ChartError as error:
-                    problems.append(f"The pinned chart “{chart.title}” still shows the old figures. {error}")
+                    problems.append(
+                        f"The pinned chart “{chart.title}” still shows the old figures. {error}"
+                    )
             return fresh
 
         def done(fresh: dict[int, object]) -> None:
             # By identity: turns may have been added or deleted meanwhile.
-            workspace.answers = [new if isinstance(new := fresh.get(id(a)), Answer) else a for a in workspace.answers]
-            workspace.pinned = [new if isinstance(new := fresh.get(id(c)), type(c)) else c for c in workspace.pinned]
+            workspace.answers = [
+                new if isinstance(new := fresh.get(id(a)), Answer) else a for a in workspace.answers
+            ]
+            workspace.pinned = [
+                new if isinstance(new := fresh.get(id(c)), type(c)) else c for c in workspace.pinned
+            ]
             self._work.answered_on = None
             self._work.touch()
-            (self._work.problem if problems else self._work.notice).emit("\n".join(problems) or "Every question was run again.")
+            (self._work.problem if problems else self._work.notice).emit(
+                "\n".join(problems) or "Every question was run again."
+            )
 
         self._work.run("Running every question again", work, done)
 
@@ -80,7 +98,9 @@ class Conversation(QObject):
         answers = self._workspace.answers
         return next((place for place, each in enumerate(answers) if each is answer), len(answers))
 
-    def _start(self, question: str, replacing: Answer | None, steps: Callable[[Task], Iterable[Step]]) -> None:
+    def _start(
+        self, question: str, replacing: Answer | None, steps: Callable[[Task], Iterable[Step]]
+    ) -> None:
         def work(task: Task) -> None:
             for step in steps(task):
                 task.post(keep if isinstance(step, Answer) else self.stepped.emit, step)

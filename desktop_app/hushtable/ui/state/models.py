@@ -50,11 +50,23 @@ class Models(QObject):
     @property
     def offer(self) -> Entry | None:
         """The best that fits this computer and that the hub has not refused."""
-        fitting = recommended(hardware.memory_bytes(), bool(self.has_gpu)) if self.has_gpu is not None else []
-        return next((entry for entry in fitting if entry.name not in self._refused), fitting[-1] if fitting else None)
+        fitting = (
+            recommended(hardware.memory_bytes(), bool(self.has_gpu))
+            if self.has_gpu is not None
+            else []
+        )
+        return next(
+            (entry for entry in fitting if entry.name not in self._refused),
+            fitting[-1] if fitting else None,
+        )
 
     def start(self, name: str | None = None) -> None:
-        Task(self, lambda _: model_store().find(name) if name else usual_model(self._work.settings), self.use, self._failed)
+        Task(
+            self,
+            lambda _: model_store().find(name) if name else usual_model(self._work.settings),
+            self.use,
+            self._failed,
+        )
 
     def look_at_hardware(self) -> None:
         def found(has_gpu: bool) -> None:
@@ -74,8 +86,13 @@ class Models(QObject):
         self.current, self.trouble = model, ""
         if model:
             self._process = process = ModelProcess(model.path, prompt_cache())
-            self._work.workspace.model, self._work.workspace.guidance = process, GUIDANCE[model.entry.guidance]
-            self._loading = Task(self, lambda task: process.wait_loaded(task.stop), self._loaded, self._failed)
+            self._work.workspace.model, self._work.workspace.guidance = (
+                process,
+                GUIDANCE[model.entry.guidance],
+            )
+            self._loading = Task(
+                self, lambda task: process.wait_loaded(task.stop), self._loaded, self._failed
+            )
         else:
             self.look_at_hardware()
         self.changed.emit()
@@ -96,7 +113,12 @@ class Models(QObject):
     def remove(self, model: Installed) -> None:
         if model == self.current:
             self._unload()
-        Task(self, lambda _: model_store().remove(model.entry.name), failed=self._work.problem.emit, ended=self.changed.emit if self.current else self.start)
+        Task(
+            self,
+            lambda _: model_store().remove(model.entry.name),
+            failed=self._work.problem.emit,
+            ended=self.changed.emit if self.current else self.start,
+        )
 
     def cancel(self) -> None:
         if self.fetching:
@@ -141,7 +163,13 @@ class Models(QObject):
 
         if not self.fetching:
             self.trouble = ""
-            self.fetching = Task(self, lambda task: fetch(self._reporter(task), task.stop), self.choose, self._troubled, ended)
+            self.fetching = Task(
+                self,
+                lambda task: fetch(self._reporter(task), task.stop),
+                self.choose,
+                self._troubled,
+                ended,
+            )
             self.progress.emit("Starting", 0)
             self.changed.emit()
 
@@ -156,7 +184,11 @@ class Models(QObject):
                 seen[1:] = [(now, done)]
                 speed = (done - seen[0][1]) / (now - seen[0][0] or 1)
                 left = f", {time_left((total - done) / speed)}" if speed > 0 else ""
-                task.post(self.progress.emit, f"{stage}: {done / 1e9:.1f} of {total / 1e9:.1f} GB{left}", done / total)
+                task.post(
+                    self.progress.emit,
+                    f"{stage}: {done / 1e9:.1f} of {total / 1e9:.1f} GB{left}",
+                    done / total,
+                )
 
         return report
 
@@ -164,4 +196,8 @@ class Models(QObject):
 def time_left(seconds: float) -> str:
     if seconds < 90:
         return "about a minute left" if seconds > 45 else "under a minute left"
-    return f"about {seconds / 60:.0f} minutes left" if seconds < 7200 else f"about {seconds / 3600:.0f} hours left"
+    return (
+        f"about {seconds / 60:.0f} minutes left"
+        if seconds < 7200
+        else f"about {seconds / 3600:.0f} hours left"
+    )

@@ -59,7 +59,11 @@ class Suggestions(QObject):
         workspace, self._rules = self._work.workspace, None
 
         def work(task: Task) -> Task:
-            for chart in islice(workspace.rule_charts(table, task.stop, shown), max(count, 0)) if table else ():
+            for chart in (
+                islice(workspace.rule_charts(table, task.stop, shown), max(count, 0))
+                if table
+                else ()
+            ):
                 task.post(self._add, task, chart)
             return task
 
@@ -76,12 +80,20 @@ class Suggestions(QObject):
     def _ask_model(self) -> None:
         table, workspace = self._work.table, self._work.workspace
         own = [chart for chart in self.charts if chart.by == "model"]
-        if self._ideas_done or self.busy or self._conversation.busy or not (table and self._models.backend):
+        if (
+            self._ideas_done
+            or self.busy
+            or self._conversation.busy
+            or not (table and self._models.backend)
+        ):
             return
 
         def work(task: Task) -> None:
             workspace.prepare(task.stop)
-            for chart in islice(workspace.model_charts(table, task.stop, own), max((self._wanted + 1) // 3 - len(own), 0)):
+            for chart in islice(
+                workspace.model_charts(table, task.stop, own),
+                max((self._wanted + 1) // 3 - len(own), 0),
+            ):
                 task.post(self._add, task, chart)
 
         def done(_: None) -> None:
@@ -97,6 +109,8 @@ class Suggestions(QObject):
             ruled = [place for place, other in enumerate(self.charts) if other.by == "rules"]
             twins = [place for place in ruled if same_idea(self.charts[place].spec, chart.spec)]
             alike = [place for place in ruled if self.charts[place].spec.mark == chart.spec.mark]
-            place = (twins or (alike or ruled) * (len(self.charts) >= self._wanted) or [len(self.charts)])[-1]
+            place = (
+                twins or (alike or ruled) * (len(self.charts) >= self._wanted) or [len(self.charts)]
+            )[-1]
             self.charts[place : place + 1] = [chart]
         self.changed.emit()

@@ -71,7 +71,9 @@ class Work(QObject):
         known = {table.path: table for table in self.workspace.tables}
 
         def read(opener: Opener, tables: list[Table], task: Task) -> list[Table]:
-            tables = [saving.reopen(saving.source_of(t), opener) if t.path in again else t for t in tables]
+            tables = [
+                saving.reopen(saving.source_of(t), opener) if t.path in again else t for t in tables
+            ]
             found, problems = opener.open_all(fresh, ImportOptions(), self._taken(), known)
             task.post(self.problem.emit if problems else None, "\n".join(problems))
             for path in (path for path in paths if found and path.exists()):
@@ -83,27 +85,47 @@ class Work(QObject):
         self._change_tables(read)
 
     def paste(self, text: str) -> None:
-        self._change_tables(lambda opener, tables, _: tables + opener.open(saving.PASTED, ImportOptions(), self._taken(), text))
+        self._change_tables(
+            lambda opener, tables, _: (
+                tables + opener.open(saving.PASTED, ImportOptions(), self._taken(), text)
+            )
+        )
 
-    def read_again(self, source: SavedSource, path: Path | None = None, options: ImportOptions | None = None) -> None:
+    def read_again(
+        self, source: SavedSource, path: Path | None = None, options: ImportOptions | None = None
+    ) -> None:
         """Under the same name, from another file or in another way."""
 
         def read(opener: Opener, tables: list[Table], _task: Task) -> list[Table]:
-            new = saving.reopen(msgspec.structs.replace(source, options=options or source.options), opener, path)
+            new = saving.reopen(
+                msgspec.structs.replace(source, options=options or source.options), opener, path
+            )
             return list(({table.name: table for table in tables} | {new.name: new}).values())
 
         self._change_tables(read)
 
     def remove(self, name: str) -> None:
         self.missing = [pair for pair in self.missing if pair[0].name != name]
-        self._change_tables(lambda _opener, tables, _: [table for table in tables if table.name != name])
+        self._change_tables(
+            lambda _opener, tables, _: [table for table in tables if table.name != name]
+        )
 
     def changed_on_disk(self) -> list[Path]:
-        return list({t.path: None for t in self.workspace.tables if t.path and stamp_of(t.path) not in (t.stamp, None)})
+        return list(
+            {
+                t.path: None
+                for t in self.workspace.tables
+                if t.path and stamp_of(t.path) not in (t.stamp, None)
+            }
+        )
 
     def toggle_pin(self, chart: Chart) -> None:
         pinned = self.workspace.pinned
-        self.workspace.pinned = [each for each in pinned if each is not chart] if self.is_pinned(chart) else [*pinned, chart]
+        self.workspace.pinned = (
+            [each for each in pinned if each is not chart]
+            if self.is_pinned(chart)
+            else [*pinned, chart]
+        )
         self.touch()
 
     def is_pinned(self, chart: Chart) -> bool:
@@ -156,7 +178,9 @@ class Work(QObject):
         self._keep()
         self.changed.emit()
 
-    def run(self, text: str, work: Callable[[Task], object], done: Callable[..., object] | None = None) -> None:
+    def run(
+        self, text: str, work: Callable[[Task], object], done: Callable[..., object] | None = None
+    ) -> None:
         """Work that shows its progress and can be cancelled. One at a time, in the order asked."""
         if self._task:
             self._waiting.append(lambda: self.run(text, work, done))
@@ -190,10 +214,16 @@ class Work(QObject):
             self._waiting.pop(0)()
 
     def _taken(self) -> list[str]:
-        return [*(table.name for table in self.workspace.tables), *(source.name for source, _ in self.missing)]
+        return [
+            *(table.name for table in self.workspace.tables),
+            *(source.name for source, _ in self.missing),
+        ]
 
     def _opener(self, task: Task) -> Opener:
-        return Opener(task.stop, lambda name, fraction: task.post(self.progress.emit, f"Reading {name}", fraction))
+        return Opener(
+            task.stop,
+            lambda name, fraction: task.post(self.progress.emit, f"Reading {name}", fraction),
+        )
 
     def _change_tables(self, change: Callable[[Opener, list[Table], Task], list[Table]]) -> None:
         def work(task: Task) -> None:
@@ -213,10 +243,23 @@ class Work(QObject):
         names = {table.name for table in tables}
         self.missing = [pair for pair in self.missing if pair[0].name not in names]
         replaced = any(table.name in names and table not in tables for table in before)
-        if replaced and self.answered_on is None and (self.workspace.answers or self.workspace.pinned):
+        if (
+            replaced
+            and self.answered_on is None
+            and (self.workspace.answers or self.workspace.pinned)
+        ):
             self.answered_on = [saving.source_of(table) for table in before]
         self.tables_changed.emit()
-        self.choose(next((t for t in (*(t for t in tables if t not in before), self.table, *tables) if t in tables), None))
+        self.choose(
+            next(
+                (
+                    t
+                    for t in (*(t for t in tables if t not in before), self.table, *tables)
+                    if t in tables
+                ),
+                None,
+            )
+        )
         self.touch()
 
     def _restore(self, read: Callable[[], Saved | None], file: Path | None) -> None:
@@ -225,13 +268,19 @@ class Work(QObject):
         def work(task: Task) -> None:
             if saved := read():
                 with self._opener(task) as opener:
-                    found = saving.reopen_all(saved.sources, file.parent if file else Path(), opener)
+                    found = saving.reopen_all(
+                        saved.sources, file.parent if file else Path(), opener
+                    )
                 self.workspace.set_tables(found.tables)
                 task.post(show, saved, found)
 
         def show(saved: Saved, found: saving.Reopened) -> None:
             workspace = self.workspace
-            workspace.answers, workspace.notes, workspace.pinned = list(saved.answers), list(saved.notes), list(saved.pinned)
+            workspace.answers, workspace.notes, workspace.pinned = (
+                list(saved.answers),
+                list(saved.notes),
+                list(saved.pinned),
+            )
             self.file, self.missing = file, found.missing
             self.answered_on = saved.sources if found.changed or found.missing else None
             self.unsaved = file is None and bool(saved.sources)
@@ -247,13 +296,21 @@ class Work(QObject):
         self.run("Opening", work)
 
     def _snapshot(self, folder: Path) -> Saved:
-        return saving.snapshot(self.workspace, folder, [source for source, _ in self.missing], self.answered_on or ())
+        return saving.snapshot(
+            self.workspace, folder, [source for source, _ in self.missing], self.answered_on or ()
+        )
 
     def _keep(self) -> None:
         if self._keeping and self._keeping.running:
             self._keeper.start()
-        elif self.unsaved and not self.settings.private and (self.workspace.answers or self.workspace.pinned or self.workspace.notes):
+        elif (
+            self.unsaved
+            and not self.settings.private
+            and (self.workspace.answers or self.workspace.pinned or self.workspace.notes)
+        ):
             saved = self._snapshot(Path.cwd())
-            self._keeping = Task(self, lambda _: self._recovery.keep(saved), failed=self.problem.emit)
+            self._keeping = Task(
+                self, lambda _: self._recovery.keep(saved), failed=self.problem.emit
+            )
         else:
             self._recovery.discard()

@@ -39,10 +39,23 @@ def save_notebook(tables: Sequence[Table], answers: Sequence[Answer], path: Path
     for answer in answers:
         if answer.code and answer.status != "failed":
             doubt = answer.doubt and f"Best guess. {answer.doubt}"
-            cells.append(new_markdown_cell("## " + "\n\n".join(map(_as_text, filter(None, (answer.question, doubt, answer.reading))))))
-            cells.append(new_code_cell(f"start('{answer.today or dt.date.today()}')\n{alias}{_showing(answer.code)}"))
+            cells.append(
+                new_markdown_cell(
+                    "## "
+                    + "\n\n".join(
+                        map(_as_text, filter(None, (answer.question, doubt, answer.reading)))
+                    )
+                )
+            )
+            cells.append(
+                new_code_cell(
+                    f"start('{answer.today or dt.date.today()}')\n{alias}{_showing(answer.code)}"
+                )
+            )
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    write_file(path, nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": kernel})).encode())
+    write_file(
+        path, nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": kernel})).encode()
+    )
 
 
 def _as_text(text: str) -> str:

@@ -17,9 +17,15 @@ REPORT_ROWS = 100
 
 def report_html(title: str, entries: Sequence[tuple[Answer | None, bytes | None]]) -> str:
     """Each entry is an answer, a chart as PNG, or both."""
-    template = jinja2.Environment(autoescape=True).from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
+    template = jinja2.Environment(autoescape=True).from_string(
+        files(__package__).joinpath("report.html").read_text("utf-8")
+    )
     sections = [
-        {"answer": answer, "table": answer and _table(answer), "picture": picture and base64.b64encode(picture).decode()}
+        {
+            "answer": answer,
+            "table": answer and _table(answer),
+            "picture": picture and base64.b64encode(picture).decode(),
+        }
         for answer, picture in entries
     ]
     return template.render(title=title, day=dt.date.today(), sections=sections)
@@ -31,6 +37,14 @@ def _table(answer: Answer) -> dict[str, object] | None:
     rows = as_table(answer.value)
     count = answer.value.row_count if isinstance(answer.value, ResultTable) else rows.num_rows
     first = rows.slice(0, REPORT_ROWS)
-    columns = [[show_cell(v, label=is_label(name)) for v in cells.to_pylist()] for name, cells in zip(first.column_names, first.columns, strict=True)]
+    columns = [
+        [show_cell(v, label=is_label(name)) for v in cells.to_pylist()]
+        for name, cells in zip(first.column_names, first.columns, strict=True)
+    ]
     sides = ["left" if "string" in str(kind) else "right" for kind in rows.schema.types]
-    return {"names": rows.column_names, "sides": sides, "rows": list(zip(*columns, strict=True)), "count": count}
+    return {
+        "names": rows.column_names,
+        "sides": sides,
+        "rows": list(zip(*columns, strict=True)),
+        "count": count,
+    }

@@ -63,7 +63,7 @@ def clipboard_text(rows: pa.Table) -> str:
 def clipboard_html(rows: pa.Table) -> str:
     def cell(value: Cell, tag: str) -> str:
         # Excel reads this style as "keep as text"; mail and slides ignore it.
-        style = ' style="mso-number-format:\'\\@\'"' if tag != "figure" else ""
+        style = " style=\"mso-number-format:'\\@'\"" if tag != "figure" else ""
         name = "th" if tag == "th" else "td"
         return f"<{name}{style}>{html.escape('' if value is None else str(value))}</{name}>"
 
@@ -78,7 +78,10 @@ def _text_rows(rows: pa.Table) -> Iterator[list[Cell]]:
     yield list(map(inert, rows.column_names))
     for start in range(0, rows.num_rows, BATCH_ROWS):
         batch = rows.slice(start, BATCH_ROWS)
-        columns = [[inert(v) if isinstance(v, str) else _spaced(v) for v in cells.to_pylist()] for cells in batch.columns]
+        columns = [
+            [inert(v) if isinstance(v, str) else _spaced(v) for v in cells.to_pylist()]
+            for cells in batch.columns
+        ]
         yield from map(list, zip(*columns, strict=True))
 
 
@@ -96,12 +99,17 @@ def _write_workbook(rows: pa.Table, file: IO[bytes]) -> None:
     import xlsxwriter
 
     if rows.num_rows > EXCEL_ROWS:
-        raise SavingError(f"An Excel sheet holds {EXCEL_ROWS:,} rows, and this table has {rows.num_rows:,}. Save it as CSV.")
+        raise SavingError(
+            f"An Excel sheet holds {EXCEL_ROWS:,} rows, and this table has {rows.num_rows:,}. Save it as CSV."
+        )
     # In memory, or the cells would pass through temporary files.
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True, "remove_timezone": True}) as book:
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
-        day, moment, clock = (book.add_format({"num_format": f}) for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss"))
+        day, moment, clock = (
+            book.add_format({"num_format": f})
+            for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss")
+        )
         sheet.freeze_panes(1, 0)
         for place, (name, cells) in enumerate(zip(rows.column_names, rows.columns, strict=True)):
             sheet.write_string(0, place, name, bold)
@@ -112,10 +120,14 @@ def _write_workbook(rows: pa.Table, file: IO[bytes]) -> None:
                     sheet.write_datetime(row, place, value, clock)
                 elif isinstance(value, dt.date) and value.year >= 1900:
                     sheet.write_datetime(row, place, value, moment if "T" in str(cell) else day)
-                elif isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**EXCEL_DIGITS):
+                elif isinstance(cell, float) or (
+                    isinstance(cell, int) and abs(cell) < 10**EXCEL_DIGITS
+                ):
                     sheet.write(row, place, cell)
                 elif len(str(cell)) > EXCEL_CELL_CHARS:
-                    raise SavingError(f"A cell of {name} is longer than Excel allows. Save the table as CSV.")
+                    raise SavingError(
+                        f"A cell of {name} is longer than Excel allows. Save the table as CSV."
+                    )
                 elif cell is not None:
                     sheet.write_string(row, place, str(cell))
     file.write(content.getbuffer())
