@@ -13,6 +13,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import NoReturn
 
 import system_packages
 
@@ -124,23 +125,24 @@ def run_checks(pytest_arguments: list[str]) -> int:
     return bool(failed)
 
 
-def main(arguments: list[str]) -> int:
+def main(arguments: list[str]) -> NoReturn:
     if sys.version_info < (3, 11) or os.name != "posix":
         sys.exit("Hushtable needs Python 3.11 or later, on Linux or macOS.")
     testing, gpu = arguments[:1] == ["--test"], gpu_option()
     if not (VENV / "system.stamp").exists():
         system_packages.provide()
     try:
-        once("packages", f"{ROOT}{sys.version}{LOCK.read_text()}", install_packages)
+        recipe = f"{ROOT}{sys.version}{LOCK.read_text()}{(ROOT / 'pyproject.toml').read_text()}"
+        once("packages", recipe, install_packages)
         once("llama", f"{sys.version}{pinned_llama()}{gpu}", lambda: build_llama(gpu))
         if not (VENV / "system.stamp").exists() and not system_packages.missing():
             (VENV / "system.stamp").touch()
         if testing:
-            return run_checks(arguments[1:])
+            sys.exit(run_checks(arguments[1:]))
     except subprocess.CalledProcessError:
         sys.exit("The set-up failed, for the reason above. Run this again to go on from there.")
     os.execv(PYTHON, [PYTHON, "-P", "-m", "hushtable", *arguments])
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main(sys.argv[1:])

@@ -79,18 +79,11 @@ def answer_with_chart(
 ) -> Generator[Step, None, Answer]:
     brief, wishes = request.brief, request.wishes
     context = Context(brief, "", wishes=wishes)
-    if absent := [
-        word.text
-        for word in brief.unlinked
-        if word.stem in FACTS and word.stem not in ("color", "colour")
-    ]:
-        if len(wishes.columns) < 2:
-            return Answer(
-                brief.question,
-                "declined",
-                f"{CANNOT}: it has no column for “{absent[0]}”.",
-                context=context,
-            )
+    facts = FACTS.keys() - {"color", "colour"}
+    absent = [word.text for word in brief.unlinked if word.stem in facts]
+    if absent and len(wishes.columns) < 2:
+        text = f"{CANNOT}: it has no column for “{absent[0]}”."
+        return Answer(brief.question, "declined", text, context=context)
     if not wishes.columns:
         names = listed((column.name for column in brief.view.columns), "or")
         return Answer(

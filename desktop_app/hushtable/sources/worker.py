@@ -39,7 +39,7 @@ def _send(message: Message) -> None:
 
 def _share(table: pa.Table, channel: socket.socket) -> None:
     with (
-        open(os.memfd_create("table", os.MFD_ALLOW_SEALING), "w+b")
+        os.fdopen(os.memfd_create("table", os.MFD_ALLOW_SEALING), "w+b")
         if sys.platform == "linux"
         else tempfile.TemporaryFile()
     ) as file:

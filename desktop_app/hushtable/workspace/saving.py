@@ -93,6 +93,6 @@ def _whereabouts(source: SavedSource, folder: Path) -> Path | None:
     places = [folder / source.nearby] if source.nearby else []
     places += [Path(source.path), folder / Path(source.path).name]
     return next(
-        (Path(os.path.normpath(place)) for place in places if os.path.isfile(place)),
+        (Path(os.path.normpath(place)) for place in places if place.is_file()),
         Path(source.path),
     )

@@ -79,7 +79,7 @@ class Candidate:
             self._finished = True
         elif not self.forced:
             # The last token is left to the model: it may merge with what follows the slot.
-            sure = os.path.commonprefix(self._constraint.endings(self._text)) or b""
+            sure = os.path.commonprefix(self._constraint.endings(self._text)) or b""  # noqa: RUF071 (these are no paths)
             self.forced = self._vocabulary.encode(sure.decode(errors="ignore"))[:-1]
 
     def _ranked(self, logits: Logits) -> list[int]:

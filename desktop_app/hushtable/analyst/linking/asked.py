@@ -41,6 +41,11 @@ _CUE_PATTERNS = {cue: re.compile(rf"(?i)(?<!\w)({words})(?![\w])") for cue, word
 _POLITE = r"(?i)^\W*((please|ok|okay|so|and|now|then|(can|could|would) you|tell me|i (want|need|would like) to know|[\w ]{3,25}:)\W+)*"
 _YES_OR_NO = r"(is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|whether|any)\b"
 _COUNTED = r"top|bottom|first|last|the|list|which|what|best|worst|highest|lowest|largest|smallest|biggest|minimum|maximum|our|my|me|show|name"
+_ASKS_FOR_LIST = re.compile(
+    r"list|what (are|were)|name (all|the \w+s\b)|(which|what) \w+[^su]s (are|were|have|do|did|had)\b"
+    r"|(show|give|provide)( me)?( with)? (all|a list|every)"
+)
+_FIGURES = {"mean", "median", "std", "var", "corr", "difference", "range", "percent", "fraction", "growth"}  # fmt: skip
 _NAMED_VALUE = re.compile(r"(?<!\w)@(\w+)")
 
 
@@ -127,30 +132,15 @@ def _form(
         main,
     ):
         return "number"
-    figure = cues & {
-        "mean",
-        "median",
-        "std",
-        "var",
-        "corr",
-        "difference",
-        "range",
-        "percent",
-        "fraction",
-        "growth",
-    }
+    figure = cues & _FIGURES
     if items:
         lead = re.split(r"\d|\b(?:top|bottom|two|three|four|five|ten)\b", main)[0]
         summed = cues_in(lead) & {"mean", "median", "sum"} or re.search(
             r"together|combined|add up|in total", main
         )
         return "number" if summed and not main.startswith("list") else "list"
-    if re.match(
-        r"list|what (are|were)|name (all|the \w+s\b)|(which|what) \w+[^su]s (are|were|have|do|did|had)\b|(show|give|provide)( me)?( with)? (all|a list|every)",
-        main,
-    ):
-        if not (figure or "sum" in cues):
-            return "list"
+    if _ASKS_FOR_LIST.match(main) and not (figure or "sum" in cues):
+        return "list"
     if re.search(r"\b(who|whom|which|whose|where|when)\b", " ".join(main.split()[:3])):
         return "name" if extreme else "any"
     if (subject == "text" or "common" in cues) and extreme and not cues & {"count", "nunique"}:

@@ -14,18 +14,7 @@ _SCALES = {
     "dozen": 12, "hundred": 100, "k": 1e3, "thousand": 1e3, "million": 1e6, "m": 1e6,
     "billion": 1e9, "bn": 1e9, "decade": 10, "decades": 10,
 }  # fmt: skip
-_PLACES = [
-    "first",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
-]
+_PLACES = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]  # fmt: skip
 NUMBER = rf"(?:\d+(?:,\d{{3}})*(?:\.\d+)?|{'|'.join(_WORDS)})"
 _SCALED = re.compile(
     rf"(?i)(?<![\w.])(?:((?<![\w-])-)?({NUMBER})(st|nd|rd|th)?|a(?=\s+(?:dozen|hundred|thousand|million|decade))"

@@ -79,20 +79,7 @@ def find_periods(question: str, when: Calendar, comparing: bool) -> list[Period]
 
 
 def _month(name: str) -> int:
-    return [
-        "jan",
-        "feb",
-        "mar",
-        "apr",
-        "may",
-        "jun",
-        "jul",
-        "aug",
-        "sep",
-        "oct",
-        "nov",
-        "dec",
-    ].index(name[:3].lower()) + 1
+    return "janfebmaraprmayjunjulaugsepoctnovdec".index(name[:3].lower()) // 3 + 1
 
 
 def _days(span: tuple[int, int], first: dt.date, last: dt.date) -> Period:

@@ -48,9 +48,9 @@ def refined(
     asks_how_much = re.search(r"(?i)\bhow much\b", question) and not any(
         link.column.profile.is_measure for link in kept
     )
-    return (
-        kept + [ColumnLink(money, frozenset(), STRONG - 0.1)] if money and asks_how_much else kept
-    )
+    if money and asks_how_much:
+        kept.append(ColumnLink(money, frozenset(), STRONG - 0.1))
+    return kept
 
 
 def _named_rows(

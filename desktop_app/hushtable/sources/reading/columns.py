@@ -150,14 +150,15 @@ class ColumnTyper:
             other = numbers.parse_numbers(cells, "," if mark == "." else ".")
             if other.null_count < values.null_count:
                 mark, values = "," if mark == "." else ".", other
-            elif other.null_count == values.null_count and not self.habits.decimal_known:
-                if (row := pc.index(pc.not_equal(values, other), True).as_py()) >= 0:
-                    reading = (
-                        f"{quoted(cells[row].as_py())} in {NAME} as {values[row].as_py():.15g}"
-                    )
-                    notes["doubtful mark"] = (
-                        f"Read {reading}; change the decimal mark if it means {other[row].as_py():.15g}"
-                    )
+            elif (
+                other.null_count == values.null_count
+                and not self.habits.decimal_known
+                and (row := pc.index(pc.not_equal(values, other), True).as_py()) >= 0
+            ):
+                reading = f"{quoted(cells[row].as_py())} in {NAME} as {values[row].as_py():.15g}"
+                notes["doubtful mark"] = (
+                    f"Read {reading}; change the decimal mark if it means {other[row].as_py():.15g}"
+                )
         if mark == "," and not notes and any("," in cell for cell in some):
             notes["commas"] = f"Read the commas in {NAME} as decimal marks"
         units = numbers.units(cells)

@@ -1,0 +1,8 @@
+"""`python -m tests.bench [NAME...]`. docs/speed.md gives each method. Run nothing else meanwhile."""
+
+import subprocess
+import sys
+
+for name in sys.argv[1:] or ("opening", "charts", "window", "engine"):
+    print(f"\n{name}", flush=True)
+    subprocess.run([sys.executable, "-m", f"tests.bench.{name}"], check=True)

@@ -1,0 +1,23 @@
+import pytest
+
+from hushtable.sources.opening import Opener
+from hushtable.sources.options import ImportOptions
+
+
+@pytest.fixture(scope="module")
+def opener():
+    with Opener() as running:
+        yield running
+
+
+@pytest.fixture
+def read(opener, tmp_path):
+    """The one table of a file with this content."""
+
+    def reading(content, name="table.csv", **options):
+        file = tmp_path / name
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        (table,) = opener.open(file, ImportOptions(**options))
+        return table
+
+    return reading

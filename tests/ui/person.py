@@ -1,0 +1,82 @@
+"""Someone at the real window."""
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton
+
+from hushtable.analyst.guidance import GUIDANCE
+from hushtable.ui.application import start
+from tests.support import TODAY, Scripted
+
+PATIENCE_MS = 120_000
+
+
+class Person:
+    def __init__(self, qtbot, *sources, model=None):
+        self.qtbot = qtbot
+        self.window = start(QApplication.instance(), sources, model)
+        self.workspace = self.window.work.workspace
+        self.workspace.today = TODAY
+
+    def until(self, holds):
+        self.qtbot.waitUntil(lambda: bool(holds()), timeout=PATIENCE_MS)
+        return holds()
+
+    def settle(self):
+        window = self.window
+        self.until(lambda: not (window.work.busy or window.conversation.busy))
+
+    def drop(self, *paths):
+        content = QMimeData()
+        content.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        how = (Qt.DropAction.CopyAction, content, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)  # fmt: skip
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(9, 9).toPoint(), *how))
+        QApplication.sendEvent(self.window, QDropEvent(QPointF(9, 9), *how))
+        self.settle()
+
+    def script(self, *replies):
+        self.until(lambda: self.window.models.has_gpu is not None)
+        self.workspace.model, self.workspace.guidance = Scripted(*replies), GUIDANCE["close"]
+
+    def type(self, question):
+        self.qtbot.keyClicks(self.window.ask.composer, question)
+        self.qtbot.keyClick(self.window.ask.composer, Qt.Key.Key_Return)
+
+    def ask(self, question, *replies):
+        """Gives the answer's card."""
+        if replies:
+            self.script(*replies)
+        self.type(question)
+        return self.last_card()
+
+    def last_card(self):
+        self.settle()
+        turns = self.window.ask.turns
+        self.until(lambda: len(turns.cards) == len(self.workspace.answers))
+        return turns.cards[-1]
+
+    def press(self, name, within=None):
+        def found():
+            buttons = (within or self.window).findChildren(QPushButton)
+            return [b for b in buttons if b.accessibleName().startswith(name) and b.isVisible()]
+
+        self.qtbot.mouseClick(self.until(found)[0], Qt.MouseButton.LeftButton)
+
+    def choose(self, name, within=None):
+        """From a menu."""
+        actions = (within or self.window).findChildren(QAction)
+        action = next(a for a in actions if a.text().replace("&", "").startswith(name))
+        assert action.isEnabled()
+        action.trigger()
+
+    def dialog(self, kind):
+        return self.until(lambda: [d for d in self.window.findChildren(kind) if d.isVisible()])[0]
+
+    def sees(self, text, within=None):
+        labels = (within or self.window).findChildren(QLabel)
+        return any(text in label.text() for label in labels if label.isVisible())
+
+    def leave(self):
+        self.window.work.unsaved = False
+        self.window.close()
+        self.window.deleteLater()

@@ -1,0 +1,57 @@
+import datetime as dt
+import json
+import subprocess
+import sys
+import zipfile
+
+import pyarrow as pa
+
+from hushtable.sources.display import plain_rows
+from hushtable.workspace.exports import tables
+from hushtable.workspace.exports.notebook import save_notebook
+from hushtable.workspace.exports.report import report_html
+from tests.support import answer_to, open_files
+
+ROWS = pa.table({
+    "=name": ["=1+1", "<b>Zoë</b>"],
+    "day": [dt.datetime(2025, 1, 2), None],
+    "amount": [-1.5, 2.0],
+})  # fmt: skip
+
+
+def test_a_workbook_reads_back_and_holds_no_formula(tmp_path):
+    tables.save_table(ROWS, file := tmp_path / "rows.xlsx")
+    assert plain_rows(open_files(file)[0].rows.arrow) == plain_rows(ROWS)
+    assert b"<f>" not in zipfile.ZipFile(file).read("xl/worksheets/sheet1.xml")
+
+
+def test_text_stays_text_in_csv_and_on_the_clipboard(tmp_path):
+    tables.save_table(ROWS, file := tmp_path / "rows.csv")
+    assert file.read_text("utf-8-sig").splitlines()[:2] == [
+        "'=name,day,amount",
+        "'=1+1,2025-01-02,-1.5",
+    ]
+    assert tables.clipboard_text(ROWS).splitlines()[1] == "'=1+1\t2025-01-02\t-1.5"
+    assert "<b>" not in tables.clipboard_html(ROWS)
+
+
+def test_a_report_shows_a_question_as_text(shop):
+    answer = answer_to(shop, "Total units <script>", "answer = df['Units'].sum()")
+    page = report_html("Report", [(answer, None)])
+    assert "&lt;script&gt;" in page
+    assert "<script" not in page
+    assert answer.reading in page
+
+
+def test_a_notebook_gives_the_same_values_without_hushtable(shop, tmp_path):
+    answer_to(shop, "Units last month?", "answer = df[in_last_month]['Units'].sum()")
+    answer_to(shop, "Average price", "answer = df['Price'].mean()")
+    save_notebook(shop.tables, shop.answers, file := tmp_path / "analysis.ipynb")
+    cells = json.loads(file.read_text())["cells"]
+    setup, *answers = ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    barred = "import sys; sys.modules['hushtable'] = sys.modules['hushtable_kernel'] = None"
+    script = "\n".join([barred, setup, *(f"{code}\nprint(float(answer))" for code in answers)])
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert (
+        list(map(float, printed.split())) == [answer.value for answer in shop.answers] == [11, 65]
+    )

@@ -1,0 +1,102 @@
+import datetime as dt
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hushtable.sources.opening import Opener
+from hushtable.workspace import file_format, saving
+from hushtable.workspace.plain_data import answer_json
+from hushtable.workspace.rerunning import rerun_answer
+from hushtable.workspace.writing import SavingError, replacing
+from tests.support import SHOP, answer_to, open_files
+
+VERSIONS = Path(__file__).with_name("versions")
+
+
+@pytest.fixture
+def asked(workspace, shop_file):
+    workspace.set_tables(open_files(shop_file))
+    workspace.notes = ["revenue is units times price"]
+    answer_to(workspace, "Units last month?", "answer = df[in_last_month]['Units'].sum()")
+    by_town = answer_to(workspace, "Units by town", "answer = df.groupby('Town')['Units'].sum()")
+    workspace.pinned = [by_town.chart]
+    return workspace
+
+
+def test_what_is_saved_comes_back(asked, tmp_path):
+    saved = file_format.decode(file_format.encode(saving.snapshot(asked, tmp_path)), "work")
+    assert list(map(answer_json, saved.answers)) == list(map(answer_json, asked.answers))
+    assert (list(saved.notes), saved.pinned[0].data) == (asked.notes, asked.pinned[0].data)
+
+
+@pytest.mark.parametrize("version", range(1, file_format.VERSION + 1))
+def test_every_released_version_opens_and_runs_again(version, workspace, tmp_path, stop):
+    (tmp_path / "shop.csv").write_text(SHOP)
+    saved = file_format.read(VERSIONS / f"{version}.hushtable")
+    assert (saved.answers[0].value, saved.notes) == (11, ("revenue is units times price",))
+    assert saved.pinned[0].data.to_pydict()["Units"] == [4, 8, 12]
+    with Opener() as opener:
+        workspace.set_tables(saving.reopen_all(saved.sources, tmp_path, opener).tables)
+    again = [rerun_answer(workspace, answer, saved.sources, stop) for answer in saved.answers]
+    assert [answer.value for answer in again] == [answer.value for answer in saved.answers]
+
+
+def test_a_newer_version_is_refused_by_name():
+    with pytest.raises(SavingError, match="newer"):
+        file_format.decode(b'{"format": "hushtable-workspace", "version": 99}', "work")
+
+
+@settings(max_examples=300)
+@given(place=st.floats(0, 1), cut=st.integers(0, 40), patch=st.text('AQg/09"{[,', max_size=4))
+def test_a_damaged_file_opens_or_gives_a_clear_error(place, cut, patch):
+    data = (VERSIONS / "1.hushtable").read_bytes()
+    start = int(place * len(data))
+    try:
+        saved = file_format.decode(data[:start] + patch.encode() + data[start + cut :], "work")
+    except SavingError as error:
+        assert str(error).startswith("work ")
+    else:
+        assert all(answer_json(answer)["question"] is not None for answer in saved.answers)
+
+
+def test_a_source_is_found_when_its_folder_moves_and_missed_when_it_goes(
+    asked, shop_file, tmp_path
+):
+    sources, moved = saving.snapshot(asked, tmp_path).sources, tmp_path / "moved"
+    moved.mkdir()
+    shutil.move(shop_file, moved)
+    with Opener() as opener:
+        assert saving.reopen_all(sources, moved, opener).tables[0].path == moved / "shop.csv"
+        assert "not found" in saving.reopen_all(sources, tmp_path, opener).missing[0][1]
+
+
+def rerun_on(workspace, file, text, stop):
+    before = saving.snapshot(workspace, file.parent).sources
+    file.write_text(text)
+    workspace.set_tables(open_files(file))
+    workspace.model, workspace.today = None, dt.date(2025, 5, 10)
+    return [rerun_answer(workspace, answer, before, stop) for answer in workspace.answers]
+
+
+def test_last_month_moves_on_with_next_months_file(asked, shop_file, stop):
+    units, by_town = rerun_on(asked, shop_file, SHOP + "R9,2025-04-20,Bath,Rug,30,$9\n", stop)
+    assert (units.value, by_town.chart.data.num_rows) == (35, 4)
+
+
+def test_a_changed_column_is_named(asked, shop_file, stop):
+    units, by_town = rerun_on(asked, shop_file, SHOP.replace("Town", "Town name"), stop)
+    assert (units.status, by_town.status) == ("answered", "failed")
+    assert "“Town”" in by_town.text
+    assert "“Town name”" in by_town.text
+
+
+def test_a_failed_save_leaves_the_old_file_and_no_draft(tmp_path):
+    file = tmp_path / "work.hushtable"
+    file.write_text("old")
+    with pytest.raises(SavingError, match="No space"), replacing(file) as draft:
+        draft.write(b"new")
+        raise OSError(28, "No space left on device")
+    assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [(file.name, "old")]
