@@ -47,6 +47,7 @@ class Kernel:
         self._confined = confined
         self._turn = threading.Lock()
         self._closing = threading.Event()
+        self._ready = False
         self._start()
 
     def run(

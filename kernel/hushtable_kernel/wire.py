@@ -62,7 +62,7 @@ class _Envelope(msgspec.Struct):
 def encode(outcome: Outcome) -> str:
     value, table = outcome.value, None
     if isinstance(value, ResultTable):
-        value, table = None, _Table(table_bytes(value.rows), value.row_count, value.labels)
+        table, value = _Table(table_bytes(value.rows), value.row_count, value.labels), None
     envelope = _Envelope(
         value, table, outcome.printed, outcome.error, outcome.extras, outcome.over_limit
     )

@@ -22,7 +22,14 @@ class ModelProcess:
     """A `Model`. Loading begins at once and does not block; calls take turns."""
 
     def __init__(self, path: Path, state_folder: Path) -> None:
-        self._command = [sys.executable, "-P", "-m", "hushtable_models.worker", path, state_folder]
+        self._command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "hushtable_models.worker",
+            str(path),
+            str(state_folder),
+        ]
         self._turn = threading.Lock()
         self._closed = False
         self.backend: Backend | None = None

@@ -148,15 +148,8 @@ def _check_gguf(path: Path) -> None:
 
 def _convert(checkpoint: Path, target: Path, quantization: str, stop: threading.Event) -> None:
     """In a process of its own: quantizing is one long C call, which only a kill can stop."""
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "hushtable_models.convert",
-        checkpoint,
-        target,
-        quantization,
-    ]
+    command = [sys.executable, "-P", "-m", "hushtable_models.convert"]
+    command += [str(checkpoint), str(target), quantization]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as process:

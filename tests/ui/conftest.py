@@ -1,6 +1,7 @@
 import gc
 
 import pytest
+import shiboken6
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
@@ -18,7 +19,7 @@ def arrive(qtbot, home):
 
     yield arriving
     for person in people:
-        if person.window.isVisible():
+        if shiboken6.isValid(person.window) and person.window.isVisible():
             person.leave()
     gc.enable()
 

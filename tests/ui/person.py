@@ -30,7 +30,7 @@ class Person:
         content = QMimeData()
         content.setUrls([QUrl.fromLocalFile(path) for path in paths])
         how = (Qt.DropAction.CopyAction, content, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)  # fmt: skip
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(9, 9).toPoint(), *how))
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(9, 9), *how))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(9, 9), *how))
         self.settle()
 
@@ -53,6 +53,7 @@ class Person:
         self.settle()
         turns = self.window.ask.turns
         self.until(lambda: len(turns.cards) == len(self.workspace.answers))
+        self.until(turns.cards[-1].isVisible)
         return turns.cards[-1]
 
     def press(self, name, within=None):

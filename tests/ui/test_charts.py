@@ -27,14 +27,16 @@ def sample():
 
 def pixels_of(colour, image):
     image = image.convertToFormat(QImage.Format.Format_RGB32)
-    return int((np.frombuffer(image.constBits(), np.uint32) == QColor(colour).rgb()).sum())
+    found = np.frombuffer(image.constBits(), np.uint8).reshape(-1, 4)[:, 2::-1].astype(int)
+    # Dots are see-through.
+    return int((abs(found - QColor(colour).getRgb()[:3]).max(axis=1) < 40).sum())
 
 
 @pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK], ids=["light", "dark"])
 @pytest.mark.parametrize("spec", EVERY_MARK, ids=lambda spec: spec.mark)
 def test_every_mark_is_drawn_in_both_themes(qtbot, sample, spec, colours):
     image = picture(drawn(sample, spec), colours)
-    assert pixels_of(colours.series[0], image) > 20
+    assert pixels_of(colours.series[0], image) > 500
     assert pixels_of(colours.card, image) > image.width() * image.height() / 4
 
 

@@ -239,12 +239,8 @@ def _completed(
         for c in wishes.columns
         if c not in (x, y) and (not is_continuous(c.profile) or c.profile.distinct <= MAX_SERIES)
     ]
-    splits = [
-        column.name
-        for column in splits
-        if column.profile.type != "date" and not column.profile.unique
-    ]
-    color, facet = (*splits, None, None)[:2]
+    names = [c.name for c in splits if c.profile.type != "date" and not c.profile.unique]
+    color, facet = [*names, None, None][:2]
     if (wishes.panels or mark in ("pie", "box")) and mark != "heatmap":
         color, facet = (None, color) if mark in ("pie", "box") else (facet, color)
     aggregate: Aggregate | None = "count"
@@ -264,14 +260,6 @@ def _completed(
     period = wishes.period if x.profile.type == "date" else None
     top = wishes.top if aggregate and mark != "histogram" else None
     return ChartSpec(
-        mark,
-        x.name,
-        y and y.name,
-        aggregate,
-        color,
-        facet,
-        period,
-        top,
-        bool(wishes.trend),
-        stacked,
-    )
+        mark, x.name, y.name if y else None, aggregate, color, facet, period, top,
+        bool(wishes.trend), stacked,
+    )  # fmt: skip

@@ -68,7 +68,8 @@ class Arrangement:
 
 def arrange(chart: Chart) -> Arrangement:
     spec, data = chart.spec, chart.data
-    x, origin, categories = data.column(0), np.datetime64(0, "D"), []
+    x, origin = data.column(0), np.datetime64(0, "D")
+    categories: list[str] = []
     figures = [_floats(cells) for cells in data.columns[chart.label_count :]]
     axis, ranked = _axis_kind(chart), False
     if axis == "category":

@@ -4,7 +4,6 @@ import contextlib
 import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import cast
 
 import pyarrow as pa
 
@@ -51,9 +50,9 @@ def _behind(computed: Term, columns: Mapping[str, Column]) -> ChartSpec | None:
     """The ranking that a winner tops, or the points that a correlation sums up."""
     match computed:
         case Computation(
-            values=(Measure("corr", (Field(x, None), Field(y, None))),), groups=()
-        ) if {x, y} <= columns.keys():
-            return ChartSpec("scatter", x, y, trend=True)
+            values=(Measure("corr", (Field(x, None), Field(other, None))),), groups=()
+        ) if {x, other} <= columns.keys():
+            return ChartSpec("scatter", x, other, trend=True)
         case Computation(
             groups=groups, values=(measure,), kept=(start, _), order=order, having=(), source=None
         ) if order:
@@ -66,9 +65,8 @@ def _behind(computed: Term, columns: Mapping[str, Column]) -> ChartSpec | None:
             if aggregate and 0 < len(names) == len(groups) <= 2:
                 top = RANKING_SHOWN if order.descending == (start >= 0) else -RANKING_SHOWN
                 many = columns[names[0]].distinct > 1.5 * RANKING_SHOWN
-                return ChartSpec(
-                    "bar", names[0], y, aggregate, *names[1:2], top=top if many else None
-                )
+                color = names[1] if len(names) > 1 else None
+                return ChartSpec("bar", names[0], y, aggregate, color, top=top if many else None)
     return None
 
 
@@ -79,7 +77,7 @@ def _measured(
         case Measure("count"):
             return None, "count"
         case Measure(name, (Field(column, None),)) if name in AGGREGATES and column in columns:
-            return column, cast(Aggregate, name)
+            return column, name
     return None, None
 
 
@@ -99,7 +97,7 @@ def _of_table(
         and 1 < data.num_rows == table.row_count
     ):
         return None
-    periods = dict.fromkeys(data.column_names[:labels], cast(Period | None, None))
+    periods: dict[str, Period | None] = dict.fromkeys(data.column_names[:labels])
     for place, group in enumerate(groups[:labels]):
         made = group.definition if isinstance(group, Field) else group
         if isinstance(made, Operation) and made.name in _PERIODS:

@@ -21,7 +21,7 @@ def _same_value(kind: str | None, expected: Any, value: Any) -> bool:
     if kind == "named":
         if isinstance(value, dict) and expected.keys() <= value.keys():
             return all(_same_value(None, item, value[name]) for name, item in expected.items())
-        return len(expected) == 1 and _same_value(None, *expected.values(), value)
+        return len(expected) == 1 and _same_value(None, next(iter(expected.values())), value)
     items = expected if isinstance(expected, list) else [expected]
     ordered = kind != "set"
     is_table = isinstance(value, dict) and value.get("type") == "table"

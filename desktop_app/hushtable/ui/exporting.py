@@ -127,7 +127,7 @@ class Exporter:
                 self._write(file, write)
                 return
             answer, chart = entries[len(drawn)]
-            drawn.append((answer, chart and chart_bytes(chart, ".png")))
+            drawn.append((answer, chart_bytes(chart, ".png") if chart else None))
             QTimer.singleShot(0, self._window, draw_next)
 
         draw_next()

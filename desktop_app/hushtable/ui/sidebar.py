@@ -13,7 +13,7 @@ from hushtable.sources.source import Table
 from hushtable.ui.data.outline import outline_picture
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.ui.widgets import STRETCH, button, column, label, row, tooltip
+from hushtable.ui.widgets import STRETCH, button, column, label, named, row, tooltip
 from hushtable.workspace.saving import source_of
 
 MAX_LISTED_COLUMNS = 200
@@ -31,12 +31,13 @@ class Sidebar(QFrame):
         self._work, self._choose_file = work, choose_file
         self._tables: tuple[Table, ...] = ()
         self._drawing: Task | None = None
-        self.tree = tree = QTreeWidget(
+        self.tree = tree = named(
+            QTreeWidget(),
+            "Sources",
             columnCount=2,
             headerHidden=True,
             indentation=14,
             iconSize=OUTLINE,
-            accessibleName="Sources",
         )
         tree.header().setStretchLastSection(False)
         tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
-from hushtable.ui.widgets import button, clear, column, label, row
+from hushtable.ui.widgets import button, clear, column, label, named, row
 
 STEPS = 1000
 MAX_LINES = 6
@@ -15,7 +15,7 @@ class ProgressStrip(QWidget):
         super().__init__()
         self.text, self._bar = (
             label(look="muted"),
-            QProgressBar(textVisible=False, maximum=0, accessibleName="Progress"),
+            named(QProgressBar(), "Progress", textVisible=False, maximum=0),
         )
         row(
             column(self.text, self._bar, spacing=4),

@@ -23,7 +23,7 @@ class ModelOffer(QFrame):
             ProgressStrip(models.cancel),
         )
         self.download = button(
-            "Download", lambda: models.offer and models.get(models.offer), "primary"
+            "Download", lambda: models.get(models.offer) if models.offer else None, "primary"
         )
         self._buttons = QWidget()
         row(self.download, button("Other models…", show_all), STRETCH, on=self._buttons)

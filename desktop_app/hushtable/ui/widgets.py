@@ -23,11 +23,20 @@ from PySide6.QtWidgets import (
 )  # fmt: skip
 
 T = TypeVar("T")
+W = TypeVar("W", bound=QWidget)
 STRETCH = None
 
 
 def app_icon() -> QIcon:
     return QIcon(str(Path(__file__).with_name("icon.svg")))
+
+
+def named(widget: W, name: str, **properties: object) -> W:
+    """With its name for a screen reader, and any of Qt's properties."""
+    widget.setAccessibleName(name)
+    for key, value in properties.items():
+        widget.setProperty(key, value)
+    return widget
 
 
 def label(text: str = "", look: str = "", wrap: bool = True) -> QLabel:
@@ -64,7 +73,7 @@ def menu_button(text: str, choices: Mapping[str, Callable[[], object]]) -> QPush
 
 def choice(name: str, options: Mapping[str, T], chosen: T) -> QComboBox:
     """Read it with `currentData`."""
-    box = QComboBox(accessibleName=name)
+    box = named(QComboBox(), name)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(8)
     for text, value in options.items():

@@ -238,7 +238,7 @@ class Window(QMainWindow):
         if work.missing:
             source, reason = work.missing[0]
             self.outdated.say(reason, {
-                "Find the file…": lambda: (path := self._choose_file()) and work.read_again(source, path),
+                "Find the file…": lambda: work.read_again(source, path) if (path := self._choose_file()) else None,
                 "Go on without it": lambda: work.remove(source.name),
             })  # fmt: skip
         elif changed := work.changed_on_disk():

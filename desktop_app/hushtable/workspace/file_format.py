@@ -136,19 +136,19 @@ def decode(data: bytes, name: str) -> Saved:
 
 
 def _turn(answer: Answer) -> _Turn:
-    fields = {name: getattr(answer, name, None) for name in _Turn.__struct_fields__}
+    fields: dict[str, Any] = {name: getattr(answer, name, None) for name in _Turn.__struct_fields__}
+    fields["chart"] = answer.chart and _saved_chart(answer.chart)
     if isinstance(table := answer.value, ResultTable):
         fields |= {"value": None, "table": (table_bytes(table.rows), table.row_count, table.labels)}
-    return msgspec.structs.replace(
-        _Turn(**fields), chart=answer.chart and _saved_chart(answer.chart)
-    )  # type: ignore[arg-type]
+    return _Turn(**fields)
 
 
 def _answer(turn: _Turn) -> Answer:
     fields = msgspec.structs.asdict(turn)
     if table := fields.pop("table"):
         fields["value"] = ResultTable(flat_table(table[0]), *table[1:])
-    return Answer(**fields | {"chart": turn.chart and _chart(turn.chart)})
+    fields["chart"] = turn.chart and _chart(turn.chart)
+    return Answer(**fields)
 
 
 def _saved_chart(chart: Chart) -> _Chart:
@@ -159,14 +159,15 @@ def _saved_chart(chart: Chart) -> _Chart:
         )
         for c in chart.columns.values()
     )
-    return _Chart(**vars(chart) | {"data": table_bytes(chart.data), "columns": columns})
+    fields: dict[str, Any] = vars(chart) | {"data": table_bytes(chart.data), "columns": columns}
+    return _Chart(**fields)
 
 
 def _chart(saved: _Chart) -> Chart:
     columns = {column.name: column for column in saved.columns}
-    chart = Chart(
-        **msgspec.structs.asdict(saved) | {"data": flat_table(saved.data), "columns": columns}
-    )
+    fields = msgspec.structs.asdict(saved)
+    fields.update(data=flat_table(saved.data), columns=columns)
+    chart = Chart(**fields)
     if not chart.is_sound:
         raise ValueError("the data does not fit the chart")
     return chart

@@ -51,7 +51,7 @@ def run_cell(
         warnings.catch_warnings(action="ignore"),
     ):
         # Otherwise `df['x'][0] = 1` changes nothing and the answer is silently wrong.
-        warnings.simplefilter("error", pd.errors.ChainedAssignmentError)
+        warnings.simplefilter("error", pd.errors.ChainedAssignmentError)  # type: ignore[attr-defined]
         try:
             value = plain(_evaluate(code, fresh()), max_rows)
             values = {name: _extra(source, fresh()) for name, source in extras.items()}

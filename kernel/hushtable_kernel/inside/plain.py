@@ -50,7 +50,7 @@ def _is_collection(value: Any) -> bool:
     return sized and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) > 0
 
 
-def _nested(value: Any, depth: int) -> Any:
+def _nested(value: Any, depth: int) -> Value:
     if depth == MAX_DEPTH or not _is_collection(value):
         return _scalar(value)
     if len(value) > MAX_ROWS:

@@ -107,11 +107,11 @@ def numbers(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
             and f"{number.value:g}" not in in_texts
             and (number.value != 1 or number.test)
         ):
-            said = brief.question[slice(*number.span)]
+            typed = brief.question[slice(*number.span)]
             yield Fault(
                 "number left out",
                 CLEAR,
-                f"“{said}” was not taken into account.",
+                f"“{typed}” was not taken into account.",
                 f"{number.value:g}",
             )
     asked = [number for each in _briefs(brief) for number in each.asked.numbers]

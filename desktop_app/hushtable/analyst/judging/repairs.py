@@ -114,11 +114,7 @@ def _respelled(brief: Brief, attempt: Attempt, value: str) -> Iterator[str]:
             processor=utils.default_process,
             score_cutoff=NEAR_MISS + 11,
         ):
-            yield re.sub(
-                rf"(?<![\w.]){re.escape(value)}\b(?!')|{re.escape(quoted(value))}",
-                lambda _, near=near: quoted(near[0]),
-                attempt.written,
-            )  # type: ignore[misc]
+            yield attempt.written.replace(quoted(value), quoted(near[0]))
         for offer in brief.conditions:
             if offer not in attempt.offers:
                 yield re.sub(test, offer.name, attempt.written, count=1)
@@ -137,13 +133,13 @@ def _with_column(brief: Brief, attempt: Attempt, name: str, shown: bool) -> Iter
     if not shown:
         return
     for other in shown_columns(attempt.computed) or ():
-        head, found, tail = code.rpartition(quoted(other))
-        if found and other in linked and quoted(other) in head:
+        head, _, tail = code.rpartition(quoted(other))
+        if other in linked and quoted(other) in head:
             yield head + quoted(name) + tail
-    column, rows = r"\[('[^']+')\]", r"answer = (df(?:\[[^']+\])?)"
-    if found := re.fullmatch(rf"{rows}{column}\.(nlargest|nsmallest)\((\d+)\).*", code):
+    cells, rows = r"\[('[^']+')\]", r"answer = (df(?:\[[^']+\])?)"
+    if found := re.fullmatch(rf"{rows}{cells}\.(nlargest|nsmallest)\((\d+)\).*", code):
         yield f"answer = {found[1]}.{found[3]}({found[4]}, {found[2]})[{quoted(name)}].tolist()"
-    if found := re.fullmatch(rf"{rows}{column}\.(?:idx)?(max|min)\(\)", code):
+    if found := re.fullmatch(rf"{rows}{cells}\.(?:idx)?(max|min)\(\)", code):
         yield f"answer = df.loc[{found[1]}[{found[2]}].idx{found[3]}(), {quoted(name)}]"
 
 

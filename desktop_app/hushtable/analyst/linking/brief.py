@@ -144,7 +144,7 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
     groups = roles.groups_of(question, words, links, offers)
     subject = roles.subject_of(question, words, links, offers)
     asked = read_asked(
-        question, rest, numbers, bool(groups), subject and subject.column.profile.type
+        question, rest, numbers, bool(groups), subject.column.profile.type if subject else None
     )
     linked = (
         _places(offers, links)
@@ -167,7 +167,8 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
 
 def named_apart(offers: Iterable[Offer], view: View) -> tuple[Offer, ...]:
     """A condition's name must be a free Python name."""
-    taken, named = {"other", *(table.name for table in view.tables), *view.setup.split()}, {}
+    taken = {"other", *(table.name for table in view.tables), *view.setup.split()}
+    named: dict[str, Offer] = {}
     for offer in offers:
         if offer.kind != "column" and offer.code not in named:
             plain = (

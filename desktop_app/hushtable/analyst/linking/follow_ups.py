@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from hushtable.analyst.linking.brief import Brief, named_apart
 from hushtable.analyst.linking.links import Offer
@@ -102,7 +103,7 @@ def _found_rows(computed: Term, value: object) -> Offer | None:
     if not (isinstance(computed, Computation) and computed.kept):
         return None
     shown = computed.groups if computed.labels_only else computed.values
-    values = value if isinstance(value, list) else [value]
+    values: list[Any] = value if isinstance(value, list) else [value]
     if (
         len(shown) != 1
         or not isinstance(shown[0], Field)

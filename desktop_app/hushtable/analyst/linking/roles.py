@@ -61,7 +61,7 @@ def _named_rows(
     view: View,
 ) -> list[ColumnLink]:
     """ "Which customers" asks for the column that names a customer."""
-    taken = {place for item in (*links, *offers) for place in item.places}
+    taken = {p for link in links for p in link.places} | {p for o in offers for p in o.places}
     for table in view.tables:
         label = _label([column for column in view.columns if table in column.sources])
         things = things_in(table.name) | (view.things if table is view.tables[0] else set())

@@ -72,7 +72,7 @@ _BEFORE_COLUMN = (
     r"(?:df|\])\[\[?'|groupby\(\[?'|groupby\(\['[^']*', '|n(?:larg|small)est\(\d+, '|idxm(?:ax|in)\(\), '"
     r"|(?:groupby|nlargest|nsmallest|sort_values)\([^()]*\)\[\[?'|sort_values\((?:by=)?'"
 )
-_END_OF_ACTION = r"\n(?=# (?:Question|Output|Error|Table)|```)|(?m:^print\(.*\)\n)(?!print)(?=.{5})|(?m:^answer = .*\n)(?=\n)"
+_END_OF_ACTION = r"\n(?=# (?:Question|Output|Error|Table)|```)|(?m:^print\(.*\)\n)(?=# Thought)"
 
 
 def table_prompt(sources: Sequence[Source], guidance: Guidance, sample_rows: int) -> Prompt:

@@ -58,8 +58,8 @@ def read_out(desk: Desk, computed: Term) -> Reading:
     text = describe(computed, {code: str(value) for code, value in found.items() if value})
     warnings = list(_spoilers(used, computed, columns))
     match found.get("rows"):
-        case [int(kept), int(total), int(gaps) | float(gaps), span] if len(selections) <= 1:
-            text += _counts(kept, total, int(gaps), span if selections else None)
+        case [int(kept), int(total), int(empty) | float(empty), span] if len(selections) <= 1:
+            text += _counts(kept, total, int(empty), span if selections else None)
             warnings += _of_rows(used, computed, total, dates, span)
     return Reading(f"{text}.", tuple(warnings), rows_code)
 

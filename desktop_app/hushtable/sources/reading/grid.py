@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
+from typing import TypeAlias
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from hushtable.sources.reading.limits import check_shape
 
-Texts = pa.ChunkedArray
+Texts: TypeAlias = pa.ChunkedArray
 NO_TEXT = pa.scalar(None, pa.string())
 # Starts a cell that a workbook stored as a number, whose point is then known to be a decimal one.
 STORED_NUMBER = "\ue000"

@@ -178,7 +178,7 @@ def _repeats(grid: Grid, header: int, body: Indices) -> Indices:
         return body[:0]
     same = reduce(pc.and_, (pc.equal(column, column[header]) for column in named))
     rows = np.flatnonzero(same.fill_null(False).to_numpy())
-    return rows[(rows >= body[0]) & (rows <= body[-1])]
+    return np.intersect1d(rows, body)
 
 
 def _overflow_note(names: list[str], columns: list[Texts], row_numbers: Indices) -> str | None:

@@ -23,7 +23,9 @@ class _Colours(QSyntaxHighlighter):
             Token.Name.Builtin: now.accent,
         }
         for start, token, part in self.lexer.get_tokens_unprocessed(text):
-            if colour := next((colour for kind, colour in colours.items() if token in kind), None):
+            if colour := next(
+                (colour for kind, colour in colours.items() if token[: len(kind)] == kind), None
+            ):
                 self.setFormat(start, len(part), QColor(colour))
 
 

@@ -14,11 +14,8 @@ MIN_TYPED = 2
 
 class Composer(QLineEdit):
     def __init__(self, asked: Callable[[], list[str]]) -> None:
-        super().__init__(
-            placeholderText="Ask about your data…",
-            accessibleName="Your question",
-            maxLength=MAX_QUESTION_CHARS + 1,
-        )
+        super().__init__(placeholderText="Ask about your data…", maxLength=MAX_QUESTION_CHARS + 1)
+        self.setAccessibleName("Your question")
         self.setProperty("look", "composer")
         # A file dropped here is to be opened, not typed.
         self.setAcceptDrops(False)

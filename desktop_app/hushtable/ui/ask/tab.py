@@ -16,7 +16,18 @@ from hushtable.ui.state.models import Models
 from hushtable.ui.state.suggestions import Suggestions
 from hushtable.ui.state.work import Work
 from hushtable.ui.welcome import ModelOffer
-from hushtable.ui.widgets import STRETCH, Flow, button, clear, column, frame, label, row, scrolling
+from hushtable.ui.widgets import (
+    STRETCH,
+    Flow,
+    button,
+    clear,
+    column,
+    frame,
+    label,
+    named,
+    row,
+    scrolling,
+)
 
 PAGE_PX = 880
 MAX_CHIPS = 5
@@ -145,7 +156,7 @@ class AskTab(QWidget):
         waiting = "Working it out…" if self._models.backend else "Waiting for the model to load…"
         self._arrived = column(
             label(waiting, "muted"),
-            QProgressBar(maximum=0, textVisible=False, accessibleName="Working"),
+            named(QProgressBar(), "Working", maximum=0, textVisible=False),
             on=card,
             margin=16,
         )

@@ -99,7 +99,7 @@ class DateAxis(_Axis):
         ]
 
     def _moment(self, days: float) -> np.datetime64:
-        return self._origin + np.timedelta64(round(days * 86_400), "s")
+        return np.datetime64(self._origin + np.timedelta64(round(days * 86_400), "s"))
 
 
 class CategoryAxis(_Axis):

@@ -160,7 +160,9 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         elif arranged.axis == "date":
             axes[along] = DateAxis(arranged.origin, PERIOD_DAYS[spec.period] if spec.period else 0)
         else:
-            axes[along] = FigureAxis(along, x and x.unit, is_label(spec.x), bool(x and x.whole))
+            axes[along] = FigureAxis(
+                along, x.unit if x else None, is_label(spec.x), bool(x and x.whole)
+            )
             titles[along] = spec.x
         plot = pg.PlotItem(axisItems=axes, enableMenu=False)
         plot.hideButtons()

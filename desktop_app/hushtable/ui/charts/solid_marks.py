@@ -144,7 +144,8 @@ def pie(panel: Panel) -> None:
     """Clockwise from the top."""
     series = Series(
         0,
-        *(np.concatenate([getattr(s, part) for s in panel.series]) for part in ("rows", "x")),
+        np.concatenate([s.rows for s in panel.series]),
+        np.concatenate([s.x for s in panel.series]),
         [np.concatenate([s.y for s in panel.series])],
     )
     if np.any(series.y < 0):

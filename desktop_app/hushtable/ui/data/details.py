@@ -9,7 +9,7 @@ from hushtable.sources.profile import Column
 from hushtable.sources.source import Table
 from hushtable.ui.data.outline import outline_picture
 from hushtable.ui.tasks import Task
-from hushtable.ui.widgets import STRETCH, button, column, label
+from hushtable.ui.widgets import STRETCH, button, column, label, named
 
 WIDTH = 230
 _EXAMPLES = {"number": ">100", "date": ">=2025-01-31"}
@@ -34,7 +34,7 @@ class ColumnDetails(QFrame):
         self._task: Task | None = None
         self._name, self.facts, self._bars = label(look="heading"), label(look="muted"), label()
         self._bars.setFixedHeight(56)
-        self.filter = QLineEdit(clearButtonEnabled=True, accessibleName="Filter on this column")
+        self.filter = named(QLineEdit(), "Filter on this column", clearButtonEnabled=True)
         note = button(
             "Say what it means…", lambda: self.note_wanted.emit(f"{self._name.text()} means ")
         )

@@ -136,7 +136,7 @@ class Grid(QTableView):
     def copy(self) -> None:
         """The selection under its headings, or with none, everything shown."""
         rows, columns = range(self.content.rowCount()), range(self.content.columnCount())
-        for area in self.selectionModel().selection():
+        for area in self.selectionModel().selection().toList():
             rows, columns = (
                 range(area.top(), area.bottom() + 1),
                 range(area.left(), area.right() + 1),

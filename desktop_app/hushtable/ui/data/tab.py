@@ -15,7 +15,7 @@ from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.ui.widgets import STRETCH, button, column, label, row, scrolling
+from hushtable.ui.widgets import STRETCH, button, column, label, named, row, scrolling
 
 MAX_REMARKS_PX = 96
 
@@ -27,12 +27,13 @@ class DataTab(QWidget):
         self._table: Table | None = None
         self._checking: Task | None = None
         self.grid, self.details = Grid(exporter), ColumnDetails()
-        self.search = QLineEdit(
+        self.search = named(
+            QLineEdit(),
+            "Search all columns",
             placeholderText="Search all columns",
             clearButtonEnabled=True,
-            accessibleName="Search all columns",
         )
-        self.search.setMaximumWidth(260)
+        self.search.setFixedWidth(240)
         self.count, self.notes, self.warnings = (
             label(look="muted", wrap=False),
             label(look="muted"),
@@ -41,8 +42,8 @@ class DataTab(QWidget):
         self._unfilter = button("Clear filters", self._clear_filters, "quiet")
         tools = row(
             self.search, self.count, self._unfilter, STRETCH,
-            button("Import settings…", lambda: self._table and ImportDialog(work, exporter, self._table, self).open()),
-            button("Export…", lambda: self._table and exporter.save_table(f"{self._table.name} export", self.grid.shown_rows)),
+            button("Import settings…", lambda: ImportDialog(work, exporter, self._table, self).open() if self._table else None),
+            button("Export…", lambda: exporter.save_table(f"{self._table.name} export", self.grid.shown_rows) if self._table else None),
         )  # fmt: skip
         remarks = QWidget()
         column(self.notes, self.warnings, on=remarks, spacing=2)

@@ -13,7 +13,7 @@ from hushtable.ui.dialogs.base import Dialog
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.ui.widgets import choice, column, label, row
+from hushtable.ui.widgets import choice, column, label, named, row
 from hushtable.workspace.saving import reopen, source_of
 
 PREVIEW_ROWS = 500
@@ -44,11 +44,12 @@ class ImportDialog(Dialog):
             _AUTOMATIC | {"Day first: 31/01": "day-first", "Month first: 01/31": "month-first"},
             given.date_order,
         )
-        self.header_row = QSpinBox(
+        self.header_row = named(
+            QSpinBox(),
+            "Header row (0 for none)",
             minimum=-1,
             maximum=9999,
             specialValueText="Work it out",
-            accessibleName="Header row (0 for none)",
         )
         self.header_row.setValue(-1 if given.header_row is None else given.header_row)
         self.column = choice("Column", {c.name: c.name for c in table.profile.columns}, "")

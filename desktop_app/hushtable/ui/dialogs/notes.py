@@ -5,14 +5,14 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from hushtable.ui.dialogs.base import Dialog
 from hushtable.ui.state.work import Work
-from hushtable.ui.widgets import label
+from hushtable.ui.widgets import label, named
 
 
 class NotesDialog(Dialog):
     def __init__(self, work: Work, parent: QWidget, start: str = "") -> None:
         super().__init__("What your words mean", parent)
-        self.text = QPlainTextEdit(
-            "\n".join([*work.workspace.notes, start]), accessibleName="Notes", tabChangesFocus=True
+        self.text = named(
+            QPlainTextEdit("\n".join([*work.workspace.notes, start])), "Notes", tabChangesFocus=True
         )
         self.text.moveCursor(QTextCursor.MoveOperation.End)
 

@@ -24,7 +24,7 @@ class RowsDialog(Dialog):
         parent: QWidget,
     ) -> None:
         super().__init__("The rows behind it", parent)
-        self._profile = work.table and work.table.profile
+        self._profile = work.table.profile if work.table else None
         self.grid, self.count = Grid(exporter), label("Fetching the rows…", "muted")
         extras = (
             button("Copy", self.grid.copy),

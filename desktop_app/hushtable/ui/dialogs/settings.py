@@ -7,7 +7,7 @@ from hushtable.ui.dialogs.base import Dialog
 from hushtable.ui.dialogs.models import ModelsDialog
 from hushtable.ui.state.models import Models
 from hushtable.ui.state.work import Work
-from hushtable.ui.widgets import button, choice, label
+from hushtable.ui.widgets import button, choice, label, named
 
 
 class SettingsDialog(Dialog):
@@ -20,21 +20,22 @@ class SettingsDialog(Dialog):
             settings.theme,
         )
         self.numbers = {
-            "suggestions": QSpinBox(minimum=1, maximum=24, accessibleName="Suggested charts"),
-            "sample_rows": QSpinBox(
-                maximum=20, specialValueText="None", accessibleName="Sample rows shown to the model"
+            "suggestions": named(QSpinBox(), "Suggested charts", minimum=1, maximum=24),
+            "sample_rows": named(
+                QSpinBox(), "Sample rows shown to the model", maximum=20, specialValueText="None"
             ),
-            "timeout_s": QSpinBox(
-                minimum=1, maximum=3600, suffix=" seconds", accessibleName="Stop code after"
+            "timeout_s": named(
+                QSpinBox(), "Stop code after", minimum=1, maximum=3600, suffix=" seconds"
             ),
-            "memory_gb": QSpinBox(
+            "memory_gb": named(
+                QSpinBox(),
+                "Memory for code",
                 maximum=1024,
                 suffix=" GB",
                 specialValueText="A third of this computer’s",
-                accessibleName="Memory for code",
             ),
         }
-        self.private = QCheckBox("Private mode", checked=settings.private)
+        self.private = named(QCheckBox("Private mode"), "Private mode", checked=settings.private)
         form = QFormLayout(verticalSpacing=10, horizontalSpacing=18)
         form.addRow(
             "Model", button(f"{models.status}…", lambda: ModelsDialog(work, models, self).open())
