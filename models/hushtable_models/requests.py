@@ -22,10 +22,14 @@ class Prompt(Struct, frozen=True):
 
 
 class Slot(Struct, frozen=True):
-    """After text that matches the pattern `after`, one of `choices` must follow."""
+    """After text that matches the pattern `after`, one of `choices` must follow.
+
+    What fills a `given` slot is the caller's doing, and costs the reply no likelihood.
+    """
 
     after: str
     choices: tuple[str, ...]
+    given: bool = False
 
 
 class Request(Struct, frozen=True):

@@ -124,7 +124,9 @@ def test_files_of_one_shape_are_one_table(workspace, tmp_path):
     )
     assert (
         answer_to(
-            workspace, "What is the total of units in autumn?", "answer = df[is_autumn]['Units'].sum()"
+            workspace,
+            "What is the total of units in autumn?",
+            "answer = df[is_autumn]['Units'].sum()",
         ).value
         == 30
     )

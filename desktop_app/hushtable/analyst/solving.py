@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from hushtable.analyst.attempt import Attempt, Desk, assigned
 from hushtable.analyst.guidance import Guidance
-from hushtable.analyst.judging import search
+from hushtable.analyst.judging import declining, search
 from hushtable.analyst.judging.checks import Judged, judge
 from hushtable.analyst.judging.faults import CLEAR
 from hushtable.analyst.linking.brief import Brief
@@ -109,8 +109,11 @@ class Solver:
             for fault in best.faults
             if fault.kind not in ("words left over", "look-alike")
         )
-        doubtful = faults > 1 or best.attempt.logprob < self.guidance.least_logprob
-        spends = self.guidance.candidates and self.actions == 1 and not attempt.outcome.over_limit
+        doubtful = (
+            faults >= self.guidance.doubt or best.attempt.logprob < self.guidance.least_logprob
+        )
+        hopeless = attempt.outcome.over_limit or declining.absent_fact(self.brief, best)
+        spends = self.guidance.candidates and self.actions == 1 and not hopeless
         if doubtful and spends and self.brief.asked.form != "named values":
             if openings := search.other_openings(self.brief, reply, self.guidance.candidates):
                 for other in self._write(openings):

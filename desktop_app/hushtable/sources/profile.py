@@ -14,6 +14,7 @@ _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|no|nr|num|number|code|key|ref|zip|postcode|phone|sku|index)\W*$|^id[\W_]|#)"
     r"|[a-z](Id|ID|No|Number|Code|Key)$"
 )
+_AMOUNT_NAME = re.compile(r"(?i)[^su]s\W*$|cost|price|amount|total|value|qty|quantity|score|weight")
 _KEY_NAME = re.compile(r"(?i:(^|[\W_])(id|code|key|zip|postcode|phone)\W*$)|[a-z](Id|ID|Code)$")
 
 
@@ -52,6 +53,7 @@ class Column(Struct, frozen=True):
         if not (self.whole and isinstance(self.low, int) and isinstance(self.high, int)):
             return False
         counts_up = self.unique and self.filled > 20 and self.high - self.low + 1 == self.filled
+        counts_up = counts_up and not _AMOUNT_NAME.search(self.name)
         named = _ID_NAME.search(self.name) and (self.unique or _KEY_NAME.search(self.name))
         return counts_up or bool(named)
 

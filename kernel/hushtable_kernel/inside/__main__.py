@@ -25,6 +25,8 @@ def main(connection_file: str, settings_json: str) -> None:
     TableKernel.tables = {name: map_table(fd) for name, fd in settings["tables"].items()}
     app = IPKernelApp.instance(kernel_class=TableKernel, capture_fd_output=False)
     app.initialize(["-f", connection_file])
+    # Sending a long reply without a copy starts a ZeroMQ context, which aborts under seccomp.
+    app.session.copy_threshold = sys.maxsize
     # The heartbeat binds its socket on its own thread, which seccomp would refuse.
     while not Path(f"{app.ip}-{app.hb_port}").exists():
         time.sleep(0.005)

@@ -23,6 +23,7 @@ class Candidate:
         self._stop = re.compile(request.stop.encode()) if request.stop else None
         self._opening_bytes = sum(len(vocabulary.piece(token)) for token in opening)
         self._constraint = Constraint(request.slots, self._opening_bytes)
+        self._given = Constraint([s for s in request.slots if s.given], self._opening_bytes)
         self._opening_tokens = len(opening)
         self._limit = len(opening) + request.max_tokens
         self._text = b""
@@ -50,7 +51,8 @@ class Candidate:
                 if logits[token] - logits[other] < FORK_MARGIN
                 and not self._vocabulary.ends_reply(other)
             ]
-        self._logprob += float(logits[token]) - total
+        if not self._given.endings(self._text):
+            self._logprob += float(logits[token]) - total
         self._append(token)
         return token
 

@@ -228,8 +228,10 @@ def words(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     if left:
         proper = any(word.text[0].isupper() and word.place for word in left)
         said = listed(dict.fromkeys(f"“{word.text}”" for word in left), "or")
+        # With no column, value or name for the rows, those words are all there is to go by.
+        anchored = brief.named or brief.names_rows or any(o.kind != "period" for o in brief.offers)
         yield Fault(
             "words left over",
-            min(SLIGHT, len(left) / 2 + proper * HINT),
+            min(SLIGHT, len(left) / (2 if anchored else 1) + proper * HINT),
             f"I found nothing in the data for {said}.",
         )

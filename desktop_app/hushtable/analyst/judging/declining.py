@@ -19,10 +19,19 @@ _SMALL_TALK = re.compile(
 def beside_the_point(brief: Brief) -> str | None:
     """Known before any code is written: nothing in the question touches the tables."""
     touches = brief.links or brief.offers or brief.earlier or brief.view.places
-    names_rows = any(word.stem in brief.view.things for word in brief.words)
-    if (not (touches or names_rows) and _SMALL_TALK.match(brief.question)) or not brief.words:
+    if (not (touches or brief.names_rows) and _SMALL_TALK.match(brief.question)) or not brief.words:
         return "I only answer questions about your data. Ask about one of its columns."
     return None
+
+
+def absent_fact(brief: Brief, best: Judged) -> str | None:
+    """A word for something that only a column could tell, where there is no such column."""
+    in_names = {stem(part) for column in brief.view.columns for part in name_words(column.name)}
+    guessed = [fault.about for fault in best.faults if fault.kind == "column not asked for"]
+    # A name such as "RH" or "Größe" may well be the thing that was asked for.
+    cryptic = any((len(name) <= 4 and name.isupper()) or not name.isascii() for name in guessed)
+    absent = [w for w in brief.unlinked if w.stem in FACTS and not in_names & SYNONYMS[w.stem]]
+    return absent[0].text if absent and not cryptic and brief.asked.form != "named values" else None
 
 
 def missing_from_data(brief: Brief, best: Judged) -> str | None:
@@ -38,19 +47,13 @@ def missing_from_data(brief: Brief, best: Judged) -> str | None:
             and brief.asked.form != "yes or no"
         ):
             return f"{CANNOT}: {fault.message}"
-    in_names = {stem(part) for column in brief.view.columns for part in name_words(column.name)}
-    guessed = [fault.about for fault in best.faults if fault.kind == "column not asked for"]
-    # A name such as "RH" or "Umsatz" may well be the thing that was asked for.
-    cryptic = any((len(name) <= 4 and name.isupper()) or not name.isascii() for name in guessed)
-    absent = [w for w in brief.unlinked if w.stem in FACTS and not in_names & SYNONYMS[w.stem]]
-    if absent and not cryptic and brief.asked.form != "named values":
-        return f"{CANNOT}: it has no column for “{absent[0].text}”."
+    if fact := absent_fact(brief, best):
+        return f"{CANNOT}: it has no column for “{fact}”."
     left = [word.text for word in brief.unlinked if word.stem not in written]
     touches = brief.named or brief.earlier or any(offer.kind != "period" for offer in brief.offers)
-    names_rows = any(word.stem in brief.view.things for word in brief.words)
     if left and not (
         touches
-        or names_rows
+        or brief.names_rows
         or _ABOUT_THE_TABLE.search(brief.question)
         or brief.asked.has("high", "low", "extreme", "first", "last")
     ):

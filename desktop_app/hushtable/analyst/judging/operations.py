@@ -13,6 +13,9 @@ _NAMED_MEASURES = {
     "mean": "an average", "median": "a median", "std": "a standard deviation",
     "var": "a variance", "corr": "a correlation",
 }  # fmt: skip
+_RANKS = re.compile(r"max|min|largest|smallest|sort_|value_counts")
+_HOW_MANY = re.compile(r"(?i)how many $")
+_IN_ALL = re.compile(r"(?i)(did|do|was|is|were|are|have|has) (we \w+ |there )?(more|less|fewer)\b")
 _COUNTS = {"count", "count if", "nunique"}
 # The best place has the lowest number, and the oldest person the earliest date.
 _COUNTS_DOWN = re.compile(r"(?i)rank|position|place|\bpos\b")
@@ -64,6 +67,19 @@ def measures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         and "other" not in attempt.written
     ):
         yield Fault("measure", CLEAR, "The question asks for different values.", "nunique")
+    counted = [link for link in amounts if _HOW_MANY.search(brief.before(link))]
+    tested = terms.columns(*(each.test for each in terms.filters(attempt.computed)))
+    if counted and counted[0].name not in tested and found == {"count"}:
+        yield Fault(
+            "measure", SLIGHT, f"The question may ask for the total of {counted[0].name}.", "sum"
+        )
+    if (
+        asked.form == "yes or no"
+        and "any" in found
+        and len(amounts) > 1
+        and _IN_ALL.match(brief.question)
+    ):
+        yield Fault("measure", SLIGHT, "The question may compare totals.", "sum")
     if asked.has("common") and not found & {"count", "share"}:
         yield Fault("measure", GRAVE, "The question asks which is most or least common.")
     if (
@@ -110,6 +126,7 @@ def direction(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         )
     if (
         ends
+        and _RANKS.search(attempt.written)
         and not ranks
         and not asked.has("first", "last", "than", "range", "difference", "sorted")
         and asked.form != "yes or no"
@@ -137,10 +154,21 @@ def arithmetic(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     elif (
         100 in attempt.literals
         and "*" in found
-        and not asked.has("percent", "growth")
-        and "rate" not in brief.question
+        and (
+            (in_percent and not shares)
+            or not (asked.has("percent", "growth") or "rate" in brief.question)
+        )
     ):
         yield Fault("percent", SLIGHT, "I gave a percentage.", "remove")
+    for operation in terms.find(Operation, attempt.computed):
+        if operation.name in ("/", "-") and len(set(map(repr, operation.parts))) == 1:
+            yield Fault("operation", GRAVE, "I set a figure against itself.")
+    value = attempt.value
+    is_share = asked.has("percent") and not (
+        in_percent or asked.has("growth", "than", "difference")
+    )
+    if is_share and isinstance(value, int | float) and not 0 <= value <= 100:
+        yield Fault("operation", CLEAR, "A share should lie between 0% and 100%.")
     if asked.has("difference", "range") and figure and not found & {"-", "!=", "change"}:
         yield Fault("operation", CLEAR, "The question asks for a difference.")
     if (

@@ -66,6 +66,9 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
         case "measure" if about:
             yield re.sub(_MEASURE, f".{about}()", code, count=1)
             yield re.sub(r"\.(sum|mean)\(\)", f".{about}()", code)
+            yield re.sub(
+                r"\((df\S+\]) ([<>]=?) (df\S+\])\)\.any\(\)", r"\1.sum() \2 \3.sum()", code
+            )
         case "comparison":
             wrong, right = about.split()
             yield re.sub(rf" {wrong} (?=-?\d)", f" {right} ", code)
@@ -158,7 +161,13 @@ def _reshaped(brief: Brief, attempt: Attempt) -> Iterator[str]:
         numeric = isinstance(value, list) and all(
             isinstance(item, int | float | None) for item in value
         )
-        yield _wrapped(bare, "{}.sum()" if numeric else "len({})")
+        if asked.has("count") and not numeric:
+            yield _wrapped(bare, "len({})")
+        elif numeric and not asked.has("percent", "fraction", "median"):
+            yield _wrapped(bare, "{}.mean()" if asked.has("mean") else "{}.sum()")
+        yield re.sub(r"\.groupby\('[^']+'\)", "", bare)
+        if asked.items and (ranked := re.search(r"est\(\d+, ('[^']+')\)", bare)):
+            yield f"{bare[: ranked.end()]}[{ranked[1]}].{'mean' if asked.has('mean') else 'sum'}()"
     elif asked.items and several:
         yield re.sub(r"(nlargest|nsmallest|head|tail)\(\d+", rf"\g<1>({asked.items}", code)
     elif asked.items:

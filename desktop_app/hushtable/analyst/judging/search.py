@@ -66,9 +66,7 @@ def other_openings(brief: Brief, first: Completion, count: int) -> list[str]:
 
 def _guided(brief: Brief) -> Iterator[str]:
     asked, subject = brief.asked, brief.subject
-    masks = [offer for offer in brief.conditions if offer.required]
-    apart = len({(offer.kind, offer.columns) for offer in masks}) == len(masks)
-    rows = f"df[{' & '.join(offer.name for offer in masks)}]" if masks and apart else "df"
+    rows = f"df[{brief.selections[0]}]" if len(brief.selections) == 1 else "df"
     amounts = [
         quoted(link.name)
         for link in brief.named
@@ -78,8 +76,8 @@ def _guided(brief: Brief) -> Iterator[str]:
     if brief.groups and asked.form == "groups":
         keys = [quoted(link.name) for link in brief.groups]
         yield f"{rows}.groupby({keys[0] if len(keys) == 1 else '[' + ', '.join(keys) + ']'}"
-    if asked.items and amounts:
-        yield f"{rows}.{'nsmallest' if asked.has('low') else 'nlargest'}({asked.items},"
+    if (count := asked.items or asked.place) and amounts:
+        yield f"{rows}.{'nsmallest' if asked.has('low') else 'nlargest'}({count},"
     elif ranks and amounts and len(brief.named) > 1 and asked.form != "yes or no":
         yield f"df.loc[{rows}[{amounts[-1]}"
     if subject is None and asked.form == "name":

@@ -1,5 +1,6 @@
 """Has the result the form that was asked for: yes or no, one number, names, so many items?"""
 
+import re
 from collections.abc import Iterator
 
 from hushtable.analyst.attempt import Attempt
@@ -77,6 +78,10 @@ def subject(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         measured = [
             name for name in shown if (c := brief.view.column(name)) and c.profile.is_measure
         ]
+        if re.search(r"(?i)\bwhom?\b", brief.question):
+            measured += [
+                c.name for c in brief.view.columns if c.name in shown and c.profile.type == "date"
+            ]
         measured += [
             name
             for name in shown

@@ -139,7 +139,9 @@ def _form(
             r"together|combined|add up|in total", main
         )
         return "number" if summed and not main.startswith("list") else "list"
-    if _ASKS_FOR_LIST.match(main) and not (figure or "sum" in cues):
+    # "What were the sales in May?" asks for a total.
+    amount = subject == "number" and main.startswith("what were") and not extreme
+    if _ASKS_FOR_LIST.match(main) and not (figure or amount or "sum" in cues):
         return "list"
     if re.search(r"\b(who|whom|which|whose|where|when)\b", " ".join(main.split()[:3])):
         return "name" if extreme else "any"

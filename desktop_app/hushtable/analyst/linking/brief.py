@@ -6,6 +6,7 @@ import keyword
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, product
 
 from hushtable.analyst.linking import conditions, derived, notes, periods, roles
 from hushtable.analyst.linking.asked import Asked, cues_in, read_asked
@@ -44,6 +45,27 @@ class Brief:
         return [offer for offer in self.offers if offer.kind != "column"]
 
     @property
+    def selections(self) -> list[str]:
+        """The rows that are asked about, or each set that is compared, as code.
+
+        None are known where a value may be a yardstick: "more than Oslo", "the one after Oslo".
+        """
+        alike: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+        for offer in self.conditions:
+            if offer.required:
+                alike.setdefault((offer.kind, offer.columns), []).append(offer.name)
+        compared = any(len(names) > 1 for names in alike.values())
+        if (
+            not alike
+            or self.asked.form == "yes or no"
+            or self.asked.has("next", "previous", "not")
+            or (self.asked.has("than") and not (compared or self.asked.numbers))
+            or re.search(r"\bsame\b" + r"|\bor\b" * compared, self.question)
+        ):
+            return []
+        return [" & ".join(names) for names in islice(product(*alike.values()), 8)]
+
+    @property
     def named(self) -> list[ColumnLink]:
         """The columns that code is expected to use: not those only named beside their own value."""
         tested = {name for offer in self.conditions for name in offer.columns}
@@ -60,9 +82,17 @@ class Brief:
         ]
 
     @property
+    def names_rows(self) -> bool:
+        return any(word.stem in self.view.things for word in self.words)
+
+    @property
     def column_names(self) -> list[str]:
         added = [offer.name for offer in self.offers if offer.kind == "column"]
         return [column.name for column in self.view.columns] + added
+
+    def before(self, link: ColumnLink) -> str:
+        """The question up to the words of a link."""
+        return self.question[: self.words[min(link.places)].start] if link.places else ""
 
     def said(self, places: Places) -> str:
         return " ".join(word.text for word in self.words if word.place in places)
@@ -140,7 +170,11 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
             | remarked
         ):
             rest = rest[: word.start] + "_" * len(word.text) + rest[word.end :]
-    numbers = [n for n in find_numbers(question) if "_" not in rest[slice(*n.span)]]
+    numbers = [
+        n
+        for n in find_numbers(question)
+        if "_" not in rest[slice(*n.span)] and not places_in(words, n.span) <= view.places
+    ]
     groups = roles.groups_of(question, words, links, offers)
     subject = roles.subject_of(question, words, links, offers)
     asked = read_asked(

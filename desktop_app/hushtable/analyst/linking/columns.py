@@ -152,7 +152,8 @@ def _heads(name: str) -> list[str]:
     telling = [
         part
         for part in parts
-        if stem(part) not in _NO_HEADS and stem(part) not in lexicon.FILLER and not part.isdigit()
+        if part == "person"
+        or (stem(part) not in _NO_HEADS and stem(part) not in lexicon.FILLER and not part.isdigit())
     ]
     return telling[-1:] + name_words(bracketed)
 
@@ -201,9 +202,11 @@ def _likeness(word: Word, part: str, name: str) -> float:
         return 0
     if is_typo(word.plain, full) or is_typo(word.plain.removesuffix("s"), full):
         return TYPO
-    if len(part) >= 4 and (
-        word.plain.startswith(part) or (len(word.plain) >= 5 and part.startswith(word.plain))
-    ):
+    # A technician is no technique, and an artist no art.
+    clipped = (
+        len(word.plain) >= 5 and part.startswith(word.plain) and not part.endswith(("ian", "ist"))
+    )
+    if len(part) >= 4 and (word.plain.startswith(part) or clipped):
         return START
     if len(word.stem) > 3 and part in (f"{word.stem}r", f"{word.stem}er"):
         return START

@@ -73,7 +73,13 @@ def carried(brief: Brief, before: Brief, code: str, computed: Term, value: objec
 
 def _earlier_conditions(before: Brief, computed: Term) -> list[Offer]:
     offered = {offer.name: offer for offer in before.conditions}
-    kept = []
+    tested = set(terms.columns(*(condition.test for condition in terms.filters(computed))))
+    # What was asked for holds on, even if the code let it slip.
+    kept = [
+        replace(offer, places=frozenset())
+        for offer in before.conditions
+        if offer.required and not tested & set(offer.columns)
+    ]
     for condition in dict.fromkeys(terms.filters(computed)):
         columns = tuple(terms.columns(condition.test))
         if condition.name in offered:

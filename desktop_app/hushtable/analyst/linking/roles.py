@@ -45,7 +45,7 @@ def refined(
         kept + _named_rows(question, words, kept, offers, view), key=lambda link: min(link.places)
     )
     money = main_money_column(view.columns)
-    asks_how_much = re.search(r"(?i)\bhow much\b", question) and not any(
+    asks_how_much = re.search(r"(?i)\bhow much\b|\bby what percent", question) and not any(
         link.column.profile.is_measure for link in kept
     )
     if money and asks_how_much:

@@ -8,7 +8,15 @@ from hushtable.analyst.linking.columns import link_columns
 from hushtable.analyst.linking.keys import Key, key_between
 from hushtable.analyst.linking.links import Offer, ViewColumn
 from hushtable.analyst.linking.values import exact_values
-from hushtable.analyst.linking.words import SYNONYMS, Places, Word, name_words, stem, stems
+from hushtable.analyst.linking.words import (
+    SYNONYMS,
+    Places,
+    Word,
+    name_words,
+    places_in,
+    stem,
+    stems,
+)
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
 
@@ -73,11 +81,9 @@ def choose_view(question: str, words: Sequence[Word], sources: Sequence[Source])
         covered |= {p: max(w, covered.get(p, 0)) for p, w in evidence[best.name].items()}
     alike = [source for source in sources if _shape(source) == _shape(chosen[0])]
     if len(alike) > 1:
-        return (
-            _versions(alike)
-            if len(alike) == 2 and _TWO_VERSIONS.search(question)
-            else _stacked(alike)
-        )
+        if len(alike) == 2 and (both := _TWO_VERSIONS.search(question)):
+            return replace(_versions(alike), places=places_in(words, both.span()))
+        return _stacked(alike)
     places = frozenset(place for source in chosen for place in named[source.name])
     view = _unmatched(question, words, chosen, sources, evidence) or _joined(chosen, sources)
     return replace(view, places=places)
@@ -119,7 +125,7 @@ def _evidence(
     }
     exact = set(stems(source.name))
     return worth | {
-        place: max(worth.get(place, 0), 1.1 if words[place].stem in exact else 0.7)
+        place: max(worth.get(place, 0), 1.1 if words[place].stem in exact else 0.85)
         for place in named[source.name]
     }
 

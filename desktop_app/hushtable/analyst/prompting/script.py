@@ -129,7 +129,22 @@ def code_request(
         tuple(openings) or ("answer =",),
         guidance.max_tokens,
         r"\n",
-        (column_slot(brief.column_names),),
+        (column_slot(brief.column_names), *(() if openings else _row_slots(brief))),
+    )
+
+
+def _row_slots(brief: Brief) -> tuple[Slot, ...]:
+    """Left alone, a small model often writes a filter of its own, and a wrong one.
+
+    Only its first reply is held to these: the other candidates are free to refuse them.
+    """
+    choices = tuple(f"[{rows}" for rows in brief.selections)
+    if not choices:
+        return ()
+    ranks = brief.asked.has("high", "low", "extreme")
+    return (
+        Slot(r"answer = (?:abs|len)?\(*df", (*choices, *["."] * ranks), given=True),
+        Slot(r"answer = df\.loc\[df", choices, given=True),
     )
 
 
