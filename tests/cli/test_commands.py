@@ -85,7 +85,7 @@ def test_the_classic_first_questions_take_one_step(shared, tmp_path, with_refere
     chosen = [
         case | {"files": [str(folder / name) for name in case["files"]]}
         for case in cases
-        if case["expected"] in (1000, 891, 51145.36) or "column names" in case["question"]
+        if case["expected"] in (1000, 891, 51145.3608) or "column names" in case["question"]
     ]
     assert len(chosen) >= 4
     file, out = tmp_path / "cases.jsonl", tmp_path / "out.jsonl"

@@ -10,7 +10,7 @@ Kind = Literal[
     "error", "no data", "condition left out", "condition not asked for", "no such value",
     "number left out", "number not asked for", "comparison", "column left out",
     "column not asked for", "measure", "direction", "percent", "operation", "form", "subject",
-    "items", "groups", "empty", "words left over", "look-alike",
+    "items", "groups", "empty", "words left over", "look-alike", "mask",
 ]  # fmt: skip
 
 

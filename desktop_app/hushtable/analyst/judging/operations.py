@@ -17,8 +17,10 @@ _RANKS = re.compile(r"max|min|largest|smallest|sort_|value_counts")
 _HOW_MANY = re.compile(r"(?i)how many $")
 _IN_ALL = re.compile(r"(?i)(did|do|was|is|were|are|have|has) (we \w+ |there )?(more|less|fewer)\b")
 _COUNTS = {"count", "count if", "nunique"}
-# The best place has the lowest number, and the oldest person the earliest date.
+# The best place has the lowest number.
 _COUNTS_DOWN = re.compile(r"(?i)rank|position|place|\bpos\b")
+
+_BY_MERIT = re.compile(r"(?i)\b(top|best|worst|bottom|highest|lowest)\b")
 
 
 def _measures(attempt: Attempt) -> set[str]:
@@ -132,9 +134,17 @@ def direction(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         and asked.form != "yes or no"
     ):
         yield Fault("operation", SLIGHT, "I took the question to ask for a highest or lowest.")
-    reversible = any(_COUNTS_DOWN.search(name) for name in terms.columns(attempt.computed))
-    if asked.has("high") != asked.has("low") and ends == {asked.has("low")} and not reversible:
-        yield Fault("direction", GRAVE, "This may be the wrong end of the ranking.")
+    if asked.has("high") == asked.has("low"):
+        return
+    ranked_by = terms.columns(
+        *(rows.order.by for rows in terms.find(Computation, attempt.computed) if rows.order),
+        *(each for each in terms.find(Measure, attempt.computed) if each.name in ("max", "min")),
+    )
+    if not any(map(_COUNTS_DOWN.search, ranked_by)):
+        if ends == {asked.has("low")}:
+            yield Fault("direction", GRAVE, "This may be the wrong end of the ranking.")
+    elif ends == {asked.has("high")} and not found & _COUNTS and _BY_MERIT.search(brief.question):
+        yield Fault("direction", CLEAR, "The best place is the one with the lowest number.")
 
 
 def arithmetic(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
@@ -161,8 +171,12 @@ def arithmetic(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     ):
         yield Fault("percent", SLIGHT, "I gave a percentage.", "remove")
     for operation in terms.find(Operation, attempt.computed):
-        if operation.name in ("/", "-") and len(set(map(repr, operation.parts))) == 1:
+        alike = len(operation.parts) == 2 and operation.parts[0] == operation.parts[1]
+        if alike and operation.name in {"/", "-", *terms.COMPARISONS}:
             yield Fault("operation", GRAVE, "I set a figure against itself.")
+    for offer in brief.conditions:
+        if re.search(rf"[=<>]= {offer.name}\b(?!\.)", attempt.written.partition("=")[2]):
+            yield Fault("mask", GRAVE, f"“{offer.said}” was compared as a value.", offer.name)
     value = attempt.value
     is_share = asked.has("percent") and not (
         in_percent or asked.has("growth", "than", "difference")

@@ -79,6 +79,10 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
         case "condition not asked for" | "number not asked for" if about:
             test = _TEST.format(re.escape(quoted(about)))
             yield re.sub(rf"(?<=df)\[{test}\]| & \({test}\)|\({test}\) & ", "", code)
+        case "mask":
+            yield re.sub(rf"df\['[^']+'\] == {about}\b", about, code)
+        case "number left out" if brief.asked.place:
+            yield _nth(code, brief.asked.place)
         case "no such value":
             yield from _respelled(brief, attempt, about)
         case "column left out" | "subject" if about:
@@ -95,6 +99,16 @@ def _wrapped(code: str, form: str) -> str:
     while (inner := re.sub(r"\([^()\[\]]*\)|\[[^()\[\]]*\]", "", outer)) != outer:
         outer = inner
     return f"{lead}answer = {form.format(f'({value})' if ' ' in outer else value)}"
+
+
+def _nth(code: str, place: int) -> str:
+    """The highest or lowest made into the second, third and so on."""
+
+    def ranked(found: re.Match[str]) -> str:
+        end = "largest" if found[2] == "max" else "smallest"
+        return f".n{end}({place}).{'index' if found[1] else 'iloc'}[-1]"
+
+    return re.sub(r"\.(idx)?(max|min)\(\)", ranked, code)
 
 
 def _with_condition(attempt: Attempt, name: str) -> Iterator[str]:
@@ -153,7 +167,9 @@ def _reshaped(brief: Brief, attempt: Attempt) -> Iterator[str]:
         isinstance(value, list) and bool(value) and all(isinstance(item, bool) for item in value)
     )
     several = isinstance(value, list | ResultTable)
-    if asked.form == "yes or no" and several:
+    if asked.place and several and not asked.items:
+        yield f"{bare}[-1]" if bare.endswith(".index") else f"{bare}.iloc[-1]"
+    elif asked.form == "yes or no" and several:
         yield _wrapped(
             bare, ("{}.all()" if asked.has("all") else "{}.any()") if is_mask else "len({}) > 0"
         )

@@ -41,6 +41,8 @@ def form(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         yield Fault("form", GRAVE + several * SLIGHT, "The question asks for one number.")
     elif asked.form == "name" and (several or isinstance(value, bool)):
         yield Fault("form", CLEAR, "The question asks for one name.")
+    elif asked.place and several and not asked.items:
+        yield Fault("form", CLEAR, "The question asks for one place in the ranking.")
     elif asked.form == "groups" and not several:
         yield Fault("form", CLEAR, "The question asks for a figure for each group.")
     elif (

@@ -42,11 +42,9 @@ class View:
 
     @property
     def things(self) -> frozenset[str]:
-        """What a row is: the first table's name, and the name of its own id."""
+        """What a row is: the first table's name, and the names of its own ids."""
         first = self.tables[0]
-        ids = [
-            column.name for column in first.profile.columns[:1] if column.is_id and column.unique
-        ]
+        ids = [column.name for column in first.profile.columns if column.is_id and column.unique]
         return things_in(first.name, *ids)
 
 

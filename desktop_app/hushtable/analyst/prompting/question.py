@@ -33,10 +33,9 @@ def linked_question(brief: Brief) -> str:
     for link in brief.named:
         said = brief.said(link.places)
         if link.strength < 1 and _COMPARING.fullmatch(said):
-            end = next(iter(cues_in(said) & {"high", "low"}), None)
-            put(link.places, f"{f'{end}est' if end else said} {quoted(link.name)}")
+            put(link.places, f"{_plain_end(said, link.column.profile)} {quoted(link.name)}")
         else:
-            put(link.places, quoted(link.name))
+            put(_in_full(link.places), quoted(link.name))
     for offer in brief.conditions:
         put(offer.places, f"`{offer.name}`")
     # The marks \0 and \1 enclose what was put in, so that quotes round the old words can go.
@@ -52,6 +51,20 @@ def linked_question(brief: Brief) -> str:
     ]
     unplaced += [quoted(link.name) for link in brief.named if not link.places]
     return " ".join([*text.split(), *unplaced])
+
+
+def _plain_end(said: str, column: Column) -> str:
+    """The windiest has the highest Wind; the oldest may have the highest Age or the lowest Born."""
+    cues = cues_in(said)
+    if "extreme" not in cues or column.type == "date" or column.is_year:
+        return said
+    return "lowest" if "low" in cues else "highest"
+
+
+def _in_full(places: Places) -> Places:
+    """Without the lone words that only echo a name of several."""
+    joined = frozenset(p for p in places if places & {p - 2, p - 1, p + 1, p + 2})
+    return joined or places
 
 
 def column_kinds(brief: Brief) -> dict[str, str]:
