@@ -146,7 +146,12 @@ def _between_groups(
                 else f"Compares {measure.name} across each {group.name}."
             )
             yield Candidate(ChartSpec("bar", group.name, measure.name, _usual(measure)), score, why)
-            if differs and group.distinct <= FEW_STEPS and group.filled > 15 * group.distinct:
+            # A measure that the group all but settles has no spread to show.
+            if (
+                0.05 < (share or 0) < 0.9
+                and group.distinct <= FEW_STEPS
+                and group.filled > 15 * group.distinct
+            ):
                 why = (
                     f"Shows the typical {measure.name} of each {group.name}, and how far it varies."
                 )
@@ -172,7 +177,8 @@ def _of_measures(measures: list[Column], statistics: dict[str, Any]) -> Iterator
         # A near-perfect fit is one figure written twice.
         if 0.15 < abs(r) < 0.98 and min(x.distinct, y.distinct) > FEW_STEPS:
             why = f"{y.name} tends to {'rise' if r > 0 else 'fall'} as {x.name} rises."
-            yield Candidate(ChartSpec("scatter", x.name, y.name), 0.4 + importance(y) + abs(r), why)
+            score = 0.4 + importance(y) + 0.7 * abs(r)
+            yield Candidate(ChartSpec("scatter", x.name, y.name), score, why)
 
 
 def _rankings(names: list[Column], measures: list[Column]) -> Iterator[Candidate]:

@@ -47,6 +47,8 @@ def show_short(number: float, unit: str | None = None) -> str:
 
 def show_brief(number: float, unit: str | None = None) -> str:
     """For a label on a mark: three or four digits."""
+    if unit in _LEADING_UNITS and abs(number) < 100:
+        return show_cell(number, unit)
     return show_short(
         round(number) if 100 <= abs(number) < 10_000 else float(f"{number:.3g}"), unit
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics
 
 from hushtable.sources.display import show_short
@@ -32,6 +32,10 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         self.setStyle(
             tickTextOffset=6, hideOverlappingLabels=False, textFillLimits=[(0, 1.0)], tickAlpha=255
         )
+
+    def boundingRect(self) -> QRectF:
+        """With a grid, pyqtgraph leaves no room for a label at the very end, such as the zero."""
+        return QRectF(super().boundingRect()).adjusted(-20, -8, 20, 8)
 
     def room(self, pixels: float, label_px: int) -> int:
         """How many labels fit."""
