@@ -37,21 +37,21 @@ def is_label(name: str) -> bool:
     )
 
 
-def show_short(number: float, unit: str | None = None) -> str:
-    """For an axis: 1.2M."""
+def show_short(number: float, unit: str | None = None, beside: float = 0) -> str:
+    """For an axis: 1.2M. `beside` is the largest figure near it: 5k goes with 10k, not 5,000."""
+    least = 1 if beside >= 10_000 else 10
     scale, suffix = next(
-        (s for s in _SCALES if abs(number) >= s[0] * (10 if s[1] == "k" else 1)), (1, "")
+        (s for s in _SCALES if abs(number) >= s[0] * (least if s[1] == "k" else 1)), (1, "")
     )
     return with_unit(f"{round(number / scale, 9) + 0:,.6g}{suffix}", unit)
 
 
-def show_brief(number: float, unit: str | None = None) -> str:
+def show_brief(number: float, unit: str | None = None, beside: float = 0) -> str:
     """For a label on a mark: three or four digits."""
     if unit in _LEADING_UNITS and abs(number) < 100:
         return show_cell(number, unit)
-    return show_short(
-        round(number) if 100 <= abs(number) < 10_000 else float(f"{number:.3g}"), unit
-    )
+    whole = abs(number) >= 100 and max(abs(number), beside) < 10_000
+    return show_short(round(number) if whole else float(f"{number:.3g}"), unit, beside)
 
 
 def with_unit(text: str, unit: str | None) -> str:

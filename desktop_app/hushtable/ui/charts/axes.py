@@ -65,8 +65,10 @@ class FigureAxis(_Axis):
         ]
 
     def tickStrings(self, values: Sequence[float], _scale: float, _spacing: float) -> list[str]:
+        largest = max(map(abs, values), default=0)
         return [
-            f"{value:.0f}" if self._plain else show_short(value, self._unit) for value in values
+            f"{value:.0f}" if self._plain else show_short(value, self._unit, largest)
+            for value in values
         ]
 
 

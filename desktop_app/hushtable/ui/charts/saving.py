@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyqtgraph as pg
 import shiboken6
-from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QEvent, QLoggingCategory, QMarginsF, QPoint, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
@@ -63,6 +63,8 @@ def chart_bytes(chart: Chart, suffix: str) -> bytes:
 def save_without_window(chart: Chart, file: Path) -> None:
     if QApplication.instance() is None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        # That platform remarks on every window that it shows.
+        QLoggingCategory.setFilterRules("default.warning=false")
         theme.dress(QApplication([]), "light")
     write_file(file, chart_bytes(chart, file.suffix.lower()))
 
@@ -90,6 +92,9 @@ def _paint(sheet: QWidget, device: QPaintDevice, colours: theme.Theme) -> None:
     for item in sheet.findChildren(ChartView)[0].canvas.scene().items():
         if isinstance(item, pg.ScatterPlotItem):
             item.setExportMode(True, {"antialias": True})
+        elif isinstance(item, pg.PlotCurveItem) and (pen := item.opts["pen"]) and pen.width() > 1:
+            # A curve's width is in the device's pixels.
+            pen.setWidthF(pen.widthF() * device.devicePixelRatio())
     with QPainter(device) as painter:
         painter.fillRect(sheet.rect(), QColor(colours.card))
         sheet.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)

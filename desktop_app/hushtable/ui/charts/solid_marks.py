@@ -62,10 +62,11 @@ def bar(panel: Panel) -> None:
         and not (spec.color or spec.facet)
         and (panel.sideways or len(names) <= MAX_LABELLED_BARS)
     ):
+        largest = np.abs(np.nan_to_num(panel.series[0].y)).max(initial=0)
         for x, y in zip(panel.series[0].x, panel.series[0].y, strict=True):
             if math.isfinite(y):
                 panel.text(
-                    show_brief(y, panel.chart.y_unit),
+                    show_brief(y, panel.chart.y_unit, largest),
                     x,
                     y,
                     (y < 0, 0.5) if panel.sideways else (0.5, y >= 0),
@@ -132,7 +133,7 @@ def heatmap(panel: Panel) -> None:
             zip(x, y, shares, strict=True) if len(values) <= MAX_LABELLED_CELLS else ()
         ):
             panel.text(
-                show_brief(value, unit),
+                show_brief(value, unit, high),
                 place,
                 series.number,
                 (0.5, 0.5),
