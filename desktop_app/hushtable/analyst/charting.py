@@ -253,9 +253,7 @@ def _completed(
         aggregate = wishes.aggregate
     elif y:
         guess = cast(Aggregate, written) if written in ("mean", "median", "max", "min") else "mean"
-        aggregate = (
-            "sum" if adds_up(y.profile) or mark == "pie" or wishes.aggregate == "count" else guess
-        )
+        aggregate = "sum" if adds_up(y.profile) or mark == "pie" else guess
     stacked = aggregate in ("sum", "count") if wishes.stacked is None else wishes.stacked
     period = wishes.period if x.profile.type == "date" else None
     top = wishes.top if aggregate and mark != "histogram" else None

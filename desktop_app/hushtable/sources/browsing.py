@@ -114,7 +114,7 @@ def quality_warnings(source: Source) -> list[str]:
 def outline(column: Column, cells: pa.ChunkedArray) -> list[int]:
     """A histogram of numbers and dates; otherwise the counts of the commonest values."""
     if column.type not in ("number", "date") or column.distinct < 2:
-        return [count for _, count in column.common[:BARS]]
+        return [] if column.unique else [count for _, count in column.common[:BARS]]
     values = cells.drop_null().to_numpy().astype(float)
     values = values[np.isfinite(values)]
     if not len(values) or not 0 < np.ptp(values) < np.inf:

@@ -181,7 +181,11 @@ def _reshaped(brief: Brief, attempt: Attempt) -> Iterator[str]:
             yield _wrapped(bare, "len({})")
         elif numeric and not asked.has("percent", "fraction", "median"):
             yield _wrapped(bare, "{}.mean()" if asked.has("mean") else "{}.sum()")
-        yield re.sub(r"\.groupby\('[^']+'\)", "", bare)
+        if not any(
+            quoted(link.name) in "".join(re.findall(r"groupby\(.*?\)", bare))
+            for link in brief.named
+        ):
+            yield re.sub(r"\.groupby\('[^']+'\)", "", bare)
         if asked.items and (ranked := re.search(r"est\(\d+, ('[^']+')\)", bare)):
             yield f"{bare[: ranked.end()]}[{ranked[1]}].{'mean' if asked.has('mean') else 'sum'}()"
     elif asked.items and several:

@@ -15,7 +15,15 @@ from hushtable.analyst.linking.links import STRONG, ColumnLink, Offer, ViewColum
 from hushtable.analyst.linking.numbers import find_numbers
 from hushtable.analyst.linking.values import ValueLink, exact_values, loose_values
 from hushtable.analyst.linking.view import View
-from hushtable.analyst.linking.words import Places, Word, name_words, places_in, respelled, split
+from hushtable.analyst.linking.words import (
+    DRAWING,
+    Places,
+    Word,
+    name_words,
+    places_in,
+    respelled,
+    split,
+)
 from hushtable.sources.names import table_name
 from hushtable.sources.profile import Column
 
@@ -138,7 +146,7 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
         [
             w
             for w in free(taken | _places([n for n in links if n.strength > 0.75]))
-            if w.stem not in view.things
+            if w.stem not in view.things and w.stem not in DRAWING
         ],
         columns,
     )

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, fields, replace
 
 from hushtable.analyst.linking.brief import Brief
-from hushtable.analyst.linking.links import ViewColumn
+from hushtable.analyst.linking.links import ColumnLink, ViewColumn
 from hushtable.charts.spec import Aggregate, Mark, Period, is_continuous, is_time
 
 _MARKS: dict[Mark, str] = {
@@ -37,8 +37,10 @@ _RELATION = re.compile(
 _OVER_TIME = re.compile(
     r"\b(trend\w*(?! ?line)|time ?series|timeline|(over|across|through|by|throughout) (the )?(time|years|months)|(year|month) (over|on|by|to) (year|month))\b"
 )
+_VARIES = re.compile(r"\b(chang|var[iy]|differ)\w* (over|by|with|across)\b")
+_COUNT_OF = re.compile(r"(?i)\b(count|number)( of| fo)?\W+$|\bhow many $")
 _PANELS = re.compile(
-    r"\b(facet\w*|panels?|separate\w*|small multiples|sub-?plots?|side by side (charts|plots|graphs))\b"
+    r"\b(facet\w*|trellis\w*|panels?|separate\w*|small multiples|sub-?plots?|side by side (charts|plots|graphs))\b"
 )
 _ASKS = re.compile(
     r"^\W*(what|which|who|when|where|how (many|much)|is|are|was|were|do|does|did|list)\b"
@@ -86,12 +88,11 @@ def wants_chart(brief: Brief, wishes: ChartWishes, after_chart: bool) -> bool:
     asks = bool(_ASKS.match(text))
     if not asks and (wishes.mark or after_chart):
         return True
-    if (
-        form in ("number", "list")
-        or not wishes.columns
-        or brief.asked.has("high", "low", "extreme", "common")
-    ):
+    if not wishes.columns or brief.asked.has("high", "low", "extreme", "common"):
         return False
+    if form in ("number", "list"):
+        varies = _OVER_TIME.search(text) or _VARIES.search(text)
+        return bool(varies) and not re.search(r"\b(how (many|much)|percent\w*)\b", text)
     figures = [column for column in wishes.columns if is_continuous(column.profile)]
     if _RELATION.search(text) and len(wishes.columns) > 1 and not brief.conditions:
         return form != "yes or no" or (
@@ -111,7 +112,7 @@ def wants_chart(brief: Brief, wishes: ChartWishes, after_chart: bool) -> bool:
         and not (asks or wishes.aggregate or brief.asked.numbers or brief.conditions)
         and not re.search(r"\b(divided|multiplied)\b", text)
     )
-    return bool(_SPREAD.search(text) or _OVER_TIME.search(text) or paired or compared)
+    return any(cue.search(text) for cue in (_SPREAD, _OVER_TIME, _VARIES)) or paired or compared
 
 
 def read_wishes(brief: Brief) -> ChartWishes:
@@ -121,9 +122,7 @@ def read_wishes(brief: Brief) -> ChartWishes:
     for link in brief.named:
         dated = link.name in _PERIODS and link.name in made
         column = brief.view.column(made[link.name].columns[0]) if dated else link.column
-        if column and not (
-            column.profile.type == "text" and column.profile.distinct > 50 and link.strength < 0.9
-        ):
+        if column and (dated or not _means_rows(brief, link)):
             columns[column.name] = column
     for offer in brief.conditions:
         several = (
@@ -149,7 +148,15 @@ def read_wishes(brief: Brief) -> ChartWishes:
         )
         columns |= {column.name: column for column in times[:1]}
     aggregate = next((name for name, cue in _AGGREGATES.items() if asked.has(cue)), None)
-    if re.search(r"\btotal (number|count)\b", text) and not asked.has("mean"):
+    numbers = [link for link in brief.named if link.column.profile.is_measure]
+    # Beside another figure, "the number of rooms" only names the column Rooms.
+    if (
+        aggregate == "count"
+        and len(numbers) > 1
+        and any(_COUNT_OF.search(brief.before(link)) for link in numbers)
+    ):
+        aggregate = None
+    elif re.search(r"\btotal (number|count)\b", text) and not asked.has("mean"):
         aggregate = "count"
     top = asked.items and (-asked.items if asked.has("low") else asked.items)
     return ChartWishes(
@@ -158,6 +165,15 @@ def read_wishes(brief: Brief) -> ChartWishes:
         stacked=True if "stack" in text else False if re.search(r"grouped|clustered|side by side", text) else None,
         panels=bool(_PANELS.search(text)) or None,
     )  # fmt: skip
+
+
+def _means_rows(brief: Brief, link: ColumnLink) -> bool:
+    """As "titles" does in "the number of titles", or "orders" beside a column Order Date."""
+    profile = link.column.profile
+    if profile.type == "date":
+        return not link.strong
+    counted = _COUNT_OF.search(brief.before(link))
+    return profile.type == "text" and profile.distinct > 50 and bool(link.strength < 0.9 or counted)
 
 
 def _on_x_axis(brief: Brief) -> str | None:

@@ -10,7 +10,7 @@ from hushtable.analyst.linking.view import View, things_in
 from hushtable.analyst.linking.words import Word, name_words
 
 _GROUPING = re.compile(
-    r"(?i)\b(by|per|each|every|across(?! all)|for all|for different)\s+(the\s+|their\s+|\w+\s+)?$"
+    r"(?i)\b(by|per|each|every|across(?! all)|for all|(for|of|with|from) different|(based|depending) on)\s+(the\s+|their\s+|\w+\s+)?$"
 )
 _RANKED_BY = re.compile(
     r"(?i)\b(sort\w*|order(ed)?|rank\w*|divided|multiplied)\s+(\w+\s+)?by\s+(\w+\s+)?$"
@@ -37,9 +37,12 @@ def refined(
         said, profile = [w for w in words if w.place in link.places], link.column.profile
         only_rows = all(word.stem in view.things for word in said) or link.places <= view.places
         qualifies = any(min(other.places) == max(link.places) + 1 for other in links)
-        if not (
-            profile.is_id and ((only_rows and link.strength < 1) or qualifies)
-        ) and not _NO_MATTER.search(question[: said[0].start]):
+        # A "customer segment" is a Segment, and has nothing to do with Customer Name.
+        in_part = profile.type != "number" and len(said) < len(name_words(link.name))
+        idle = (profile.is_id and only_rows and link.strength < 1) or (
+            qualifies and (profile.is_id or (in_part and not _next_is_measure(link, links)))
+        )
+        if not (idle or _NO_MATTER.search(question[: said[0].start])):
             kept.append(link)
     kept = sorted(
         kept + _named_rows(question, words, kept, offers, view), key=lambda link: min(link.places)
@@ -51,6 +54,13 @@ def refined(
     if money and asks_how_much:
         kept.append(ColumnLink(money, frozenset(), STRONG - 0.1))
     return kept
+
+
+def _next_is_measure(link: ColumnLink, links: Sequence[ColumnLink]) -> bool:
+    return any(
+        min(other.places) == max(link.places) + 1 and other.column.profile.is_measure
+        for other in links
+    )
 
 
 def _named_rows(

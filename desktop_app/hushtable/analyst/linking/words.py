@@ -112,6 +112,7 @@ def _thesaurus(groups: Iterable[str]) -> dict[str, frozenset[str]]:
 
 FILLER = frozenset(stems(_LEXICON["filler"]))
 OPERATIONS = frozenset(stems(_LEXICON["operations"]))
+DRAWING = frozenset(stems(_LEXICON["drawing"]))
 FACTS = _thesaurus(_LEXICON["facts"])
 SYNONYMS = _thesaurus(_LEXICON["facts"] + _LEXICON["synonyms"])
 VALUE_SYNONYMS = _thesaurus(_LEXICON["values"])

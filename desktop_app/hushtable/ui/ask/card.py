@@ -123,7 +123,9 @@ class AnswerCard(QWidget):
     def _table(self) -> list[QWidget]:
         value, grid = self.answer.value, Grid(self._exporter)
         rows = as_table(value)
-        grid.show_rows(rows)
+        chart = self.answer.chart
+        grid.show_rows(rows, units={chart.spec.y: chart.y_unit} if chart and chart.spec.y else {})
+        grid.horizontalHeader().setFixedHeight(ROW_PX)
         grid.setFixedHeight(
             (min(rows.num_rows, SHOWN_ROWS) + 1) * ROW_PX + (14 if rows.num_columns > 5 else 2)
         )

@@ -180,8 +180,13 @@ class AskTab(QWidget):
         self.composer.setFocus()
 
     def _keep_at_end(self, _low: int, high: int) -> None:
-        if not self._replaces if self._conversation.busy else self._follows:
+        if self._conversation.busy and not self._replaces:
             self._scroll.verticalScrollBar().setValue(high)
+        elif self._follows and not self._conversation.busy:
+            # A card that is taller than the window is read from its top.
+            tall = sum(card.sizeHint().height() + 40 for card in self.turns.cards[-1:])
+            excess = max(0, tall - self._scroll.viewport().height())
+            self._scroll.verticalScrollBar().setValue(high - excess)
 
     def _stop_following(self) -> None:
         self._follows = False

@@ -67,6 +67,7 @@ class ColumnDetails(QFrame):
         )
 
     def _show_bars(self, counts: list[int]) -> None:
+        self._bars.setVisible(bool(counts))
         self._bars.setPixmap(outline_picture(counts, WIDTH - 30, 52))
 
 

@@ -15,6 +15,7 @@ from hushtable.ui.exporting import Exporter
 from hushtable.ui.tasks import Task
 
 Index = QModelIndex | QPersistentModelIndex
+Units = dict[str, str | None]
 _ROOT = QModelIndex()
 _DISPLAY, _ALIGNMENT = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.TextAlignmentRole)
 _LEFT, _RIGHT = (
@@ -35,13 +36,15 @@ def _has_fractions(cells: pa.ChunkedArray) -> bool:
 class Rows(QAbstractTableModel):
     """`order` holds the numbers of the rows shown; None for all, as they are."""
 
-    def __init__(self, rows: pa.Table, profile: Profile | None) -> None:
+    def __init__(self, rows: pa.Table, profile: Profile | None, units: Units) -> None:
         super().__init__()
         self.rows, self.order = rows, None
         self._names, self._cells = rows.column_names, rows.columns
         known = {column.name: column for column in profile.columns} if profile else {}
         self._forms = [
-            (c.unit, c.is_id or c.is_year) if (c := known.get(name)) else (None, is_label(name))
+            (c.unit, c.is_id or c.is_year)
+            if (c := known.get(name))
+            else (units.get(name), is_label(name))
             for name in self._names
         ]
         self._sides = [_RIGHT if type_of(kind) == "number" else _LEFT for kind in rows.schema.types]
@@ -106,8 +109,11 @@ class Grid(QTableView):
         heading.sortIndicatorChanged.connect(self._sort)
         self.show_rows(pa.table({}))
 
-    def show_rows(self, rows: pa.Table, profile: Profile | None = None) -> None:
-        self.browsing, self.content = Browsing(), Rows(rows, profile)
+    def show_rows(
+        self, rows: pa.Table, profile: Profile | None = None, units: Units | None = None
+    ) -> None:
+        """A result has no profile, but the `units` of its columns may be known."""
+        self.browsing, self.content = Browsing(), Rows(rows, profile, units or {})
         self.setModel(self.content)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.browse(Browsing())

@@ -9,7 +9,6 @@ from hushtable.ui.state.models import Models
 from hushtable.ui.state.work import Work
 from hushtable.ui.strips import ProgressStrip
 from hushtable.ui.widgets import (
-    STRETCH,
     ask_person,
     button,
     clear,
@@ -54,7 +53,7 @@ class ModelsDialog(Dialog):
             confirm="Close",
             extras=extras,
         )
-        self.resize(720, 540)
+        self.resize(780, 540)
         models.changed.connect(self._refresh)
         models.progress.connect(self._progress.report)
         models.look_at_hardware()
@@ -104,15 +103,8 @@ class ModelsDialog(Dialog):
         for action in actions:
             action.setAccessibleName(f"{action.text()} {entry.title}")
         title = entry.title + "  (recommended)" * (entry == models.offer)
-        row(
-            column(
-                label(title, "heading"), label("  ·  ".join(facts), "muted", wrap=False), spacing=2
-            ),
-            STRETCH,
-            *actions,
-            on=card,
-            margin=12,
-        )
+        about = column(label(title, "heading"), label("  ·  ".join(facts), "muted"), spacing=2)
+        row(about, *actions, on=card, margin=12).setStretch(0, 1)
         return card
 
     def _remove(self, model: Installed) -> None:
