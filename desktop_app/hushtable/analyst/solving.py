@@ -116,13 +116,10 @@ class Solver:
         spends = self.guidance.candidates and self.actions == 1 and not hopeless
         if doubtful and spends and self.brief.asked.form != "named values":
             if openings := search.other_openings(self.brief, reply, self.guidance.candidates):
-                for other in self._write(openings):
-                    self._mend(
-                        judge(
-                            self.brief,
-                            self.desk.attempt(self.brief, other.text.strip(), other.logprob),
-                        )
-                    )
+                for opening, other in zip(openings, self._write(openings), strict=True):
+                    logprob = search.likelihood(reply, opening, other)
+                    tried = self.desk.attempt(self.brief, other.text.strip(), logprob)
+                    self._mend(judge(self.brief, tried))
             best = search.best_of(self.candidates)
         if best.attempt.written != attempt.written:
             if first.faults and not attempt.outcome.error:

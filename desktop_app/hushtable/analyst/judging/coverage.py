@@ -6,7 +6,7 @@ from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.faults import CLEAR, GRAVE, HINT, SLIGHT, Fault
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.values import known_values
-from hushtable.analyst.linking.words import stems
+from hushtable.analyst.linking.words import FILLER, stems
 from hushtable.computation import terms
 from hushtable.computation.terms import COMPARISONS, Constant, Field, Operation
 from hushtable.computation.words import listed
@@ -79,7 +79,11 @@ def values(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
                         isinstance(value, str) and column.profile.type in ("number", "boolean")
                     ) or (known is not None and value not in known):
                         yield Fault("no such value", GRAVE, f"{name} has no value “{text}”.", text)
-                    elif not isinstance(value, str) or text in offered or set(stems(text)) <= said:
+                    elif (
+                        not isinstance(value, str)
+                        or text in offered
+                        or set(stems(text)) - FILLER <= said
+                    ):
                         continue
                     elif column.profile.type == "text" and not (
                         text.lower() in _YES_AND_NO and name in linked

@@ -47,6 +47,13 @@ def missing_from_data(brief: Brief, best: Judged) -> str | None:
             and brief.asked.form != "yes or no"
         ):
             return f"{CANNOT}: {fault.message}"
+    names = [w.text for w in brief.unlinked if w.place and w.text.istitle() and w.stem in written]
+    if (
+        names
+        and any(fault.kind == "empty" for fault in best.faults)
+        and brief.asked.form != "named values"
+    ):
+        return f"{CANNOT}: I found no “{names[0]}” in it."
     if fact := absent_fact(brief, best):
         return f"{CANNOT}: it has no column for “{fact}”."
     left = [word.text for word in brief.unlinked if word.stem not in written]

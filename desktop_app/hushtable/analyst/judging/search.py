@@ -12,6 +12,7 @@ from hushtable_models.requests import Completion
 MAX_REPAIRS = 3
 # What the model did not write itself is taken to be this much less likely.
 REPAIR_COST = 1.0
+GUIDED_COST = 3.5
 AGREEMENT = 0.7
 # A small model's likelihood is a weaker witness than the checks.
 LIKELIHOOD = 0.6
@@ -46,6 +47,13 @@ def mended(desk: Desk, brief: Brief, judged: Judged, all_faults: bool) -> Judged
     return judged
 
 
+def likelihood(first: Completion, opening: str, other: Completion) -> float:
+    """That the model would not have begun as the links suggest counts for little."""
+    if any(fork.text == opening for fork in first.forks):
+        return other.logprob
+    return other.logprob - other.opening_logprob + max(other.opening_logprob, -GUIDED_COST)
+
+
 def other_openings(brief: Brief, first: Completion, count: int) -> list[str]:
     """Beginnings that the links suggest, then those that the model nearly chose."""
     forks = [
@@ -77,7 +85,11 @@ def _guided(brief: Brief) -> Iterator[str]:
         keys = [quoted(link.name) for link in brief.groups]
         yield f"{rows}.groupby({keys[0] if len(keys) == 1 else '[' + ', '.join(keys) + ']'}"
     if (count := asked.items or asked.place) and amounts:
-        yield f"{rows}.{'nsmallest' if asked.has('low') else 'nlargest'}({count},"
+        end = "nsmallest" if asked.has("low") else "nlargest"
+        if subject and subject.column.profile.is_measure and len(amounts) == 1:
+            yield f"{rows}[{amounts[0]}].{end}({count}"
+        else:
+            yield f"{rows}.{end}({count}, {amounts[-1]}"
     elif ranks and amounts and len(brief.named) > 1 and asked.form != "yes or no":
         yield f"df.loc[{rows}[{amounts[-1]}"
     if subject is None and asked.form == "name":

@@ -53,12 +53,19 @@ def form(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         yield Fault("form", CLEAR, "Each name should have one value.")
     elif asked.form in ("list", "any") and (is_mask or isinstance(value, bool)):
         yield Fault("form", CLEAR, "The question does not ask for a yes or a no.")
-    elif asked.form == "list" and asked.items and length(value) != asked.items:
+    elif asked.form == "list" and asked.items and not _has_items(brief, attempt):
         yield Fault("items", CLEAR, f"The question asks for {asked.items} items.")
     elif asked.form == "list" and not isinstance(attempt.value, list | dict | ResultTable):
         yield Fault("form", SLIGHT, "The question asks for a list.")
     elif asked.form == "any" and length(value) > 25 and isinstance(value, list):
         yield Fault("form", SLIGHT, "The question may ask for one value, not a list.")
+
+
+def _has_items(brief: Brief, attempt: Attempt) -> bool:
+    """The different values among the top five may be fewer than five."""
+    count, wanted = length(single(attempt.value)), brief.asked.items or 0
+    thinned = brief.asked.has("nunique") and re.search(rf"\({wanted}\b.*unique", attempt.written)
+    return count == wanted or bool(thinned and count < wanted)
 
 
 def shown_columns(computed: terms.Term) -> list[str] | None:
@@ -72,7 +79,14 @@ def shown_columns(computed: terms.Term) -> list[str] | None:
 
 def subject(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     wanted, shown = brief.subject, shown_columns(attempt.computed)
-    if shown is None or brief.asked.form not in ("name", "list", "any"):
+    if brief.asked.form not in ("name", "list", "any"):
+        return
+    if shown is None:
+        first = (
+            attempt.value[0] if isinstance(attempt.value, list) and attempt.value else attempt.value
+        )
+        if wanted and wanted.strong and wanted.column.profile.type == "text" and is_number(first):
+            yield Fault("subject", CLEAR, f"The question asks for {wanted.name}.", wanted.name)
         return
     if wanted and wanted.strong and not {wanted.name, *wanted.rivals} & set(shown):
         yield Fault("subject", CLEAR, f"The question asks for {wanted.name}.", wanted.name)
@@ -82,7 +96,9 @@ def subject(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         ]
         if re.search(r"(?i)\bwhom?\b", brief.question):
             measured += [
-                c.name for c in brief.view.columns if c.name in shown and c.profile.type == "date"
+                c.name
+                for c in brief.view.columns
+                if c.name in shown and c.profile.type in ("date", "number")
             ]
         measured += [
             name

@@ -27,6 +27,10 @@ from hushtable.analyst.linking.words import (
 from hushtable.sources.names import table_name
 from hushtable.sources.profile import Column
 
+_NUMBER_OF = re.compile(
+    r"(?i)\b(?:\w+est|most|least|max\w*|min\w*|average|mean|median) (number of) $"
+)
+
 
 @dataclass(frozen=True)
 class Brief:
@@ -146,7 +150,7 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
         [
             w
             for w in free(taken | _places([n for n in links if n.strength > 0.75]))
-            if w.stem not in view.things and w.stem not in DRAWING
+            if (w.stem not in view.things or w.text.isupper()) and w.stem not in DRAWING
         ],
         columns,
     )
@@ -178,6 +182,11 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
             | remarked
         ):
             rest = rest[: word.start] + "_" * len(word.text) + rest[word.end :]
+    for each in links:
+        # "The highest number of Goals" counts nothing.
+        lead = _NUMBER_OF.search(question[: words[min(each.places)].start]) if each.places else None
+        if lead and each.column.profile.is_measure:
+            rest = rest[: lead.start(1)] + "_" * len(lead[1]) + rest[lead.end(1) :]
     numbers = [
         n
         for n in find_numbers(question)

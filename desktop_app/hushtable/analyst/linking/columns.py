@@ -111,10 +111,14 @@ def _match(
         0.3 if stem(p) in _SORT_WORDS or stem(p) in lexicon.FILLER else shared[stem(p)] ** -0.5
         for p in parts
     ]
+    likeliest_first = sorted(
+        zip(worth, found, strict=True),
+        key=lambda part: -max((hit[0] for hit in part[1]), default=0),
+    )
     best = None
     for anchor in anchors:
         taken: dict[int, tuple[float, float]] = {}
-        for part_worth, hits in zip(worth, found, strict=True):
+        for part_worth, hits in likeliest_first:
             near = [
                 (like - abs(w.place - anchor.place) / 100, like, w.place)
                 for like, w in hits

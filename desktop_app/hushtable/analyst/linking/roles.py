@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from hushtable.analyst.linking.asked import cues_in
 from hushtable.analyst.linking.columns import main_money_column
@@ -21,6 +22,10 @@ _BEFORE_SUBJECT = re.compile(
 _NO_MATTER = re.compile(
     r"(?i)\b(whatever|regardless of|irrespective of|no matter|including|even if)\b[^,.?]*$"
 )
+_ONE_ROW = re.compile(
+    r"(?i)\b((in|by|for) (a single|a given|any one|any single)|in (a|one)|by any|single)[ -]$"
+)
+_WANTS_NAMES = re.compile(r"(?i)\b(names?|who|called)\b")
 _FIGURES = {"mean", "median", "sum", "count", "percent", "fraction", "std", "difference", "range"}
 
 
@@ -42,8 +47,10 @@ def refined(
         idle = (profile.is_id and only_rows and link.strength < 1) or (
             qualifies and (profile.is_id or (in_part and not _next_is_measure(link, links)))
         )
-        if not (idle or _NO_MATTER.search(question[: said[0].start])):
-            kept.append(link)
+        before = question[: said[0].start]
+        names_a_row = profile.type == "text" and _ONE_ROW.search(before)
+        if not (idle or names_a_row or _NO_MATTER.search(before)):
+            kept.append(_by_name(link, view) if _WANTS_NAMES.search(question) else link)
     kept = sorted(
         kept + _named_rows(question, words, kept, offers, view), key=lambda link: min(link.places)
     )
@@ -54,6 +61,22 @@ def refined(
     if money and asks_how_much:
         kept.append(ColumnLink(money, frozenset(), STRONG - 0.1))
     return kept
+
+
+def _by_name(link: ColumnLink, view: View) -> ColumnLink:
+    """A column of codes gives way to the column that spells them out, value for value."""
+    code = link.column.profile
+    counts = [count for _, count in code.common]
+    if code.type != "number" or not code.whole or code.distinct < 3 or len(set(counts)) < 3:
+        return link
+    twins = (
+        column
+        for column in view.columns
+        if column.profile.type == "text"
+        and column.profile.distinct == code.distinct
+        and [count for _, count in column.profile.common][: len(counts)] == counts
+    )
+    return replace(link, column=next(twins, link.column))
 
 
 def _next_is_measure(link: ColumnLink, links: Sequence[ColumnLink]) -> bool:
@@ -78,8 +101,13 @@ def _named_rows(
         if label is None or any(link.column == label for link in links):
             continue
         for word in words:
-            if word.place in taken or not (
-                word.stem in things or (word.stem == "name" and "name" in name_words(label.name))
+            if (
+                word.place in taken
+                or cues_in(word.plain)
+                or not (
+                    word.stem in things
+                    or (word.stem == "name" and "name" in name_words(label.name))
+                )
             ):
                 continue
             link, before = (

@@ -129,7 +129,11 @@ def _is_meant(run: Sequence[Word], typed: str, values: list[str], column: ViewCo
 def loose_values(words: Sequence[Word], columns: Sequence[ViewColumn]) -> list[ValueLink]:
     """Values that are misspelled, abbreviated, called otherwise or named in part."""
     runs = [
-        run for run in _runs(words) if len(run) <= 4 and _may_name(run[0]) and _may_name(run[-1])
+        run
+        for run in _runs(words)
+        if len(run) <= 4
+        and any(map(_may_name, run))
+        and all(_may_name(end) or len(end.plain) > 6 for end in (run[0], run[-1]))
     ]
     links = []
     for column in columns:

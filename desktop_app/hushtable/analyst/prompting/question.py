@@ -11,6 +11,7 @@ from hushtable.sources.profile import Column
 _JOINERS = {"and", "or", "of", "the", "to", "in"}
 _COMPARING = re.compile(r"(?i)\w{3,}est|(old|young|cheap|heavi|tall|warm|cold|hott|dear)er")
 _LEAD_IN = re.compile(r"(?i)\b(in|during|over)( the)? (?=\0`in_)")
+_PLACES = re.compile(r"\b(from )?(\d+)(?:st|nd|rd|th) (?:to|through) (\d+)(?:st|nd|rd|th)\b")
 _ANSWER_FORMAT = re.compile(r"(?i)\s*answer (with )?(true or false|yes or no)\W*$")
 
 
@@ -35,7 +36,7 @@ def linked_question(brief: Brief) -> str:
         if link.strength < 1 and _COMPARING.fullmatch(said):
             put(link.places, f"{_plain_end(said, link.column.profile)} {quoted(link.name)}")
         else:
-            put(_in_full(link.places), quoted(link.name))
+            put(_in_full(brief, link.places), quoted(link.name))
     for offer in brief.conditions:
         put(offer.places, f"`{offer.name}`")
     # The marks \0 and \1 enclose what was put in, so that quotes round the old words can go.
@@ -46,6 +47,7 @@ def linked_question(brief: Brief) -> str:
             text = text[:start] + (name and f"\0{name}\1") + text[word.end :]
     text = re.sub(r"""["'‘“](\x00[^\x01]+\x01)[)%]?["'’”]""", r"\1", _LEAD_IN.sub("", text))
     text = re.sub(r"(?<=\x01)['’]s\b|[\x00\x01]", "", _ANSWER_FORMAT.sub("", text))
+    text = _PLACES.sub(r"from \2 to \3", text)
     unplaced = [
         f"`{offer.name}`" for offer in brief.conditions if not offer.places and offer.required
     ]
@@ -61,10 +63,12 @@ def _plain_end(said: str, column: Column) -> str:
     return "lowest" if "low" in cues else "highest"
 
 
-def _in_full(places: Places) -> Places:
+def _in_full(brief: Brief, places: Places) -> Places:
     """Without the lone words that only echo a name of several."""
     joined = frozenset(p for p in places if places & {p - 2, p - 1, p + 1, p + 2})
-    return joined or places
+    lone = [word for word in brief.words if word.place in places]
+    telling = [word for word in lone if word.stem not in brief.view.things] or lone
+    return joined or frozenset(word.place for word in telling if word.stem == telling[0].stem)
 
 
 def column_kinds(brief: Brief) -> dict[str, str]:

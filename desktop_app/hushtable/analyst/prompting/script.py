@@ -100,6 +100,9 @@ def question_prompt(tables: Prompt, brief: Brief, guidance: Guidance, skip: int 
     earlier = "".join(
         f"# Question: {linked_question(before)}\n{code}\n\n" for before, code in brief.earlier[-1:]
     )
+    # A small model shuns a column that it has not been told of.
+    added = [quoted(o.name) for o in brief.offers if o.kind == "column" and ".dt." not in o.code]
+    notes += f"# df also has the columns {', '.join(added)}.\n" * bool(added)
     return extended(
         tables, f"{_worked(reversed(near[:count]))}{earlier}{notes}# Question: {question}\n"
     )
