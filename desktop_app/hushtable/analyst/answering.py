@@ -14,6 +14,7 @@ from hushtable.analyst.guidance import Guidance
 from hushtable.analyst.judging import declining
 from hushtable.analyst.linking import follow_ups
 from hushtable.analyst.linking.brief import Brief, link
+from hushtable.analyst.linking.long_briefs import condensed
 from hushtable.analyst.linking.view import choose_view
 from hushtable.analyst.linking.words import split
 from hushtable.analyst.prompting import script
@@ -118,8 +119,10 @@ class Analyst:
         return replace(judged_answer(desk, brief, best, self.guidance), steps=solver.actions)
 
     def _link(self, question: str, before: Answer | None, today: dt.date) -> Brief:
+        question, details = condensed(question) if self.guidance.close else (question, ())
         view = choose_view(question, split(question), self.sources)
         brief = link(question, view, today, self.notes)
+        brief = replace(brief, notes=brief.notes + details)
         context = before.context if before else None
         if not (
             before and context and all(table in self.sources for table in context.brief.view.tables)

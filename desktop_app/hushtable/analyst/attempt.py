@@ -23,6 +23,7 @@ _IMPORTS = {
     "LinearRegression": "sklearn.linear_model",
     "LogisticRegression": "sklearn.linear_model",
     "mean_squared_error": "sklearn.metrics",
+    "mean_absolute_error": "sklearn.metrics",
     "accuracy_score": "sklearn.metrics",
     "r2_score": "sklearn.metrics",
 }

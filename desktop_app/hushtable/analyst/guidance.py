@@ -25,6 +25,6 @@ class Guidance:
 
 
 GUIDANCE = {
-    "close": Guidance(True, 2, 4, 80, 3, 1100, doubt=2, least_logprob=-5, mends=True),
+    "close": Guidance(True, 2, 4, 80, 3, 1100, doubt=2, least_logprob=-7, mends=True),
     "free": Guidance(False, 0, 0, 600, 5, 3500, doubt=5, least_logprob=float("-inf"), mends=False),
 }

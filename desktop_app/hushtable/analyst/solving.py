@@ -75,17 +75,16 @@ class Solver:
     def _completed(self, code: str) -> str:
         """Named values are gathered by the program, which asks for any that the model forgot."""
         names = [name for name in self.brief.asked.names if name.isidentifier()]
-        if (
-            not names
-            or "answer" in assigned(code)
-            or (code.splitlines()[-1:] and code.splitlines()[-1].startswith("print("))
-        ):
+        answered = "answer" in assigned(code) and (len(names) == 1 or not self.guidance.close)
+        if not names or answered or code.rpartition("\n")[2].startswith("print("):
             return code
+        code = code if assigned(code) else ""
         for name in names:
             if name not in assigned(code):
-                prompt = script.extended(self.prompt, f"{code}\n")
+                prompt = script.extended(self.prompt, code and f"{code}\n")
                 request = Request(prompt, (f"{name} =",), self.guidance.max_tokens, r"\n")
-                code += "\n" + self.model.write(request, self.desk.stop)[0].text.strip()
+                line = self.model.write(request, self.desk.stop)[0].text
+                code = f"{code}\n{line}".strip()
         return f"{code}\nanswer = {{{', '.join(f'{name!r}: {name}' for name in names)}}}"
 
     def _act(self, code: str, logprob: float) -> Generator[Step, None, Attempt]:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.faults import CLEAR, GRAVE, HINT, SLIGHT, Fault
 from hushtable.analyst.linking.brief import Brief
+from hushtable.analyst.prompting.profile import quoted
+from hushtable.charts.spec import is_continuous
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Measure, Opaque, Operation
 
@@ -14,13 +16,18 @@ _NAMED_MEASURES = {
     "var": "a variance", "corr": "a correlation",
 }  # fmt: skip
 _RANKS = re.compile(r"max|min|largest|smallest|sort_|value_counts")
-_HOW_MANY = re.compile(r"(?i)how many $")
+_HOW_MANY = re.compile(r"(?i)how many (\w+ (did|do|were|was|have|has) (we |i )?)?$")
 _IN_ALL = re.compile(r"(?i)(did|do|was|is|were|are|have|has) (we \w+ |there )?(more|less|fewer)\b")
 _COUNTS = {"count", "count if", "nunique"}
 # The best place has the lowest number.
 _COUNTS_DOWN = re.compile(r"(?i)rank|position|place|\bpos\b")
 
 _BY_MERIT = re.compile(r"(?i)\b(top|best|worst|bottom|highest|lowest)\b")
+
+
+def as_mask(column: str) -> str:
+    """A pattern for code that picks rows by a column, which is its one group."""
+    return rf"df(?:\.loc)?\[(df\[{re.escape(quoted(column))}\])(?:, '[^']+')?\]"
 
 
 def _measures(attempt: Attempt) -> set[str]:
@@ -177,6 +184,9 @@ def arithmetic(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     for offer in brief.conditions:
         if re.search(rf"[=<>]= {offer.name}\b(?!\.)", attempt.written.partition("=")[2]):
             yield Fault("mask", GRAVE, f"“{offer.said}” was compared as a value.", offer.name)
+    for link in brief.named:
+        if is_continuous(link.column.profile) and re.search(as_mask(link.name), attempt.written):
+            yield Fault("mask", GRAVE, f"{link.name} was used as a condition.", link.name)
     value = attempt.value
     is_share = asked.has("percent") and not (
         in_percent or asked.has("growth", "than", "difference")

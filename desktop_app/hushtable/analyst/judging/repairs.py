@@ -8,6 +8,7 @@ from rapidfuzz import process, utils
 from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.coverage import written_columns
 from hushtable.analyst.judging.faults import Fault
+from hushtable.analyst.judging.operations import as_mask
 from hushtable.analyst.judging.shape import shown_columns
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.values import known_values
@@ -16,6 +17,7 @@ from hushtable_kernel.wire import ResultTable
 
 NEAR_MISS = 80
 _REMOVED_IDIOMS = {
+    r"df = pd\.read_\w+\(.*\)\n": "",
     r"\.applymap\(": ".map(",
     r"\.dt\.week\b": ".dt.isocalendar().week",
     r"np\.NaN": "np.nan",
@@ -52,6 +54,8 @@ def after_error(brief: Brief, attempt: Attempt) -> Iterator[str]:
             if offer not in attempt.offers:
                 yield re.sub(rf"(?<![\w']){name}(?![\w'])", offer.name, code)
         yield re.sub(rf"(?<=df)\[{name}\]|{name} & | & {name}\b", "", code)
+    for link in brief.named:
+        yield re.sub(as_mask(link.name), r"\1", code)
     for old, new in _REMOVED_IDIOMS.items():
         yield re.sub(old, new, code)
 
@@ -80,7 +84,8 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
             test = _TEST.format(re.escape(quoted(about)))
             yield re.sub(rf"(?<=df)\[{test}\]| & \({test}\)|\({test}\) & ", "", code)
         case "mask":
-            yield re.sub(rf"df\['[^']+'\] == {about}\b", about, code)
+            yield re.sub(rf"df\['[^']+'\] == {re.escape(about)}\b", lambda _: about, code)
+            yield re.sub(as_mask(about), r"\1", code)
         case "number left out" if brief.asked.place:
             yield _nth(code, brief.asked.place)
         case "no such value":

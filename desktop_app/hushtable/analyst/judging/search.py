@@ -91,7 +91,7 @@ def _guided(brief: Brief) -> Iterator[str]:
         else:
             yield f"{rows}.{end}({count}, {amounts[-1]}"
     elif ranks and amounts and len(brief.named) > 1 and asked.form != "yes or no":
-        yield f"df.loc[{rows}[{amounts[-1]}"
+        yield f"df.loc[{rows}[{amounts[-1]}].idx"
     if subject is None and asked.form == "name":
         yield f"{rows}.groupby('"
     if subject and not subject.column.profile.is_measure:

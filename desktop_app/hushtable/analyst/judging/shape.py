@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.faults import CLEAR, GRAVE, SLIGHT, Fault
 from hushtable.analyst.linking.brief import Brief
+from hushtable.charts.spec import is_continuous
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Measure
 from hushtable_kernel.wire import ResultTable, Value
@@ -48,7 +49,7 @@ def form(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     elif (
         asked.form == "named values"
         and isinstance(value, dict)
-        and any(isinstance(v, dict) or length(v) > 50 for v in value.values())
+        and any(isinstance(v, dict) or length(v) > 20 for v in value.values())
     ):
         yield Fault("form", CLEAR, "Each name should have one value.")
     elif asked.form in ("list", "any") and (is_mask or isinstance(value, bool)):
@@ -118,6 +119,16 @@ def groups(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     for rows in parts:
         columns = [brief.view.column(name) for name in terms.columns(*rows.groups)]
         counted = any(measure.name == "count" for measure in terms.find(Measure, *rows.values))
+        split = {link.name for link in brief.groups}
+        figures = [
+            c.name for c in columns if c and is_continuous(c.profile) and c.name not in split
+        ]
+        if figures and not counted:
+            yield Fault("groups", CLEAR, f"I treated each value of {figures[0]} as a group.")
+        totalled = any(measure.name == "sum" for measure in terms.find(Measure, *rows.values))
+        named = columns and all(c and c.profile.type == "text" for c in columns)
+        if totalled and named and rows.kept and brief.asked.has("single"):
+            yield Fault("groups", SLIGHT, "I added rows up, where single rows may be meant.")
         if counted and rows.kept and columns and all(c and c.profile.unique for c in columns):
             yield Fault(
                 "groups",

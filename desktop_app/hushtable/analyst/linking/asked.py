@@ -34,6 +34,7 @@ CUES = {
     "not": r"not|no|never|without|except|exclud\w+|apart from|other than|besides|leaving out|ignoring|\w+n['’]t|dont|didnt|non",
     "missing": r"missing|blanks?|empty|nulls?|nan|gaps",
     "duplicate": r"duplicat\w+|twice|repeated",
+    "single": r"single|in one",
     "all": r"all|every|always",
     "sorted": r"sort\w*|ascending|descending|in order|ordered by|rank\w*",
 }  # fmt: skip
@@ -50,7 +51,7 @@ _ASKS_FOR_LIST = re.compile(
     r"|(show|give|provide)( me)?( with)? (all|a list|every)"
 )
 _FIGURES = {"mean", "median", "std", "var", "corr", "difference", "range", "percent", "fraction", "growth"}  # fmt: skip
-_NAMED_VALUE = re.compile(r"(?<!\w)@(\w+)")
+NAMED_VALUE = re.compile(r"(?<!\w)@(\w+)")
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ def read_asked(
         ):
             ranked = cues & {"high", "low", "extreme", "first", "last", "common"}
             items = items or (int(number.value) if ranked else None)
-    names = tuple(dict.fromkeys(_NAMED_VALUE.findall(question)))
+    names = tuple(dict.fromkeys(NAMED_VALUE.findall(question)))
     form = "named values" if names else _form(question, cues, items, grouped, subject)
     return Asked(form, cues, tuple(numbers), items, place, names)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from hushtable.analyst.linking import conditions, derived, notes, periods, roles
-from hushtable.analyst.linking.asked import Asked, cues_in, read_asked
+from hushtable.analyst.linking.asked import NAMED_VALUE, Asked, cues_in, read_asked
 from hushtable.analyst.linking.columns import link_columns
 from hushtable.analyst.linking.links import STRONG, ColumnLink, Offer, ViewColumn
 from hushtable.analyst.linking.numbers import find_numbers
@@ -119,8 +119,10 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
         re.search(r"(?i)\b(which|who)\b.*\bor\b", question)
     )
 
+    of_names = [p for name in NAMED_VALUE.finditer(question) for p in places_in(words, name.span())]
+
     def free(taken: Iterable[int]) -> list[Word]:
-        places = set(taken)
+        places = {*taken, *of_names}
         return [word for word in words if word.place not in places]
 
     offers = [

@@ -103,9 +103,9 @@ def question_prompt(tables: Prompt, brief: Brief, guidance: Guidance, skip: int 
     # A small model shuns a column that it has not been told of.
     added = [quoted(o.name) for o in brief.offers if o.kind == "column" and ".dt." not in o.code]
     notes += f"# df also has the columns {', '.join(added)}.\n" * bool(added)
-    return extended(
-        tables, f"{_worked(reversed(near[:count]))}{earlier}{notes}# Question: {question}\n"
-    )
+    worked = _worked(reversed(near[:count])) + earlier
+    lead = notes + "\n" * bool(notes) + worked if brief.asked.names else worked + notes
+    return extended(tables, f"{lead}# Question: {question}\n")
 
 
 def observed(prompt: Prompt, code: str, heading: str, text: str) -> Prompt:
@@ -125,7 +125,8 @@ def code_request(
             prompt,
             tuple(openings) or ("",),
             3 * guidance.max_tokens,
-            r"\n(?=\n|# Question|```|print)",
+            r"\n(?=\n|#|```|print)",
+            (column_slot(brief.column_names),),
         )
     return Request(
         prompt,
