@@ -19,6 +19,7 @@ from hushtable_kernel.wire import MAX_ROWS, Outcome, Value
 # Models take these for granted.
 _IMPORTS = {
     "stats": "scipy",
+    **dict.fromkeys(("skew", "kurtosis", "pearsonr", "shapiro", "zscore"), "scipy.stats"),
     "train_test_split": "sklearn.model_selection",
     "LinearRegression": "sklearn.linear_model",
     "LogisticRegression": "sklearn.linear_model",

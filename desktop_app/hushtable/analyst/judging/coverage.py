@@ -76,6 +76,13 @@ def values(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
                 for value in terms.constants(given):
                     text = str(value)
                     if (
+                        brief.asked.form == "yes or no"
+                        and isinstance(value, str)
+                        and column.profile.type == "text"
+                        and text in brief.question
+                    ):
+                        continue
+                    if (
                         isinstance(value, str) and column.profile.type in ("number", "boolean")
                     ) or (known is not None and value not in known):
                         yield Fault("no such value", GRAVE, f"{name} has no value “{text}”.", text)
@@ -200,7 +207,10 @@ def columns(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
                     or profile.distinct > 0.5 * profile.filled
                     or (
                         brief.asked.form != "groups"
-                        and not brief.asked.has("count", "common", "nunique")
+                        and (
+                            brief.asked.form == "yes or no"
+                            or not brief.asked.has("count", "common", "nunique")
+                        )
                     )
                 )
             )

@@ -4,9 +4,18 @@ import re
 
 from hushtable.analyst.judging.checks import Judged
 from hushtable.analyst.linking.brief import Brief
-from hushtable.analyst.linking.words import FACTS, SYNONYMS, name_words, stem, stems
+from hushtable.analyst.linking.words import (
+    FACTS,
+    MONEY_IN,
+    MONEY_OUT,
+    SYNONYMS,
+    name_words,
+    stem,
+    stems,
+)
 from hushtable.computation.words import listed
 
+LIKELY = -2.5
 CANNOT = "I can’t answer that from this data"
 _ABOUT_THE_TABLE = re.compile(
     r"(?i)\b(rows?|columns?|records?|entries|table|data\w*|file|sheet|cells?|fields?|lines|duplicat\w+|missing|how many|number of|count|list|show)\b"
@@ -31,6 +40,9 @@ def absent_fact(brief: Brief, best: Judged) -> str | None:
     # A name such as "RH" or "Größe" may well be the thing that was asked for.
     cryptic = any((len(name) <= 4 and name.isupper()) or not name.isascii() for name in guessed)
     absent = [w for w in brief.unlinked if w.stem in FACTS and not in_names & SYNONYMS[w.stem]]
+    if any(link.strong and link.column.profile.is_measure for link in brief.named):
+        # To pay or to earn is then only the verb that goes with the figure.
+        absent = [word for word in absent if word.stem not in (*MONEY_IN, *MONEY_OUT)]
     return absent[0].text if absent and not cryptic and brief.asked.form != "named values" else None
 
 
@@ -58,8 +70,13 @@ def missing_from_data(brief: Brief, best: Judged) -> str | None:
         return f"{CANNOT}: it has no column for “{fact}”."
     left = [word.text for word in brief.unlinked if word.stem not in written]
     touches = brief.named or brief.earlier or any(offer.kind != "period" for offer in brief.offers)
+    # The model may know what the words mean where the program does not.
+    understood = best.attempt.logprob > LIKELY and any(
+        f.kind == "column not asked for" for f in best.faults
+    )
     if left and not (
-        touches
+        understood
+        or touches
         or brief.names_rows
         or _ABOUT_THE_TABLE.search(brief.question)
         or brief.asked.has("high", "low", "extreme", "first", "last")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hushtable.analyst.attempt import Attempt
-from hushtable.analyst.judging.faults import CLEAR, GRAVE, HINT, SLIGHT, Fault
+from hushtable.analyst.judging.faults import CLEAR, GRAVE, SLIGHT, Fault
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.prompting.profile import quoted
 from hushtable.charts.spec import is_continuous
@@ -37,7 +37,7 @@ def _measures(attempt: Attempt) -> set[str]:
 def measures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     asked, found = brief.asked, _measures(attempt)
     if any(terms.find(Opaque, attempt.computed)):
-        yield Fault("operation", HINT, "I could not check all of the code against the question.")
+        yield Fault("operation", SLIGHT, "I could not check all of the code against the question.")
         found |= set(re.findall(r"\.(\w+)\(", attempt.written))
     for name, words in _NAMED_MEASURES.items():
         if (
@@ -89,6 +89,15 @@ def measures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         and _IN_ALL.match(brief.question)
     ):
         yield Fault("measure", SLIGHT, "The question may compare totals.", "sum")
+    ranked = asked.has(
+        "count", "common", "high", "low", "extreme", "duplicate", "percent", "fraction", "nunique"
+    )
+    if (
+        "value_counts" in attempt.written
+        and asked.form == "list"
+        and not (ranked or any(n.test for n in asked.numbers))
+    ):
+        yield Fault("measure", CLEAR, "I counted how often each value occurs.")
     if asked.has("common") and not found & {"count", "share"}:
         yield Fault("measure", GRAVE, "The question asks which is most or least common.")
     if (

@@ -27,6 +27,7 @@ _REMOVED_IDIOMS = {
     r"\.(mean|corr|std|median)\(\)": r".\1(numeric_only=True)",
     r"(?<=[\])])\[(-?\d)\]": r".iloc[\1]",
     r"\.tolist\(\)$": "",
+    r", subset=[^)]*(?=\))": "",
     r"\) and \(": ") & (",
     r"\) or \(": ") | (",
     r"(?<=& )(df\['[^']+'\] [<>=!]=? [\w.']+)|(?<=\[)(df\['[^']+'\] [<>=!]=? [\w.']+)(?= &)": r"(\1\2)",
@@ -86,6 +87,9 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
         case "mask":
             yield re.sub(rf"df\['[^']+'\] == {re.escape(about)}\b", lambda _: about, code)
             yield re.sub(as_mask(about), r"\1", code)
+            for offer in brief.conditions:
+                if offer.name == about and len(offer.values) == 1:
+                    yield code.replace(f"== {about}", f"== {quoted(offer.values[0])}")
         case "number left out" if brief.asked.place:
             yield _nth(code, brief.asked.place)
         case "no such value":
@@ -158,6 +162,8 @@ def _with_column(brief: Brief, attempt: Attempt, name: str, shown: bool) -> Iter
         head, _, tail = code.rpartition(quoted(other))
         if other in linked and quoted(other) in head:
             yield head + quoted(name) + tail
+        elif f"groupby({quoted(other)})" in code:
+            yield code.replace(f"groupby({quoted(other)})", f"groupby({quoted(name)})")
     cells, rows = r"\[('[^']+')\]", r"answer = (df(?:\[[^']+\])?)"
     if found := re.fullmatch(rf"{rows}{cells}\.(nlargest|nsmallest)\((\d+)\).*", code):
         yield f"answer = {found[1]}.{found[3]}({found[4]}, {found[2]})[{quoted(name)}].tolist()"

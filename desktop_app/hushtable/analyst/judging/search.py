@@ -84,12 +84,14 @@ def _guided(brief: Brief) -> Iterator[str]:
     if brief.groups and asked.form == "groups":
         keys = [quoted(link.name) for link in brief.groups]
         yield f"{rows}.groupby({keys[0] if len(keys) == 1 else '[' + ', '.join(keys) + ']'}"
-    if (count := asked.items or asked.place) and amounts:
+    if asked.items and subject and asked.has("first", "last") and not ranks:
+        yield f"{rows}[{quoted(subject.name)}].{'head' if asked.has('first') else 'tail'}("
+    elif (count := asked.items or asked.place) and amounts:
         end = "nsmallest" if asked.has("low") else "nlargest"
         if subject and subject.column.profile.is_measure and len(amounts) == 1:
             yield f"{rows}[{amounts[0]}].{end}({count}"
         else:
-            yield f"{rows}.{end}({count}, {amounts[-1]}"
+            yield f"{rows}.{end}({count}, {amounts[-1]})['"
     elif ranks and amounts and len(brief.named) > 1 and asked.form != "yes or no":
         yield f"df.loc[{rows}[{amounts[-1]}].idx"
     if subject is None and asked.form == "name":
@@ -100,7 +102,9 @@ def _guided(brief: Brief) -> Iterator[str]:
             if amounts and ranks
             else f"{rows}[{quoted(subject.name)}"
         )
-    if asked.form == "yes or no":
+    if asked.form == "yes or no" and amounts and asked.numbers:
+        yield f"({rows}[{amounts[-1]}"
+    elif asked.form == "yes or no":
         yield "(df['"
     elif asked.has("count"):
         yield f"len({rows.removesuffix(']')}"

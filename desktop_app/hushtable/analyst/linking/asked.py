@@ -34,7 +34,7 @@ CUES = {
     "not": r"not|no|never|without|except|exclud\w+|apart from|other than|besides|leaving out|ignoring|\w+n['’]t|dont|didnt|non",
     "missing": r"missing|blanks?|empty|nulls?|nan|gaps",
     "duplicate": r"duplicat\w+|twice|repeated",
-    "single": r"single|in one",
+    "single": r"single|in one|in a given",
     "all": r"all|every|always",
     "sorted": r"sort\w*|ascending|descending|in order|ordered by|rank\w*",
 }  # fmt: skip
@@ -130,6 +130,7 @@ def _form(
         return (
             "any"
             if re.search(r"\bor\b(?! (more|less|fewer|not|above|below|equal|over|under))", main)
+            and not re.search(r"\b(any\w*|there|if|whether|regardless|either)\b", main)
             else "yes or no"
         )
     extreme = bool(cues & {"high", "low", "extreme", "common"})

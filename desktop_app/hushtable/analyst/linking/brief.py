@@ -24,12 +24,14 @@ from hushtable.analyst.linking.words import (
     respelled,
     split,
 )
+from hushtable.charts.spec import is_continuous
 from hushtable.sources.names import table_name
 from hushtable.sources.profile import Column
 
 _NUMBER_OF = re.compile(
     r"(?i)\b(?:\w+est|most|least|max\w*|min\w*|average|mean|median) (number of) $"
 )
+_COUNT = re.compile(r" (counts?)\b")
 
 
 @dataclass(frozen=True)
@@ -155,11 +157,18 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
             if (w.stem not in view.things or w.text.isupper()) and w.stem not in DRAWING
         ],
         columns,
+        {each.name for each in links if each.strength == 1},
     )
     values += _chosen(loose, links)
     links = link_columns(free(taken | _places(values)), columns, view.things)
     offers += conditions.value_offers(question, words, values, comparing)
     offers += conditions.gap_offers(question, words, links, columns)
+    offers += conditions.flag_offers(
+        question,
+        words,
+        [n for n in links if not roles.is_grouping(question, words, n, offers)],
+        offers,
+    )
     made_from = {
         name
         for offer in offers
@@ -187,8 +196,13 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
     for each in links:
         # "The highest number of Goals" counts nothing.
         lead = _NUMBER_OF.search(question[: words[min(each.places)].start]) if each.places else None
-        if lead and each.column.profile.is_measure:
-            rest = rest[: lead.start(1)] + "_" * len(lead[1]) + rest[lead.end(1) :]
+        trail = _COUNT.match(question, words[max(each.places)].end) if each.places else None
+        if (found_words := lead or trail) and is_continuous(each.column.profile):
+            rest = (
+                rest[: found_words.start(1)]
+                + "_" * len(found_words[1])
+                + rest[found_words.end(1) :]
+            )
     numbers = [
         n
         for n in find_numbers(question)

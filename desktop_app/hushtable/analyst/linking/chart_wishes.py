@@ -28,7 +28,7 @@ _PERIODS: dict[Period, str] = {
     "year": r"year(s|ly)?|annual(ly)?", "day": r"daily|days?",
 }  # fmt: skip
 _DRAW = re.compile(
-    r"\b((sub)?plot\w*|chart\w*|graph\w*|draw|visuali[sz]\w+|diagram|axis|axes|colou?r(ed|ing|[ -]coded?)?( \w+){0,2} by)\b"
+    r"\b((sub)?plot\w*|chart\w*|graph\w*|draw|visuali[sz]\w+|diagram|colou?r(ed|ing|[ -]coded?)?( \w+){0,2} by)\b"
 )
 _SPREAD = re.compile(r"\b(distribut\w+|spread of|frequency of|breakdown)\b")
 _RELATION = re.compile(
@@ -83,9 +83,10 @@ def wants_chart(brief: Brief, wishes: ChartWishes, after_chart: bool) -> bool:
     text, form = own_words(brief), brief.asked.form
     if form == "named values":
         return False
-    if _DRAW.search(text) and not re.search(r"\b(a|the|how many|in) draws?\b", text):
-        return True
     asks = bool(_ASKS.match(text))
+    drawn = _DRAW.search(text) or (not asks and re.search(r"\bax[ie]s\b", text))
+    if drawn and not re.search(r"\b(a|the|how many|in) draws?\b", text):
+        return True
     if not asks and (wishes.mark or after_chart):
         return True
     if not wishes.columns or brief.asked.has("high", "low", "extreme", "common"):

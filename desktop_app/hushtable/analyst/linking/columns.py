@@ -15,6 +15,7 @@ _NO_HEADS = _SORT_WORDS | set(stems("type status level usd eur gbp min kg km cm 
 _PREPOSITIONS = {"of", "in", "from", "per", "at", "with", "since", "for", "by", "to"}
 # What a thing is sold for is not what it cost.
 _ASKING_PRICE = {"selling", "sale", "sales", "retail", "list", "asking"}
+_OURSELVES = {"company", "business", "firm", "organisation", "organization"}
 _LABEL_WORDS = _SORT_WORDS - set(stems("name index"))
 SAME, TYPO, START, SYNONYM, SKELETON = 1.0, 0.9, 0.85, 0.8, 0.75
 
@@ -41,7 +42,14 @@ def link_columns(
     while matches := [m for column in waiting if (m := _match(free, column, shared, things))]:
         matches.sort(key=lambda match: (-round(match.weight + match.cover, 3), _doubtful(match)))
         best = matches[0]
-        rivals = [m for m in matches[1:] if m.places == best.places and m.cover > best.cover - 0.2]
+        exact = best.likeness * best.cover == 1
+        rivals = [
+            m
+            for m in matches[1:]
+            if m.places == best.places
+            and m.cover > best.cover - 0.2
+            and (m.likeness == SAME or not exact)
+        ]
         strength = best.likeness * min(1.0, 0.6 + 0.4 * best.cover)
         strength = max(strength, STRONG) if best.cover >= 0.25 else strength
         strength = strength if best.names_head else min(strength, STRONG - 0.1)
@@ -96,7 +104,11 @@ def _match(
 ) -> _Match | None:
     parts = name_words(column.name)
     if whole := _whole_name(words, parts, column.name):
-        return _Match(column, whole, len(whole), 1.0, SAME)
+        # Said again, the name must not be left for a look-alike to claim.
+        places = whole
+        while again := _whole_name([w for w in words if w.place not in places], parts, column.name):
+            places |= again
+        return _Match(column, places, len(whole), 1.0, SAME)
     found = [
         [(like, w) for w in words if (like := _likeness(w, part, column.name))] for part in parts
     ]
@@ -115,6 +127,7 @@ def _match(
         zip(worth, found, strict=True),
         key=lambda part: -max((hit[0] for hit in part[1]), default=0),
     )
+    linking = {word.place for word in words if word.plain in _PREPOSITIONS}
     best = None
     for anchor in anchors:
         taken: dict[int, tuple[float, float]] = {}
@@ -128,8 +141,10 @@ def _match(
             if near:
                 taken[max(near)[2]] = (max(near)[1], part_worth)
         cover = sum(part_worth for _, part_worth in taken.values()) / sum(worth)
-        weight = sum(like for like, _ in taken.values())
-        match = _Match(column, frozenset(taken), weight, cover, weight / len(taken))
+        likeness = sum(like for like, _ in taken.values()) / len(taken)
+        # That "of" or "at" stands in a name too is little evidence.
+        weight = sum(like * (0.2 if place in linking else 1) for place, (like, _) in taken.items())
+        match = _Match(column, frozenset(taken), weight, cover, likeness)
         if best is None or weight + cover > best.weight + best.cover:
             best = match
     if best and best.cover < 1 and len(best.places) == 1:
@@ -139,6 +154,17 @@ def _match(
             return None
         before = next((w.plain for w in words if w.place == word.place - 1), "")
         if column.profile.distinct <= 1 or (best.likeness < TYPO and before in _ASKING_PRICE):
+            return None
+        # To employ or to play is to ask for no Employee Number or Player ID.
+        doer = any(
+            part.startswith(word.stem)
+            and len(part) > len(word.stem)
+            and part.endswith(("er", "ee"))
+            for part in parts
+        )
+        if column.profile.is_id and doer and word.plain.removesuffix("s") not in parts:
+            return None
+        if before in ("our", "this") and word.plain in _OURSELVES:
             return None
         if not any(_likeness(word, head, column.name) for head in _heads(column.name)):
             vague = best.likeness < START or word.plain in lexicon.MONEY or word.stem == "unit"
@@ -212,6 +238,8 @@ def _likeness(word: Word, part: str, name: str) -> float:
     )
     if len(part) >= 4 and (word.plain.startswith(part) or clipped):
         return START
+    if len(word.plain) > 4 and part[1:] == word.plain:
+        return SYNONYM
     if len(word.stem) > 3 and part in (f"{word.stem}r", f"{word.stem}er"):
         return START
     if stem(full) in lexicon.SYNONYMS.get(word.stem, ()):

@@ -6,7 +6,15 @@ from collections.abc import Iterator, Sequence
 from hushtable.analyst.linking.links import ColumnLink, Offer, ViewColumn
 from hushtable.analyst.linking.periods import DATES, Period
 from hushtable.analyst.linking.values import ValueLink
-from hushtable.analyst.linking.words import Word, identifier, name_words, places_in, stem, stems
+from hushtable.analyst.linking.words import (
+    DRAWING,
+    Word,
+    identifier,
+    name_words,
+    places_in,
+    stem,
+    stems,
+)
 
 MAX_SPELLINGS = 8
 _LEFT_OUT = re.compile(
@@ -21,6 +29,13 @@ _ENDED = re.compile(
 )
 _AT_A_DATE = re.compile(
     r"(?i)\b(headcount|employed|active|in force|on the books|working|members?|staff)\b"
+)
+_YES_AND_NO = (("yes", "no"), ("y", "n"), ("true", "false"), ("1", "0"))
+_AS_COLUMN = re.compile(
+    r"(?i)\W*(status|column|values?|rates?|flag|field|(is|=|==|of|equals?|set to|as)\W+(yes|no|true|false|0|1)\b)"
+)
+_ABOUT_BOTH = re.compile(
+    r"(?i)@|\b(vs|versus|compar\w+|correlat\w+|differen\w+|unique|distinct|distribut\w+|breakdown|than (non|those)|(and|or) no[nt])\b"
 )
 _ENDS = frozenset(stems("leave leaver left end exit termination closed cancelled resolved finish"))
 _STARTS = frozenset(stems("start hire join begin open"))
@@ -172,3 +187,26 @@ def gap_offers(
                 (link.name,),
                 places,
             )
+
+
+def flag_offers(
+    question: str, words: Sequence[Word], links: Sequence[ColumnLink], others: Sequence[Offer]
+) -> list[Offer]:
+    """To name a column of yes and no, as in "how many are members", is to ask for its yeses."""
+    if any(word.stem in DRAWING for word in words) or _ABOUT_BOTH.search(question):
+        return []
+    offers, tested = [], {name for offer in others for name in offer.columns}
+    for link in links:
+        profile, after = link.column.profile, question[words[max(link.places)].end :]
+        values = {str(value).lower(): value for value, _ in profile.common}
+        yes = next((values[a] for a, b in _YES_AND_NO if values.keys() == {a, b}), None)
+        if yes is None or link.strength < 0.85 or link.name in tested or _AS_COLUMN.match(after):
+            continue
+        negation = _LEFT_OUT.search(question[: words[min(link.places)].start])
+        places = link.places | (places_in(words, negation.span()) if negation else frozenset())
+        no = next(value for value in values.values() if value != yes)
+        name = "not_" * bool(negation) + identifier(link.name)
+        code = f"df[{link.name!r}] == {no if negation else yes!r}"
+        said = _said(question, words, places)
+        offers.append(Offer("value", name, code, said, (link.name,), places))
+    return offers

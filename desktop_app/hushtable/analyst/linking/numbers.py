@@ -16,9 +16,10 @@ _SCALES = {
 }  # fmt: skip
 _PLACES = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]  # fmt: skip
 NUMBER = rf"(?:\d+(?:,\d{{3}})*(?:\.\d+)?|{'|'.join(_WORDS)})"
+_GLUED = "kg|g|km|cm|mm|mph|kph|lbs?|ft|hrs?|h|mins?|ml|l|gb|mb"
 _SCALED = re.compile(
     rf"(?i)(?<![\w.])(?:((?<![\w-])-)?({NUMBER})(st|nd|rd|th)?|a(?=\s+(?:dozen|hundred|thousand|million|decade))"
-    rf"|({'|'.join(_PLACES[1:])}))(?:\s*({'|'.join(_SCALES)}))?(?!\w)"
+    rf"|({'|'.join(_PLACES[1:])}))(?:\s*({'|'.join(_SCALES)}))?(?=(?<=\d)(?:{_GLUED})\b|(?!\w))"
 )
 _BEFORE = {
     ">=": r"at least|no (?:less|fewer) than|(?:greater|more) than or equal to|minimum of|>=|≥",

@@ -23,7 +23,7 @@ _NO_MATTER = re.compile(
     r"(?i)\b(whatever|regardless of|irrespective of|no matter|including|even if)\b[^,.?]*$"
 )
 _ONE_ROW = re.compile(
-    r"(?i)\b((in|by|for) (a single|a given|any one|any single)|in (a|one)|by any|single)[ -]$"
+    r"(?i)\b((in|by|for) (a single|a( single)? given|any one|any single)|in (a|one)|by any|single)[ -]$"
 )
 _WANTS_NAMES = re.compile(r"(?i)\b(names?|who|called)\b")
 _FIGURES = {"mean", "median", "sum", "count", "percent", "fraction", "std", "difference", "range"}
@@ -45,8 +45,17 @@ def refined(
         # A "customer segment" is a Segment, and has nothing to do with Customer Name.
         in_part = profile.type != "number" and len(said) < len(name_words(link.name))
         idle = (profile.is_id and only_rows and link.strength < 1) or (
-            qualifies and (profile.is_id or (in_part and not _next_is_measure(link, links)))
+            qualifies
+            and (
+                (profile.is_id and link.strength < 1)
+                or (in_part and not _next_is_measure(link, links))
+            )
         )
+        # "Education levels" are those of Education, whatever other levels there are.
+        trails = any(
+            max(other.places) + 1 == said[0].place and other.strength == 1 for other in links
+        )
+        idle = idle or (trails and len(said) == 1 and link.strength < STRONG)
         before = question[: said[0].start]
         names_a_row = profile.type == "text" and _ONE_ROW.search(before)
         if not (idle or names_a_row or _NO_MATTER.search(before)):
@@ -156,7 +165,7 @@ def is_grouping(
     ]
     few = not profile.is_measure or profile.distinct <= 12
     if (
-        re.search(r"(?i)\bby (an?|any|one|the same)\s+(\w+\s+)?$", before)
+        re.search(r"(?i)\bby (an?|any|one|the same|several|multiple|its)\s+(\w+\s+)?$", before)
         or len(filtered) == 1
         or not few
     ):

@@ -1,7 +1,7 @@
 """Which cell values the words of a question name."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -126,8 +126,13 @@ def _is_meant(run: Sequence[Word], typed: str, values: list[str], column: ViewCo
     return as_written or (len(run) > 1 and len(typed) > 4 and column.profile.distinct <= FEW_VALUES)
 
 
-def loose_values(words: Sequence[Word], columns: Sequence[ViewColumn]) -> list[ValueLink]:
-    """Values that are misspelled, abbreviated, called otherwise or named in part."""
+def loose_values(
+    words: Sequence[Word], columns: Sequence[ViewColumn], named: Collection[str]
+) -> list[ValueLink]:
+    """Values that are misspelled, abbreviated, called otherwise or named in part.
+
+    Less is taken for chance in a column that the question has `named`.
+    """
     runs = [
         run
         for run in _runs(words)
@@ -144,7 +149,15 @@ def loose_values(words: Sequence[Word], columns: Sequence[ViewColumn]) -> list[V
             for run in runs:
                 if keys := _respelled(run, index, few):
                     links.append(ValueLink(column, tuple(index.whole[keys[0]]), _places(run)))
-                elif keys := _holding(run, index, few and not _is_prose(column)):
+                elif keys := _holding(
+                    run,
+                    index,
+                    few
+                    and (
+                        not _is_prose(column)
+                        or (column.name in named and not column.profile.unique)
+                    ),
+                ):
                     values = tuple(value for key in sorted(keys) for value in index.whole[key])
                     links.append(ValueLink(column, values, _places(run), partial=len(keys) > 1))
     return links

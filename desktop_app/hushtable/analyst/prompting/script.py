@@ -6,6 +6,7 @@ from functools import cache
 
 from hushtable.analyst.guidance import Guidance
 from hushtable.analyst.linking.brief import Brief
+from hushtable.analyst.linking.words import name_words
 from hushtable.analyst.prompting import examples
 from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.prompting.profile import describe_tables, first_rows, quoted
@@ -123,7 +124,7 @@ def code_request(
     if brief.asked.form == "named values":
         return Request(
             prompt,
-            tuple(openings) or ("",),
+            tuple(openings) or (_first_line(brief),),
             3 * guidance.max_tokens,
             r"\n(?=\n|#|```|print)",
             (column_slot(brief.column_names),),
@@ -133,8 +134,32 @@ def code_request(
         tuple(openings) or ("answer =",),
         guidance.max_tokens,
         r"\n",
-        (column_slot(brief.column_names), *(() if openings else _row_slots(brief))),
+        (column_slot(_useful_columns(brief)), *(() if openings else _row_slots(brief))),
     )
+
+
+def _useful_columns(brief: Brief) -> list[str]:
+    """Where there is a Member, its Member ID only tempts the model to make one up."""
+    linked = {name for link in brief.links for name in (link.name, *link.rivals) if link.strong}
+    things = {tuple(name_words(name)) for name in brief.column_names}
+    return [
+        name
+        for name in brief.column_names
+        if name in linked
+        or not (name_words(name)[-1:] == ["id"] and tuple(name_words(name)[:-1]) in things)
+    ]
+
+
+def _first_line(brief: Brief) -> str:
+    """Asked for several values, a small model skips the steps before them unless it is started."""
+    measures = [link for link in brief.named if link.column.profile.is_measure]
+    figures = [quoted(link.name) for link in [m for m in measures if m.strong] or measures]
+    split = len(brief.named) > len(measures) and brief.asked.has("high", "low", "extreme")
+    if not figures or split or brief.conditions or brief.asked.has("missing"):
+        return ""
+    if len(figures) == 1:
+        return f"x = df[{figures[0]}].dropna()\n"
+    return f"rows = df[[{', '.join(figures)}]].dropna()\n"
 
 
 def _row_slots(brief: Brief) -> tuple[Slot, ...]:
