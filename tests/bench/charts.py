@@ -5,6 +5,8 @@ from functools import partial
 
 import numpy as np
 import pyarrow as pa
+import shiboken6
+from PySide6.QtCore import QLoggingCategory
 from PySide6.QtWidgets import QApplication
 
 from hushtable.charts.spec import Chart, ChartSpec
@@ -25,9 +27,12 @@ def first_drawn(chart):
     view.resize(900, 500)
     view.show()
     view.grab()
+    shown.append(view)
     return view
 
 
+shown = []
+QLoggingCategory.setFilterRules("default.warning=false")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 theme.dress(app := QApplication([]), "light")
 for mark in ("line", "scatter"):
@@ -41,3 +46,6 @@ for mark in ("line", "scatter"):
         many, few = median_seconds(*works, times=9)
         detail = f"{many * 1000:.0f} ms, {few * 1000:.0f} ms"
         report(f"A {mark}'s {what}, 1M against 10,000", many / few, target, detail)
+for view in shown:
+    view.canvas.close()
+    shiboken6.delete(view)

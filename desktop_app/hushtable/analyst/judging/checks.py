@@ -10,7 +10,7 @@ from hushtable.computation import terms
 
 _CHECKS = (
     coverage.conditions, coverage.values, coverage.numbers, coverage.columns, coverage.words,
-    operations.measures, operations.direction, operations.arithmetic,
+    operations.measures, operations.direction, operations.comparison, operations.arithmetic,
     shape.form, shape.subject, shape.groups, shape.emptiness,
 )  # fmt: skip
 # A long brief of statistics mentions much that its code rightly does not use.

@@ -71,8 +71,10 @@ def missing_from_data(brief: Brief, best: Judged) -> str | None:
     left = [word.text for word in brief.unlinked if word.stem not in written]
     touches = brief.named or brief.earlier or any(offer.kind != "period" for offer in brief.offers)
     # The model may know what the words mean where the program does not.
-    understood = best.attempt.logprob > LIKELY and any(
-        f.kind == "column not asked for" for f in best.faults
+    understood = (
+        best.attempt.logprob > LIKELY
+        and not any(word.stem in FACTS for word in brief.unlinked)
+        and any(f.kind == "column not asked for" for f in best.faults)
     )
     if left and not (
         understood

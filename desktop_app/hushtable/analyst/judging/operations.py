@@ -18,6 +18,9 @@ _NAMED_MEASURES = {
 _RANKS = re.compile(r"max|min|largest|smallest|sort_|value_counts")
 _HOW_MANY = re.compile(r"(?i)how many (\w+ (did|do|were|was|have|has) (we |i )?)?$")
 _IN_ALL = re.compile(r"(?i)(did|do|was|is|were|are|have|has) (we \w+ |there )?(more|less|fewer)\b")
+_THAN = re.compile(
+    r"(?i)\b((?P<more>more|higher|greater|larger|bigger)|less|fewer|lower|smaller)\b.*?\bthan\b"
+)
 _COUNTS = {"count", "count if", "nunique"}
 # The best place has the lowest number.
 _COUNTS_DOWN = re.compile(r"(?i)rank|position|place|\bpos\b")
@@ -55,7 +58,7 @@ def measures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     amounts = [link for link in brief.named if link.column.profile.is_measure]
     if (
         asked.has("sum")
-        and not asked.has("count", "mean")
+        and not asked.has("count", "mean", "single")
         and amounts
         and "sum" not in found
         and not asked.has("high", "low")
@@ -161,6 +164,32 @@ def direction(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
             yield Fault("direction", GRAVE, "This may be the wrong end of the ranking.")
     elif ends == {asked.has("high")} and not found & _COUNTS and _BY_MERIT.search(brief.question):
         yield Fault("direction", CLEAR, "The best place is the one with the lowest number.")
+
+
+def comparison(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    """More of this than of that: the two must stand on the right sides of the sign."""
+    said = _THAN.search(brief.question)
+    if not said or brief.asked.has("not"):
+        return
+    named = [(o.name, o.places) for o in brief.conditions] + [
+        (quoted(link.name), link.places) for link in brief.named if link.column.profile.is_measure
+    ]
+    code = re.fullmatch(r"([^<>&|]*) ([<>])=? ([^<>&|]*)", attempt.written)
+    if not code:
+        return
+    left, sign, right = code.groups()
+    wanted = set()
+    for name, places in named:
+        if places and (name in left) != (name in right):
+            first = brief.words[min(places)].start < said.end()
+            wanted.add(">" if (first == (name in left)) == bool(said["more"]) else "<")
+    if len(wanted) == 1 and sign not in wanted:
+        yield Fault(
+            "comparison",
+            CLEAR,
+            "The comparison may be the wrong way round.",
+            f"{sign} {wanted.pop()}",
+        )
 
 
 def arithmetic(brief: Brief, attempt: Attempt) -> Iterator[Fault]:

@@ -77,6 +77,7 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
         case "comparison":
             wrong, right = about.split()
             yield re.sub(rf" {wrong} (?=-?\d)", f" {right} ", code)
+            yield code.replace(f" {wrong} ", f" {right} ")
         case "percent":
             yield code.replace(" * 100", "") if about else _wrapped(code, "{} * 100")
         case "condition left out":

@@ -78,7 +78,8 @@ def _guided(brief: Brief) -> Iterator[str]:
     amounts = [
         quoted(link.name)
         for link in brief.named
-        if link.column.profile.is_measure and link not in brief.groups
+        if (link.column.profile.is_measure or "rank" in link.name.lower())
+        and link not in brief.groups
     ]
     ranks = asked.has("high", "low", "extreme")
     if brief.groups and asked.form == "groups":
