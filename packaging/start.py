@@ -72,6 +72,9 @@ def install_packages() -> None:
         *(line for line in LOCK.read_text().splitlines() if not line.startswith(LLAMA)),
     )
     pip("install", "--no-deps", "--editable", str(ROOT))
+    # pip compiles what it copies, but not what it only links to.
+    folders = [str(ROOT / name) for name in ("desktop_app", "kernel", "models")]
+    subprocess.run([PYTHON, "-m", "compileall", "-q", *folders], check=False)
 
 
 def build_llama(gpu: str) -> None:

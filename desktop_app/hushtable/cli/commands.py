@@ -1,7 +1,6 @@
 """The command line's contract: its commands and their flags. Later releases only add to it."""
 
 import datetime as dt
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, get_args
 
@@ -41,6 +40,8 @@ app.add_typer(models.app, name="models")
 def _about(show: Annotated[bool, Option("--version", help="Show the version.")] = False) -> None:
     """Ask your spreadsheets in plain words. With no command, hushtable SOURCE... opens the window."""
     if show:
+        from importlib.metadata import version
+
         print(version("hushtable"))
         raise typer.Exit
 

@@ -10,16 +10,14 @@ import threading
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import msgspec
 
 from hushtable.sources.names import table_name
 from hushtable.sources.options import ImportOptions, UnreadableFileError
+from hushtable.sources.source import SharedRows, Table
 from hushtable.sources.wire import Finished, Found, Job, Message, Progress
-
-if TYPE_CHECKING:
-    from hushtable.sources.source import Table
 
 EXTENSIONS = (
     ".csv", ".tsv", ".txt", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods",
@@ -87,16 +85,13 @@ class Opener:
         options: ImportOptions,
         taken: Collection[str] = (),
         text: str | None = None,
-    ) -> list["Table"]:
+    ) -> list[Table]:
         """The file's tables, named apart from `taken`. With `text`, `path` only names the cells."""
         assert self._worker.stdin
         stamp = stamp_of(path) if text is None else None
         with contextlib.suppress(BrokenPipeError):
             self._worker.stdin.write(msgspec.json.encode(Job(bytes(path), options, text)) + b"\n")
             self._worker.stdin.flush()
-        # Imported now, so that loading Arrow here overlaps with the worker's work.
-        from hushtable.sources.source import SharedRows, Table
-
         label = bytes(path.name, errors="replace", encoding="utf-8").decode()
         tables: list[Table] = []
         for message in self._messages():
@@ -126,7 +121,7 @@ class Opener:
         options: ImportOptions,
         taken: Collection[str] = (),
         known: Collection[Path | None] = (),
-    ) -> tuple[list["Table"], list[str]]:
+    ) -> tuple[list[Table], list[str]]:
         """The tables of every file that opens, and a sentence for each that does not.
 
         A file is read once, however often it is named, and not at all if it is `known`.

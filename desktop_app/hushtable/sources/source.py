@@ -7,13 +7,14 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
-
-import pyarrow as pa
-import pyarrow.compute as pc
+from typing import TYPE_CHECKING, Protocol
 
 from hushtable.sources.options import ImportOptions
 from hushtable.sources.profile import Profile
+
+# Imported when rows are first needed, which `inspect` may never do.
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 class Source(Protocol):
@@ -35,7 +36,7 @@ class Source(Protocol):
     def find(self, column: str, texts: Collection[str]) -> list[str]:
         """The values that equal one of these lower-case texts, whatever their own case."""
 
-    def page(self, start: int, count: int) -> pa.Table: ...
+    def page(self, start: int, count: int) -> "pa.Table": ...
 
 
 class SharedRows:
@@ -44,8 +45,13 @@ class SharedRows:
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
         weakref.finalize(self, os.close, descriptor)
-        mapped = pa.py_buffer(mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ))
-        self.arrow: pa.Table = pa.ipc.open_file(mapped).read_all()
+
+    @cached_property
+    def arrow(self) -> "pa.Table":
+        import pyarrow as pa
+
+        mapped = pa.py_buffer(mmap.mmap(self.descriptor, 0, access=mmap.ACCESS_READ))
+        return pa.ipc.open_file(mapped).read_all()
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,12 +80,15 @@ class Table:
 
     def values(self, column: str, limit: int) -> list[str]:
         distinct = self.rows.arrow[column].unique().drop_null()[:limit]
-        return list(distinct.cast(pa.large_string()).to_pylist())
+        return list(distinct.cast("large_string").to_pylist())
 
     def find(self, column: str, texts: Collection[str]) -> list[str]:
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
         cells = self.rows.arrow[column]
         wanted = pa.array(list(texts), pa.large_string())
         return list(cells.filter(pc.is_in(pc.utf8_lower(cells), wanted)).unique().to_pylist())
 
-    def page(self, start: int, count: int) -> pa.Table:
+    def page(self, start: int, count: int) -> "pa.Table":
         return self.rows.arrow.slice(start, count)

@@ -22,7 +22,9 @@ class _NoPandas:
 
 
 sys.meta_path.insert(0, _NoPandas())
-os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"
+# Of Arrow's allocators this one reads a large file quickest. A build without it takes another.
+os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "jemalloc"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import pyarrow as pa  # noqa: E402
 
@@ -57,6 +59,7 @@ def _work(job: Job, channel: socket.socket) -> str | None:
     try:
         for table in read_tables(path, job.options, job.text, lambda done: _send(Progress(done))):
             summary = profile(table.rows, table.units)
+            pa.default_memory_pool().release_unused()
             _share(table.rows, channel)
             _send(Found(table.title, table.sheet, tuple(table.notes), summary))
     except UnreadableFileError as error:

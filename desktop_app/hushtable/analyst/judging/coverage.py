@@ -6,7 +6,7 @@ from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.faults import CLEAR, GRAVE, HINT, SLIGHT, Fault
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.values import known_values
-from hushtable.analyst.linking.words import FILLER, stems
+from hushtable.analyst.linking.words import FILLER, Word, is_akin, name_words, stems
 from hushtable.computation import terms
 from hushtable.computation.terms import COMPARISONS, Constant, Field, Operation
 from hushtable.computation.words import listed
@@ -17,6 +17,14 @@ _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 def _briefs(brief: Brief) -> list[Brief]:
     return [brief, *(before for before, _ in brief.earlier)]
+
+
+def _names(word: Word, text: str) -> bool:
+    """The model may see what a word stands for where linking did not dare to."""
+    return any(
+        is_akin(word.plain, part) or (len(part) > 2 and word.plain.startswith(part))
+        for part in name_words(text)
+    )
 
 
 def written_columns(brief: Brief, attempt: Attempt) -> list[str]:
@@ -75,12 +83,9 @@ def values(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
                 )
                 for value in terms.constants(given):
                     text = str(value)
-                    if (
-                        brief.asked.form == "yes or no"
-                        and isinstance(value, str)
-                        and column.profile.type == "text"
-                        and text in brief.question
-                    ):
+                    # Whether a value occurs at all is a fair question.
+                    sought = brief.asked.form == "yes or no" and text in brief.question
+                    if sought and column.profile.type == "text" and text not in offered:
                         continue
                     if (
                         isinstance(value, str) and column.profile.type in ("number", "boolean")
@@ -90,6 +95,7 @@ def values(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
                         not isinstance(value, str)
                         or text in offered
                         or set(stems(text)) - FILLER <= said
+                        or any(_names(word, text) for word in brief.unlinked)
                     ):
                         continue
                     elif column.profile.type == "text" and not (
@@ -110,9 +116,7 @@ def numbers(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     ]
     in_texts = {word for text in attempt.literals if isinstance(text, str) for word in stems(text)}
     for number in brief.asked.numbers:
-        forms = {abs(number.value), number.value / 100} | (
-            {number.value - 1} if number.ordinal else set()
-        )
+        forms = _forms(brief, number.value) | ({number.value - 1} if number.ordinal else set())
         if (
             not forms & set(written)
             and f"{number.value:g}" not in in_texts
@@ -132,7 +136,7 @@ def numbers(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         for word in each.words
         if word.place not in {p for o in each.offers for p in o.places}
     }
-    allowed = {form for number in asked for form in (number.value, number.value / 100)}
+    allowed = {form for number in asked for form in (number.value, *_forms(brief, number.value))}
     for test in terms.find(Operation, attempt.computed):
         match test:
             case Operation("<" | "<=" | ">" | ">=", (left, Constant(str(text)))) if (
@@ -164,6 +168,11 @@ def numbers(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
                         f"I chose the limit {value:g} myself.",
                         next(iter(terms.columns(left)), ""),
                     )
+
+
+def _forms(brief: Brief, value: float) -> set[float]:
+    """A percentage may be written as a fraction, and hours as minutes."""
+    return {abs(value), value / 100, value * (60 if "hour" in brief.question else 1)}
 
 
 def _is_implied(brief: Brief, compared: terms.Term) -> bool:
@@ -221,7 +230,7 @@ def columns(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     }
     linked |= {name for offer in brief.offers for name in (offer.name, *offer.columns)}
     for name in written:
-        if name not in linked:
+        if name not in linked and not any(_names(word, name) for word in brief.unlinked):
             column = brief.view.column(name)
             names_it = (
                 column
@@ -238,7 +247,12 @@ def columns(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
 def words(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     """Words that nothing accounts for often hold a condition that was missed."""
     written = {word for text in attempt.literals if isinstance(text, str) for word in stems(text)}
-    left = [word for word in brief.unlinked if word.stem not in written]
+    left = [
+        word
+        for word in brief.unlinked
+        if word.stem not in written
+        and not any(_names(word, text) for text in attempt.literals if isinstance(text, str))
+    ]
     if left:
         proper = any(word.text[0].isupper() and word.place for word in left)
         said = listed(dict.fromkeys(f"“{word.text}”" for word in left), "or")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.faults import CLEAR, GRAVE, SLIGHT, Fault
+from hushtable.analyst.linking.asked import cues_in
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.prompting.profile import quoted
 from hushtable.charts.spec import is_continuous
@@ -21,6 +22,7 @@ _IN_ALL = re.compile(r"(?i)(did|do|was|is|were|are|have|has) (we \w+ |there )?(m
 _THAN = re.compile(
     r"(?i)\b((?P<more>more|higher|greater|larger|bigger)|less|fewer|lower|smaller)\b.*?\bthan\b"
 )
+_SUPERLATIVE = re.compile(r"(?i)\bthe (\w{3,}est|most|least|max\w*|min\w*)\b")
 _COUNTS = {"count", "count if", "nunique"}
 # The best place has the lowest number.
 _COUNTS_DOWN = re.compile(r"(?i)rank|position|place|\bpos\b")
@@ -96,6 +98,16 @@ def measures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         "count", "common", "high", "low", "extreme", "duplicate", "percent", "fraction", "nunique"
     )
     if (
+        brief.subject
+        and brief.subject.column.profile.type != "text"
+        and not asked.has("common", "count")
+    ):
+        # "The latest years" are the highest, however often they occur.
+        ranked = ranked and not cues_in(" ".join(brief.before(brief.subject).split()[-3:])) & {
+            "high",
+            "low",
+        }
+    if (
         "value_counts" in attempt.written
         and asked.form == "list"
         and not (ranked or any(n.test for n in asked.numbers))
@@ -145,6 +157,8 @@ def direction(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
             SLIGHT if asked.form == "groups" else CLEAR,
             "The question asks for a highest or lowest.",
         )
+    if asked.form == "yes or no" and _SUPERLATIVE.search(brief.question) and ranks and not ends:
+        yield Fault("operation", SLIGHT, "The question is about a highest or lowest.")
     if (
         ends
         and _RANKS.search(attempt.written)
@@ -258,5 +272,11 @@ def arithmetic(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         and "na(" not in attempt.written
     ):
         yield Fault("operation", CLEAR, "The question is about empty cells.")
+    if (
+        attempt.written.endswith(".empty")
+        and " not " not in attempt.written
+        and not asked.has("not", "all")
+    ):
+        yield Fault("operation", CLEAR, "I answered whether there are none.", "empty")
     if asked.has("duplicate") and not re.search(r"duplicate|value_counts|unique", attempt.written):
         yield Fault("operation", CLEAR, "The question is about duplicates.")

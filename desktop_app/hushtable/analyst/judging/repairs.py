@@ -54,7 +54,8 @@ def after_error(brief: Brief, attempt: Attempt) -> Iterator[str]:
         for offer in brief.conditions:
             if offer not in attempt.offers:
                 yield re.sub(rf"(?<![\w']){name}(?![\w'])", offer.name, code)
-        yield re.sub(rf"(?<=df)\[{name}\]|{name} & | & {name}\b", "", code)
+        if all(word.plain != name for word in brief.unlinked):
+            yield re.sub(rf"(?<=df)\[{name}\]|{name} & | & {name}\b", "", code)
     for link in brief.named:
         yield re.sub(as_mask(link.name), r"\1", code)
     for old, new in _REMOVED_IDIOMS.items():
@@ -74,6 +75,8 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
             yield re.sub(
                 r"\((df\S+\]) ([<>]=?) (df\S+\])\)\.any\(\)", r"\1.sum() \2 \3.sum()", code
             )
+        case "operation" if about == "empty":
+            yield _wrapped(code.removesuffix(".empty"), "len({}) > 0")
         case "comparison":
             wrong, right = about.split()
             yield re.sub(rf" {wrong} (?=-?\d)", f" {right} ", code)
@@ -82,7 +85,10 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
             yield code.replace(" * 100", "") if about else _wrapped(code, "{} * 100")
         case "condition left out":
             yield from _with_condition(attempt, about)
-        case "condition not asked for" | "number not asked for" if about:
+        # A name that was tied to nothing may be just what the condition stands for.
+        case "condition not asked for" | "number not asked for" if about and not any(
+            word.place and word.text.istitle() for word in brief.unlinked
+        ):
             test = _TEST.format(re.escape(quoted(about)))
             yield re.sub(rf"(?<=df)\[{test}\]| & \({test}\)|\({test}\) & ", "", code)
         case "mask":
@@ -161,10 +167,14 @@ def _with_column(brief: Brief, attempt: Attempt, name: str, shown: bool) -> Iter
         return
     for other in shown_columns(attempt.computed) or ():
         head, _, tail = code.rpartition(quoted(other))
-        if other in linked and quoted(other) in head:
+        if other in linked and (
+            quoted(other) in head or (head.endswith(")[") and "groupby" not in code)
+        ):
             yield head + quoted(name) + tail
         elif f"groupby({quoted(other)})" in code:
             yield code.replace(f"groupby({quoted(other)})", f"groupby({quoted(name)})")
+    if isinstance(attempt.value, ResultTable) and name in attempt.value.rows.column_names:
+        yield _wrapped(code, "{}") + f"[{quoted(name)}].tolist()"
     cells, rows = r"\[('[^']+')\]", r"answer = (df(?:\[[^']+\])?)"
     if found := re.fullmatch(rf"{rows}{cells}\.(nlargest|nsmallest)\((\d+)\).*", code):
         yield f"answer = {found[1]}.{found[3]}({found[4]}, {found[2]})[{quoted(name)}].tolist()"

@@ -92,7 +92,8 @@ def _guided(brief: Brief) -> Iterator[str]:
         if subject and subject.column.profile.is_measure and len(amounts) == 1:
             yield f"{rows}[{amounts[0]}].{end}({count}"
         else:
-            yield f"{rows}.{end}({count}, {amounts[-1]})['"
+            shown = quoted(subject.name) if subject and subject.strong else "'"
+            yield f"{rows}.{end}({count}, {amounts[-1]})[{shown}"
     elif ranks and amounts and len(brief.named) > 1 and asked.form != "yes or no":
         yield f"df.loc[{rows}[{amounts[-1]}].idx"
     if subject is None and asked.form == "name":

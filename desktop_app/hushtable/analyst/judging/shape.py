@@ -86,10 +86,23 @@ def subject(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         first = (
             attempt.value[0] if isinstance(attempt.value, list) and attempt.value else attempt.value
         )
-        if wanted and wanted.strong and wanted.column.profile.type == "text" and is_number(first):
+        whole_rows = (
+            isinstance(first, ResultTable) and first.rows.num_columns > 3 and brief.asked.items
+        )
+        if (
+            wanted
+            and wanted.strong
+            and (whole_rows or (wanted.column.profile.type == "text" and is_number(first)))
+        ):
             yield Fault("subject", CLEAR, f"The question asks for {wanted.name}.", wanted.name)
         return
-    if wanted and wanted.strong and not {wanted.name, *wanted.rivals} & set(shown):
+    a_figure = (
+        wanted
+        and wanted.column.profile.type == "text"
+        and brief.asked.form == "name"
+        and is_number(attempt.value)
+    )
+    if wanted and wanted.strong and (a_figure or not {wanted.name, *wanted.rivals} & set(shown)):
         yield Fault("subject", CLEAR, f"The question asks for {wanted.name}.", wanted.name)
     elif brief.asked.form == "name" and not wanted:
         measured = [

@@ -73,6 +73,10 @@ def cues_in(text: str) -> frozenset[str]:
     return frozenset(cue for cue, pattern in _CUE_PATTERNS.items() if pattern.search(text))
 
 
+def is_yes_or_no(question: str) -> bool:
+    return _form(question, frozenset(), None, False, None) == "yes or no"
+
+
 def mark_cues(text: str) -> str:
     """The text with each cue's words replaced by its name, so that wordings can be compared."""
     for cue, pattern in _CUE_PATTERNS.items():
@@ -152,7 +156,8 @@ def _form(
     amount = subject == "number" and main.startswith("what were") and not extreme
     if _ASKS_FOR_LIST.match(main) and not (figure or amount or "sum" in cues):
         return "list"
-    if re.search(r"\b(who|whom|which|whose|where|when)\b", " ".join(main.split()[:3])):
+    asking = re.search(r"\b(who|whom|which|whose|where|when)\b", " ".join(main.split()[:3]))
+    if asking and not cues_in(main[: asking.start()]) & {"mean", "median", "sum", "count"}:
         return "name" if extreme else "any"
     if (subject == "text" or "common" in cues) and extreme and not cues & {"count", "nunique"}:
         return "name"

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
-from hushtable.analyst.linking import conditions, derived, notes, periods, roles
+from hushtable.analyst.linking import conditions, derived, limits, notes, periods, roles
 from hushtable.analyst.linking.asked import NAMED_VALUE, Asked, cues_in, read_asked
 from hushtable.analyst.linking.columns import link_columns
 from hushtable.analyst.linking.links import STRONG, ColumnLink, Offer, ViewColumn
@@ -134,6 +134,9 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
     ]
     named = link_columns(free(_places(offers)), columns, view.things)
     values = _chosen(exact_values(question, free(_places(offers)), columns), named)
+    # In a table of shops, "shops" are its rows, even if Shop is one of their types too.
+    nouns = {w.place for w in words if w.stem in view.row_nouns and w.text.islower()}
+    values = [value for value in values if not value.places <= nouns]
     named = link_columns(free(_places(offers, values)), columns, view.things)
     spoken_for = _places(offers, values, [n for n in named if n.strength == 1])
     found = periods.find_periods(
@@ -169,6 +172,8 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
         [n for n in links if not roles.is_grouping(question, words, n, offers)],
         offers,
     )
+    offers += conditions.negated_flags(free(_places(offers, links)), columns)
+    offers += limits.limit_offers(question, words, links)
     made_from = {
         name
         for offer in offers
@@ -271,7 +276,7 @@ def _calendar(
 def _chosen(values: list[ValueLink], columns: Sequence[ColumnLink]) -> list[ValueLink]:
     """Of values that claim the same words, the longest; then one in a column named near it."""
 
-    def rank(value: ValueLink) -> tuple[int, bool, int, int]:
+    def rank(value: ValueLink) -> tuple[int, int, int, int]:
         gaps = [
             abs(a - b)
             for n in columns
@@ -281,7 +286,7 @@ def _chosen(values: list[ValueLink], columns: Sequence[ColumnLink]) -> list[Valu
         ]
         return (
             -len(value.places),
-            value.partial,
+            value.partial + (not value.whole),
             min(gaps, default=99),
             value.column.profile.distinct,
         )

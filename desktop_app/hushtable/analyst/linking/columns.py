@@ -205,6 +205,8 @@ def _whole_name(words: Sequence[Word], parts: list[str], name: str) -> Places | 
             initials = "".join(word.plain[0] for word in run)
             if length >= 3 and initials == joined and all(word.is_content for word in run):
                 return frozenset(word.place for word in run)
+            if len(parts) == 1 < length and _runs_together(joined, run):
+                return frozenset(word.place for word in run)
             content = [word for word in run if word.plain not in ("and", "or")]
             clipped = (
                 len(content) == len(parts) > 1
@@ -218,6 +220,17 @@ def _whole_name(words: Sequence[Word], parts: list[str], name: str) -> Places | 
             ):
                 return frozenset(word.place for word in run)
     return None
+
+
+def _runs_together(name: str, run: Sequence[Word]) -> bool:
+    """As custaddr does: each word gives three letters or more."""
+    if not run:
+        return not name
+    word = run[0].plain
+    return any(
+        name.startswith(word[:size]) and _runs_together(name[size:], run[1:])
+        for size in range(3, len(word) + 1)
+    )
 
 
 def _likeness(word: Word, part: str, name: str) -> float:

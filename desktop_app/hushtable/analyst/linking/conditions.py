@@ -15,6 +15,7 @@ from hushtable.analyst.linking.words import (
     stem,
     stems,
 )
+from hushtable.sources.profile import Cell
 
 MAX_SPELLINGS = 8
 _LEFT_OUT = re.compile(
@@ -197,16 +198,27 @@ def flag_offers(
         return []
     offers, tested = [], {name for offer in others for name in offer.columns}
     for link in links:
-        profile, after = link.column.profile, question[words[max(link.places)].end :]
-        values = {str(value).lower(): value for value, _ in profile.common}
-        yes = next((values[a] for a, b in _YES_AND_NO if values.keys() == {a, b}), None)
-        if yes is None or link.strength < 0.85 or link.name in tested or _AS_COLUMN.match(after):
+        answers, after = _yes_and_no(link.column), question[words[max(link.places)].end :]
+        if not answers or link.strength < 0.85 or link.name in tested or _AS_COLUMN.match(after):
             continue
         negation = _LEFT_OUT.search(question[: words[min(link.places)].start])
         places = link.places | (places_in(words, negation.span()) if negation else frozenset())
-        no = next(value for value in values.values() if value != yes)
         name = "not_" * bool(negation) + identifier(link.name)
-        code = f"df[{link.name!r}] == {no if negation else yes!r}"
+        code = f"df[{link.name!r}] == {answers[bool(negation)]!r}"
         said = _said(question, words, places)
         offers.append(Offer("value", name, code, said, (link.name,), places))
     return offers
+
+
+def negated_flags(words: Sequence[Word], columns: Sequence[ViewColumn]) -> Iterator[Offer]:
+    """The unpaid are the noes of Paid."""
+    for word in words:
+        for column in columns if word.plain.startswith("un") else ():
+            if stems(word.plain[2:]) == stems(column.name) and (answers := _yes_and_no(column)):
+                code, places = f"df[{column.name!r}] == {answers[1]!r}", frozenset({word.place})
+                yield Offer("value", word.plain, code, word.text, (column.name,), places)
+
+
+def _yes_and_no(column: ViewColumn) -> tuple[Cell, Cell] | None:
+    values = {str(value).lower(): value for value, _ in column.profile.common}
+    return next(((values[a], values[b]) for a, b in _YES_AND_NO if values.keys() == {a, b}), None)

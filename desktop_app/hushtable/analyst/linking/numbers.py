@@ -36,12 +36,16 @@ _AFTER = {
 
 @dataclass(frozen=True)
 class Number:
-    """`test` is the comparison made with it, if any. An `ordinal` is a place: "second"."""
+    """`test` is the comparison made with it, if any, and `with_test` spans those words too.
+
+    An `ordinal` is a place: "second".
+    """
 
     value: float
     span: tuple[int, int]
     test: str | None = None
     ordinal: bool = False
+    with_test: tuple[int, int] | None = None
 
 
 def number_of(text: str) -> float | None:
@@ -67,15 +71,17 @@ def find_numbers(text: str) -> list[Number]:
             text[max(0, match.start() - 60) : match.start()].lower(),
             text[match.end() :][:40].lower(),
         )
+        start, end = match.span()
         tests = [
-            test for test, words in _AFTER.items() if re.match(rf"%? (\w+ )?({words})\b", after)
+            (test, (start, end + found.end()))
+            for test, words in _AFTER.items()
+            if (found := re.match(rf"%? (\w+ )?({words})\b", after))
         ]
         tests += [
-            test
+            (test, (start - len(found[0]), end))
             for test, words in _BEFORE.items()
-            if re.search(rf"(?<![a-z])({words})\s*[$£€]?$", before)
+            if (found := re.search(rf"(?<![a-z])({words})\s*[$£€]?$", before))
         ]
-        numbers.append(
-            Number(value, match.span(), tests[0] if tests else None, bool(suffix or place))
-        )
+        test, with_test = tests[0] if tests else (None, None)
+        numbers.append(Number(value, (start, end), test, bool(suffix or place), with_test))
     return numbers

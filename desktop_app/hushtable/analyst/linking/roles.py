@@ -25,6 +25,9 @@ _NO_MATTER = re.compile(
 _ONE_ROW = re.compile(
     r"(?i)\b((in|by|for) (a single|a( single)? given|any one|any single)|in (a|one)|by any|single)[ -]$"
 )
+_ABOUT_TIME = re.compile(
+    r"(?i)\b(when|dates?|day|first|last|\w+est|recent\w*|long|before|after|between|time)\b"
+)
 _WANTS_NAMES = re.compile(r"(?i)\b(names?|who|called)\b")
 _FIGURES = {"mean", "median", "sum", "count", "percent", "fraction", "std", "difference", "range"}
 
@@ -56,6 +59,9 @@ def refined(
             max(other.places) + 1 == said[0].place and other.strength == 1 for other in links
         )
         idle = idle or (trails and len(said) == 1 and link.strength < STRONG)
+        idle = idle or (
+            profile.type == "date" and not link.strong and not _ABOUT_TIME.search(question)
+        )
         before = question[: said[0].start]
         names_a_row = profile.type == "text" and _ONE_ROW.search(before)
         if not (idle or names_a_row or _NO_MATTER.search(before)):
@@ -129,6 +135,13 @@ def _named_rows(
             )
             qualifies = any(
                 min(other.places) == word.place + 1 and not other.column.profile.is_measure
+                for other in links
+            )
+            # "The names of the towns" are the towns.
+            qualifies |= word.stem == "name" and any(
+                0 < min(other.places) - word.place <= 4
+                and other.column.profile.type == "text"
+                and other.strong
                 for other in links
             )
             if not qualifies and (

@@ -22,12 +22,16 @@ Key = tuple[str, ...]
 
 @dataclass(frozen=True)
 class ValueLink:
-    """`values` are spellings of one value or, if `partial`, all that hold the words."""
+    """`values` are spellings of one value or, if `partial`, all that hold the words.
+
+    The words are the `whole` value, or else only a part of it.
+    """
 
     column: ViewColumn
     values: tuple[str, ...]
     places: Places
     partial: bool = False
+    whole: bool = True
 
 
 class _Index:
@@ -159,7 +163,9 @@ def loose_values(
                     ),
                 ):
                     values = tuple(value for key in sorted(keys) for value in index.whole[key])
-                    links.append(ValueLink(column, values, _places(run), partial=len(keys) > 1))
+                    links.append(
+                        ValueLink(column, values, _places(run), len(keys) > 1, whole=False)
+                    )
     return links
 
 

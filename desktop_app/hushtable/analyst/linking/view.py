@@ -42,10 +42,13 @@ class View:
 
     @property
     def things(self) -> frozenset[str]:
-        """What a row is: the first table's name, and the names of its own ids."""
-        first = self.tables[0]
-        ids = [column.name for column in first.profile.columns if column.is_id and column.unique]
-        return things_in(first.name, *ids)
+        """What a row may be called: the first table's name, or one of its `row_nouns`."""
+        return things_in(self.tables[0].name) | self.row_nouns
+
+    @property
+    def row_nouns(self) -> frozenset[str]:
+        """From the names of the first table's own ids."""
+        return things_in(*(c.name for c in self.tables[0].profile.columns if c.is_id and c.unique))
 
 
 def things_in(*names: str) -> frozenset[str]:

@@ -1,5 +1,6 @@
 """Questions and names as comparable words."""
 
+import os
 import re
 import tomllib
 import unicodedata
@@ -79,6 +80,12 @@ def is_typo(typed: str, meant: str) -> bool:
     if len(typed) == len(meant) < 7 and sorted(typed) != sorted(meant):
         return False  # Short words with one letter changed are mostly other words.
     return DamerauLevenshtein.distance(typed, meant) <= (2 if len(meant) > 9 else 1)
+
+
+def is_akin(word: str, other: str) -> bool:
+    """Of one root, as generous and generosity are, though their stems differ."""
+    shared = len(os.path.commonprefix([word, other]))  # noqa: RUF071 (these are no paths)
+    return shared >= max(5, 0.6 * min(len(word), len(other)))
 
 
 def respelled(question: str, own_words: Collection[str]) -> str:

@@ -139,10 +139,9 @@ class ColumnTyper:
         marked = any("." in cell or "," in cell for cell in some)
         if self.options.decimal != "," and (votes["."] or not marked):
             quick = numbers.plain_numbers(cells)
-            if quick is not None and (
-                votes["."] or pa.types.is_integer(numbers.narrowed(quick).type)
-            ):
-                return Typed(numbers.narrowed(quick))
+            quick = None if quick is None else numbers.narrowed(quick)
+            if quick is not None and (votes["."] or pa.types.is_integer(quick.type)):
+                return Typed(quick)
         mark = self.habits.decimal
         values = numbers.parse_numbers(cells, mark)
         notes = {}

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 import chardet
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -19,6 +20,7 @@ from hushtable.sources.reading.limits import MAX_UNPACKED_BYTES, check_shape
 # In order of preference: commas also turn up inside text and numbers, and the others seldom do.
 SEPARATORS = "\t;|,"
 SAMPLE_LINES = 400
+TELLING_BYTES = 500_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
 _LONE_NUMBER = re.compile(r"[-+(]?\D{0,3}[\d.]+(,\d+)*(\.\d+)?\D{0,4}")
 
@@ -26,9 +28,10 @@ csv.field_size_limit(MAX_UNPACKED_BYTES - 1)
 
 
 def read_delimited(data: bytes, options: ImportOptions) -> Grid:
+    telling = _plain_start(data) + TELLING_BYTES
     encoding = (
         options.encoding
-        or chardet.detect(data, prefer_superset=True, max_bytes=len(data))["encoding"]
+        or chardet.detect(data, prefer_superset=True, max_bytes=telling)["encoding"]
     )
     if encoding is None:
         raise UnreadableFileError("is not a spreadsheet or a text file. Save it as CSV or xlsx.")
@@ -38,6 +41,14 @@ def read_delimited(data: bytes, options: ImportOptions) -> Grid:
         raise UnreadableFileError(
             f"is not text in the encoding {encoding}. Choose another encoding."
         ) from error
+
+
+def _plain_start(data: bytes) -> int:
+    """About how far the first letter outside ASCII is; 0 if there is none."""
+    starts = () if data.isascii() else range(0, len(data), TELLING_BYTES)
+    return next(
+        (at + TELLING_BYTES for at in starts if not data[at : at + TELLING_BYTES].isascii()), 0
+    )
 
 
 def _read(data: bytes, encoding: str, options: ImportOptions) -> Grid:
@@ -70,7 +81,8 @@ def _read(data: bytes, encoding: str, options: ImportOptions) -> Grid:
             grid.notes.append(
                 "A quote mark is never closed, so the rows after it may be in one cell"
             )
-    grid.columns = [_without_formula_quotes(column) for column in grid.columns]
+    if b"=" in data:
+        grid.columns = [_without_formula_quotes(column) for column in grid.columns]
     return grid
 
 
@@ -114,24 +126,50 @@ def _regular_columns(
         return None
     check_shape(data.count(b"\n"), width)
     names = [str(index) for index in range(width)]
+    # Arrow reads UTF-8 itself, and has Python convert anything else.
+    plain = encoding.lower() == "utf-8-sig" or (
+        encoding.lower() == "windows-1252" and data.isascii()
+    )
     try:
         table = pa.csv.read_csv(
             pa.BufferReader(data),
             pa.csv.ReadOptions(
-                column_names=names, encoding=encoding, skip_rows=skip, block_size=4 << 20
+                column_names=names,
+                encoding="utf8" if plain else encoding,
+                skip_rows=skip,
+                block_size=1 << 20,
             ),
             pa.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+                delimiter=separator, newlines_in_values=b'"' in data, ignore_empty_lines=False
             ),
-            pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            pa.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
         )
     except (pa.ArrowInvalid, ValueError):
         return None
     columns = table.columns
     del table
     for index in range(width):
-        columns[index] = tidy(columns[index])
+        columns[index] = tidy(columns[index]) if _may_be_padded(columns[index]) else columns[index]
     return list(columns)
+
+
+def _may_be_padded(cells: Texts) -> bool:
+    """Whether a cell starts or ends with a space or with a letter outside ASCII."""
+    for chunk in cells.chunks:
+        _, offsets, letters = chunk.buffers()
+        ends, text = (
+            np.frombuffer(offsets, np.int32, len(chunk) + 1),
+            np.frombuffer(letters, np.int8),
+        )
+        if ends[-1] and text[: ends[-1]].min() <= ord(" "):
+            edges = text.take(np.concatenate([ends[:-1], ends[1:] - 1]).clip(0, ends[-1] - 1))
+            if edges.min() <= ord(" "):
+                return True
+    return False
 
 
 def _swallows_rows(columns: list[Texts], separator: str, width: int) -> bool:

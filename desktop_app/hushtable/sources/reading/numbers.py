@@ -87,8 +87,11 @@ def units(cells: Texts) -> list[str]:
 def narrowed(numbers: Texts) -> Texts:
     """Whole numbers as integers, so that a year or a count does not show as 2024.0."""
     try:
-        return (
-            numbers.cast(pa.int64()) if (pc.max(pc.abs(numbers)).as_py() or 0) < 2**53 else numbers
-        )
+        whole = numbers.cast(pa.int64())
     except pa.ArrowInvalid:
         return numbers
+    return (
+        whole
+        if all(abs(end or 0) < 2**53 for end in pc.min_max(whole).as_py().values())
+        else numbers
+    )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -11,6 +12,7 @@ from hushtable.sources.profile import Column, Profile, plain_cell, type_of
 from hushtable.sources.reading.table import TYPING_THREADS
 
 COMMON_VALUES = 30
+SORTED_FROM = 100_000
 MAX_DISTINCT_FOR_SPELLINGS = 5_000
 
 
@@ -24,7 +26,7 @@ def profile(table: pa.Table, units: Mapping[str, str]) -> Profile:
 
 def _column(name: str, cells: pa.ChunkedArray, unit: str | None) -> Column:
     kind = type_of(cells.type)
-    values, counts = (cells.drop_null() if cells.null_count else cells).value_counts().flatten()
+    values, counts = _counted(cells.drop_null() if cells.null_count else cells)
     top = (
         pc.top_k_unstable(counts, COMMON_VALUES)
         if len(values) > 1000
@@ -48,6 +50,20 @@ def _column(name: str, cells: pa.ChunkedArray, unit: str | None) -> Column:
         common=tuple((v[:200] if isinstance(v, str) else v, count) for v, count in common),
         spellings=_spellings(values.to_pylist()) if few_texts else (),
     )
+
+
+def _counted(cells: pa.ChunkedArray) -> list[pa.Array]:
+    """Sorting finds a million different numbers in less time and memory than hashing does."""
+    if (
+        len(cells) < SORTED_FROM
+        or type_of(cells.type) != "number"
+        or len(cells[:1000].unique()) < 950
+        or pa.types.is_decimal(cells.type)
+    ):
+        return list(cells.value_counts().flatten())
+    ordered = np.sort(cells.to_numpy())
+    starts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
+    return [pa.array(ordered[starts[:-1]]), pa.array(np.diff(starts))]
 
 
 def _spellings(values: list[str]) -> tuple[tuple[str, ...], ...]:

@@ -156,7 +156,7 @@ def _without_extras(
         body = body[:-below]
     if header and len(again := _repeats(grid, header[-1], body)):
         notes.append(f"Left out the repeated header in {numbered('row', again)}")
-        body = np.setdiff1d(body, again)
+        body = np.setdiff1d(body, again, assume_unique=True)
     if not len(body):
         return body
     columns = _select(grid.columns, body)
@@ -169,16 +169,17 @@ def _without_extras(
         )
     if totals:
         notes.append(f"Left out the {numbered('total row', body[totals])}")
-    return np.delete(body, totals)
+    return np.delete(body, totals) if totals else body
 
 
 def _repeats(grid: Grid, header: int, body: Indices) -> Indices:
     named = [column for column in grid.columns[:4] if column[header].is_valid]
     if len(named) < 2:
         return body[:0]
+    if pc.index(named[0][header + 1 :], named[0][header]).as_py() < 0:
+        return body[:0]
     same = reduce(pc.and_, (pc.equal(column, column[header]) for column in named))
-    rows = np.flatnonzero(same.fill_null(False).to_numpy())
-    return np.intersect1d(rows, body)
+    return body[same.fill_null(False).to_numpy()[body]]
 
 
 def _overflow_note(names: list[str], columns: list[Texts], row_numbers: Indices) -> str | None:

@@ -1,0 +1,73 @@
+"""Conditions on numbers, such as "at least 90 points" or "first class", as ready lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from hushtable.analyst.linking.asked import cues_in, is_yes_or_no
+from hushtable.analyst.linking.links import ColumnLink, Offer
+from hushtable.analyst.linking.numbers import find_numbers
+from hushtable.analyst.linking.words import Word, identifier, places_in
+from hushtable.charts.spec import FEW_STEPS
+
+_TEST_NAMES = {">": "over", ">=": "from", "<": "under", "<=": "up_to", "==": "is"}
+_PLACES = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
+_FILLING = {"of", "is", "are", "was", "were"}
+
+
+def limit_offers(
+    question: str, words: Sequence[Word], links: Sequence[ColumnLink]
+) -> Iterator[Offer]:
+    """A small model writes one limit well, but not a limit and a ranking or a measure at once."""
+    numeric = [link for link in links if link.strong and link.column.profile.type == "number"]
+    yield from _grades(words, numeric)
+    if is_yes_or_no(question) or re.search(
+        r"(?i)@|\b(or|not|no|in total|on average)\b(?! (more|less|over|under|above|below))",
+        question,
+    ):
+        return
+    for number in find_numbers(question):
+        if not (number.test and number.with_test):
+            continue
+        said = places_in(words, number.with_test)
+        beside = [link for link in numeric if _touches(link, said, words)]
+        if len(beside) != 1:
+            continue
+        (link,) = beside
+        first = min(link.places | said)
+        summed = cues_in(
+            " ".join(word.plain for word in words[max(0, first - 2) : max(link.places)])
+        )
+        measured = any(min(other.places) < first for other in numeric if other != link)
+        if measured and not summed & {"sum", "mean", "median", "count"}:
+            value = int(number.value) if number.value == int(number.value) else number.value
+            places = frozenset(range(first, max(link.places | said) + 1))
+            yield Offer(
+                "condition",
+                f"{identifier(link.name)}_{_TEST_NAMES[number.test]}_{identifier(str(value))}",
+                f"df[{link.name!r}] {number.test} {value}",
+                question[words[min(places)].start : words[max(places)].end],
+                (link.name,),
+                places,
+            )
+
+
+def _touches(link: ColumnLink, said: frozenset[int], words: Sequence[Word]) -> bool:
+    """Only a column that is named once, right at the limit."""
+    places = link.places | said
+    between = set(range(min(places), max(places))) - places
+    return len(between) <= 1 and all(words[place].plain in _FILLING for place in between)
+
+
+def _grades(words: Sequence[Word], links: Sequence[ColumnLink]) -> Iterator[Offer]:
+    for link in links:
+        profile, before = link.column.profile, words[min(link.places) - 1]
+        grade = _PLACES.get(before.plain) if min(link.places) else None
+        singular = not words[max(link.places)].plain.endswith("s") or words[
+            max(link.places)
+        ].plain.endswith("ss")
+        if grade and singular and profile.distinct <= FEW_STEPS and grade in dict(profile.common):
+            said = f"{before.text} {words[max(link.places)].text}"
+            code = f"df[{link.name!r}] == {grade}"
+            yield Offer(
+                "value", identifier(said), code, said, (link.name,), link.places | {before.place}
+            )
