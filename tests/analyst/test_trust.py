@@ -23,6 +23,7 @@ def test_the_reading_comes_from_the_code_and_its_rows_can_be_shown(shop, stop):
     ("Is any price over 100?", "answer = df['Price'] > 100", True),
     ("How many rows have units of at least 5?", "answer = len(df[df['Units'] > 5])", 2),
     ("Total units?", "answer = df['unit'].sum()", 24),
+    ("Are there more rows for York than for Hull?", "answer = len(df[york]) < len(df[hull])", True),
 ])  # fmt: skip
 def test_a_small_models_usual_slips_are_mended(shop, question, written, value):
     answer = answer_to(shop, question, written)

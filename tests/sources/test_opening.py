@@ -100,3 +100,9 @@ def test_opening_can_be_cancelled(shop_file):
     stop.set()
     with Opener(stop) as opener, pytest.raises(OpeningStoppedError):
         opener.open(shop_file, ImportOptions())
+
+
+@pytest.mark.parametrize("late", [" York", "York\u00a0"])
+def test_padding_far_down_a_file_is_trimmed(read, late):
+    table = read("town,units\n" + "York,1\n" * 50_000 + f"{late},2\n")
+    assert table.profile.column("town").distinct == 1

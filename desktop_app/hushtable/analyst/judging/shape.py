@@ -100,7 +100,7 @@ def subject(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         wanted
         and wanted.column.profile.type == "text"
         and brief.asked.form == "name"
-        and is_number(attempt.value)
+        and is_number(single(attempt.value))
     )
     if wanted and wanted.strong and (a_figure or not {wanted.name, *wanted.rivals} & set(shown)):
         yield Fault("subject", CLEAR, f"The question asks for {wanted.name}.", wanted.name)

@@ -94,7 +94,7 @@ def _sentence(value: Value, shown: str | None, computed: Term) -> str:
     if isinstance(value, bool):
         return f"{shown}."
     if isinstance(value, ResultTable):
-        return f"{preview(value)}."
+        return f"The answer is a table: {preview(value)}."
     followed = isinstance(computed, Computation) and not any(terms.find(Opaque, computed))
     if shown and followed and isinstance(computed, Computation) and not computed.source:
         subject = phrase(replace(computed, filters=(), joins=()))
