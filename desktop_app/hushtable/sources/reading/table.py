@@ -179,7 +179,8 @@ def _repeats(grid: Grid, header: int, body: Indices) -> Indices:
     if pc.index(named[0][header + 1 :], named[0][header]).as_py() < 0:
         return body[:0]
     same = reduce(pc.and_, (pc.equal(column, column[header]) for column in named))
-    return body[same.fill_null(False).to_numpy()[body]]
+    repeats: Indices = body[same.fill_null(False).to_numpy()[body]]
+    return repeats
 
 
 def _overflow_note(names: list[str], columns: list[Texts], row_numbers: Indices) -> str | None:
