@@ -47,6 +47,11 @@ def test_what_the_data_cannot_tell_is_declined(shop, question, named):
     assert answer.status == "declined" and named in answer.text
 
 
+def test_a_yes_or_no_for_every_row_is_no_best_guess(shop):
+    answer = answer_to(shop, "Which town is loyal?", "answer = df['Town'] > 'M'")
+    assert answer.status == "declined" and "loyal" in answer.text
+
+
 def test_the_file_is_described(shop):
     assert "8 rows and 6 columns" in answer_to(shop, "What is in this file?", "unused").text
 

@@ -61,6 +61,14 @@ def test_suggestions_need_no_model_and_never_measure_an_id(workspace, stop):
     assert all(chart.why and "Order No" not in chart.spec.fields for chart in charts)
 
 
+def test_a_repeated_or_mostly_empty_column_is_not_suggested(workspace, stop, tmp_path):
+    rows = [f"{'ABC'[n % 3]},{'ABC'[n % 3]},{'XY'[n % 2] * (n < 9)},{n * 1.5}" for n in range(60)]
+    (file := tmp_path / "rooms.csv").write_text("\n".join(["Wing,Wing name,Flag,Fee", *rows]))
+    workspace.set_tables(open_files(file))
+    charts = workspace.suggest(workspace.tables[0], 20, stop)
+    assert {name for chart in charts for name in chart.spec.fields} == {"Wing", "Fee"}
+
+
 @pytest.mark.parametrize(
     "ordered", [["Jan", "Feb", "Mar"], ["Monday", "Friday", "Sunday"], ["<18", "18-64", "65+"]]
 )

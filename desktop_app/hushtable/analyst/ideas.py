@@ -9,7 +9,7 @@ from hushtable.analyst.prompting.profile import quoted
 from hushtable.charts.data import MAX_BARS
 from hushtable.charts.from_result import chart_for
 from hushtable.charts.spec import FEW_STEPS, Chart, is_continuous
-from hushtable.charts.subjects import adds_up
+from hushtable.charts.subjects import adds_up, worth_charting
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
 from hushtable_kernel.wire import ResultTable
@@ -28,15 +28,15 @@ ROUNDS = 3
 
 def ideas(model: Model, tables: Prompt, desk: Desk, source: Source) -> Iterator[Chart]:
     """In a lane of their own, so that the conversation's cache stays. One that fails is skipped."""
-    columns = source.profile.columns
-    labels = [
-        c for c in columns if c.type in ("text", "boolean") and c.distinct > 1 and not c.is_id
-    ]
+    columns = worth_charting(source.profile.columns)
+    labels = [c for c in columns if c.type in ("text", "boolean") and not c.is_id]
     labels = [c for c in labels if all(len(str(value)) < 60 for value, _ in c.common)]
     measures = [c for c in columns if is_continuous(c)] or [c for c in columns if c.is_measure]
     many = [c for c in labels if c.distinct > FEW_STEPS]
     few = [c for c in labels if c.distinct <= MAX_BARS / 2 and not c.unique]
     prompt = script.extended(tables, _LEAD, lane="ideas")
+    # A second chart of the same groups waits until the other columns have had their turn.
+    seconds: list[Chart] = []
     for _ in range(ROUNDS):
         totals = [column for column in measures if adds_up(column)]
         wanted = {
@@ -46,7 +46,7 @@ def ideas(model: Model, tables: Prompt, desk: Desk, source: Source) -> Iterator[
         if not (
             openings := tuple(f"# Question: {start}" for start, fits in wanted.items() if fits)
         ):
-            return
+            break
         slots = (
             _slot("Top 10 '", many, [" by total '"] * bool(totals) + [" by average '"]),
             _slot("(Total|by total) '", totals, [" for each '", "\n"]),
@@ -65,11 +65,16 @@ def ideas(model: Model, tables: Prompt, desk: Desk, source: Source) -> Iterator[
                 desk.read(code), value, code, [source], desk.run
             )
             if chart and chart.spec.aggregate and chart.data.num_rows <= MAX_BARS:
-                used.add(chart.spec.x)
-                yield replace(chart, by="model", why=_why(chart))
+                chart = replace(chart, by="model", why=_why(chart))
+                if chart.spec.x in used:
+                    seconds.append(chart)
+                else:
+                    used.add(chart.spec.x)
+                    yield chart
         if not used:
-            return
+            break
         many, few = ([c for c in group if c.name not in used] for group in (many, few))
+    yield from seconds
 
 
 def _slot(after: str, columns: Sequence[Column], endings: Sequence[str]) -> Slot:

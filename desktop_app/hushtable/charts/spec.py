@@ -52,7 +52,8 @@ class ChartSpec:
             return "Number of rows"
         return (
             f"{AGGREGATES[self.aggregate]} {self.y}"
-            if self.aggregate and not self.y.startswith(AGGREGATES[self.aggregate])
+            if self.aggregate
+            and f" {AGGREGATES[self.aggregate]} ".lower() not in f" {self.y} ".lower()
             else self.y
         )
 
@@ -67,7 +68,8 @@ class ChartSpec:
             )
             return lead + splits.replace(" and ", ", by ", 1)
         if self.top:
-            measure = self.measure[0].lower() + self.measure[1:] if self.aggregate else self.measure
+            lowered = self.measure[0].lower() + self.measure[1:]
+            measure = self.y if self.measure == self.y else lowered
             return f"{'Top' if self.top > 0 else 'Bottom'} {abs(self.top)} {self.x} by {measure}"
         lead = f"Spread of {self.y}" if self.mark == "box" else self.measure
         return f"{lead} by {self.period or self.x}{splits}"

@@ -1,6 +1,7 @@
-"""What a column's name says of how to chart it."""
+"""Which columns are worth a chart, and what their names say of how to chart them."""
 
 import re
+from collections.abc import Iterable
 
 from hushtable.sources.profile import Column
 
@@ -13,6 +14,17 @@ _LEVEL = re.compile(
 _HEADLINE = re.compile(
     r"(?i)price|salary|income|cost|charge|score|rating|points|value|close|budget"
 )
+_NOT_ACTUAL = re.compile(r"(?i)forecast|target|estimate|planned|expected")
+
+
+def worth_charting(columns: Iterable[Column]) -> list[Column]:
+    """Not those that are constant or mostly empty, nor labels that repeat an earlier column's."""
+    kept: dict[object, Column] = {}
+    for column in columns:
+        if column.distinct > 1 and column.filled > column.gaps / 2:
+            labels = column.type == "text" and column.distinct > 2 and not column.unique
+            kept.setdefault(column.common if labels else column.name, column)
+    return list(kept.values())
 
 
 def adds_up(column: Column) -> bool:
@@ -24,6 +36,8 @@ def adds_up(column: Column) -> bool:
 
 def importance(column: Column) -> float:
     """From 0 to 0.5: money and outcomes are what a table is kept for."""
+    if _NOT_ACTUAL.search(column.name):
+        return 0.1
     if adds_up(column):
         return 0.3 if re.search(r"(?i)quantity|qty|units", column.name) else 0.5
     return 0.4 if column.unit or _HEADLINE.search(column.name) else 0.1 * (column.distinct > 30)

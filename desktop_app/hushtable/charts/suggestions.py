@@ -17,7 +17,7 @@ from hushtable.charts.spec import (
     is_continuous,
     is_time,
 )
-from hushtable.charts.subjects import adds_up, importance
+from hushtable.charts.subjects import adds_up, importance, worth_charting
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
 
@@ -77,11 +77,7 @@ def _sameness(spec: ChartSpec, chosen: Iterable[ChartSpec]) -> float:
 
 
 def candidates(source: Source, run: Run) -> list[Candidate]:
-    columns = [
-        column
-        for column in source.profile.columns
-        if column.distinct > 1 and column.filled > column.gaps / 2
-    ]
+    columns = worth_charting(source.profile.columns)
     measures = sorted((c for c in columns if c.is_measure), key=importance, reverse=True)
     measures = ([c for c in measures if is_continuous(c)] or measures)[:MAX_MEASURES]
     texts = [c for c in columns if c.type in ("text", "boolean") and not c.is_id]
@@ -97,7 +93,7 @@ def candidates(source: Source, run: Run) -> list[Candidate]:
     ]
     return [
         *_over_time([c for c in columns if is_time(c)][:1], measures, groups),
-        *_between_groups(groups, measures, statistics.get("spread", [])),
+        *_between_groups(groups, measures, statistics),
         *_of_measures(measures, statistics),
         *_rankings(names[:3], measures),
         *_counts(groups),
@@ -129,10 +125,10 @@ def _over_time(
 
 
 def _between_groups(
-    groups: list[Column], measures: list[Column], spread: list[list[float | None]]
+    groups: list[Column], measures: list[Column], statistics: dict[str, Any]
 ) -> Iterator[Candidate]:
-    for group, shares in zip(groups, spread, strict=False):
-        for measure, share in zip(measures, shares, strict=False):
+    for group, shares in zip(groups, statistics.get("spread", []), strict=False):
+        for measure, share, skew in zip(measures, shares, statistics["skew"], strict=False):
             score = (
                 0.55
                 + importance(measure)
@@ -146,9 +142,11 @@ def _between_groups(
                 else f"Compares {measure.name} across each {group.name}."
             )
             yield Candidate(ChartSpec("bar", group.name, measure.name, _usual(measure)), score, why)
-            # A measure that the group all but settles has no spread to show.
+            # A measure that the group all but settles has no spread to show, and a few
+            # far values squash the boxes flat.
             if (
                 0.05 < (share or 0) < 0.9
+                and abs(skew or 0) < 4
                 and group.distinct <= FEW_STEPS
                 and group.filled > 15 * group.distinct
             ):
@@ -166,7 +164,7 @@ def _of_measures(measures: list[Column], statistics: dict[str, Any]) -> Iterator
             if skew > 1
             else f"Shows which values of {measure.name} are usual."
         )
-        if measure.filled >= 20:
+        if measure.filled >= 20 and measure.distinct > FEW_STEPS:
             yield Candidate(
                 ChartSpec("histogram", measure.name, None, "count"),
                 0.6 + importance(measure) + 0.1 * (1 < skew < 6),
@@ -202,8 +200,11 @@ def _rankings(names: list[Column], measures: list[Column]) -> Iterator[Candidate
 def _counts(groups: list[Column]) -> Iterator[Candidate]:
     for group in groups:
         spec = ChartSpec("pie" if group.distinct < MAX_SLICES else "bar", group.name, None, "count")
+        lopsided = any(count > 0.9 * group.filled for _, count in group.common)
         yield Candidate(
-            spec, 0.75 - 0.2 * (group.distinct == 2), f"Shows how the rows divide by {group.name}."
+            spec,
+            0.75 - 0.2 * (group.distinct == 2) - 0.5 * lopsided,
+            f"Shows how the rows divide by {group.name}.",
         )
     for across, down in combinations([g for g in groups if 3 <= g.distinct <= FEW_STEPS][:4], 2):
         if across.filled > 4 * across.distinct * down.distinct:

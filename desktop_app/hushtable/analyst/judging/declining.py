@@ -3,6 +3,7 @@
 import re
 
 from hushtable.analyst.judging.checks import Judged
+from hushtable.analyst.judging.shape import is_mask
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.words import (
     FACTS,
@@ -37,7 +38,7 @@ def absent_fact(brief: Brief, best: Judged) -> str | None:
     """A word for something that only a column could tell, where there is no such column."""
     in_names = {stem(part) for column in brief.view.columns for part in name_words(column.name)}
     guessed = [fault.about for fault in best.faults if fault.kind == "column not asked for"]
-    # A name such as "RH" or "Größe" may well be the thing that was asked for.
+    # A name such as "LT" or "Größe" may well be the thing that was asked for.
     cryptic = any((len(name) <= 4 and name.isupper()) or not name.isascii() for name in guessed)
     absent = [w for w in brief.unlinked if w.stem in FACTS and not in_names & SYNONYMS[w.stem]]
     if any(link.strong and link.column.profile.is_measure for link in brief.named):
@@ -76,12 +77,13 @@ def missing_from_data(brief: Brief, best: Judged) -> str | None:
         and not any(word.stem in FACTS for word in brief.unlinked)
         and any(f.kind == "column not asked for" for f in best.faults)
     )
-    if left and not (
+    worth_a_guess = (
         understood
         or touches
         or brief.names_rows
         or _ABOUT_THE_TABLE.search(brief.question)
         or brief.asked.has("high", "low", "extreme", "first", "last")
-    ):
+    )
+    if left and (is_mask(best.attempt.value) or not worth_a_guess):
         return f"{CANNOT}: it says nothing of {listed((f'“{word}”' for word in left), 'or')}."
     return None

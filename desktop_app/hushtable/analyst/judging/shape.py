@@ -30,12 +30,13 @@ def is_number(value: Value) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
+def is_mask(value: Value) -> bool:
+    return isinstance(value, list) and len(value) > 1 and all(isinstance(v, bool) for v in value)
+
+
 def form(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     asked, value = brief.asked, single(attempt.value)
     several = isinstance(value, list | dict | ResultTable)
-    is_mask = (
-        isinstance(value, list) and len(value) > 1 and all(isinstance(item, bool) for item in value)
-    )
     if asked.form == "yes or no" and not isinstance(value, bool):
         yield Fault("form", 2 * GRAVE, "The question asks for a yes or a no.")
     elif asked.form == "number" and not is_number(value):
@@ -52,7 +53,7 @@ def form(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         and any(isinstance(v, dict) or length(v) > 20 for v in value.values())
     ):
         yield Fault("form", CLEAR, "Each name should have one value.")
-    elif asked.form in ("list", "any") and (is_mask or isinstance(value, bool)):
+    elif asked.form in ("list", "any") and (is_mask(value) or isinstance(value, bool)):
         yield Fault("form", CLEAR, "The question does not ask for a yes or a no.")
     elif asked.form == "list" and asked.items and not _has_items(brief, attempt):
         yield Fault("items", CLEAR, f"The question asks for {asked.items} items.")

@@ -22,7 +22,7 @@ _OPERATOR = re.compile(rf"(?i)\s+({'|'.join(_OPERATORS.values())})\s+")
 def defined_terms(
     notes: Sequence[str], words: Sequence[Word], columns: Sequence[ViewColumn]
 ) -> Iterator[Offer]:
-    """ "Revenue is units times price" gives a column; so does "RH means humidity"."""
+    """ "Revenue is units times price" gives a column; so does "LT means lead time"."""
     for found in filter(None, map(_DEFINITION.match, notes)):
         for term, meaning in ((found[1], found[2]), (found[2], found[1])):
             wanted = {word.stem for word in split(term) if word.is_content}

@@ -78,7 +78,9 @@ class Panel:
     def text(
         self, text: str, x: float, y: float, anchor: tuple[float, float], colour: str | None = None
     ) -> None:
-        item = pg.TextItem(text, colour or self.theme.muted, anchor=anchor)
+        """With no `colour` it stands on the background, and hides the grid line behind it."""
+        fill = None if colour else self.theme.card
+        item = pg.TextItem(text, colour or self.theme.muted, anchor=anchor, fill=fill)
         item.setFont(self.font)
         item.setPos(*((y, x) if self.sideways else (x, y)))
         self.plot.addItem(item, ignoreBounds=True)

@@ -79,7 +79,7 @@ class Rows(QAbstractTableModel):
         across = orientation == Qt.Orientation.Horizontal
         if role == _DISPLAY:
             return self._names[section] if across else self._source_row(section) + 1
-        return _LEFT if role == _ALIGNMENT and across else None
+        return self._sides[section] if role == _ALIGNMENT and across else None
 
     def _source_row(self, row: int) -> int:
         return row if self.order is None else int(self.order[row].as_py())

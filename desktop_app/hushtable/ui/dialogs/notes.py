@@ -24,6 +24,6 @@ class NotesDialog(Dialog):
             ]
             work.touch()
 
-        hint = "One note a line, used in every question from now on. For example:\n    Revenue is units times price\n    RH means humidity\n    Our year starts in April"
+        hint = "One note a line, used in every question from now on. For example:\n    Revenue is units times price\n    LT means lead time\n    Our year starts in April"
         self.fill(label(hint, "muted"), self.text, confirm="Keep", confirmed=keep)
         self.resize(520, 380)
