@@ -87,7 +87,7 @@ class Analyst:
         brief = self._link(question, before, desk.today)
         if request := charting.chart_request(brief, before):
             return (yield from charting.answer_with_chart(self.model, self.prompt, desk, request))
-        if reason := declining.beside_the_point(brief):
+        if reason := declining.beside_the_point(brief) or declining.out_of_range(desk, brief):
             return Answer(question, "declined", reason)
         prompt = script.question_prompt(
             self.prompt, brief, self.guidance, retries * self.guidance.examples

@@ -29,9 +29,11 @@ def worth_charting(columns: Iterable[Column]) -> list[Column]:
 
 def adds_up(column: Column) -> bool:
     """Whether a total means something, as of sales, or only an average, as of ages."""
-    return (
-        bool(_AMOUNT.search(column.name)) and not _LEVEL.search(column.name) and column.unit != "%"
-    )
+    return bool(_AMOUNT.search(column.name)) and not is_level(column)
+
+
+def is_level(column: Column) -> bool:
+    return bool(_LEVEL.search(column.name)) or column.unit == "%"
 
 
 def importance(column: Column) -> float:

@@ -83,6 +83,14 @@ def _per_row(rows: Computation, call: Call) -> Term | None:
         return replace(rows, values=(Operation("repeated", keys),))
     if method in MEASURES and call.literal(-1, "axis") in (1, "columns"):
         return replace(rows, values=(Operation(f"row {method}", rows.values),))
+    if (
+        method == "transform"
+        and rows.groups
+        and (how := call.literal(0)) in ("min", "max", "sum", "mean")
+    ):
+        return replace(
+            rows, groups=(), values=(Operation(f"group {how}", (*rows.values, *rows.groups)),)
+        )
     if method == "assign":
         for name, value in call.keywords.items():
             rows = algebra.add_column(rows, name, value)

@@ -58,6 +58,8 @@ _OPERATIONS = {
     "filled": "{} with gaps taken as {}", "change": "change in {}", "previous": "previous {}",
     "relative change": "relative change in {}", "running total": "running total of {}",
     "only if": "{} (only when {})", "column names": "column names",
+    "group min": "lowest {} of the same {}", "group max": "highest {} of the same {}",
+    "group sum": "total {} of the same {}", "group mean": "average {} of the same {}",
 }  # fmt: skip
 _ARITHMETIC = {
     "+": "+",
@@ -144,6 +146,8 @@ class _Describer:
         match term:
             case Operation("not", (Operation(inner) as test,)) if inner in _TESTS:
                 return self._operation(test, negated=True)
+            case Operation("not", (Operation("repeated", ()),)):
+                return "the row is no repeat of an earlier one"
             case Operation("==", (Operation("month"), Constant(int(month)))) if 1 <= month <= 12:
                 parts[1] = calendar.month_name[month]
             case Operation("in", (_, Constant((_,)))):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from hushtable.analyst.attempt import Attempt
-from hushtable.analyst.judging import coverage, operations, shape
+from hushtable.analyst.judging import coverage, grain, operations, shape
 from hushtable.analyst.judging.faults import FATAL, Fault
 from hushtable.analyst.linking.brief import Brief
 from hushtable.computation import terms
@@ -11,7 +11,8 @@ from hushtable.computation import terms
 _CHECKS = (
     coverage.conditions, coverage.values, coverage.numbers, coverage.columns, coverage.words,
     operations.measures, operations.direction, operations.comparison, operations.arithmetic,
-    shape.form, shape.subject, shape.groups, shape.emptiness,
+    grain.counted, grain.balances, grain.averages, grain.totals, grain.rates,
+    shape.form, shape.subject, shape.figures, shape.groups, shape.emptiness,
 )  # fmt: skip
 # A long brief of statistics mentions much that its code rightly does not use.
 _CHECKS_OF_NAMED_VALUES = (coverage.values, shape.form, shape.emptiness)

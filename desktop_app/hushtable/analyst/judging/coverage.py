@@ -12,7 +12,7 @@ from hushtable.computation.terms import COMPARISONS, Constant, Field, Operation
 from hushtable.computation.words import listed
 
 _YES_AND_NO = {"yes", "no", "y", "n", "true", "false"}
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+_BEING = {"is", "are", "was", "were", "been", "got"}
 
 
 def _briefs(brief: Brief) -> list[Brief]:
@@ -210,6 +210,7 @@ def columns(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
             # "How many customers ..." may name a column and mean the rows.
             names_rows = (
                 link != brief.subject
+                and bool(link.column.sources)
                 and profile.type == "text"
                 and (
                     profile.is_id
@@ -258,8 +259,15 @@ def words(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         said = listed(dict.fromkeys(f"“{word.text}”" for word in left), "or")
         # With no column, value or name for the rows, those words are all there is to go by.
         anchored = brief.named or brief.names_rows or any(o.kind != "period" for o in brief.offers)
+        guessed = [n for n in brief.named if not n.places and n.column.profile.is_measure]
+        anchored = anchored and not (guessed and not brief.earlier and len(brief.offers) < 2)
+        # "How many were refused?" is not answered by counting every row.
+        ignored = not terms.columns(attempt.computed) and any(
+            word.plain.endswith("ed") and brief.words[word.place - 1].plain in _BEING
+            for word in left
+        )
         yield Fault(
             "words left over",
-            min(SLIGHT, len(left) / (2 if anchored else 1) + proper * HINT),
+            min(SLIGHT, len(left) / (2 if anchored else 1) + proper * HINT + ignored * SLIGHT),
             f"I found nothing in the data for {said}.",
         )

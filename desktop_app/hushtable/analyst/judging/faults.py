@@ -10,7 +10,8 @@ Kind = Literal[
     "error", "no data", "condition left out", "condition not asked for", "no such value",
     "number left out", "number not asked for", "comparison", "column left out",
     "column not asked for", "measure", "direction", "percent", "operation", "form", "subject",
-    "items", "groups", "empty", "words left over", "look-alike", "mask",
+    "items", "groups", "empty", "words left over", "look-alike", "mask", "counted", "level",
+    "averaged", "totals", "rate", "figures left out",
 ]  # fmt: skip
 
 

@@ -17,7 +17,9 @@ _NAMED_MEASURES = {
     "var": "a variance", "corr": "a correlation",
 }  # fmt: skip
 _RANKS = re.compile(r"max|min|largest|smallest|sort_|value_counts")
-_HOW_MANY = re.compile(r"(?i)how many (\w+ (did|do|were|was|have|has) (we |i )?)?$")
+_HOW_MANY = re.compile(
+    r"(?i)(how many (\w+ (did|do|were|was|have|has) (we |i )?)?|total number of )$"
+)
 _IN_ALL = re.compile(r"(?i)(did|do|was|is|were|are|have|has) (we \w+ |there )?(more|less|fewer)\b")
 _THAN = re.compile(
     r"(?i)\b((?P<more>more|higher|greater|larger|bigger)|less|fewer|lower|smaller)\b.*?\bthan\b"
@@ -53,7 +55,7 @@ def measures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
             yield Fault("measure", GRAVE, f"The question asks for {words}.", name)
         elif (
             name in found
-            and not asked.has(name, "percent", "fraction")
+            and not asked.has(name, "percent", "fraction", "rate")
             and not (name == "mean" and asked.has("than"))
         ):
             yield Fault("measure", SLIGHT, f"I took the question to ask for {words}.", "sum")
@@ -128,6 +130,9 @@ def measures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         columns = [
             brief.view.column(part.name) for part in measure.parts if isinstance(part, terms.Field)
         ]
+        percent = [c.name for c in columns if c and (c.profile.unit == "%" or "%" in c.name)]
+        if measure.name == "sum" and percent and not asked.has("sum"):
+            yield Fault("operation", SLIGHT, f"I added up {percent[0]}, which is a percentage.")
         if measure.name in ("sum", "mean") and any(
             c and (c.profile.is_id or c.profile.type == "text") for c in columns
         ):
@@ -256,7 +261,10 @@ def arithmetic(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     if (
         found & {"-", "/"}
         and not asked.has("percent", "fraction", "growth", "difference", "range", "than", "mean")
-        and not re.search(r"(?i)\b(per|between|divid|net|rate|less|from|left)|[-/]", brief.question)
+        and not re.search(
+            r"(?i)\b(per|between|divid|net|rate|closest|nearest|less|from|left)|[-/]",
+            brief.question,
+        )
     ):
         yield Fault("operation", SLIGHT, "I did arithmetic that the question may not ask for.")
     if (

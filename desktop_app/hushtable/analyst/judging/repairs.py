@@ -8,8 +8,9 @@ from rapidfuzz import process, utils
 from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.coverage import written_columns
 from hushtable.analyst.judging.faults import Fault
+from hushtable.analyst.judging.grain import how_often
 from hushtable.analyst.judging.operations import as_mask
-from hushtable.analyst.judging.shape import shown_columns
+from hushtable.analyst.judging.shape import is_mask, shown_columns
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.values import known_values
 from hushtable.analyst.prompting.profile import quoted
@@ -105,8 +106,45 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
             yield from _with_column(brief, attempt, about, fault.kind == "subject")
         case "empty" if about:
             yield re.sub(r"(\w+) & (\w+)\]", r"(\1 | \2)]", code)
+        case "counted" | "level" | "averaged" | "totals" | "rate":
+            yield from _regrained(brief, code, fault)
+        case "figures left out":
+            yield code.removesuffix(".index.tolist()")
+            yield re.sub(
+                r"(est\(\d+, ('[^']+')\))\[('[^']+')\]\.tolist\(\)$", r"\1[[\3, \2]]", code
+            )
         case "form" | "items":
             yield from _reshaped(brief, attempt)
+
+
+def _regrained(brief: Brief, code: str, fault: Fault) -> Iterator[str]:
+    """The same rows and column, worked out over other things."""
+    found = re.match(r"answer = (?:len|df\.loc\[)?\(*(df(?:\[[^'\]]+\])?)", code)
+    if not found:
+        return
+    rows, about = found[1], quoted(fault.about)
+    figure = next((quoted(n.name) for n in brief.named if n.column.profile.is_measure), None)
+    end = "min" if brief.asked.has("low") else "max"
+    if fault.kind == "counted" and (test := how_often(brief)):
+        yield f"answer = ({rows}[{about}].value_counts() {test}).sum()"
+    elif fault.kind == "counted":
+        different = f"[{about}].nunique()"
+        yield re.sub(r"len\((df\[.+\]|df)\)$", lambda rest: rest[1] + different, code)
+        yield re.sub(r"\.size\(\)|\['[^']+'\]\.count\(\)", lambda _: different, code)
+    elif fault.kind == "level":
+        day = next(quoted(c.name) for c in brief.view.columns if c.profile.type == "date")
+        yield f"answer = {rows}.sort_values({day}, kind='stable')[{about}].iloc[-1]"
+    elif fault.kind == "averaged":
+        totals = f"[{figure}].sum()" if figure else ".size()"
+        yield f"answer = {rows}.groupby({about}){totals}.mean()"
+    elif fault.kind == "totals":
+        count = brief.asked.items
+        pick = f"n{'smallest' if end == 'min' else 'largest'}({count})" if count else f"idx{end}()"
+        yield f"answer = {rows}.groupby({about})[{figure}].sum().{pick}"
+    elif brief.subject and rows != "df":
+        *others, case = rows[3:-1].split(" & ")
+        among = f"[{' & '.join(others)}]" * bool(others)
+        yield f"answer = {case}{among}.groupby(df[{quoted(brief.subject.name)}]).mean().idx{end}()"
 
 
 def _wrapped(code: str, form: str) -> str:
@@ -163,6 +201,9 @@ def _with_column(brief: Brief, attempt: Attempt, name: str, shown: bool) -> Iter
         )
         if other not in linked and alike:
             yield code.replace(quoted(other), quoted(name))
+    if any(offer.name == name and offer.is_date_part for offer in brief.offers):
+        grouped = rf".groupby({quoted(name)})\1.sum().\2()"
+        yield re.sub(r"(\['[^']+'\])\.(max|min|mean)\(\)$", grouped, code)
     if not shown:
         return
     for other in shown_columns(attempt.computed) or ():
@@ -185,15 +226,13 @@ def _with_column(brief: Brief, attempt: Attempt, name: str, shown: bool) -> Iter
 def _reshaped(brief: Brief, attempt: Attempt) -> Iterator[str]:
     code, asked, value = attempt.written, brief.asked, attempt.value
     bare = code.removesuffix(".tolist()")
-    is_mask = (
-        isinstance(value, list) and bool(value) and all(isinstance(item, bool) for item in value)
-    )
     several = isinstance(value, list | ResultTable)
     if asked.place and several and not asked.items:
         yield f"{bare}[-1]" if bare.endswith(".index") else f"{bare}.iloc[-1]"
     elif asked.form == "yes or no" and several:
         yield _wrapped(
-            bare, ("{}.all()" if asked.has("all") else "{}.any()") if is_mask else "len({}) > 0"
+            bare,
+            ("{}.all()" if asked.has("all") else "{}.any()") if is_mask(value) else "len({}) > 0",
         )
     elif asked.form == "number" and several:
         numeric = isinstance(value, list) and all(

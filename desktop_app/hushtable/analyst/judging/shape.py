@@ -11,6 +11,10 @@ from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Measure
 from hushtable_kernel.wire import ResultTable, Value
 
+_WITH_FIGURES = re.compile(
+    r"(?i)\b((with|and|showing|including|plus) (the|their|each one['’]s) (?!\w*(st|mum)\b)\w+( \w+)?\W*$|and (how (many|much)|what)\b|with (totals|amounts|figures|counts))"
+)
+
 
 def single(value: Value) -> Value:
     """A list of one item, or a table of one cell, is that value."""
@@ -76,7 +80,8 @@ def shown_columns(computed: terms.Term) -> list[str] | None:
         return None
     if computed.labels_only:
         return terms.columns(*computed.groups)
-    return terms.columns(*computed.groups, *computed.values)
+    earlier = computed.source.values if computed.source else ()
+    return terms.columns(*computed.groups, *computed.values, *earlier)
 
 
 def subject(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
@@ -118,10 +123,17 @@ def subject(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         measured += [
             name
             for name in shown
-            if name in {offer.name for offer in brief.offers if ".dt." not in offer.code}
+            if name in {offer.name for offer in brief.offers if not offer.is_date_part}
         ]
         if len(measured) >= len(shown):
             yield Fault("subject", CLEAR, "The question asks for a name, not a figure.")
+
+
+def figures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    """A ranking that is asked for with its figures must show them."""
+    ranking = brief.asked.items and isinstance(attempt.value, list)
+    if ranking and _WITH_FIGURES.search(brief.question):
+        yield Fault("figures left out", CLEAR, "The question asks for the figures too.")
 
 
 def groups(brief: Brief, attempt: Attempt) -> Iterator[Fault]:

@@ -27,6 +27,7 @@ CUES = {
     "previous": r"previous\w*|before|prior|preceding",
     "percent": r"percent\w*|%|per cent|share",
     "fraction": r"proportion|fraction|ratio",
+    "rate": r"rates?",
     "growth": r"gr[eo]w\w*|increas\w+|decreas\w+|chang\w+|r[io]se|f[ae]ll|drop\w*|declin\w+|(go|went|gone) (up|down)|added|gain\w*|improv\w+",
     "difference": r"differ(s|ence)?|minus|gap|how (many|much) (more|less|fewer|higher|lower|\w+er)",
     "range": r"range|spread",
@@ -127,7 +128,7 @@ def _form(
         for c in clauses
         if re.match(rf"{_YES_OR_NO}|(wh|how\b|list|show|give|name|find|provide|count|return)", c)
     ]
-    main = opens[0] if opens else clauses[0]
+    main = opens[0] if opens and not (items and clauses[0].startswith("top ")) else clauses[0]
     if re.search(r"(?i)true or false|yes or no", question):
         return "yes or no"
     if re.match(_YES_OR_NO, main) and not re.match(r"do ?n.?t\b", main):

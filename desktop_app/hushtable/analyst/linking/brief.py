@@ -8,7 +8,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
-from hushtable.analyst.linking import conditions, derived, limits, notes, periods, roles
+from hushtable.analyst.linking import (
+    conditions,
+    derived,
+    elapsed,
+    limits,
+    notes,
+    periods,
+    roles,
+    states,
+)
 from hushtable.analyst.linking.asked import NAMED_VALUE, Asked, cues_in, read_asked
 from hushtable.analyst.linking.columns import link_columns
 from hushtable.analyst.linking.links import STRONG, ColumnLink, Offer, ViewColumn
@@ -17,6 +26,7 @@ from hushtable.analyst.linking.values import ValueLink, exact_values, loose_valu
 from hushtable.analyst.linking.view import View
 from hushtable.analyst.linking.words import (
     DRAWING,
+    SYNONYMS,
     Places,
     Word,
     name_words,
@@ -38,6 +48,8 @@ _COUNT = re.compile(r" (counts?)\b")
 class Brief:
     """`subject` is the column whose values are asked for, and `groups` those to split by.
 
+    `counted` is the column whose different values are counted, where rows may repeat them,
+    and `averaged` the one whose totals are averaged.
     `unlinked` words mean something and were tied to nothing. `earlier` is the question and
     code of each turn that this one follows up.
     """
@@ -52,6 +64,8 @@ class Brief:
     groups: tuple[ColumnLink, ...]
     unlinked: tuple[Word, ...]
     notes: tuple[str, ...] = ()
+    counted: ColumnLink | None = None
+    averaged: ColumnLink | None = None
     earlier: tuple[tuple["Brief", str], ...] = ()
 
     @property
@@ -115,10 +129,11 @@ class Brief:
 def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ()) -> Brief:
     columns = view.columns
     question = respelled(question, {part for column in columns for part in name_words(column.name)})
+    question = elapsed.in_days(question, columns)
     words = split(question)
     cues = cues_in(question)
     comparing = bool(cues & {"growth", "difference", "than"}) or bool(
-        re.search(r"(?i)\b(which|who)\b.*\bor\b", question)
+        re.search(r"(?i)\b(which|who)\b.*\bor\b|\bratio\b", question)
     )
 
     of_names = [p for name in NAMED_VALUE.finditer(question) for p in places_in(words, name.span())]
@@ -149,7 +164,9 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
     remarked = {p for period in found if not period.code for p in places_in(words, period.span)}
     values = [value for value in values if not value.places <= _places(offers)]
     taken = _places(offers, values) | remarked
-    offers += derived.date_parts(question, words, named, columns, taken)
+    offers += elapsed.elapsed_offers(question, words, named, columns, taken)
+    offers += derived.date_parts(question, words, named, columns, taken | _places(offers))
+    offers += derived.hours_of(words, named, columns, taken | _places(offers))
     offers += derived.money_flows(question, words, columns, frozenset(w.place for w in free(taken)))
     taken |= _places(offers)
     links = link_columns(free(taken), columns, view.things)
@@ -157,7 +174,14 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
         [
             w
             for w in free(taken | _places([n for n in links if n.strength > 0.75]))
-            if (w.stem not in view.things or w.text.isupper()) and w.stem not in DRAWING
+            if (w.stem not in view.things or w.text.isupper())
+            and w.stem not in DRAWING
+            and not (
+                w.place
+                and words[w.place - 1].plain == "which"
+                and w.text.islower()
+                and w.stem in SYNONYMS
+            )
         ],
         columns,
         {each.name for each in links if each.strength == 1},
@@ -172,8 +196,10 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
         [n for n in links if not roles.is_grouping(question, words, n, offers)],
         offers,
     )
+    offers += states.state_offers(question, words, links, offers)
     offers += conditions.negated_flags(free(_places(offers, links)), columns)
     offers += limits.limit_offers(question, words, links)
+    offers += limits.numbered_rows(free(_places(offers)), links, view)
     made_from = {
         name
         for offer in offers
@@ -189,6 +215,16 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
     links.sort(key=lambda link: min(link.places))
     set_aside = _places(links)
     links = roles.refined(question, words, links, offers, view)
+    counted = roles.counted_of(question, words, links, offers, view)
+    if counted:
+        links = [counted, *(each for each in links if not each.places & counted.places)]
+    subject = roles.subject_of(question, words, links, offers)
+    if (
+        (who := counted or subject)
+        and view.repeats(who.column)
+        and not who.column.profile.is_measure
+    ):
+        offers = states.over_all_rows(question, words, who, offers)
 
     rest = question
     for word in words:
@@ -213,8 +249,10 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
         for n in find_numbers(question)
         if "_" not in rest[slice(*n.span)] and not places_in(words, n.span) <= view.places
     ]
-    groups = roles.groups_of(question, words, links, offers)
-    subject = roles.subject_of(question, words, links, offers)
+    if averaged := roles.averaged_of(question, words, links):
+        links = [replace(n, strength=1) if n == averaged else n for n in links]
+        averaged = replace(averaged, strength=1)
+    groups = [n for n in roles.groups_of(question, words, links, offers) if n != averaged]
     asked = read_asked(
         question, rest, numbers, bool(groups), subject.column.profile.type if subject else None
     )
@@ -233,7 +271,7 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
     offers.sort(key=lambda offer: (offer.kind != "column", min(offer.places)))
     return Brief(
         question, tuple(words), view, asked, tuple(links), named_apart(offers, view), subject,
-        tuple(groups), tuple(unlinked), tuple(notes.relevant(remarks, words)),
+        tuple(groups), tuple(unlinked), tuple(notes.relevant(remarks, words)), counted, averaged,
     )  # fmt: skip
 
 
@@ -258,19 +296,20 @@ def named_apart(offers: Iterable[Offer], view: View) -> tuple[Offer, ...]:
 
 
 def _places(*groups: Iterable[Offer | ColumnLink | ValueLink]) -> Places:
-    return frozenset(place for group in groups for item in group for place in item.places)
+    items = [item for group in groups for item in group]
+    covered = [item.covers for item in items if isinstance(item, Offer)]
+    return frozenset().union(*covered, *(item.places for item in items))
 
 
 def _calendar(
     question: str, view: View, today: dt.date, remarks: Sequence[str]
 ) -> periods.Calendar:
     ends = [
-        str(c.profile.high)[:10]
-        for c in view.columns
-        if c.profile.type == "date" and c.profile.high
+        str(c.profile.high) for c in view.columns if c.profile.type == "date" and c.profile.high
     ]
     start = next(filter(None, map(periods.year_start, [question, *remarks])), None)
-    return periods.Calendar(today, dt.date.fromisoformat(ends[0]) if ends else None, start)
+    latest = dt.date.fromisoformat(ends[0][:10]) if ends else None
+    return periods.Calendar(today, latest, start, timed=bool(ends) and "T" in ends[0])
 
 
 def _chosen(values: list[ValueLink], columns: Sequence[ColumnLink]) -> list[ValueLink]:
@@ -300,8 +339,9 @@ def _chosen(values: list[ValueLink], columns: Sequence[ColumnLink]) -> list[Valu
 
 
 def _added_column(offer: Offer) -> ColumnLink:
-    is_label = ".dt." in offer.code
-    profile = Column(offer.name, "text" if is_label else "number", filled=100, gaps=0, distinct=12)
+    profile = Column(
+        offer.name, "text" if offer.is_date_part else "number", filled=100, gaps=0, distinct=12
+    )
     return ColumnLink(
         ViewColumn(offer.name, profile), offer.places, 0.95 if offer.required else 0.5
     )

@@ -93,7 +93,13 @@ def _with_repeats(
         replace(
             link,
             places=link.places
-            | {w.place for w in free if w.is_content and w.stem in map(said.get, link.places)},
+            | {
+                w.place
+                for w in free
+                if w.is_content
+                and w.stem in map(said.get, link.places)
+                and (link.column.profile.is_measure or w.plain not in lexicon.MONEY)
+            },
         )
         for link in links
     ]
@@ -129,7 +135,7 @@ def _match(
     )
     linking = {word.place for word in words if word.plain in _PREPOSITIONS}
     best = None
-    for anchor in anchors:
+    for anchor in sorted(anchors, key=lambda word: word.plain in lexicon.MONEY):
         taken: dict[int, tuple[float, float]] = {}
         for part_worth, hits in likeliest_first:
             near = [
@@ -137,6 +143,7 @@ def _match(
                 for like, w in hits
                 if abs(w.place - anchor.place) <= min(len(parts), 3) + 2 * w.is_content - 1
                 and w.place not in taken
+                and (w == anchor or not _stands_apart(w, anchor, words))
             ]
             if near:
                 taken[max(near)[2]] = (max(near)[1], part_worth)
@@ -166,12 +173,24 @@ def _match(
             return None
         if before in ("our", "this") and word.plain in _OURSELVES:
             return None
+        if word.plain.endswith("ed") and parts[-1] == "type":
+            return None
         if not any(_likeness(word, head, column.name) for head in _heads(column.name)):
             vague = best.likeness < START or word.plain in lexicon.MONEY or word.stem == "unit"
+            # People join or leave on a date without naming it.
+            vague = vague and not (column.profile.type == "date" and word.plain.endswith("ed"))
             return None if vague else replace(best, cover=min(best.cover, 0.24), names_head=False)
         if stem(parts[-1]) in _LABEL_WORDS:
             return replace(best, cover=0.2)
     return best
+
+
+def _stands_apart(word: Word, anchor: Word, words: Sequence[Word]) -> bool:
+    """A rep's sales are no Sales Rep, and the cheapest rent is no Cost Plus Rent."""
+    first, last = sorted((word, anchor), key=lambda each: each.place)
+    owned = any(w.plain == "s" and w.place == first.place + 1 for w in words)
+    ranks = any(w.plain.endswith("est") and w.stem in lexicon.SYNONYMS for w in (word, anchor))
+    return (owned and last.plain in lexicon.MONEY) or ranks
 
 
 def _heads(name: str) -> list[str]:
@@ -203,7 +222,11 @@ def _whole_name(words: Sequence[Word], parts: list[str], name: str) -> Places | 
             if same and (len(joined) > 3 or run[0].is_content or (run[0].text == name and first)):
                 return frozenset(word.place for word in run)
             initials = "".join(word.plain[0] for word in run)
-            if length >= 3 and initials == joined and all(word.is_content for word in run):
+            if (
+                length >= 3 - (name.isupper() and name != "ID")
+                and initials == joined
+                and all(word.is_content for word in run)
+            ):
                 return frozenset(word.place for word in run)
             if len(parts) == 1 < length and _runs_together(joined, run):
                 return frozenset(word.place for word in run)
@@ -256,6 +279,9 @@ def _likeness(word: Word, part: str, name: str) -> float:
     if len(word.stem) > 3 and part in (f"{word.stem}r", f"{word.stem}er"):
         return START
     if stem(full) in lexicon.SYNONYMS.get(word.stem, ()):
+        return SYNONYM
+    # To be satisfied is to have Satisfaction.
+    if word.plain.endswith("ed") and len(word.plain) > 7 and part.startswith(word.plain[:-3]):
         return SYNONYM
     letters = iter(word.plain)
     shortened = (

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from hushtable.analyst.linking.asked import cues_in
 from hushtable.analyst.linking.links import ColumnLink, Offer, ViewColumn
 from hushtable.analyst.linking.periods import DATES, Period
 from hushtable.analyst.linking.values import ValueLink
@@ -10,6 +11,7 @@ from hushtable.analyst.linking.words import (
     DRAWING,
     Word,
     identifier,
+    is_akin,
     name_words,
     places_in,
     stem,
@@ -23,11 +25,12 @@ _LEFT_OUT = re.compile(
     r"|leave out|ignoring|ignore|outside|(?:do|does|did|is|are|was|were|has|have)n['’]?t)[\s-]+((count|include|including|for|in|from|of|the|an?|any|on|at|by|be|been|yet)\s+){0,3}$"
 )
 _NOT_ENDED = re.compile(
-    r"(?i)\b(current(ly)?|active|still( \w+ here)?|existing|ongoing|outstanding|(not|\w+n['’]t) (yet )?(left|ended))\b"
+    r"(?i)\b(current(ly)?|(right )?now(?=\W*$)|at the moment|active|still( \w+ here)?|existing|ongoing|outstanding|(not|\w+n['’]t) (yet )?(left|ended))\b"
 )
 _ENDED = re.compile(
     r"(?i)\b(former|ex|leavers?)\b|\b(have|has|who|people) (already )?(left|quit|resigned)\b"
 )
+_LEAVING = re.compile(r"(?i)\b(left|leave|leavers?|quit|resign\w+)\b")
 _AT_A_DATE = re.compile(
     r"(?i)\b(headcount|employed|active|in force|on the books|working|members?|staff)\b"
 )
@@ -38,8 +41,8 @@ _AS_COLUMN = re.compile(
 _ABOUT_BOTH = re.compile(
     r"(?i)@|\b(vs|versus|compar\w+|correlat\w+|differen\w+|unique|distinct|distribut\w+|breakdown|than (non|those)|(and|or) no[nt])\b"
 )
-_ENDS = frozenset(stems("leave leaver left end exit termination closed cancelled resolved finish"))
-_STARTS = frozenset(stems("start hire join begin open"))
+ENDS = frozenset(stems("leave leaver left end exit termination closed cancelled resolved finish"))
+STARTS = frozenset(stems("start hire join begin open"))
 
 
 def _said(question: str, words: Sequence[Word], places: frozenset[int]) -> str:
@@ -63,7 +66,10 @@ def value_offers(
         column, places = run[0].column.name, frozenset().union(*(link.places for link in run))
         values = tuple(dict.fromkeys(value for link in run for value in link.values))
         said = _said(question, words, places)
-        negation = _LEFT_OUT.search(question[: words[min(places)].start])
+        before = question[: words[min(places)].start]
+        # The biggest cost after rent is the biggest of the others.
+        runner_up = cues_in(before) & {"high"} and re.search(r"(?i)\bafter $", before)
+        negation = _LEFT_OUT.search(before) or runner_up or None
         cells = f"df[{column!r}]"
         if run[0].partial and len(values) > MAX_SPELLINGS // 2:
             code = f"{'~' * bool(negation)}{cells}.str.contains({said.removesuffix('s')!r}, case=False, regex=False)"
@@ -87,7 +93,7 @@ def period_offers(
 ) -> Iterator[Offer]:
     dates = [column for column in columns if column.profile.type == "date"]
     years = [column for column in columns if column.profile.is_year]
-    start, end = _dated(dates, _STARTS), _dated(dates, _ENDS)
+    start, end = dated(dates, STARTS), dated(dates, ENDS)
     for period in periods:
         places, said = places_in(words, period.span), question[slice(*period.span)]
         near = sorted(links, key=lambda link: min(abs(a - b) for a in link.places for b in places))
@@ -96,6 +102,8 @@ def period_offers(
             for link in near
             if link.column in dates or (period.year and link.column in years)
         ]
+        leaves = end and _LEAVING.search(question) and not _NOT_ENDED.search(question)
+        named += [end] if end and leaves else []
         column = next(
             iter(
                 named
@@ -138,7 +146,7 @@ def period_offers(
                 )
         else:
             yield Offer(
-                "period",
+                "condition" if period.recurs else "period",
                 name,
                 period.code.replace(DATES, f"df[{column.name!r}]"),
                 said,
@@ -147,7 +155,7 @@ def period_offers(
             )
 
 
-def _dated(dates: Sequence[ViewColumn], kinds: frozenset[str]) -> ViewColumn | None:
+def dated(dates: Sequence[ViewColumn], kinds: frozenset[str]) -> ViewColumn | None:
     return next(
         (column for column in dates if kinds & set(map(stem, name_words(column.name)))), None
     )
@@ -157,7 +165,7 @@ def gap_offers(
     question: str, words: Sequence[Word], links: Sequence[ColumnLink], columns: Sequence[ViewColumn]
 ) -> Iterator[Offer]:
     """An empty cell has a meaning: no category given, or no leaving date yet."""
-    end = _dated([c for c in columns if c.profile.type == "date" and c.profile.gaps], _ENDS)
+    end = dated([c for c in columns if c.profile.type == "date" and c.profile.gaps], ENDS)
     if end and not re.search(r"(?i)\bincluding\b|\bcurrent (year|month|quarter|week)", question):
         for pattern, name, test in ((_NOT_ENDED, "current", "isna"), (_ENDED, "ended", "notna")):
             if found := pattern.search(question):
@@ -178,7 +186,10 @@ def gap_offers(
             before,
         )
         trailing = re.match(r"(?i) (is|are|was|were) (missing|blank|empty)", after)
-        if (found or trailing) and link.column.profile.gaps and link.column != end:
+        profile = link.column.profile
+        # To have no discount is to have one of nought, too.
+        nought = found and found[1].lower() in ("no", "without") and profile.low == 0
+        if (found or trailing) and profile.gaps and link.column != end and not nought:
             places = link.places | (places_in(words, found.span()) if found else frozenset())
             yield Offer(
                 "condition",
@@ -211,12 +222,19 @@ def flag_offers(
 
 
 def negated_flags(words: Sequence[Word], columns: Sequence[ViewColumn]) -> Iterator[Offer]:
-    """The unpaid are the noes of Paid."""
+    """The unpaid are the noes of Paid, and the unrated have no Rating."""
     for word in words:
         for column in columns if word.plain.startswith("un") else ():
             if stems(word.plain[2:]) == stems(column.name) and (answers := _yes_and_no(column)):
                 code, places = f"df[{column.name!r}] == {answers[1]!r}", frozenset({word.place})
                 yield Offer("value", word.plain, code, word.text, (column.name,), places)
+            elif column.profile.gaps and any(
+                is_akin(word.plain[2:], part) or stem(word.plain[2:]) == stem(part)
+                for part in name_words(column.name)
+            ):
+                code, places = f"df[{column.name!r}].isna()", frozenset({word.place})
+                yield Offer("condition", word.plain, code, word.text, (column.name,), places)
+                break
 
 
 def _yes_and_no(column: ViewColumn) -> tuple[Cell, Cell] | None:

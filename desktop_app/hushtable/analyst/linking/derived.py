@@ -8,9 +8,7 @@ from hushtable.analyst.linking.columns import main_money_column
 from hushtable.analyst.linking.links import ColumnLink, Offer, ViewColumn
 from hushtable.analyst.linking.words import ABBREVIATIONS, Word, name_words, places_in, stem
 
-_ASKS_FOR = (
-    r"(?:by|per|each|every|which|what|\w+est|best|worst|top|average|across)\s+(?:calendar\s+)?"
-)
+_ASKS_FOR = r"(?:by|per|each|every|which|what|\w+est|best|worst|top|average|across|(?:in|on) how many|how many(?= (?:months|weeks|quarters) (?:had|have|were|was|did)))\s+(?:calendar\s+)?"
 _DATE_PARTS = {
     "weekday": (r"days? of (?:the )?week|weekday", "dt.day_name()"),
     "hour": (rf"(?<=\b){_ASKS_FOR}(hour)|hourly|time of day", "dt.hour"),
@@ -18,12 +16,11 @@ _DATE_PARTS = {
     "quarter": (rf"{_ASKS_FOR}(quarters?)|quarterly", "dt.to_period('Q')"),
     "year": (rf"{_ASKS_FOR}(years?)|yearly|annually", "dt.year"),
     "week": (rf"{_ASKS_FOR}(weeks?)|weekly", "dt.to_period('W')"),
-    "day": (rf"{_ASKS_FOR}(day)", "dt.normalize()"),
+    "day": (rf"{_ASKS_FOR}(day|(?<=many )days)|daily", "dt.normalize()"),
 }
-_MONEY_IN = (
-    r"(?i)\b(c[ao]mes?|coming|brought|bring|took|take) in\b|\b(pay|pays|paid) us\b|\bmoney in\b"
-)
-_MONEY_OUT = r"(?i)\b(went|go|goes|gone|going|paid|pay) out\b|\bmoney out\b"
+_MONEY_IN = r"(?i)\b(c[ao]mes?|coming|brought|bring|took|take) in\b|\b(pay|pays|paid) us\b|\bmoney in\b|\b(payments?|transactions?) (\w+ )?(we|i) (received?|g[eo]t)\b"
+_MONEY_OUT = r"(?i)\b(went|go|goes|gone|going|paid|pay) out\b|\bmoney out\b|\bpayments?(?=.*\b(we|i) ma[dk]e\b)"
+_NET = r"(?i)\bnet( (cash ?flow|change|movement|total|amount|result))?\b|\bcash ?flow\b|\b(income|money in) (minus|less) (money )?\w+"
 _SERIES = re.compile(
     r"(?i)\b([^\W\d]+?)s?\s*(\d+)\s*(?:to|through|thru|-|–|and)\s*(?:\1s?\s*)?(\d+)\b"
 )
@@ -69,6 +66,26 @@ def date_parts(
                 break
 
 
+def hours_of(
+    words: Sequence[Word],
+    links: Sequence[ColumnLink],
+    columns: Sequence[ViewColumn],
+    taken: frozenset[int],
+) -> Iterator[Offer]:
+    """Asked for in hours, of a table that keeps minutes."""
+    taken |= {place for link in links if link.strong for place in link.places}
+    places = frozenset(w.place for w in words if w.plain == "hours" and w.place not in taken)
+    for column in columns if places else ():
+        parts = name_words(column.name)
+        if column.profile.is_measure and (
+            {"mins", "minutes"} & set(parts) or parts[-1:] == ["min"]
+        ):
+            yield Offer(
+                "column", "hours", f"df[{column.name!r}] / 60", "hours", (column.name,), places
+            )
+            return
+
+
 def money_flows(
     question: str, words: Sequence[Word], columns: Sequence[ViewColumn], free: frozenset[int]
 ) -> Iterator[Offer]:
@@ -84,6 +101,10 @@ def money_flows(
     if not (column.profile.low < 0 and names & {stem("amount"), stem("value")}):
         return
     cells = f"df[{column.name!r}]"
+    if net := re.search(_NET, question):
+        places = places_in(words, net.span())
+        yield Offer("column", "net amount", cells, "net amount", (column.name,), places)
+        return
     inward = frozenset(
         p for found in re.finditer(_MONEY_IN, question) for p in places_in(words, found.span())
     )

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from hushtable.analyst.linking.asked import cues_in, is_yes_or_no
 from hushtable.analyst.linking.links import ColumnLink, Offer
 from hushtable.analyst.linking.numbers import find_numbers
+from hushtable.analyst.linking.view import View
 from hushtable.analyst.linking.words import Word, identifier, places_in
 from hushtable.charts.spec import FEW_STEPS
 
@@ -49,6 +51,28 @@ def limit_offers(
                 (link.name,),
                 places,
             )
+
+
+def numbered_rows(
+    words: Sequence[Word], links: Sequence[ColumnLink], view: View
+) -> Iterator[Offer]:
+    """ "Invoice 1042" is the row with that id."""
+    ids = [c for c in view.columns if c.profile.is_id and c.profile.type == "number"]
+    for noun, number in pairwise(word for word in words if word.plain not in ("no", "number")):
+        if not (number.plain.isdecimal() and number.place - noun.place <= 2):
+            continue
+        named = {link.name for link in links if noun.place in link.places}
+        for column in ids:
+            low, high = (int(end or 0) for end in (column.profile.low, column.profile.high))
+            fits = column.name in named or (noun.stem in view.things and column.profile.unique)
+            if fits and low <= int(number.plain) <= high:
+                said, places = (
+                    f"{noun.text} {number.text}",
+                    frozenset(range(noun.place, number.place + 1)),
+                )
+                code = f"df[{column.name!r}] == {int(number.plain)}"
+                yield Offer("value", identifier(said), code, said, (column.name,), places)
+                break
 
 
 def _touches(link: ColumnLink, said: frozenset[int], words: Sequence[Word]) -> bool:

@@ -44,7 +44,8 @@ class ColumnLink:
 class Offer:
     """A line of code that the model may build on or leave: a named condition, or a new column.
 
-    Leaving out a `required` one is a fault. `said` is how the person put it.
+    Leaving out a `required` one is a fault. `said` is how the person put it. The model reads its
+    name instead of the words at `places`; those that it `covers` are explained, and stay.
     """
 
     kind: Literal["value", "period", "condition", "column"]
@@ -55,6 +56,11 @@ class Offer:
     places: Places = frozenset()
     values: tuple[str, ...] = ()
     required: bool = True
+    covers: Places = frozenset()
+
+    @property
+    def is_date_part(self) -> bool:
+        return self.kind == "column" and self.code.startswith("df[") and "].dt." in self.code
 
     @property
     def line(self) -> str:

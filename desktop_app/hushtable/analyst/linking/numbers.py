@@ -16,14 +16,14 @@ _SCALES = {
 }  # fmt: skip
 _PLACES = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]  # fmt: skip
 NUMBER = rf"(?:\d+(?:,\d{{3}})*(?:\.\d+)?|{'|'.join(_WORDS)})"
-_GLUED = "kg|g|km|cm|mm|mph|kph|lbs?|ft|hrs?|h|mins?|ml|l|gb|mb"
+_GLUED = "kg|g|km|cm|mm|mph|kph|lbs?|ft|hrs?|h|mins?|ml|l|gb|mb|ha|oz|kwh?|sqm|yrs?|pts|pcs"
 _SCALED = re.compile(
     rf"(?i)(?<![\w.])(?:((?<![\w-])-)?({NUMBER})(st|nd|rd|th)?|a(?=\s+(?:dozen|hundred|thousand|million|decade))"
     rf"|({'|'.join(_PLACES[1:])}))(?:\s*({'|'.join(_SCALES)}))?(?=(?<=\d)(?:{_GLUED})\b|(?!\w))"
 )
 _BEFORE = {
     ">=": r"at least|no (?:less|fewer) than|(?:greater|more) than or equal to|minimum of|>=|≥",
-    "<=": r"at most|no more than|not more than|less than or equal to|up to|maximum of|<=|≤",
+    "<=": r"at most|no more than|not more than|less than or equal to|up to|within|maximum of|<=|≤",
     ">": r"(?:more|greater|higher|larger|bigger|longer|older|taller|heavier|later)(?: \w+){0,3} than|over|above|exceed\w*|after|>",
     "<": r"(?:less|fewer|lower|smaller|shorter|younger|cheaper|earlier)(?: \w+){0,3} than|under|below|before|<",
     "==": r"exactly|equal to|equals|=",

@@ -30,28 +30,43 @@ _ORDINALS = {
     "4th": 4,
 }
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_DAY = f"({'|'.join(_WEEKDAYS)})"
+_HOURS = {"morning": "< 12", "afternoon": ">= 12", "evening": ">= 18"}
+LOOKS_BACK = re.compile(
+    r"(?i)\b(?:(?:the )?same (?:\w+ )(?:of |in )?(?:last year|the (?:previous|prior) year|(?:a|one|the) year (?:earlier|ago|before))"
+    r"|(?:a|one|the) (year|quarter|month|week) (?:earlier|before(?: that)?(?! \w))|a year ago|the (?:previous|prior|preceding) (year|quarter|month|week)"
+    r"|(year|quarter|month|week)[ -]o(?:n|ver)[ -](?:year|quarter|month|week)|yoy)\b"
+)
 # `DATES` stands for the column in a period's code.
 DATES = "DATES"
 
 
 @dataclass(frozen=True)
 class Period:
-    """`ends` are the code of its first and last days, for those that can bound a range."""
+    """`ends` are the code of its first and last days, for those that can bound a range.
+
+    One that `recurs`, as Mondays do, narrows another period instead of rivalling it.
+    """
 
     span: tuple[int, int]
     code: str
     ends: tuple[str, str] | None = None
     year: int | None = None
     month: int | None = None
+    recurs: bool = False
 
 
 @dataclass(frozen=True)
 class Calendar:
-    """`latest` is the data's last date; `year_start` the first month of the person's year."""
+    """`latest` is the data's last date; `year_start` the first month of the person's year.
+
+    `timed` dates have a time of day.
+    """
 
     today: dt.date
     latest: dt.date | None = None
     year_start: int | None = None
+    timed: bool = False
 
 
 def year_start(text: str) -> int | None:
@@ -67,6 +82,36 @@ def year_start(text: str) -> int | None:
 
 def find_periods(question: str, when: Calendar, comparing: bool) -> list[Period]:
     """When `comparing`, "from 2024 to 2025" is two periods and not one range."""
+    if back := LOOKS_BACK.search(question):
+        rest = question[: back.start()] + "\0" * len(back[0]) + question[back.end() :]
+        found = list(_ranges(rest, _named(rest, when), comparing=False))
+        anchors = [period for period in found if period.code and not period.recurs]
+        if len(anchors) == 1 and (code := earlier(anchors[0].code, back)):
+            return [*found, Period(back.span(), code)]
+    return list(_ranges(question, _named(question, when), comparing))
+
+
+def earlier(code: str, back: re.Match[str]) -> str | None:
+    """A period's code, moved back by the year, quarter, month or week that `back` names."""
+    unit = next(filter(None, back.groups()), "year").lower()
+    if "today" in code:
+        offset = "months=3" if unit == "quarter" else f"{unit}s=1"
+        return code.replace("today", f"(today - pd.DateOffset({offset}))")
+
+    def step(found: re.Match[str]) -> str:
+        last, mark, width = (12, "-", 2) if unit == "month" else (4, "Q", 1)
+        year, place = divmod(int(found[1] or 0) * last + int(found[2]) - 2, last)
+        return f"{year}{mark}{place + 1:0{width}}" if found[1] else str(place + 1)
+
+    if unit == "year":
+        moved = re.sub(_YEAR, lambda year: str(int(year[0]) - 1), code).replace("-02-29", "-02-28")
+    else:
+        mark = {"month": "-", "quarter": "Q"}.get(unit, "W")
+        moved = re.sub(rf"(?:(?<== ')(\d{{4}}){mark}|(?<={unit} == ))(\d\d?)\b(?!-)", step, code)
+    return moved if moved != code else None
+
+
+def _named(question: str, when: Calendar) -> list[Period]:
     text, periods = question, []
     for pattern, build in _PATTERNS:
         for match in re.finditer(rf"(?i)(?<![\w.,-]){pattern}(?!\w)", text):
@@ -74,8 +119,7 @@ def find_periods(question: str, when: Calendar, comparing: bool) -> list[Period]
                 if period := build(match, when):
                     periods.append(period)
                     text = text[: match.start()] + "\0" * len(match[0]) + text[match.end() :]
-    periods.sort(key=lambda period: period.span)
-    return list(_ranges(question, periods, comparing))
+    return sorted(periods, key=lambda period: period.span)
 
 
 def _month(name: str) -> int:
@@ -204,6 +248,22 @@ def _named_month(match: re.Match[str], when: Calendar) -> Period | None:
     return _months(match.span(), _month(match[1]), _month(match[1]), match[2], when)
 
 
+def _weekdays(match: re.Match[str], first: int, last: int) -> Period:
+    """ "Monday to Sunday" only says what a week is."""
+    days = [(first + step) % 7 for step in range((last - first) % 7 + 1)]
+    code = f"{DATES}.dt.day_name().isin({[_WEEKDAYS[day].title() for day in days]})"
+    return Period(match.span(), code if len(days) < 7 else "", recurs=True)
+
+
+def _time_of_day(match: re.Match[str], when: Calendar) -> Period | None:
+    if part := _HOURS.get(match[1].lower()):
+        code = f"{DATES}.dt.hour {part}"
+    else:
+        hour = 12 if match[2] is None else int(match[2]) % 12 + 12 * (match[3].lower() == "pm")
+        code = f"{DATES}.dt.hour {'<' if match[1].lower() == 'before' else '>='} {hour}"
+    return Period(match.span(), code, recurs=True) if when.timed else None
+
+
 _PATTERNS: list[tuple[str, Callable[[re.Match[str], Calendar], Period | None]]] = [
     # A remark on when the year starts names no period; it only uses up its months.
     (rf"year\s+(?:runs?|starts?|begins?|is)\s+(?:from\s+|in\s+|on\s+)?{_MONTH}(?:{_TO}{_MONTH})?", lambda m, _: Period(m.span(), "")),
@@ -219,8 +279,12 @@ _PATTERNS: list[tuple[str, Callable[[re.Match[str], Calendar], Period | None]]] 
     (rf"({_MONTH}){_OF_YEAR}", _named_month),
     (r"(this|current|last|previous|next)\s+(week|month|quarter|year)", _relative),
     (r"yesterday", lambda m, _: Period(m.span(), f"{DATES}.dt.normalize() == today - pd.DateOffset(days=1)")),
-    (r"weekends?(?!\s+days)", lambda m, _: Period(m.span(), f"{DATES}.dt.dayofweek >= 5")),
-    (rf"({'|'.join(_WEEKDAYS)})s?", lambda m, _: Period(m.span(), f"{DATES}.dt.day_name() == {m[1].title()!r}")),
+    (r"weekends?(?!\s+days)", lambda m, _: Period(m.span(), f"{DATES}.dt.dayofweek >= 5", recurs=True)),
+    (r"(?:(?<=on )|(?<=than )|(?<=and )|(?<=or ))(?:a )?weekdays?", lambda m, _: _weekdays(m, 0, 4)),
+    (rf"{_DAY}{_TO}{_DAY}", lambda m, _: _weekdays(m, _WEEKDAYS.index(m[1].lower()), _WEEKDAYS.index(m[2].lower()))),
+    (r"(morning|afternoon|evening)s?", _time_of_day),
+    (r"(before|after)\s+(?:(\d\d?)\s*([ap]m)|noon|midday)", _time_of_day),
+    (rf"{_DAY}s?", lambda m, _: Period(m.span(), f"{DATES}.dt.day_name() == {m[1].title()!r}", recurs=True)),
     (_YEAR, _year),
 ]  # fmt: skip
 _OPEN_ENDS = {

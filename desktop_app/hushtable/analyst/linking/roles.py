@@ -7,8 +7,9 @@ from dataclasses import replace
 from hushtable.analyst.linking.asked import cues_in
 from hushtable.analyst.linking.columns import main_money_column
 from hushtable.analyst.linking.links import STRONG, ColumnLink, Offer, ViewColumn
-from hushtable.analyst.linking.view import View, things_in
-from hushtable.analyst.linking.words import Word, name_words
+from hushtable.analyst.linking.view import View, is_of_people, things_in
+from hushtable.analyst.linking.words import DRAWING, MONEY, Word, name_words, stems
+from hushtable.charts.subjects import adds_up
 
 _GROUPING = re.compile(
     r"(?i)\b(by|per|each|every|across(?! all)|for all|(for|of|with|from) different|(based|depending) on)\s+(the\s+|their\s+|\w+\s+)?$"
@@ -28,7 +29,17 @@ _ONE_ROW = re.compile(
 _ABOUT_TIME = re.compile(
     r"(?i)\b(when|dates?|day|first|last|\w+est|recent\w*|long|before|after|between|time)\b"
 )
+_HOW_MANY = re.compile(
+    r"(?i)\b(how many|number of)( of (our|the))?( (different|unique|distinct))? "
+)
+_WHO = re.compile(r"(?i)\W*who\b")
+_WHEN = re.compile(r"(?i)^\W*when\b|\b(most recent(ly)?|latest|earliest|newest)\b")
+_SOLD = re.compile(r"(?i)\bhow many (.+?) (did|do|have|has|were|was)\b.*\b(sell|sold)\b")
+_QUANTITY = re.compile(r"(?i)quantity|qty|units")
+_BUYING = {"bought", "spent", "spend"}
+_DURATION = re.compile(r"(?i)duration|length|minutes|\bmins?\b|time (taken|spent)")
 _WANTS_NAMES = re.compile(r"(?i)\b(names?|who|called)\b")
+_PERIODS = ("day", "week", "month", "quarter", "year")
 _FIGURES = {"mean", "median", "sum", "count", "percent", "fraction", "std", "difference", "range"}
 
 
@@ -44,10 +55,13 @@ def refined(
     for link in links:
         said, profile = [w for w in words if w.place in link.places], link.column.profile
         only_rows = all(word.stem in view.things for word in said) or link.places <= view.places
-        qualifies = any(min(other.places) == max(link.places) + 1 for other in links)
+        plural = said[-1].plain != said[-1].plain.removesuffix("s") and profile.is_id
+        qualifies = not plural and any(min(n.places) == max(link.places) + 1 for n in links)
         # A "customer segment" is a Segment, and has nothing to do with Customer Name.
         in_part = profile.type != "number" and len(said) < len(name_words(link.name))
-        idle = (profile.is_id and only_rows and link.strength < 1) or (
+        idle = (
+            profile.is_id and only_rows and (link.strength < 1 or bool(_WHO.match(question)))
+        ) or (
             qualifies
             and (
                 (profile.is_id and link.strength < 1)
@@ -63,19 +77,48 @@ def refined(
             profile.type == "date" and not link.strong and not _ABOUT_TIME.search(question)
         )
         before = question[: said[0].start]
+        # Those who bought a lamp are counted, whatever they paid.
+        counts = _HOW_MANY.search(before) and not re.search(r"\d|average", question)
+        idle = idle or bool(counts and said[0].plain in _BUYING and link.strength <= STRONG)
         names_a_row = profile.type == "text" and _ONE_ROW.search(before)
         if not (idle or names_a_row or _NO_MATTER.search(before)):
             kept.append(_by_name(link, view) if _WANTS_NAMES.search(question) else link)
     kept = sorted(
-        kept + _named_rows(question, words, kept, offers, view), key=lambda link: min(link.places)
+        kept + _named_rows(question, words, kept, offers, view),
+        key=lambda link: min(link.places, default=0),
     )
     money = main_money_column(view.columns)
+    if not any(link.strong and link.column.profile.is_measure for link in kept):
+        # The figure that outshone "revenue" has turned out to be a condition.
+        kept = [
+            replace(n, strength=STRONG)
+            if n.column == money and n.places and words[min(n.places)].plain in MONEY
+            else n
+            for n in kept
+        ]
+    kept += _unnamed(question, kept, view)
     asks_how_much = re.search(r"(?i)\bhow much\b|\bby what percent", question) and not any(
         link.column.profile.is_measure for link in kept
     )
     if money and asks_how_much:
         kept.append(ColumnLink(money, frozenset(), STRONG - 0.1))
     return kept
+
+
+def _unnamed(question: str, links: Sequence[ColumnLink], view: View) -> list[ColumnLink]:
+    """ "When" asks for the table's date, "how long" its duration, "how many sold" its units."""
+    types = {link.column.profile.type for link in links}
+    figures = any(link.column.profile.is_measure for link in links)
+    sold = _SOLD.search(question)
+    if _WHEN.search(question) and not (figures or "date" in types):
+        fitting = [column for column in view.columns if column.profile.type == "date"]
+    elif re.search(r"(?i)\bhow long\b", question) and "number" not in types:
+        fitting = [c for c in view.columns if c.profile.is_measure and _DURATION.search(c.name)]
+    elif sold and not links and not view.things & set(stems(sold[1])) and "times" not in sold[1]:
+        fitting = [c for c in view.columns if c.profile.is_measure and _QUANTITY.search(c.name)]
+    else:
+        return []
+    return [ColumnLink(column, frozenset(), STRONG - 0.1) for column in fitting[:1]]
 
 
 def _by_name(link: ColumnLink, view: View) -> ColumnLink:
@@ -115,6 +158,8 @@ def _named_rows(
         things = things_in(table.name) | (view.things if table is view.tables[0] else set())
         if label is None or any(link.column == label for link in links):
             continue
+        if _WHO.match(question) and is_of_people(table):
+            return [ColumnLink(label, frozenset(), STRONG)]
         for word in words:
             if (
                 word.place in taken
@@ -152,6 +197,35 @@ def _named_rows(
     return []
 
 
+def counted_of(
+    question: str,
+    words: Sequence[Word],
+    links: Sequence[ColumnLink],
+    offers: Sequence[Offer],
+    view: View,
+) -> ColumnLink | None:
+    """The id behind "how many (large) customers", where a customer may have several rows."""
+    described = {place for offer in offers if offer.kind != "column" for place in offer.places}
+    found = _HOW_MANY.search(question)
+    after = [w for w in words if found and w.start >= found.end() and w.place not in described]
+    if not after or (after[0].stem in view.things and not view.tables[1:]):
+        return None
+    noun, own = after[0], things_in(view.tables[0].name) | view.row_nouns
+    if any(noun.place in n.places and noun.place + 1 in n.places for n in links) or any(
+        min(n.places, default=0) == noun.place + 1 and noun.plain[-1] != "s" for n in links
+    ):
+        return None
+    ids = [link.column for link in links if noun.place in link.places] + [
+        column
+        for column in view.columns
+        if noun.stem not in own
+        and noun.stem
+        in things_in(column.name, *(t.name for t in column.sources if column.profile.unique))
+    ]
+    column = next((c for c in ids if c.profile.is_id and view.repeats(c)), None)
+    return ColumnLink(column, frozenset({noun.place}), STRONG) if column else None
+
+
 def _label(columns: Sequence[ViewColumn]) -> ViewColumn | None:
     texts = [c for c in columns[:4] if c.profile.type == "text" and not c.profile.is_id]
     return next((c for c in texts if c.profile.distinct > 0.8 * c.profile.filled), None)
@@ -186,6 +260,24 @@ def is_grouping(
     return bool(_GROUPING.search(before)) and not _RANKED_BY.search(before)
 
 
+def averaged_of(
+    question: str, words: Sequence[Word], links: Sequence[ColumnLink]
+) -> ColumnLink | None:
+    """In "average sales per month" one figure is wanted: the average of the months' totals."""
+    amounts = [link for link in links if link.column.profile.is_measure]
+    summed = all(adds_up(n.column.profile) or n.name.startswith("money ") for n in amounts)
+    if "mean" not in cues_in(question) or not summed or any(w.stem in DRAWING for w in words):
+        return None
+    for link in (link for link in links if link.places and link not in amounts):
+        said, profile = words[min(link.places)], link.column.profile
+        before, made = question[: said.start].lower(), not link.column.sources
+        many = link.name in _PERIODS if made else profile.is_id and not profile.unique
+        often = said.plain.endswith("ly") and "mean" in cues_in(" ".join(before.split()[-1:]))
+        if many and (often or re.search(r"\b(per|a) $", before)):
+            return link
+    return None
+
+
 def groups_of(
     question: str, words: Sequence[Word], links: Sequence[ColumnLink], offers: Sequence[Offer]
 ) -> list[ColumnLink]:
@@ -207,6 +299,10 @@ def subject_of(
 ) -> ColumnLink | None:
     """The first column after the asking word, unless it only says which rows are meant."""
     placed = [link for link in links if link.places and link.strength > 0.5]
+    if _WHO.match(question) and (
+        name := next((n for n in links if not n.places and n.strong), None)
+    ):
+        return name
     if not placed or not _follows_asking(question[: words[min(placed[0].places)].start]):
         return None
     first, second = placed[0], (*placed, None)[1]
@@ -219,7 +315,8 @@ def subject_of(
         and min(second.places) == max(first.places) + 1
     ):
         return second
-    if re.match(r"(?i)\W*who\b", question) and first.column.profile.type != "text":
+    if _WHO.match(question) and first.column.profile.type != "text":
         return None
     tests = [offer for offer in offers if offer.kind != "column" and first.name in offer.columns]
-    return None if len(tests) == 1 and len(tests[0].values) <= 1 else first
+    settled = len(tests) == 1 and len(tests[0].values) <= 1 and not tests[0].name.startswith("not_")
+    return None if settled else first

@@ -1,5 +1,6 @@
 """Bring the tables that a question needs into one frame, `df`: a small model joins badly."""
 
+import datetime as dt
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +8,7 @@ from dataclasses import dataclass, replace
 from hushtable.analyst.linking.columns import link_columns
 from hushtable.analyst.linking.keys import Key, key_between
 from hushtable.analyst.linking.links import Offer, ViewColumn
+from hushtable.analyst.linking.periods import Calendar, find_periods
 from hushtable.analyst.linking.values import exact_values
 from hushtable.analyst.linking.words import (
     SYNONYMS,
@@ -40,6 +42,10 @@ class View:
     def column(self, name: str) -> ViewColumn | None:
         return next((column for column in self.columns if column.name == name), None)
 
+    def repeats(self, column: ViewColumn) -> bool:
+        """Whether one of its values may stand in several rows."""
+        return not column.profile.unique or self.tables[0] not in column.sources
+
     @property
     def things(self) -> frozenset[str]:
         """What a row may be called: the first table's name, or one of its `row_nouns`."""
@@ -55,6 +61,10 @@ def things_in(*names: str) -> frozenset[str]:
     own = {stem(word) for name in names for word in name_words(name)}
     people = SYNONYMS["staff"] | SYNONYMS["client"] | SYNONYMS["film"]
     return frozenset(own | {alike for word in own & people for alike in SYNONYMS[word]})
+
+
+def is_of_people(source: Source) -> bool:
+    return bool(things_in(source.name) & (SYNONYMS["staff"] | SYNONYMS["client"]))
 
 
 def own_columns(source: Source) -> tuple[ViewColumn, ...]:
@@ -80,14 +90,30 @@ def choose_view(question: str, words: Sequence[Word], sources: Sequence[Source])
             break
         chosen.append(best)
         covered |= {p: max(w, covered.get(p, 0)) for p, w in evidence[best.name].items()}
+    if len(chosen) == 1 and re.search(r"(?i)^\W*who\b|\bnever\b", question):
+        # Another table has the people's names, and those people who have no row here.
+        keys = (key_between(chosen[0], other) for other in sources if other not in chosen)
+        parents = {key.parent for key in keys if key and key.child == chosen[0].name}
+        chosen += [s for s in sources if s.name in parents and is_of_people(s)][:1]
     alike = [source for source in sources if _shape(source) == _shape(chosen[0])]
     if len(alike) > 1:
         if len(alike) == 2 and (both := _TWO_VERSIONS.search(question)):
             return replace(_versions(alike), places=places_in(words, both.span()))
         return _stacked(alike)
     places = frozenset(place for source in chosen for place in named[source.name])
-    view = _unmatched(question, words, chosen, sources, evidence) or _joined(chosen, sources)
+    view = _unmatched(question, words, chosen, sources, evidence)
+    if view is None or _narrows(question, words, [s for s in chosen if s not in view.tables]):
+        never = view is not None or any(word.plain == "never" for word in words)
+        view = _joined(chosen, sources, keep_unmatched=never)
     return replace(view, places=places)
+
+
+def _narrows(question: str, words: Sequence[Word], tables: Sequence[Source]) -> bool:
+    """Whether only some of their rows are meant, as in "no orders in May"."""
+    columns = [column for table in tables for column in own_columns(table)]
+    dated = any(column.profile.type == "date" for column in columns)
+    periods = dated and find_periods(question, Calendar(dt.date.today()), comparing=False)
+    return bool(periods or exact_values(question, words, columns))
 
 
 def _shape(source: Source) -> frozenset[str]:
@@ -116,7 +142,14 @@ def _evidence(
     tables = {place for name, places in named.items() if name != source.name for place in places}
     worth = {
         place: 0.45
-        if link.column.profile.is_id or (place in tables and not link.column.profile.is_measure)
+        if link.column.profile.is_id
+        or (
+            place in tables
+            and (
+                not link.column.profile.is_measure
+                or stem(link.name.lower()) in SYNONYMS["staff"] | SYNONYMS["client"]
+            )
+        )
         else link.strength
         for link in link_columns(words, columns)
         for place in link.places
@@ -168,7 +201,7 @@ def _path(
     return max(ways, key=lambda way: min(key.score for _, key in way) - 0.8 * len(way), default=[])
 
 
-def _joined(chosen: list[Source], sources: Sequence[Source]) -> View:
+def _joined(chosen: list[Source], sources: Sequence[Source], keep_unmatched: bool) -> View:
     # The table that points at the others comes first, so that each of its rows counts once.
     first = max(
         chosen,
@@ -201,6 +234,7 @@ def _joined(chosen: list[Source], sources: Sequence[Source]) -> View:
                 else ""
             )
             how = ", how='left'" if key.parent == table.name else ""
+            how = ", how='right'" if how and keep_unmatched else how
             code += f".merge({table.name}, {on}{how}{suffixes})"
             tables.append(table)
     return View(tuple(tables), tuple(columns), f"df = {code}\n")

@@ -102,7 +102,7 @@ def question_prompt(tables: Prompt, brief: Brief, guidance: Guidance, skip: int 
         f"# Question: {linked_question(before)}\n{code}\n\n" for before, code in brief.earlier[-1:]
     )
     # A small model shuns a column that it has not been told of.
-    added = [quoted(o.name) for o in brief.offers if o.kind == "column" and ".dt." not in o.code]
+    added = [quoted(o.name) for o in brief.offers if o.kind == "column" and not o.is_date_part]
     notes += f"# df also has the columns {', '.join(added)}.\n" * bool(added)
     worked = _worked(reversed(near[:count])) + earlier
     lead = notes + "\n" * bool(notes) + worked if brief.asked.names else worked + notes

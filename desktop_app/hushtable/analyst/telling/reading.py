@@ -114,6 +114,7 @@ def _spoilers(used: list[Source], computed: Term, columns: list[Column]) -> Iter
         "share",
     }
     dropped = any(rows.distinct for rows in terms.find(Computation, computed))
+    dropped = dropped or any(step.name == "repeated" for step in terms.find(Operation, computed))
     for source in used if adds_up and not dropped else ():
         # In a narrow table without an id, rows repeat by chance.
         if len(source.profile.columns) > 2 and (count := source.duplicate_rows):

@@ -1,0 +1,117 @@
+"""Is a figure worked out over the right things: customers or their rows, months or their days?"""
+
+import re
+from collections.abc import Iterator
+
+from hushtable.analyst.attempt import Attempt
+from hushtable.analyst.judging.faults import CLEAR, Fault
+from hushtable.analyst.linking.brief import Brief
+from hushtable.charts.subjects import adds_up, is_level
+from hushtable.computation import terms
+from hushtable.computation.terms import Computation, Measure, Operation
+
+_LEVEL = re.compile(r"(?i)balance|running|cumulative")
+_AT_A_TIME = re.compile(r"(?i)\b(end|closing|final|latest|current|now|as (of|at)|on)\b")
+_HOW_OFTEN = {
+    r"more than once|at least twice|repeat\w*|again|came back|multiple times": "> 1",
+    r"once": "== 1",
+    r"more than twice": "> 2",
+    r"twice": "== 2",
+}
+
+
+def _measures(attempt: Attempt) -> set[str]:
+    return {measure.name for measure in terms.find(Measure, attempt.computed)}
+
+
+def _in_two_stages(attempt: Attempt) -> bool:
+    return any(rows.source or rows.having for rows in terms.find(Computation, attempt.computed))
+
+
+def how_often(brief: Brief) -> str | None:
+    """The test in "customers who ordered more than once", as code."""
+    said = (
+        t for words, t in _HOW_OFTEN.items() if re.search(rf"(?i)\b({words})\b", brief.question)
+    )
+    if any(link.column.profile.is_measure for link in brief.named):
+        return next(said, None)
+    return next(said, None) or next(
+        (f"{number.test} {number.value:g}" for number in brief.asked.numbers if number.test), None
+    )
+
+
+def counted(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    if brief.counted and brief.asked.form in ("number", "groups") and not _in_two_stages(attempt):
+        name = brief.counted.name
+        if how_often(brief):
+            yield Fault("counted", CLEAR, f"The question asks how often each {name} occurs.", name)
+        elif "nunique" not in _measures(attempt):
+            yield Fault("counted", CLEAR, f"One {name} may have several rows.", name)
+
+
+def balances(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    dated = any(column.profile.type == "date" for column in brief.view.columns)
+    if not dated or brief.groups or brief.asked.has("sum", "mean", "high", "low"):
+        return
+    kept = any(rows.kept for rows in terms.find(Computation, attempt.computed))
+    for link in brief.named:
+        level = link.column.profile.is_measure and _LEVEL.search(link.name)
+        if level and _AT_A_TIME.search(brief.question) and not kept:
+            yield Fault("level", CLEAR, f"The question asks for the last {link.name}.", link.name)
+
+
+def averages(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    """The average month is the average of the months' totals."""
+    if brief.averaged and not (
+        _measures(attempt) & {"sum", "count"}
+        and (_in_two_stages(attempt) or "nunique" in _measures(attempt))
+    ):
+        name = brief.averaged.name
+        yield Fault(
+            "averaged", CLEAR, f"The question asks for the average total of a {name}.", name
+        )
+
+
+def totals(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    """The month with the highest sales is not the month of the highest sale."""
+    subject, computed = brief.subject, attempt.computed
+    amounts = [link for link in brief.named if link.column.profile.is_measure]
+    if not (subject and len(amounts) == 1 and isinstance(computed, Computation)):
+        return
+    figure, first = amounts[0].column, brief.view.tables[0]
+    # The rows of another table that point at someone are that person's, all together.
+    points = bool(subject.column.sources) and first not in subject.column.sources
+    sums = adds_up(figure.profile) or figure.name.startswith("money ")
+    sums = sums or (points and first in figure.sources and not is_level(figure.profile))
+    of_rows = brief.asked.has("single", "mean", "median") or any(
+        word.stem in brief.view.things and word.place not in amounts[0].places | subject.places
+        for word in brief.words
+    )
+    profile = subject.column.profile
+    repeats = profile.type == "text" and (points or profile.distinct < profile.filled / 2)
+    if (
+        sums
+        and repeats
+        and not of_rows
+        and computed.kept
+        and not any(rows.groups for rows in terms.find(Computation, computed))
+    ):
+        yield Fault(
+            "totals",
+            CLEAR,
+            f"I ranked single rows, and not each {subject.name}'s total.",
+            subject.name,
+        )
+
+
+def rates(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    """The most cases are not the highest rate of them."""
+    divides = any(step.name == "/" for step in terms.find(Operation, attempt.computed))
+    if (
+        brief.asked.has("rate", "percent", "fraction")
+        and brief.asked.form == "name"
+        and brief.conditions
+        and _measures(attempt) <= {"count", "count if"}
+        and not divides
+    ):
+        yield Fault("rate", CLEAR, "The question asks for a rate, and I only counted.")

@@ -1,0 +1,86 @@
+"""Questions that need more than the columns as they stand. The scripted model is often wrong."""
+
+import contextlib
+
+import pytest
+
+from hushtable.workspace.workspace import Workspace
+from tests.support import TODAY, answer_to, open_files
+
+HIRES = """Hire No,Member ID,Tool,Booked,Returned,Rebate,Amount,Balance
+101,M1,Drill,2024-03-04,2024-03-06,0,10,10
+102,M2,Saw,2024-03-20,2024-03-30,5,50,60
+103,M1,Drill,2025-02-03,2025-02-04,0,30,90
+104,M3,Drill,2025-03-07,2025-03-14,2,45,135
+105,M1,Saw,2025-03-22,,0,45,180
+106,M4,Ladder,2025-04-01,,0,20,200
+"""
+MEMBERS = """Member ID,Name,Born
+M1,Ada,1990-04-11
+M2,Bo,1960-01-01
+M3,Cy,2001-07-07
+M4,Di,1985-02-02
+M5,Ed,1999-09-09
+"""
+
+
+@pytest.fixture(scope="module")
+def _club(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("club")
+    for name, text in (("hires", HIRES), ("members", MEMBERS)):
+        (folder / f"{name}.csv").write_text(text)
+    with contextlib.closing(Workspace()) as workspace:
+        workspace.set_tables(open_files(folder / "hires.csv", folder / "members.csv"))
+        workspace.today = TODAY
+        yield workspace
+
+
+@pytest.fixture
+def club(_club):
+    _club.answers = []
+    return _club
+
+
+@pytest.mark.parametrize(("question", "written", "value"), [
+    ("On average, how many days from booked to returned?", "df['days taken'].mean()", 5),
+    ("What is the lowest age of a member?", "df['age'].min()", 23),
+    ("How many hires have not been returned?", "len(df)", 2),
+    ("How many hires got a rebate?", "len(df)", 2),
+    ("Total amount of hires with no rebate", "df['Amount'].sum()", 105),
+    ("What is the tool of hire 104?", "df[hire_104]['Tool'].tolist()", "Drill"),
+    ("How many hires were on weekdays in 2025?", "len(df[in_2025])", 3),
+    ("How many members made hires in 2025?", "len(df[in_2025])", 3),
+    ("How many members made hires more than once?", "len(df)", 1),
+    ("How many members have no hires in 2025?", "len(df)", 2),
+    ("How many members made their first hires in 2025?", "len(df)", 2),
+    ("What was the balance at the end of March 2025?", "df[in_march_2025]['Balance'].sum()", 180),
+    ("What is the average amount per month?", "df['Amount'].mean()", 50),
+    ("What amount did our best month bring?", "df['Amount'].max()", 90),
+    ("Which month had the highest amount?", "df.loc[df['Amount'].idxmax(), 'month']", "2025-03"),
+])  # fmt: skip
+def test_what_a_table_only_implies(club, question, written, value):
+    assert answer_to(club, question, f"answer = {written}").value == value
+
+
+@pytest.mark.parametrize(("first", "then", "amount"), [
+    ("last month", "And the same month a year earlier?", 60),
+    ("in March 2025", "And the month before?", 30),
+    ("in Q2 2025", "And the previous quarter?", 120),
+    ("in 2025", "And the year before?", 60),
+    ("in 2024", "Only March", 60),
+    ("in 2024", "Sorry, I meant 2025", 140),
+])  # fmt: skip
+def test_a_follow_up_moves_the_period(club, first, then, amount):
+    answer_to(club, f"Total amount {first}?", "answer = df['Amount'].sum()")
+    assert answer_to(club, then, "answer = df['Amount'].sum()").value == amount
+
+
+def test_a_period_outside_the_data_is_declined(club):
+    answer = answer_to(club, "Total amount in 2021?", "answer = df[in_2021]['Amount'].sum()")
+    assert answer.status == "declined" and "2024-03-04 to 2025-04-01" in answer.text
+
+
+def test_a_ranking_keeps_the_figures_that_were_asked_for(club):
+    written = "answer = df.groupby('Tool')['Amount'].sum().nlargest(2).index.tolist()"
+    answer = answer_to(club, "Top 2 tools by amount, with the totals", written)
+    assert answer.value.rows.to_pydict() == {"Tool": ["Saw", "Drill"], "Amount": [95, 85]}
