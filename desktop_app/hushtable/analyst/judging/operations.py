@@ -130,6 +130,8 @@ def measures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         columns = [
             brief.view.column(part.name) for part in measure.parts if isinstance(part, terms.Field)
         ]
+        if measure.name == "count" and any(map(terms.is_test, measure.parts)):
+            yield Fault("measure", GRAVE, "I counted the noes along with the yeses.", "sum")
         percent = [c.name for c in columns if c and (c.profile.unit == "%" or "%" in c.name)]
         if measure.name == "sum" and percent and not asked.has("sum"):
             yield Fault("operation", SLIGHT, f"I added up {percent[0]}, which is a percentage.")
@@ -172,6 +174,18 @@ def direction(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         and asked.form != "yes or no"
     ):
         yield Fault("operation", SLIGHT, "I took the question to ask for a highest or lowest.")
+    orders = [
+        rows.order.by
+        for rows in terms.find(Computation, attempt.computed)
+        if rows.order and rows.kept
+    ]
+    for by in orders if not re.search(r"(?i)alphabet|\ba.to.z\b|sort", brief.question) else ():
+        column = brief.view.column(by.name) if isinstance(by, terms.Field) else None
+        better = [
+            link.name for link in brief.links if link.column.profile.type in ("number", "date")
+        ]
+        if column and column.sources and column.profile.type == "text" and better:
+            yield Fault("ranked by", CLEAR, f"I ranked {column.name} by the alphabet.", better[0])
     if asked.has("high") == asked.has("low"):
         return
     ranked_by = terms.columns(

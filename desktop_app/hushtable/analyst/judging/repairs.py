@@ -108,6 +108,10 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
             yield re.sub(r"(\w+) & (\w+)\]", r"(\1 | \2)]", code)
         case "counted" | "level" | "averaged" | "totals" | "rate":
             yield from _regrained(brief, code, fault)
+        case "ranked by":
+            yield re.sub(
+                r"'[^']+'(?=\]\.idxm)|(?<=est\(\d, )'[^']+'", lambda _: quoted(about), code
+            )
         case "figures left out":
             yield code.removesuffix(".index.tolist()")
             yield re.sub(

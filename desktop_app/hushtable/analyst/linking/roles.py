@@ -166,6 +166,7 @@ def _named_rows(
                 or cues_in(word.plain)
                 or not (
                     word.stem in things
+                    or word.stem == "thing"
                     or (word.stem == "name" and "name" in name_words(label.name))
                 )
             ):
