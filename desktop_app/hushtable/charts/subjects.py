@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from hushtable.sources.profile import Column
 
 _AMOUNT = re.compile(
-    r"(?i)revenue|sales|total|amount|gross|profit|spend|quantity|qty|units|sold|volume|fee|paid"
+    r"(?i)revenue|sales|total|amount|gross|profit|spend|quantity|qty|units|sold|volume|fee|paid|\bhours\b|\bdays\b"
 )
 _LEVEL = re.compile(
-    r"(?i)price|rate|ratio|percent|%|score|rating|average|avg|mean|index|\bper\b|unit ?cost|years"
+    r"(?i)price|rate|ratio|percent|%|score|rating|average|avg|mean|index|\bper\b|unit ?cost|years|taken|ago\b"
 )
 _HEADLINE = re.compile(
     r"(?i)price|salary|income|cost|charge|score|rating|points|value|close|budget"

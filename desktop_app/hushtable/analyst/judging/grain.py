@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.faults import CLEAR, Fault
+from hushtable.analyst.judging.shape import shown_columns
 from hushtable.analyst.linking.brief import Brief
+from hushtable.analyst.linking.links import ColumnLink
 from hushtable.charts.subjects import adds_up, is_level
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Measure, Operation
@@ -62,6 +64,9 @@ def balances(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
 
 def averages(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     """The average month is the average of the months' totals."""
+    of_averages = re.search(r"groupby\(.*\.mean\(\)\.mean\(\)", attempt.written)
+    if of_averages and not brief.averaged and not re.search(r"(?i)\b(per|each)\b", brief.question):
+        yield Fault("averaged", CLEAR, "I took an average of averages.")
     if brief.averaged and not (
         _measures(attempt) & {"sum", "count"}
         and (_in_two_stages(attempt) or "nunique" in _measures(attempt))
@@ -75,6 +80,9 @@ def averages(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
 def totals(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     """The month with the highest sales is not the month of the highest sale."""
     subject, computed = brief.subject, attempt.computed
+    shown = shown_columns(computed) or ()
+    if not subject and len(shown) == 1 and (column := brief.view.column(shown[0])):
+        subject = ColumnLink(column, frozenset(), 0)
     amounts = [link for link in brief.named if link.column.profile.is_measure]
     if not (subject and len(amounts) == 1 and isinstance(computed, Computation)):
         return

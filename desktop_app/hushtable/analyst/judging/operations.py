@@ -135,7 +135,7 @@ def measures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         percent = [c.name for c in columns if c and (c.profile.unit == "%" or "%" in c.name)]
         if measure.name == "sum" and percent and not asked.has("sum"):
             yield Fault("operation", SLIGHT, f"I added up {percent[0]}, which is a percentage.")
-        if measure.name in ("sum", "mean") and any(
+        if measure.name in ("sum", "mean", "median") and any(
             c and (c.profile.is_id or c.profile.type == "text") for c in columns
         ):
             yield Fault(

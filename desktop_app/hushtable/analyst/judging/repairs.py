@@ -138,6 +138,8 @@ def _regrained(brief: Brief, code: str, fault: Fault) -> Iterator[str]:
     elif fault.kind == "level":
         day = next(quoted(c.name) for c in brief.view.columns if c.profile.type == "date")
         yield f"answer = {rows}.sort_values({day}, kind='stable')[{about}].iloc[-1]"
+    elif fault.kind == "averaged" and not fault.about:
+        yield re.sub(r"\.groupby\([^()]*\)(.*\.mean\(\))\.mean\(\)", r"\1", code)
     elif fault.kind == "averaged":
         totals = f"[{figure}].sum()" if figure else ".size()"
         yield f"answer = {rows}.groupby({about}){totals}.mean()"

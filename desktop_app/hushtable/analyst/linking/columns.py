@@ -15,6 +15,7 @@ _NO_HEADS = _SORT_WORDS | set(stems("type status level usd eur gbp min kg km cm 
 _PREPOSITIONS = {"of", "in", "from", "per", "at", "with", "since", "for", "by", "to"}
 # What a thing is sold for is not what it cost.
 _ASKING_PRICE = {"selling", "sale", "sales", "retail", "list", "asking"}
+_OPERATORS = {"times", "multiplied", "divided"}
 _OURSELVES = {"company", "business", "firm", "organisation", "organization"}
 _LABEL_WORDS = _SORT_WORDS - set(stems("name index"))
 SAME, TYPO, START, SYNONYM, SKELETON = 1.0, 0.9, 0.85, 0.8, 0.75
@@ -190,7 +191,8 @@ def _stands_apart(word: Word, anchor: Word, words: Sequence[Word]) -> bool:
     first, last = sorted((word, anchor), key=lambda each: each.place)
     owned = any(w.plain == "s" and w.place == first.place + 1 for w in words)
     ranks = any(w.plain.endswith("est") and w.stem in lexicon.SYNONYMS for w in (word, anchor))
-    return (owned and last.plain in lexicon.MONEY) or ranks
+    combined = any(first.place < w.place < last.place and w.plain in _OPERATORS for w in words)
+    return (owned and last.plain in lexicon.MONEY) or ranks or combined
 
 
 def _heads(name: str) -> list[str]:

@@ -25,7 +25,7 @@ _LEFT_OUT = re.compile(
     r"|leave out|ignoring|ignore|outside|(?:do|does|did|is|are|was|were|has|have)n['’]?t)[\s-]+((count|include|including|for|in|from|of|the|an?|any|on|at|by|be|been|yet)\s+){0,3}$"
 )
 _NOT_ENDED = re.compile(
-    r"(?i)\b(current(ly)?|(right )?now(?=\W*$)|at the moment|active|still( \w+ here)?|existing|ongoing|outstanding|(not|\w+n['’]t) (yet )?(left|ended))\b"
+    r"(?i)\b(current(ly)?|(right )?now(?=\W*$)|at the moment|active|(still )?open(?! on| in)|still( \w+ here)?|existing|ongoing|outstanding|(not|\w+n['’]t) (yet )?(left|ended))\b"
 )
 _ENDED = re.compile(
     r"(?i)\b(former|ex|leavers?)\b|\b(have|has|who|people) (already )?(left|quit|resigned)\b"

@@ -8,7 +8,7 @@ from hushtable.analyst.linking.columns import main_money_column
 from hushtable.analyst.linking.links import ColumnLink, Offer, ViewColumn
 from hushtable.analyst.linking.words import ABBREVIATIONS, Word, name_words, places_in, stem
 
-_ASKS_FOR = r"(?:by|per|each|every|which|what|\w+est|best|worst|top|average|across|(?:in|on) how many|how many(?= (?:months|weeks|quarters) (?:had|have|were|was|did)))\s+(?:calendar\s+)?"
+_ASKS_FOR = r"(?:by|per|each|every|which|what|\w+est|best|worst|top|average|across|(?:in|on) how many|many (?:different|distinct|unique)|how many(?= (?:months|weeks|quarters) (?:had|have|were|was|did)))\s+(?:calendar\s+)?"
 _DATE_PARTS = {
     "weekday": (r"days? of (?:the )?week|weekday", "dt.day_name()"),
     "hour": (rf"(?<=\b){_ASKS_FOR}(hour)|hourly|time of day", "dt.hour"),
@@ -16,7 +16,10 @@ _DATE_PARTS = {
     "quarter": (rf"{_ASKS_FOR}(quarters?)|quarterly", "dt.to_period('Q')"),
     "year": (rf"{_ASKS_FOR}(years?)|yearly|annually", "dt.year"),
     "week": (rf"{_ASKS_FOR}(weeks?)|weekly", "dt.to_period('W')"),
-    "day": (rf"{_ASKS_FOR}(day|(?<=many )days)|daily", "dt.normalize()"),
+    "day": (
+        rf"{_ASKS_FOR}(day|(?<=many )days|(?<=different )days|(?<=distinct )days)|daily",
+        "dt.normalize()",
+    ),
 }
 _MONEY_IN = r"(?i)\b(c[ao]mes?|coming|brought|bring|took|take) in\b|\b(pay|pays|paid) us\b|\bmoney in\b|\b(payments?|transactions?) (\w+ )?(we|i) (received?|g[eo]t)\b"
 _MONEY_OUT = r"(?i)\b(went|go|goes|gone|going|paid|pay) out\b|\bmoney out\b|\bpayments?(?=.*\b(we|i) ma[dk]e\b)"

@@ -20,7 +20,7 @@ _AGO = (
 _WAIT = r"how long|(lead|delivery|shipping|processing|response|resolution|waiting) times?|turnaround|length of stay|time (?=to|taken|between)"
 _PACE = {"fastest|quickest": "lowest", "slowest": "highest"}
 _UNIT = r"(calendar )?(days?|hours|weeks)(?! of (the )?week)"
-_TAKES = r"takes?|took|taken|taking|between|within|after|later|lasts?|lasted|from \w+( \w+)? (to|until)|(?<=days )to"
+_TAKES = r"takes?|took|taken|taking|between|within|after|later|lasts?|lasted|from \w+( \w+)? (to|until)|(?<=days )to|(?<=hours |weeks )to"
 
 
 def in_days(question: str, columns: Sequence[ViewColumn]) -> str:
@@ -79,8 +79,15 @@ def elapsed_offers(
         )  # fmt: skip
         verb = said("takes?|took|taken|lasts?|lasted")
         yield offer(name, code, pair, unit or wait, verb)
-    if (due := dated(dates, _DEADLINES)) and (late := said("overdue|past due|expired")):
-        settled = dated([c for c in dates if c.profile.gaps], _SETTLED)
+    due = dated(dates, _DEADLINES)
+    settled = dated([column for column in dates if column != due], _SETTLED)
+    for words_for_it, test in (("late", ">"), ("on time", "<=")):
+        if due and settled and (timely := said(words_for_it)):
+            code, used = f"df[{settled.name!r}] {test} df[{due.name!r}]", (settled.name, due.name)
+            covers = frozenset(p for link in named if link.name in used for p in link.places)
+            name = words_for_it.replace(" ", "_")
+            yield Offer("condition", name, code, words_for_it, used, timely, covers=covers)
+    if due and (late := said("overdue|past due|expired")):
         code = f"df[{due.name!r}] < today"
         code = f"({code}) & df[{settled.name!r}].isna()" if settled else code
         yield Offer("condition", "overdue", code, "overdue", (due.name,), late)

@@ -61,13 +61,15 @@ def carried(brief: Brief, before: Brief, code: str, computed: Term, value: objec
     has_own_verb = re.search(
         r"(?i)\b(how (many|much)|which|who|list|what(?! about| if))\b", brief.question
     )
-    links = brief.links
+    links, groups = brief.links, brief.groups
     if asked.form in ("any", "groups") and not has_own_verb:
         if not (asked.has("count") or any(n.column.profile.is_measure for n in links)):
             figures = [n for n in before.named if n.column.profile.is_measure]
             links += tuple(
                 replace(n, places=frozenset(), strength=max(n.strength, STRONG)) for n in figures
             )
+        if not groups and before.asked.form == "groups":
+            groups = tuple(replace(link, places=frozenset()) for link in before.groups)
         swapped = (
             {"mean", "median", "sum", "count"}
             if asked.has("mean", "median", "sum", "count")
@@ -86,6 +88,7 @@ def carried(brief: Brief, before: Brief, code: str, computed: Term, value: objec
         brief,
         asked=asked,
         links=links,
+        groups=groups,
         subject=subject,
         offers=named_apart(offers, brief.view),
         earlier=earlier,
@@ -117,6 +120,11 @@ def _in_that_year(brief: Brief, before: Brief) -> Brief:
     for place, offer in enumerate(offers):
         if year and (part := re.fullmatch(r"(.+\.dt)\.(month|quarter) == \d+", offer.code)):
             meant = year[1] or f"today.year{year[2] or ''}"
+            # After January, December is the one before it, if the next has yet to come.
+            column = brief.view.column(offer.columns[0])
+            month = f"{meant}-{offer.code.split()[-1]:0>2}"
+            if "'M'" in codes[0] and year[1] and column and month > str(column.profile.high):
+                meant = str(int(meant) - 1)
             offers[place] = replace(offer, code=f"({part[1]}.year == {meant}) & ({offer.code})")
     return replace(brief, offers=tuple(offers))
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hushtable.analyst.linking.asked import cues_in
-from hushtable.analyst.linking.columns import main_money_column
 from hushtable.analyst.linking.links import STRONG, ColumnLink, Offer, ViewColumn
+from hushtable.analyst.linking.unsaid import with_unsaid
 from hushtable.analyst.linking.view import View, is_of_people, things_in
-from hushtable.analyst.linking.words import DRAWING, MONEY, Word, name_words, stems
+from hushtable.analyst.linking.words import DRAWING, Word, name_words
 from hushtable.charts.subjects import adds_up
 
 _GROUPING = re.compile(
@@ -33,11 +33,7 @@ _HOW_MANY = re.compile(
     r"(?i)\b(how many|number of)( of (our|the))?( (different|unique|distinct))? "
 )
 _WHO = re.compile(r"(?i)\W*who\b")
-_WHEN = re.compile(r"(?i)^\W*when\b|\b(most recent(ly)?|latest|earliest|newest)\b")
-_SOLD = re.compile(r"(?i)\bhow many (.+?) (did|do|have|has|were|was)\b.*\b(sell|sold)\b")
-_QUANTITY = re.compile(r"(?i)quantity|qty|units")
 _BUYING = {"bought", "spent", "spend"}
-_DURATION = re.compile(r"(?i)duration|length|minutes|\bmins?\b|time (taken|spent)")
 _WANTS_NAMES = re.compile(r"(?i)\b(names?|who|called)\b")
 _PERIODS = ("day", "week", "month", "quarter", "year")
 _FIGURES = {"mean", "median", "sum", "count", "percent", "fraction", "std", "difference", "range"}
@@ -59,9 +55,11 @@ def refined(
         qualifies = not plural and any(min(n.places) == max(link.places) + 1 for n in links)
         # A "customer segment" is a Segment, and has nothing to do with Customer Name.
         in_part = profile.type != "number" and len(said) < len(name_words(link.name))
-        idle = (
-            profile.is_id and only_rows and (link.strength < 1 or bool(_WHO.match(question)))
-        ) or (
+        before = question[: said[0].start]
+        # "Invoice" is all the words of Invoice #, and yet mostly means a row.
+        asked_for = _follows_asking(before) and not cues_in(before) & _FIGURES
+        loose = link.strength < 1 or _WHO.match(question) or ("#" in link.name and not asked_for)
+        idle = bool(profile.is_id and only_rows and loose) or (
             qualifies
             and (
                 (profile.is_id and link.strength < 1)
@@ -76,7 +74,6 @@ def refined(
         idle = idle or (
             profile.type == "date" and not link.strong and not _ABOUT_TIME.search(question)
         )
-        before = question[: said[0].start]
         # Those who bought a lamp are counted, whatever they paid.
         counts = _HOW_MANY.search(before) and not re.search(r"\d|average", question)
         idle = idle or bool(counts and said[0].plain in _BUYING and link.strength <= STRONG)
@@ -87,38 +84,7 @@ def refined(
         kept + _named_rows(question, words, kept, offers, view),
         key=lambda link: min(link.places, default=0),
     )
-    money = main_money_column(view.columns)
-    if not any(link.strong and link.column.profile.is_measure for link in kept):
-        # The figure that outshone "revenue" has turned out to be a condition.
-        kept = [
-            replace(n, strength=STRONG)
-            if n.column == money and n.places and words[min(n.places)].plain in MONEY
-            else n
-            for n in kept
-        ]
-    kept += _unnamed(question, kept, view)
-    asks_how_much = re.search(r"(?i)\bhow much\b|\bby what percent", question) and not any(
-        link.column.profile.is_measure for link in kept
-    )
-    if money and asks_how_much:
-        kept.append(ColumnLink(money, frozenset(), STRONG - 0.1))
-    return kept
-
-
-def _unnamed(question: str, links: Sequence[ColumnLink], view: View) -> list[ColumnLink]:
-    """ "When" asks for the table's date, "how long" its duration, "how many sold" its units."""
-    types = {link.column.profile.type for link in links}
-    figures = any(link.column.profile.is_measure for link in links)
-    sold = _SOLD.search(question)
-    if _WHEN.search(question) and not (figures or "date" in types):
-        fitting = [column for column in view.columns if column.profile.type == "date"]
-    elif re.search(r"(?i)\bhow long\b", question) and "number" not in types:
-        fitting = [c for c in view.columns if c.profile.is_measure and _DURATION.search(c.name)]
-    elif sold and not links and not view.things & set(stems(sold[1])) and "times" not in sold[1]:
-        fitting = [c for c in view.columns if c.profile.is_measure and _QUANTITY.search(c.name)]
-    else:
-        return []
-    return [ColumnLink(column, frozenset(), STRONG - 0.1) for column in fitting[:1]]
+    return with_unsaid(question, words, kept, view.columns, view.things)
 
 
 def _by_name(link: ColumnLink, view: View) -> ColumnLink:

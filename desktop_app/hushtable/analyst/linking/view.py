@@ -9,6 +9,7 @@ from hushtable.analyst.linking.columns import link_columns
 from hushtable.analyst.linking.keys import Key, key_between
 from hushtable.analyst.linking.links import Offer, ViewColumn
 from hushtable.analyst.linking.periods import Calendar, find_periods
+from hushtable.analyst.linking.unsaid import means_money
 from hushtable.analyst.linking.values import exact_values
 from hushtable.analyst.linking.words import (
     SYNONYMS,
@@ -95,6 +96,13 @@ def choose_view(question: str, words: Sequence[Word], sources: Sequence[Source])
         keys = (key_between(chosen[0], other) for other in sources if other not in chosen)
         parents = {key.parent for key in keys if key and key.child == chosen[0].name}
         chosen += [s for s in sources if s.name in parents and is_of_people(s)][:1]
+    if len(chosen) == 1 and _lacks_dealings(question, chosen[0]):
+        children = (
+            s
+            for s in sources
+            if s not in chosen and (key := key_between(s, chosen[0])) and key.child == s.name
+        )
+        chosen += list(children)[:1]
     alike = [source for source in sources if _shape(source) == _shape(chosen[0])]
     if len(alike) > 1:
         if len(alike) == 2 and (both := _TWO_VERSIONS.search(question)):
@@ -106,6 +114,23 @@ def choose_view(question: str, words: Sequence[Word], sources: Sequence[Source])
         never = view is not None or any(word.plain == "never" for word in words)
         view = _joined(chosen, sources, keep_unmatched=never)
     return replace(view, places=places)
+
+
+def _lacks_dealings(question: str, table: Source) -> bool:
+    """A list of customers does not say what they spent, or when."""
+    columns = own_columns(table)
+    dated = any(
+        c.profile.type == "date" and not re.search(r"(?i)birth|born|dob", c.name) for c in columns
+    )
+    if (
+        not dated
+        and "born" not in question
+        and find_periods(question, Calendar(dt.date.today()), False)
+    ):
+        return True
+    return means_money(question, things_in(table.name)) and not any(
+        c.profile.is_measure for c in columns
+    )
 
 
 def _narrows(question: str, words: Sequence[Word], tables: Sequence[Source]) -> bool:
