@@ -75,6 +75,12 @@ def test_a_follow_up_moves_the_period(club, first, then, amount):
     assert answer_to(club, then, "answer = df['Amount'].sum()").value == amount
 
 
+def test_a_narrowed_table_keeps_its_groups(club):
+    answer_to(club, "Total amount by tool", "answer = df.groupby('Tool')['Amount'].sum()")
+    answer = answer_to(club, "Only 2024", "answer = df[in_2024]")
+    assert answer.value.rows.to_pydict() == {"Tool": ["Drill", "Saw"], "Amount": [10, 50]}
+
+
 def test_a_period_outside_the_data_is_declined(club):
     answer = answer_to(club, "Total amount in 2021?", "answer = df[in_2021]['Amount'].sum()")
     assert answer.status == "declined" and "2024-03-04 to 2025-04-01" in answer.text

@@ -108,6 +108,9 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
             yield re.sub(r"(\w+) & (\w+)\]", r"(\1 | \2)]", code)
         case "counted" | "level" | "averaged" | "totals" | "rate":
             yield from _regrained(brief, code, fault)
+        case "groups" if brief.earlier and len(brief.selections) == 1:
+            again = re.sub(r"\bdf\b", "rows", brief.earlier[-1][1])
+            yield f"rows = df[{brief.selections[0]}]\n{again}"
         case "ranked by":
             yield re.sub(
                 r"'[^']+'(?=\]\.idxm)|(?<=est\(\d, )'[^']+'", lambda _: quoted(about), code
