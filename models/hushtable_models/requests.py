@@ -35,7 +35,8 @@ class Slot(Struct, frozen=True):
 class Request(Struct, frozen=True):
     """Continue each of `openings` greedily, side by side, until the pattern `stop` matches.
 
-    With `max_tokens=0` the openings are only scored.
+    With `max_tokens=0` the openings are only scored. `drafts` are likely replies, likeliest first:
+    tokens are guessed from them, which changes how fast the reply comes and not what it is.
     """
 
     prompt: Prompt
@@ -43,6 +44,7 @@ class Request(Struct, frozen=True):
     max_tokens: int = 128
     stop: str | None = None
     slots: tuple[Slot, ...] = ()
+    drafts: tuple[str, ...] = ()
 
 
 class Fork(Struct, frozen=True):

@@ -6,6 +6,7 @@ import statistics
 import sys
 import threading
 import time
+from functools import partial
 
 import llama_cpp
 import psutil
@@ -20,7 +21,9 @@ from hushtable.sources.options import ImportOptions
 from hushtable_models import hardware
 from hushtable_models.catalogue import catalogue
 from hushtable_models.client import ModelProcess
+from hushtable_models.engine.context import Entry
 from hushtable_models.engine.decoding import Engine
+from hushtable_models.engine.prefixes import WORK
 from hushtable_models.errors import CancelledError
 from tests.bench.measuring import median_seconds, memory_bytes, report, running, seconds
 from tests.support import REFERENCE_MODEL, TEST_HOME, outside_data
@@ -90,6 +93,21 @@ def writing(engine, requests):
     return statistics.median(steps)
 
 
+def batch_costs(engine, request):
+    """What this CPU charges for several tokens at once, which bounds what guessing can save."""
+    tokens = tokens_of(engine, request)
+    engine.prefixes.read(request.prompt, tokens, spare=8)
+
+    def decode(rows):
+        engine.context.decode([Entry(tokens[n], len(tokens) + n, WORK, True) for n in range(rows)])
+        engine.context.forget(WORK, len(tokens))
+
+    one, four, eight = median_seconds(*(partial(decode, rows) for rows in (1, 4, 8)))
+    print(
+        f"  A batch of 4 costs {four / one:.1f} single tokens, and one of 8 costs {eight / one:.1f}"
+    )
+
+
 def second_process(tokens):
     ask = running(
         sys.executable, "-m", "hushtable", "ask", SAMPLE, "-q", QUESTIONS[0], "--model", ENTRY.name,
@@ -150,6 +168,7 @@ def main():
         stopping(process, requests[0])
     engine = Engine(REFERENCE_MODEL, TEST_HOME / "cache")
     step, tokens = writing(engine, requests), tokens_of(engine, requests[0])
+    batch_costs(engine, requests[0])
     engine.context.close()
     second_process(tokens)
     with contextlib.closing(ModelProcess(REFERENCE_MODEL, TEST_HOME / "cache")) as process:

@@ -13,7 +13,7 @@ from hushtable_models.requests import Completion, Prompt, Request
 ROWS = 4
 MOST_GUESSES = 7
 # A further ROWS guesses must be expected to yield this many tokens to pay for their time.
-WORTHWHILE_TOKENS = 1.3
+WORTHWHILE_TOKENS = 2.4
 
 
 class Engine:
@@ -61,7 +61,7 @@ class Engine:
         for sequence in range(1, len(openings)):
             self.context.copy(WORK, sequence)
         candidates = [Candidate(vocabulary, request, tokens) for tokens in own]
-        guesser = Guesser(shared)
+        guesser = Guesser(shared, [vocabulary.encode(draft) for draft in request.drafts])
         while live := {s: c for s, c in enumerate(candidates) if not c.done}:
             self._step(live, shared, guesser)
         rewritten = sum(len(vocabulary.piece(token)) for token in whole[len(shared) :])
@@ -99,7 +99,9 @@ def _add_guesses(ahead: dict[int, list[int]], live: dict[int, Candidate], guesse
     ]
     guesses.sort(key=lambda guess: -guess[0])
     count = -sum(len(tokens) + 1 for tokens in ahead.values()) % ROWS
-    while sum(guess[0] for guess in guesses[count : count + ROWS]) >= WORTHWHILE_TOKENS:
+    while len(more := guesses[count : count + ROWS]) == ROWS:
+        if sum(chance for chance, _, _ in more) < WORTHWHILE_TOKENS:
+            break
         count += ROWS
     for _, sequence, token in guesses[:count]:
         ahead[sequence].append(token)

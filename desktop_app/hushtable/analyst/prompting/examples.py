@@ -22,6 +22,8 @@ SAME_FORM = 0.15
 # These are written in a style of their own.
 _APART = {"named values", "chart"}
 _QUOTED = re.compile(r"(?<!\w)'((?:[^'\\]|\\.)+)'")
+_MASK = re.compile(r"`(\w+)`")
+_FIGURE = re.compile(r"\b\d+\b")
 _UNTELLING = {"the", "a", "an", "rental", "our", "we", "s"}
 
 
@@ -58,6 +60,24 @@ def nearest(question: str, kinds: Mapping[str, str], form: str) -> list[Example]
 
     fitting = (e for e in bank() if e.form == form or not {e.form, form} & _APART)
     return sorted(fitting, key=likeness, reverse=True)
+
+
+def adapted(example: Example, question: str, kinds: Mapping[str, str]) -> str:
+    """The example's code with the question's columns, conditions and numbers, in their order."""
+    swaps: dict[str, str] = {}
+    for pattern in (_QUOTED, _MASK, _FIGURE):
+        theirs = list(dict.fromkeys(pattern.findall(example.question)))
+        ours = list(dict.fromkeys(pattern.findall(question)))
+        for name in theirs:
+            alike = [
+                own
+                for own in ours
+                if (kinds.get(own) == "measure") == (KINDS.get(name) == "measure")
+            ]
+            if alike or ours:
+                swaps[name] = (alike or ours)[0]
+                ours.remove(swaps[name])
+    return re.sub(r"\w+", lambda word: swaps.get(word[0], word[0]), example.code)
 
 
 def _features(question: str, kinds: Mapping[str, str]) -> dict[str, float]:

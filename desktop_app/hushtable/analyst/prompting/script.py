@@ -15,6 +15,7 @@ from hushtable.sources.source import Source
 from hushtable_models.requests import Prompt, Request, Slot
 
 MAX_OBSERVATION_CHARS = 600
+DRAFTS = 6
 _SYSTEM = "You are a careful data analyst who answers questions with pandas."
 _TASK = (
     "Answer each question with pandas code. Names in backticks are ready-made boolean masks on df."
@@ -135,7 +136,15 @@ def code_request(
         guidance.max_tokens,
         r"\n",
         (column_slot(_useful_columns(brief)), *(() if openings else _row_slots(brief))),
+        _drafts(brief),
     )
+
+
+def _drafts(brief: Brief) -> tuple[str, ...]:
+    """What the model is likely to write. They save time, and have no say in what it does write."""
+    question, kinds = linked_question(brief), column_kinds(brief)
+    near = examples.nearest(question, kinds, brief.asked.form)[:DRAFTS]
+    return tuple(f"{examples.adapted(example, question, kinds)}\n" for example in near)
 
 
 def _useful_columns(brief: Brief) -> list[str]:
