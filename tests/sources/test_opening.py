@@ -3,6 +3,7 @@ import io
 import threading
 import zipfile
 
+import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -106,3 +107,11 @@ def test_opening_can_be_cancelled(shop_file):
 def test_padding_far_down_a_file_is_trimmed(read, late):
     table = read("town,units\n" + "York,1\n" * 50_000 + f"{late},2\n")
     assert table.profile.column("town").distinct == 1
+
+
+def test_a_file_is_not_blamed_for_a_worker_that_was_killed(shop_file):
+    others = psutil.Process().children()
+    with Opener() as opener:
+        (worker,) = (child for child in psutil.Process().children() if child not in others)
+        worker.kill()
+        assert opener.open(shop_file, ImportOptions())[0].profile.rows == 8

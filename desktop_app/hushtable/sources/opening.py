@@ -87,12 +87,30 @@ class Opener:
         text: str | None = None,
     ) -> list[Table]:
         """The file's tables, named apart from `taken`. With `text`, `path` only names the cells."""
+        label = bytes(path.name, errors="replace", encoding="utf-8").decode()
+        # A worker may die of something other than the file, so the file gets a second chance.
+        for _ in range(2):
+            if (tables := self._read(path, label, options, taken, text)) is not None:
+                return tables
+            self._restart()
+        raise UnreadableFileError(
+            f"{label} could not be read: it is damaged or too large. Save it again as CSV or xlsx."
+        )
+
+    def _read(
+        self,
+        path: Path,
+        label: str,
+        options: ImportOptions,
+        taken: Collection[str],
+        text: str | None,
+    ) -> list[Table] | None:
+        """None if the worker died."""
         assert self._worker.stdin
         stamp = stamp_of(path) if text is None else None
         with contextlib.suppress(BrokenPipeError):
             self._worker.stdin.write(msgspec.json.encode(Job(bytes(path), options, text)) + b"\n")
             self._worker.stdin.flush()
-        label = bytes(path.name, errors="replace", encoding="utf-8").decode()
         tables: list[Table] = []
         for message in self._messages():
             match message:
@@ -110,10 +128,7 @@ class Opener:
                 case Finished(error):
                     self._restart()
                     raise UnreadableFileError(f"{label} {error}")
-        self._restart()
-        raise UnreadableFileError(
-            f"{label} could not be read: it is damaged or too large. Save it again as CSV or xlsx."
-        )
+        return None
 
     def open_all(
         self,
