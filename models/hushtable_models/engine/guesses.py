@@ -26,7 +26,8 @@ class Guesser:
 
     def guess(self, written: list[int], count: int) -> list[tuple[int, float]]:
         """Up to `count` tokens, each with a rough chance that all up to it are right."""
-        reply, guesses, chance = [self._last, *written], [], 1.0
+        guesses: list[tuple[int, float]] = []
+        reply, chance = [self._last, *written], 1.0
         while len(guesses) < count and (votes := self._votes(reply)):
             token = max(votes, key=votes.__getitem__)
             chance *= BEST_CHANCE * votes[token] / (sum(votes.values()) + 2)
