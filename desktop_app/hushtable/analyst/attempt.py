@@ -11,7 +11,7 @@ from functools import cached_property
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.links import Offer
 from hushtable.computation.pandas_code import read_pandas
-from hushtable.computation.terms import Term
+from hushtable.computation.terms import Measure, Term, find
 from hushtable.sources.source import Source
 from hushtable_kernel.client import Kernel
 from hushtable_kernel.wire import MAX_ROWS, Outcome, Value
@@ -48,6 +48,10 @@ class Attempt:
     @cached_property
     def literals(self) -> list[object]:
         return [node.value for node in _nodes(self.written) if isinstance(node, ast.Constant)]
+
+    @cached_property
+    def measures(self) -> frozenset[str]:
+        return frozenset(measure.name for measure in find(Measure, self.computed))
 
     @property
     def is_look(self) -> bool:

@@ -115,10 +115,8 @@ def missing_from_data(brief: Brief, best: Judged) -> str | None:
         and brief.asked.form != "named values"
     ):
         return f"{CANNOT}: I found no “{names[0]}” in it."
-    if fact := absent_fact(brief, best):
+    if fact := absent_fact(brief, best) or _unknown_kind(brief, best):
         return f"{CANNOT}: it has no column for “{fact}”."
-    if kind := _unknown_kind(brief, best):
-        return f"{CANNOT}: it has no column for “{kind}”."
     left = [word.text for word in brief.unlinked if word.stem not in written]
     touches = brief.named or brief.earlier or any(offer.kind != "period" for offer in brief.offers)
     # The model may know what the words mean where the program does not.

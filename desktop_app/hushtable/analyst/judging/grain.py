@@ -10,7 +10,7 @@ from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.links import ColumnLink
 from hushtable.charts.subjects import adds_up, is_level
 from hushtable.computation import terms
-from hushtable.computation.terms import Computation, Measure, Operation
+from hushtable.computation.terms import Computation, Operation
 
 _LEVEL = re.compile(r"(?i)balance|running|cumulative")
 _AT_A_TIME = re.compile(r"(?i)\b(end|closing|final|latest|current|now|as (of|at)|on)\b")
@@ -20,10 +20,6 @@ _HOW_OFTEN = {
     r"more than twice": "> 2",
     r"twice": "== 2",
 }
-
-
-def _measures(attempt: Attempt) -> set[str]:
-    return {measure.name for measure in terms.find(Measure, attempt.computed)}
 
 
 def _in_two_stages(attempt: Attempt) -> bool:
@@ -47,7 +43,7 @@ def counted(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         name = brief.counted.name
         if how_often(brief):
             yield Fault("counted", CLEAR, f"The question asks how often each {name} occurs.", name)
-        elif "nunique" not in _measures(attempt):
+        elif "nunique" not in attempt.measures:
             yield Fault("counted", CLEAR, f"One {name} may have several rows.", name)
 
 
@@ -68,8 +64,8 @@ def averages(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     if of_averages and not brief.averaged and not re.search(r"(?i)\b(per|each)\b", brief.question):
         yield Fault("averaged", CLEAR, "I took an average of averages.")
     if brief.averaged and not (
-        _measures(attempt) & {"sum", "count"}
-        and (_in_two_stages(attempt) or "nunique" in _measures(attempt))
+        attempt.measures & {"sum", "count"}
+        and (_in_two_stages(attempt) or "nunique" in attempt.measures)
     ):
         name = brief.averaged.name
         yield Fault(
@@ -119,7 +115,7 @@ def rates(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         brief.asked.has("rate", "percent", "fraction")
         and brief.asked.form == "name"
         and brief.conditions
-        and _measures(attempt) <= {"count", "count if"}
+        and attempt.measures <= {"count", "count if"}
         and not divides
     ):
         yield Fault("rate", CLEAR, "The question asks for a rate, and I only counted.")

@@ -37,15 +37,11 @@ def as_mask(column: str) -> str:
     return rf"df(?:\.loc)?\[(df\[{re.escape(quoted(column))}\])(?:, '[^']+')?\]"
 
 
-def _measures(attempt: Attempt) -> set[str]:
-    return {measure.name for measure in terms.find(Measure, attempt.computed)}
-
-
 def measures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
-    asked, found = brief.asked, _measures(attempt)
+    asked, found = brief.asked, attempt.measures
     if any(terms.find(Opaque, attempt.computed)):
         yield Fault("operation", SLIGHT, "I could not check all of the code against the question.")
-        found |= set(re.findall(r"\.(\w+)\(", attempt.written))
+        found = found | set(re.findall(r"\.(\w+)\(", attempt.written))
     for name, words in _NAMED_MEASURES.items():
         if (
             asked.has(name)
@@ -147,7 +143,7 @@ def measures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
 
 
 def direction(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
-    asked, found = brief.asked, _measures(attempt)
+    asked, found = brief.asked, attempt.measures
     ends = {name == "max" for name in found & {"max", "min"}}
     for rows in terms.find(Computation, attempt.computed):
         if rows.order and rows.kept:
@@ -228,7 +224,7 @@ def comparison(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
 def arithmetic(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     asked = brief.asked
     found = {operation.name for operation in terms.find(Operation, attempt.computed)}
-    shares = "share" in _measures(attempt) or bool(found & {"/", "relative change"})
+    shares = "share" in attempt.measures or bool(found & {"/", "relative change"})
     in_percent = any(
         link.column.profile.unit == "%" or re.search(r"(?i)percent|pct|%|rate", link.name)
         for link in brief.named

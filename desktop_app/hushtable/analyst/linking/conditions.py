@@ -45,7 +45,7 @@ ENDS = frozenset(stems("leave leaver left end exit termination closed cancelled 
 STARTS = frozenset(stems("start hire join begin open"))
 
 
-def _said(question: str, words: Sequence[Word], places: frozenset[int]) -> str:
+def as_typed(question: str, words: Sequence[Word], places: frozenset[int]) -> str:
     return question[words[min(places)].start : words[max(places)].end]
 
 
@@ -65,7 +65,7 @@ def value_offers(
     for run in runs:
         column, places = run[0].column.name, frozenset().union(*(link.places for link in run))
         values = tuple(dict.fromkeys(value for link in run for value in link.values))
-        said = _said(question, words, places)
+        said = as_typed(question, words, places)
         before = question[: words[min(places)].start]
         # The biggest cost after rent is the biggest of the others.
         runner_up = cues_in(before) & {"high"} and re.search(r"(?i)\bafter $", before)
@@ -77,7 +77,7 @@ def value_offers(
             code = f"{cells} {'!=' if negation else '=='} {values[0]!r}"
         else:
             code = f"{'~' * bool(negation)}{cells}.isin({list(values)!r})"
-        name = "_or_".join(identifier(_said(question, words, link.places)) for link in run[:3])
+        name = "_or_".join(identifier(as_typed(question, words, link.places)) for link in run[:3])
         if negation:
             places |= places_in(words, negation.span())
             name, said = f"not_{name}", f"not {said}"
@@ -216,7 +216,7 @@ def flag_offers(
         places = link.places | (places_in(words, negation.span()) if negation else frozenset())
         name = "not_" * bool(negation) + identifier(link.name)
         code = f"df[{link.name!r}] == {answers[bool(negation)]!r}"
-        said = _said(question, words, places)
+        said = as_typed(question, words, places)
         offers.append(Offer("value", name, code, said, (link.name,), places))
     return offers
 

@@ -51,7 +51,7 @@ def refined(
     for link in links:
         said, profile = [w for w in words if w.place in link.places], link.column.profile
         only_rows = all(word.stem in view.things for word in said) or link.places <= view.places
-        plural = said[-1].plain != said[-1].plain.removesuffix("s") and profile.is_id
+        plural = said[-1].plain.endswith("s") and profile.is_id
         qualifies = not plural and any(min(n.places) == max(link.places) + 1 for n in links)
         # A "customer segment" is a Segment, and has nothing to do with Customer Name.
         in_part = profile.type != "number" and len(said) < len(name_words(link.name))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hushtable.analyst.linking.asked import cues_in
+from hushtable.analyst.linking.conditions import as_typed
 from hushtable.analyst.linking.links import ColumnLink, Offer
 from hushtable.analyst.linking.words import Word, identifier, places_in
 
@@ -37,7 +38,7 @@ def state_offers(
         if link.name not in tested and (state := _state(question, words, link)):
             name, test, lead = state
             places = link.places | (places_in(words, lead.span()) if lead else frozenset())
-            said = question[words[min(places)].start : words[max(places)].end]
+            said = as_typed(question, words, places)
             code = f"df[{link.name!r}]{test}"
             offers.append(Offer("condition", name, code, said, (link.name,), places))
     if (once := _ONCE.search(question)) and not re.search(r"(?i)\b(would|will)\b|@", question):

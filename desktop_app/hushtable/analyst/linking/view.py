@@ -24,6 +24,7 @@ from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
 
 MAX_JOINED = 4
+_PEOPLE = SYNONYMS["staff"] | SYNONYMS["client"]
 _UNMATCHED = re.compile(r"(?i)\b(never|without|no|not|\w+n['’]t)\b")
 _TWO_VERSIONS = re.compile(
     r"(?i)\b(two|both|other|second|between the) (tables?|files?|sheets?|versions?|lists?)\b"
@@ -60,12 +61,12 @@ class View:
 
 def things_in(*names: str) -> frozenset[str]:
     own = {stem(word) for name in names for word in name_words(name)}
-    people = SYNONYMS["staff"] | SYNONYMS["client"] | SYNONYMS["film"]
+    people = _PEOPLE | SYNONYMS["film"]
     return frozenset(own | {alike for word in own & people for alike in SYNONYMS[word]})
 
 
 def is_of_people(source: Source) -> bool:
-    return bool(things_in(source.name) & (SYNONYMS["staff"] | SYNONYMS["client"]))
+    return bool(things_in(source.name) & _PEOPLE)
 
 
 def own_columns(source: Source) -> tuple[ViewColumn, ...]:
@@ -116,17 +117,17 @@ def choose_view(question: str, words: Sequence[Word], sources: Sequence[Source])
     return replace(view, places=places)
 
 
+def _names_a_period(question: str) -> bool:
+    return bool(find_periods(question, Calendar(dt.date.today()), comparing=False))
+
+
 def _lacks_dealings(question: str, table: Source) -> bool:
     """A list of customers does not say what they spent, or when."""
     columns = own_columns(table)
     dated = any(
         c.profile.type == "date" and not re.search(r"(?i)birth|born|dob", c.name) for c in columns
     )
-    if (
-        not dated
-        and "born" not in question
-        and find_periods(question, Calendar(dt.date.today()), False)
-    ):
+    if not dated and "born" not in question and _names_a_period(question):
         return True
     return means_money(question, things_in(table.name)) and not any(
         c.profile.is_measure for c in columns
@@ -137,7 +138,7 @@ def _narrows(question: str, words: Sequence[Word], tables: Sequence[Source]) -> 
     """Whether only some of their rows are meant, as in "no orders in May"."""
     columns = [column for table in tables for column in own_columns(table)]
     dated = any(column.profile.type == "date" for column in columns)
-    periods = dated and find_periods(question, Calendar(dt.date.today()), comparing=False)
+    periods = dated and _names_a_period(question)
     return bool(periods or exact_values(question, words, columns))
 
 
@@ -170,10 +171,7 @@ def _evidence(
         if link.column.profile.is_id
         or (
             place in tables
-            and (
-                not link.column.profile.is_measure
-                or stem(link.name.lower()) in SYNONYMS["staff"] | SYNONYMS["client"]
-            )
+            and (not link.column.profile.is_measure or stem(link.name.lower()) in _PEOPLE)
         )
         else link.strength
         for link in link_columns(words, columns)
