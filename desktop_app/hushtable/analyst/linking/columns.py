@@ -187,7 +187,7 @@ def _match(
 
 
 def _stands_apart(word: Word, anchor: Word, words: Sequence[Word]) -> bool:
-    """A rep's sales are no Sales Rep, and the cheapest rent is no Cost Plus Rent."""
+    """An office's sales are no Sales Office, and the cheapest fuel is no Cost Plus Fuel."""
     first, last = sorted((word, anchor), key=lambda each: each.place)
     owned = any(w.plain == "s" and w.place == first.place + 1 for w in words)
     ranks = any(w.plain.endswith("est") and w.stem in lexicon.SYNONYMS for w in (word, anchor))
@@ -282,7 +282,7 @@ def _likeness(word: Word, part: str, name: str) -> float:
         return START
     if stem(full) in lexicon.SYNONYMS.get(word.stem, ()):
         return SYNONYM
-    # To be satisfied is to have Satisfaction.
+    # To be qualified is to have a Qualification.
     if word.plain.endswith("ed") and len(word.plain) > 7 and part.startswith(word.plain[:-3]):
         return SYNONYM
     letters = iter(word.plain)

@@ -249,7 +249,7 @@ def _named_month(match: re.Match[str], when: Calendar) -> Period | None:
 
 
 def _weekdays(match: re.Match[str], first: int, last: int) -> Period:
-    """ "Monday to Sunday" only says what a week is."""
+    """A run of all seven days only says what a week is."""
     days = [(first + step) % 7 for step in range((last - first) % 7 + 1)]
     code = f"{DATES}.dt.day_name().isin({[_WEEKDAYS[day].title() for day in days]})"
     return Period(match.span(), code if len(days) < 7 else "", recurs=True)
