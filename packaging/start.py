@@ -132,8 +132,8 @@ def main(arguments: list[str]) -> NoReturn:
     if sys.version_info < (3, 11) or os.name != "posix":
         sys.exit("Hushtable needs Python 3.11 or later, on Linux or macOS.")
     testing, gpu = arguments[:1] == ["--test"], gpu_option()
-    if not (VENV / "system.stamp").exists():
-        system_packages.provide()
+    if testing or not (VENV / "system.stamp").exists():
+        system_packages.provide(testing)
     try:
         recipe = f"{ROOT}{sys.version}{LOCK.read_text()}{(ROOT / 'pyproject.toml').read_text()}"
         once("packages", recipe, install_packages)

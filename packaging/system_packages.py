@@ -25,7 +25,7 @@ ELSEWHERE = {
 }
 
 
-def missing() -> list[str]:
+def missing(testing: bool = False) -> list[str]:
     if sys.platform != "linux":
         return []
     present = {
@@ -34,12 +34,17 @@ def missing() -> list[str]:
     present["g++"] = shutil.which("c++") is not None
     present["python3-venv"] = importlib.util.find_spec("ensurepip") is not None
     present["fonts-dejavu-core"] = any(Path("/usr/share/fonts").rglob("*.[ot]tf"))
+    if testing:
+        servers = Path("/usr/lib/postgresql").glob("*/bin/initdb")
+        present["postgresql"] = bool(shutil.which("initdb") or any(servers))
+        present["strace"] = shutil.which("strace") is not None
+        present["iproute2"] = shutil.which("ip") is not None
     return [package for package, there in present.items() if not there]
 
 
-def provide() -> None:
+def provide(testing: bool = False) -> None:
     """The command line works without Qt's libraries, so the set-up goes on either way."""
-    if not (packages := missing()):
+    if not (packages := missing(testing)):
         return
     command = f"apt-get update && apt-get install -y --no-install-recommends {' '.join(packages)}"
     if shutil.which("apt-get"):

@@ -1,20 +1,26 @@
 """Run code on tables, within limits, in a kernel that is replaced whenever it has to be."""
 
 import datetime as dt
-import os
 import threading
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
-import psutil
+import msgspec
 
 from hushtable_kernel import wire
+from hushtable_kernel.isolation import Isolation, probe
 from hushtable_kernel.launch import KernelProcess
-from hushtable_kernel.wire import Outcome
+from hushtable_kernel.memory import SharedRows, usual_limit
+from hushtable_kernel.wire import Call, Outcome, RemoteShape
 
 POLL_S = 0.03
 START_TIMEOUT_S = 90
+# A query may have to read a file of many gigabytes.
+CALL_TIME_FACTOR = 4
+
+# Does in the app what code asks for. It should give up once its second argument says so.
+Function = Callable[[Call, Callable[[], bool]], Outcome]
 
 
 class KernelError(Exception):
@@ -27,28 +33,49 @@ class CodeStoppedError(Exception):
 
 @dataclass(frozen=True)
 class Limits:
+    """Remote tables of up to `fetchable_rows` are fetched for code that SQL cannot follow."""
+
     timeout_s: float = 30
-    memory_bytes: int = max(2 << 30, psutil.virtual_memory().total // 3)
+    memory_bytes: int = usual_limit()
+    fetchable_rows: int = wire.MAX_FETCHED_ROWS
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What code can name."""
+
+    tables: Mapping[str, SharedRows] = field(default_factory=dict)
+    remote: Mapping[str, RemoteShape] = field(default_factory=dict)
+    functions: Mapping[str, Function] = field(default_factory=dict)
 
 
 class Kernel:
-    """`tables` maps a name to the descriptor of an Arrow IPC file. Starting does not block.
+    """Starting does not block. Each new process proves its `isolation` before it runs any code,
+    and code is screened if that falls short. Tests may turn either guard off.
 
     Code stands alone, so a kernel holds nothing worth saving: one that is stopped, or passes a
     limit, is killed, which also works on a loop in C.
     """
 
     def __init__(
-        self, tables: Mapping[str, int], limits: Limits | None = None, *, confined: bool = True
+        self,
+        contents: Contents | None = None,
+        limits: Limits | None = None,
+        *,
+        confined: bool = True,
+        screens: bool = True,
     ) -> None:
-        self._tables = {name: os.dup(descriptor) for name, descriptor in tables.items()}
-        self._table_bytes = sum(os.fstat(fd).st_size for fd in self._tables.values())
-        self._limits = limits or Limits()
-        self._confined = confined
+        self._contents, self._limits = contents or Contents(), limits or Limits()
+        self._blocks = {name: rows.block for name, rows in self._contents.tables.items()}
+        self._confined, self._screens = confined, screens
         self._turn = threading.Lock()
         self._closing = threading.Event()
-        self._ready = False
+        self._isolation: Isolation | None = None
         self._start()
+
+    def isolation(self, stop: threading.Event | None = None) -> Isolation:
+        with self._turn:
+            return self._ready(stop or threading.Event())
 
     def run(
         self,
@@ -61,21 +88,15 @@ class Kernel:
     ) -> Outcome:
         """Each of `extras` is more code, run in a namespace of its own; null if it fails."""
         stop = stop or threading.Event()
-        settings = {"today": (today or dt.date.today()).isoformat(), "max_rows": max_rows}
         with self._turn:
-            self._check(stop)
-            if self._ready and not self.process.is_alive():
-                self._restart()
-            if not self._ready:
-                if self._execute("", {}, settings, stop, START_TIMEOUT_S).error:
-                    self._restart()
-                    raise KernelError(
-                        "The process that runs code did not start. Try `hushtable doctor`."
-                    )
-                self._ready = True
+            screened = not self._ready(stop).complete and self._screens
+            cell = wire.Cell(
+                today or dt.date.today(), max_rows, screened, dict(self._contents.remote),
+                tuple(self._contents.functions), self._limits.fetchable_rows,
+            )  # fmt: skip
             try:
-                outcome = self._execute(code, extras or {}, settings, stop, self._limits.timeout_s)
-            except CodeStoppedError:
+                outcome = self._execute(code, extras or {}, cell, stop, self._limits.timeout_s)
+            except BaseException:
                 if not self._closing.is_set():
                     self._restart()
                 raise
@@ -84,21 +105,36 @@ class Kernel:
             return outcome
 
     def close(self) -> None:
-        if self._closing.is_set():
-            return
         self._closing.set()
         with self._turn:
             self.process.kill()
-            for descriptor in self._tables.values():
-                os.close(descriptor)
 
     def _start(self) -> None:
-        self.process = KernelProcess(self._tables, self._limits.memory_bytes, self._confined)
-        self._ready = False
+        self._isolation = None
+        try:
+            self.process = KernelProcess(self._blocks, self._limits.memory_bytes, self._confined)
+        except OSError as error:
+            raise KernelError(
+                f"The process that runs code could not start ({error.strerror})."
+            ) from error
 
     def _restart(self) -> None:
         self.process.kill()
         self._start()
+
+    def _ready(self, stop: threading.Event) -> Isolation:
+        def run_each(attempts: Mapping[str, str]) -> Mapping[str, object]:
+            outcome = self._execute("", attempts, wire.Cell(dt.date.today()), stop, START_TIMEOUT_S)
+            if outcome.error:
+                self._restart()
+                raise KernelError("The process that runs code did not start. Ask again.")
+            return outcome.extras
+
+        self._check(stop)
+        if not self.process.is_alive():
+            self._restart()
+        self._isolation = self._isolation or probe(run_each)
+        return self._isolation
 
     def _check(self, stop: threading.Event) -> None:
         if stop.is_set() or self._closing.is_set():
@@ -108,23 +144,51 @@ class Kernel:
         self,
         code: str,
         extras: Mapping[str, str],
-        settings: Mapping[str, object],
+        cell: wire.Cell,
         stop: threading.Event,
         timeout_s: float,
     ) -> Outcome:
         content = {"code": code, "silent": True, "user_expressions": dict(extras)}
-        request = self.process.send(content, dict(settings))
+        request = self.process.send(content, {"cell": msgspec.to_builtins(cell)})
         deadline = time.monotonic() + timeout_s
-        while (reply := self.process.receive(request, POLL_S)) is None:
+        last_call = time.monotonic() + timeout_s * CALL_TIME_FACTOR
+        queries: list[str] = []
+
+        def given_up() -> bool:
+            return stop.is_set() or self._closing.is_set() or time.monotonic() > last_call
+
+        while (message := self.process.receive(request, POLL_S)) is None or "prompt" in message:
+            if message:
+                started, call = time.monotonic(), wire.decode_call(message["prompt"])
+                function = self._contents.functions.get(call.name)
+                reply = function(call, given_up) if function else Outcome(error="No such function.")
+                self._check(stop)
+                if given_up():
+                    return _too_slow("The query or tool", timeout_s * CALL_TIME_FACTOR)
+                if reply.over_limit:
+                    return reply
+                queries += reply.queries
+                self.process.reply_to_call(wire.encode(reply))
+                deadline += time.monotonic() - started
             self._check(stop)
-            if not self.process.is_alive():
-                return Outcome(
-                    error="The process running the code ended unexpectedly.", over_limit=True
-                )
-            if time.monotonic() > deadline:
-                message = f"The code ran for more than {timeout_s:g} seconds, and was stopped."
-                return Outcome(error=message, over_limit=True)
-            # Shared mappings escape the kernel's own limit, and macOS ignores it.
-            if self.process.resident_bytes() > self._limits.memory_bytes + self._table_bytes:
-                return Outcome(error=wire.OUT_OF_MEMORY, over_limit=True)
-        return wire.decode(reply.get("outcome"))
+            if trouble := self._trouble(deadline, timeout_s):
+                return trouble
+        return replace(wire.decode(message.get("outcome")), queries=tuple(dict.fromkeys(queries)))
+
+    def _trouble(self, deadline: float, timeout_s: float) -> Outcome | None:
+        if not self.process.is_alive():
+            return Outcome(
+                error="The process running the code ended unexpectedly. Ask again.", over_limit=True
+            )
+        if time.monotonic() > deadline:
+            return _too_slow("The code", timeout_s)
+        # Shared mappings and files escape the kernel's own limit, and macOS ignores it.
+        allowed = self._limits.memory_bytes + sum(block.size for block in self._blocks.values())
+        if self.process.used_bytes() > allowed:
+            return Outcome(error=wire.OUT_OF_MEMORY, over_limit=True)
+        return None
+
+
+def _too_slow(what: str, seconds: float) -> Outcome:
+    message = f"{what} ran for more than {seconds:g} seconds, and was stopped."
+    return Outcome(error=message, over_limit=True)

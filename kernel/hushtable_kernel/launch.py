@@ -1,12 +1,10 @@
-"""One kernel process: how it is started, reached and ended. Each system needs its own way."""
+"""One kernel process: how it is started, reached and ended."""
 
 import contextlib
 import json
 import os
-import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -16,55 +14,84 @@ import zmq
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import KernelManager
 
+from hushtable_kernel import scratch
+from hushtable_kernel.memory import Block
 from hushtable_kernel.wire import MAX_MESSAGE_BYTES
-
-_SCRATCH_PREFIX = "hushtable-kernel-"
 
 
 class KernelProcess:
     """Every start gets a new, empty scratch folder, so nothing outlives a restart."""
 
-    def __init__(self, tables: Mapping[str, int], memory_bytes: int, confined: bool) -> None:
-        _sweep_abandoned_scratch()
-        self.scratch = Path(tempfile.mkdtemp(prefix=f"{_SCRATCH_PREFIX}{os.getpid()}-"))
-        lifeline, self._lifeline = os.pipe()
-        settings = {
-            "tables": dict(tables),
-            "memory_bytes": memory_bytes,
-            "confined": confined,
-            "lifeline": lifeline,
-        }
-        self._zmq: zmq.Context[Any] = zmq.Context()
-        self._zmq.setsockopt(zmq.MAXMSGSIZE, MAX_MESSAGE_BYTES)
-        self._zmq.setsockopt(zmq.RECONNECT_IVL, 20)
+    def __init__(self, tables: Mapping[str, Block], memory_bytes: int, confined: bool) -> None:
+        scratch.sweep_abandoned()
+        with contextlib.ExitStack() as undo:
+            self.scratch = scratch.new_scratch()
+            undo.callback(scratch.remove, self.scratch)
+            self._zmq: zmq.Context[Any] = zmq.Context()
+            undo.callback(self._zmq.destroy, linger=0)
+            self._zmq.setsockopt(zmq.MAXMSGSIZE, MAX_MESSAGE_BYTES)
+            self._zmq.setsockopt(zmq.RECONNECT_IVL, 20)
+            # Code could otherwise queue a thousand of the largest messages in the app's memory.
+            self._zmq.setsockopt(zmq.RCVHWM, 2)
+            self._start(tables, {"memory_bytes": memory_bytes, "confined": confined}, undo)
+            # The kernel finds the way back for a call by the identity of the request's sender.
+            identity = self._manager.session.bsession
+            self._shell = self._manager.connect_shell(identity=identity)
+            self._calls = self._manager.connect_stdin(identity=identity)
+            self._undo = undo.pop_all()
+
+    def _start(
+        self, tables: Mapping[str, Block], settings: dict[str, Any], undo: contextlib.ExitStack
+    ) -> None:
+        theirs, ours = os.pipe()
+        undo.callback(os.close, ours)
+        way: dict[str, Any] = {"transport": "ipc", "ip": str(self.scratch / "ipc")}
+        options: dict[str, Any] = {"pass_fds": [theirs, *(b.handle for b in tables.values())]}
+        if sys.platform == "win32":  # ZeroMQ has only TCP there.
+            way, options = {"transport_encryption": "required"}, {}
         self._manager = KernelManager(
-            transport="ipc",
-            ip=str(self.scratch / "ipc"),
-            connection_file=str(self.scratch / "connection.json"),
-            context=self._zmq,
+            connection_file=str(self.scratch / "connection.json"), context=self._zmq, **way
         )
-        command = [sys.executable, "-I", "-m", "hushtable_kernel.inside"]
+        given = json.dumps(settings | {"tables": dict(tables), "lifeline": theirs})
         self._manager._kernel_spec = KernelSpec(
-            argv=[*command, "{connection_file}", json.dumps(settings)], language="python"
+            argv=[
+                sys.executable,
+                "-I",
+                "-m",
+                "hushtable_kernel.inside",
+                "{connection_file}",
+                given,
+            ],
+            language="python",
+            metadata={"supported_encryption": ["curve"]},
         )
-        self._manager.start_kernel(
-            env=_environment(self.scratch),
-            cwd=str(self.scratch),
-            pass_fds=[lifeline, *tables.values()],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        os.close(lifeline)
-        self._shell = self._manager.connect_shell()
+        try:
+            self._manager.start_kernel(
+                env=_environment(self.scratch),
+                cwd=str(self.scratch),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                **options,
+            )
+        finally:
+            os.close(theirs)
         self._child: subprocess.Popen[bytes] = self._manager.provisioner.process  # type: ignore[union-attr]
         self.pid = self._child.pid
+        undo.callback(self._manager.cleanup_resources)
+        undo.callback(self._child.wait)
+        undo.callback(self._child.kill)
+        if sys.platform == "win32":
+            from hushtable_kernel.confinement.windows import tie_to_app
+
+            undo.callback(tie_to_app(self.pid).Close)
 
     def is_alive(self) -> bool:
         return self._child.poll() is None
 
-    def resident_bytes(self) -> int:
+    def used_bytes(self) -> int:
+        """Its memory, and the files in its folder."""
         with contextlib.suppress(psutil.Error):
-            return int(psutil.Process(self.pid).memory_info().rss)
+            return int(psutil.Process(self.pid).memory_info().rss) + scratch.size_of(self.scratch)
         return 0
 
     def send(self, content: dict[str, Any], metadata: dict[str, Any]) -> str:
@@ -73,33 +100,35 @@ class KernelProcess:
         session.send(self._shell, message)
         return str(message["msg_id"])
 
+    def reply_to_call(self, text: str) -> None:
+        self._manager.session.send(self._calls, "input_reply", {"value": text})
+
     def receive(self, request_id: str, timeout_s: float) -> dict[str, Any] | None:
-        """The reply's content, if it came in time. A garbled reply is an empty one."""
-        if not self._shell.poll(int(timeout_s * 1000)):
+        """The content of the reply or of a call, if one came in time. A garbled one is empty."""
+        if not (ready := zmq.select([self._shell, self._calls], [], [], timeout_s)[0]):
             return None
         try:
-            _, message = self._manager.session.recv(self._shell)
+            _, message = self._manager.session.recv(ready[0])
             assert message
             mine = message["parent_header"]["msg_id"] == request_id
             return dict(message["content"]) if mine else None
-        except (ValueError, TypeError, KeyError, RecursionError):
+        except (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError):
             return {}
 
     def kill(self) -> None:
-        self._child.kill()
-        self._child.wait()
-        self._manager.cleanup_resources()
-        self._zmq.destroy(linger=0)
-        os.close(self._lifeline)
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        self._undo.close()
 
 
-def _environment(scratch: Path) -> dict[str, str]:
-    # Old OpenBLAS builds need these on some processors. Nothing else of the app's is passed on.
-    kept = {name: value for name, value in os.environ.items() if name.startswith("OPENBLAS_")}
+def _environment(folder: Path) -> dict[str, str]:
+    # Old OpenBLAS builds need the first, Windows the second, and a frozen app the third to know
+    # that it is its own child. Nothing else of the app's is passed on.
+    needed = ("OPENBLAS_", "SYSTEMROOT", "_PYI_")
+    kept = {name: value for name, value in os.environ.items() if name.startswith(needed)}
+    if getattr(sys, "frozen", False) and sys.platform == "linux":
+        kept["LD_LIBRARY_PATH"] = getattr(sys, "_MEIPASS", "")
     return {
         **kept,
-        **dict.fromkeys(("HOME", "TMPDIR", "IPYTHONDIR"), str(scratch)),
+        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "IPYTHONDIR"), str(folder)),
         "LANG": "C.UTF-8",
         # Arrow's own pool reserves about a gigabyte of the memory limit.
         "ARROW_DEFAULT_MEMORY_POOL": "system",
@@ -107,11 +136,3 @@ def _environment(scratch: Path) -> dict[str, str]:
         "OMP_NUM_THREADS": "1",
         "JOBLIB_MULTIPROCESSING": "0",
     }
-
-
-def _sweep_abandoned_scratch() -> None:
-    """Remove what an app that was killed left behind."""
-    for folder in Path(tempfile.gettempdir()).glob(f"{_SCRATCH_PREFIX}*"):
-        owner = folder.name.removeprefix(_SCRATCH_PREFIX).partition("-")[0]
-        if owner.isdigit() and not psutil.pid_exists(int(owner)):
-            shutil.rmtree(folder, ignore_errors=True)

@@ -4,8 +4,12 @@ The reply to an `execute_request` carries one JSON string, an `_Envelope`. A val
 boolean, a number, a string, or a list or object of those. A table is an Arrow IPC stream of flat
 columns. Nothing is ever unpickled, and the app trusts none of it: code in the kernel can write
 any bytes it likes here.
+
+While it runs, code may send a `Call` as an `input_request`: a query, or a caller's tool. The app
+replies with an envelope.
 """
 
+import datetime as dt
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +20,9 @@ MAX_MESSAGE_BYTES = 128 << 20
 MAX_PRINTED_CHARS = 4_000
 MAX_ROWS = 10_000
 MAX_COLUMNS = 2_000
+MAX_FETCHED_ROWS = 200_000
+MAX_DEPTH = 6
+SQL = "sql"
 OUT_OF_MEMORY = "The code needed more memory than it may use, and was stopped."
 
 Scalar = None | bool | int | float | str
@@ -35,13 +42,42 @@ Value = Scalar | list[Any] | dict[str, Any] | ResultTable
 
 @dataclass(frozen=True)
 class Outcome:
-    """`extras` holds the values of the expressions that were asked for beside the code."""
+    """`extras` holds the values of the expressions that were asked for beside the code.
+
+    `queries` is the app's own record of the SQL that it ran, and never comes from the kernel.
+    """
 
     value: Value = None
     printed: str = ""
     error: str | None = None
     extras: dict[str, Any] = field(default_factory=dict)
     over_limit: bool = False
+    queries: tuple[str, ...] = ()
+
+
+class RemoteShape(msgspec.Struct, frozen=True):
+    """A table that stays in its database. If it is `fixed`, `rows` cannot be out of date."""
+
+    kinds: dict[str, str]
+    rows: int
+    fixed: bool
+
+
+class Cell(msgspec.Struct, frozen=True):
+    """What goes to the kernel with a piece of code."""
+
+    today: dt.date
+    max_rows: int = MAX_ROWS
+    screened: bool = False
+    remote: dict[str, RemoteShape] = {}
+    functions: tuple[str, ...] = ()
+    fetchable_rows: int = 0
+
+
+class Call(msgspec.Struct, frozen=True):
+    name: str
+    arguments: list[Any] = []
+    keywords: dict[str, Any] = {}
 
 
 class _Table(msgspec.Struct):
@@ -66,7 +102,22 @@ def encode(outcome: Outcome) -> str:
     envelope = _Envelope(
         value, table, outcome.printed, outcome.error, outcome.extras, outcome.over_limit
     )
-    return msgspec.json.encode(envelope).decode()
+    encoded = msgspec.json.encode(envelope)
+    if len(encoded) > MAX_MESSAGE_BYTES // 2:
+        return encode(Outcome(error="The result is too large to show."))
+    return encoded.decode()
+
+
+def encode_call(call: Call) -> str:
+    return msgspec.json.encode(call).decode()
+
+
+def decode_call(untrusted: Any) -> Call:
+    """Never raises: a call that breaks the format is one to no function."""
+    try:
+        return msgspec.json.decode(untrusted, type=Call)
+    except (TypeError, ValueError, RecursionError, msgspec.MsgspecError):
+        return Call("")
 
 
 def decode(untrusted: object) -> Outcome:
@@ -75,6 +126,7 @@ def decode(untrusted: object) -> Outcome:
         if not isinstance(untrusted, str):
             raise ValueError("not text")
         reply = msgspec.json.decode(untrusted, type=_Envelope)
+        check_depth([reply.value, reply.extras])
         return Outcome(
             _checked_table(reply.table) if reply.table else reply.value,
             reply.printed[: MAX_PRINTED_CHARS + 100],
@@ -84,6 +136,15 @@ def decode(untrusted: object) -> Outcome:
         )
     except (ValueError, OSError, RecursionError, msgspec.MsgspecError, pa.ArrowException):
         return Outcome(error="The code's result could not be read.")
+
+
+def check_depth(value: Any, depth: int = MAX_DEPTH + 1) -> None:
+    """Showing a value walks it, so one that nests without end is refused here."""
+    if isinstance(value, list | dict):
+        if not depth:
+            raise ValueError("nested too deeply")
+        for item in value.values() if isinstance(value, dict) else value:
+            check_depth(item, depth - 1)
 
 
 def is_flat(kind: pa.DataType) -> bool:
@@ -105,6 +166,8 @@ def flat_table(untrusted: bytes) -> pa.Table:
         raise ValueError("not a flat table")
     rows = reader.read_all()
     rows.validate(full=True)
+    if len(set(rows.column_names)) < rows.num_columns:
+        raise ValueError("two columns have one name")
     # Columns of nulls take no bytes, so the size of the message alone bounds nothing.
     if rows.num_rows * max(1, rows.num_columns) > MAX_MESSAGE_BYTES // 8:
         raise ValueError("too many cells")

@@ -6,14 +6,13 @@ import pytest
 
 from hushtable_kernel import wire
 from hushtable_kernel.client import CodeStoppedError, Kernel, Limits
-from hushtable_kernel.isolation import probe
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is confined")
 
 
 @pytest.fixture(scope="module")
 def limited():
-    with contextlib.closing(Kernel({}, Limits(timeout_s=3, memory_bytes=1 << 30))) as kernel:
+    with contextlib.closing(Kernel(None, Limits(timeout_s=3, memory_bytes=1 << 30))) as kernel:
         yield kernel
 
 
@@ -74,13 +73,13 @@ def test_stop_ends_code(limited, stop):
 @linux_only
 @pytest.mark.parametrize("confined", [True, False])
 def test_the_probe_is_refused_exactly_when_confined(confined):
-    with contextlib.closing(Kernel({}, confined=confined)) as kernel:
-        assert set(vars(probe(kernel)).values()) == {confined}
+    with contextlib.closing(Kernel(confined=confined)) as kernel:
+        assert set(vars(kernel.isolation()).values()) == {confined}
 
 
 def test_the_apps_environment_is_not_passed_on(monkeypatch):
     monkeypatch.setenv("A_SECRET", "marker")
-    with contextlib.closing(Kernel({})) as kernel:
+    with contextlib.closing(Kernel()) as kernel:
         assert kernel.run("import os\n'A_SECRET' in os.environ").value is False
     assert not kernel.process.scratch.exists()
 

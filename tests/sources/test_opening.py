@@ -9,9 +9,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from hushtable.sources.display import plain_rows
-from hushtable.sources.opening import Opener, OpeningStoppedError
+from hushtable.sources.opening import Opener
 from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.reading import limits
+from hushtable.sources.worker_process import OpeningStoppedError
 
 
 def parquet():

@@ -10,8 +10,9 @@ from functools import cached_property
 
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.links import Offer
+from hushtable.analyst.tools import Tool
 from hushtable.computation.pandas_code import read_pandas
-from hushtable.computation.terms import Measure, Term, find
+from hushtable.computation.terms import Computation, Measure, Term, columns, constants, find
 from hushtable.sources.source import Source
 from hushtable_kernel.client import Kernel
 from hushtable_kernel.wire import MAX_ROWS, Outcome, Value
@@ -47,6 +48,9 @@ class Attempt:
 
     @cached_property
     def literals(self) -> list[object]:
+        if 'sql("' in self.written:
+            ends = (end for rows in find(Computation, self.computed) for end in rows.kept or ())
+            return [*columns(self.computed), *constants(self.computed), *ends]
         return [node.value for node in _nodes(self.written) if isinstance(node, ast.Constant)]
 
     @cached_property
@@ -66,6 +70,7 @@ class Desk:
     sources: Sequence[Source]
     today: dt.date
     stop: threading.Event
+    tools: Sequence[Tool] = ()
 
     def run(
         self, code: str, extras: Mapping[str, str] | None = None, max_rows: int = MAX_ROWS
@@ -75,15 +80,13 @@ class Desk:
         )
 
     def read(self, code: str) -> Term:
-        return read_pandas(
-            code, {s.name: [c.name for c in s.profile.columns] for s in self.sources}
-        )
+        tables = {s.name: [c.name for c in s.profile.columns] for s in self.sources}
+        return read_pandas(code, tables, [tool.name for tool in self.tools])
 
     def attempt(self, brief: Brief, written: str, logprob: float = 0) -> Attempt:
         offers = used_offers(brief.offers, written)
-        code = (
-            _imports(written) + brief.view.setup + "".join(offer.line for offer in offers) + written
-        )
+        setup = brief.view.setup * (bool(offers) or not written.startswith("answer = sql("))
+        code = _imports(written) + setup + "".join(offer.line for offer in offers) + written
         return Attempt(written, code, offers, self.run(code), self.read(code), logprob)
 
 

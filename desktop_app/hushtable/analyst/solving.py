@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Generator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from hushtable.analyst.attempt import Attempt, Desk, assigned
 from hushtable.analyst.guidance import Guidance
@@ -10,21 +10,28 @@ from hushtable.analyst.judging import declining, search
 from hushtable.analyst.judging.checks import Judged, judge
 from hushtable.analyst.judging.faults import CLEAR
 from hushtable.analyst.linking.brief import Brief
-from hushtable.analyst.prompting import script
+from hushtable.analyst.prompting import queries, script
 from hushtable.analyst.steps import Action, Observation, Step, Thought
 from hushtable.analyst.telling.figures import preview
 from hushtable_models.requests import Completion, Model, Prompt, Request
 
+# After a query that took this long, other candidates are not worth theirs.
+COSTLY_S = 4
+
 
 @dataclass
 class Solver:
-    """`gave_up` is the model's own reason, if it said that the tables cannot tell."""
+    """`gave_up` is the model's own reason, if it said that the tables cannot tell.
+
+    It writes pandas, or else `in_sql`.
+    """
 
     model: Model
     guidance: Guidance
     desk: Desk
     brief: Brief
     prompt: Prompt
+    in_sql: bool = False
     actions: int = 0
     gave_up: str | None = None
     candidates: list[Judged] = field(default_factory=list)
@@ -69,7 +76,10 @@ class Solver:
         return search.best_of(self.candidates) if self.candidates else None
 
     def _write(self, openings: list[str] | None = None) -> list[Completion]:
-        request = script.code_request(self.prompt, self.brief, self.guidance, openings or ())
+        if self.in_sql:
+            request = queries.query_request(self.prompt, self.guidance)
+        else:
+            request = script.code_request(self.prompt, self.brief, self.guidance, openings or ())
         return self.model.write(request, self.desk.stop)
 
     def _completed(self, code: str) -> str:
@@ -88,7 +98,10 @@ class Solver:
         return f"{code}\nanswer = {{{', '.join(f'{name!r}: {name}' for name in names)}}}"
 
     def _act(self, code: str, logprob: float) -> Generator[Step, None, Attempt]:
+        started = time.monotonic()
         attempt = self.desk.attempt(self.brief, code, logprob)
+        if time.monotonic() - started > COSTLY_S and attempt.outcome.queries:
+            self.guidance = replace(self.guidance, candidates=0)
         yield from self._show(attempt)
         return attempt
 

@@ -40,6 +40,20 @@ class Context:
 
 
 @dataclass(frozen=True)
+class Citation:
+    """`quote` is the sentence of the `passage` that answers."""
+
+    file: str
+    page: int
+    quote: str
+    passage: str
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, page {self.page}"
+
+
+@dataclass(frozen=True)
 class Answer:
     """`figure` is a single value as people write it, and `rows_code` gives the rows behind it.
 
@@ -62,6 +76,7 @@ class Answer:
     steps: int = 0
     seconds: float = 0
     today: dt.date | None = None
+    citations: tuple[Citation, ...] = ()
     context: Context | None = field(default=None, repr=False, compare=False)
 
 

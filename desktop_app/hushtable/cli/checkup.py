@@ -10,18 +10,17 @@ from hushtable.cli import models
 from hushtable.cli.terminal import CommandError, print_json, results
 from hushtable.workspace.home import home
 from hushtable_kernel.client import Kernel, KernelError
-from hushtable_kernel.isolation import probe
 from hushtable_models import hardware
 
 
 def report(model: str | None, json: bool) -> None:
     with (
         models.started_if_any(model, yes=False) as loaded,
-        contextlib.closing(Kernel({})) as kernel,
+        contextlib.closing(Kernel()) as kernel,
     ):
         backend = loaded and loaded.process.wait_loaded(threading.Event())
         try:
-            isolation = probe(kernel)
+            isolation = kernel.isolation()
         except KernelError as error:
             raise CommandError(
                 "The process that runs code did not start on this system."
@@ -42,14 +41,11 @@ def report(model: str | None, json: bool) -> None:
         "notice": backend and backend.notice,
     }
     if json:
-        print_json(facts | {"isolation": asdict(isolation)})
+        print_json(facts | {"isolation": asdict(isolation), "screened": not isolation.complete})
         return
     for name, fact in facts.items():
         if fact is not None:
             results.print(
                 f"{name.replace('_', ' '):<18}{', '.join(fact) if isinstance(fact, list) else fact}"
             )
-    for name, refused in asdict(isolation).items():
-        results.print(
-            f"{name.replace('_', ' '):<18}{'refused to code' if refused else 'NOT refused to code'}"
-        )
+    results.print("\n".join(["", "What code was tried on, just now:", *isolation.lines]))

@@ -9,12 +9,15 @@ from typer import Argument, Option
 
 from hushtable.cli import models
 from hushtable.cli.terminal import Json, Model, Yes, clear_errors
+from hushtable.sources.opening import Origin, origin_of
 from hushtable.sources.options import ColumnType, DateOrder, DecimalMark, ImportOptions
 
 COMMANDS = ("ask", "suggest", "inspect", "run", "eval", "models", "doctor")
 _READING = "How files are read (worked out when left unsaid)"
 
-Sources = Annotated[list[Path], Argument(metavar="SOURCE...", help="Files or folders.")]
+Sources = Annotated[
+    list[str], Argument(metavar="SOURCE...", help="Files, folders or database URLs.")
+]
 Today = Annotated[
     dt.datetime | None, Option(formats=["%Y-%m-%d"], help="The date that 'last month' counts from.")
 ]
@@ -46,6 +49,10 @@ def _about(show: Annotated[bool, Option("--version", help="Show the version.")] 
         raise typer.Exit
 
 
+def _origins(sources: list[str]) -> list[Origin]:
+    return [origin_of(source) for source in sources]
+
+
 def _options(
     separator: str | None, encoding: str | None, header_row: int | None,
     decimal: DecimalMark | None, date_order: DateOrder | None, types: list[str] | None,
@@ -66,11 +73,11 @@ def _options(
 
 @app.command(hidden=True)
 @clear_errors
-def window(sources: Annotated[list[Path] | None, Argument()] = None, model: Model = None) -> None:
+def window(sources: Annotated[list[str] | None, Argument()] = None, model: Model = None) -> None:
     """Open the window."""
     from hushtable.ui.application import run
 
-    raise typer.Exit(run(sources or [], model))
+    raise typer.Exit(run(_origins(sources or []), model))
 
 
 @app.command()
@@ -86,12 +93,19 @@ def ask(
 ) -> None:  # fmt: skip
     """Answer questions about files."""
     # The model loads while the rest is imported and the files are read.
-    with models.started(model, yes, sources) as loaded:
+    with models.started(model, yes, _origins(sources)) as loaded:
         from hushtable.cli import questions
 
         options = _options(separator, encoding, header_row, decimal, date_order, types)
         questions.ask(
-            sources, options, loaded, question, note or [], today and today.date(), chart, json
+            _origins(sources),
+            options,
+            loaded,
+            question,
+            note or [],
+            today and today.date(),
+            chart,
+            json,
         )
 
 
@@ -109,8 +123,8 @@ def suggest(
     from hushtable.cli import questions
 
     options = _options(separator, encoding, header_row, decimal, date_order, types)
-    with models.started_if_any(model, yes, sources) as loaded:
-        questions.suggest(sources, options, loaded, count, out, json)
+    with models.started_if_any(model, yes, _origins(sources)) as loaded:
+        questions.suggest(_origins(sources), options, loaded, count, out, json)
 
 
 @app.command()
@@ -126,7 +140,10 @@ def inspect(
     from hushtable.cli import files
 
     files.inspect(
-        sources, _options(separator, encoding, header_row, decimal, date_order, types), data, json
+        _origins(sources),
+        _options(separator, encoding, header_row, decimal, date_order, types),
+        data,
+        json,
     )
 
 
@@ -143,7 +160,7 @@ def run(
     from hushtable.cli import questions
 
     options = _options(separator, encoding, header_row, decimal, date_order, types)
-    questions.run(sources, options, code, today and today.date(), json)
+    questions.run(_origins(sources), options, code, today and today.date(), json)
 
 
 @app.command("eval")

@@ -17,6 +17,7 @@ from hushtable.cli.models import Loaded
 from hushtable.cli.questions import NEVER, opened
 from hushtable.cli.scoring import is_right
 from hushtable.cli.terminal import CommandError, print_json, printable, remarks, results
+from hushtable.sources.opening import Origin, origin_of
 from hushtable.sources.options import ImportOptions
 from hushtable.workspace.plain_data import Json, answer_json
 
@@ -34,7 +35,7 @@ class Task(msgspec.Struct, frozen=True):
 @dataclass(frozen=True)
 class Case:
     task: Task
-    files: tuple[Path, ...]
+    files: tuple[Origin, ...]
     key: Json
 
 
@@ -60,7 +61,10 @@ def read_cases(file: Path) -> list[Case]:
             cases.append(
                 Case(
                     task,
-                    tuple(file.parent / name for name in task.files),
+                    tuple(
+                        file.parent / o if isinstance(o := origin_of(name), Path) else o
+                        for name in task.files
+                    ),
                     msgspec.json.decode(line),
                 )
             )

@@ -1,34 +1,36 @@
 """Opening files from the command line, and `hushtable inspect`."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hushtable.cli.terminal import CommandError, print_json, printable, remarks, results
 from hushtable.sources.display import plain_rows, show_cell
-from hushtable.sources.opening import Opener
+from hushtable.sources.opening import Opener, Origin
 from hushtable.sources.options import ImportOptions
+from hushtable.sources.source import Document, RemoteTable, Table
+from hushtable.workspace.home import load_settings
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from hushtable.sources.source import Table
-
 SHOWN_ROWS = 50
 
 
-def open_all(paths: Sequence[Path], options: ImportOptions) -> list["Table"]:
+def _read(paths: Sequence[Origin], options: ImportOptions) -> tuple[list["Table"], list[str]]:
+    with Opener(memory_bytes=load_settings().memory_gb << 30) as opener:
+        return opener.open_all(paths, options)
+
+
+def open_all(paths: Sequence[Origin], options: ImportOptions) -> list["Table"]:
     """An answer from only some of the files would be a wrong answer."""
-    with Opener() as opener:
-        tables, problems = opener.open_all(paths, options)
+    tables, problems = _read(paths, options)
     if problems:
         raise CommandError("\n".join(problems))
     return tables
 
 
-def inspect(paths: Sequence[Path], options: ImportOptions, data: bool, json: bool) -> None:
-    with Opener() as opener:
-        tables, problems = opener.open_all(paths, options)
+def inspect(paths: Sequence[Origin], options: ImportOptions, data: bool, json: bool) -> None:
+    tables, problems = _read(paths, options)
     if json and tables:
         print_json({"tables": [_table_json(table, data) for table in tables]})
     for table in () if json else tables:
@@ -73,4 +75,5 @@ def _table_json(table: "Table", data: bool) -> dict[str, Any]:
         "rows": table.profile.rows,
         "notes": table.notes,
         "columns": [{"name": column.name, "type": column.type} for column in table.profile.columns],
-    } | ({"data": plain_rows(table.rows.arrow)} if data else {})
+        "kind": {RemoteTable: "queried", Document: "document"}.get(type(table), "loaded"),
+    } | ({"data": plain_rows(table.rows.arrow), "whole": table.is_whole} if data else {})

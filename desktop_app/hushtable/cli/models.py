@@ -18,6 +18,7 @@ from hushtable.cli.terminal import (
     remarks,
     results,
 )
+from hushtable.sources.opening import Origin
 from hushtable.workspace.home import load_settings, model_store, prompt_cache, usual_model
 from hushtable_models import hardware
 from hushtable_models.catalogue import Entry, catalogue, recommended
@@ -35,9 +36,9 @@ class Loaded:
 
 
 @contextlib.contextmanager
-def started(name: str | None, yes: bool, sources: Sequence[Path] = ()) -> Iterator[Loaded]:
+def started(name: str | None, yes: bool, sources: Sequence[Origin] = ()) -> Iterator[Loaded]:
     """A mistyped file name is reported before gigabytes are fetched for it."""
-    if sources and not any(path.exists() for path in sources):
+    if sources and not any(not isinstance(each, Path) or each.exists() for each in sources):
         raise CommandError(f"{sources[0]} was not found. Check its name and folder.")
     store = model_store()
     if name:
@@ -49,7 +50,7 @@ def started(name: str | None, yes: bool, sources: Sequence[Path] = ()) -> Iterat
 
 
 def started_if_any(
-    name: str | None, yes: bool, sources: Sequence[Path] = ()
+    name: str | None, yes: bool, sources: Sequence[Origin] = ()
 ) -> contextlib.AbstractContextManager[Loaded | None]:
     return (
         started(name, yes, sources)

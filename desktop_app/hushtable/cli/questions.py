@@ -13,7 +13,9 @@ from hushtable.cli.files import open_all, print_rows
 from hushtable.cli.models import Loaded
 from hushtable.cli.terminal import CommandError, print_json, printable, remarks, results
 from hushtable.sources.names import table_name
+from hushtable.sources.opening import Origin
 from hushtable.sources.options import ImportOptions
+from hushtable.workspace.home import limits_of, load_settings
 from hushtable.workspace.plain_data import answer_json, chart_json
 from hushtable.workspace.workspace import Workspace
 from hushtable_kernel.client import KernelError
@@ -25,9 +27,9 @@ NEVER = threading.Event()
 
 @contextlib.contextmanager
 def opened(
-    paths: Sequence[Path], options: ImportOptions, loaded: Loaded | None
+    paths: Sequence[Origin], options: ImportOptions, loaded: Loaded | None
 ) -> Iterator[Workspace]:
-    with contextlib.closing(Workspace()) as workspace:
+    with contextlib.closing(Workspace(limits_of(load_settings()))) as workspace:
         workspace.set_tables(open_all(paths, options))
         try:
             if loaded:
@@ -44,7 +46,7 @@ def opened(
 
 
 def ask(
-    paths: Sequence[Path], options: ImportOptions, loaded: Loaded, questions: Sequence[str],
+    paths: Sequence[Origin], options: ImportOptions, loaded: Loaded, questions: Sequence[str],
     notes: list[str], today: dt.date | None, chart_file: Path | None, json: bool,
 ) -> None:  # fmt: skip
     if chart_file and chart_file.suffix.lower() not in (".png", ".svg", ".pdf"):
@@ -67,7 +69,7 @@ def ask(
 
 
 def run(
-    paths: Sequence[Path], options: ImportOptions, code: str, today: dt.date | None, json: bool
+    paths: Sequence[Origin], options: ImportOptions, code: str, today: dt.date | None, json: bool
 ) -> None:
     with opened(paths, options, None) as workspace:
         workspace.today = today
@@ -78,20 +80,15 @@ def run(
 
 
 def suggest(
-    paths: Sequence[Path],
+    paths: Sequence[Origin],
     options: ImportOptions,
     loaded: Loaded | None,
     count: int,
     folder: Path | None,
     json: bool,
 ) -> None:
-    charts: list[Chart] = []
     with opened(paths, options, loaded) as workspace:
-        tables = sorted(workspace.tables, key=lambda table: table.profile.rows)[-count:]
-        for place, table in enumerate(tables):
-            charts[:0] = workspace.suggest(
-                table, (count - len(charts)) // (len(tables) - place), NEVER
-            )
+        charts = workspace.suggest_for_all(count, NEVER)
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
     for number, chart in enumerate(charts, 1):

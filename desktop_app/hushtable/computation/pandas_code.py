@@ -29,16 +29,19 @@ _DATE_PARTS = {"year", "month", "day", "quarter", "hour", "date", "days", "dayof
 _WRAPPERS = {"list", "float", "int", "str", "bool", "round", "print", "dict", "to_datetime"}
 
 
-def read_pandas(code: str, tables: Mapping[str, Collection[str]]) -> Term:
+def read_pandas(
+    code: str, tables: Mapping[str, Collection[str]], tools: Collection[str] = ()
+) -> Term:
     """What the code's value is. `tables` gives each table's column names."""
     try:
-        return _Reader(tables).run(ast.parse(code))
+        return _Reader(tables, tools).run(ast.parse(code))
     except (SyntaxError, ValueError, RecursionError):
         return Opaque()
 
 
 class _Reader:
-    def __init__(self, tables: Mapping[str, Collection[str]]) -> None:
+    def __init__(self, tables: Mapping[str, Collection[str]], tools: Collection[str]) -> None:
+        self._tables, self._tools = tables, tools
         self._columns = {name for names in tables.values() for name in names}
         self._names: dict[str, Term] = {name: Computation((name,)) for name in tables}
         if len(tables) == 1:
@@ -235,6 +238,14 @@ class _Reader:
 
     def _function(self, call: Call) -> Term:
         match call.method, call.arguments:
+            case "sql", (Constant(str(query)),):
+                from hushtable.computation.sql_code import read_sql
+
+                return read_sql(query, self._tables)
+            case name, _ if name in self._tools:
+                return Operation("tool", (Constant(name), *call.terms))
+            case "reconcile", (Computation() as before, Computation() as after, Constant(key)):
+                return Computation((*before.tables, *after.tables), (str(key),))
             case "len", (only,):
                 return self._length(only)
             case "Timestamp", (Constant(str()) as day,):

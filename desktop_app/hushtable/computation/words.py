@@ -165,6 +165,8 @@ class _Describer:
                 return f"no cell{' of ' * bool(parts)}{listed(parts)} is empty"
             case "named values":
                 return "; ".join(f"{k}: {v}" for k, v in zip(parts[::2], parts[1::2], strict=True))
+            case "tool":
+                return f"the tool {parts[0]}" + f", given {listed(parts[1:])}" * bool(parts[1:])
             case "list":
                 return "; ".join(parts)
         if name.startswith("row "):

@@ -6,7 +6,19 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-_RESERVED = {"df", "pd", "np", "today", "answer", "rows", *keyword.kwlist, *dir(builtins)}
+_RESERVED = {
+    "df",
+    "pd",
+    "np",
+    "today",
+    "answer",
+    "rows",
+    "sql",
+    "tally",
+    "rows_of",
+    *keyword.kwlist,
+    *dir(builtins),
+}
 MAX_NAME_CHARS = 40
 
 

@@ -1,34 +1,29 @@
-"""Open files through the source worker."""
+"""Open files and databases through the source worker."""
 
 import contextlib
 import os
-import select
-import socket
-import subprocess
-import sys
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
-from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
-import msgspec
-
+from hushtable.sources.databases.address import Address, is_address
 from hushtable.sources.names import table_name
 from hushtable.sources.options import ImportOptions, UnreadableFileError
-from hushtable.sources.source import SharedRows, Table
-from hushtable.sources.wire import Finished, Found, Job, Message, Progress
+from hushtable.sources.source import Document, RemoteTable, Table, stamp_of
+from hushtable.sources.wire import Finished, Found, Job, Progress
+from hushtable.sources.worker_process import WorkerProcess
+from hushtable_kernel.memory import usual_limit
 
 EXTENSIONS = (
     ".csv", ".tsv", ".txt", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods",
     ".parquet", ".json", ".jsonl", ".ndjson", ".gz",
+    ".sqlite", ".sqlite3", ".db", ".duckdb", ".pdf", ".md", ".markdown",
 )  # fmt: skip
 MAX_FOLDER_FILES = 200
-POLL_S = 0.05
 
-
-class OpeningStoppedError(Exception):
-    """The person cancelled."""
+Origin = Path | Address
 
 
 def files_in(path: Path) -> list[Path]:
@@ -51,141 +46,124 @@ def files_in(path: Path) -> list[Path]:
     return files
 
 
-def stamp_of(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
+def origin_of(text: str) -> Origin:
+    if not is_address(text):
+        return Path(text)
+    url = Address(text).parsed()
+    in_a_file = url.get_backend_name() in ("sqlite", "duckdb")
+    return Path(url.database or "") if in_a_file else Address(text)
 
 
 class Opener:
-    """One worker for a batch of files, replaced if a file kills it."""
+    """One worker for a batch of files, replaced if a file kills it.
+
+    `problems` gathers a sentence for each file that was passed over.
+    """
 
     def __init__(
         self,
         stop: threading.Event | None = None,
         progress: Callable[[str, float], None] = lambda _name, _fraction: None,
+        memory_bytes: int = 0,
     ) -> None:
         self._stop = stop or threading.Event()
         self._progress = progress
-        self._start()
+        self._worker = WorkerProcess()
+        self._memory_bytes = memory_bytes or usual_limit()
+        self.problems: list[str] = []
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, _kind: type | None, _error: BaseException | None, _trace: TracebackType | None
-    ) -> None:
-        self._end()
+    def __exit__(self, *_error: object) -> None:
+        self._worker.close()
 
     def open(
         self,
-        path: Path,
+        origin: Origin,
         options: ImportOptions,
         taken: Collection[str] = (),
         text: str | None = None,
     ) -> list[Table]:
-        """The file's tables, named apart from `taken`. With `text`, `path` only names the cells."""
-        label = bytes(path.name, errors="replace", encoding="utf-8").decode()
+        """Its tables, named apart from `taken`. With `text`, `origin` only names the cells."""
+        facts: dict[str, Any] = {"options": options, "pasted": text}
+        if isinstance(origin, Address):
+            label = facts["address"] = origin.public
+            job = Job(b"", options, self._memory_bytes, url=origin.url)
+        else:
+            label = origin.name.encode(errors="replace").decode()
+            job = Job(bytes(origin), options, self._memory_bytes, text)
+            if text is None:
+                facts |= {"path": origin.absolute(), "stamp": stamp_of(origin)}
         # A worker may die of something other than the file, so the file gets a second chance.
         for _ in range(2):
-            if (tables := self._read(path, label, options, taken, text)) is not None:
+            if (tables := self._read(job, label, taken, facts)) is not None:
                 return tables
             self._restart()
         raise UnreadableFileError(
             f"{label} could not be read: it is damaged or too large. Save it again as CSV or xlsx."
         )
 
-    def _read(
+    def open_all(
         self,
-        path: Path,
-        label: str,
+        origins: Iterable[Origin],
         options: ImportOptions,
-        taken: Collection[str],
-        text: str | None,
+        taken: Collection[str] = (),
+        known: Collection[Path | None] = (),
+    ) -> tuple[list[Table], list[str]]:
+        """The tables of everything that opens, and the `problems`.
+
+        A file is read once, however often it is named, and not at all if it is `known`.
+        """
+        tables: list[Table] = []
+        for origin in dict.fromkeys(origins):
+            with self._noting_problems():
+                for each in [origin] if isinstance(origin, Address) else files_in(origin):
+                    seen = {*known, *(table.path for table in tables)}
+                    with self._noting_problems():
+                        if isinstance(each, Address) or each.absolute() not in seen:
+                            tables += self.open(each, options, {*taken, *(t.name for t in tables)})
+        return tables, self.problems
+
+    @contextlib.contextmanager
+    def _noting_problems(self) -> Iterator[None]:
+        try:
+            yield
+        except UnreadableFileError as error:
+            self.problems.append(str(error))
+
+    def _read(
+        self, job: Job, label: str, taken: Collection[str], facts: dict[str, Any]
     ) -> list[Table] | None:
         """None if the worker died."""
-        assert self._worker.stdin
-        stamp = stamp_of(path) if text is None else None
-        with contextlib.suppress(BrokenPipeError):
-            self._worker.stdin.write(msgspec.json.encode(Job(bytes(path), options, text)) + b"\n")
-            self._worker.stdin.flush()
         tables: list[Table] = []
-        for message in self._messages():
+        left_out: list[str] = []
+        for message in self._worker.do(job, self._stop.is_set):
             match message:
                 case Progress(fraction):
                     self._progress(label, fraction)
-                case Found(title, sheet, notes, profile):
-                    rows = SharedRows(socket.recv_fds(self._channel, 1, 1)[1][0])
+                case Found(problem=str(problem)):
+                    self._worker.take(message.block)
+                    left_out.append(problem)
+                case Found(title):
                     name = table_name(title, {*taken, *(table.name for table in tables)})
-                    origin = path.absolute() if text is None else None
-                    tables.append(
-                        Table(name, profile, rows, notes, origin, sheet, options, text, stamp)
-                    )
+                    tables.append(self._table(name, message, facts))
                 case Finished(None):
-                    return tables
+                    return [replace(t, notes=(*t.notes, *left_out)) for t in tables[:1]] + tables[
+                        1:
+                    ]
                 case Finished(error):
                     self._restart()
                     raise UnreadableFileError(f"{label} {error}")
         return None
 
-    def open_all(
-        self,
-        paths: Iterable[Path],
-        options: ImportOptions,
-        taken: Collection[str] = (),
-        known: Collection[Path | None] = (),
-    ) -> tuple[list[Table], list[str]]:
-        """The tables of every file that opens, and a sentence for each that does not.
-
-        A file is read once, however often it is named, and not at all if it is `known`.
-        """
-        tables: list[Table] = []
-        problems = []
-        for path in paths:
-            try:
-                files = files_in(path)
-            except UnreadableFileError as error:
-                files = []
-                problems.append(str(error))
-            for file in files:
-                if file.absolute() in {*known, *(table.path for table in tables)}:
-                    continue
-                try:
-                    tables += self.open(file, options, {*taken, *(t.name for t in tables)})
-                except UnreadableFileError as error:
-                    problems.append(str(error))
-        return tables, problems
-
-    def _messages(self) -> Iterator[Message]:
-        assert self._worker.stdout
-        output, pending = self._worker.stdout.fileno(), b""
-        while not self._stop.is_set():
-            if not select.select([output], [], [], POLL_S)[0]:
-                continue
-            if not (data := os.read(output, 1 << 20)):
-                return
-            *lines, pending = (pending + data).split(b"\n")
-            yield from (msgspec.json.decode(line, type=Message) for line in lines)
-        raise OpeningStoppedError
-
-    def _start(self) -> None:
-        self._channel, theirs = socket.socketpair()
-        with theirs:
-            self._worker = subprocess.Popen(
-                [sys.executable, "-P", "-m", "hushtable.sources.worker", str(theirs.fileno())],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,  # A traceback can quote cells.
-                pass_fds=[theirs.fileno()],
-            )
+    def _table(self, name: str, found: Found, facts: dict[str, Any]) -> Table:
+        parts = (name, found.profile, self._worker.take(found.block), found.notes)
+        facts = facts | {"sheet": found.sheet, "keys": found.keys, "description": found.description}
+        if found.remote:
+            return RemoteTable(*parts, remote=found.remote, **facts)
+        return (Document if found.is_document else Table)(*parts, **facts)
 
     def _restart(self) -> None:
-        self._end()
-        self._start()
-
-    def _end(self) -> None:
-        self._worker.kill()
-        self._worker.communicate()
-        self._channel.close()
+        self._worker.close()
+        self._worker = WorkerProcess()

@@ -24,3 +24,11 @@ class ImportOptions(Struct, frozen=True):
 
 class UnreadableFileError(Exception):
     """Its message names the cause and the next move."""
+
+
+class QueryError(Exception):
+    """A `lasting` one is the source's fault, such as a lost connection, and not the query's."""
+
+    def __init__(self, message: str, lasting: bool = False) -> None:
+        super().__init__(message)
+        self.lasting = lasting

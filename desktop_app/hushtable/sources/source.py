@@ -1,16 +1,15 @@
-"""A source, and its one kind so far: a table loaded into shared memory."""
+"""A source, and its kinds: a loaded table, one that stays in its database, and a document."""
 
-import mmap
-import os
-import weakref
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from hushtable.sources.options import ImportOptions
+from hushtable.sources.options import ImportOptions, QueryError
 from hushtable.sources.profile import Profile
+from hushtable.sources.wire import ForeignKey, Remote
+from hushtable_kernel.memory import SharedRows
 
 # Imported when rows are first needed, which `inspect` may never do.
 if TYPE_CHECKING:
@@ -27,6 +26,16 @@ class Source(Protocol):
     def profile(self) -> Profile: ...
 
     @property
+    def description(self) -> str:
+        """What its database says of it and its columns."""
+
+    @property
+    def is_whole(self) -> bool:
+        """If not, `values` and `find` may know only the first rows."""
+
+    def declared_key(self, parent: "Source") -> ForeignKey | None: ...
+
+    @property
     def duplicate_rows(self) -> int:
         """How many rows repeat an earlier row in every column."""
 
@@ -39,26 +48,12 @@ class Source(Protocol):
     def page(self, start: int, count: int) -> "pa.Table": ...
 
 
-class SharedRows:
-    """An Arrow file in anonymous memory, mapped read-only. Owns its descriptor."""
-
-    def __init__(self, descriptor: int) -> None:
-        self.descriptor = descriptor
-        weakref.finalize(self, os.close, descriptor)
-
-    @cached_property
-    def arrow(self) -> "pa.Table":
-        import pyarrow as pa
-
-        mapped = pa.py_buffer(mmap.mmap(self.descriptor, 0, access=mmap.ACCESS_READ))
-        return pa.ipc.open_file(mapped).read_all()
-
-
 @dataclass(frozen=True, eq=False)
 class Table:
     """`name` is what code calls it. Cells from the clipboard have `pasted` in place of a `path`.
 
-    `stamp` is the file's size and time of change when it was read.
+    `stamp` is the file's size and time of change when it was read. One from a server has its
+    `address`, without the password, and its name there as its `sheet`.
     """
 
     name: str
@@ -70,6 +65,21 @@ class Table:
     options: ImportOptions = field(default_factory=ImportOptions)
     pasted: str | None = None
     stamp: tuple[int, int] | None = None
+    address: str | None = None
+    keys: tuple[ForeignKey, ...] = ()
+    description: str = ""
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.rows.arrow.num_rows >= self.profile.rows)
+
+    def declared_key(self, parent: Source) -> ForeignKey | None:
+        if not isinstance(parent, Table) or (parent.path, parent.address) != (
+            self.path,
+            self.address,
+        ):
+            return None
+        return next((key for key in self.keys if key.table == parent.sheet), None)
 
     @cached_property
     def duplicate_rows(self) -> int:
@@ -92,3 +102,42 @@ class Table:
 
     def page(self, start: int, count: int) -> "pa.Table":
         return self.rows.arrow.slice(start, count)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RemoteTable(Table):
+    """It stays in its database or file, and is queried there. `rows` are only its first."""
+
+    remote: Remote
+
+    @cached_property
+    def duplicate_rows(self) -> int:
+        """Not looked for in a large table: that would cost more than any answer."""
+        return super().duplicate_rows if self.is_whole else 0
+
+    def values(self, column: str, limit: int) -> list[str]:
+        return self.remote.values.get(column, [])[:limit] or super().values(column, limit)
+
+    def find(self, column: str, texts: Collection[str]) -> list[str]:
+        if column not in self.remote.values:
+            return super().find(column, texts)
+        return [value for value in self.remote.values[column] if value.lower() in texts]
+
+    def check_unchanged(self) -> None:
+        """Its profile and its conversions were made for the file as it was."""
+        if self.path and (stamp := stamp_of(self.path)) != self.stamp:
+            change = "has changed. Open it again" if stamp else "is gone. Put it back, or close it"
+            raise QueryError(f"{self.path.name} {change}.", lasting=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Document(Table):
+    """Its rows are passages of text, each with its page. They are searched, and code never sees them."""
+
+
+def stamp_of(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns

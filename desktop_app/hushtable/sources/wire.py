@@ -1,20 +1,58 @@
 """Messages between the app and the source worker: one JSON object a line.
 
-Each table's rows travel apart, as a descriptor sent over a socket just before its line.
+Rows travel apart, in shared memory. A descriptor is sent over a socket just before its line.
 """
+
+from typing import Literal
 
 from msgspec import Struct
 
 from hushtable.sources.options import ImportOptions
 from hushtable.sources.profile import Profile
+from hushtable_kernel.memory import Block
 
 
-class Job(Struct):
-    """`text` holds pasted cells; `path` is then only their name."""
+class Connection(Struct, frozen=True):
+    """A server's `url` holds its password, so it goes to the worker and nowhere else."""
+
+    kind: Literal["server", "sqlite", "duckdb", "large file"]
+    files: tuple[bytes, ...] = ()
+    url: str = ""
+    memory_bytes: int = 0
+
+    def __repr__(self) -> str:
+        return f"Connection({self.kind})"
+
+
+class Job(Struct, tag=True):
+    """Open a file, or else the `url`. `text` holds pasted cells; `path` is then only their name."""
 
     path: bytes
     options: ImportOptions
+    memory_bytes: int
     text: str | None = None
+    url: str | None = None
+
+
+class Query(Struct, tag=True):
+    connection: Connection
+    sql: str
+    timeout_s: float
+
+
+class ForeignKey(Struct, frozen=True):
+    column: str
+    table: str
+    label: str
+
+
+class Remote(Struct, frozen=True):
+    """`relation` is the table as a SELECT. `values` has all values of some columns."""
+
+    connection: Connection
+    dialect: str
+    relation: str
+    values: dict[str, list[str]]
 
 
 class Progress(Struct, tag=True):
@@ -22,14 +60,29 @@ class Progress(Struct, tag=True):
 
 
 class Found(Struct, tag=True):
+    """A table, unless there was a `problem` with it."""
+
     title: str
-    sheet: str | None
-    notes: tuple[str, ...]
-    profile: Profile
+    sheet: str | None = None
+    notes: tuple[str, ...] = ()
+    profile: Profile = Profile(0, ())
+    remote: Remote | None = None
+    keys: tuple[ForeignKey, ...] = ()
+    description: str = ""
+    is_document: bool = False
+    problem: str | None = None
+    block: Block = Block(-1, 0)
+
+
+class Result(Struct, tag=True):
+    block: Block
 
 
 class Finished(Struct, tag=True):
+    """A `lasting` error is the source's, and no other query would fare better."""
+
     error: str | None = None
+    lasting: bool = False
 
 
-Message = Progress | Found | Finished
+Message = Progress | Found | Result | Finished

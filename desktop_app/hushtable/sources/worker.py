@@ -1,14 +1,15 @@
 """The source worker. A parser that crashes, hangs or is cancelled takes only this process."""
 
-import fcntl
 import os
 import queue
 import signal
 import socket
 import sys
-import tempfile
 import threading
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -28,60 +29,90 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import pyarrow as pa  # noqa: E402
 
-from hushtable.sources.options import UnreadableFileError  # noqa: E402
-from hushtable.sources.reading.files import read_tables  # noqa: E402
+from hushtable.sources import wire  # noqa: E402
+from hushtable.sources.databases.engines import connect  # noqa: E402
+from hushtable.sources.options import QueryError, UnreadableFileError  # noqa: E402
+from hushtable.sources.reading.files import queried_as, read_tables  # noqa: E402
 from hushtable.sources.reading.profiling import profile  # noqa: E402
-from hushtable.sources.wire import Finished, Found, Job, Message, Progress  # noqa: E402
+from hushtable.sources.reading.records import flat_columns  # noqa: E402
+from hushtable_kernel import memory  # noqa: E402
+from hushtable_kernel.wire import MAX_FETCHED_ROWS  # noqa: E402
+
+_connected = cache(connect)
 
 
-def _send(message: Message) -> None:
+def _send(message: wire.Message) -> None:
     sys.stdout.buffer.write(msgspec.json.encode(message) + b"\n")
     sys.stdout.buffer.flush()
 
 
-def _share(table: pa.Table, channel: socket.socket) -> None:
-    with (
-        os.fdopen(os.memfd_create("table", os.MFD_ALLOW_SEALING), "w+b")
-        if sys.platform == "linux"
-        else tempfile.TemporaryFile()
-    ) as file:
-        with pa.ipc.new_file(file, table.schema) as writer:
-            writer.write_table(table)
-        file.flush()
-        if sys.platform == "linux":
-            seals = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_GROW
-            fcntl.fcntl(file, fcntl.F_ADD_SEALS, seals)
-        socket.send_fds(channel, [b"t"], [file.fileno()])
+def _report(fraction: float) -> None:
+    _send(wire.Progress(fraction))
 
 
-def _work(job: Job, channel: socket.socket) -> str | None:
+def _tables(job: wire.Job) -> Iterator[tuple[pa.Table, wire.Found]]:
     path = Path(os.fsdecode(job.path))
+    kind = None if job.url or job.text is not None else queried_as(path, job.memory_bytes)
+    if kind or job.url:
+        from hushtable.sources.databases.listing import read_database
+
+        # Half of the limit is DuckDB's: it does not count all that it uses.
+        files = (bytes(path.absolute()),) if kind else ()
+        connection = wire.Connection(kind or "server", files, job.url or "", job.memory_bytes // 2)
+        yield from read_database(connection, job.options, _report)
+        return
+    for table in read_tables(path, job.options, job.text, _report):
+        summary, notes = profile(table.rows, table.units), tuple(table.notes)
+        yield (
+            table.rows,
+            wire.Found(table.title, table.sheet, notes, summary, is_document=table.is_document),
+        )
+
+
+def _results(query: wire.Query) -> Iterator[tuple[pa.Table, wire.Result]]:
+    rows = _connected(query.connection).fetch(query.sql, MAX_FETCHED_ROWS + 1, query.timeout_s)
+    yield flat_columns(rows), wire.Result(memory.Block(-1, 0))
+
+
+def _work(
+    job: wire.Job | wire.Query, channel: socket.socket | None, kept: list[Any]
+) -> wire.Finished:
     try:
-        for table in read_tables(path, job.options, job.text, lambda done: _send(Progress(done))):
-            summary = profile(table.rows, table.units)
+        for rows, message in _tables(job) if isinstance(job, wire.Job) else _results(job):
             pa.default_memory_pool().release_unused()
-            _share(table.rows, channel)
-            _send(Found(table.title, table.sheet, tuple(table.notes), summary))
+            block, holder = memory.filled(rows)
+            if channel:
+                with holder:
+                    socket.send_fds(channel, [b"t"], [int(block.handle)])
+            else:
+                kept.append(holder)
+            _send(msgspec.structs.replace(message, block=block))
     except UnreadableFileError as error:
-        return str(error)
+        return wire.Finished(str(error))
+    except QueryError as error:
+        lead = "could not be opened. " * isinstance(job, wire.Job)
+        return wire.Finished(f"{lead}{error}", error.lasting)
     except MemoryError:
-        return "is too large for this computer's memory. Open a part of it."
-    return None
+        return wire.Finished("is too large for this computer's memory. Open a part of it.")
+    return wire.Finished()
 
 
-def _listen(jobs: queue.SimpleQueue[Job]) -> None:
+def _listen(jobs: queue.SimpleQueue[wire.Job | wire.Query]) -> None:
     for line in sys.stdin.buffer:
-        jobs.put(msgspec.json.decode(line, type=Job))
+        jobs.put(msgspec.json.decode(line, type=wire.Job | wire.Query))
     os._exit(0)  # The app has gone, perhaps killed: do not outlive it.
 
 
 def main(descriptor: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    channel = socket.socket(fileno=int(descriptor))
-    jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
+    # On Windows memory goes by name, and is kept here until the app has mapped it.
+    channel = None if sys.platform == "win32" else socket.socket(fileno=int(descriptor))
+    jobs: queue.SimpleQueue[wire.Job | wire.Query] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
-    while True:
-        _send(Finished(_work(jobs.get(), channel)))
+    kept: list[Any] = []
+    while job := jobs.get():
+        kept.clear()
+        _send(_work(job, channel, kept))
 
 
 if __name__ == "__main__":

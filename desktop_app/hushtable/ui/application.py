@@ -6,21 +6,22 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
+from hushtable.sources.opening import Origin
 from hushtable.ui import theme
 from hushtable.ui.tasks import Task, explain
 from hushtable.ui.widgets import app_icon
 from hushtable.ui.window import Window
 from hushtable.workspace.home import load_settings
+from hushtable_kernel.scratch import sweep_abandoned
 
 COLLECT_EVERY_MS = 2000
 
 
-def start(app: QApplication, sources: Sequence[Path], model: str | None) -> Window:
+def start(app: QApplication, sources: Sequence[Origin], model: str | None) -> Window:
     settings = load_settings()
     # Qt's own file dialog would keep a history of folders, outside the app's reach.
     for kind in (QSettings.Format.NativeFormat, QSettings.Format.IniFormat):
@@ -29,6 +30,7 @@ def start(app: QApplication, sources: Sequence[Path], model: str | None) -> Wind
     app.setWindowIcon(app_icon())
     theme.dress(app, settings.theme)
     window = Window(settings)
+    Task(window, lambda _: sweep_abandoned())
     app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(settings.theme))
     window.show()
     window.models.start(model)
@@ -39,7 +41,7 @@ def start(app: QApplication, sources: Sequence[Path], model: str | None) -> Wind
     return window
 
 
-def run(sources: Sequence[Path], model: str | None) -> int:
+def run(sources: Sequence[Origin], model: str | None) -> int:
     app = QApplication(sys.argv[:1])
     window = start(app, sources, model)
     # A traceback may quote a cell, and a desktop keeps what apps print in its log.

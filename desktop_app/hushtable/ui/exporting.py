@@ -101,7 +101,7 @@ class Exporter:
         def write(file: Path) -> None:
             from hushtable.workspace.exports.notebook import save_notebook
 
-            save_notebook(self._work.workspace.tables, list(self._work.workspace.answers), file)
+            save_notebook(self._work.workspace.data, list(self._work.workspace.answers), file)
 
         if file := self.choose_file("Analysis", {"Jupyter notebook": ".ipynb"}):
             self._write(

@@ -41,6 +41,7 @@ def add_menus(window: "Window") -> None:
     )
     add(file, "&New workspace", lambda: window.after_saving(work.new), "Ctrl+N")
     add(file, "&Open…", window.choose_files, "Ctrl+O")
+    add(file, "Connect to a &database…", window.connect_database, "Ctrl+D")
     recent = file.addMenu("Open &recent")
     recent.aboutToShow.connect(partial(_list_recent, recent, window))
     add(file, "Replace the table’s &file…", window.sidebar.replace_chosen, when=has_tables)

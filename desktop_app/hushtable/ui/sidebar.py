@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
 from hushtable.sources.browsing import outline
-from hushtable.sources.source import Table
+from hushtable.sources.source import Document, Table
 from hushtable.ui.data.outline import outline_picture
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
@@ -73,13 +73,18 @@ class Sidebar(QFrame):
         self.tree.blockSignals(True)
         self.tree.clear()
         for table in self._tables:
-            item = QTreeWidgetItem(self.tree, [table.name, f"{table.profile.rows:,} rows"])
+            item = QTreeWidgetItem(self.tree, [table.name, _size(table)])
             font = item.font(0)
             font.setBold(True)
             item.setFont(0, font)
             item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             item.setToolTip(
-                0, tooltip("\n".join([str(table.path or "Pasted cells"), *table.notes[:8]]))
+                0,
+                tooltip(
+                    "\n".join(
+                        [str(table.path or table.address or "Pasted cells"), *table.notes[:8]]
+                    )
+                ),
             )
         self.tree.blockSignals(False)
         self._list_columns()
@@ -94,7 +99,9 @@ class Sidebar(QFrame):
             item = self.tree.topLevelItem(place)
             assert item
             item.takeChildren()
-            if each is table:
+            if each is table and isinstance(each, Document):
+                self.tree.setCurrentItem(item)
+            elif each is table:
                 item.addChildren(
                     [QTreeWidgetItem([c.name]) for c in each.profile.columns[:MAX_LISTED_COLUMNS]]
                 )
@@ -119,8 +126,16 @@ class Sidebar(QFrame):
         menu.popup(self.tree.viewport().mapToGlobal(position))
 
 
+def _size(table: Table) -> str:
+    if isinstance(table, Document):
+        pages = table.profile.columns[0].high
+        return f"{pages} pages" if pages != 1 else "document"
+    return f"{table.profile.rows:,} rows"
+
+
 def _outlines(table: Table, task: Task) -> list[list[int]]:
-    columns = table.profile.columns[:MAX_LISTED_COLUMNS]
+    """None are drawn from only the first rows."""
+    columns = table.profile.columns[:MAX_LISTED_COLUMNS] if table.is_whole else ()
     return [
         [] if c.is_id or task.stop.is_set() else outline(c, table.rows.arrow[c.name])
         for c in columns

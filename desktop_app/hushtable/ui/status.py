@@ -6,7 +6,7 @@ from hushtable.ui.state.models import Models
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import label, tooltip
-from hushtable_kernel.isolation import Isolation, probe
+from hushtable_kernel.isolation import Isolation
 
 NOTICE_MS = 6000
 
@@ -31,23 +31,22 @@ class Status(QStatusBar):
             self._isolation = isolation
             self._refresh()
 
-        if self._work.workspace.tables:
-            Task(self, lambda _: probe(self._work.workspace.kernel), found, self._work.problem.emit)
+        workspace = self._work.workspace
+        if workspace.tables:
+            Task(self, lambda _: workspace.kernel.isolation(), found, self._work.problem.emit)
 
     def _refresh(self) -> None:
         isolation = self._isolation
+        connected = any(table.address for table in self._work.workspace.tables)
+        network = ["Getting a model"] * bool(self._models.fetching)
+        network += ["Connected to a database"] * connected
         facts = [
-            "Getting a model" if self._models.fetching else "Offline",
+            *(network or ["Offline"]),
             isolation and ("Code isolated" if isolation.complete else "Code NOT fully isolated"),
             self._models.status,
             self._work.settings.private and "Private mode",
         ]
         self.facts.setText("   ·   ".join(fact for fact in facts if fact))
         if isolation:
-            lines = (
-                f"{name.replace('_', ' ').capitalize()}: {'refused' if refused else 'NOT refused'}"
-                for name, refused in vars(isolation).items()
-            )
-            self.facts.setToolTip(
-                tooltip("\n".join(["The code that answers you was tested just now.", *lines]))
-            )
+            lines = ["The code that answers you was tested on this computer.", *isolation.lines]
+            self.facts.setToolTip(tooltip("\n".join(lines)))

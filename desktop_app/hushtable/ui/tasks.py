@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from hushtable.charts.spec import ChartError
 from hushtable.sources.browsing import FilterError
-from hushtable.sources.opening import OpeningStoppedError
 from hushtable.sources.options import UnreadableFileError
+from hushtable.sources.worker_process import OpeningStoppedError
 from hushtable.workspace.workspace import STOPPED
 from hushtable.workspace.writing import SavingError
 from hushtable_kernel.client import KernelError

@@ -57,7 +57,11 @@ class ModelOffer(QFrame):
 
 class Welcome(QWidget):
     def __init__(
-        self, offer: ModelOffer, open_files: Callable[[], object], open_sample: Callable[[], object]
+        self,
+        offer: ModelOffer,
+        open_files: Callable[[], object],
+        connect: Callable[[], object],
+        open_sample: Callable[[], object],
     ) -> None:
         super().__init__()
         zone, icon = frame("drop"), label()
@@ -65,7 +69,7 @@ class Welcome(QWidget):
         texts = (
             label("Drop a spreadsheet here", "title"),
             label(
-                "Excel, CSV, a folder of them, or cells pasted from the clipboard.\nAsk in plain words. Nothing leaves this computer.",
+                "Excel, CSV, a database file, a PDF, a folder of them, or pasted cells.\nAsk in plain words. Nothing leaves this computer.",
                 "muted",
             ),
         )
@@ -74,6 +78,7 @@ class Welcome(QWidget):
         buttons = row(
             STRETCH,
             button("Open…", open_files, "primary"),
+            button("Connect to a database…", connect),
             button("Try a sample", open_sample),
             STRETCH,
             margin=8,

@@ -22,10 +22,12 @@ from PySide6.QtWidgets import (
 )
 
 from hushtable.samples import SAMPLE
-from hushtable.sources.opening import EXTENSIONS
+from hushtable.sources.databases.address import Address
+from hushtable.sources.opening import EXTENSIONS, Origin
 from hushtable.ui.ask.tab import AskTab
 from hushtable.ui.charts.tab import ChartsTab
 from hushtable.ui.data.tab import DataTab
+from hushtable.ui.dialogs.connecting import ConnectDialog
 from hushtable.ui.dialogs.models import ModelsDialog
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.menus import add_menus
@@ -39,10 +41,10 @@ from hushtable.ui.strips import Banner, ProgressStrip
 from hushtable.ui.welcome import ModelOffer, Welcome
 from hushtable.ui.widgets import ask_person, column
 from hushtable.workspace import home
-from hushtable.workspace.file_format import SUFFIX
+from hushtable.workspace.file_format import SUFFIX, SavedSource
 from hushtable.workspace.home import Settings
 
-_OPENABLE = f"Spreadsheets and workspaces ({' '.join(f'*{suffix}' for suffix in (*EXTENSIONS, SUFFIX))});;All files (*)"
+_OPENABLE = f"Data, documents and workspaces ({' '.join(f'*{suffix}' for suffix in (*EXTENSIONS, SUFFIX))});;All files (*)"
 
 
 class Window(QMainWindow):
@@ -77,6 +79,7 @@ class Window(QMainWindow):
             Welcome(
                 ModelOffer(self.models, self.show_models),
                 self.choose_files,
+                lambda: self.connect_database(),
                 lambda: self.open([SAMPLE]),
             )
         )
@@ -104,13 +107,19 @@ class Window(QMainWindow):
         self.sidebar.column_chosen.connect(self._show_column)
         self._refresh()
 
-    def open(self, paths: Sequence[Path]) -> None:
+    def open(self, origins: Sequence[Origin]) -> None:
         self.problems.hide()
+        paths = [origin for origin in origins if isinstance(origin, Path)]
         saved = [path for path in paths if path.suffix.lower() == SUFFIX]
         if saved:
             self.after_saving(lambda: self.work.load(saved[0].absolute()))
         if others := [path for path in paths if path not in saved]:
             self.work.open(others)
+        for address in (origin for origin in origins if isinstance(origin, Address)):
+            self.work.connect_to(address)
+
+    def connect_database(self, address: str = "") -> None:
+        ConnectDialog(self.work, self, address).open()
 
     def choose_files(self) -> None:
         self.open(
@@ -218,6 +227,10 @@ class Window(QMainWindow):
         )[0]
         return Path(name) if name else None
 
+    def _find_file(self, source: SavedSource) -> None:
+        if path := self._choose_file():
+            self.work.read_again(source, path)
+
     def _show_column(self, place: int) -> None:
         self.tabs.setCurrentWidget(self.data)
         self.data.show_column(place)
@@ -237,10 +250,12 @@ class Window(QMainWindow):
         work = self.work
         if work.missing:
             source, reason = work.missing[0]
-            self.outdated.say(reason, {
-                "Find the file…": lambda: work.read_again(source, path) if (path := self._choose_file()) else None,
-                "Go on without it": lambda: work.remove(source.name),
-            })  # fmt: skip
+            ways: dict[str, Callable[[], object]] = (
+                {"Connect…": lambda: self.connect_database(source.address or "")}
+                if source.address
+                else {"Find the file…": lambda: self._find_file(source)}
+            )
+            self.outdated.say(reason, ways | {"Go on without it": lambda: work.remove(source.name)})
         elif changed := work.changed_on_disk():
             self.outdated.say(
                 f"{changed[0].name} has changed since it was read.",

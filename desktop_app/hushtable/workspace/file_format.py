@@ -12,7 +12,7 @@ import msgspec
 import pyarrow as pa
 from msgspec import Struct
 
-from hushtable.analyst.steps import Answer, Status
+from hushtable.analyst.steps import Answer, Citation, Status
 from hushtable.charts.spec import Chart, ChartSpec
 from hushtable.sources.options import ColumnType, ImportOptions
 from hushtable.sources.profile import Column
@@ -25,7 +25,10 @@ MAX_BYTES = 512 << 20
 
 
 class SavedSource(Struct, frozen=True):
-    """`nearby` is the path from the workspace file's folder, for when the two move together."""
+    """`nearby` is the path from the workspace file's folder, for when the two move together.
+
+    A server's `address` never holds its password.
+    """
 
     name: str
     columns: dict[str, ColumnType]
@@ -35,6 +38,7 @@ class SavedSource(Struct, frozen=True):
     sheet: str | None = None
     stamp: tuple[int, int] | None = None
     pasted: str | None = None
+    address: str | None = None
 
 
 class _Chart(Struct, frozen=True):
@@ -71,6 +75,7 @@ class _Turn(Struct, frozen=True):
     steps: int
     seconds: float
     today: dt.date | None
+    citations: tuple[Citation, ...] = ()
 
 
 class _Heading(Struct, frozen=True):

@@ -22,6 +22,9 @@ def answer_json(answer: Answer) -> Json:
         "doubt": answer.doubt,
         "sources": list(answer.sources),
         "code": answer.code,
+        "citations": [
+            {"file": each.file, "page": each.page, "quote": each.quote} for each in answer.citations
+        ],
         "chart": answer.chart and chart_json(answer.chart),
         "steps": answer.steps,
         "seconds": round(answer.seconds, 3),

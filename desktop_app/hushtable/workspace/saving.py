@@ -1,19 +1,22 @@
 """Take a workspace's picture, and find its sources again. Nothing here runs saved code."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
 
+from hushtable.sources.databases.address import Address
+from hushtable.sources.names import table_name
 from hushtable.sources.opening import Opener
-from hushtable.sources.options import UnreadableFileError
+from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.source import Table
 from hushtable.workspace.file_format import Saved, SavedSource
 from hushtable.workspace.workspace import Workspace
 
 PASTED = Path("Pasted cells")
+Read = dict[tuple[Path, str, str | None], list[Table]]
 
 
 @dataclass(frozen=True)
@@ -50,15 +53,28 @@ def source_of(table: Table, folder: Path | None = None) -> SavedSource:
     nearby = Path(os.path.relpath(table.path, folder)).as_posix() if table.path and folder else None
     path = str(table.path) if table.path else None
     return SavedSource(
-        table.name, columns, table.options, path, nearby, table.sheet, table.stamp, table.pasted
+        table.name,
+        columns,
+        table.options,
+        path,
+        nearby,
+        table.sheet,
+        table.stamp,
+        table.pasted,
+        table.address,
     )
 
 
 def reopen_all(sources: Sequence[SavedSource], folder: Path, opener: Opener) -> Reopened:
     found = Reopened([], [], [])
+    read: Read = {}
     for source in sources:
+        if source.address:
+            # A workspace may come from anyone, and must not make the app use the network.
+            found.missing.append((source, f"{source.address} is not connected."))
+            continue
         try:
-            table = reopen(source, opener, _whereabouts(source, folder))
+            table = reopen(source, opener, _whereabouts(source, folder), read)
         except UnreadableFileError as error:
             found.missing.append((source, str(error)))
             continue
@@ -68,11 +84,37 @@ def reopen_all(sources: Sequence[SavedSource], folder: Path, opener: Opener) -> 
     return found
 
 
-def reopen(source: SavedSource, opener: Opener, path: Path | None = None) -> Table:
-    """The source read again, or `path` read in its place: either way under the same name."""
+def reconnect(
+    address: Address, known: Sequence[SavedSource], opener: Opener, taken: Collection[str]
+) -> list[Table]:
+    """A server's tables. Those that were `known` keep their names, which saved code uses."""
+    names = {source.sheet: source.name for source in known if source.address == address.public}
+    tables: list[Table] = []
+    for table in opener.open(address, ImportOptions()):
+        free = table_name(table.name, {*taken, *names.values(), *(each.name for each in tables)})
+        tables.append(replace(table, name=names.get(table.sheet, free)))
+    return tables
+
+
+def reopen(
+    source: SavedSource,
+    opener: Opener,
+    path: Path | None = None,
+    read: Read | None = None,
+) -> Table:
+    """The source read again, or `path` read in its place: either way under the same name.
+
+    `read` remembers files from one call to the next, since one may hold many tables.
+    """
     text = source.pasted if path is None else None
     file = path or (Path(source.path) if source.path else PASTED)
-    tables = opener.open(file, msgspec.structs.replace(source.options, sheet=None), text=text)
+    options, read = (
+        msgspec.structs.replace(source.options, sheet=None),
+        {} if read is None else read,
+    )
+    if (reading := (file, repr(options), text)) not in read:
+        read[reading] = opener.open(file, options, text=text)
+    tables = read[reading]
     # Next month's workbook may call its sheet after next month.
     named = [table for table in tables if table.sheet == source.sheet]
     alike = [

@@ -16,13 +16,16 @@ from hushtable.analyst.guidance import GUIDANCE, Guidance
 from hushtable.analyst.ideas import ideas
 from hushtable.analyst.steps import Answer, Step
 from hushtable.analyst.telling.answers import plain_answer
+from hushtable.analyst.tools import Tool
 from hushtable.charts import suggestions
 from hushtable.charts.data import draw
 from hushtable.charts.spec import Chart, ChartError, ChartSpec
-from hushtable.sources.source import Table
+from hushtable.sources.databases.client import Databases
+from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.workspace.exports.tables import as_table
-from hushtable_kernel.client import CodeStoppedError, Kernel, KernelError, Limits
-from hushtable_kernel.wire import ResultTable
+from hushtable.workspace.functions import contents_of
+from hushtable_kernel.client import CALL_TIME_FACTOR, CodeStoppedError, Kernel, KernelError, Limits
+from hushtable_kernel.wire import MAX_FETCHED_ROWS, ResultTable
 from hushtable_models.errors import CancelledError, ModelError
 from hushtable_models.requests import Model
 
@@ -43,17 +46,25 @@ class Workspace:
         self.model: Model | None = None
         self.guidance: Guidance = GUIDANCE["free"]
         self.limits = limits
+        self.tools: tuple[Tool, ...] = ()
         self._kernel: Kernel | None = None
+        self._databases = Databases((), 0)
         self._changing = threading.RLock()
 
     @property
     def kernel(self) -> Kernel:
         with self._changing:
             if self._kernel is None:
-                self._kernel = Kernel(
-                    {table.name: table.rows.descriptor for table in self.tables}, self.limits
-                )
+                limits = self.limits or Limits()
+                remote = (table for table in self.tables if isinstance(table, RemoteTable))
+                self._databases = Databases(remote, limits.timeout_s * CALL_TIME_FACTOR)
+                self._kernel = Kernel(contents_of(self.data, self._databases, self.tools), limits)
             return self._kernel
+
+    @property
+    def data(self) -> list[Table]:
+        """The tables that are not documents."""
+        return [table for table in self.tables if not isinstance(table, Document)]
 
     def set_tables(self, tables: Iterable[Table]) -> None:
         """Code stands alone, so a new set of tables simply gets a new kernel."""
@@ -67,6 +78,7 @@ class Workspace:
         with self._changing:
             if self._kernel:
                 self._kernel.close()
+            self._databases.close()
             self._kernel = None
 
     def prepare(self, stop: threading.Event) -> None:
@@ -160,11 +172,15 @@ class Workspace:
     def rule_charts(
         self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()
     ) -> Iterator[Chart]:
-        return suggestions.suggest(table, self._desk(stop).run, [chart.spec for chart in shown])
+        if _invites_charts(table):
+            specs = [chart.spec for chart in shown]
+            yield from suggestions.suggest(table, self._desk(stop).run, specs)
 
     def model_charts(
         self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()
     ) -> Iterator[Chart]:
+        if not _invites_charts(table):
+            return
         specs = [chart.spec for chart in shown]
         analyst = self._analyst()
         for chart in ideas(analyst.model, analyst.prompt, self._desk(stop), table):
@@ -183,14 +199,31 @@ class Workspace:
         ruled = list(islice(self.rule_charts(table, stop, [*shown, *own]), count - len(own)))
         return [*ruled[:1], *own, *ruled[1:]]
 
+    def suggest_for_all(self, count: int, stop: threading.Event) -> list[Chart]:
+        """Shared out among the largest tables."""
+        charts: list[Chart] = []
+        tables = sorted(filter(_invites_charts, self.tables), key=lambda t: t.profile.rows)
+        tables = tables[-count:] if count > 0 else []
+        for place, table in enumerate(tables):
+            charts[:0] = self.suggest(table, (count - len(charts)) // (len(tables) - place), stop)
+        return charts
+
     def _desk(self, stop: threading.Event) -> Desk:
-        return Desk(self.kernel, self.tables, self.today or dt.date.today(), stop)
+        return Desk(self.kernel, self.data, self.today or dt.date.today(), stop, self.tools)
 
     def _analyst(self) -> Analyst:
         if self.model is None:
             raise ModelError("There is no model yet. Get one under Models.")
         if not self.tables:
             raise ModelError("Open a file first.")
+        documents = [table for table in self.tables if isinstance(table, Document)]
         return Analyst(
-            self.model, self.guidance, self.kernel, self.tables, tuple(self.notes), self.sample_rows
-        )
+            self.model, self.guidance, self.kernel, self.data, tuple(self.notes), self.sample_rows,
+            documents, self.tools,
+        )  # fmt: skip
+
+
+def _invites_charts(table: Table) -> bool:
+    """Nobody asked for suggestions, so they must not keep a database busy."""
+    large = isinstance(table, RemoteTable) and table.profile.rows > MAX_FETCHED_ROWS
+    return not (large or isinstance(table, Document))

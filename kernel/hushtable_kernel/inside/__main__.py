@@ -2,37 +2,26 @@
 
 import json
 import sys
-import time
 from pathlib import Path
+
+from hushtable_kernel import confinement
 
 
 def main(connection_file: str, settings_json: str) -> None:
-    settings = json.loads(settings_json)
-    confined = sys.platform == "linux" and settings["confined"]
-    if sys.platform == "linux":
-        from hushtable_kernel.inside import linux
+    settings, scratch = json.loads(settings_json), Path.cwd()
+    system = confinement.for_this_system()
+    system.die_with_app(settings["lifeline"])
+    system.limit_resources(settings["memory_bytes"])
+    if settings["confined"]:
+        system.before_threads(scratch)
 
-        linux.die_with_app(settings["lifeline"])
-        linux.limit_resources(settings["memory_bytes"])
-    if confined:
-        linux.restrict_files(Path.cwd())
+    from hushtable_kernel.inside.kernel import listening
 
-    from ipykernel.kernelapp import IPKernelApp
-
-    from hushtable_kernel.inside.cells import map_table
-    from hushtable_kernel.inside.kernel import TableKernel
-
-    TableKernel.tables = {name: map_table(fd) for name, fd in settings["tables"].items()}
-    app = IPKernelApp.instance(kernel_class=TableKernel, capture_fd_output=False)
-    app.initialize(["-f", connection_file])
-    # Sending a long reply without a copy starts a ZeroMQ context, which aborts under seccomp.
-    app.session.copy_threshold = sys.maxsize
-    # The heartbeat binds its socket on its own thread, which seccomp would refuse.
-    while not Path(f"{app.ip}-{app.hb_port}").exists():
-        time.sleep(0.005)
-    if confined:
-        linux.restrict_calls()
+    app = listening(connection_file, settings["tables"])
+    if settings["confined"]:
+        system.before_code(scratch)
     app.start()
 
 
-main(*sys.argv[1:])
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -3,17 +3,21 @@
 import ast
 import contextlib
 import io
-import mmap
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from hushtable_kernel.inside.plain import plain
-from hushtable_kernel.wire import MAX_PRINTED_CHARS, OUT_OF_MEMORY, Outcome, ResultTable
+from hushtable_kernel import wire
+from hushtable_kernel.inside.plain import argument, plain
+from hushtable_kernel.inside.remote.frame import Frame
+from hushtable_kernel.inside.remote.query import TooManyRowsError
+from hushtable_kernel.inside.screening import screen
+from hushtable_kernel.wire import MAX_PRINTED_CHARS, OUT_OF_MEMORY, Outcome, ResultTable, Value
 
 
 class _Printed(io.StringIO):
@@ -23,57 +27,110 @@ class _Printed(io.StringIO):
         super().write(text[: max(0, MAX_PRINTED_CHARS - self.tell())])
         return len(text)
 
-
-def map_table(descriptor: int) -> pd.DataFrame:
-    """Split blocks let pandas use the shared buffer in place; a cell's edits copy on write."""
-    buffer = pa.py_buffer(mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ))
-    frame: pd.DataFrame = pa.ipc.open_file(buffer).read_all().to_pandas(split_blocks=True)
-    return frame
+    @property
+    def text(self) -> str:
+        return self.getvalue().encode(errors="replace").decode()
 
 
-def run_cell(
-    code: str,
-    tables: Mapping[str, pd.DataFrame],
-    today: str,
-    max_rows: int,
-    extras: Mapping[str, str],
-) -> Outcome:
-    def fresh() -> dict[str, Any]:
-        frames = {name: frame.copy(deep=False) for name, frame in tables.items()}
-        if len(frames) == 1:
-            frames["df"] = next(iter(frames.values()))
-        return {"pd": pd, "np": np, "today": pd.Timestamp(today), **frames}
+class CallError(Exception):
+    """The app's own words on why a query or a tool failed."""
 
-    printed = _Printed()
-    with (
-        contextlib.redirect_stdout(printed),
-        contextlib.redirect_stderr(_Printed()),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        # Otherwise `df['x'][0] = 1` changes nothing and the answer is silently wrong.
-        warnings.simplefilter("error", pd.errors.ChainedAssignmentError)  # type: ignore[attr-defined]
+
+@dataclass(frozen=True)
+class Room:
+    """`ask_app` sends the app a call and gives its reply."""
+
+    tables: Mapping[str, pd.DataFrame]
+    cell: wire.Cell
+    ask_app: Callable[[str], str]
+
+    def run(self, code: str, extras: Mapping[str, str]) -> Outcome:
+        printed = _Printed()
+        with (
+            contextlib.redirect_stdout(printed),
+            contextlib.redirect_stderr(_Printed()),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            # Otherwise `df['x'][0] = 1` changes nothing and the answer is silently wrong.
+            warnings.simplefilter("error", pd.errors.ChainedAssignmentError)  # type: ignore[attr-defined]
+            try:
+                value = self._value(code, self.cell.max_rows)
+                values = {name: self._extra(source) for name, source in extras.items()}
+            except MemoryError:
+                return Outcome(error=OUT_OF_MEMORY, over_limit=True)
+            except (Exception, SystemExit, KeyboardInterrupt) as error:
+                message = f"{type(error).__name__}: {error}".encode(errors="replace").decode()
+                return Outcome(printed=printed.text, error=message[:MAX_PRINTED_CHARS])
+        return Outcome(value, printed.text, extras=values)
+
+    def _extra(self, code: str) -> Any:
+        with contextlib.suppress(Exception):
+            value = self._value(code, wire.MAX_ROWS)
+            return None if isinstance(value, ResultTable) else value
+        return None
+
+    def _value(self, code: str, max_rows: int) -> Value:
+        """What SQL cannot do is done by pandas itself, if the tables are small enough to fetch."""
+        tree = ast.parse(code, "<code>")
+        if self.cell.screened:
+            columns: list[Any] = [
+                *self.tables.values(),
+                *(t.kinds for t in self.cell.remote.values()),
+            ]
+            screen(tree, {str(name) for table in columns for name in table})
+        names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        lone = len(self.tables) + len(self.cell.remote) == 1 and "df" in names
+        used = {name: shape for name, shape in self.cell.remote.items() if lone or name in names}
+        remote = {name: Frame.of(name, shape, self._query) for name, shape in used.items()}
         try:
-            value = plain(_evaluate(code, fresh()), max_rows)
-            values = {name: _extra(source, fresh()) for name, source in extras.items()}
-        except MemoryError:
-            return Outcome(error=OUT_OF_MEMORY, over_limit=True)
-        except (Exception, SystemExit, KeyboardInterrupt) as error:
-            message = f"{type(error).__name__}: {error}".encode(errors="replace").decode()
-            return Outcome(printed=_text(printed), error=message[:MAX_PRINTED_CHARS])
-    return Outcome(value, _text(printed), extras=values)
+            return plain(_evaluate(tree, self._namespace(remote)), max_rows)
+        except Exception:
+            if not used or any(shape.rows > self.cell.fetchable_rows for shape in used.values()):
+                raise
+        fetched = {name: frame.to_pandas() for name, frame in remote.items()}
+        return plain(_evaluate(tree, self._namespace(fetched)), max_rows)
+
+    def _namespace(self, remote: Mapping[str, Any]) -> dict[str, Any]:
+        frames = {name: table.copy(deep=False) for name, table in {**self.tables, **remote}.items()}
+        if frames and len(self.tables) + len(self.cell.remote) == 1:
+            frames["df"] = next(iter(frames.values()))
+        calls = {name: partial(self._call, name) for name in self.cell.functions}
+        if self.cell.remote:
+            calls["rows_of"] = partial(Frame.selected, self._query)
+        today = pd.Timestamp(self.cell.today)
+        return {"pd": pd, "np": np, "today": today, "tally": _tally, **calls, **frames}
+
+    def _query(self, text: str) -> pd.DataFrame:
+        found: pd.DataFrame = self._call(wire.SQL, text)
+        return found
+
+    def _call(self, name: str, *arguments: Any, **keywords: Any) -> Any:
+        call = wire.Call(
+            name, [argument(v) for v in arguments], {k: argument(v) for k, v in keywords.items()}
+        )
+        reply = wire.decode(self.ask_app(wire.encode_call(call)))
+        if reply.error:
+            raise CallError(reply.error)
+        if not isinstance(reply.value, ResultTable):
+            return reply.value
+        if reply.value.row_count > reply.value.rows.num_rows:
+            raise TooManyRowsError
+        return reply.value.rows.to_pandas()
 
 
-def _text(printed: _Printed) -> str:
-    return printed.getvalue().encode(errors="replace").decode()
+def _tally(rows: Any, gaps: list[str], date: str | None) -> list[Any]:
+    """For a reading: how many rows, their empty cells in `gaps`, and their first and last date."""
+    if isinstance(rows, Frame):
+        return rows.tally(gaps, date)
+    span = [rows[date].min(), rows[date].max()] if date else None
+    return [len(rows), rows[gaps].isna().sum().sum(), span]
 
 
-def _evaluate(code: str, namespace: dict[str, Any]) -> Any:
+def _evaluate(tree: ast.Module, namespace: dict[str, Any]) -> Any:
     """The value of the last expression; failing that, of the last name assigned, or `answer`."""
-    tree = ast.parse(code, "<code>")
     last = tree.body[-1] if tree.body else None
-    if isinstance(last, ast.Expr):
-        tree.body.pop()
-    exec(compile(tree, "<code>", "exec"), namespace)
+    statements = tree.body[:-1] if isinstance(last, ast.Expr) else tree.body
+    exec(compile(ast.Module(statements, []), "<code>", "exec"), namespace)
     value = None
     match last:
         case ast.Expr(expression):
@@ -81,10 +138,3 @@ def _evaluate(code: str, namespace: dict[str, Any]) -> Any:
         case ast.Assign([ast.Name(name)]):
             value = namespace[name]
     return namespace.get("answer") if value is None else value
-
-
-def _extra(source: str, namespace: dict[str, Any]) -> Any:
-    with contextlib.suppress(Exception):
-        value = plain(_evaluate(source, namespace))
-        return None if isinstance(value, ResultTable) else value
-    return None

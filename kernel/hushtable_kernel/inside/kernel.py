@@ -1,12 +1,20 @@
 """The Jupyter kernel itself. It has no IPython shell, so no history, magics or startup files."""
 
+import sys
+import time
+from pathlib import Path
 from typing import Any, ClassVar
 
+import msgspec
 import pandas as pd
+import zmq
+from ipykernel.iostream import IOPubThread
+from ipykernel.kernelapp import IPKernelApp
 from ipykernel.kernelbase import Kernel
 
 from hushtable_kernel import wire
-from hushtable_kernel.inside.cells import run_cell
+from hushtable_kernel.inside.cells import Room
+from hushtable_kernel.memory import Block
 
 
 class TableKernel(Kernel):
@@ -26,10 +34,35 @@ class TableKernel(Kernel):
         *,
         cell_meta: dict[str, Any],
     ) -> dict[str, Any]:
-        outcome = run_cell(
-            code, self.tables, cell_meta["today"], cell_meta["max_rows"], user_expressions
-        )
-        reply = wire.encode(outcome)
-        if len(reply) > wire.MAX_MESSAGE_BYTES // 2:
-            reply = wire.encode(wire.Outcome(error="The result is too large to show."))
+        self._allow_stdin = True
+        room = Room(self.tables, msgspec.convert(cell_meta["cell"], wire.Cell), self.raw_input)
+        reply = wire.encode(room.run(code, user_expressions))
         return {"status": "ok", "execution_count": 0, "outcome": reply}
+
+
+class TableApp(IPKernelApp):
+    def init_iopub(self, context: Any) -> None:
+        """As ipykernel's, without its TCP port for the output of forked children."""
+        socket = context.socket(zmq.XPUB)
+        socket.linger = 1000
+        self._apply_curve_server_options(socket)
+        self.iopub_port = self._bind_socket(socket, self.iopub_port)
+        self.configure_tornado_logger()
+        self.iopub_thread = IOPubThread(socket, pipe=False, session=self.session)
+        self.iopub_thread.start()
+        self.iopub_socket = self.iopub_thread.background_socket
+
+
+def listening(connection_file: str, tables: dict[str, tuple[int | str, int]]) -> IPKernelApp:
+    # Split blocks let pandas use the shared buffer in place; a cell's edits copy on write.
+    TableKernel.tables = {
+        name: Block(*block).arrow().to_pandas(split_blocks=True) for name, block in tables.items()
+    }
+    app = TableApp.instance(kernel_class=TableKernel, capture_fd_output=False)
+    app.initialize(["-f", connection_file])
+    # Sending a long reply without a copy starts a ZeroMQ context, which aborts under seccomp.
+    app.session.copy_threshold = sys.maxsize
+    # The heartbeat binds its socket on its own thread, which confinement would refuse.
+    while app.transport == "ipc" and not Path(f"{app.ip}-{app.hb_port}").exists():
+        time.sleep(0.005)
+    return app

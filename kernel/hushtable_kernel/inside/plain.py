@@ -3,6 +3,7 @@
 import datetime as dt
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 from typing import Any
@@ -12,6 +13,9 @@ import pandas as pd
 import pyarrow as pa
 from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
 
+from hushtable_kernel.inside.remote.column import Column, Winner
+from hushtable_kernel.inside.remote.frame import Frame, Groups
+from hushtable_kernel.inside.remote.query import NoSqlError
 from hushtable_kernel.wire import MAX_COLUMNS, MAX_ROWS, ResultTable, Scalar, Value, is_flat
 
 MAX_TEXT_CHARS = 100_000
@@ -19,7 +23,9 @@ MAX_DEPTH = 4
 
 
 def plain(value: Any, max_rows: int = MAX_ROWS) -> Value:
-    if isinstance(value, DataFrameGroupBy | SeriesGroupBy):
+    if isinstance(value, Frame | Column):
+        return _fetched(value, max_rows)
+    if isinstance(value, DataFrameGroupBy | SeriesGroupBy | Groups):
         raise TypeError("the groups still need a measure, such as .sum(), .mean() or .size()")
     if callable(value):
         raise TypeError("the result is a function that was never called")
@@ -34,6 +40,20 @@ def plain(value: Any, max_rows: int = MAX_ROWS) -> Value:
         column = pd.Series(list(islice(value, max_rows)), name=name)
         return ResultTable(_table(column.to_frame(), max_rows).rows, len(value))
     return _nested(value, 0)
+
+
+def argument(value: Any) -> Value:
+    """What code gives to a tool. A table goes as a list of records."""
+    return _nested(value, 0)
+
+
+def _fetched(remote: Frame | Column, max_rows: int) -> Value:
+    """Only as many rows as will be shown leave the database."""
+    head = remote.to_pandas(max(max_rows, MAX_ROWS) + 1)
+    value = plain(head, max_rows)
+    if isinstance(value, ResultTable) and len(head) > max(max_rows, MAX_ROWS):
+        return replace(value, row_count=len(remote))
+    return value
 
 
 def _is_labelled(index: "pd.Index[Any]") -> bool:
@@ -51,6 +71,10 @@ def _is_collection(value: Any) -> bool:
 
 
 def _nested(value: Any, depth: int) -> Value:
+    if isinstance(value, Winner):
+        raise NoSqlError("Giving a row's number")
+    if isinstance(value, Frame | Column):
+        value = value.to_pandas()
     if depth == MAX_DEPTH or not _is_collection(value):
         return _scalar(value)
     if len(value) > MAX_ROWS:

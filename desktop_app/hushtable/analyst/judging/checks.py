@@ -35,7 +35,8 @@ class Judged:
 def judge(brief: Brief, attempt: Attempt) -> Judged:
     if attempt.outcome.error:
         return Judged(attempt, (Fault("error", FATAL, attempt.outcome.error),))
-    if not terms.tables(attempt.computed):
+    by_tool = any(step.name == "tool" for step in terms.find(terms.Operation, attempt.computed))
+    if not (terms.tables(attempt.computed) or by_tool):
         return Judged(
             attempt, (Fault("no data", FATAL, "The answer must be worked out from the tables."),)
         )

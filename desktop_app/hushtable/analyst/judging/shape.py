@@ -9,6 +9,7 @@ from hushtable.analyst.linking.brief import Brief
 from hushtable.charts.spec import is_continuous
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Measure
+from hushtable.sources.profile import plain_cell
 from hushtable_kernel.wire import ResultTable, Value
 
 _WITH_FIGURES = re.compile(
@@ -19,8 +20,7 @@ _WITH_FIGURES = re.compile(
 def single(value: Value) -> Value:
     """A list of one item, or a table of one cell, is that value."""
     if isinstance(value, ResultTable) and value.row_count == value.rows.num_columns == 1:
-        cell: Value = value.rows[0][0].as_py()
-        return cell if isinstance(cell, bool | int | float | str) else value
+        return plain_cell(value.rows[0][0].as_py())
     return value[0] if isinstance(value, list) and len(value) == 1 else value
 
 

@@ -34,6 +34,7 @@ from hushtable.analyst.linking.words import (
     respelled,
     split,
 )
+from hushtable.analyst.tools import Tool
 from hushtable.charts.spec import is_continuous
 from hushtable.sources.names import table_name
 from hushtable.sources.profile import Column
@@ -51,7 +52,7 @@ class Brief:
     `counted` is the column whose different values are counted, where rows may repeat them,
     and `averaged` the one whose totals are averaged.
     `unlinked` words mean something and were tied to nothing. `earlier` is the question and
-    code of each turn that this one follows up.
+    code of each turn that this one follows up. `tools` are those that the model is shown.
     """
 
     question: str
@@ -67,6 +68,7 @@ class Brief:
     counted: ColumnLink | None = None
     averaged: ColumnLink | None = None
     earlier: tuple[tuple["Brief", str], ...] = ()
+    tools: tuple[Tool, ...] = ()
 
     @property
     def conditions(self) -> list[Offer]:

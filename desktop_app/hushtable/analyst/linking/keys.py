@@ -1,6 +1,7 @@
 """Find the columns by which two tables can be matched, from their names and their values."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from hushtable.analyst.linking.words import name_words, stem
@@ -11,6 +12,9 @@ SAMPLED_VALUES = 300
 MAX_PARENT_VALUES = 500_000
 MAX_COLUMNS = 60
 MIN_OVERLAP = 0.6
+MAX_KEPT_VALUES = 10_000
+# The score of a key that the database itself declares: above any that is found.
+DECLARED = 5
 _KEY_WORDS = {"id", "no", "number", "code", "key"}
 
 
@@ -26,14 +30,36 @@ class Key:
 
 
 _found: WeakKeyDictionary[Source, WeakKeyDictionary[Source, Key | None]] = WeakKeyDictionary()
+_sampled: WeakKeyDictionary[Source, dict[tuple[str, int], set[str]]] = WeakKeyDictionary()
 
 
 def key_between(first: Source, second: Source) -> Key | None:
     known = _found.setdefault(first, WeakKeyDictionary())
     if second not in known:
-        keys = _keys(first, second) + _keys(second, first)
+        keys = _declared(first, second) + _declared(second, first)
+        keys = keys or _keys(first, second) + _keys(second, first)
         known[second] = max(keys, key=lambda key: key.score, default=None)
     return known[second]
+
+
+def _declared(child: Source, parent: Source) -> list[Key]:
+    key = child.declared_key(parent)
+    return [Key(child.name, key.column, parent.name, key.label, DECLARED)] if key else []
+
+
+@lru_cache(maxsize=256)
+def _subjects(name: str) -> frozenset[str]:
+    return frozenset(map(stem, name_words(name)))
+
+
+def _values(source: Source, column: str, limit: int) -> set[str]:
+    known = _sampled.setdefault(source, {})
+    if (column, limit) in known:
+        return known[column, limit]
+    values = set(source.values(column, limit))
+    if len(values) <= MAX_KEPT_VALUES:
+        known[column, limit] = values
+    return values
 
 
 def _keys(child: Source, parent: Source) -> list[Key]:
@@ -41,16 +67,18 @@ def _keys(child: Source, parent: Source) -> list[Key]:
     for place, label in enumerate(parent.profile.columns[:MAX_COLUMNS]):
         if not (label.distinct == label.filled > 0 and _can_be_key(label)):
             continue
-        labels = set(parent.values(label.name, MAX_PARENT_VALUES))
+        labels = _values(parent, label.name, MAX_PARENT_VALUES)
         for pointer in child.profile.columns[:MAX_COLUMNS]:
             if pointer.type != label.type or not _can_be_key(pointer) or not pointer.filled:
                 continue
-            sample = child.values(pointer.name, SAMPLED_VALUES)
-            overlap = sum(value in labels for value in sample) / len(sample)
             named = _name_evidence(child, pointer, parent, label)
-            # Small whole numbers overlap by chance, so they need more than overlap.
-            if label.type == "number" and not (named or (label.is_id and place == 0)):
+            # Small whole numbers overlap by chance, so their names must agree too.
+            if label.type == "number" and named <= 0:
                 continue
+            sample = _values(child, pointer.name, SAMPLED_VALUES)
+            overlap = len(sample & labels) / max(len(sample), 1)
+            # Of a large remote table only the first rows are known.
+            overlap = overlap if parent.is_whole or named < 1 else max(overlap, MIN_OVERLAP)
             if overlap >= (MIN_OVERLAP / 3 if named >= 1 else MIN_OVERLAP) and (
                 named or len(sample) > 1
             ):
@@ -65,11 +93,11 @@ def _can_be_key(column: Column) -> bool:
 
 
 def _name_evidence(child: Source, pointer: Column, parent: Source, label: Column) -> float:
-    mine, theirs = ({stem(word) for word in name_words(c.name)} for c in (pointer, label))
+    mine, theirs = _subjects(pointer.name), _subjects(label.name)
     if mine == theirs:
         # Every table has its own "id" and "name".
         return -1 if mine <= {*_KEY_WORDS, "name"} else 1.5
-    subjects = (theirs | {stem(word) for word in name_words(parent.name)}) - _KEY_WORDS
+    subjects = (theirs | _subjects(parent.name)) - _KEY_WORDS
     if any(
         a.startswith(b) or b.startswith(a)
         for a in mine - _KEY_WORDS

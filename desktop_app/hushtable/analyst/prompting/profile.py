@@ -18,14 +18,16 @@ def quoted(text: str) -> str:
     return "'" + repr(text + '"')[1:-2] + "'"
 
 
-def describe_tables(sources: Sequence[Source], budget_chars: int) -> str:
+def describe_tables(
+    sources: Sequence[Source], budget_chars: int, lone_name: str | None = "df"
+) -> str:
     """Detail is given up until it fits: first values, then types, then the last columns."""
     shapes = {tuple(c.name for c in source.profile.columns): source for source in reversed(sources)}
     shown = list(shapes.values())[::-1]
-    share = budget_chars // len(shown)
+    share = budget_chars // max(len(shown), 1)
     parts = []
     for source in shown:
-        head = f"# Table {'df' if len(sources) == 1 else source.name}, with the columns:\n"
+        head = f"# Table {(len(sources) == 1 and lone_name) or source.name}, with the columns:\n"
         versions = (_columns(source.profile.columns, values) for values in (6, 3, 1, 0, -1))
         text = next((text for text in versions if len(text) <= share), None)
         parts.append(

@@ -16,7 +16,7 @@ from hushtable_models.requests import Prompt, Request, Slot
 
 MAX_OBSERVATION_CHARS = 600
 DRAFTS = 6
-_SYSTEM = "You are a careful data analyst who answers questions with pandas."
+SYSTEM = "You are a careful data analyst who answers questions with pandas."
 _TASK = (
     "Answer each question with pandas code. Names in backticks are ready-made boolean masks on df."
 )
@@ -70,6 +70,13 @@ answer = None
 answer = df.nlargest(3, 'Fare')['Boat'].tolist()
 
 """
+_TOOL_EXAMPLE = """def in_minutes(hours: float) -> float:
+    'Turn hours into minutes.'
+
+# Question: What is the average 'Hours' of `kayak` in minutes?
+answer = in_minutes(df[kayak]['Hours'].mean())
+
+"""
 _BEFORE_COLUMN = (
     r"(?:df|\])\[\[?'|groupby\(\[?'|groupby\(\['[^']*', '|n(?:larg|small)est\(\d+, '|idxm(?:ax|in)\(\), '"
     r"|(?:groupby|nlargest|nsmallest|sort_values)\([^()]*\)\[\[?'|sort_values\((?:by=)?'"
@@ -82,8 +89,8 @@ def table_prompt(sources: Sequence[Source], guidance: Guidance, sample_rows: int
     profile = describe_tables(sources, guidance.profile_chars)
     profile += first_rows(sources, sample_rows, guidance.profile_chars)
     if guidance.close:
-        return Prompt(_SYSTEM, _TASK, _fixed_examples(), (profile,))
-    return Prompt(_SYSTEM, _FREE_TASK, _BOATS + _FREE_EXAMPLES, (profile,))
+        return Prompt(SYSTEM, _TASK, _fixed_examples(), (profile,))
+    return Prompt(SYSTEM, _FREE_TASK, _BOATS + _FREE_EXAMPLES, (profile,))
 
 
 def extended(prompt: Prompt, *sections: str, lane: str = "main") -> Prompt:
@@ -93,9 +100,10 @@ def extended(prompt: Prompt, *sections: str, lane: str = "main") -> Prompt:
 def question_prompt(tables: Prompt, brief: Brief, guidance: Guidance, skip: int = 0) -> Prompt:
     """`skip` passes over that many of the nearest examples, for a fresh attempt."""
     notes = "".join(f"# Note: {one_line(note)}\n" for note in brief.notes)
+    tools = "".join(f"{tool.definition}\n" for tool in brief.tools)
     if not guidance.close:
         earlier = "".join(f"{_free_question(before)}{code}\n\n" for before, code in brief.earlier)
-        return extended(tables, earlier + notes + _free_question(brief))
+        return extended(tables, tools + earlier + notes + _free_question(brief))
     question = linked_question(brief)
     near = examples.nearest(question, column_kinds(brief), brief.asked.form)[skip:]
     count = 1 if brief.earlier else guidance.examples
@@ -106,6 +114,7 @@ def question_prompt(tables: Prompt, brief: Brief, guidance: Guidance, skip: int 
     added = [quoted(o.name) for o in brief.offers if o.kind == "column" and not o.is_date_part]
     notes += f"# df also has the columns {', '.join(added)}.\n" * bool(added)
     worked = _worked(reversed(near[:count])) + earlier
+    worked += f"{_TOOL_EXAMPLE}{tools}" * bool(tools)
     lead = notes + "\n" * bool(notes) + worked if brief.asked.names else worked + notes
     return extended(tables, f"{lead}# Question: {question}\n")
 
@@ -132,7 +141,7 @@ def code_request(
         )
     return Request(
         prompt,
-        tuple(openings) or ("answer =",),
+        tuple(openings) or ("answer =" + "".join(f" {tool.name}(" for tool in brief.tools[:1]),),
         guidance.max_tokens,
         r"\n",
         (column_slot(_useful_columns(brief)), *(() if openings else _row_slots(brief))),

@@ -1,6 +1,7 @@
 """Turn the code that won into the answer that a person sees."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from hushtable.analyst.attempt import Attempt, Desk
@@ -18,6 +19,8 @@ from hushtable.computation.words import phrase
 from hushtable_kernel.wire import ResultTable, Value
 
 MAX_TIED = 10
+MAX_QUERY_CHARS = 4_000
+_QUERIES = "\n\n# The database ran:\n# "
 _LONE_WINNER = re.compile(r"(?s)(.*)answer = (df\.loc\[)?(.+)\.idx(max|min)\(\)(?(2)(, '[^']+'\]))")
 
 
@@ -37,10 +40,17 @@ def plain_answer(desk: Desk, question: str, attempt: Attempt) -> Answer:
         reading.text,
         reading.warnings,
         sources=tuple(terms.tables(computed)),
-        code=attempt.code,
+        code=with_queries(attempt.code, attempt.outcome.queries),
         rows_code=reading.rows_code,
         chart=chart_for(computed, value, attempt.code, desk.sources, desk.run),
     )
+
+
+def with_queries(code: str, queries: Sequence[str]) -> str:
+    """The SQL that pandas code came to is shown under it."""
+    code = code.partition(_QUERIES)[0]
+    shown = [" ".join(query.split())[:MAX_QUERY_CHARS] for query in queries if query not in code]
+    return code + _QUERIES + "\n# ".join(shown) if shown else code
 
 
 def judged_answer(desk: Desk, brief: Brief, best: Judged, guidance: Guidance) -> Answer:

@@ -49,16 +49,15 @@ def read_out(desk: Desk, computed: Term) -> Reading:
     if rows_code:
         lead, _, rows = rows_code.rpartition("\n")
         gaps = [column.name for column in dict.fromkeys(measured + grouped) if column.gaps]
-        span = f"[rows[{dates.name!r}].min(), rows[{dates.name!r}].max()]" if dates else "None"
-        whole = rows.partition(".")[0]
-        asks["rows"] = (
-            f"{lead}\nrows = {rows}\n[len(rows), len({whole}), rows[{gaps!r}].isna().sum().sum(), {span}]"
-        )
+        whole = used[0].name if rows.startswith("rows_of(") else rows.partition(".")[0]
+        asks["rows"] = f"{lead}\n[len({whole}), *tally({rows}, {gaps!r}, {dates and dates.name!r})]"
     found = desk.run("", asks).extras if asks else {}
     text = describe(computed, {code: str(value) for code, value in found.items() if value})
+    if len(desk.sources) > 1 and not any(rows.joins for rows in terms.find(Computation, computed)):
+        text += f", in {listed(source.name for source in used)}" * bool(used)
     warnings = list(_spoilers(used, computed, columns))
     match found.get("rows"):
-        case [int(kept), int(total), int(empty) | float(empty), span] if len(selections) <= 1:
+        case [int(total), int(kept), int(empty) | float(empty), span] if len(selections) <= 1:
             text += _counts(kept, total, int(empty), span if selections else None)
             warnings += _of_rows(used, computed, total, dates, span)
     return Reading(f"{text}.", tuple(warnings), rows_code)
@@ -129,7 +128,7 @@ def _of_rows(
 ) -> Iterator[str]:
     joined = any(rows.joins for rows in terms.find(Computation, computed))
     first = next((source for source in used if source.name == terms.tables(computed)[0]), None)
-    if joined and first and total != first.profile.rows:
+    if joined and first and total != first.profile.rows and "change" not in terms.columns(computed):
         change = "repeats" if total > first.profile.rows else "leaves out"
         yield f"Matching the tables {change} rows of {first.name}: its {first.profile.rows:,} became {total:,}."
     by_period = any(operation.name in _PERIODS for operation in terms.find(Operation, computed))

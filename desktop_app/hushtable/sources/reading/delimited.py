@@ -27,7 +27,7 @@ _LONE_NUMBER = re.compile(r"[-+(]?\D{0,3}[\d.]+(,\d+)*(\.\d+)?\D{0,4}")
 csv.field_size_limit(MAX_UNPACKED_BYTES - 1)
 
 
-def read_delimited(data: bytes, options: ImportOptions) -> Grid:
+def encoding_of(data: bytes, options: ImportOptions) -> str:
     telling = _plain_start(data) + TELLING_BYTES
     encoding = (
         options.encoding
@@ -35,6 +35,11 @@ def read_delimited(data: bytes, options: ImportOptions) -> Grid:
     )
     if encoding is None:
         raise UnreadableFileError("is not a spreadsheet or a text file. Save it as CSV or xlsx.")
+    return encoding
+
+
+def read_delimited(data: bytes, options: ImportOptions) -> Grid:
+    encoding = encoding_of(data, options)
     try:
         return _read(data, encoding, options)
     except (UnicodeError, LookupError) as error:

@@ -2,28 +2,52 @@
 
 import gzip
 import io
+import os
 import re
 import stat
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 
 from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.reading.delimited import read_delimited
-from hushtable.sources.reading.limits import MAX_UNPACKED_BYTES, check_bytes
-from hushtable.sources.reading.records import read_json, read_parquet
+from hushtable.sources.reading.documents import is_document, read_document
+from hushtable.sources.reading.limits import (
+    BYTES_A_BYTE_READ,
+    MAX_LOADED_BYTES,
+    MAX_UNPACKED_BYTES,
+    check_bytes,
+)
+from hushtable.sources.reading.records import parquet_bytes, read_json, read_parquet
 from hushtable.sources.reading.table import ReadTable, Report, table_from
 from hushtable.sources.reading.workbook import read_workbook
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FOREIGN = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF|II\*\x00|MM\x00\*": "a picture or other media",
-    rb"%PDF-": "a PDF document",
-    rb"SQLite format 3": "a SQLite database",
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml)": "a web page or XML",
 }
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*[{\[]|\{\s*")')
 _UNNAMED_SHEET = re.compile(r"(?i)(sheet|tabelle|feuil|hoja|foglio|blad|planilha|table) ?\d*")
+
+
+def queried_as(path: Path, memory_bytes: int) -> Literal["sqlite", "duckdb", "large file"] | None:
+    """How a file is reached if it is not simply read."""
+    if not (os.access(path, os.R_OK) and path.is_file()):
+        return None
+    with path.open("rb") as file:
+        start = file.read(16)
+    if start.startswith(b"SQLite format 3"):
+        return "sqlite"
+    if start[8:12] == b"DUCK" and b"\0" in start:
+        return "duckdb"
+    size = path.stat().st_size
+    if start.startswith(b"PAR1"):
+        size = max(size, parquet_bytes(path))
+    elif start.startswith((*_WORKBOOKS, b"\x1f\x8b", b"%PDF-")) or _JSON.match(start):
+        return None
+    return "large file" if size > min(memory_bytes // BYTES_A_BYTE_READ, MAX_LOADED_BYTES) else None
 
 
 def read_tables(
@@ -49,6 +73,9 @@ def _tables(
     """Each table, and whether it is the file's only one."""
     data = _load(path) if text is None else text.encode("utf-8-sig")
     report(0.1)
+    if is_document(path, data):
+        yield read_document(data, options, report), True
+        return
     for start, what in _FOREIGN.items():
         if re.match(start, data):
             raise UnreadableFileError(f"is {what}, not a table. Save its data as CSV or xlsx.")

@@ -3,6 +3,10 @@
 from hushtable.sources.options import UnreadableFileError
 
 MAX_UNPACKED_BYTES = 2 << 30
+# A CSV or Parquet file is queried in place if it is larger than this, or if reading it, at so many
+# bytes of memory for each of its own, would pass the memory limit.
+MAX_LOADED_BYTES = 1 << 30
+BYTES_A_BYTE_READ = 5
 MAX_CELLS = 200_000_000
 # A workbook's cells pass through Python objects, which take ten times the memory.
 MAX_SHEET_CELLS = 50_000_000

@@ -1,5 +1,6 @@
 """Parquet and JSON, which name their columns and need no search for the table."""
 
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -13,6 +14,17 @@ from hushtable.sources.reading.limits import check_bytes, check_shape
 from hushtable.sources.reading.table import ReadTable, Report, typed_table, unique_names
 
 
+def parquet_bytes(path: Path) -> int:
+    """About its size as a CSV would be; 0 if it is damaged."""
+    import pyarrow.parquet
+
+    try:
+        about = pyarrow.parquet.read_metadata(path)
+    except (pa.ArrowException, OSError):
+        return 0
+    return int(about.num_rows * about.num_columns * 8)
+
+
 def read_parquet(data: bytes, options: ImportOptions, report: Report) -> ReadTable:
     import pyarrow.parquet
 
@@ -24,6 +36,13 @@ def read_parquet(data: bytes, options: ImportOptions, report: Report) -> ReadTab
         table = file.read().slice(0, options.max_rows)
     except (pa.ArrowException, OSError) as error:
         raise UnreadableFileError("is a damaged Parquet file. Export it again.") from error
+    return typed_columns(table, options, report)
+
+
+def typed_columns(
+    table: pa.Table, options: ImportOptions, report: Report, retype: bool = False
+) -> ReadTable:
+    """Columns that have types already. With `retype`, text may turn out to be dates or numbers."""
     while any(map(pa.types.is_struct, table.schema.types)):
         table = table.flatten()
     notes: list[str] = []
@@ -31,8 +50,19 @@ def read_parquet(data: bytes, options: ImportOptions, report: Report) -> ReadTab
     cells = {}
     for name, column in zip(names, table.columns, strict=True):
         column = _plain_column(name, column, notes)
+        if retype and pa.types.is_large_string(column.type):
+            column = tidy(column.cast(pa.string()))
         cells[name] = column.cast(pa.string()) if name in options.types else column
     return _typed(cells, options, report, notes)
+
+
+def flat_columns(result: pa.Table) -> pa.Table:
+    """A query's result, in the types that the kernel takes."""
+    columns = [
+        _plain_column("", cells, []) if not pa.types.is_integer(cells.type) else cells
+        for cells in result.columns
+    ]
+    return pa.table(columns, names=unique_names(result.column_names, []))
 
 
 def _plain_column(name: str, column: Texts, notes: list[str]) -> Texts:

@@ -30,6 +30,7 @@ class ReadTable:
     sheet: str | None = None
     units: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    is_document: bool = False
 
 
 def table_from(grid: Grid, options: ImportOptions, report: Report) -> ReadTable | None:

@@ -7,7 +7,7 @@ import pyarrow as pa
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QInputDialog, QWidget
 
-from hushtable.analyst.steps import Action, Answer, Observation, Step, Thought
+from hushtable.analyst.steps import Action, Answer, Citation, Observation, Step, Thought
 from hushtable.ui.ask.code import CodeEditor
 from hushtable.ui.charts.card import ChartCard
 from hushtable.ui.data.grid import ROW_PX, Grid
@@ -49,6 +49,16 @@ def step_widget(step: Step) -> QWidget:
         case Observation(text, failed):
             return label(f"→ {text[:600]}", "warning" if failed else "muted")
     return label(step.text, "muted")
+
+
+def _quotation(citation: Citation) -> list[QWidget]:
+    passage = label(" ".join(citation.passage.split()), "muted")
+    passage.hide()
+    place = button(citation.place, lambda: passage.setVisible(passage.isHidden()), "chip")
+    place.setToolTip("Show the whole passage")
+    line = QWidget()
+    row(place, STRETCH, on=line)
+    return [label(f"“{citation.quote}”", "heading"), line, passage]
 
 
 class AnswerCard(QWidget):
@@ -98,6 +108,8 @@ class AnswerCard(QWidget):
             and answer.chart.selection
             and answer.text == f"{answer.chart.title}."
         )
+        if answer.citations:
+            return [part for citation in answer.citations for part in _quotation(citation)]
         if answer.figure:
             parts.append(
                 label(

@@ -132,7 +132,7 @@ class AskTab(QWidget):
         self._intro.setVisible(not workspace.answers and not self._conversation.busy)
         self.composer.names.setStringList(
             sorted(
-                {c.name for table in workspace.tables for c in table.profile.columns}, key=str.lower
+                {c.name for table in workspace.data for c in table.profile.columns}, key=str.lower
             )
         )
         notes = sum(len(table.notes) for table in workspace.tables)

@@ -53,7 +53,7 @@ class ColumnDetails(QFrame):
     def show_column(self, table: Table, place: int, filter_text: str) -> None:
         profile, self.place = table.profile.columns[place], place
         self._name.setText(profile.name)
-        self.facts.setText("\n".join(_facts(profile)))
+        self.facts.setText("\n".join(_facts(profile, table.is_whole)))
         self.filter.setText(filter_text)
         self.filter.setPlaceholderText(
             f"Such as {_EXAMPLES[profile.type]}"
@@ -63,7 +63,9 @@ class ColumnDetails(QFrame):
         if self._task:
             self._task.cancel()
         self._task = Task(
-            self, lambda _: outline(profile, table.rows.arrow.column(place)), self._show_bars
+            self,
+            lambda _: outline(profile, table.rows.arrow.column(place)) if table.is_whole else [],
+            self._show_bars,
         )
 
     def _show_bars(self, counts: list[int]) -> None:
@@ -71,13 +73,16 @@ class ColumnDetails(QFrame):
         self._bars.setPixmap(outline_picture(counts, WIDTH - 30, 52))
 
 
-def _facts(profile: Column) -> list[str]:
+def _facts(profile: Column, exact: bool) -> list[str]:
     facts = [
         TYPE_NAMES[profile.type] + f", in {profile.unit}" * bool(profile.unit),
         f"{profile.gaps:,} empty" if profile.gaps else "No empty cells",
-        f"{profile.distinct:,} different {'value' if profile.distinct == 1 else 'values'}",
     ]
-    if profile.type in ("number", "date") and profile.filled:
+    if exact:
+        facts.append(
+            f"{profile.distinct:,} different {'value' if profile.distinct == 1 else 'values'}"
+        )
+    if profile.type in ("number", "date") and profile.low is not None:
         low, high = (
             show_cell(end, profile.unit, profile.is_id or profile.is_year)
             for end in (profile.low, profile.high)
@@ -89,4 +94,4 @@ def _facts(profile: Column) -> list[str]:
     return facts + [
         "",
         *(f"{show_cell(value)[:22]}: {count:,}" for value, count in profile.common[:6]),
-    ] * (not profile.unique)
+    ] * (exact and not profile.unique)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from hushtable.sources.browsing import Browsing, quality_warnings
-from hushtable.sources.source import Table
+from hushtable.sources.source import Document, Table
 from hushtable.ui.data.details import ColumnDetails
 from hushtable.ui.data.grid import Grid
 from hushtable.ui.dialogs.importing import ImportDialog
@@ -40,11 +40,26 @@ class DataTab(QWidget):
             label(look="warning"),
         )
         self._unfilter = button("Clear filters", self._clear_filters, "quiet")
+        self._settings = button(
+            "Import settings…",
+            lambda: ImportDialog(work, exporter, self._table, self).open() if self._table else None,
+        )
+        self._export = button(
+            "Export…",
+            lambda: (
+                exporter.save_table(f"{self._table.name} export", self.grid.shown_rows)
+                if self._table
+                else None
+            ),
+        )
         tools = row(
-            self.search, self.count, self._unfilter, STRETCH,
-            button("Import settings…", lambda: ImportDialog(work, exporter, self._table, self).open() if self._table else None),
-            button("Export…", lambda: exporter.save_table(f"{self._table.name} export", self.grid.shown_rows) if self._table else None),
-        )  # fmt: skip
+            self.search,
+            self.count,
+            self._unfilter,
+            STRETCH,
+            self._settings,
+            self._export,
+        )
         remarks = QWidget()
         column(self.notes, self.warnings, on=remarks, spacing=2)
         self._remarks = scrolling(remarks)
@@ -83,7 +98,10 @@ class DataTab(QWidget):
         self.grid.selectionModel().currentColumnChanged.connect(self._column_entered)
         self.show_column(0)
         self._show_count("")
-        self.notes.setText("\n".join(table.notes))
+        first = f"These are the first {table.rows.arrow.num_rows:,} of {table.profile.rows:,} rows, and search and filters here see only them. Answers use every row."
+        self.notes.setText("\n".join([*[first] * (not table.is_whole), *table.notes]))
+        self._settings.setVisible(table.address is None and not isinstance(table, Document))
+        self._export.setVisible(table.is_whole)
         self._show_warnings([])
         if self._checking:
             self._checking.cancel()

@@ -7,9 +7,11 @@ import msgspec
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from hushtable.charts.spec import Chart
-from hushtable.sources.opening import Opener, OpeningStoppedError, stamp_of
+from hushtable.sources.databases.address import Address
+from hushtable.sources.opening import Opener
 from hushtable.sources.options import ImportOptions
-from hushtable.sources.source import Table
+from hushtable.sources.source import Table, stamp_of
+from hushtable.sources.worker_process import OpeningStoppedError
 from hushtable.ui.tasks import Task
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.file_format import Saved, SavedSource
@@ -71,8 +73,10 @@ class Work(QObject):
         known = {table.path: table for table in self.workspace.tables}
 
         def read(opener: Opener, tables: list[Table], task: Task) -> list[Table]:
+            files: saving.Read = {}
             tables = [
-                saving.reopen(saving.source_of(t), opener) if t.path in again else t for t in tables
+                saving.reopen(saving.source_of(t), opener, read=files) if t.path in again else t
+                for t in tables
             ]
             found, problems = opener.open_all(fresh, ImportOptions(), self._taken(), known)
             task.post(self.problem.emit if problems else None, "\n".join(problems))
@@ -82,6 +86,16 @@ class Work(QObject):
 
         again = {path.absolute() for path in paths} & known.keys()
         fresh = [path for path in paths if path.absolute() not in again]
+        self._change_tables(read)
+
+    def connect_to(self, address: Address) -> None:
+        """Connecting again brings its tables up to date."""
+
+        def read(opener: Opener, tables: list[Table], _task: Task) -> list[Table]:
+            known = [*map(saving.source_of, tables), *(source for source, _ in self.missing)]
+            others = [table for table in tables if table.address != address.public]
+            return others + saving.reconnect(address, known, opener, self._taken())
+
         self._change_tables(read)
 
     def paste(self, text: str) -> None:
@@ -223,6 +237,7 @@ class Work(QObject):
         return Opener(
             task.stop,
             lambda name, fraction: task.post(self.progress.emit, f"Reading {name}", fraction),
+            limits_of(self.settings).memory_bytes,
         )
 
     def _change_tables(self, change: Callable[[Opener, list[Table], Task], list[Table]]) -> None:

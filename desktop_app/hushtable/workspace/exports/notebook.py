@@ -9,12 +9,13 @@ from pathlib import Path
 
 import nbformat
 import pyarrow.parquet as pq
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
 
 from hushtable.analyst.steps import Answer
-from hushtable.sources.source import Table
+from hushtable.sources.source import RemoteTable, Table
 from hushtable.workspace.writing import replacing, write_file
 
+_IN_DATABASE = "# This ran in a database, whose rows are not beside the notebook.\n"
 _SETUP = '''import numpy as np
 import pandas as pd
 
@@ -29,13 +30,19 @@ def start(day):
 
 
 def save_notebook(tables: Sequence[Table], answers: Sequence[Answer], path: Path) -> None:
-    """The tables go beside it as Parquet files, since pandas would read the originals otherwise."""
+    """The tables go beside it as Parquet files, since pandas would read the originals otherwise.
+
+    A table that stays in its database does not: its first rows would pass for all of it.
+    """
+    remote = {table.name for table in tables if isinstance(table, RemoteTable)}
+    lone = len(tables) == 1
+    tables = [table for table in tables if table.name not in remote]
     files = {table.name: f"{path.stem}.{table.name}.parquet" for table in tables}
     for table in tables:
         with replacing(path.with_name(files[table.name])) as file:
             pq.write_table(table.rows.arrow, file)
     cells = [new_code_cell(_SETUP.format(files=files))]
-    alias = f"df = {tables[0].name}\n" if len(tables) == 1 else ""
+    alias = f"df = {tables[0].name}\n" if lone and tables else ""
     for answer in answers:
         if answer.code and answer.status != "failed":
             doubt = answer.doubt and f"Best guess. {answer.doubt}"
@@ -47,11 +54,9 @@ def save_notebook(tables: Sequence[Table], answers: Sequence[Answer], path: Path
                     )
                 )
             )
-            cells.append(
-                new_code_cell(
-                    f"start('{answer.today or dt.date.today()}')\n{alias}{_showing(answer.code)}"
-                )
-            )
+            code = f"start('{answer.today or dt.date.today()}')\n{alias}{_showing(answer.code)}"
+            shown = new_raw_cell(_IN_DATABASE + answer.code)
+            cells.append(shown if remote & set(answer.sources) else new_code_cell(code))
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     write_file(
         path, nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": kernel})).encode()

@@ -6,7 +6,6 @@ import fcntl
 import os
 import resource
 import socket
-import sys
 import termios
 from pathlib import Path
 
@@ -14,6 +13,8 @@ import landlockpy
 import seccompy
 from landlockpy import AccessFS, Scope
 from seccompy import ArgCmp, CmpOp
+
+from hushtable_kernel.confinement import program_files
 
 _SYSTEM_FILES = (
     "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/zoneinfo", "/etc/ld.so.cache",
@@ -56,11 +57,11 @@ def die_with_app(lifeline: int) -> None:
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
 
 
-def restrict_files(scratch: Path) -> None:
-    """Call while there is one thread: before ABI 8, Landlock binds only its caller."""
+def before_threads(scratch: Path) -> None:
+    """Before ABI 8, Landlock binds only its caller."""
     if not landlockpy.supported():
         return
-    grants = dict.fromkeys([*_SYSTEM_FILES, *sys.path, f"{sys.base_prefix}/lib"], _READ)
+    grants = dict.fromkeys([*_SYSTEM_FILES, *program_files()], _READ)
     grants |= {os.devnull: _FILE_RIGHTS, str(scratch): _READ | _WRITE}
     with landlockpy.Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
         for name, rights in grants.items():
@@ -70,8 +71,7 @@ def restrict_files(scratch: Path) -> None:
         rules.restrict()
 
 
-def restrict_calls() -> None:
-    """Call once the kernel's sockets are bound."""
+def before_code(scratch: Path) -> None:
     if not seccompy.supported():
         return
     calls = seccompy.Filter(

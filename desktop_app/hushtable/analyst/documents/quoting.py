@@ -1,0 +1,97 @@
+"""Choose between tables and documents, and answer with a quotation."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hushtable.analyst.documents.passages import Hit, index_of, search
+from hushtable.analyst.judging.declining import CANNOT
+from hushtable.analyst.linking.brief import Brief
+from hushtable.analyst.linking.words import Word, split, stems
+from hushtable.analyst.steps import Answer, Citation
+from hushtable.computation.words import listed
+from hushtable.sources.source import Document, Source
+
+SURE_COVER, LEAST_COVER = 0.6, 0.3
+# A passage elsewhere that scores this share of the best may as well be the one.
+RIVAL = 0.93
+MAX_CITATIONS = 3
+_POINTING = re.compile(
+    r"(?i)\baccording to\b( the| our| this)? \w+|\b(in|does|do|did|from) (the|our|this|that) (\w+ )?"
+    r"(reports?|documents?|pdf|articles?|dictionary|text|notes)\b( (say|state|mention)\w*( about)?)?"
+)
+_MEANING = re.compile(r"(?i)\b(mean|stand for)\W*$|\b(meaning|definition) of\b|^\W*(define|why)\b")
+_ENTRY = re.compile(r"[-*•| ]*`?([\w ]{1,40}?)`?\s*(?::|\s[-–—=|]\s)\s*(.+?)[| ]*$")
+
+
+def passages_for(question: str, documents: Sequence[Document]) -> list[Hit]:
+    return search(_topic(question), documents) if documents else []
+
+
+def is_for_documents(question: str, brief: Brief, hits: Sequence[Hit]) -> bool:
+    """Whichever accounts for more of the question. A tie goes to the tables, which hold every row."""
+    if not hits or hits[0].cover < LEAST_COVER:
+        return False
+    if _POINTING.search(question) or _MEANING.search(question):
+        return True
+    unlinked = {word.stem for word in brief.unlinked}
+    content = [word for word in split(question) if word.is_content]
+    only_there = sum(w in hits[0].found and w.stem in unlinked for w in content)
+    only_here = sum(w not in hits[0].found and w.stem not in unlinked for w in content)
+    needed = 1 if len(unlinked) * 2 >= len(content) else 2
+    return hits[0].cover >= 0.5 and only_there - only_here >= needed
+
+
+def quote(question: str, hits: Sequence[Hit]) -> Answer:
+    missing = [w for w in _topic(question) if w.is_content and not (hits and w in hits[0].found)]
+    absent = listed((f"“{word.text}”" for word in missing), "or")
+    if not hits or hits[0].cover < LEAST_COVER:
+        return Answer(question, "declined", f"{CANNOT}: no passage speaks of {absent or 'that'}.")
+    best = hits[0]
+    rivals = [
+        h
+        for h in hits[1:MAX_CITATIONS]
+        if h.score > RIVAL * best.score and h.sentence != best.sentence
+    ]
+    citations = tuple(
+        Citation(
+            hit.document.path.name if hit.document.path else hit.document.name,
+            hit.page,
+            hit.sentence,
+            hit.passage,
+        )
+        for hit in (best, *rivals)
+    )
+    answer = Answer(
+        question, "answered", f"“{best.sentence}” ({citations[0].place})", best.sentence,
+        reading=f"Quoted from {citations[0].place}.", sources=(best.document.name,),
+        citations=citations, steps=1,
+    )  # fmt: skip
+    if best.cover < SURE_COVER:
+        return replace(
+            answer,
+            status="unsure",
+            doubt=f"The passage says nothing of {absent or 'all that you ask'}.",
+        )
+    if rivals:
+        return replace(answer, status="unsure", doubt=f"{citations[1].place} fits as well.")
+    return answer
+
+
+def glossary(documents: Sequence[Document], tables: Sequence[Source]) -> list[str]:
+    """What a data dictionary, or a database's comments, say of the tables and their columns."""
+    names = {stems(name) for t in tables for name in (t.name, *(c.name for c in t.profile.columns))}
+    texts = [text for document in documents for text in index_of(document).texts]
+    lines = (
+        line for text in (*texts, *(t.description for t in tables)) for line in text.splitlines()
+    )
+    entries = filter(None, map(_ENTRY.match, lines))
+    return [f"{entry[1]}: {entry[2]}" for entry in entries if stems(entry[1]) in names]
+
+
+def _topic(question: str) -> list[Word]:
+    """Without the words that only say where to look."""
+    spans = [
+        found.span() for pattern in (_POINTING, _MEANING) for found in pattern.finditer(question)
+    ]
+    return [w for w in split(question) if not any(start <= w.start < end for start, end in spans)]

@@ -1,0 +1,1 @@
+"""The same workspace from Python. Import its names from `hushtable` itself."""

@@ -1,0 +1,144 @@
+"""Open sources, and ask about them."""
+
+import contextlib
+import datetime as dt
+import os
+import threading
+import weakref
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from hushtable.analyst.guidance import GUIDANCE
+from hushtable.analyst.tools import Tool
+from hushtable.api.results import Answer, Chart, public_answer, public_chart
+from hushtable.sources.frames import table_of
+from hushtable.sources.names import table_name
+from hushtable.sources.opening import Opener, origin_of
+from hushtable.sources.options import ImportOptions, UnreadableFileError
+from hushtable.sources.source import Table
+from hushtable.workspace import home
+from hushtable.workspace.workspace import Workspace
+from hushtable_kernel.client import KernelError
+from hushtable_models.client import ModelProcess
+from hushtable_models.errors import ModelError
+
+Source = str | os.PathLike[str] | pd.DataFrame | Mapping[str, pd.DataFrame]
+# A caller stops its work with Ctrl-C.
+_NEVER = threading.Event()
+
+
+class HushtableError(Exception):
+    """A source or the model could not be used. The message names the cause."""
+
+
+class Session:
+    """Open sources and a conversation about them. `hushtable.open` makes one."""
+
+    def __init__(self, _workspace: Workspace, _ending: contextlib.ExitStack) -> None:
+        self._workspace = _workspace
+        self._end = weakref.finalize(self, _ending.close)
+
+    @property
+    def tables(self) -> list[str]:
+        """The names by which code and answers know the sources."""
+        return [table.name for table in self._workspace.tables]
+
+    def ask(self, question: str) -> Answer:
+        """It may follow up the last. One that cannot be answered gives a status, and does not raise."""
+        self._check_open()
+        list(self._workspace.ask(question, _NEVER))
+        return public_answer(self._workspace.answers[-1])
+
+    def suggest(self, count: int = 6) -> list[Chart]:
+        """Up to `count` charts worth a look."""
+        self._check_open()
+        with _explained():
+            return list(map(public_chart, self._workspace.suggest_for_all(count, _NEVER)))
+
+    def close(self) -> None:
+        self._end()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def _check_open(self) -> None:
+        if not self._end.alive:
+            raise HushtableError("This session is closed. Open another.")
+
+
+def open(
+    *sources: Source | Sequence[Source],
+    model: str | os.PathLike[str] | None = None,
+    tools: Sequence[Callable[..., Any]] = (),
+    sample_rows: int = 0,
+    notes: Sequence[str] = (),
+    today: dt.date | None = None,
+) -> Session:
+    """Open files, folders, database URLs, DataFrames, or dicts that name DataFrames.
+
+    `model` is an installed model's name or a GGUF file; nothing is downloaded. `tools` are plain
+    functions with docstrings. The model is shown `sample_rows` rows of each table.
+    """
+    workspace = Workspace(home.limits_of(home.load_settings()))
+    workspace.sample_rows, workspace.notes, workspace.today = (
+        max(sample_rows, 0),
+        list(notes),
+        today,
+    )
+    with contextlib.ExitStack() as ending, _explained():
+        ending.callback(workspace.close)
+        store = home.model_store()
+        chosen = store.find(os.fspath(model)) if model else home.usual_model(home.load_settings())
+        if model and not chosen:
+            raise HushtableError(f"The model {model} is not installed. See `hushtable models`.")
+        if chosen:
+            process = ModelProcess(chosen.path, home.prompt_cache())
+            ending.callback(process.close)
+            workspace.model, workspace.guidance = process, GUIDANCE[chosen.entry.guidance]
+        tables = _read(
+            [one for s in sources for one in (s if isinstance(s, list | tuple) else [s])]
+        )
+        workspace.tools = _checked(tools, [table.name for table in tables])
+        workspace.set_tables(tables)
+        return Session(workspace, ending.pop_all())
+
+
+def _read(sources: Sequence[Any]) -> list[Table]:
+    if not sources:
+        raise HushtableError("Give at least one file, database or DataFrame.")
+    tables: list[Table] = []
+    with Opener() as opener:
+        for source in sources:
+            frames = {"data": source} if isinstance(source, pd.DataFrame) else source
+            for title, frame in frames.items() if isinstance(frames, Mapping) else ():
+                tables.append(table_of(table_name(str(title), [t.name for t in tables]), frame))
+            if not isinstance(frames, Mapping):
+                origin = origin_of(source) if isinstance(source, str) else Path(source)
+                names, paths = [t.name for t in tables], [t.path for t in tables]
+                tables += opener.open_all([origin], ImportOptions(), names, paths)[0]
+    if opener.problems:
+        raise HushtableError("\n".join(opener.problems))
+    return tables
+
+
+def _checked(functions: Sequence[Callable[..., Any]], taken: list[str]) -> tuple[Tool, ...]:
+    for function in functions:
+        name = getattr(function, "__name__", "")
+        if not name.isidentifier() or table_name(name, taken) != name.lower().strip("_"):
+            raise HushtableError(f"A tool needs a name of its own, and {name!r} is not one.")
+        taken = [*taken, name]
+    return tuple(map(Tool, functions))
+
+
+@contextlib.contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (UnreadableFileError, ModelError, KernelError) as error:
+        raise HushtableError(str(error)) from error

@@ -1,0 +1,108 @@
+"""DuckDB, for its own files and for large ones. It can reach the given files and nothing else."""
+
+import os
+import re
+
+import duckdb
+import pyarrow as pa
+
+from hushtable.sources.databases.engines import Relation
+from hushtable.sources.options import QueryError
+from hushtable.sources.wire import Connection
+
+# With no temporary folder, nothing of the person's is spilled to disk.
+_SETTINGS = {
+    "autoinstall_known_extensions": "false", "autoload_known_extensions": "false",
+    "allow_community_extensions": "false", "allow_persistent_secrets": "false",
+    "python_enable_replacements": "false", "temp_directory": "",
+    # It would move a TRY_CAST into the CSV reader, where a misfit is an error.
+    "disabled_optimizers": "type_pushdown",
+}  # fmt: skip
+_TYPES = {
+    r"BOOLEAN": ("boolean", "{}"),
+    r"U?(TINY|SMALL|BIG)?INT(EGER)?": ("whole", "{}"),
+    r"DOUBLE|FLOAT|DECIMAL.*|U?HUGEINT": ("number", "CAST({} AS DOUBLE)"),
+    r"DATE|TIMESTAMP.*": ("date", "CAST({} AS TIMESTAMP)"),
+    r"TIME": ("time", "{}"),
+    r".*": ("text", "CAST({} AS VARCHAR)"),
+}
+
+
+def text_literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+class Duck:
+    dialect = "duckdb"
+
+    def __init__(self, connection: Connection) -> None:
+        files = [os.fsdecode(file) for file in connection.files]
+        own = connection.kind == "duckdb"
+        settings = _SETTINGS | {"memory_limit": f"{connection.memory_bytes >> 20}MiB"}
+        try:
+            self._db = duckdb.connect(files[0] if own else ":memory:", own, {**settings})
+            allowed = ", ".join(text_literal(name) for f in files for name in (f, unglobbed(f)))
+            self._db.execute(f"SET allowed_paths = [{allowed}]")
+            self._db.execute("SET enable_external_access = false; SET lock_configuration = true")
+        except duckdb.Error as error:
+            raise _explained(error, opening=True) from error
+
+    def quoted(self, name: str) -> str:
+        return '"' + name.replace('"', '""') + '"'
+
+    def fetch(self, sql: str, max_rows: int, timeout_s: float) -> pa.Table:
+        """The app keeps the time, and kills this process when it is up."""
+        try:
+            return self._db.sql(sql).limit(max_rows).to_arrow_table()
+        except duckdb.Error as error:
+            raise _explained(error) from error
+
+    def relations(self) -> list[Relation]:
+        listed = self._db.execute(
+            "SELECT schema_name, table_name, comment FROM duckdb_tables() UNION ALL "
+            "SELECT schema_name, view_name, comment FROM duckdb_views() WHERE NOT internal ORDER BY ALL"
+        ).fetchall()
+        relations = []
+        for schema, name, comment in listed:
+            title = name if schema == "main" else f"{schema}.{name}"
+            source = f"{self.quoted(schema)}.{self.quoted(name)}"
+            try:
+                relations.append(self.relation(title, source, comment or ""))
+            except QueryError as error:
+                relations.append(Relation(title, "", {}, notes=(str(error),)))
+        return relations
+
+    def relation(self, title: str, source: str, description: str = "") -> Relation:
+        try:
+            empty = self._db.sql(f"SELECT * FROM {source}")
+        except duckdb.Error as error:
+            raise _explained(error) from error
+        kinds, shown = {}, []
+        for name, own in zip(empty.columns, empty.types, strict=True):
+            kinds[name], cast = next(v for k, v in _TYPES.items() if re.fullmatch(k, str(own)))
+            shown.append(f"{cast.format(self.quoted(name))} AS {self.quoted(name)}")
+        return Relation(title, f"SELECT {', '.join(shown)} FROM {source}", kinds, (), description)
+
+
+def unglobbed(file: str) -> str:
+    """DuckDB takes a file's name for a pattern."""
+    return re.sub(r"([*?\[])", r"[\1]", file)
+
+
+def _explained(error: duckdb.Error, opening: bool = False) -> QueryError:
+    cause = " ".join(str(error).splitlines()[:1])
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return QueryError("The query needed more memory than it may use. Narrow it down.", True)
+    if opening and "lock" in cause.lower():
+        return QueryError("The database is locked by another program. Close it there.", True)
+    if found := re.search(
+        r"(?s)CSV Error on Line: (\d+).*?(Expected Number|Invalid unicode|$)", str(error)
+    ):
+        why = {
+            "Expected Number": "has more cells than the headings",
+            "Invalid unicode": "is not UTF-8",
+        }
+        return QueryError(
+            f"Line {int(found[1]):,} {why.get(found[2], 'cannot be read')}. Mend it.", True
+        )
+    return QueryError(cause, opening or isinstance(error, duckdb.IOException))

@@ -1,0 +1,43 @@
+"""Connections that cannot write and do not wait for ever, and the tables that they offer."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import pyarrow as pa
+
+from hushtable.sources.wire import Connection, ForeignKey
+
+
+@dataclass(frozen=True)
+class Relation:
+    """`select` gives the table's columns in the app's own types, which `kinds` names."""
+
+    title: str
+    select: str
+    kinds: dict[str, str]
+    keys: tuple[ForeignKey, ...] = ()
+    description: str = ""
+    units: dict[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+
+class Engine(Protocol):
+    """Raises `QueryError`, with a sentence that names the cause."""
+
+    dialect: str
+
+    def relations(self) -> list[Relation]: ...
+
+    def fetch(self, sql: str, max_rows: int, timeout_s: float) -> pa.Table: ...
+
+    def quoted(self, name: str) -> str: ...
+
+
+def connect(connection: Connection) -> Engine:
+    if connection.kind in ("duckdb", "large file"):
+        from hushtable.sources.databases.duck import Duck
+
+        return Duck(connection)
+    from hushtable.sources.databases.servers import Server
+
+    return Server(connection)

@@ -1,0 +1,294 @@
+"""A column of a table that stays in its database: as much of `pd.Series` as SQL can do exactly."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hushtable_kernel.inside.remote import operations
+from hushtable_kernel.inside.remote.query import (
+    COUNT,
+    Expression,
+    NoSqlError,
+    Rows,
+    TooManyRowsError,
+    literal,
+    measure,
+)
+
+MEASURES = ("sum", "mean", "min", "max", "count", "nunique", "median", "std", "var", "any", "all")
+# What these give does not depend on the rows' numbers, so fetched rows give the same.
+_ON_FETCHED = {"tolist", "to_list", "values", "to_numpy", "item", "describe", "skew", "kurt"}
+_UFUNCS = {"floor": "FLOOR", "ceil": "CEIL", "sqrt": "SQRT", "absolute": "ABS"}
+_OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
+
+
+@dataclass(frozen=True)
+class Winner:
+    """What `idxmax` gives: a database's rows have no numbers, so it is the first of these."""
+
+    rows: Rows
+
+
+def _comparing(sign: str) -> Callable[["Column", Any], "Column"]:
+    return lambda self, other: self.giving(operations.compared(self.cell, sign, self.beside(other)))
+
+
+def _combining(sign: str, reflected: bool = False) -> Callable[["Column", Any], "Column"]:
+    def combine(self: "Column", other: Any) -> "Column":
+        operand = self.beside(other)
+        pair = (self.cell, operand if isinstance(operand, Expression) else literal(operand))
+        left, right = pair[::-1] if reflected else pair
+        # Where either side lacks a row, pandas has a gap.
+        rows = self.rows.keeping(*other.rows.where) if isinstance(other, Column) else self.rows
+        return replace(self, rows=rows, cell=operations.combined(left, sign, right))
+
+    return combine
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Column:
+    """`labels` are the keys of its groups, if it holds a figure for each of too many to fetch."""
+
+    rows: Rows
+    cell: Expression
+    name: str
+    labels: dict[str, Expression] = field(default_factory=dict)
+
+    __pandas_priority__ = 5000
+    __eq__ = eq = _comparing("=")  # type: ignore[assignment]
+    __ne__ = ne = _comparing("<>")  # type: ignore[assignment]
+    __lt__, __le__, __gt__, __ge__ = lt, le, gt, ge = tuple(map(_comparing, ("<", "<=", ">", ">=")))
+    __and__, __or__ = _combining("AND"), _combining("OR")
+    __add__, __radd__ = _combining("+"), _combining("+", reflected=True)
+    __sub__, __rsub__ = _combining("-"), _combining("-", reflected=True)
+    __mul__, __rmul__ = _combining("*"), _combining("*", reflected=True)
+    __truediv__, __rtruediv__ = _combining("/"), _combining("/", reflected=True)
+    __floordiv__, __pow__ = _combining("//"), _combining("**")
+
+    def giving(self, cell: Expression) -> "Column":
+        return replace(self, cell=cell)
+
+    def beside(self, other: Any) -> Any:
+        return other.within(self.rows) if isinstance(other, Column) else other
+
+    def within(self, rows: Rows) -> Expression:
+        if self.rows.source != rows.source:
+            raise NoSqlError("Lining up the rows of two tables without a merge")
+        return self.cell
+
+    def to_pandas(self, limit: int | None = None) -> "pd.Series[Any]":
+        found = self.rows.fetch({**self.labels, f"{self.name} ": self.cell}, limit=limit)
+        found = found.set_index(list(self.labels)) if self.labels else found
+        return found.iloc[:, -1].rename(self.name)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in MEASURES:
+            return partial(self._measure, name)
+        if name == "str" and self.cell.kind == "text":
+            return _Texts(self)
+        if name in _ON_FETCHED:
+            return getattr(self.to_pandas(), name)
+        raise AttributeError(name) if name.startswith("_") else NoSqlError(f".{name}")
+
+    def _measure(self, name: str, min_count: int = 0) -> Any:
+        return self.rows.figures(measure(name, self.cell, min_count=min_count))[0]
+
+    def __len__(self) -> int:
+        return self.rows.count()
+
+    def __bool__(self) -> bool:
+        raise ValueError("The truth value of a Series is ambiguous. Use & or |, or .any().")
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.to_pandas())
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        return self.to_pandas().to_numpy(dtype)
+
+    def __array_ufunc__(self, function: np.ufunc, _method: str, *inputs: Any) -> "Column":
+        name = function.__name__
+        if name in _OPERATORS:
+            reflected = inputs[0] is not self
+            return _combining(_OPERATORS[name], reflected)(self, inputs[not reflected])
+        if name not in _UFUNCS:
+            raise NoSqlError(f"np.{name}")
+        return self.giving(Expression(f"{_UFUNCS[name]}({self.cell.number})", "number"))
+
+    def __getitem__(self, mask: Any) -> "Column":
+        if not isinstance(mask, Column):
+            raise NoSqlError("Picking rows by their number")
+        test = operations.as_test(mask.within(self.rows))
+        return replace(self, rows=self.rows.keeping(*mask.rows.where, test))
+
+    def __invert__(self) -> "Column":
+        return self.giving(operations.negated(self.cell))
+
+    def __neg__(self) -> "Column":
+        return self.giving(replace(self.cell, sql=f"(0 - {self.cell.number})"))
+
+    def abs(self) -> "Column":
+        return self.giving(replace(self.cell, sql=f"ABS({self.cell.number})"))
+
+    __abs__ = abs
+
+    def round(self, decimals: int = 0) -> "Column":
+        scale = 10.0**decimals
+        return self.giving(Expression(f"(ROUND({(self * scale).cell.sql}) / {scale})", "number"))
+
+    def isna(self) -> "Column":
+        return self.giving(Expression(f"({self.cell.sql}) IS NULL", "test"))
+
+    def notna(self) -> "Column":
+        return self.giving(Expression(f"({self.cell.sql}) IS NOT NULL", "test"))
+
+    isnull, notnull = isna, notna
+
+    def dropna(self) -> "Column":
+        return self[self.notna()]
+
+    def fillna(self, value: Any) -> "Column":
+        return self.where(self.notna(), value)
+
+    def between(self, low: Any, high: Any) -> "Column":
+        return (self >= low) & (self <= high)
+
+    def isin(self, values: Any) -> "Column":
+        if not isinstance(values, Column):
+            return self.giving(operations.among(self.cell, values))
+        inner = values.rows.select({values.name: values.cell})
+        return self.giving(Expression(f"{self.cell.value} IN ({inner})", "test"))
+
+    def where(self, mask: "Column", other: Any = None) -> "Column":
+        rest = other.within(self.rows) if isinstance(other, Column) else literal(other)
+        test, kind = operations.as_test(mask.within(self.rows)), self.cell.kind
+        kind = "number" if (kind, rest.kind) == ("whole", "number") else kind
+        return self.giving(
+            Expression(f"CASE WHEN {test} THEN {self.cell.value} ELSE {rest.sql} END", kind)
+        )
+
+    def astype(self, kind: Any) -> "Column":
+        if kind in (str, "str") and self.cell.kind in ("text", "whole"):
+            return self.giving(Expression(f"CAST({self.cell.sql} AS TEXT)", "text"))
+        if kind in (int, "int") and self.cell.kind in ("whole", "test", "boolean"):
+            return self.giving(Expression(self.cell.number, "whole"))
+        if kind in (float, "float"):
+            return self.giving(Expression(self.cell.number, "number"))
+        raise NoSqlError("That change of type")
+
+    @property
+    def dt(self) -> "_Dates":
+        return _Dates(self)
+
+    def quantile(self, q: float = 0.5) -> Any:
+        return self.rows.figures(measure("quantile", self.cell, q))[0]
+
+    def corr(self, other: "Column") -> Any:
+        pair = f"{self.cell.number}, {other.within(self.rows).number}"
+        return self.rows.keeping(*other.rows.where).figures(Expression(f"CORR({pair})", "number"))[
+            0
+        ]
+
+    def drop_duplicates(self) -> "Column":
+        rows, cells = replace(self.rows, distinct=True).nested({self.name: self.cell})
+        return Column(rows, cells[self.name], self.name)
+
+    def unique(self) -> Any:
+        return self.drop_duplicates().to_pandas().sort_values().array
+
+    def value_counts(self, normalize: bool = False, ascending: bool = False) -> Any:
+        counts = per_group(self.dropna().rows, {self.name: self.cell}, "count", COUNT)
+        counts = counts.sort_values(ascending=ascending)
+        return (counts / counts.sum()).rename("proportion") if normalize else counts
+
+    def mode(self) -> "pd.Series[Any]":
+        counts = self.value_counts()
+        return pd.Series(sorted(counts[counts == counts.max()].index), name=self.name)
+
+    def sort_values(self, ascending: bool = True) -> "Column":
+        return replace(self, rows=self.rows.ordered([(self.cell, ascending)]))
+
+    def head(self, n: int = 5) -> "pd.Series[Any]":
+        return self.to_pandas(n)
+
+    def nlargest(self, n: int = 5) -> "pd.Series[Any]":
+        return self.dropna().sort_values(ascending=False).head(n)
+
+    def nsmallest(self, n: int = 5) -> "pd.Series[Any]":
+        return self.dropna().sort_values().head(n)
+
+    def idxmax(self) -> Any:
+        return self._first(ascending=False)
+
+    def idxmin(self) -> Any:
+        return self._first(ascending=True)
+
+    def _first(self, ascending: bool) -> Any:
+        ranked = self.dropna().sort_values(ascending)
+        return ranked.head(1).index[0] if self.labels else Winner(ranked.rows)
+
+    @property
+    def iloc(self) -> "Leading":
+        return Leading(self)
+
+
+@dataclass(frozen=True)
+class Leading:
+    """`iloc`, from the start only."""
+
+    of: Any
+
+    def __getitem__(self, key: Any) -> Any:
+        count = key.stop if isinstance(key, slice) else key + 1 if isinstance(key, int) else 0
+        if not count or count < 0:
+            raise NoSqlError("Counting rows from the end")
+        return self.of.head(count).iloc[key]
+
+
+def per_group(rows: Rows, keys: dict[str, Expression], name: str, figure: Expression) -> Any:
+    """Real pandas, unless the groups are too many: those can still be ranked and measured."""
+    rows, shown = replace(rows, order=()), {**keys, f"{name} " if name in keys else name: figure}
+    try:
+        found = rows.fetch(shown, len(keys))
+    except TooManyRowsError:
+        grouped, cells = rows.nested(shown, len(keys))
+        return Column(grouped, cells.popitem()[1], name, cells)
+    return found.set_index(list(keys)).iloc[:, 0].rename(name).sort_index()
+
+
+@dataclass(frozen=True)
+class _Dates:
+    column: Column
+
+    def __getattr__(self, name: str) -> Any:
+        part = self.column.giving(operations.date_part(self.column.cell, name))
+        called = name in ("day_name", "month_name", "normalize", "total_seconds")
+        return (lambda: part) if called else part
+
+    def to_period(self, freq: str) -> Column:
+        if self.column.cell.kind != "date":
+            raise TypeError("Can only use .dt accessor with datetimelike values")
+        return self.column.giving(Expression(self.column.cell.sql, "period", freq))
+
+
+@dataclass(frozen=True)
+class _Texts:
+    column: Column
+
+    def __getattr__(self, name: str) -> Callable[[], Column]:
+        functions = {"lower": "LOWER", "upper": "UPPER", "strip": "TRIM", "len": "LENGTH"}
+        if name not in functions:
+            raise NoSqlError(f".str.{name}")
+        sql = f"{functions[name]}({self.column.cell.sql})"
+        return lambda: self.column.giving(Expression(sql, "whole" if name == "len" else "text"))
+
+    def contains(self, pat: str, case: bool = True, na: bool = False, regex: bool = True) -> Column:
+        found = self.column.giving(operations.containing(self.column.cell, pat, case, regex))
+        return found | self.column.isna() if na else found
+
+    def startswith(self, pat: str) -> Column:
+        start = f"SUBSTRING({self.column.cell.sql}, 1, {len(pat)})"
+        return self.column.giving(operations.compared(Expression(start, "text"), "=", pat))

@@ -1,0 +1,279 @@
+"""A table that stays in its database: as much of `pd.DataFrame` as SQL can do exactly."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from hushtable_kernel.inside.remote.column import MEASURES, Column, Leading, Winner, per_group
+from hushtable_kernel.inside.remote.query import (
+    COUNT,
+    Expression,
+    NoSqlError,
+    Rows,
+    Run,
+    literal,
+    measure,
+    quoted,
+)
+from hushtable_kernel.wire import RemoteShape
+
+MAX_SENT_ROWS = 500
+_ON_FETCHED = {"values", "to_numpy", "to_dict", "describe", "corr", "pivot_table"}
+
+
+def _listed(keys: Any) -> list[Any]:
+    return list(keys) if isinstance(keys, list | tuple | pd.Index) else [keys]
+
+
+class Frame:
+    def __init__(self, rows: Rows, cells: Mapping[str, Expression]) -> None:
+        self._rows, self._cells = rows, dict(cells)
+
+    @classmethod
+    def of(cls, name: str, shape: RemoteShape, run: Run) -> "Frame":
+        table = quoted(name)
+        cells = {c: Expression(f"{table}.{quoted(c)}", kind) for c, kind in shape.kinds.items()}
+        return cls(Rows(run, table, known_count=shape.rows if shape.fixed else None), cells)
+
+    @classmethod
+    def selected(cls, run: Run, query: str) -> "Frame | pd.DataFrame":
+        """The rows of any query. Their types are learnt from the first."""
+        rows = Rows(run, f"({query}) AS selected")
+        first = run(f"{query} LIMIT 1")
+        # Of two columns with one name, as a join gives, only the database knows which is which.
+        if any(name[:-2] in first.columns for name in first.columns if name.endswith(" 2")):
+            return run(query)
+        kinds = {name: "date" if dtype.kind == "M" else "" for name, dtype in first.dtypes.items()}
+        return cls(rows, {str(c): Expression(f"selected.{quoted(c)}", k) for c, k in kinds.items()})
+
+    def to_pandas(self, limit: int | None = None) -> pd.DataFrame:
+        return self._rows.fetch(self._cells, limit=limit)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name in MEASURES:
+            return partial(self._measure, name)
+        if name in _ON_FETCHED:
+            return getattr(self.to_pandas(), name)
+        if name in self._cells:
+            return self[name]
+        raise NoSqlError(f".{name}")
+
+    def _measure(self, name: str) -> "pd.Series[Any]":
+        figures = self._rows.figures(*(measure(name, cell) for cell in self._cells.values()))
+        return pd.Series(figures, index=self.columns)
+
+    def tally(self, gaps: list[str], date: str | None) -> list[Any]:
+        """For a reading, in one pass: the rows, their empty cells, their first and last date."""
+        filled = [measure("count", self._cells[name]) for name in gaps]
+        ends = [measure(end, self._cells[date]) for end in ("min", "max")] if date else []
+        count, *figures = self._rows.figures(COUNT, *filled, *ends) if gaps or date else [len(self)]
+        return [count, sum(count - n for n in figures[: len(gaps)]), figures[len(gaps) :] or None]
+
+    def __len__(self) -> int:
+        return self._rows.count()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._cells)
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, Column):
+            return Frame(Column(self._rows, COUNT, "")[key].rows, self._cells)
+        if isinstance(key, str):
+            return Column(self._rows, self._cells[key], key)
+        if isinstance(key, list | pd.Index) and all(isinstance(name, str) for name in key):
+            return Frame(self._rows, {name: self._cells[name] for name in key})
+        raise NoSqlError("Picking rows by their number")
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._cells[name] = self._cell(value) if isinstance(value, Column) else literal(value)
+
+    def _cell(self, key: str | Column) -> Expression:
+        if isinstance(key, str):
+            return self._cells[key]
+        if not set(key.rows.where) <= set(self._rows.where):
+            raise NoSqlError("Using a column of only some of the rows")
+        return key.within(self._rows)
+
+    @property
+    def columns(self) -> "pd.Index[str]":
+        return pd.Index(list(self._cells))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self), len(self._cells)
+
+    @property
+    def empty(self) -> bool:
+        return self.head(1).empty
+
+    @property
+    def loc(self) -> "_Located":
+        return _Located(self)
+
+    @property
+    def iloc(self) -> Leading:
+        return Leading(self)
+
+    def copy(self, deep: bool = True) -> "Frame":
+        return Frame(self._rows, self._cells)
+
+    def assign(self, **columns: Any) -> "Frame":
+        wider = self.copy()
+        for name, value in columns.items():
+            wider[name] = value
+        return wider
+
+    def isna(self) -> "Frame":
+        return Frame(self._rows, {name: self[name].isna().cell for name in self._cells})
+
+    isnull = isna
+
+    def dropna(self, subset: Any = None) -> "Frame":
+        tests = (self[name].notna().cell.sql for name in _listed(subset or self.columns))
+        return Frame(self._rows.keeping(*tests), self._cells)
+
+    def drop_duplicates(self) -> "Frame":
+        if self._rows.order:
+            raise NoSqlError("Removing repeats from sorted rows")
+        return Frame(*replace(self._rows, distinct=True).nested(self._cells))
+
+    def sort_values(self, by: Any, ascending: Any = True) -> "Frame":
+        keys = [self._cells[name] for name in _listed(by)]
+        ups = ascending if isinstance(ascending, list) else [ascending] * len(keys)
+        return Frame(self._rows.ordered(zip(keys, ups, strict=True)), self._cells)
+
+    def head(self, n: int = 5) -> pd.DataFrame:
+        return self.to_pandas(n)
+
+    def nlargest(self, n: int, columns: Any) -> pd.DataFrame:
+        return self.sort_values(columns, ascending=False).head(n)
+
+    def nsmallest(self, n: int, columns: Any) -> pd.DataFrame:
+        return self.sort_values(columns).head(n)
+
+    def groupby(self, by: Any) -> "Groups":
+        keys = {k if isinstance(k, str) else k.name: self._cell(k) for k in _listed(by)}
+        filled = (f"({key.sql}) IS NOT NULL" for key in keys.values())
+        rest = {name: cell for name, cell in self._cells.items() if name not in keys}
+        return Groups(replace(self._rows.keeping(*filled), order=()), keys, self._cells, rest)
+
+    def merge(
+        self, right: Any, how: str = "inner", on: Any = None, left_on: Any = None,
+        right_on: Any = None, suffixes: tuple[str, str] = ("_x", "_y"),
+    ) -> "Frame":  # fmt: skip
+        """Unlike pandas, and like Excel, an empty key matches nothing."""
+        if how not in ("inner", "left", "right"):
+            raise NoSqlError(f"A join that is {how}")
+        left, other = self, right if isinstance(right, Frame) else self._sent(right)
+        if how == "right" and (left._rows.where or any(map(_is_derived, left._cells.values()))):
+            left = Frame(*left._rows.nested(left._cells))
+        plain = not other._rows.where and not any(map(_is_derived, other._cells.values()))
+        if not plain or " " in other._rows.source or other._rows.source in left._rows.source:
+            other = Frame(*other._rows.nested(other._cells))
+        shared = [name for name in left._cells if name in other._cells]
+        pairs = list(
+            zip(_listed(on or left_on or shared), _listed(on or right_on or shared), strict=True)
+        )
+        match = " AND ".join(f"{left._cells[a].value} = {other._cells[b].value}" for a, b in pairs)
+        merged = {a for a, b in pairs if a == b}
+        cells = {
+            name + suffix * (name in shared and name not in merged): cell
+            for side, suffix in zip((left, other), suffixes, strict=True)
+            for name, cell in side._cells.items()
+            if name not in merged or side is left or how == "right"
+        }
+        source = f"{left._rows.source} {how.upper()} JOIN {other._rows.source} ON {match}"
+        return Frame(replace(left._rows, source=source, known_count=None), cells)
+
+    def _sent(self, small: pd.DataFrame) -> "Frame":
+        """A loaded table, written into the query so that the database can match against it."""
+        if not 0 < len(small) <= MAX_SENT_ROWS:
+            raise NoSqlError(f"Matching against a file of more than {MAX_SENT_ROWS} rows")
+        cells = {str(name): [literal(cell) for cell in column] for name, column in small.items()}
+        rows = " UNION ALL ".join(
+            "SELECT "
+            + ", ".join(f"{column[row].sql} AS {quoted(c)}" for c, column in cells.items())
+            for row in range(len(small))
+        )
+        alias = f"s{len(rows)}"
+        kinds = {c: next((e.kind for e in column if e.kind), "text") for c, column in cells.items()}
+        return Frame(
+            Rows(self._rows.run, f"({rows}) AS {alias}"),
+            {c: Expression(f"{alias}.{quoted(c)}", kind) for c, kind in kinds.items()},
+        )
+
+
+def _is_derived(cell: Expression) -> bool:
+    """Worked out after an outer join, it would not be empty where there was no match."""
+    return not cell.sql.startswith('"') or not cell.sql.endswith('"') or cell.kind == "test"
+
+
+@dataclass(frozen=True)
+class _Located:
+    frame: Frame
+
+    def __getitem__(self, key: Any) -> Any:
+        rows, columns = key if isinstance(key, tuple) else (key, None)
+        if isinstance(rows, Winner):
+            if rows.rows.source != self.frame._rows.source:
+                raise NoSqlError("Finding one table's row in another")
+            best = Frame(rows.rows, self.frame._cells)
+            return (best if columns is None else best[columns]).iloc[0]
+        chosen = self.frame if isinstance(rows, slice) and rows == slice(None) else self.frame[rows]
+        return chosen if columns is None else chosen[columns]
+
+
+@dataclass(frozen=True)
+class Groups:
+    """`chosen` are the columns to measure: `lone` if one was named without a list."""
+
+    rows: Rows
+    keys: dict[str, Expression]
+    cells: dict[str, Expression]
+    chosen: dict[str, Expression]
+    lone: bool = False
+
+    def __getitem__(self, names: Any) -> "Groups":
+        chosen = {name: self.cells[name] for name in _listed(names)}
+        return replace(self, chosen=chosen, lone=isinstance(names, str))
+
+    def __getattr__(self, name: str) -> Any:
+        if name in MEASURES:
+            return partial(self._measure, name)
+        raise AttributeError(name) if name.startswith("_") else NoSqlError(f"groupby().{name}")
+
+    def _measure(self, how: str, min_count: int = 0) -> Any:
+        figures = {c: measure(how, cell, min_count=min_count) for c, cell in self.chosen.items()}
+        if self.lone:
+            return per_group(self.rows, self.keys, *figures.popitem())
+        return self._table(figures)
+
+    def size(self) -> Any:
+        return per_group(self.rows, self.keys, "count", COUNT)
+
+    def describe(self) -> pd.DataFrame:
+        (cell,) = self.chosen.values()
+        ends = {how: measure(how, cell) for how in ("count", "mean", "std", "min")}
+        quartiles = {f"{n}%": measure("quantile", cell, n / 100) for n in (25, 50, 75)}
+        return self._table(ends | quartiles | {"max": measure("max", cell)})
+
+    def agg(self, how: Any = None, **named: tuple[str, str]) -> Any:
+        if isinstance(how, str):
+            return self.size() if how == "size" else self._measure(how)
+        if isinstance(how, list) and self.lone:
+            named = {each: (next(iter(self.chosen)), each) for each in how}
+        elif isinstance(how, dict):
+            named = {name: (name, each) for name, each in how.items()}
+        if not named or not all(isinstance(each, str) for _, each in named.values()):
+            raise NoSqlError("That aggregation")
+        return self._table({name: measure(f, self.cells[c]) for name, (c, f) in named.items()})
+
+    def _table(self, figures: dict[str, Expression]) -> pd.DataFrame:
+        shown = {f"{name} " if name in self.keys else name: e for name, e in figures.items()}
+        found = self.rows.fetch(self.keys | shown, len(self.keys)).set_index(list(self.keys))
+        return found.set_axis(list(figures), axis=1).sort_index()

@@ -1,0 +1,189 @@
+"""The pieces of a query: typed expressions, and the rows that they are taken from."""
+
+import datetime as dt
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hushtable_kernel.wire import MAX_FETCHED_ROWS
+
+Run = Callable[[str], pd.DataFrame]
+NUMBERS = ("whole", "number")
+
+
+class NoSqlError(Exception):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what} cannot be done in the database. Use sql('SELECT ...').")
+
+
+class TooManyRowsError(Exception):
+    def __init__(self) -> None:
+        super().__init__(
+            f"that needs more than {MAX_FETCHED_ROWS:,} rows from the database. Narrow it down."
+        )
+
+
+@dataclass(frozen=True)
+class Expression:
+    """`kind` is a column's type, or "whole", "test", "seconds" or "period".
+
+    A test may be NULL, which counts as false, as it does in pandas. A period keeps the date that
+    it is the `frequency` of, so that comparing it can use the database's indexes.
+    """
+
+    sql: str
+    kind: str
+    frequency: str = ""
+
+    @property
+    def value(self) -> str:
+        """As it is selected, grouped or sorted by."""
+        if self.kind != "period":
+            return f"({self.sql}) IS TRUE" if self.kind == "test" else self.sql
+        units = {"D": "day", "W": "week", "M": "month", "Q": "quarter", "Y": "year"}
+        if self.frequency not in units:
+            raise NoSqlError(f"Grouping by the period {self.frequency}")
+        return f"DATE_TRUNC('{units[self.frequency]}', {self.sql})"
+
+    @property
+    def number(self) -> str:
+        if self.kind == "test":
+            return f"CASE WHEN {self.sql} THEN 1 ELSE 0 END"
+        if self.kind not in (*NUMBERS, "seconds", "boolean"):
+            raise TypeError(f"a column of {self.kind} holds no numbers")
+        return f"CAST({self.sql} AS INT)" if self.kind == "boolean" else self.sql
+
+    def typed(self, cells: "pd.Series[Any]") -> "pd.Series[Any]":
+        """Some databases give dates as text, and yes or no as a number."""
+        if self.kind in ("date", "period"):
+            dates = pd.to_datetime(cells, format="ISO8601")
+            return dates.dt.to_period(self.frequency) if self.frequency else dates
+        if self.kind == "seconds":
+            return pd.to_timedelta(cells.astype(float), unit="s")
+        if self.kind in ("test", "boolean"):
+            return cells.astype("boolean" if cells.hasnans else bool)
+        if self.kind in NUMBERS:
+            return cells.astype("int64" if self.kind == "whole" and not cells.hasnans else float)
+        return cells
+
+
+@dataclass(frozen=True)
+class Rows:
+    """`source` is what follows FROM. `order` holds each key, and whether it ascends."""
+
+    run: Run
+    source: str
+    where: tuple[str, ...] = ()
+    order: tuple[tuple[str, bool], ...] = ()
+    distinct: bool = False
+    known_count: int | None = None
+
+    def keeping(self, *tests: str) -> "Rows":
+        fresh = [test for test in tests if test not in self.where]
+        return replace(self, where=(*self.where, *fresh), known_count=None) if fresh else self
+
+    def ordered(self, keys: Iterable[tuple[Expression, bool]]) -> "Rows":
+        return replace(self, order=(*((key.value, up) for key, up in keys), *self.order))
+
+    def select(self, shown: Mapping[str, Expression], groups: int = 0) -> str:
+        """The first `groups` of what is shown are grouped by."""
+        items = [
+            e.value if e.value.endswith(f".{quoted(name)}") else f"{e.value} AS {quoted(name)}"
+            for name, e in shown.items()
+        ]
+        keys = ", ".join(e.value for e in list(shown.values())[:groups])
+        return (
+            f"SELECT {'DISTINCT ' * self.distinct}{', '.join(items)} FROM {self.source}"
+            + f" WHERE {' AND '.join(self.where)}" * bool(self.where)
+            + f" GROUP BY {keys}" * bool(groups)
+        )
+
+    def fetch(
+        self, shown: Mapping[str, Expression], groups: int = 0, limit: int | None = None
+    ) -> pd.DataFrame:
+        query = self.select(shown, groups)
+        if self.order:
+            keys = (f"{key} {'ASC' if up else 'DESC'} NULLS LAST" for key, up in self.order)
+            query += f" ORDER BY {', '.join(keys)}"
+        found = self.run(query + f" LIMIT {limit}" * (limit is not None))
+        return pd.DataFrame(
+            {name: e.typed(found.iloc[:, place]) for place, (name, e) in enumerate(shown.items())}
+        )
+
+    def figures(self, *measures: Expression) -> list[Any]:
+        shown = {f"figure {place + 1}": measure for place, measure in enumerate(measures)}
+        return [cells.iloc[0] for _, cells in replace(self, order=()).fetch(shown).items()]
+
+    def count(self) -> int:
+        return self.known_count or int(self.figures(COUNT)[0])
+
+    def nested(
+        self, shown: Mapping[str, Expression], groups: int = 0
+    ) -> tuple["Rows", dict[str, Expression]]:
+        """This query as the source of another."""
+        query = self.select(shown, groups)
+        # The same query gets the same name in every run, and a longer one another.
+        alias = f"t{len(query)}"
+        columns = {
+            name: Expression(
+                f"{alias}.{quoted(name)}", "boolean" if e.kind == "test" else e.kind, e.frequency
+            )
+            for name, e in shown.items()
+        }
+        return Rows(self.run, f"({query}) AS {alias}"), columns
+
+
+COUNT = Expression("COUNT(*)", "whole")
+
+
+def quoted(name: object) -> str:
+    return '"' + str(name).replace('"', '""') + '"'
+
+
+def literal(value: Any, beside: str = "") -> Expression:
+    """`beside` is the kind of what it is compared with."""
+    value = value.item() if isinstance(value, np.number | np.bool_) else value
+    if value is None or value is pd.NaT or (isinstance(value, float) and math.isnan(value)):
+        return Expression("NULL", beside)
+    if isinstance(value, dt.date) or (isinstance(value, str) and beside == "date"):
+        return Expression(f"CAST('{pd.Timestamp(value)}' AS TIMESTAMP)", "date")
+    if isinstance(value, dt.timedelta):
+        return Expression(repr(value.total_seconds()), "seconds")
+    if isinstance(value, bool) or (beside in ("boolean", "test") and value in (0, 1)):
+        return Expression("TRUE" if value else "FALSE", "boolean")
+    if isinstance(value, int | float) and math.isfinite(value):
+        text = f"({value!r})" if value < 0 else repr(value)
+        return Expression(text, "whole" if isinstance(value, int) else "number")
+    if isinstance(value, str):
+        return Expression("'" + value.replace("'", "''") + "'", "text")
+    raise NoSqlError(f"Working with a {type(value).__name__}")
+
+
+def measure(name: str, of: Expression, share: float = 0.5, min_count: int = 0) -> Expression:
+    """A pandas aggregation, with pandas' treatment of gaps."""
+    same = "seconds" if of.kind == "seconds" else "number"
+    match name:
+        case "size":
+            return COUNT
+        case "count" | "nunique":
+            return Expression(f"COUNT({'DISTINCT ' * (name == 'nunique')}{of.value})", "whole")
+        case "min" | "max" if of.kind not in ("test", "boolean"):
+            return replace(of, sql=f"{name.upper()}({of.sql})")
+        case "sum":
+            total = f"SUM({of.number})" if min_count else f"COALESCE(SUM({of.number}), 0)"
+            return Expression(total, of.kind if of.kind in ("number", "seconds") else "whole")
+        case "mean" | "std" | "var":
+            function = {"mean": "AVG", "std": "STDDEV_SAMP", "var": "VAR_SAMP"}[name]
+            return Expression(f"{function}({of.number})", same)
+        case "median" | "quantile":
+            order = f"WITHIN GROUP (ORDER BY {of.number})"
+            return Expression(f"PERCENTILE_CONT({float(share)}) {order}", same)
+        case "any" | "all" if of.kind in ("test", "boolean"):
+            misses = f"COUNT({of.value}) - " * (name == "all")
+            sign = "=" if name == "all" else ">"
+            return Expression(f"{misses}COALESCE(SUM({of.number}), 0) {sign} 0", "test")
+    raise NoSqlError(f"The measure {name}")

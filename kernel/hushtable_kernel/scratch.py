@@ -1,0 +1,56 @@
+"""Temporary folders that bear their app's process id, so that the next start can clear them."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+_PREFIX = "hushtable-kernel-"
+
+
+def new_scratch() -> Path:
+    return Path(tempfile.mkdtemp(prefix=f"{_PREFIX}{os.getpid()}-"))
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    folder = new_scratch()
+    try:
+        yield folder
+    finally:
+        remove(folder)
+
+
+def size_of(folder: Path) -> int:
+    total = 0
+    for file in _files(folder):
+        with contextlib.suppress(OSError):
+            total += max(file.lstat().st_size, 4096)
+    return total
+
+
+def remove(folder: Path) -> None:
+    list(_files(folder))
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def sweep_abandoned() -> None:
+    """Remove what an app that was killed left behind."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+        owner = folder.name.removeprefix(_PREFIX).partition("-")[0]
+        if owner.isdigit() and not psutil.pid_exists(int(owner)) and not folder.is_symlink():
+            remove(folder)
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    """Code may have made folders that cannot be listed, so each is unlocked on the way."""
+    for parent, folders, names in os.walk(folder):
+        for inner in (Path(parent, name) for name in folders):
+            with contextlib.suppress(OSError):
+                if not inner.is_symlink():
+                    inner.chmod(0o700)
+        yield from (Path(parent, name) for name in (*folders, *names))

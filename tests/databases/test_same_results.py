@@ -1,0 +1,139 @@
+"""pandas code gives the same on a table in a database as on the loaded table."""
+
+import contextlib
+import json
+import threading
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from hushtable.sources.databases.address import Address
+from hushtable.sources.frames import table_of
+from hushtable.sources.opening import Opener
+from hushtable.sources.options import ImportOptions
+from hushtable.sources.source import RemoteTable
+from hushtable.workspace.plain_data import value_json
+from hushtable.workspace.workspace import Workspace
+from hushtable_kernel.client import Limits
+from tests.databases.servers import duckdb_holding, sqlite_holding
+from tests.support import TODAY
+
+JOINED = "df = orders.merge(clients, on='Client ID', how='left')\n"
+CODE = [
+    "orders['Price'].sum()",
+    "orders[orders['Town'] != 'York']['Units'].mean()",
+    "len(orders[~(orders['Price'] > 50)])",
+    "(orders['Price'] > 50).mean() * 100",
+    "orders[orders['Town'].isin([\"Bishop's 50%\", 'Hull'])]['Units'].sum()",
+    "orders[orders['Town'] == 'Paris']['Price'].sum()",
+    "orders['Town'].str.contains('hu|yo', case=False, na=False).sum()",
+    "orders[orders['Day'].dt.to_period('M') == today.to_period('M') - 1]['Price'].sum()",
+    "orders[orders['Day'].dt.to_period('Y-MAR') == pd.Period('2025', 'Y-MAR')]['Units'].sum()",
+    "orders[orders['Day'].between('2024-02-01', '2024-02-29')]['Units'].max()",
+    *(f"orders.groupby(orders['Day'].dt.to_period('{p}'))['Units'].sum()" for p in "WMQY"),
+    "orders['Day'].dt.day_name().value_counts().sort_index()",
+    "orders.groupby(orders['Day'].dt.quarter).size().to_dict()",
+    "(today - orders['Day']).dt.days.max()",
+    "(orders['Units'] / (orders['Units'] - 3)).where(orders['Units'] != 3).sum()",
+    "orders['total'] = orders['Units'] * orders['Price']\norders.groupby('Town')['total'].sum().idxmax()",
+    "orders.groupby(['Town', 'Paid']).agg(n=('Ref', 'nunique'), top=('Price', 'max'))",
+    "orders.loc[orders[orders['Paid']]['Price'].idxmax(), 'Ref']",
+    "orders.nlargest(3, 'Price')[['Ref', 'Day', 'Paid']]",
+    "orders.sort_values('Price').iloc[1]['Ref']",
+    "orders.isna().sum()",
+    "[orders['Paid'].all(), orders['Paid'].any(), orders['Day'].min(), orders['Town'].nunique()]",
+    "len(orders[['Town', 'Paid']].drop_duplicates())",
+    JOINED + "df.groupby('Name')['Price'].mean().nlargest(2)",
+    JOINED + "df['Name'].isna().sum()",
+    "df = orders[orders['Paid']].merge(clients, on='Client ID', how='right')\ndf['Ref'].isna().sum()",
+    "sorted(clients[~clients['Client ID'].isin(orders['Client ID'])]['Name'])",
+]
+NOT_IN_SQLITE = ["orders['Price'].median()", "orders.groupby('Town')['Units'].std()"]
+
+
+@pytest.fixture(scope="module")
+def frames():
+    random, rows = np.random.default_rng(1), 3000
+    orders = pd.DataFrame({
+        "Ref": [f"R{n}" for n in range(rows)],
+        "Day": pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(0, 460, rows), "D"),
+        "Town": random.choice(["York", "Hull", "Bishop's 50%", None], rows),
+        "Client ID": random.choice([1, 2, 3, 9], rows),
+        "Units": random.integers(1, 9, rows),
+        "Price": np.where(random.random(rows) < 0.1, np.nan, random.permutation(rows) / 25),
+        "Paid": random.random(rows) < 0.7,
+    })  # fmt: skip
+    return {
+        "orders": orders,
+        "clients": pd.DataFrame({"Client ID": [1, 2, 3, 4], "Name": list("ABCD")}),
+    }
+
+
+@pytest.fixture(scope="module")
+def loaded(frames):
+    with contextlib.closing(Workspace()) as workspace:
+        workspace.set_tables(table_of(name, frame) for name, frame in frames.items())
+        yield workspace
+
+
+@pytest.fixture(scope="module", params=["postgres", "sqlite", "duckdb"])
+def remote(request, frames, tmp_path_factory):
+    """Nothing may be fetched whole, so the database must do the work."""
+    file = tmp_path_factory.mktemp("databases") / f"shop.{request.param}"
+    if request.param == "postgres":
+        origin = Address(request.getfixturevalue("postgres").holding("same", frames))
+    else:
+        padded = frames | {"padding": pd.DataFrame({"n": range(300_000)})}
+        origin = {"sqlite": sqlite_holding, "duckdb": duckdb_holding}[request.param](file, padded)
+    with Opener(memory_bytes=200 << 20) as opener:
+        tables = opener.open(origin, ImportOptions(types={}))
+    assert all(isinstance(table, RemoteTable) for table in tables)
+    with contextlib.closing(Workspace(Limits(fetchable_rows=0))) as workspace:
+        workspace.set_tables(tables)
+        yield workspace
+
+
+def result(workspace, code):
+    outcome = workspace.kernel.run(code, today=TODAY)
+    assert not outcome.error
+    return json.loads(
+        json.dumps(value_json(outcome.value)), parse_float=lambda n: round(float(n), 6)
+    )
+
+
+@pytest.mark.parametrize("code", CODE)
+def test_the_database_gives_what_pandas_gives(remote, loaded, code):
+    assert result(remote, code) == result(loaded, code)
+
+
+@pytest.mark.parametrize("code", NOT_IN_SQLITE)
+def test_statistics_are_exact_or_refused(remote, loaded, code):
+    if remote.tables[0].remote.dialect == "sqlite":
+        assert remote.kernel.run(code).error
+    else:
+        assert result(remote, code) == result(loaded, code)
+
+
+def test_what_has_no_sql_is_refused_and_never_guessed(remote):
+    for code in ("orders['Price'].shift().sum()", "orders.tail(3)", "orders['Price'][5]"):
+        assert "cannot be done in the database" in remote.kernel.run(code).error
+
+
+def test_an_answer_has_its_reading_rows_chart_and_query(remote, loaded):
+    code = "orders[orders['Units'] > 2].groupby('Town')['Price'].sum()"
+    theirs, ours = (each.run(code, threading.Event()) for each in (remote, loaded))
+    assert theirs.reading == ours.reading
+    assert theirs.chart.data.num_rows == 3
+    assert "GROUP BY" in theirs.code
+    rows = remote.rows(theirs.rows_code, threading.Event())
+    assert rows.row_count == loaded.rows(ours.rows_code, threading.Event()).row_count
+    assert remote.run(theirs.code, threading.Event()).code == theirs.code
+
+
+def test_written_sql_is_read_like_pandas(remote, loaded, stop):
+    query = "select town, avg(price) from Orders where units > 2 group by 1"
+    answer = remote.run(f"sql({query!r})", stop)
+    same = loaded.run("orders[orders['Units'] > 2].groupby('Town')['Price'].mean()", stop)
+    assert answer.reading == same.reading
+    assert answer.value.row_count == 4
