@@ -2,9 +2,9 @@
 
 import pytest
 
-from hushtable.analyst.linking.brief import link
+from hushtable.analyst.linking.linker import link
 from hushtable.analyst.linking.long_briefs import condensed
-from hushtable.analyst.linking.view import choose_view
+from hushtable.analyst.linking.tables import choose_view
 from hushtable.analyst.linking.words import split
 from tests.support import TODAY, open_files
 

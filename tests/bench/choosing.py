@@ -38,7 +38,9 @@ def main():
             question = (case.get("turns") or [case["question"]])[0]
             own = [t for t in tables if t.path in {folder / name for name in case["files"]}]
             telling = set().union(*(names[t] for t in own)).difference(*(names[t] for t in tables if t not in own))  # fmt: skip
-            telling |= {(word,) for t in own for word in stems(t.name) if re.match("[a-z]{4}", word)}
+            telling |= {
+                (word,) for t in own for word in stems(t.name) if re.match("[a-z]{4}", word)
+            }
             said = f" {' '.join(stems(' '.join(name_words(question))))} "
             named = any(f" {' '.join(name)} " in said for name in telling)
             got, needed = chosen(question, tables), chosen(question, own)

@@ -76,7 +76,9 @@ class Postgres(contextlib.AbstractContextManager):
 def sqlite_holding(file, frames):
     with contextlib.closing(sqlite3.connect(file)) as link:
         for name, frame in frames.items():
-            frame.to_sql(name, link, index=False, dtype=dict.fromkeys(frame.select_dtypes(bool), "BOOLEAN"))
+            frame.to_sql(
+                name, link, index=False, dtype=dict.fromkeys(frame.select_dtypes(bool), "BOOLEAN")
+            )
     return file
 
 

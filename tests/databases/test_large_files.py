@@ -59,7 +59,6 @@ def test_too_many_rows_are_refused_and_never_sampled(workspace, ledger, stop):
     workspace.set_tables([ledger])
     assert "more than 200,000 rows" in workspace.run("df['Units'].tolist()", stop).text
     assert workspace.run("df", stop).value.row_count == ROWS + 1
-    assert workspace.run("df.groupby('Code')['Units'].sum().max()", stop).value == 6
 
 
 def test_duckdb_reaches_that_file_and_nothing_else(ledger, shop_file):
@@ -81,6 +80,8 @@ def test_a_large_parquet_file_is_queried_until_it_changes(workspace, tmp_path, s
     pd.DataFrame({"Level": range(4_000_000)}).to_parquet(file)
     workspace.set_tables([opened(file)])
     assert workspace.run("df['Level'].max()", stop).value == 3_999_999
+    too_many_groups = "df[df['Level'] < 210_000].groupby('Level').size().sum()"
+    assert workspace.run(too_many_groups, stop).value == 210_000
     pd.DataFrame({"Level": [1]}).to_parquet(file)
     assert "has changed" in workspace.run("df['Level'].max()", stop).text
     file.unlink()

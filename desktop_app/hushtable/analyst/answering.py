@@ -16,7 +16,8 @@ from hushtable.analyst.guidance import Guidance
 from hushtable.analyst.judging import declining
 from hushtable.analyst.judging.checks import Judged
 from hushtable.analyst.linking import follow_ups
-from hushtable.analyst.linking.brief import Brief, link
+from hushtable.analyst.linking.brief import Brief
+from hushtable.analyst.linking.linker import link
 from hushtable.analyst.linking.long_briefs import condensed
 from hushtable.analyst.linking.tables import choose_view
 from hushtable.analyst.linking.words import split

@@ -12,7 +12,7 @@ _CHECKS = (
     coverage.conditions, coverage.values, coverage.numbers, coverage.columns, coverage.words,
     operations.measures, operations.direction, operations.comparison, operations.arithmetic,
     grain.counted, grain.balances, grain.averages, grain.totals, grain.rates,
-    shape.form, shape.subject, shape.figures, shape.groups, shape.emptiness,
+    shape.form, shape.subject, shape.figures, shape.listing, shape.groups, shape.emptiness,
 )  # fmt: skip
 # A long brief of statistics mentions much that its code rightly does not use.
 _CHECKS_OF_NAMED_VALUES = (coverage.values, shape.form, shape.emptiness)

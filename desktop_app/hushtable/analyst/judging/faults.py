@@ -11,7 +11,7 @@ Kind = Literal[
     "number left out", "number not asked for", "comparison", "column left out",
     "column not asked for", "measure", "direction", "percent", "operation", "form", "subject",
     "items", "groups", "empty", "words left over", "look-alike", "mask", "counted", "level",
-    "ranked by", "averaged", "totals", "rate", "figures left out",
+    "ranked by", "averaged", "totals", "rate", "figures left out", "listed",
 ]  # fmt: skip
 
 

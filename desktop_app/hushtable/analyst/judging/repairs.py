@@ -120,6 +120,8 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
             yield re.sub(
                 r"(est\(\d+, ('[^']+')\))\[('[^']+')\]\.tolist\(\)$", r"\1[[\3, \2]]", code
             )
+        case "listed":
+            yield from _listing(brief, code)
         case "form" | "items":
             yield from _reshaped(brief, attempt)
 
@@ -154,6 +156,17 @@ def _regrained(brief: Brief, code: str, fault: Fault) -> Iterator[str]:
         *others, case = rows[3:-1].split(" & ")
         among = f"[{' & '.join(others)}]" * bool(others)
         yield f"answer = {case}{among}.groupby(df[{quoted(brief.subject.name)}]).mean().idx{end}()"
+
+
+def _listing(brief: Brief, code: str) -> Iterator[str]:
+    """The same rows, with each of the columns that are asked for."""
+    names = f"[{', '.join(quoted(link.name) for link in brief.listed)}]"
+    column = r"(?:'[^']+'|\['[^']+'(?:, '[^']+')*\])"
+    yield re.sub(rf"(?<=\(\), ){column}\]$", lambda _: f"{names}]", code)
+    yield re.sub(rf"\[{column}\]\.value_counts\(\)", lambda _: f".groupby({names}).size()", code)
+    yield re.sub(rf"groupby\({column}\)", lambda _: f"groupby({names})", code)
+    ending = rf"(\[{column}\])?(\.(unique|tolist|drop_duplicates|to_list)\(\)|\.values|\.index)*$"
+    yield re.sub(ending, lambda _: f"[{names}]", code, count=1)
 
 
 def _wrapped(code: str, form: str) -> str:

@@ -82,6 +82,10 @@ def _guided(brief: Brief) -> Iterator[str]:
         and link not in brief.groups
     ]
     ranks = asked.has("high", "low", "extreme")
+    if brief.listed:
+        names = ", ".join(quoted(link.name) for link in brief.listed)
+        counts = ranks or asked.numbers or asked.has("than", "count")
+        yield f"{rows}.groupby([{names}])" if counts else f"{rows}[[{names}]]"
     if brief.groups and asked.form == "groups":
         keys = [quoted(link.name) for link in brief.groups]
         yield f"{rows}.groupby({keys[0] if len(keys) == 1 else '[' + ', '.join(keys) + ']'}"

@@ -9,12 +9,14 @@ from hushtable.analyst.linking.brief import Brief
 from hushtable.charts.spec import is_continuous
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Measure
+from hushtable.computation.words import listed
 from hushtable.sources.profile import plain_cell
 from hushtable_kernel.wire import ResultTable, Value
 
 _WITH_FIGURES = re.compile(
     r"(?i)\b((with|and|showing|including|plus) (the|their|each one['’]s) (?!\w*(st|mum)\b)\w+( \w+)?\W*$|and (how (many|much)|what)\b|with (totals|amounts|figures|counts))"
 )
+_PLURAL = re.compile(r"(?i)^\W*(show|give|find|return|get)( me)?( all| the)* (\w+ )?\w+[^su]s\b")
 
 
 def single(value: Value) -> Value:
@@ -63,7 +65,12 @@ def form(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         yield Fault("items", CLEAR, f"The question asks for {asked.items} items.")
     elif asked.form == "list" and not isinstance(attempt.value, list | dict | ResultTable):
         yield Fault("form", SLIGHT, "The question asks for a list.")
-    elif asked.form == "any" and length(value) > 25 and isinstance(value, list):
+    elif (
+        asked.form == "any"
+        and not _PLURAL.search(brief.question)
+        and length(value) > 25
+        and isinstance(value, list)
+    ):
         yield Fault("form", SLIGHT, "The question may ask for one value, not a list.")
 
 
@@ -134,6 +141,19 @@ def figures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     ranking = brief.asked.items and isinstance(attempt.value, list)
     if ranking and _WITH_FIGURES.search(brief.question):
         yield Fault("figures left out", CLEAR, "The question asks for the figures too.")
+
+
+def listing(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    value, names = attempt.value, [link.name for link in brief.listed]
+    if isinstance(value, ResultTable):
+        shown = value.rows.column_names
+    elif isinstance(value, dict):
+        shown = list(value)
+    else:
+        shown = shown_columns(attempt.computed) or []
+    spare = len(shown) > len(names) + 1
+    if names and (spare or not set(names) <= set(shown)):
+        yield Fault("listed", GRAVE, f"The question asks for {listed(names)}.")
 
 
 def groups(brief: Brief, attempt: Attempt) -> Iterator[Fault]:

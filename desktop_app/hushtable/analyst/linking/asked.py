@@ -165,7 +165,10 @@ def _form(
     if (
         "count" in cues
         and not extreme
-        and re.match(r"(what \w+ )?(the )?(total )?(number|count)\b", main)
+        and re.match(
+            r"(what \w+ |find |give (me )?|return |show (me )?)?(the )?(total )?(number|count)\b",
+            main,
+        )
     ):
         return "number"
     if (

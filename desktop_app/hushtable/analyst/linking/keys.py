@@ -15,7 +15,7 @@ MIN_OVERLAP = 0.6
 MAX_KEPT_VALUES = 10_000
 # The score of a key that the database itself declares: above any that is found.
 DECLARED = 5
-_KEY_WORDS = {"id", "no", "number", "code", "key"}
+_KEY_WORDS = {"id", "no", "number", "code", "key", "nr", "num", "ref"}
 
 
 @dataclass(frozen=True)
@@ -73,19 +73,34 @@ def _keys(child: Source, parent: Source) -> list[Key]:
                 continue
             named = _name_evidence(child, pointer, parent, label)
             # Small whole numbers overlap by chance, so their names must agree too.
-            if label.type == "number" and named <= 0:
+            if label.type == "number" and (named <= 0 or not _is_called_a_key(label, parent)):
                 continue
             sample = _values(child, pointer.name, SAMPLED_VALUES)
             overlap = len(sample & labels) / max(len(sample), 1)
             # Of a large remote table only the first rows are known.
-            overlap = overlap if parent.is_whole or named < 1 else max(overlap, MIN_OVERLAP)
-            if overlap >= (MIN_OVERLAP / 3 if named >= 1 else MIN_OVERLAP) and (
-                named or len(sample) > 1
-            ):
+            overlap = overlap if parent.is_whole or named < 1 else 1
+            telling = named > 0 or (len(sample) > 1 and (place < 2 or label.is_id))
+            if telling and overlap >= _least_overlap(label, named):
                 reach = min(1, pointer.distinct / label.distinct)
                 score = overlap + named + reach / 2 + (place == 0) / 2 + (not pointer.unique) / 4
                 keys.append(Key(child.name, pointer.name, parent.name, label.name, score))
     return keys
+
+
+def _least_overlap(label: Column, named: float) -> float:
+    if label.type == "number":
+        return MIN_OVERLAP / 3 if named > 1 else 0.85
+    return MIN_OVERLAP / 3 if named >= 1 else MIN_OVERLAP
+
+
+def _is_called_a_key(label: Column, parent: Source) -> bool:
+    """Two tables may each have a Rank or an Age without having anything to do with each other."""
+    words = _subjects(label.name)
+    return (
+        bool(words & (_KEY_WORDS | _subjects(parent.name)))
+        or label.is_year
+        or label.name.lower().endswith(("id", "#"))
+    )
 
 
 def _can_be_key(column: Column) -> bool:
@@ -97,7 +112,9 @@ def _name_evidence(child: Source, pointer: Column, parent: Source, label: Column
     if mine == theirs:
         # Every table has its own "id" and "name".
         return -1 if mine <= {*_KEY_WORDS, "name"} else 1.5
-    subjects = (theirs | _subjects(parent.name)) - _KEY_WORDS
+    # One word of a long name says little: a table of ages by region is not what an Age points at.
+    table = _subjects(parent.name)
+    subjects = (theirs | (table if len(table) < 3 or mine & _KEY_WORDS else set())) - _KEY_WORDS
     if any(
         a.startswith(b) or b.startswith(a)
         for a in mine - _KEY_WORDS

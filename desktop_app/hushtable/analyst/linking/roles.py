@@ -122,7 +122,12 @@ def _named_rows(
     for table in view.tables:
         label = _label([column for column in view.columns if table in column.sources])
         things = things_in(table.name) | (view.things if table is view.tables[0] else set())
-        if label is None or any(link.column == label for link in links):
+        # "The ids of the students" says which of their columns is wanted.
+        said = view.tables[1:] and any(
+            n.strength == 1 and min(n.places, default=99) < min(view.places, default=0)
+            for n in links
+        )
+        if label is None or said or any(link.column == label for link in links):
             continue
         if _WHO.match(question) and is_of_people(table):
             return [ColumnLink(label, frozenset(), STRONG)]
@@ -130,6 +135,7 @@ def _named_rows(
             if (
                 word.place in taken
                 or cues_in(word.plain)
+                or word.plain == "number"
                 or not (
                     word.stem in things
                     or word.stem == "thing"
@@ -285,5 +291,9 @@ def subject_of(
     if _WHO.match(question) and first.column.profile.type != "text":
         return None
     tests = [offer for offer in offers if offer.kind != "column" and first.name in offer.columns]
-    settled = len(tests) == 1 and len(tests[0].values) <= 1 and not tests[0].name.startswith("not_")
+    settled = (
+        len(tests) == 1
+        and len(tests[0].values) <= 1
+        and not tests[0].name.startswith(("not_", "without_"))
+    )
     return None if settled else first

@@ -71,11 +71,12 @@ def _state(
 
 
 def over_all_rows(
-    question: str, words: Sequence[Word], who: ColumnLink, offers: list[Offer]
+    question: str, words: Sequence[Word], who: ColumnLink, offers: list[Offer], apart: bool
 ) -> list[Offer]:
     """Customers who did not buy in May have no row in May, which is not a row outside May.
 
-    Those who first bought in May have no row before it.
+    Those who first bought in May have no row before it. `apart` says that `who` is of another
+    table than the rows, so that any "not" is about all of theirs.
     """
     if cues_in(question) & {"high", "low", "extreme", "common"}:
         return offers
@@ -87,13 +88,22 @@ def over_all_rows(
     ]
     for place, offer in enumerate(plain):
         before, dated = question[: words[min(offer.places)].start], offer.kind == "period"
+        if len(offer.values) > 1 and re.search(r"(?i)\bboth( an?)? $", before):
+            having = (
+                f"df[df[{offer.columns[0]!r}] == {value!r}][{who.name!r}]" for value in offer.values
+            )
+            code = " & ".join(f"df[{who.name!r}].isin({rows})" for rows in having)
+            both = replace(
+                offer, kind="condition", name=offer.name.replace("_or_", "_and_"), code=code
+            )
+            return [both if other == offer else other for other in offers]
         if dated and (first := _FIRST.search(before)):
             dates = f"[{offer.columns[0]!r}]"
             code = offer.code.replace(dates, f".groupby({who.name!r}){dates}.transform('min')")
             covers, name = places_in(words, first.span(1)), f"first_{offer.name}"
             since = replace(offer, kind="condition", name=name, code=code, covers=covers)
             return [since if other == offer else other for other in offers]
-        if lead := (_NOT_THEN if dated else _NEVER).search(before):
+        if lead := (_NOT_THEN if dated or apart else _NEVER).search(before):
             denied = plain[place:]
             rows = " & ".join(f"({each.code})" for each in denied) if denied[1:] else offer.code
             never = Offer(

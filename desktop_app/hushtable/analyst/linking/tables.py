@@ -1,7 +1,9 @@
 """Choose the tables that a question needs, by their names, columns, values and descriptions."""
 
 import datetime as dt
+import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,7 +15,7 @@ from hushtable.analyst.linking.numbers import find_numbers
 from hushtable.analyst.linking.periods import Calendar, find_periods
 from hushtable.analyst.linking.unsaid import means_money
 from hushtable.analyst.linking.values import exact_values
-from hushtable.analyst.linking.versions import reconciled
+from hushtable.analyst.linking.versions import are_copies, reconciled
 from hushtable.analyst.linking.view import PEOPLE, View, is_of_people, own_columns, things_in
 from hushtable.analyst.linking.words import SYNONYMS, Places, Word, places_in, stem, stems
 from hushtable.sources.source import Source
@@ -23,7 +25,9 @@ MAX_CHOSEN = 5
 STARTS = 4
 # What a further table must add to be worth its join.
 LEAST_GAIN = 0.5
-DESCRIBED = 0.6
+FEW_TABLES = 12
+# What it is worth to have a word in its description, dates, and a word that no other table has.
+DESCRIBED, DATED, RARE = 0.6, 0.9, 0.4
 _UNMATCHED = re.compile(r"(?i)\b(never|without|no|not|\w+n['’]t)\b")
 _TWO_VERSIONS = re.compile(
     r"(?i)\b(two|both|other|second|between the) (tables?|files?|sheets?|versions?|lists?)\b"
@@ -43,17 +47,15 @@ def choose_view(
     evidence = {
         s.name: _described(words, s, notes) | _evidence(question, words, s, named) for s in sources
     }
-    starts = sorted(sources, key=lambda source: -round(sum(evidence[source.name].values()), 2))
-    sets = [_grown(start, sources, evidence) for start in starts[:STARTS]]
-    chosen = max(
-        sets, key=lambda found: round(_worth(found, evidence) - LEAST_GAIN * len(found), 2)
-    )
+    chosen = _best_set(question, sources, evidence)
     if view := reconciled(question, words, chosen[0], sources):
         return view
     chosen += _implied(question, chosen[0], sources) if len(chosen) == 1 else []
     alike = [source for source in sources if joins.shape_of(source) == joins.shape_of(chosen[0])]
     if len(alike) == 2 and (both := _TWO_VERSIONS.search(question)):
         return replace(joins.side_by_side(alike), places=places_in(words, both.span()))
+    # Two versions of a table hold the same rows, which stacking would count twice.
+    alike = [other for other in alike if other is chosen[0] or not are_copies(other, chosen[0])]
     if len(alike) > 1:
         return joins.stacked(alike)
     places = frozenset(place for source in chosen for place in named[source.name])
@@ -62,6 +64,31 @@ def choose_view(
         never = view is not None or any(word.plain == "never" for word in words)
         view = joins.joined(chosen, sources, keep_unmatched=never)
     return replace(view, places=places)
+
+
+def _best_set(question: str, sources: Sequence[Source], evidence: Evidence) -> list[Source]:
+    if len(sources) > FEW_TABLES:
+        evidence = _among_many(question, sources, evidence)
+    starts = sorted(sources, key=lambda source: -round(_worth([source], evidence), 2))
+    sets = [_grown(start, sources, evidence) for start in starts[:STARTS]]
+    return max(sets, key=lambda found: round(_worth(found, evidence) - LEAST_GAIN * len(found), 2))
+
+
+def _among_many(question: str, sources: Sequence[Source], evidence: Evidence) -> Evidence:
+    """Some table will fit any word by chance. So a word that few tables fit counts for more, and
+    so do dates for a question about a period. Where all else is equal, the larger table wins."""
+    fitting = Counter(p for found in evidence.values() for p, worth in found.items() if worth > 0.7)
+    dated, weighed = _names_a_period(question), {}
+    for source in sources:
+        found = {
+            p: w * (1 + RARE * (w > 0.9) / max(fitting[p], 1))
+            for p, w in evidence[source.name].items()
+        }
+        has_dates = dated and any(column.type == "date" for column in source.profile.columns)
+        weighed[source.name] = found | {
+            -1: DATED * has_dates + math.log10(source.profile.rows + 1) / 30
+        }
+    return weighed
 
 
 def _worth(chosen: Sequence[Source], evidence: Evidence) -> float:
@@ -130,16 +157,20 @@ def _narrows(question: str, words: Sequence[Word], tables: Sequence[Source]) -> 
 
 
 def _named(words: Sequence[Word], source: Source, sources: Sequence[Source]) -> Places:
-    own = set(stems(source.name))
+    # A second file of the same name has a number, which nobody says.
+    own = set(stems(re.sub(r"_\d$", "", source.name)))
     # "Orders" names `orders` rather than `orders_archive`, where there are both.
     shorter = [set(stems(other.name)) for other in sources if set(stems(other.name)) < own]
     said = {word.stem for word in words}
     if not own <= said:
         own -= {word for name in shorter for word in name}
+    # File names clip their words: inv_2024, cust_list.
+    clipped = tuple(part for part in own if 3 <= len(part) <= 4 and "_" in source.name)
     return frozenset(
         word.place
         for word in words
-        if word.is_content and own & SYNONYMS.get(word.stem, {word.stem})
+        if word.is_content
+        and (own & SYNONYMS.get(word.stem, {word.stem}) or word.plain.startswith(clipped))
     )
 
 

@@ -8,10 +8,12 @@ from hushtable.analyst.linking.columns import link_columns
 from hushtable.analyst.linking.links import Offer, ViewColumn
 from hushtable.analyst.linking.view import View, own_columns
 from hushtable.analyst.linking.words import Places, Word, identifier, name_words, places_in, stems
+from hushtable.sources.display import plain_rows
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
 
 SAMPLED_KEYS = 200_000
+COMPARED_ROWS = 300
 _CHANGES = {
     "changed": r"chang\w+|differ\w*|modified|updated|edited|amended",
     "same": r"unchanged|the same|identical",
@@ -145,6 +147,18 @@ def _key(first: Source, second: Source) -> str | None:
             if len(ours & theirs) >= 0.3 * min(len(ours), len(theirs)):
                 return a.name
     return None
+
+
+def are_copies(first: Source, second: Source) -> bool:
+    """Whether most rows of one stand in the other, key and all."""
+    if not _key(first, second):
+        return False
+    names = [column.name for column in first.profile.columns]
+    ours, theirs = (
+        {tuple(row) for row in plain_rows(table.page(0, COMPARED_ROWS).select(names))}
+        for table in (first, second)
+    )
+    return 2 * len(ours & theirs) > min(len(ours), len(theirs))
 
 
 def _age(table: Source) -> tuple[object, ...]:

@@ -95,5 +95,5 @@ def _in_sqlite(node: exp.Expr) -> str | None:
             return f"((STRFTIME('%m', {date}) + 2) / 3)"
         known = _SQLITE_PARTS.get(part)
         return known and f"CAST(STRFTIME('{known}', {date}) AS INTEGER)"
-    date, start = node.this.sql("sqlite"), _SQLITE_STARTS.get(node.text("unit").upper())
-    return None if start is None else f"DATETIME({date}, 'start of day'{start.format(date)})"
+    date, steps = node.this.sql("sqlite"), _SQLITE_STARTS.get(node.text("unit").upper())
+    return None if steps is None else f"DATETIME({date}, 'start of day'{steps.format(date)})"

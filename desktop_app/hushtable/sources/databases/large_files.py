@@ -130,7 +130,9 @@ def _are_headings(records: list[list[str]], skipped: int, typed: ReadTable) -> b
 def _agreeing(duck: Duck, layout: _Layout, place: int, cells: pa.ChunkedArray) -> str | None:
     conversions = _CONVERSIONS.get(kind := type_of(cells.type), [])
     # Whole numbers fit either mark, and semicolons go with decimal commas.
-    for conversion in conversions[::-1] if (kind, layout.separator) == ("number", ";") else conversions:
+    for conversion in (
+        conversions[::-1] if (kind, layout.separator) == ("number", ";") else conversions
+    ):
         query = f"SELECT {conversion.format(f'c{place}')} FROM {layout.reading()}"
         found = duck.fetch(query, len(cells), 0).column(0)
         if found.equals(cells.cast(found.type, safe=False)):

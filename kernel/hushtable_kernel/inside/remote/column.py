@@ -154,7 +154,7 @@ class Column:
         return self.where(self.notna(), value)
 
     def between(self, low: Any, high: Any) -> "Column":
-        return (self >= low) & (self <= high)
+        return _combining("AND")(_comparing(">=")(self, low), _comparing("<=")(self, high))
 
     def isin(self, values: Any) -> "Column":
         if not isinstance(values, Column):

@@ -1,0 +1,85 @@
+import datetime as dt
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import hushtable
+from tests.support import Scripted
+
+FRAME = pd.DataFrame({"Town": ["<b>York</b>", "Hull", "Hull"], "Price": [10.0, 20.0, 30.0]})
+
+
+def scripted(session, *replies):
+    session._workspace.model = Scripted(*(f"# Thought: So.\n{reply}" for reply in replies))
+    return session._workspace.model
+
+
+def test_frames_and_paths_open_together_and_answers_are_pandas(shop_file):
+    with hushtable.open([shop_file], {"offers": FRAME}, sample_rows=1) as session:
+        assert session.tables == ["shop", "offers"]
+        model = scripted(session, "answer = offers.groupby('Town')['Price'].sum()")
+        answer = session.ask("Total price of offers by town")
+    assert answer.value.to_dict("list") == {"Town": ["<b>York</b>", "Hull"], "Price": [10, 50]}
+    assert model.prompts[0].count("# A row of") == 2
+    assert "&lt;b&gt;York" in answer._repr_html_()
+    assert "<b>York" not in answer._repr_html_()
+    assert any("vegalite" in kind for kind in answer.chart._repr_mimebundle_())
+    with pytest.raises(hushtable.HushtableError, match="closed"):
+        session.ask("And now?")
+
+
+def test_a_tool_runs_in_the_callers_process_and_its_error_is_an_observation():
+    calls = []
+
+    def to_euros(pounds: float) -> float:
+        """Convert an amount to euros."""
+        calls.append(os.getpid())
+        return pounds * 1.25
+
+    with hushtable.open(FRAME, tools=[to_euros]) as session:
+        model = scripted(session, "answer = to_euros('x')", "answer = to_euros(df['Price'].sum())")
+        answer = session.ask("What is the total price in euros?")
+    assert (answer.status, answer.value, set(calls)) == ("answered", 75, {os.getpid()})
+    assert "def to_euros(pounds: float) -> float:\n    'Convert an amount" in model.prompts[0]
+    assert "to_euros failed with TypeError" in model.prompts[1]
+
+
+def test_bad_input_raises_one_kind_of_error(tmp_path):
+    for wrong, cause in (
+        (lambda: hushtable.open(tmp_path / "absent.csv"), "not found"),
+        (lambda: hushtable.open(FRAME, model="absent"), "model"),
+        (lambda: hushtable.open(FRAME, tools=[lambda: 1]), "name of its own"),
+    ):
+        with pytest.raises(hushtable.HushtableError, match=cause):
+            wrong()
+
+
+def test_suggestions_need_no_model_and_no_qt(shop_file):
+    code = "import hushtable, sys; print(len(hushtable.open(sys.argv[1]).suggest(2)), 'PySide6' in sys.modules)"
+    assert (
+        subprocess.check_output([sys.executable, "-c", code, shop_file], text=True) == "2 False\n"
+    )
+
+
+def test_the_real_model_uses_dates_sums_and_tools(reference_file, shop_file):
+    def exchange_rate(currency: str) -> float:
+        """Today's exchange rate of a currency, given by its three-letter code."""
+        return {"NOK": 13.5}[currency]
+
+    def to_euros(amount: float) -> float:
+        """Convert an amount of money to euros."""
+        return amount * 2
+
+    tools, today = [exchange_rate, to_euros], dt.date(2025, 4, 10)
+    with hushtable.open(shop_file, model=reference_file, tools=tools, today=today) as session:
+        values = {
+            "What is the date today?": "2025-04-10",
+            "What is 15% of 2,340?": 351,
+            "How many days until 1 May 2025?": 21,
+            "What is the exchange rate of NOK?": 13.5,
+            "What is the highest price in euros?": 320,
+        }
+        assert {question: session.ask(question).value for question in values} == values

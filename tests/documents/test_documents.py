@@ -1,0 +1,83 @@
+import pytest
+
+from hushtable.sources.opening import Opener
+from hushtable.sources.options import ImportOptions
+from hushtable.sources.source import Document
+from hushtable.workspace import file_format, saving
+from tests.documents.report import FACTS, pages, write_pdf
+from tests.support import answer_to, open_files
+
+TOTAL = "answer = df['Units'].sum()"
+
+
+@pytest.fixture(scope="module")
+def report(qapp, tmp_path_factory):
+    return open_files(write_pdf(tmp_path_factory.mktemp("pdf") / "Annual report.pdf", pages()[0]))
+
+
+@pytest.fixture
+def desk(workspace, report, shop_file):
+    workspace.set_tables([*open_files(shop_file), *report])
+    return workspace
+
+
+def test_the_right_page_is_cited_with_a_table_open_too(desk):
+    answers = [answer_to(desk, question, TOTAL) for _, question in FACTS]
+    cited = [answer.citations[0].page if answer.citations else None for answer in answers]
+    missed = [q for (_, q), got, page in zip(FACTS, cited, pages()[1], strict=True) if got != page]
+    print(len(FACTS) - len(missed), missed, sum(a.status == "answered" for a in answers))
+    assert len(missed) <= 3
+
+
+def test_the_answer_is_the_documents_own_sentence(desk, tmp_path):
+    answer = answer_to(desk, FACTS[7][1], TOTAL)
+    assert answer.text == f"“{FACTS[7][0]}” (Annual report.pdf, page {pages()[1][7]})"
+    saved = file_format.decode(file_format.encode(saving.snapshot(desk, tmp_path)), "saved")
+    assert saved.answers[0].citations == answer.citations
+
+
+def test_a_question_for_the_table_goes_to_the_table(desk):
+    answer = answer_to(desk, "How many units did we sell in total?", TOTAL)
+    assert (answer.value, answer.citations) == (24, ())
+
+
+def test_what_no_passage_speaks_of_is_declined(workspace, report):
+    workspace.set_tables(report)
+    answer = answer_to(workspace, "Which football club do we sponsor?", TOTAL)
+    assert answer.status == "declined"
+    assert "“football”" in answer.text
+
+
+def test_a_scan_and_a_damaged_pdf_are_named_and_the_rest_opens(qapp, tmp_path, shop_file):
+    scan, cut = write_pdf(tmp_path / "scan.pdf", [[], []]), tmp_path / "cut.pdf"
+    cut.write_bytes(scan.read_bytes()[:200])
+    with Opener() as opener:
+        tables, problems = opener.open_all([scan, cut, shop_file], ImportOptions())
+    assert [table.name for table in tables] == ["shop"]
+    assert "looks like a scan" in problems[0]
+    assert "damaged PDF" in problems[1]
+
+
+@pytest.mark.parametrize(("text", "is_prose"), [
+    ("The firm moved to York in May, and it has grown since.\nIt now has forty staff, most of them drivers.\n", True),
+    ("Acme has agreed to buy its rival for an undisclosed sum.", True),
+    ("Town,Remark\nYork,the lamp came late and was broken\nHull,all was well with it\n", False),
+    ("Town\tUnits\nYork\t2\n", False),
+    ("Town\nYork\nHull\n", False),
+])  # fmt: skip
+def test_a_text_file_is_a_document_only_if_it_is_prose(tmp_path, text, is_prose):
+    (file := tmp_path / "saved.txt").write_text(text)
+    assert isinstance(open_files(file)[0], Document) == is_prose
+
+
+def test_a_data_dictionary_explains_columns(workspace, tmp_path):
+    (tmp_path / "parts.csv").write_text("Part,LT\nBolt,3\nNut,9\n")
+    (tmp_path / "fields.md").write_text(
+        "# Fields\n\n- Part: the item's name\n- LT: days until delivery\n"
+    )
+    workspace.set_tables(open_files(tmp_path))
+    assert "days until delivery" in answer_to(workspace, "What does LT mean?", "").text
+    answer = answer_to(
+        workspace, "What is the average days until delivery?", "answer = df['LT'].mean()"
+    )
+    assert (answer.value, answer.citations) == (6, ())
