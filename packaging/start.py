@@ -1,4 +1,6 @@
-"""Set Hushtable up if need be, then run it: `start.py [ARGS]`, or `start.py --test [PYTEST ARGS]`.
+"""Set Hushtable up if need be, then run it: `start.py [ARGS]`.
+
+`start.py --test [PYTEST ARGS]` runs every check, and `start.py --bundle` builds the packaged app.
 
 Uses the standard library alone. All that it prints goes to standard error.
 """
@@ -19,9 +21,11 @@ import system_packages
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
-PYTHON = str(VENV / "bin" / "python")
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(PROGRAMS / "python")
 LOCK = ROOT / "packaging" / "requirements.lock"
 TEST_LOCK = ROOT / "packaging" / "test-requirements.lock"
+BUNDLE_LOCK = ROOT / "packaging" / "bundle-requirements.lock"
 TEST_FILES = Path(os.environ.get("HUSHTABLE_TEST_HOME") or ROOT / "build" / "test-home")
 LLAMA = "llama-cpp-python"
 CHECKS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
@@ -122,15 +126,15 @@ def run_checks(pytest_arguments: list[str]) -> int:
     failed = [
         tool
         for tool, *flags in checks
-        if subprocess.run([str(VENV / "bin" / tool), *flags], cwd=ROOT).returncode
+        if subprocess.run([str(PROGRAMS / tool), *flags], cwd=ROOT).returncode
     ]
     say(f"Failed: {', '.join(failed)}" if failed else "Every check passed.")
     return bool(failed)
 
 
 def main(arguments: list[str]) -> NoReturn:
-    if sys.version_info < (3, 11) or os.name != "posix":
-        sys.exit("Hushtable needs Python 3.11 or later, on Linux or macOS.")
+    if sys.version_info < (3, 11):  # noqa: UP036 (this file is run by whichever Python is there)
+        sys.exit("Hushtable needs Python 3.11 or later.")
     testing, gpu = arguments[:1] == ["--test"], gpu_option()
     if testing or not (VENV / "system.stamp").exists():
         system_packages.provide(testing)
@@ -142,9 +146,15 @@ def main(arguments: list[str]) -> NoReturn:
             (VENV / "system.stamp").touch()
         if testing:
             sys.exit(run_checks(arguments[1:]))
+        if arguments == ["--bundle"]:
+            pip("install", "--no-deps", "-r", str(BUNDLE_LOCK))
+            sys.exit(subprocess.call([PYTHON, str(ROOT / "packaging" / "bundle.py")]))
     except subprocess.CalledProcessError:
         sys.exit("The set-up failed, for the reason above. Run this again to go on from there.")
-    os.execv(PYTHON, [PYTHON, "-P", "-m", "hushtable", *arguments])
+    command = [PYTHON, "-P", "-m", "hushtable", *arguments]
+    if os.name == "nt":  # There, exec would return to the shell at once.
+        sys.exit(subprocess.call(command))
+    os.execv(PYTHON, command)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """What tests and benchmarks share."""
 
+import contextlib
 import datetime as dt
 import os
 import threading
@@ -71,3 +72,16 @@ def steps_of(workspace, question, *replies, guidance="close"):
 
 def answer_to(workspace, question, *replies, guidance="close"):
     return steps_of(workspace, question, *replies, guidance=guidance)[-1]
+
+
+@contextlib.contextmanager
+def full_disk():
+    """The system refuses a write past the first bytes of any file."""
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (64, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)

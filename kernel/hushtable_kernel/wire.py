@@ -161,6 +161,8 @@ def table_bytes(rows: pa.Table) -> bytes:
 
 def flat_table(untrusted: bytes) -> pa.Table:
     """Raises ValueError, OSError or ArrowException for anything but a sound table of flat columns."""
+    if any(map(_is_compressed, pa.ipc.MessageReader.open_stream(untrusted))):
+        raise ValueError("a few compressed bytes can unpack to gigabytes")
     reader = pa.ipc.open_stream(untrusted)
     if len(reader.schema) > MAX_COLUMNS or not all(map(is_flat, reader.schema.types)):
         raise ValueError("not a flat table")
@@ -172,6 +174,21 @@ def flat_table(untrusted: bytes) -> pa.Table:
     if rows.num_rows * max(1, rows.num_columns) > MAX_MESSAGE_BYTES // 8:
         raise ValueError("too many cells")
     return rows
+
+
+def _is_compressed(message: pa.ipc.Message) -> bool:
+    """Arrow does not say, so this follows the header's flatbuffer to a batch's `compression`."""
+    data = message.metadata.to_pybytes()
+
+    def number(place: int, size: int) -> int:
+        return int.from_bytes(data[place : place + size], "little", signed=size == 4)
+
+    def member(table: int, index: int) -> int:
+        members, slot = table - number(table, 4), 4 + 2 * index
+        return number(members + slot, 2) if slot < number(members, 2) else 0
+
+    header = number(0, 4) + member(number(0, 4), 2)
+    return message.type == "record batch" and member(header + number(header, 4), 3) != 0
 
 
 def _checked_table(table: _Table) -> ResultTable:

@@ -2,7 +2,9 @@
 
 import ctypes
 import json
+import os
 import sys
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -111,7 +113,13 @@ def add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, size: int) -> None:
     gguf.SpecialVocab(checkpoint, load_merges=True).add_to_gguf(writer, quiet=True)
 
 
+def _end_with_app() -> None:
+    os.read(0, 1)
+    os._exit(1)
+
+
 if __name__ == "__main__":
+    threading.Thread(target=_end_with_app, daemon=True).start()
     try:
         convert(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])
     except ModelError as failure:

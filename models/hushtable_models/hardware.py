@@ -3,6 +3,8 @@
 import ctypes
 import os
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import psutil
 
@@ -29,10 +31,19 @@ def threads() -> int:
     return min(physical, allowed)
 
 
+@cache
+def load_back_ends() -> Any:
+    """The bundle has a library for each kind of CPU and for the GPU; ggml takes those that run here."""
+    from llama_cpp._ggml import libggml, libggml_base_path
+
+    if not libggml.ggml_backend_reg_count():
+        libggml.ggml_backend_load_all_from_path(bytes(libggml_base_path))
+    return libggml
+
+
 def gpus() -> list[Gpu]:
     """The devices that this build of llama.cpp can use. The binding has no call for it."""
-    from llama_cpp._ggml import libggml as ggml
-
+    ggml = load_back_ends()
     ggml.ggml_backend_dev_get.restype = ctypes.c_void_p
     ggml.ggml_backend_dev_description.restype = ctypes.c_char_p
     found = []

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,16 +29,19 @@ class Installed:
 
 
 class ModelStore:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    """Models are put in `folder`. Those in the folders of a `kit` are used where they lie."""
+
+    def __init__(self, folder: Path, kit: Sequence[Path] = ()) -> None:
+        self.folder, self._kit = folder, kit
 
     def installed(self) -> list[Installed]:
         """Catalogue models best first, then the person's own; last those meant for tests."""
         known = {entry.name: entry for entry in catalogue()}
         order = list(known)
+        folders = (*self._kit, self.folder)
+        files = {file.stem: file for folder in folders for file in sorted(folder.glob("*.gguf"))}
         found = [
-            Installed(known.get(file.stem) or _own_entry(file.stem), file)
-            for file in sorted(self.folder.glob("*.gguf"))
+            Installed(known.get(name) or _own_entry(name), file) for name, file in files.items()
         ]
         return sorted(
             found, key=lambda m: (not m.entry.offered, [*order, m.entry.name].index(m.entry.name))
@@ -151,7 +154,7 @@ def _convert(checkpoint: Path, target: Path, quantization: str, stop: threading.
     command = [sys.executable, "-P", "-m", "hushtable_models.convert"]
     command += [str(checkpoint), str(target), quantization]
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as process:
         try:
             while process.poll() is None:

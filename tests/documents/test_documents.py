@@ -21,8 +21,9 @@ def desk(workspace, report, shop_file):
     return workspace
 
 
-def test_the_right_page_is_cited_with_a_table_open_too(desk):
-    answers = [answer_to(desk, question, TOTAL) for _, question in FACTS]
+def test_the_right_page_is_cited_with_a_table_open_too(desk, reference_model):
+    desk.model = reference_model
+    answers = [answer_to(desk, question) for _, question in FACTS]
     cited = [answer.citations[0].page if answer.citations else None for answer in answers]
     missed = [q for (_, q), got, page in zip(FACTS, cited, pages()[1], strict=True) if got != page]
     print(len(FACTS) - len(missed), missed, sum(a.status == "answered" for a in answers))

@@ -1,13 +1,11 @@
 import contextlib
-import sys
 import threading
 
+import pyarrow as pa
 import pytest
 
 from hushtable_kernel import wire
 from hushtable_kernel.client import CodeStoppedError, Kernel, Limits
-
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is confined")
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +46,8 @@ def test_code_cannot_change_what_later_code_sees(shop):
     ("while True: pass", "more than 3 seconds"),
     ("sum(range(10**15))", "more than 3 seconds"),
     ("np.ones(10**9)", "more memory"),
+    ("import mmap\nm = mmap.mmap(-1, 3 << 30)\nwhile True: m.write(bytes(1 << 20))", "more memory"),
+    ("for n in range(99): open(str(n), 'wb').truncate(1 << 29)\nwhile True: pass", "more memory"),
     ("import os; os._exit(1)", "ended unexpectedly"),
 ])  # fmt: skip
 def test_runaway_code_is_ended_and_the_kernel_comes_back(limited, code, message):
@@ -56,10 +56,9 @@ def test_runaway_code_is_ended_and_the_kernel_comes_back(limited, code, message)
 
 
 def test_output_is_bounded(limited):
-    assert (
-        len(limited.run("for _ in range(200): print('x' * 10**6)").printed)
-        <= wire.MAX_PRINTED_CHARS + 100
-    )
+    gigabytes = "line = 'x' * 10**7\nfor _ in range(500): print(line)"
+    assert len(limited.run(gigabytes).printed) == wire.MAX_PRINTED_CHARS
+    assert "too large" in limited.run("['x' * 10**5] * 1000").error
 
 
 def test_stop_ends_code(limited, stop):
@@ -70,20 +69,17 @@ def test_stop_ends_code(limited, stop):
     assert limited.run("3").value == 3
 
 
-@linux_only
-@pytest.mark.parametrize("confined", [True, False])
-def test_the_probe_is_refused_exactly_when_confined(confined):
-    with contextlib.closing(Kernel(confined=confined)) as kernel:
-        assert set(vars(kernel.isolation()).values()) == {confined}
-
-
-def test_the_apps_environment_is_not_passed_on(monkeypatch):
-    monkeypatch.setenv("A_SECRET", "marker")
-    with contextlib.closing(Kernel()) as kernel:
-        assert kernel.run("import os\n'A_SECRET' in os.environ").value is False
-    assert not kernel.process.scratch.exists()
-
-
 @pytest.mark.parametrize("reply", [None, "", "[1]", '{"value": 1}', "[" * 100_000])
 def test_a_garbled_reply_is_an_error(reply):
     assert wire.decode(reply).error == "The code's result could not be read."
+
+
+def test_a_compressed_table_is_refused_unread():
+    rows, sink = pa.table({"n": [0] * 1000}), pa.BufferOutputStream()
+    with pa.ipc.new_stream(
+        sink, rows.schema, options=pa.ipc.IpcWriteOptions(compression="zstd")
+    ) as writer:
+        writer.write_table(rows)
+    assert wire.flat_table(wire.table_bytes(rows)) == rows
+    with pytest.raises(ValueError, match="compressed"):
+        wire.flat_table(sink.getvalue().to_pybytes())

@@ -79,8 +79,10 @@ def test_only_the_fixed_part_is_kept_on_disk(model, tmp_path, stop):
     Engine(model, tmp_path / "other").write(Request(prompt("hidden"), max_tokens=8), stop)
     assert (tmp_path / "other" / file.name).read_bytes() == kept
 
-    file.write_bytes(kept[:200])
-    assert Engine(model, tmp_path / "cache").write(request, stop)[0].text == first[0].text
+    for damaged in (kept[:200], kept[:-3000] + bytes(3000)):
+        file.write_bytes(damaged)
+        assert Engine(model, tmp_path / "cache").write(request, stop)[0].text == first[0].text
+        assert file.read_bytes() == kept
 
 
 def test_a_slot_allows_only_its_choices_and_forced_tokens_share_a_batch(model, stop):

@@ -12,6 +12,7 @@ from hushtable.analyst import charting, errands
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.documents import quoting
 from hushtable.analyst.documents.passages import Hit, index_of
+from hushtable.analyst.documents.reranking import reranked
 from hushtable.analyst.guidance import Guidance
 from hushtable.analyst.judging import declining
 from hushtable.analyst.judging.checks import Judged
@@ -100,15 +101,17 @@ class Analyst:
             return (yield from errands.run_errand(self.model, desk, question, tools))
         hits = quoting.passages_for(question, self.documents)
         if not brief or quoting.is_for_documents(question, brief, hits):
-            return (yield from self._quote(question, hits))
+            return (yield from self._quote(question, hits, desk))
         answer = yield from self._from_tables(self._with_tools(brief, tools), before, desk, retries)
         if answer.status == "declined" and hits and hits[0].cover >= quoting.SURE_COVER:
-            return (yield from self._quote(question, hits))
+            return (yield from self._quote(question, hits, desk))
         return answer
 
-    def _quote(self, question: str, hits: Sequence[Hit]) -> Generator[Step, None, Answer]:
+    def _quote(
+        self, question: str, hits: Sequence[Hit], desk: Desk
+    ) -> Generator[Step, None, Answer]:
         yield Thought("Searching the documents.")
-        answer = quoting.quote(question, hits)
+        answer = quoting.quote(question, reranked(self.model, question, hits, desk.stop))
         yield Observation("; ".join(each.place for each in answer.citations) or "Nothing")
         return answer
 

@@ -6,8 +6,10 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QEvent, QObject, QSettings, QTimer
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from hushtable.sources.opening import Origin
@@ -15,7 +17,7 @@ from hushtable.ui import theme
 from hushtable.ui.tasks import Task, explain
 from hushtable.ui.widgets import app_icon
 from hushtable.ui.window import Window
-from hushtable.workspace.home import load_settings
+from hushtable.workspace.home import load_settings, stored_settings
 from hushtable_kernel.scratch import sweep_abandoned
 
 COLLECT_EVERY_MS = 2000
@@ -33,6 +35,10 @@ def start(app: QApplication, sources: Sequence[Origin], model: str | None) -> Wi
     Task(window, lambda _: sweep_abandoned())
     app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(settings.theme))
     window.show()
+    if stored_settings() is None:
+        window.problems.say(
+            "The settings file was damaged, so the usual settings are in use, with private mode on."
+        )
     window.models.start(model)
     window.work.recover(then=lambda: window.open(sources) if sources else None)
     # Arrow imports pandas when it first builds an array, which would stall the window then.
@@ -41,11 +47,27 @@ def start(app: QApplication, sources: Sequence[Origin], model: str | None) -> Wi
     return window
 
 
+class _OpenWith(QObject):
+    """macOS gives an app the files to open as events, and not as arguments."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._window.open([Path(event.file())])
+        return False
+
+
 def run(sources: Sequence[Origin], model: str | None) -> int:
     app = QApplication(sys.argv[:1])
     window = start(app, sources, model)
     # A traceback may quote a cell, and a desktop keeps what apps print in its log.
     sys.excepthook = lambda _kind, error, _trace: window.problems.say(explain(error))
+    app.setDesktopFileName("hushtable")
+    if sys.platform == "darwin":
+        app.installEventFilter(_OpenWith(window))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     return app.exec()
 

@@ -162,6 +162,7 @@ class Window(QMainWindow):
             self.work.unsaved = False
             self.work.forget_unsaved()
             home.forget_everything(self.work.settings)
+            self.work.store_settings()
             self.work.new()
 
     def show_models(self) -> None:
@@ -260,6 +261,10 @@ class Window(QMainWindow):
             self.outdated.say(
                 f"{changed[0].name} has changed since it was read.",
                 {"Read it again": lambda: work.open(changed)},
+            )
+        elif gone := work.gone_from_disk():
+            self.outdated.say(
+                f"{gone[0].name} is no longer where it was. Put it back before you close this workspace."
             )
         elif work.answered_on is not None:
             self.outdated.say(

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -46,12 +47,27 @@ def home() -> Path:
 
 def load_settings() -> Settings:
     """Damaged settings give way to private ones: the person may have asked for those."""
+    return stored_settings() or Settings(private=True)
+
+
+def stored_settings() -> Settings | None:
+    """None if they are damaged."""
     try:
         return msgspec.json.decode((home() / "settings.json").read_bytes(), type=Settings)
     except FileNotFoundError:
         return Settings()
     except (OSError, ValueError, RecursionError, msgspec.MsgspecError):
-        return Settings(private=True)
+        return None
+
+
+def take_others_changes(settings: Settings, as_loaded: Settings) -> None:
+    """Another copy of the app may have changed a setting that this one has left alone."""
+    stored = stored_settings() or as_loaded
+    for name in Settings.__struct_fields__:
+        if getattr(settings, name) == getattr(as_loaded, name):
+            setattr(settings, name, getattr(stored, name))
+    if settings.private:
+        settings.recent = []
 
 
 def save_settings(settings: Settings) -> None:
@@ -68,7 +84,10 @@ def limits_of(settings: Settings) -> "Limits":
 
 
 def model_store() -> ModelStore:
-    return ModelStore(Path(load_settings().models_folder or home() / "models"))
+    """An offline kit has its models beside the bundled app: next to the program, or to its folder."""
+    around = Path(sys.executable).resolve().parents[: 4 if sys.platform == "darwin" else 2]
+    kit = [folder / "models" for folder in around] if getattr(sys, "frozen", False) else []
+    return ModelStore(Path(load_settings().models_folder or home() / "models"), kit)
 
 
 def usual_model(settings: Settings) -> Installed | None:

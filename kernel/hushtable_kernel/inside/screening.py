@@ -48,8 +48,11 @@ def screen(tree: ast.Module, columns: Collection[str]) -> None:
     modules = {"pandas", "numpy", *_imported(tree)}
     allowed = _methods().union(*map(_offered, modules))
     own = {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
+    called = {id(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
     for node in ast.walk(tree):
         match node:
+            case ast.Attribute(_, name) if name in _DISPATCHING and id(node) not in called:
+                raise NotAllowedError(f".{name} without a call")
             case ast.Name(name) if name.startswith("__") or (
                 hasattr(builtins, name)
                 and name not in _BUILTINS.split()

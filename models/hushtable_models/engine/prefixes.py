@@ -8,6 +8,7 @@ the end of each section.
 import contextlib
 import hashlib
 import os
+import zlib
 from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
@@ -22,13 +23,31 @@ WORK = 0
 # What has been read survives Stop in pieces of this size.
 CPU_CHUNK_TOKENS = 128
 # A state file takes hundreds of megabytes.
-KEPT_STATE_FILES = 3
+KEPT_STATE_FILES = 4
 
 
 def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
     return sum(
         1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))
     )
+
+
+def _checksum(file: Path) -> str:
+    total = 0
+    with file.open("rb") as data:
+        while chunk := data.read(1 << 20):
+            total = zlib.crc32(chunk, total)
+    return f"{total:08x}"
+
+
+def _intact(file: Path) -> Path | None:
+    """A state file's name holds its checksum: llama.cpp would load damaged numbers unawares."""
+    with contextlib.suppress(OSError):
+        for kept in file.parent.glob(f"{file.stem}.*.state"):
+            if kept.suffixes[0] == f".{_checksum(kept)}":
+                return kept
+            kept.unlink()
+    return None
 
 
 class Prefixes:
@@ -48,8 +67,8 @@ class Prefixes:
             if end <= done:
                 continue
             file = self._state_file(tokens[:end]) if section == 0 else None
-            if file and file.exists():
-                done = end if self._restore(tokens[:end], file) else self._resume(tokens)
+            if kept := file and _intact(file):
+                done = end if self._restore(tokens[:end], kept) else self._resume(tokens)
             fresh = done < end
             while done < end:
                 upto = min(end, done + self._chunk)
@@ -136,7 +155,7 @@ class Prefixes:
         with contextlib.suppress(OSError):
             file.parent.mkdir(parents=True, exist_ok=True)
             if self._context.save(WORK, tokens, partial):
-                partial.replace(file)
+                partial.replace(file.with_suffix(f".{_checksum(partial)}.state"))
             partial.unlink(missing_ok=True)
             newest = sorted(file.parent.iterdir(), key=lambda f: f.stat().st_mtime, reverse=True)
             for old in newest[KEPT_STATE_FILES:]:

@@ -8,6 +8,7 @@ from typing import Any
 import llama_cpp as llama
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
+from hushtable_models import hardware
 from hushtable_models.errors import ModelError
 from hushtable_models.requests import Prompt
 
@@ -22,6 +23,7 @@ llama.llama_log_set(_discard_log, ctypes.c_void_p())
 
 
 def open_gguf(path: Path, *, gpu_layers: int = 0, vocab_only: bool = False) -> Any:
+    hardware.load_back_ends()
     llama.llama_backend_init()
     params = llama.llama_model_default_params()
     params.n_gpu_layers = gpu_layers

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
-from hushtable.analyst.linking.words import FILLER, SYNONYMS, Word, is_akin, stems
+from hushtable.analyst.linking.words import FILLER, IRREGULAR, SYNONYMS, Word, is_akin, stems
 from hushtable.sources.source import Document
 
 SHORTLIST = 40
-# A word that only means the same counts for this much of the word itself.
+# What a word counts for that only means the same, and one that the documents lack.
 SYNONYM = 0.7
-_SATURATION, _LENGTH_MATTERS = 1.2, 0.5
+UNKNOWN = 0.4
+_SATURATION, _LENGTH = 0.7, 0.5
 
 
 @dataclass(frozen=True)
@@ -56,63 +57,75 @@ def index_of(document: Document) -> _Index:
 def search(words: Iterable[Word], documents: Sequence[Document]) -> list[Hit]:
     """Best first."""
     indexes = {document: index_of(document) for document in documents}
-    wanted = {w: _forms(w, indexes.values()) for w in words if w.stem not in FILLER or w.is_content}
-    total = sum(len(index.texts) for index in indexes.values())
-
-    def rarity(forms: Iterable[str]) -> float:
-        holding = sum(
-            len({p for f in forms for p in i.counts.get(f, ())}) for i in indexes.values()
-        )
-        return math.log(1 + (total - holding + 0.5) / (holding + 0.5))
-
-    worth = {
-        word: rarity(forms) / (1 if word.is_content or word.plain.isdigit() else 3)
-        for word, forms in wanted.items()
-    }
+    telling = (word for word in words if word.stem not in FILLER or word.is_content)
+    wanted = {word: _forms(word, list(indexes.values())) for word in telling}
+    worth = {word: max(forms.values(), default=0) for word, forms in wanted.items()}
+    # A word that stands nowhere may only be the asker's own way to put it, unless it is a name.
+    rarest = _rarity("", list(indexes.values()))
+    whole = sum(
+        worth[w] or rarest * w.is_content * (1 if w.place and w.text.istitle() else UNKNOWN)
+        for w in wanted
+    )
     hits = []
     for document, index in indexes.items():
-        scores: dict[int, float] = defaultdict(float)
-        usual = sum(index.lengths) / len(index.lengths) or 1
-        for word, forms in wanted.items():
-            counts: dict[int, float] = defaultdict(float)
-            for form, likeness in forms.items():
-                for place, count in index.counts.get(form, {}).items():
-                    counts[place] += likeness * count
-            for place, often in counts.items():
-                damping = 1 - _LENGTH_MATTERS + _LENGTH_MATTERS * index.lengths[place] / usual
-                scores[place] += (
-                    worth[word] * often * (_SATURATION + 1) / (often + _SATURATION * damping)
-                )
+        scores = _scores(index, wanted.values())
         for place in sorted(scores, key=scores.__getitem__, reverse=True)[:SHORTLIST]:
             text = index.texts[place]
             sentence = max(
-                text.splitlines(),
-                key=lambda line: _weight(line, wanted, worth) + min(len(line), 80) / 1e3,
+                text.splitlines(), key=lambda s: _weight(s, wanted) + min(len(s), 80) / 1e3
             )
             held = set(stems(text))
             found = frozenset(word for word, forms in wanted.items() if held & forms.keys())
-            cover = sum(worth[word] for word in found) / sum(worth.values())
+            cover = sum(worth[word] for word in found) / whole
             # Words that stand in one sentence say more than the same words apart.
-            score = scores[place] + _weight(sentence, wanted, worth)
+            score = scores[place] / 2 + _weight(sentence, wanted)
             hits.append(Hit(document, index.pages[place], text, sentence, score, cover, found))
     return sorted(hits, key=lambda hit: -hit.score)
 
 
-def _forms(word: Word, indexes: Iterable[_Index]) -> Forms:
-    alike = set(SYNONYMS.get(word.stem, ()))
+def _rarity(form: str, indexes: Sequence[_Index]) -> float:
+    total = sum(len(index.texts) for index in indexes)
+    holding = sum(len(index.counts.get(form, ())) for index in indexes)
+    return math.log(1 + (total - holding + 0.5) / (holding + 0.5))
+
+
+def _forms(word: Word, indexes: Sequence[_Index]) -> Forms:
+    """The stems in the documents that may stand for a word, and what each is worth."""
+    alike = {word.stem, *SYNONYMS.get(word.stem, ()), *IRREGULAR.get(word.stem, ())}
     if len(word.stem) > 4 and word.is_content:
-        alike |= {
-            o for i in indexes for o in i.counts if o[:5] == word.stem[:5] and is_akin(word.stem, o)
-        }
-    return dict.fromkeys(alike, SYNONYM) | {word.stem: 1}
+        start = word.stem[:5]
+        alike |= {o for i in indexes for o in i.counts if o[:5] == start and is_akin(word.stem, o)}
+    own = _rarity(word.stem, indexes)
+    # A word such as "total" or "most" may be the question's, and not the answer's.
+    part = 1 if word.is_content or word.plain.isdigit() else 1 / 3
+    return {
+        form: part * (own if form == word.stem else SYNONYM * min(_rarity(form, indexes), own + 1))
+        for form in alike
+        if any(form in index.counts for index in indexes)
+    }
 
 
-def _weight(sentence: str, wanted: dict[Word, Forms], worth: dict[Word, float]) -> float:
+def _scores(index: _Index, wanted: Iterable[Forms]) -> dict[int, float]:
+    scores: dict[int, float] = defaultdict(float)
+    usual = sum(index.lengths) / len(index.lengths) or 1
+    for forms in wanted:
+        best: dict[int, float] = defaultdict(float)
+        for form, worth in forms.items():
+            for place, count in index.counts.get(form, {}).items():
+                damping = _SATURATION * (1 - _LENGTH + _LENGTH * index.lengths[place] / usual)
+                best[place] = max(
+                    best[place], worth * count * (_SATURATION + 1) / (count + damping)
+                )
+        for place, score in best.items():
+            scores[place] += score
+    return scores
+
+
+def _weight(sentence: str, wanted: dict[Word, Forms]) -> float:
     held = stems(sentence)
-    weight = sum(
-        worth[w] * max((forms.get(s, 0) for s in held), default=0) for w, forms in wanted.items()
-    )
+    found = {
+        w: max((forms.get(each, 0) for each in held), default=0) for w, forms in wanted.items()
+    }
     pairs = set(pairwise(held))
-    return weight + sum(
-        min(worth[a], worth[b]) / 2 for a, b in pairwise(wanted) if (a.stem, b.stem) in pairs
-    )
+    together = (min(found[a], found[b]) for a, b in pairwise(wanted) if (a.stem, b.stem) in pairs)
+    return sum(found.values()) + sum(together) / 2

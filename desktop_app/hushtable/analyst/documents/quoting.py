@@ -7,15 +7,17 @@ from dataclasses import replace
 from hushtable.analyst.documents.passages import Hit, index_of, search
 from hushtable.analyst.judging.declining import CANNOT
 from hushtable.analyst.linking.brief import Brief
+from hushtable.analyst.linking.columns import SYNONYM
 from hushtable.analyst.linking.words import Word, split, stems
 from hushtable.analyst.steps import Answer, Citation
 from hushtable.computation.words import listed
 from hushtable.sources.source import Document, Source
 
 SURE_COVER, LEAST_COVER = 0.6, 0.3
-# A passage elsewhere that scores this share of the best may as well be the one.
-RIVAL = 0.93
+# A passage elsewhere that scores within this of the best may as well be the one.
+RIVAL = 1.0
 MAX_CITATIONS = 3
+MAX_MEANING_CHARS = 160
 _POINTING = re.compile(
     r"(?i)\baccording to\b( the| our| this)? \w+|\b(in|does|do|did|from) (the|our|this|that) (\w+ )?"
     r"(reports?|documents?|pdf|articles?|dictionary|text|notes)\b( (say|state|mention)\w*( about)?)?"
@@ -38,6 +40,8 @@ def is_for_documents(question: str, brief: Brief, hits: Sequence[Hit]) -> bool:
     content = [word for word in split(question) if word.is_content]
     only_there = sum(w in hits[0].found and w.stem in unlinked for w in content)
     only_here = sum(w not in hits[0].found and w.stem not in unlinked for w in content)
+    if not (brief.names_rows or brief.conditions or any(n.strength > SYNONYM for n in brief.named)):
+        return only_there > 0
     needed = 1 if len(unlinked) * 2 >= len(content) else 2
     return hits[0].cover >= 0.5 and only_there - only_here >= needed
 
@@ -48,11 +52,7 @@ def quote(question: str, hits: Sequence[Hit]) -> Answer:
     if not hits or hits[0].cover < LEAST_COVER:
         return Answer(question, "declined", f"{CANNOT}: no passage speaks of {absent or 'that'}.")
     best = hits[0]
-    rivals = [
-        h
-        for h in hits[1:MAX_CITATIONS]
-        if h.score > RIVAL * best.score and h.sentence != best.sentence
-    ]
+    rivals = [h for h in hits[1:MAX_CITATIONS] if h.score > best.score - RIVAL]
     citations = tuple(
         Citation(
             hit.document.path.name if hit.document.path else hit.document.name,
@@ -86,7 +86,11 @@ def glossary(documents: Sequence[Document], tables: Sequence[Source]) -> list[st
         line for text in (*texts, *(t.description for t in tables)) for line in text.splitlines()
     )
     entries = filter(None, map(_ENTRY.match, lines))
-    return [f"{entry[1]}: {entry[2]}" for entry in entries if stems(entry[1]) in names]
+    return [
+        f"{entry[1]}: {entry[2][:MAX_MEANING_CHARS]}"
+        for entry in entries
+        if stems(entry[1]) in names
+    ]
 
 
 def _topic(question: str) -> list[Word]:

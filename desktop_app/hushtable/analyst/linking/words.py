@@ -122,6 +122,7 @@ OPERATIONS = frozenset(stems(_LEXICON["operations"]))
 DRAWING = frozenset(stems(_LEXICON["drawing"]))
 FACTS = _thesaurus(_LEXICON["facts"])
 SYNONYMS = _thesaurus(_LEXICON["facts"] + _LEXICON["synonyms"])
+IRREGULAR = _thesaurus(_LEXICON["irregular"].split(","))
 VALUE_SYNONYMS = _thesaurus(_LEXICON["values"])
 ABBREVIATIONS: dict[str, str] = _LEXICON["abbreviations"]
 _NOUNS = {noun.removesuffix("s") for noun in _LEXICON["nouns"].split()}

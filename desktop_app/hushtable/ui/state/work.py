@@ -1,5 +1,6 @@
 """The open workspace: its sources, its file, and keeping it safe from a crash."""
 
+import copy
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -15,7 +16,13 @@ from hushtable.sources.worker_process import OpeningStoppedError
 from hushtable.ui.tasks import Task
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.file_format import Saved, SavedSource
-from hushtable.workspace.home import Settings, limits_of, recovery_folder, save_settings
+from hushtable.workspace.home import (
+    Settings,
+    limits_of,
+    recovery_folder,
+    save_settings,
+    take_others_changes,
+)
 from hushtable.workspace.recovery import Recovery
 from hushtable.workspace.workspace import Workspace
 from hushtable.workspace.writing import SavingError, write_file
@@ -37,7 +44,7 @@ class Work(QObject):
 
     def __init__(self, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
-        self.settings = settings
+        self.settings, self._stored = settings, copy.deepcopy(settings)
         self.workspace = Workspace(limits_of(settings))
         self.workspace.sample_rows = settings.sample_rows
         self.table: Table | None = None
@@ -133,6 +140,9 @@ class Work(QObject):
             }
         )
 
+    def gone_from_disk(self) -> list[Path]:
+        return [t.path for t in self.workspace.tables if t.path and stamp_of(t.path) is None]
+
     def toggle_pin(self, chart: Chart) -> None:
         pinned = self.workspace.pinned
         self.workspace.pinned = (
@@ -179,7 +189,9 @@ class Work(QObject):
 
     def store_settings(self) -> None:
         try:
+            take_others_changes(self.settings, self._stored)
             save_settings(self.settings)
+            self._stored = copy.deepcopy(self.settings)
         except SavingError as error:
             self.problem.emit(str(error))
 

@@ -1,0 +1,39 @@
+"""Let the model choose among passages that fit a question's words about equally well."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hushtable.analyst.documents.passages import Hit
+from hushtable.analyst.prompting.script import one_line
+from hushtable_models.requests import Model, Prompt, Request
+
+MAX_READ = 6
+# Only passages that score this share of the best are read.
+CLOSE = 0.6
+MAX_SENTENCE_CHARS = 300
+_TASK = "After each fact, write a question that it answers."
+_EXAMPLES = """Fact: The ferry leaves Bergen at seven each morning.
+Question: When does the boat go?
+
+Fact: Maria Lund has captained the Seagull since 2019.
+Question: Who is the skipper?
+
+"""
+
+
+def reranked(model: Model, question: str, hits: Sequence[Hit], stop: threading.Event) -> list[Hit]:
+    """By how likely each sentence makes the question: a small model judges that better than it
+    answers. The scores of those that it read are then log-probabilities, lifted by the words'."""
+    close = {hit.sentence: hit for hit in reversed(hits) if hit.score >= CLOSE * hits[0].score}
+    read = list(close.values())[::-1][:MAX_READ]
+    if len(read) < 2:
+        return read
+
+    def scored(hit: Hit) -> Hit:
+        fact = f"Fact: {hit.sentence[:MAX_SENTENCE_CHARS]}\nQuestion:"
+        prompt = Prompt("You read carefully.", _TASK, _EXAMPLES, (fact,), lane="documents")
+        (asked,) = model.write(Request(prompt, (f" {one_line(question)}",), max_tokens=0), stop)
+        return replace(hit, score=asked.logprob + hit.score / 2)
+
+    return sorted(map(scored, read), key=lambda hit: -hit.score)

@@ -1,0 +1,23 @@
+"""Where the bundled app starts. It is also its own kernel, model process and source worker.
+
+The app starts those as `python -I -m MODULE`, and this takes the same flags.
+"""
+
+import runpy
+import sys
+
+HELPERS = (
+    "hushtable_kernel.inside",
+    "hushtable.sources.worker",
+    "hushtable_models.worker",
+    "hushtable_models.convert",
+)
+
+match sys.argv[1:]:
+    case ["-I" | "-P", "-m", module, *arguments] if module in HELPERS:
+        sys.argv[1:] = arguments
+        runpy.run_module(module, run_name="__main__")
+    case _:
+        from hushtable.cli import main
+
+        main()

@@ -1,0 +1,57 @@
+"""The licence of everything that the bundle holds."""
+
+import contextlib
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from importlib.metadata import PackageNotFoundError, distribution
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+_LICENCE = re.compile(r"(?i)licen[cs]e|copying|notice")
+_ABOUT = """Hushtable is under the MIT licence. It holds the software below, each with its licence here.
+Qt, PySide6, psycopg and some system libraries are under the LGPL. They are unchanged, and their
+libraries are separate files that you may replace. Their source is at each project's own site.
+
+"""
+
+
+def gather(folder: Path, llama: Path, libraries: list[Path]) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    python = [Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)]
+    texts = {
+        "hushtable": [HERE.parent / "LICENSE"],
+        "llama.cpp": [llama / "LICENSE"],
+        "python": [file for place in python for file in place.glob("LICENSE*")],
+        "common": list(Path("/usr/share/common-licenses").glob("*GPL*")),
+    }
+    listed = []
+    for line in (HERE / "requirements.lock").read_text().splitlines():
+        with contextlib.suppress(PackageNotFoundError):  # It is for another system.
+            package = distribution(line.partition("==")[0])
+            about = package.metadata.json
+            terms = str(about.get("license_expression") or about.get("license") or "see its folder")
+            listed.append(f"{package.name} {package.version}: {terms.splitlines()[0][:100]}")
+            files = (
+                f for f in package.files or () if _LICENCE.search(str(f)) and f.suffix[:3] != ".py"
+            )
+            texts[package.name] = [Path(file.locate()) for file in files]
+    for name in _system_packages(libraries):
+        listed.append(f"{name}: see its folder")
+        texts[name] = list(Path("/usr/share/doc", name).glob("copyright"))
+    for name, found in texts.items():
+        (folder / name).mkdir(parents=True)
+        for number, file in enumerate(found):
+            taken = (folder / name / file.name).exists()
+            shutil.copy(file, folder / name / (f"{number}-" * taken + file.name))
+    (folder / "README.txt").write_text(_ABOUT + "\n".join(listed) + "\n")
+
+
+def _system_packages(libraries: list[Path]) -> list[str]:
+    if not shutil.which("dpkg"):
+        return []
+    names = [f"*/{file.name}" for file in libraries if file.parts[1] in ("lib", "usr")]
+    owners = subprocess.run(["dpkg", "--search", *names], capture_output=True, text=True).stdout
+    return sorted({line.partition(":")[0] for line in owners.splitlines()})

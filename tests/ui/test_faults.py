@@ -1,0 +1,164 @@
+"""After each fault: a sentence, the earlier answers, and a next question that works."""
+
+import contextlib
+import os
+import random
+import signal
+import threading
+
+import psutil
+import pytest
+
+from hushtable.workspace.home import home as app_folder
+from hushtable.workspace.home import load_settings
+from hushtable_models.client import ModelProcess
+from hushtable_models.errors import ModelError
+from hushtable_models.store import ModelStore
+from tests.models.hub import serving
+from tests.models.tiny import write_tiny_model
+from tests.support import SHOP, full_disk
+
+pytest.importorskip("resource")
+TOTAL = "answer = df['Units'].sum()"
+ENDLESS = "answer = df['Units'].sum() + sum(range(10**15))"
+
+
+def goes_on(person):
+    assert person.ask("Total units", TOTAL).answer.value == 24
+    assert person.workspace.answers[0].value == 24
+
+
+@pytest.fixture
+def asked(person):
+    person.ask("Total units", TOTAL)
+    return person
+
+
+def test_the_kernel_is_killed_in_mid_answer(asked):
+    asked.until(lambda: not asked.window.suggestions.busy)
+    asked.script(ENDLESS)
+    asked.type("Total units")
+    threading.Timer(1, os.kill, (asked.workspace.kernel.process.pid, signal.SIGKILL)).start()
+    assert "ended unexpectedly" in asked.last_card().answer.text
+    goes_on(asked)
+
+
+def test_the_model_is_killed_in_mid_answer(asked, tmp_path, stop):
+    with contextlib.closing(
+        ModelProcess(write_tiny_model(tmp_path / "tiny.gguf"), tmp_path)
+    ) as model:
+        model.wait_loaded(stop)
+        os.kill(first := model.pid, signal.SIGSTOP)
+        asked.workspace.model = model
+        asked.type("Total units")
+        threading.Timer(1, os.kill, (first, signal.SIGKILL)).start()
+        assert "model stopped unexpectedly" in asked.last_card().answer.text
+        assert model.wait_loaded(stop)
+        assert model.pid != first
+    goes_on(asked)
+
+
+def test_a_memory_bomb(asked):
+    assert (
+        "more memory"
+        in asked.ask("Total units", "answer = np.ones(10**11).sum() + len(df)").answer.text
+    )
+    goes_on(asked)
+
+
+@pytest.mark.parametrize(("item", "name"), [
+    ("Save workspace as", "work.hushtable"), ("Conversation as a report", "report.html"),
+])  # fmt: skip
+def test_a_full_disk_keeps_the_old_file(asked, picks, tmp_path, item, name):
+    (tmp_path / "out").mkdir()
+    (file := picks(tmp_path / "out" / name)).write_text("old")
+    with full_disk():
+        asked.choose(item)
+        asked.until(lambda: asked.sees("could not be saved"))
+    assert [each.read_text() for each in file.parent.iterdir()] == ["old"]
+    asked.choose(item)
+    asked.until(lambda: b"Total units" in file.read_bytes())
+
+
+def test_a_download_goes_on_after_a_full_disk(monkeypatch, tmp_path, stop):
+    store = ModelStore(tmp_path / "models")
+    with serving(b"GGUF" + bytes(50_000), monkeypatch) as hub:
+        with full_disk(), pytest.raises(ModelError, match="could not be saved"):
+            store.get(hub.entry, lambda *_: None, stop)
+        assert store.installed() == []
+        assert store.get(hub.entry, lambda *_: None, stop).path.read_bytes() == hub.content
+
+
+def test_a_source_is_deleted_and_then_rewritten(asked, shop_file):
+    shop_file.unlink()
+    goes_on(asked)
+    assert asked.sees("no longer where it was")
+    shop_file.write_text(SHOP + "R9,2025-04-03,York,Lamp,6,$1.00\n")
+    goes_on(asked)
+    asked.press("Read it again")
+    asked.settle()
+    assert asked.ask("Total units", TOTAL).answer.value == 30
+
+
+def test_a_damaged_workspace_leaves_the_open_one(asked, tmp_path):
+    (file := tmp_path / "cut.hushtable").write_text('{"format": "hushtable-workspace", "ver')
+    asked.window.work.unsaved = False
+    asked.drop(file)
+    assert asked.sees("is damaged")
+    goes_on(asked)
+
+
+def test_damaged_settings_and_recovery_are_set_aside(arrive, shop_file):
+    (app_folder() / "recovery" / "crashed").mkdir(parents=True)
+    for name in ("settings.json", "recovery/crashed/work"):
+        (app_folder() / name).write_bytes(b"\xff{")
+    someone = arrive()
+    assert someone.sees("settings file was damaged")
+    assert someone.window.work.settings.private
+    someone.drop(shop_file)
+    goes_on(someone)
+
+
+def test_two_copies_keep_their_own_work_and_each_others_settings(asked, arrive, shop_file):
+    asked.until(lambda: any(app_folder().glob("recovery/*/work")))
+    second = arrive()
+    second.drop(shop_file)
+    assert second.workspace.answers == []
+    second.window.work.settings.private = True
+    second.window.work.apply_settings()
+    second.leave()
+    assert any(app_folder().glob("recovery/*/work"))
+    goes_on(asked)
+    asked.leave()
+    assert (load_settings().private, load_settings().recent) == (True, [])
+
+
+def test_stop_at_any_moment(asked):
+    chance = random.Random(9)
+    for _ in range(6):
+        asked.script(chance.choice([TOTAL, ENDLESS, None]))
+        asked.type("Total units")
+        asked.qtbot.wait(chance.choice([1, 10, 60, 400]))
+        asked.window.conversation.stop()
+        asked.settle()
+    assert {answer.text for answer in asked.workspace.answers} <= {
+        "Stopped.",
+        "The total of Units is 24.",
+    }
+    assert len(asked.workspace.answers) == 7
+    goes_on(asked)
+
+
+@pytest.mark.parametrize("wait_ms", [0, 150, 700, 2500])
+def test_quit_at_any_moment_leaves_no_process(arrive, shop_file, wait_ms):
+    before = set(psutil.Process().children())
+    someone = arrive(shop_file)
+    someone.qtbot.wait(wait_ms)
+    if someone.workspace.tables:
+        someone.script(ENDLESS)
+        someone.type("Total units")
+        someone.qtbot.wait(200)
+    someone.leave()
+    someone.qtbot.wait(300)
+    someone.until(lambda: set(psutil.Process().children()) <= before)
+    assert not any(app_folder().glob("recovery/*"))
