@@ -42,6 +42,8 @@ def gather(folder: Path, llama: Path, libraries: list[Path]) -> None:
         listed.append(f"{name}: see its folder")
         texts[name] = list(Path("/usr/share/doc", name).glob("copyright"))
     for name, found in texts.items():
+        if not found:  # Qt's wheels come without the text of the LGPL, which is in `common`.
+            continue
         (folder / name).mkdir(parents=True)
         for number, file in enumerate(found):
             taken = (folder / name / file.name).exists()

@@ -10,10 +10,11 @@ from pathlib import Path
 import psutil
 
 _PREFIX = "hushtable-kernel-"
+MAX_PLACE_BYTES = 60
 
 
 def new_scratch() -> Path:
-    return Path(tempfile.mkdtemp(prefix=f"{_PREFIX}{os.getpid()}-"))
+    return Path(tempfile.mkdtemp(prefix=f"{_PREFIX}{os.getpid()}-", dir=_place()))
 
 
 @contextlib.contextmanager
@@ -40,10 +41,16 @@ def remove(folder: Path) -> None:
 
 def sweep_abandoned() -> None:
     """Remove what an app that was killed left behind."""
-    for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+    for folder in Path(_place()).glob(f"{_PREFIX}*"):
         owner = folder.name.removeprefix(_PREFIX).partition("-")[0]
         if owner.isdigit() and not psutil.pid_exists(int(owner)) and not folder.is_symlink():
             remove(folder)
+
+
+def _place() -> str:
+    """The kernel's sockets lie here, and a socket's whole path may have only about 100 bytes."""
+    usual = tempfile.gettempdir()
+    return usual if len(os.fsencode(usual)) <= MAX_PLACE_BYTES or os.name == "nt" else "/tmp"
 
 
 def _files(folder: Path) -> Iterator[Path]:

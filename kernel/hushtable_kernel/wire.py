@@ -168,12 +168,26 @@ def flat_table(untrusted: bytes) -> pa.Table:
         raise ValueError("not a flat table")
     rows = reader.read_all()
     rows.validate(full=True)
+    _check_dates(rows)
     if len(set(rows.column_names)) < rows.num_columns:
         raise ValueError("two columns have one name")
     # Columns of nulls take no bytes, so the size of the message alone bounds nothing.
     if rows.num_rows * max(1, rows.num_columns) > MAX_MESSAGE_BYTES // 8:
         raise ValueError("too many cells")
     return rows
+
+
+def _check_dates(rows: pa.Table) -> None:
+    """Arrow holds dates that Python cannot show."""
+    import pyarrow.compute as pc
+
+    for cells in (cells for cells in rows.columns if pa.types.is_temporal(cells.type)):
+        try:
+            numbers = cells.cast(pa.int64() if cells.type.bit_width == 64 else pa.int32())
+            for end in pc.min_max(numbers).values():
+                end.cast(cells.type).as_py()
+        except (OverflowError, LookupError) as error:
+            raise ValueError("a date is out of range") from error
 
 
 def _is_compressed(message: pa.ipc.Message) -> bool:

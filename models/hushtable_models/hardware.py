@@ -14,6 +14,11 @@ GPU_HEADROOM_BYTES = GIB * 3 // 4
 _GGML_GPU_TYPES = (1, 2)  # discrete, integrated
 
 
+_discard_log = ctypes.CFUNCTYPE(None, ctypes.c_int, ctypes.c_char_p, ctypes.c_void_p)(
+    lambda *_: None
+)
+
+
 @dataclass(frozen=True)
 class Gpu:
     name: str
@@ -36,6 +41,7 @@ def load_back_ends() -> Any:
     """The bundle has a library for each kind of CPU and for the GPU; ggml takes those that run here."""
     from llama_cpp._ggml import libggml, libggml_base_path
 
+    libggml.ggml_log_set(_discard_log, None)
     if not libggml.ggml_backend_reg_count():
         libggml.ggml_backend_load_all_from_path(bytes(libggml_base_path))
     return libggml

@@ -16,7 +16,12 @@ def clinic(workspace):
         workspace,
         **others,
         visits={"Visit ID": [1, 2, 3], "Patient ID": [1, 1, 2], "Fee": [10, 20, 40]},
-        patients={"Patient ID": [1, 2, 3], "Name": ["Ann", "Bo", "Cy"], "Doctor ID": [7, 8, 8]},
+        patients={
+            "Patient ID": [1, 2, 3],
+            "Name": ["Ann", "Bo", "Cy"],
+            "Age": [20, 50, 80],
+            "Doctor ID": [7, 8, 8],
+        },
         doctors={"Doctor ID": [7, 8], "Name": ["Drew", "Eve"], "Ward ID": [4, 5]},
         wards={"Ward ID": [4, 5], "Wing": ["Maple", "Birch"]},
     )
@@ -39,6 +44,13 @@ def test_every_column_that_is_listed_is_shown(clinic):
     question = "List the id and name of the patients who have no visits."
     answer = answer_to(clinic, question, "answer = df[without_visits]['Name'].tolist()")
     assert answer.value.rows.to_pylist() == [{"Patient ID": 3, "Name": "Cy"}]
+
+
+def test_a_join_does_not_count_a_patient_once_for_each_visit(clinic):
+    question = "What is the average age of the patients who have visits?"
+    assert answer_to(clinic, question, "answer = df['Age'].mean()").value == 35
+    question = "List the names of the patients who have visits."
+    assert answer_to(clinic, question, "answer = df['Name'].tolist()").value == ["Ann", "Bo"]
 
 
 def test_a_note_leads_to_its_table(clinic):

@@ -4,6 +4,7 @@ import contextlib
 
 import pytest
 
+from hushtable.analyst.attempt import _imports
 from hushtable.analyst.prompting.examples import bank
 from hushtable.charts.suggestions import suggest
 from hushtable.samples import SAMPLE
@@ -18,7 +19,7 @@ def orders():
 
 @pytest.fixture(scope="module")
 def screened(orders):
-    with contextlib.closing(Kernel(Contents({"orders": orders.rows}), confined=False)) as kernel:
+    with contextlib.closing(Kernel(Contents({orders.name: orders.rows}), confined=False)) as kernel:
         yield kernel
 
 
@@ -38,7 +39,8 @@ def test_what_reaches_beyond_the_tables_is_refused(screened, tmp_path, code):
 
 def test_ordinary_analysis_passes(screened, orders):
     for example in bank():
-        assert "may not be used" not in (screened.run(example.code).error or ""), example.code
+        error = screened.run(_imports(example.code) + example.code).error
+        assert "may not be used" not in (error or ""), example.code
     fit = "from sklearn.linear_model import LinearRegression\nLinearRegression().fit([[1], [2]], [2, 4]).coef_[0]"
     assert screened.run(fit).value == pytest.approx(2)
 

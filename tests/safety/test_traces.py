@@ -33,7 +33,7 @@ def computer(monkeypatch):
 
 @pytest.fixture
 def marked(tmp_path):
-    (file := tmp_path / "shop.csv").write_text(SHOP.replace("York", MARKER))
+    (file := tmp_path / "marked.csv").write_text(SHOP.replace("York", MARKER))
     return file
 
 
@@ -64,7 +64,11 @@ def test_a_whole_run_needs_no_network_tries_none_and_leaves_nothing(
     assert "AF_UNIX" in calls
     assert not re.findall(r".*(?:AF_INET|/etc/resolv\.conf|/etc/hosts\b).*", calls)
     written = re.findall(r'openat\(\w+, "(/[^"]+)", [^)]*O_(?:CREAT|TMPFILE)', calls)
-    assert [f for f in written if not f.startswith(str(computer)) and "__pycache__" not in f] == []
+    assert [
+        f
+        for f in written
+        if not f.startswith((str(computer), os.devnull)) and "__pycache__" not in f
+    ] == []
     assert MARKER not in run.stderr
     assert holding_marker(computer) == []
 

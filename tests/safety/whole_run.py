@@ -28,7 +28,7 @@ workspace = window.work.workspace
 until(lambda: workspace.tables and (window.models.backend or window.models.has_gpu is not None))
 if not model:
     # This code also leaves the table in the kernel's own folder.
-    workspace.model = Scripted("df.to_csv('copy')\nanswer = df.groupby('Town')['Units'].sum()")
+    workspace.model = Scripted("\ndf.to_csv('copy')\nanswer = df.groupby('Town')['Units'].sum()")
 window.conversation.ask("What are the total units by town?")
 until(lambda: workspace.answers and window.ask.turns.cards)
 QFileDialog.getSaveFileName = lambda *_: (f"{folder}/report.pdf", "")

@@ -33,6 +33,8 @@ def add_column(rows: Computation, name: str, value: Term) -> Computation:
 
 
 def show(rows: Computation, names: list[str]) -> Computation:
+    if rows.distinct and len(rows.values) != len(names):
+        rows = on_result(rows)
     if not rows.measured:
         return replace(rows, values=tuple(column(rows, name) for name in names))
     if rows.groups and all(column(rows, name) in rows.groups for name in names):

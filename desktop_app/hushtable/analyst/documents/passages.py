@@ -1,19 +1,28 @@
 """Find the passages that speak of what a question asks: BM25, over stems and their synonyms."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
-from hushtable.analyst.linking.words import FILLER, IRREGULAR, SYNONYMS, Word, is_akin, stems
+from hushtable.analyst.linking.words import IN_PROSE, SYNONYMS, Word, is_akin, stems
 from hushtable.sources.source import Document
 
-SHORTLIST = 40
+SHORTLIST = 150
 # What a word counts for that only means the same, and one that the documents lack.
 SYNONYM = 0.7
 UNKNOWN = 0.4
+_ASKING = frozenset(
+    re.findall(
+        r"\w+",
+        """what which who whom whose when where why how much many is are
+    was were be been do does did has have had will would can could a an the of to in on at for by from
+    with and or any there it its we our us i my you your s me tell please about get""",
+    )
+)
 _SATURATION, _LENGTH = 0.7, 0.5
 
 
@@ -57,7 +66,7 @@ def index_of(document: Document) -> _Index:
 def search(words: Iterable[Word], documents: Sequence[Document]) -> list[Hit]:
     """Best first."""
     indexes = {document: index_of(document) for document in documents}
-    telling = (word for word in words if word.stem not in FILLER or word.is_content)
+    telling = (word for word in words if word.plain not in _ASKING)
     wanted = {word: _forms(word, list(indexes.values())) for word in telling}
     worth = {word: max(forms.values(), default=0) for word, forms in wanted.items()}
     # A word that stands nowhere may only be the asker's own way to put it, unless it is a name.
@@ -91,13 +100,13 @@ def _rarity(form: str, indexes: Sequence[_Index]) -> float:
 
 def _forms(word: Word, indexes: Sequence[_Index]) -> Forms:
     """The stems in the documents that may stand for a word, and what each is worth."""
-    alike = {word.stem, *SYNONYMS.get(word.stem, ()), *IRREGULAR.get(word.stem, ())}
+    alike = {word.stem, *SYNONYMS.get(word.stem, ()), *IN_PROSE.get(word.stem, ())}
     if len(word.stem) > 4 and word.is_content:
         start = word.stem[:5]
         alike |= {o for i in indexes for o in i.counts if o[:5] == start and is_akin(word.stem, o)}
     own = _rarity(word.stem, indexes)
     # A word such as "total" or "most" may be the question's, and not the answer's.
-    part = 1 if word.is_content or word.plain.isdigit() else 1 / 3
+    part = 1 if word.is_content or word.plain.isdigit() else 0.6
     return {
         form: part * (own if form == word.stem else SYNONYM * min(_rarity(form, indexes), own + 1))
         for form in alike

@@ -41,7 +41,7 @@ def is_for_documents(question: str, brief: Brief, hits: Sequence[Hit]) -> bool:
     only_there = sum(w in hits[0].found and w.stem in unlinked for w in content)
     only_here = sum(w not in hits[0].found and w.stem not in unlinked for w in content)
     if not (brief.names_rows or brief.conditions or any(n.strength > SYNONYM for n in brief.named)):
-        return only_there > 0
+        return only_there > 0 or (hits[0].cover > SURE_COVER and len(hits[0].found) > 2)
     needed = 1 if len(unlinked) * 2 >= len(content) else 2
     return hits[0].cover >= 0.5 and only_there - only_here >= needed
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hushtable.analyst.documents.passages import Hit
+from hushtable.analyst.linking.words import stems
 from hushtable.analyst.prompting.script import one_line
 from hushtable_models.requests import Model, Prompt, Request
 
@@ -22,11 +23,21 @@ Question: Who is the skipper?
 """
 
 
+def _varied(hits: Sequence[Hit]) -> list[Hit]:
+    """Reports repeat themselves, so each next sentence is the one that adds most new words."""
+    fresh = {hit: set(stems(hit.sentence)) for hit in hits}
+    sizes, chosen = {hit: len(words) or 1 for hit, words in fresh.items()}, list[Hit]()
+    while fresh and len(chosen) < MAX_READ:
+        chosen.append(max(fresh, key=lambda hit: hit.score * (1 + len(fresh[hit]) / sizes[hit])))
+        seen = fresh.pop(chosen[-1])
+        fresh = {h: words - seen for h, words in fresh.items() if h.sentence != chosen[-1].sentence}
+    return chosen
+
+
 def reranked(model: Model, question: str, hits: Sequence[Hit], stop: threading.Event) -> list[Hit]:
     """By how likely each sentence makes the question: a small model judges that better than it
     answers. The scores of those that it read are then log-probabilities, lifted by the words'."""
-    close = {hit.sentence: hit for hit in reversed(hits) if hit.score >= CLOSE * hits[0].score}
-    read = list(close.values())[::-1][:MAX_READ]
+    read = _varied([hit for hit in hits if hit.score >= CLOSE * hits[0].score])
     if len(read) < 2:
         return read
 

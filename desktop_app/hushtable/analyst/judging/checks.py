@@ -11,7 +11,7 @@ from hushtable.computation import terms
 _CHECKS = (
     coverage.conditions, coverage.values, coverage.numbers, coverage.columns, coverage.words,
     operations.measures, operations.direction, operations.comparison, operations.arithmetic,
-    grain.counted, grain.balances, grain.averages, grain.totals, grain.rates,
+    grain.counted, grain.balances, grain.averages, grain.totals, grain.rates, grain.repeats,
     shape.form, shape.subject, shape.figures, shape.listing, shape.groups, shape.emptiness,
 )  # fmt: skip
 # A long brief of statistics mentions much that its code rightly does not use.

@@ -230,6 +230,8 @@ def columns(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         name for each in _briefs(brief) for link in each.links for name in (link.name, *link.rivals)
     }
     linked |= {name for offer in brief.offers for name in (offer.name, *offer.columns)}
+    if ".drop_duplicates()[" in attempt.written:
+        linked |= {c.name for c in brief.view.columns if c.profile.is_id}
     for name in written:
         if name not in linked and not any(_names(word, name) for word in brief.unlinked):
             column = brief.view.column(name)

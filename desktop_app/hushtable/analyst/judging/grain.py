@@ -8,9 +8,11 @@ from hushtable.analyst.judging.faults import CLEAR, Fault
 from hushtable.analyst.judging.shape import shown_columns
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.links import ColumnLink
+from hushtable.analyst.linking.words import stems
 from hushtable.charts.subjects import adds_up, is_level
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Operation
+from hushtable_kernel.wire import ResultTable, Value
 
 _LEVEL = re.compile(r"(?i)balance|running|cumulative")
 _AT_A_TIME = re.compile(r"(?i)\b(end|closing|final|latest|current|now|as (of|at)|on)\b")
@@ -119,3 +121,42 @@ def rates(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         and not divides
     ):
         yield Fault("rate", CLEAR, "The question asks for a rate, and I only counted.")
+
+
+def repeats(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    """A join gives a customer once for each order. Their ages must not be averaged over that."""
+    computed, view = attempt.computed, brief.view
+    if not (isinstance(computed, Computation) and computed.joins) or computed.source:
+        return
+    if computed.groups or computed.distinct or computed.kept:
+        return
+    used = [c for name in terms.columns(*computed.values) if (c := view.column(name))]
+    owners = {table for column in used for table in column.sources}
+    if len(owners) != 1 or (owner := owners.pop()) is view.tables[0]:
+        return
+    own = [column for column in owner.profile.columns if column.unique and not column.gaps]
+    key = next(
+        (
+            c.name
+            for label in own
+            for c in view.columns
+            if c.profile.name == label.name and (owner in c.sources or label.is_id)
+        ),
+        None,
+    )
+    each = view.tables[0].name
+    # "The average age per order" does mean each order.
+    if not key or re.search(r"(?i)\b(each|every|per|weighted)\b", brief.question):
+        return
+    adds = attempt.measures & {"sum", "mean", "median"} and all(c.profile.is_measure for c in used)
+    lists = not computed.measured and any(column.profile.unique for column in used)
+    if (adds and stems(owner.name)[-1] in stems(brief.question)) or (
+        lists and _has_repeats(attempt.value)
+    ):
+        message = f"A row of {owner.name} counts once for each of its rows in {each}."
+        yield Fault("repeated by a join", CLEAR, message, key if adds else "")
+
+
+def _has_repeats(value: Value) -> bool:
+    items = value.rows.to_pylist() if isinstance(value, ResultTable) else value
+    return isinstance(items, list) and len(set(map(repr, items))) < len(items)

@@ -120,6 +120,14 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
             yield re.sub(
                 r"(est\(\d+, ('[^']+')\))\[('[^']+')\]\.tolist\(\)$", r"\1[[\3, \2]]", code
             )
+        case "repeated by a join" if about:
+            yield re.sub(
+                r"\[('[^']+')\](?=\.(sum|mean|median)\(\)$)",
+                lambda found: f"[[{quoted(about)}, {found[1]}]].drop_duplicates(){found[0]}",
+                code,
+            )
+        case "repeated by a join":
+            yield re.sub(r"(\.tolist\(\))?$", r".drop_duplicates()\1", code, count=1)
         case "listed":
             yield from _listing(brief, code)
         case "form" | "items":

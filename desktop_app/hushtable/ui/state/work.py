@@ -236,7 +236,7 @@ class Work(QObject):
     def _ended(self) -> None:
         self._task = None
         self.progress.emit("", 0)
-        if self._waiting:
+        while self._waiting and not self._task:
             self._waiting.pop(0)()
 
     def _taken(self) -> list[str]:
