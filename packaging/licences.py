@@ -32,7 +32,11 @@ def gather(folder: Path, llama: Path, libraries: list[Path]) -> None:
         with contextlib.suppress(PackageNotFoundError):  # It is for another system.
             package = distribution(line.partition("==")[0])
             about = package.metadata.json
-            terms = str(about.get("license_expression") or about.get("license") or "see its folder")
+            terms = str(
+                about.get("license_expression")
+                or about.get("license")
+                or "see its folder, or `common`"
+            )
             listed.append(f"{package.name} {package.version}: {terms.splitlines()[0][:100]}")
             files = (
                 f for f in package.files or () if _LICENCE.search(str(f)) and f.suffix[:3] != ".py"

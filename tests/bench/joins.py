@@ -19,8 +19,8 @@ from tests.support import REFERENCE_MODEL, open_files, outside_data
 def in_postgres(cases, server):
     @cache
     def address(files):
-        frames = {table.path.stem: table.rows.arrow.to_pandas() for table in open_files(*files)}
-        return Address(server.holding(files[0].parent.name, frames))
+        frames = {table.name: table.rows.arrow.to_pandas() for table in open_files(*files)}
+        return Address(server.holding(f"set{address.cache_info().currsize}", frames))
 
     questions.limits_of = lambda _: Limits(fetchable_rows=0)
     return [dataclasses.replace(case, files=(address(case.files),)) for case in cases]

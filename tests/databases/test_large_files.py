@@ -3,10 +3,10 @@
 import pandas as pd
 import pytest
 
-from hushtable.sources.databases import large_files
 from hushtable.sources.databases.engines import connect
 from hushtable.sources.opening import Opener
 from hushtable.sources.options import ImportOptions, QueryError, UnreadableFileError
+from hushtable.sources.reading.limits import START_BYTES
 from hushtable.sources.source import RemoteTable
 from hushtable.sources.wire import Connection
 from tests.support import answer_to
@@ -16,7 +16,7 @@ LIMIT = 140 << 20
 
 
 def opened(file):
-    assert file.stat().st_size > large_files.START_BYTES or file.suffix == ".parquet"
+    assert file.stat().st_size > START_BYTES or file.suffix == ".parquet"
     with Opener(memory_bytes=LIMIT) as opener:
         (table,) = opener.open(file, ImportOptions())
     assert isinstance(table, RemoteTable)

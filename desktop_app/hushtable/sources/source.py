@@ -123,9 +123,15 @@ class RemoteTable(Table):
             return super().find(column, texts)
         return [value for value in self.remote.values[column] if value.lower() in texts]
 
+    @property
+    def is_fixed(self) -> bool:
+        """Whether a query gives the same each time. Other programs write to SQLite and to servers."""
+        return self.remote.connection.kind in ("large file", "duckdb")
+
     def check_unchanged(self) -> None:
         """Its profile and its conversions were made for the file as it was."""
-        if self.path and (stamp := stamp_of(self.path)) != self.stamp:
+        stamp = self.path and stamp_of(self.path)
+        if self.path and stamp != self.stamp and (self.is_fixed or not stamp):
             change = "has changed. Open it again" if stamp else "is gone. Put it back, or close it"
             raise QueryError(f"{self.path.name} {change}.", lasting=True)
 

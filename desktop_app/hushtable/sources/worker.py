@@ -53,7 +53,8 @@ def _report(fraction: float) -> None:
 def _tables(job: wire.Job) -> Iterator[tuple[pa.Table, wire.Found]]:
     path = Path(os.fsdecode(job.path))
     kind = None if job.url or job.text is not None else queried_as(path, job.memory_bytes)
-    if kind or job.url:
+    previews = kind == "large file" and job.options.max_rows and path.suffix != ".parquet"
+    if (kind and not previews) or job.url:
         from hushtable.sources.databases.listing import read_database
 
         # Half of the limit is DuckDB's: it does not count all that it uses.

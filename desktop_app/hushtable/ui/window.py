@@ -87,7 +87,7 @@ class Window(QMainWindow):
         self.problems, self.outdated, self.progress = (
             Banner(),
             Banner(),
-            ProgressStrip(work.cancel, margin=10),
+            ProgressStrip(lambda: work.cancel(), margin=10),
         )
         column(
             self.problems, self.outdated, self._pages, self.progress, on=centre, spacing=0
@@ -145,7 +145,7 @@ class Window(QMainWindow):
         """Go on to something that ends this workspace, once the person has had their say."""
         answer = (
             ask_person(self, "Save this workspace first?", "Save", "Don’t save")
-            if self._would_lose_work()
+            if self.work.would_be_lost
             else "Don’t save"
         )
         if answer:
@@ -160,7 +160,7 @@ class Window(QMainWindow):
         if ask_person(self, text, "Forget everything"):
             self.conversation.stop()
             self.work.unsaved = False
-            self.work.forget_unsaved()
+            self.work.keeper.forget()
             home.forget_everything(self.work.settings)
             self.work.store_settings()
             self.work.new()
@@ -205,10 +205,6 @@ class Window(QMainWindow):
         self.work.close()
         self.close()
 
-    def _would_lose_work(self) -> bool:
-        workspace = self.work.workspace
-        return self.work.unsaved and bool(workspace.answers or workspace.pinned or workspace.notes)
-
     def _take(self, content: QMimeData) -> None:
         if paths := [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]:
             self.open(paths)
@@ -244,7 +240,7 @@ class Window(QMainWindow):
         if was_empty and self._pages.currentIndex():
             self.show_tab(0)
         self.setWindowTitle(f"{work.file.stem}[*] – Hushtable" if work.file else "Hushtable[*]")
-        self.setWindowModified(self._would_lose_work())
+        self.setWindowModified(self.work.would_be_lost)
         self._say_if_outdated()
 
     def _say_if_outdated(self) -> None:

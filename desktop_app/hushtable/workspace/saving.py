@@ -50,7 +50,9 @@ def snapshot(
 
 def source_of(table: Table, folder: Path | None = None) -> SavedSource:
     columns = {column.name: column.type for column in table.profile.columns}
-    nearby = Path(os.path.relpath(table.path, folder)).as_posix() if table.path and folder else None
+    nearby = None
+    if table.path and folder and table.path.drive == folder.absolute().drive:
+        nearby = Path(os.path.relpath(table.path, folder)).as_posix()
     path = str(table.path) if table.path else None
     return SavedSource(
         table.name,

@@ -46,8 +46,9 @@ _SAFE_FCNTL = (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXE
 
 
 def limit_resources(memory_bytes: int) -> None:
-    resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
-    resource.setrlimit(resource.RLIMIT_FSIZE, (memory_bytes, memory_bytes))
+    for limit in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
+        with contextlib.suppress(ValueError):  # The system already allows less.
+            resource.setrlimit(limit, (memory_bytes, memory_bytes))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold the tables.
 
 

@@ -17,6 +17,7 @@ from hushtable.analyst.linking.words import (
     stems,
 )
 from hushtable.computation.words import listed
+from hushtable.sources.source import RemoteTable
 
 LIKELY = -2.5
 CANNOT = "I can’t answer that from this data"
@@ -45,8 +46,11 @@ def out_of_range(desk: Desk, brief: Brief) -> str | None:
         offer for offer in brief.offers if offer.kind == "period" and len(offer.columns) == 1
     ]
     column = brief.view.column(periods[0].columns[0]) if periods else None
+    # A server's rows may have moved on since it was connected.
+    live = any(isinstance(table, RemoteTable) and table.address for table in brief.view.tables)
     if (
         not column
+        or live
         or column.profile.type != "date"
         or column.profile.gaps
         or brief.asked.form == "yes or no"

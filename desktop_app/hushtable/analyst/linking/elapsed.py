@@ -8,7 +8,7 @@ from hushtable.analyst.linking.links import ColumnLink, Offer, ViewColumn
 from hushtable.analyst.linking.numbers import NUMBER
 from hushtable.analyst.linking.words import Places, Word, places_in, stems
 
-_BIRTHS = frozenset(stems("birth born dob birthday birthdate"))
+BIRTHS = frozenset(stems("birth born dob birthday birthdate"))
 _DEADLINES = frozenset(stems("due deadline expiry expires expiration"))
 _SETTLED = ENDS | frozenset(stems("paid payment returned completed delivered done"))
 
@@ -55,7 +55,7 @@ def elapsed_offers(
         covers = more | {p for link in named if link.column in used for p in link.places}
         return Offer("column", name, code, name, tuple(c.name for c in used), places, covers=covers)
 
-    born, start, end = (dated(dates, kind) for kind in (_BIRTHS, STARTS, ENDS))
+    born, start, end = (dated(dates, kind) for kind in (BIRTHS, STARTS, ENDS))
     events = [column for column in dates if column != born]
     if born and (age := said(_AGE)):
         code = f"(today - df[{born.name!r}]).dt.days // 365.25"

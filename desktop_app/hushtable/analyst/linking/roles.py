@@ -47,44 +47,51 @@ def refined(
     view: View,
 ) -> list[ColumnLink]:
     """Without links that ask for nothing, and with those that people leave unsaid."""
-    kept = []
-    for link in links:
-        said, profile = [w for w in words if w.place in link.places], link.column.profile
-        only_rows = all(word.stem in view.things for word in said) or link.places <= view.places
-        plural = said[-1].plain.endswith("s") and profile.is_id
-        qualifies = not plural and any(min(n.places) == max(link.places) + 1 for n in links)
-        # A "customer segment" is a Segment, and has nothing to do with Customer Name.
-        in_part = profile.type != "number" and len(said) < len(name_words(link.name))
-        before = question[: said[0].start]
-        # "Invoice" is all the words of Invoice #, and yet mostly means a row.
-        asked_for = _follows_asking(before) and not cues_in(before) & _FIGURES
-        loose = link.strength < 1 or _WHO.match(question) or ("#" in link.name and not asked_for)
-        idle = bool(profile.is_id and only_rows and loose) or (
-            qualifies
-            and (
-                (profile.is_id and link.strength < 1)
-                or (in_part and not _next_is_measure(link, links))
-            )
-        )
-        # "Education levels" are those of Education, whatever other levels there are.
-        trails = any(
-            max(other.places) + 1 == said[0].place and other.strength == 1 for other in links
-        )
-        idle = idle or (trails and len(said) == 1 and link.strength < STRONG)
-        idle = idle or (
-            profile.type == "date" and not link.strong and not _ABOUT_TIME.search(question)
-        )
-        # Those who bought a lamp are counted, whatever they paid.
-        counts = _HOW_MANY.search(before) and not re.search(r"\d|average", question)
-        idle = idle or bool(counts and said[0].plain in _BUYING and link.strength <= STRONG)
-        names_a_row = profile.type == "text" and _ONE_ROW.search(before)
-        if not (idle or names_a_row or _NO_MATTER.search(before)):
-            kept.append(_by_name(link, view) if _WANTS_NAMES.search(question) else link)
+    kept = [
+        _by_name(link, view) if _WANTS_NAMES.search(question) else link
+        for link in links
+        if not (_means_rows(question, words, link, view) or _is_idle(question, words, link, links))
+    ]
     kept = sorted(
         kept + _named_rows(question, words, kept, offers, view),
         key=lambda link: min(link.places, default=0),
     )
     return with_unsaid(question, words, kept, view.columns, view.things)
+
+
+def _means_rows(question: str, words: Sequence[Word], link: ColumnLink, view: View) -> bool:
+    """ "Invoice" is all the words of Invoice #, and yet mostly means a row."""
+    said, profile = [w for w in words if w.place in link.places], link.column.profile
+    before = question[: said[0].start]
+    only_rows = all(word.stem in view.things for word in said) or link.places <= view.places
+    asked_for = _follows_asking(before) and not cues_in(before) & _FIGURES
+    loose = link.strength < 1 or _WHO.match(question) or ("#" in link.name and not asked_for)
+    names_a_row = profile.type == "text" and _ONE_ROW.search(before)
+    return bool((profile.is_id and only_rows and loose) or names_a_row)
+
+
+def _is_idle(
+    question: str, words: Sequence[Word], link: ColumnLink, links: Sequence[ColumnLink]
+) -> bool:
+    """Whether its words belong to a neighbour, or to the question's phrasing."""
+    said, profile = [w for w in words if w.place in link.places], link.column.profile
+    before = question[: said[0].start]
+    plural = said[-1].plain.endswith("s") and profile.is_id
+    # A "customer segment" is a Segment, and has nothing to do with Customer Name.
+    leads = not plural and any(min(n.places) == max(link.places) + 1 for n in links)
+    in_part = profile.type != "number" and len(said) < len(name_words(link.name))
+    # "Education levels" are those of Education, whatever other levels there are.
+    trails = any(max(n.places) + 1 == said[0].place and n.strength == 1 for n in links)
+    # Those who bought a lamp are counted, whatever they paid.
+    counts = _HOW_MANY.search(before) and not re.search(r"\d|average", question)
+    return bool(
+        (leads and profile.is_id and link.strength < 1)
+        or (leads and in_part and not _next_is_measure(link, links))
+        or (trails and len(said) == 1 and not link.strong)
+        or (profile.type == "date" and not link.strong and not _ABOUT_TIME.search(question))
+        or (counts and said[0].plain in _BUYING and link.strength <= STRONG)
+        or _NO_MATTER.search(before)
+    )
 
 
 def _by_name(link: ColumnLink, view: View) -> ColumnLink:

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from hushtable.analyst.linking import joins
 from hushtable.analyst.linking.columns import link_columns
+from hushtable.analyst.linking.elapsed import BIRTHS
 from hushtable.analyst.linking.keys import key_between
 from hushtable.analyst.linking.links import Offer
 from hushtable.analyst.linking.numbers import find_numbers
@@ -17,7 +18,15 @@ from hushtable.analyst.linking.unsaid import means_money
 from hushtable.analyst.linking.values import exact_values
 from hushtable.analyst.linking.versions import are_copies, reconciled
 from hushtable.analyst.linking.view import PEOPLE, View, is_of_people, own_columns, things_in
-from hushtable.analyst.linking.words import SYNONYMS, Places, Word, places_in, stem, stems
+from hushtable.analyst.linking.words import (
+    SYNONYMS,
+    Places,
+    Word,
+    name_words,
+    places_in,
+    stem,
+    stems,
+)
 from hushtable.sources.source import Source
 
 MAX_CHOSEN = 5
@@ -138,7 +147,8 @@ def _lacks_dealings(question: str, table: Source) -> bool:
     """A list of customers does not say what they spent, or when."""
     columns = own_columns(table)
     dated = any(
-        c.profile.type == "date" and not re.search(r"(?i)birth|born|dob", c.name) for c in columns
+        c.profile.type == "date" and not BIRTHS & set(map(stem, name_words(c.name)))
+        for c in columns
     )
     if not dated and "born" not in question and _names_a_period(question):
         return True

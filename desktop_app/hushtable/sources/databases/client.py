@@ -30,7 +30,7 @@ class Databases:
             name: RemoteShape(
                 {c.name: "whole" if c.whole else c.type for c in table.profile.columns},
                 table.profile.rows,
-                fixed=table.path is not None,
+                table.is_fixed,
             )
             for name, table in self._tables.items()
         }
@@ -70,8 +70,8 @@ class Databases:
         relations = {table.name: table.remote.relation for table in tables}
         sql = checking.translated(query, relations, columns, remote.dialect)
         rows = self._fetch(Query(remote.connection, sql, self._timeout_s), given_up)
-        # A file gives the same again, and may take a minute over it. A server's data moves on.
-        if tables[0].path and rows.nbytes < REMEMBERED_BYTES:
+        # A large file may take a minute to give the same again.
+        if tables[0].is_fixed and rows.nbytes < REMEMBERED_BYTES:
             self._remembered = dict([*self._remembered.items(), (text, rows)][-REMEMBERED_QUERIES:])
         return rows
 

@@ -19,9 +19,9 @@ from hushtable.sources.profile import type_of
 from hushtable.sources.reading.cells import FALSE, GAP, TRUE
 from hushtable.sources.reading.delimited import encoding_of, read_delimited
 from hushtable.sources.reading.grid import quoted
+from hushtable.sources.reading.limits import START_BYTES
 from hushtable.sources.reading.table import ReadTable, table_from
 
-START_BYTES = 4 << 20
 MAX_TITLE_ROWS = 60
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 _DAYS = [sign.join(order) for order in (("%d", "%m", "%Y"), ("%m", "%d", "%Y")) for sign in "/.-"]

@@ -47,10 +47,10 @@ _CAUSES = {
 class Server:
     def __init__(self, connection: Connection) -> None:
         if connection.kind == "sqlite":
-            uri = _read_only_uri(Path(os.fsdecode(connection.files[0])))
+            file = Path(os.fsdecode(connection.files[0]))
             self._engine = sa.create_engine(
                 "sqlite://",
-                creator=lambda: sqlite3.connect(uri, LOCK_TIMEOUT_S, uri=True),
+                creator=lambda: sqlite3.connect(_read_only_uri(file), LOCK_TIMEOUT_S, uri=True),
                 poolclass=sa.NullPool,
             )
         else:

@@ -17,6 +17,7 @@ from hushtable.sources.reading.limits import (
     BYTES_A_BYTE_READ,
     MAX_LOADED_BYTES,
     MAX_UNPACKED_BYTES,
+    START_BYTES,
     check_bytes,
 )
 from hushtable.sources.reading.records import parquet_bytes, read_json, read_parquet
@@ -45,9 +46,15 @@ def queried_as(path: Path, memory_bytes: int) -> Literal["sqlite", "duckdb", "la
     size = path.stat().st_size
     if start.startswith(b"PAR1"):
         size = max(size, parquet_bytes(path))
-    elif start.startswith((*_WORKBOOKS, b"\x1f\x8b", b"%PDF-")) or _JSON.match(start):
+    elif not _is_delimited(start):
         return None
     return "large file" if size > min(memory_bytes // BYTES_A_BYTE_READ, MAX_LOADED_BYTES) else None
+
+
+def _is_delimited(start: bytes) -> bool:
+    return not (
+        start.startswith((*_WORKBOOKS, b"\x1f\x8b", b"%PDF-", b"PAR1")) or _JSON.match(start)
+    )
 
 
 def read_tables(
@@ -71,7 +78,9 @@ def _tables(
     path: Path, options: ImportOptions, text: str | None, report: Report
 ) -> Iterator[tuple[ReadTable, bool]]:
     """Each table, and whether it is the file's only one."""
-    data = _load(path) if text is None else text.encode("utf-8-sig")
+    data = (
+        _load(path, start_only=bool(options.max_rows)) if text is None else text.encode("utf-8-sig")
+    )
     report(0.1)
     if is_document(path, data):
         yield read_document(data, options, report), True
@@ -97,11 +106,15 @@ def _tables(
             yield table, True
 
 
-def _load(path: Path) -> bytes:
+def _load(path: Path, start_only: bool) -> bytes:
     try:
         about = path.stat()
         if not stat.S_ISREG(about.st_mode):
             raise UnreadableFileError("is not an ordinary file. Save its data to a file first.")
+        if start_only and about.st_size > START_BYTES:
+            with path.open("rb") as file:
+                if _is_delimited(start := file.read(START_BYTES)) and b"\0" not in start:
+                    return start.rpartition(b"\n")[0] or start
         check_bytes(about.st_size)
         data = path.read_bytes()
     except FileNotFoundError as error:

@@ -7,6 +7,8 @@ MAX_UNPACKED_BYTES = 2 << 30
 # bytes of memory for each of its own, would pass the memory limit.
 MAX_LOADED_BYTES = 1 << 30
 BYTES_A_BYTE_READ = 5
+# So much of a large file shows how it is written.
+START_BYTES = 4 << 20
 MAX_CELLS = 200_000_000
 # A workbook's cells pass through Python objects, which take ten times the memory.
 MAX_SHEET_CELLS = 50_000_000

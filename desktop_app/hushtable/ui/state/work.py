@@ -1,11 +1,11 @@
-"""The open workspace: its sources, its file, and keeping it safe from a crash."""
+"""The open workspace: its sources and its file."""
 
 import copy
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from hushtable.charts.spec import Chart
 from hushtable.sources.databases.address import Address
@@ -13,6 +13,8 @@ from hushtable.sources.opening import Opener
 from hushtable.sources.options import ImportOptions
 from hushtable.sources.source import Table, stamp_of
 from hushtable.sources.worker_process import OpeningStoppedError
+from hushtable.ui.state.jobs import Jobs
+from hushtable.ui.state.keeper import Keeper
 from hushtable.ui.tasks import Task
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.file_format import Saved, SavedSource
@@ -23,24 +25,19 @@ from hushtable.workspace.home import (
     save_settings,
     take_others_changes,
 )
-from hushtable.workspace.recovery import Recovery
 from hushtable.workspace.workspace import Workspace
 from hushtable.workspace.writing import SavingError, write_file
 
-KEEP_AFTER_MS = 300
 
-
-class Work(QObject):
+class Work(Jobs):
     """`answered_on` holds the sources as they were when the answers were worked out, if they have
-    changed since. `progress` gives a text and a fraction; an empty text when the work is over.
+    changed since.
     """
 
     tables_changed = Signal()
     table_chosen = Signal()
     changed = Signal()
-    problem = Signal(str)
     notice = Signal(str)
-    progress = Signal(str, float)
 
     def __init__(self, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
@@ -53,16 +50,12 @@ class Work(QObject):
         self.missing: list[tuple[SavedSource, str]] = []
         self.answered_on: Sequence[SavedSource] | None = None
         self._edits = 0
-        self._task: Task | None = None
-        self._waiting: list[Callable[[], None]] = []
-        self._recovery = Recovery()
-        self._keeping: Task | None = None
-        self._keeper = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
-        self._keeper.timeout.connect(self._keep)
+        self.keeper = Keeper(self, self._worth_keeping, self.problem.emit)
 
     @property
-    def busy(self) -> bool:
-        return self._task is not None
+    def would_be_lost(self) -> bool:
+        workspace = self.workspace
+        return self.unsaved and bool(workspace.answers or workspace.pinned or workspace.notes)
 
     def choose(self, table: Table | None) -> None:
         if table is not self.table:
@@ -72,7 +65,7 @@ class Work(QObject):
     def touch(self) -> None:
         self.unsaved = True
         self._edits += 1
-        self._keeper.start()
+        self.keeper.keep_soon()
         self.changed.emit()
 
     def open(self, paths: Sequence[Path]) -> None:
@@ -126,7 +119,11 @@ class Work(QObject):
         self._change_tables(read)
 
     def remove(self, name: str) -> None:
-        self.missing = [pair for pair in self.missing if pair[0].name != name]
+        """A server that is not connected goes with all its tables."""
+        servers = {source.address for source, _ in self.missing if source.name == name} - {None}
+        self.missing = [
+            p for p in self.missing if p[0].name != name and p[0].address not in servers
+        ]
         self._change_tables(
             lambda _opener, tables, _: [table for table in tables if table.name != name]
         )
@@ -163,10 +160,8 @@ class Work(QObject):
 
     def recover(self, then: Callable[[], None]) -> None:
         if any(recovery_folder().glob("*/")):
-            self._restore(self._recovery.adopt, None)
-            self._waiting.append(then)
-        else:
-            then()
+            self._restore(self.keeper.recovery.adopt, None)
+        self.afterwards(then)
 
     def save(self, file: Path, then: Callable[[], object] | None = None) -> None:
         saved, edits = self._snapshot(file.parent), self._edits
@@ -174,7 +169,7 @@ class Work(QObject):
         def done(_: None) -> None:
             self.file, self.unsaved = file, self._edits != edits
             self.remember(file)
-            self._keep()
+            self.keeper.keep()
             self.changed.emit()
             self.notice.emit(f"Saved {file.name}.")
             if then:
@@ -201,43 +196,14 @@ class Work(QObject):
             self.workspace.limits = limits
             self.run("Applying the limits", lambda _: self.workspace.close())
         self.store_settings()
-        self._keep()
+        self.keeper.keep()
         self.changed.emit()
 
-    def run(
-        self, text: str, work: Callable[[Task], object], done: Callable[..., object] | None = None
-    ) -> None:
-        """Work that shows its progress and can be cancelled. One at a time, in the order asked."""
-        if self._task:
-            self._waiting.append(lambda: self.run(text, work, done))
-            return
-        self._task = Task(self, work, done, self.problem.emit, self._ended)
-        self.progress.emit(text, 0)
-
-    def cancel(self) -> None:
-        self._waiting.clear()
-        if self._task:
-            self._task.cancel()
-
-    def forget_unsaved(self) -> None:
-        self._keeper.stop()
-        if self._keeping:
-            self._keeping.wait(5)
-        self._recovery.discard()
-
     def close(self) -> None:
-        self.cancel()
-        if self._task:
-            self._task.wait(5)
+        self.cancel(wait_s=5)
         self.unsaved = False
-        self.forget_unsaved()
+        self.keeper.forget()
         self.workspace.close()
-
-    def _ended(self) -> None:
-        self._task = None
-        self.progress.emit("", 0)
-        while self._waiting and not self._task:
-            self._waiting.pop(0)()
 
     def _taken(self) -> list[str]:
         return [
@@ -315,7 +281,7 @@ class Work(QObject):
                 self.remember(file)
             elif self.unsaved:
                 self.notice.emit("Hushtable did not close properly. Your unsaved work is back.")
-            self._keep()
+            self.keeper.keep()
             self.tables_changed.emit()
             self.choose(next(iter(found.tables), None))
             self.changed.emit()
@@ -327,17 +293,6 @@ class Work(QObject):
             self.workspace, folder, [source for source, _ in self.missing], self.answered_on or ()
         )
 
-    def _keep(self) -> None:
-        if self._keeping and self._keeping.running:
-            self._keeper.start()
-        elif (
-            self.unsaved
-            and not self.settings.private
-            and (self.workspace.answers or self.workspace.pinned or self.workspace.notes)
-        ):
-            saved = self._snapshot(Path.cwd())
-            self._keeping = Task(
-                self, lambda _: self._recovery.keep(saved), failed=self.problem.emit
-            )
-        else:
-            self._recovery.discard()
+    def _worth_keeping(self) -> Saved | None:
+        keeps = self.would_be_lost and not self.settings.private
+        return self._snapshot(Path.cwd()) if keeps else None

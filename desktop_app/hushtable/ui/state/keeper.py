@@ -1,0 +1,42 @@
+"""Keep unsaved work safe from a crash, a moment after each change."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QTimer
+
+from hushtable.ui.tasks import Task
+from hushtable.workspace.file_format import Saved
+from hushtable.workspace.recovery import Recovery
+
+KEEP_AFTER_MS = 300
+
+
+class Keeper(QObject):
+    """`unsaved` gives the work to keep, or None if nothing should be on disk."""
+
+    def __init__(
+        self, parent: QObject, unsaved: Callable[[], Saved | None], failed: Callable[[str], object]
+    ) -> None:
+        super().__init__(parent)
+        self.recovery = Recovery()
+        self._unsaved, self._failed = unsaved, failed
+        self._writing: Task | None = None
+        self._timer = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
+        self._timer.timeout.connect(self.keep)
+
+    def keep_soon(self) -> None:
+        self._timer.start()
+
+    def keep(self) -> None:
+        if self._writing and self._writing.running:
+            self.keep_soon()
+        elif saved := self._unsaved():
+            self._writing = Task(self, lambda _: self.recovery.keep(saved), failed=self._failed)
+        else:
+            self.recovery.discard()
+
+    def forget(self) -> None:
+        self._timer.stop()
+        if self._writing:
+            self._writing.wait(5)
+        self.recovery.discard()
