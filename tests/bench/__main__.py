@@ -4,8 +4,10 @@ import compileall
 import subprocess
 import sys
 
+ALL = ("opening", "charts", "window", "engine", "large", "choosing", "joins", "soak", "bundle")
+
 for folder in ("desktop_app", "kernel", "models"):
     compileall.compile_dir(folder, quiet=1)
-for name in sys.argv[1:] or ("opening", "charts", "window", "engine"):
+for name in sys.argv[1:] or ALL:
     print(f"\n{name}", flush=True)
     subprocess.run([sys.executable, "-m", f"tests.bench.{name}"], check=True)
