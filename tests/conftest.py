@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from hushtable.workspace.workspace import Workspace
 from hushtable_models.client import ModelProcess
+from tests.databases.servers import Postgres, postgres_programs
 from tests.support import REFERENCE_MODEL, SHOP, TEST_HOME, TODAY, open_files, outside_data
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -76,3 +77,11 @@ def reference_file():
 def reference_model(reference_file):
     with contextlib.closing(ModelProcess(reference_file, TEST_HOME / "cache")) as process:
         yield process
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not postgres_programs():
+        pytest.skip("PostgreSQL is not installed: the test command says how")
+    with Postgres() as server:
+        yield server

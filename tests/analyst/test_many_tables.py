@@ -99,6 +99,11 @@ def test_a_copy_of_a_table_is_not_counted_twice(workspace):
     assert answer_to(workspace, "Total units in stock?", "answer = df['Units'].sum()").value == 10
 
 
+def test_a_period_is_no_sum(shop):
+    reply = "answer = df[in_first_half_of_2025]['Units'].sum()"
+    assert answer_to(shop, "What was the total in the first half of 2025?", reply).value == 24
+
+
 def test_a_sum_may_copy_figures_and_never_make_one(shop):
     assert answer_to(shop, "What is 15% of 240?", "answer = 15 / 100 * 240").status == "answered"
     assert answer_to(shop, "What is 15% of 240?", "answer = 36").status == "unsure"

@@ -25,6 +25,11 @@ programs = ([DIST / "hushtable" / "hushtable"], [sys.executable, "-m", "hushtabl
 if programs[0][0].exists():
     rounds = [[answering_seconds(*program) for program in programs] for _ in range(3)]
     bundled, native = (sorted(times)[1] for times in zip(*rounds, strict=True))
-    report("six answers, bundled against native", bundled / native, 1.15, f"{bundled:.1f} s, {native:.1f} s")
+    report(
+        "six answers, bundled against native",
+        bundled / native,
+        1.15,
+        f"{bundled:.1f} s, {native:.1f} s",
+    )
     for file in DIST.glob("hushtable-*"):
         report(f"{file.name}, MB", file.stat().st_size / 1e6, 300, "")

@@ -42,6 +42,7 @@ CODE = [
     "orders.nlargest(3, 'Price')[['Ref', 'Day', 'Paid']]",
     "orders.sort_values('Price').iloc[1]['Ref']",
     "orders.isna().sum()",
+    "orders[['Units', 'Price']].sum(axis=1).mean()",
     "[orders['Paid'].all(), orders['Paid'].any(), orders['Day'].min(), orders['Town'].nunique()]",
     "len(orders[['Town', 'Paid']].drop_duplicates())",
     JOINED + "df.groupby('Name')['Price'].mean().nlargest(2)",

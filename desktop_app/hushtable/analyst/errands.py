@@ -15,7 +15,7 @@ from hushtable_models.requests import Model, Prompt, Request
 
 _ERRAND = re.compile(
     r"(?i)\d\s*([-+*/×÷^x]|plus|minus|times|multiplied by|divided by|(%|percent|per cent) of|to the power)\s*\W?\d"
-    r"|\b(root|square|half|third|quarter) of \W?\d|\d squared|\bwhat percent\w* of \W?\d"
+    r"|\b(root|square) of \W?\d|\b(is half|a third|a quarter) of \W?\d|\d squared|\bwhat percent\w* of \W?\d"
     r"|\b(date|day|month|year|weekday)\b.*\b(is it|it is|are we in|will it be|was it)\b"
     r"|\btoday['’]?s date|\bcurrent (date|year|month)\W*$|\b(date|day)( is| was)? (today|tomorrow|yesterday)\W*$"
     r"|\bhow many (days|weeks) (are there |are left |is it )?(until|till|to go|since \d)"
@@ -25,7 +25,8 @@ _ERRAND_WORDS = frozenset(stems(
     "date day week weekday month year today tomorrow yesterday now current ago until till left go "
     "plus minus times x multiplied divided power root square squared half third quarter percent "
     "calculate compute january february march april may june july august september october "
-    "november december st nd rd th"
+    "november december st nd rd th what which how much many is are was will be it s we in "
+    "the a of to by from and there since per cent please tell me"
 ))  # fmt: skip
 _IMPLIED = {0, 1, 2, 3, 4, 7, 0.5, 100}
 _TASK = "Answer each question with one line of Python. Never work a figure out yourself."
@@ -52,8 +53,9 @@ answer = today - pd.DateOffset(weeks=6)
 
 
 def is_errand(question: str) -> bool:
-    content = {word.stem for word in split(question) if word.is_content}
-    return bool(_ERRAND.search(question)) and content <= _ERRAND_WORDS
+    """Any other word, however common, may name a value in a table."""
+    said = {word.stem for word in split(question) if word.plain.isalpha()}
+    return bool(_ERRAND.search(question)) and said <= _ERRAND_WORDS
 
 
 def run_errand(

@@ -50,14 +50,14 @@ def out_of_range(desk: Desk, brief: Brief) -> str | None:
     live = any(isinstance(table, RemoteTable) and table.address for table in brief.view.tables)
     if (
         not column
-        or live
         or column.profile.type != "date"
         or column.profile.gaps
         or brief.asked.form == "yes or no"
     ):
         return None
     first, last = (str(end)[:10] for end in (column.profile.low, column.profile.high))
-    until = last if any(link.column.profile.is_measure for link in brief.named) else "2199"
+    measures = any(link.column.profile.is_measure for link in brief.named)
+    until = last if measures and not live else "2199"
     days = f"df = pd.DataFrame({{{column.name!r}: pd.date_range({first!r}, {until!r})}})"
     missed = [o.said for o in periods if desk.run(f"{days}\n({o.code}).any()").value is False]
     if missed and (len(missed) == len(periods) or brief.asked.has("growth")):

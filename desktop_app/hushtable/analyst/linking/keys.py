@@ -73,7 +73,12 @@ def _keys(child: Source, parent: Source) -> list[Key]:
                 continue
             named = _name_evidence(child, pointer, parent, label)
             # Small whole numbers overlap by chance, so their names must agree too.
-            if label.type == "number" and (named <= 0 or not _is_called_a_key(label, parent)):
+            called = _is_called_a_key(label, parent)
+            # Or else it points at most of the ids, as a Buyer may, and is nobody else's id.
+            fills = (
+                place == named == 0 and not pointer.is_id and 2 * pointer.distinct > label.distinct
+            )
+            if label.type == "number" and not (called and (named > 0 or fills)):
                 continue
             sample = _values(child, pointer.name, SAMPLED_VALUES)
             overlap = len(sample & labels) / max(len(sample), 1)

@@ -78,7 +78,10 @@ def choose_view(
 def _best_set(question: str, sources: Sequence[Source], evidence: Evidence) -> list[Source]:
     if len(sources) > FEW_TABLES:
         evidence = _among_many(question, sources, evidence)
-    starts = sorted(sources, key=lambda source: -round(_worth([source], evidence), 2))
+    people = re.search(r"(?i)\b(people|who)\b", question)
+    starts = sorted(
+        sources, key=lambda s: (-round(_worth([s], evidence), 2), not (people and is_of_people(s)))
+    )
     sets = [_grown(start, sources, evidence) for start in starts[:STARTS]]
     return max(sets, key=lambda found: round(_worth(found, evidence) - LEAST_GAIN * len(found), 2))
 

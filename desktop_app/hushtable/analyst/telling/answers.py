@@ -1,6 +1,7 @@
 """Turn the code that won into the answer that a person sees."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -49,7 +50,8 @@ def plain_answer(desk: Desk, question: str, attempt: Attempt) -> Answer:
 def with_queries(code: str, queries: Sequence[str]) -> str:
     """The SQL that pandas code came to is shown under it."""
     code = code.partition(_QUERIES)[0]
-    shown = [" ".join(query.split())[:MAX_QUERY_CHARS] for query in queries if query not in code]
+    ran = (" ".join(query.split())[:MAX_QUERY_CHARS] for query in queries if query not in code)
+    shown = [line for query in ran for line in textwrap.wrap(query, 88, subsequent_indent="  ")]
     return code + _QUERIES + "\n# ".join(shown) if shown else code
 
 

@@ -211,8 +211,9 @@ class AnswerCard(QWidget):
             return
         self._details, editor = QWidget(), CodeEditor(self.answer.code or "")
         # The last action is the code in the editor, and what came of it is the answer.
-        earlier = list(
-            self._steps[:-2] if Action(self.answer.code or "") in self._steps[-2:] else self._steps
+        last = [step.code for step in self._steps[-2:] if isinstance(step, Action)]
+        earlier = (
+            self._steps[:-2] if (self.answer.code or "").startswith(tuple(last)) else self._steps
         )
         run = button(
             "Run this code", lambda: self._conversation.run_code(editor.toPlainText(), self.answer)

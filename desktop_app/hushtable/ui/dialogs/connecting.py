@@ -1,6 +1,6 @@
 """Connect to a database server."""
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from hushtable.sources.databases.address import Address
 from hushtable.sources.options import UnreadableFileError
@@ -27,9 +27,9 @@ class ConnectDialog(Dialog):
                 work.problem.emit(str(error))
 
         promise = "Hushtable only reads. The data stays on the server, which is sent the queries behind your questions. The password is never saved."
-        self.fill(
-            label("ADDRESS", "caption"), self.address, label("PASSWORD", "caption"), self.password,
-            label(promise, "muted"), confirm="Connect", confirmed=connect,
-        )  # fmt: skip
+        form = QFormLayout(verticalSpacing=10, horizontalSpacing=18)
+        for field in (self.address, self.password):
+            form.addRow(field.accessibleName(), field)
+        self.fill(form, label(promise, "muted"), confirm="Connect", confirmed=connect)
         (self.password if address else self.address).setFocus()
-        self.resize(500, self.sizeHint().height())
+        self.resize(540, 200)

@@ -67,6 +67,12 @@ class Frame:
         figures = self._rows.figures(*(measure(name, cell) for cell in self._cells.values()))
         return pd.Series(figures, index=self.columns)
 
+    def sum(self, axis: int = 0) -> Any:
+        if not axis:
+            return self._measure("sum")
+        total = " + ".join(f"COALESCE({cell.number}, 0)" for cell in self._cells.values())
+        return Column(self._rows, Expression(f"({total})", "number"), "total")
+
     def tally(self, gaps: list[str], date: str | None) -> list[Any]:
         """For a reading, in one pass: the rows, their empty cells, their first and last date."""
         filled = [measure("count", self._cells[name]) for name in gaps]
