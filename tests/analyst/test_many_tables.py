@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pandas as pd
 import pytest
 
@@ -107,3 +110,12 @@ def test_a_period_is_no_sum(shop):
 def test_a_sum_may_copy_figures_and_never_make_one(shop):
     assert answer_to(shop, "What is 15% of 240?", "answer = 15 / 100 * 240").status == "answered"
     assert answer_to(shop, "What is 15% of 240?", "answer = 36").status == "unsure"
+
+
+def test_a_closed_table_is_not_kept_in_memory_by_its_answers(workspace):
+    opened(workspace, stock={"Units": [1, 2]})
+    answer_to(workspace, "Total units?", "answer = df['Units'].sum()")
+    rows = weakref.ref(workspace.tables[0].rows)
+    opened(workspace, stock={"Units": [3]})
+    gc.collect()
+    assert rows() is None

@@ -55,7 +55,7 @@ with tempfile.TemporaryDirectory() as folder, watching() as peak:
     print(f"  {tables[0].profile.rows:,} rows opened in {time.perf_counter() - started:.0f} s")
 
     def ours():
-        """A new workspace each time, since one remembers its queries."""
+        """A new workspace each time, since one remembers its queries. Its start is timed too."""
         with contextlib.closing(Workspace(Limits(memory_bytes=CAP))) as workspace:
             workspace.set_tables(tables)
             outcome = workspace.kernel.run("(df.groupby('Region')['Sales'].sum() * 100).round()")

@@ -1,6 +1,7 @@
 """What the analyst yields. The window, the command line and the tests all read this one stream."""
 
 import datetime as dt
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -8,6 +9,7 @@ from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.chart_wishes import ChartWishes
 from hushtable.charts.spec import Chart
 from hushtable.computation.terms import Opaque, Term
+from hushtable.sources.source import Source
 from hushtable_kernel.wire import Value
 
 Status = Literal["answered", "unsure", "declined", "failed"]
@@ -78,6 +80,11 @@ class Answer:
     today: dt.date | None = None
     citations: tuple[Citation, ...] = ()
     context: Context | None = field(default=None, repr=False, compare=False)
+
+    def release(self, open_tables: Collection[Source]) -> None:
+        """Its context would keep a closed table in memory. In place: the window knows it by identity."""
+        if self.context and not all(t in open_tables for t in self.context.brief.view.sources):
+            object.__setattr__(self, "context", None)
 
 
 Step = Thought | Action | Observation | Answer

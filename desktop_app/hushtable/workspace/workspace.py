@@ -71,6 +71,8 @@ class Workspace:
         with self._changing:
             self.close()
             self.tables = tuple(tables)
+            for answer in self.answers:
+                answer.release(self.tables)
             if self.tables:
                 _ = self.kernel
 

@@ -74,7 +74,7 @@ def _keys(child: Source, parent: Source) -> list[Key]:
             named = _name_evidence(child, pointer, parent, label)
             # Small whole numbers overlap by chance, so their names must agree too.
             called = _is_called_a_key(label, parent)
-            # Or else it points at most of the ids, as a Buyer may, and is nobody else's id.
+            # Or else it points at most of the ids, as an Approver may, and is nobody else's id.
             fills = (
                 place == named == 0 and not pointer.is_id and 2 * pointer.distinct > label.distinct
             )
@@ -99,7 +99,7 @@ def _least_overlap(label: Column, named: float) -> float:
 
 
 def _is_called_a_key(label: Column, parent: Source) -> bool:
-    """Two tables may each have a Rank or an Age without having anything to do with each other."""
+    """Two tables may each have a Floor or a Size without having anything to do with each other."""
     words = _subjects(label.name)
     return (
         bool(words & (_KEY_WORDS | _subjects(parent.name)))
@@ -117,7 +117,7 @@ def _name_evidence(child: Source, pointer: Column, parent: Source, label: Column
     if mine == theirs:
         # Every table has its own "id" and "name".
         return -1 if mine <= {*_KEY_WORDS, "name"} else 1.5
-    # One word of a long name says little: a table of ages by region is not what an Age points at.
+    # One word of a long name says little: a table of sizes by region is not what a Size points at.
     table = _subjects(parent.name)
     subjects = (theirs | (table if len(table) < 3 or mine & _KEY_WORDS else set())) - _KEY_WORDS
     if any(

@@ -77,7 +77,7 @@ class _Linker:
         return [word for word in self.words if word.place not in taken]
 
     def columns_in(self, taken: Places) -> list[ColumnLink]:
-        """A joined table's "Name of shop" is reached through its owner, not by that name."""
+        """A joined table's "Name of wards" is reached through its owner, not by that name."""
         view = self.view
         own = [
             c

@@ -52,7 +52,7 @@ def _tables_called(word: Word, words: Sequence[Word], view: View) -> list[Source
 def _only_names_a_table(
     link: ColumnLink, words: Sequence[Word], named: dict[int, Source], view: View
 ) -> bool:
-    """ "The most treatments" counts a table's rows, and means no Date of Treatment."""
+    """ "The most repairs" counts a table's rows, and means no Date of Repair."""
     only = all(place in named or not words[place].is_content for place in link.places)
     profile = link.column.profile
     labels = profile.is_id or profile.is_measure or name_words(profile.name)[-1:] == ["name"]

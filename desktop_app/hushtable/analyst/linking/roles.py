@@ -129,7 +129,7 @@ def _named_rows(
     for table in view.tables:
         label = _label([column for column in view.columns if table in column.sources])
         things = things_in(table.name) | (view.things if table is view.tables[0] else set())
-        # "The ids of the students" says which of their columns is wanted.
+        # "The ids of the tenants" says which of their columns is wanted.
         said = view.tables[1:] and any(
             n.strength == 1 and min(n.places, default=99) < min(view.places, default=0)
             for n in links

@@ -177,7 +177,7 @@ def _named(words: Sequence[Word], source: Source, sources: Sequence[Source]) -> 
     said = {word.stem for word in words}
     if not own <= said:
         own -= {word for name in shorter for word in name}
-    # File names clip their words: inv_2024, cust_list.
+    # File names clip their words: inv_2024, supp_list.
     clipped = tuple(part for part in own if 3 <= len(part) <= 4 and "_" in source.name)
     return frozenset(
         word.place

@@ -77,7 +77,7 @@ def large_relation(duck: Duck, file: Path, options: ImportOptions) -> Relation:
         for place, cells in enumerate(typed.rows.columns)
         if (conversion := _agreeing(duck, layout, place, cells))
     }
-    checks = _checked(duck, layout, conversions, typed.rows)
+    checks, padded = _checked(duck, layout, conversions, typed.rows)
     kinds, shown, plain, notes = {}, [], {}, []
     for place, name in enumerate(layout.names):
         kind, cell = str(type_of(typed.rows.schema.types[place])), f"c{place}"
@@ -85,7 +85,7 @@ def large_relation(duck: Duck, file: Path, options: ImportOptions) -> Relation:
         if place not in conversions or misfit is not None:
             why = f": it holds {quoted(misfit)}" if misfit else ""
             notes += [f"Kept {name} as text{why}"] * (kind != "text")
-            kind, cell = "text", f"NULLIF(trim({cell}), '')"
+            kind, cell = "text", f"NULLIF(trim({cell}), '')" if padded[place] else cell
         elif conversions[place] == _PLAIN.get(kind) and not gaps:
             plain[place] = "DOUBLE" if kind == "number" else "TIMESTAMP"
         else:
@@ -142,8 +142,11 @@ def _agreeing(duck: Duck, layout: _Layout, place: int, cells: pa.ChunkedArray) -
 
 def _checked(
     duck: Duck, layout: _Layout, conversions: dict[int, str], start: pa.Table
-) -> dict[int, tuple[str | None, int, bool]]:
-    """For each column: a cell that does not fit, its written-out gaps, and whether it is whole."""
+) -> tuple[dict[int, tuple[str | None, int, bool]], list[bool]]:
+    """For each column: a cell that does not fit, its written-out gaps, and whether it is whole.
+
+    Also which columns have spaces to trim, which would slow every query.
+    """
     figures = []
     for place, conversion in conversions.items():
         cell, value = f"c{place}", conversion.format(f"c{place}")
@@ -155,9 +158,11 @@ def _checked(
             whole = f"bool_and({value} = floor({value}) AND abs({value}) < 2e15)"
         figures += [f"min(CASE WHEN {failed} THEN CASE WHEN NOT {is_gap} THEN {cell} END END)"]
         figures += [f"count(CASE WHEN {failed} THEN {cell} END)", whole]
-    query = f"SELECT {', '.join([*figures, 'count(*)'])} FROM {layout.reading()}"
+    padded = [f"bool_or(c{n} LIKE ' %' OR c{n} LIKE '% ')" for n in range(len(layout.names))]
+    query = f"SELECT {', '.join([*figures, *padded])} FROM {layout.reading()}"
     found = [column[0].as_py() for column in duck.fetch(query, 1, 0).columns]
-    return {place: tuple(found[3 * n : 3 * n + 3]) for n, place in enumerate(conversions)}
+    checks = {place: tuple(found[3 * n : 3 * n + 3]) for n, place in enumerate(conversions)}
+    return checks, found[len(figures) :]
 
 
 def _refuse_totals(file: Path, layout: _Layout) -> None:
