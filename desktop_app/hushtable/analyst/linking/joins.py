@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hushtable.analyst.linking.keys import Key, key_between
+from hushtable.analyst.linking.keys import Key, key_among, key_between
 from hushtable.analyst.linking.links import ViewColumn
 from hushtable.analyst.linking.view import View, own_columns
 from hushtable.sources.profile import Column
@@ -47,7 +47,10 @@ def path(
     ends: list[tuple[Source, list[tuple[Source, Key]]]] = [(goal, [])]
     for between in range(MAX_BETWEEN + 1):
         ways += [
-            [(end, key), *on] for end, on in ends for t in start if (key := key_between(t, end))
+            [(end, key), *on]
+            for end, on in ends
+            for t in start
+            if (key := key_among(t, end, sources))
         ]
         if between == MAX_BETWEEN or (ways and between):
             break
@@ -55,7 +58,7 @@ def path(
             (middle, [(end, key), *on])
             for end, on in ends
             for middle in sources
-            if middle not in (*start, end, goal) and (key := key_between(middle, end))
+            if middle not in (*start, end, goal) and (key := key_among(middle, end, sources))
         ]
     return max(ways, key=lambda way: min(key.score for _, key in way) - 0.8 * len(way), default=[])
 

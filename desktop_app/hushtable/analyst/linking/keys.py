@@ -1,5 +1,6 @@
 """Find the columns by which two tables can be matched, from their names and their values."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 from functools import lru_cache
 from weakref import WeakKeyDictionary
@@ -11,6 +12,7 @@ from hushtable.sources.source import Source
 SAMPLED_VALUES = 300
 MAX_PARENT_VALUES = 500_000
 MAX_COLUMNS = 60
+MAX_GUESSED_AMONG = 6
 MIN_OVERLAP = 0.6
 MAX_KEPT_VALUES = 10_000
 # The score of a key that the database itself declares: above any that is found.
@@ -20,13 +22,17 @@ _KEY_WORDS = {"id", "no", "number", "code", "key", "nr", "num", "ref"}
 
 @dataclass(frozen=True)
 class Key:
-    """Each row of `child` points by `pointer` at one row of `parent`, which has it as `label`."""
+    """Each row of `child` points by `pointer` at one row of `parent`, which has it as `label`.
+
+    It is a `guess` if only small numbers agree, and no name does.
+    """
 
     child: str
     pointer: str
     parent: str
     label: str
     score: float
+    guess: bool = False
 
 
 _found: WeakKeyDictionary[Source, WeakKeyDictionary[Source, Key | None]] = WeakKeyDictionary()
@@ -40,6 +46,12 @@ def key_between(first: Source, second: Source) -> Key | None:
         keys = keys or _keys(first, second) + _keys(second, first)
         known[second] = max(keys, key=lambda key: key.score, default=None)
     return known[second]
+
+
+def key_among(first: Source, second: Source, sources: Sized) -> Key | None:
+    """The more tables are open, the likelier that a guess joins two that are unrelated."""
+    key = key_between(first, second)
+    return None if key and key.guess and len(sources) > MAX_GUESSED_AMONG else key
 
 
 def _declared(child: Source, parent: Source) -> list[Key]:
@@ -88,7 +100,9 @@ def _keys(child: Source, parent: Source) -> list[Key]:
             if telling and overlap >= _least_overlap(label, named):
                 reach = min(1, pointer.distinct / label.distinct)
                 score = overlap + named + reach / 2 + (place == 0) / 2 + (not pointer.unique) / 4
-                keys.append(Key(child.name, pointer.name, parent.name, label.name, score))
+                akin = named or _subjects(child.name) & _subjects(parent.name)
+                guess = label.type == "number" and not akin
+                keys.append(Key(child.name, pointer.name, parent.name, label.name, score, guess))
     return keys
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from hushtable.analyst.linking import joins
 from hushtable.analyst.linking.columns import link_columns
 from hushtable.analyst.linking.elapsed import BIRTHS
-from hushtable.analyst.linking.keys import key_between
+from hushtable.analyst.linking.keys import key_among
 from hushtable.analyst.linking.links import Offer
 from hushtable.analyst.linking.numbers import find_numbers
 from hushtable.analyst.linking.periods import Calendar, find_periods
@@ -124,7 +124,9 @@ def _grown(start: Source, sources: Sequence[Source], evidence: Evidence) -> list
 def _implied(question: str, table: Source, sources: Sequence[Source]) -> list[Source]:
     """A table that the question needs and does not name."""
     keys = {
-        other: key for other in sources if other is not table and (key := key_between(table, other))
+        other: key
+        for other in sources
+        if other is not table and (key := key_among(table, other, sources))
     }
     # Another table has the people's names, and those people who have no row here.
     people = [s for s, key in keys.items() if key.parent == s.name and is_of_people(s)]
