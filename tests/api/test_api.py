@@ -83,3 +83,12 @@ def test_the_real_model_uses_dates_sums_and_tools(reference_file, shop_file):
             "What is the highest price in euros?": 320,
         }
         assert {question: session.ask(question).value for question in values} == values
+
+
+def test_a_bad_document_is_passed_over_and_a_bad_spreadsheet_is_not(shop_file, tmp_path):
+    for name in ("cut.pdf", "cut.xlsx"):
+        (tmp_path / name).write_bytes(b"%PDF-1.4" if name == "cut.pdf" else b"PK\x03\x04")
+    with pytest.warns(match="damaged PDF"), hushtable.open(shop_file, tmp_path / "cut.pdf") as rest:
+        assert rest.tables == ["shop"]
+    with pytest.raises(hushtable.HushtableError, match=r"cut\.xlsx"):
+        hushtable.open(shop_file, tmp_path / "cut.xlsx")

@@ -4,6 +4,7 @@ import contextlib
 import datetime as dt
 import os
 import threading
+import warnings
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -122,8 +123,10 @@ def _read(sources: Sequence[Any]) -> list[Table]:
                 origin = origin_of(source) if isinstance(source, str) else Path(source)
                 names, paths = [t.name for t in tables], [t.path for t in tables]
                 tables += opener.open_all([origin], ImportOptions(), names, paths)[0]
-    if opener.problems:
-        raise HushtableError("\n".join(opener.problems))
+    if opener.lack_a_part or not tables:
+        raise HushtableError("\n".join(opener.problems) or "There is no table in that.")
+    for problem in opener.problems:
+        warnings.warn(problem, stacklevel=3)
     return tables
 
 

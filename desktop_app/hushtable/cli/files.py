@@ -16,21 +16,23 @@ if TYPE_CHECKING:
 SHOWN_ROWS = 50
 
 
-def _read(paths: Sequence[Origin], options: ImportOptions) -> tuple[list["Table"], list[str]]:
-    with Opener(memory_bytes=load_settings().memory_gb << 30) as opener:
-        return opener.open_all(paths, options)
+def _opener() -> Opener:
+    return Opener(memory_bytes=load_settings().memory_gb << 30)
 
 
 def open_all(paths: Sequence[Origin], options: ImportOptions) -> list["Table"]:
-    """An answer from only some of the files would be a wrong answer."""
-    tables, problems = _read(paths, options)
-    if problems:
+    with _opener() as opener:
+        tables, problems = opener.open_all(paths, options)
+    if opener.lack_a_part or not tables:
         raise CommandError("\n".join(problems))
+    for problem in problems:
+        remarks.print(printable(problem))
     return tables
 
 
 def inspect(paths: Sequence[Origin], options: ImportOptions, data: bool, json: bool) -> None:
-    tables, problems = _read(paths, options)
+    with _opener() as opener:
+        tables, problems = opener.open_all(paths, options)
     if json and tables:
         print_json({"tables": [_table_json(table, data) for table in tables]})
     for table in () if json else tables:

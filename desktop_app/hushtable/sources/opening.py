@@ -16,10 +16,12 @@ from hushtable.sources.wire import Finished, Found, Job, Progress
 from hushtable.sources.worker_process import WorkerProcess
 from hushtable_kernel.memory import usual_limit
 
+# Databases and documents are never one part of a table, as a month's file is.
+STANDING_ALONE = (".sqlite", ".sqlite3", ".db", ".duckdb", ".pdf", ".md", ".markdown")
 EXTENSIONS = (
     ".csv", ".tsv", ".txt", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods",
     ".parquet", ".json", ".jsonl", ".ndjson", ".gz",
-    ".sqlite", ".sqlite3", ".db", ".duckdb", ".pdf", ".md", ".markdown",
+    *STANDING_ALONE,
 )  # fmt: skip
 MAX_FOLDER_FILES = 200
 
@@ -34,7 +36,9 @@ def files_in(path: Path) -> list[Path]:
     for folder, subfolders, names in os.walk(path):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         wanted = (
-            n for n in names if n.lower().endswith(EXTENSIONS) and not n.startswith((".", "~$"))
+            n
+            for n in names
+            if n.lower().endswith(EXTENSIONS) and not n.startswith((".", "~$", "Thumbs.db"))
         )
         files += (Path(folder, name) for name in sorted(wanted))
         if len(files) > MAX_FOLDER_FILES:
@@ -57,7 +61,8 @@ def origin_of(text: str) -> Origin:
 class Opener:
     """One worker for a batch of files, replaced if a file kills it.
 
-    `problems` gathers a sentence for each file that was passed over.
+    `problems` gathers a sentence for each file that was passed over. If one was a spreadsheet,
+    the rest `lack_a_part`, and an answer from them alone could be wrong.
     """
 
     def __init__(
@@ -71,6 +76,7 @@ class Opener:
         self._worker = WorkerProcess()
         self._memory_bytes = memory_bytes or usual_limit()
         self.problems: list[str] = []
+        self.lack_a_part = False
 
     def __enter__(self) -> Self:
         return self
@@ -117,20 +123,22 @@ class Opener:
         """
         tables: list[Table] = []
         for origin in dict.fromkeys(origins):
-            with self._noting_problems():
+            with self._noting_problems(origin):
                 for each in [origin] if isinstance(origin, Address) else files_in(origin):
                     seen = {*known, *(table.path for table in tables)}
-                    with self._noting_problems():
+                    with self._noting_problems(each):
                         if isinstance(each, Address) or each.absolute() not in seen:
                             tables += self.open(each, options, {*taken, *(t.name for t in tables)})
         return tables, self.problems
 
     @contextlib.contextmanager
-    def _noting_problems(self) -> Iterator[None]:
+    def _noting_problems(self, origin: Origin) -> Iterator[None]:
         try:
             yield
         except UnreadableFileError as error:
             self.problems.append(str(error))
+            alone = isinstance(origin, Address) or origin.suffix.lower() in STANDING_ALONE
+            self.lack_a_part |= not alone
 
     def _read(
         self, job: Job, label: str, taken: Collection[str], facts: dict[str, Any]
