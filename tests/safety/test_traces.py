@@ -63,7 +63,7 @@ def test_a_whole_run_needs_no_network_tries_none_and_leaves_nothing(
     calls = (tmp_path / "calls").read_text()
     assert "AF_UNIX" in calls
     assert not re.findall(r".*(?:AF_INET|/etc/resolv\.conf|/etc/hosts\b).*", calls)
-    written = re.findall(r'openat\(\w+, "(/[^"]+)", [^)]*O_(?:CREAT|TMPFILE)', calls)
+    written = re.findall(r'openat\(\w+, "(/[^"]+)", [^)\n]*O_(?:CREAT|TMPFILE)', calls)
     assert [
         f
         for f in written
