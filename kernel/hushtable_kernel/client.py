@@ -10,7 +10,6 @@ import msgspec
 
 from hushtable_kernel import wire
 from hushtable_kernel.isolation import Isolation, probe
-from hushtable_kernel.launch import KernelProcess
 from hushtable_kernel.memory import SharedRows, usual_limit
 from hushtable_kernel.wire import Call, Outcome, RemoteShape
 
@@ -110,6 +109,9 @@ class Kernel:
             self.process.kill()
 
     def _start(self) -> None:
+        # Jupyter's client takes a tenth of the window's start to import.
+        from hushtable_kernel.launch import KernelProcess
+
         self._isolation = None
         try:
             self.process = KernelProcess(self._blocks, self._limits.memory_bytes, self._confined)
