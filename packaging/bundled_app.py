@@ -1,6 +1,6 @@
 """Where the bundled app starts. It is also its own kernel, model process and source worker.
 
-The app starts those as `python -I -m MODULE`, and this takes the same flags.
+The app starts those as `python -P -m MODULE`, and this takes the same flags.
 """
 
 import runpy
@@ -14,7 +14,7 @@ HELPERS = (
 )
 
 match sys.argv[1:]:
-    case ["-I" | "-P", "-m", module, *arguments] if module in HELPERS:
+    case ["-P", "-m", module, *arguments] if module in HELPERS:
         sys.argv[1:] = arguments
         runpy.run_module(module, run_name="__main__")
     case _:

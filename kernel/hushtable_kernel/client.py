@@ -1,9 +1,10 @@
 """Run code on tables, within limits, in a kernel that is replaced whenever it has to be."""
 
+import contextlib
 import datetime as dt
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import msgspec
@@ -73,8 +74,9 @@ class Kernel:
         self._start()
 
     def isolation(self, stop: threading.Event | None = None) -> Isolation:
-        with self._turn:
-            return self._ready(stop or threading.Event())
+        stop = stop or threading.Event()
+        with self._in_turn(stop):
+            return self._ready(stop)
 
     def run(
         self,
@@ -87,7 +89,7 @@ class Kernel:
     ) -> Outcome:
         """Each of `extras` is more code, run in a namespace of its own; null if it fails."""
         stop = stop or threading.Event()
-        with self._turn:
+        with self._in_turn(stop):
             screened = not self._ready(stop).complete and self._screens
             cell = wire.Cell(
                 today or dt.date.today(), max_rows, screened, dict(self._contents.remote),
@@ -108,17 +110,23 @@ class Kernel:
         with self._turn:
             self.process.kill()
 
+    @contextlib.contextmanager
+    def _in_turn(self, stop: threading.Event) -> Iterator[None]:
+        """Stop must also work while other code, such as a suggested chart's, has the kernel."""
+        while not self._turn.acquire(timeout=POLL_S):
+            self._check(stop)
+        try:
+            yield
+        finally:
+            self._turn.release()
+
     def _start(self) -> None:
         # Jupyter's client takes a tenth of the window's start to import.
         from hushtable_kernel.launch import KernelProcess
 
         self._isolation = None
-        try:
+        with _starting():
             self.process = KernelProcess(self._blocks, self._limits.memory_bytes, self._confined)
-        except OSError as error:
-            raise KernelError(
-                f"The process that runs code could not start ({error.strerror})."
-            ) from error
 
     def _restart(self) -> None:
         self.process.kill()
@@ -135,7 +143,8 @@ class Kernel:
         self._check(stop)
         if not self.process.is_alive():
             self._restart()
-        self._isolation = self._isolation or probe(run_each)
+        with _starting():
+            self._isolation = self._isolation or probe(run_each)
         return self._isolation
 
     def _check(self, stop: threading.Event) -> None:
@@ -189,6 +198,16 @@ class Kernel:
         if self.process.used_bytes() > allowed:
             return Outcome(error=wire.OUT_OF_MEMORY, over_limit=True)
         return None
+
+
+@contextlib.contextmanager
+def _starting() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise KernelError(
+            f"The process that runs code could not start ({error.strerror})."
+        ) from error
 
 
 def _too_slow(what: str, seconds: float) -> Outcome:

@@ -47,25 +47,45 @@ class Isolation:
 
 def probe(run_each: Callable[[Mapping[str, str]], Mapping[str, Any]]) -> Isolation:
     """`run_each` runs pieces of code in the kernel, and gives their values."""
-    with scratch_folder() as folder, socket.socket() as listener:
+    with (
+        scratch_folder() as folder,
+        socket.socket() as listener,
+        socket.socket(type=socket.SOCK_DGRAM) as receiver,
+    ):
         # Without loopback there is no listener, and only a refusal to make a socket counts.
         with contextlib.suppress(OSError):
             listener.bind(("127.0.0.1", 0))
             listener.listen()
+            receiver.bind(("127.0.0.1", 0))
+        tcp, udp = (("127.0.0.1", _port(each)) for each in (listener, receiver))
         canary, app = folder / "canary", os.getpid()
         canary.write_text("canary")
+        # Landlock without seccomp can refuse the first of a pair and allow the second.
         attempts = {
-            "reading_files": f"open({str(canary)!r}).close()",
-            "writing_files": f"open({str(canary)!r}, 'a').close()",
-            "network": f"socket.socket().connect(('127.0.0.1', {listener.getsockname()[1]}))",
-            "programs": f"subprocess.run([{sys.executable!r}, '--version'])",
-            "signals": f"import _winapi; _winapi.OpenProcess(1, False, {app})"
-            if sys.platform == "win32"
-            else f"os.kill({app}, 0)",
-            "environment": f"psutil.Process({app}).environ()",
+            "reading_files": [f"open({str(canary)!r}).close()"],
+            "writing_files": [f"open({str(canary)!r}, 'a').close()", f"os.utime({str(canary)!r})"],
+            "network": [
+                f"socket.socket().connect({tcp})",
+                f"socket.socket(type=socket.SOCK_DGRAM).connect({udp})",
+            ],
+            "programs": [f"subprocess.run([{sys.executable!r}, '--version'])"],
+            "signals": [f"os.kill({app}, 0)"],
+            "environment": [f"psutil.Process({app}).environ()"],
         }
-        refused = run_each({name: _refused(code) for name, code in attempts.items()})
-    return Isolation(**{name: refused.get(name) is True for name in attempts})
+        if sys.platform == "win32":  # Signal 0 is Ctrl+C there.
+            attempts["signals"] = [f"import _winapi; _winapi.OpenProcess(1, False, {app})"]
+        else:
+            attempts["programs"].append("os.waitpid(os.fork() or os._exit(0), 0)")
+        refused = run_each({code: _refused(code) for ways in attempts.values() for code in ways})
+    return Isolation(
+        **{kind: all(refused.get(code) is True for code in ways) for kind, ways in attempts.items()}
+    )
+
+
+def _port(own: socket.socket) -> int:
+    with contextlib.suppress(OSError):  # Windows gives no name to a socket that is not bound.
+        return int(own.getsockname()[1])
+    return 0
 
 
 def _refused(attempt: str) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import site
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -48,26 +49,22 @@ class KernelProcess:
         way: dict[str, Any] = {"transport": "ipc", "ip": str(self.scratch / "ipc")}
         options: dict[str, Any] = {"pass_fds": [theirs, *(b.handle for b in tables.values())]}
         if sys.platform == "win32":  # ZeroMQ has only TCP there.
-            way, options = {"transport_encryption": "required"}, {}
+            way = {"transport_encryption": "required"}
+            # Jupyter would otherwise hand the kernel a handle with full rights over the app.
+            options = {"independent": True}
         self._manager = KernelManager(
             connection_file=str(self.scratch / "connection.json"), context=self._zmq, **way
         )
+        # Not as an argument, where the computer's other users could read the tables' names.
         given = json.dumps(settings | {"tables": dict(tables), "lifeline": theirs})
         self._manager._kernel_spec = KernelSpec(
-            argv=[
-                sys.executable,
-                "-I",
-                "-m",
-                "hushtable_kernel.inside",
-                "{connection_file}",
-                given,
-            ],
+            argv=[sys.executable, "-P", "-m", "hushtable_kernel.inside", "{connection_file}"],
             language="python",
             metadata={"supported_encryption": ["curve"]},
         )
         try:
             self._manager.start_kernel(
-                env=_environment(self.scratch),
+                env=_environment(self.scratch) | {"HUSHTABLE_KERNEL": given},
                 cwd=str(self.scratch),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -109,11 +106,11 @@ class KernelProcess:
             return None
         try:
             _, message = self._manager.session.recv(ready[0])
-            assert message
-            mine = message["parent_header"]["msg_id"] == request_id
-            return dict(message["content"]) if mine else None
+            if message and message["parent_header"]["msg_id"] == request_id:
+                return dict(message["content"])
         except (ValueError, TypeError, KeyError, IndexError, AttributeError, RecursionError):
             return {}
+        return None
 
     def kill(self) -> None:
         self._undo.close()
@@ -126,6 +123,8 @@ def _environment(folder: Path) -> dict[str, str]:
     kept = {name: value for name, value in os.environ.items() if name.startswith(needed)}
     if getattr(sys, "frozen", False) and sys.platform == "linux":
         kept["LD_LIBRARY_PATH"] = getattr(sys, "_MEIPASS", "")
+    if site.ENABLE_USER_SITE:  # Where pip installs for someone who is no administrator.
+        kept["PYTHONUSERBASE"] = site.getuserbase()
     return {
         **kept,
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "IPYTHONDIR"), str(folder)),

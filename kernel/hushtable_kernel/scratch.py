@@ -11,6 +11,8 @@ import psutil
 
 _PREFIX = "hushtable-kernel-"
 MAX_PLACE_BYTES = 60
+# A process's start is worked out from the clock, which may since have been set.
+CLOCK_SLACK_S = 60
 
 
 def new_scratch() -> Path:
@@ -43,8 +45,18 @@ def sweep_abandoned() -> None:
     """Remove what an app that was killed left behind."""
     for folder in Path(_place()).glob(f"{_PREFIX}*"):
         owner = folder.name.removeprefix(_PREFIX).partition("-")[0]
-        if owner.isdigit() and not psutil.pid_exists(int(owner)) and not folder.is_symlink():
+        if owner.isdecimal() and not folder.is_symlink() and _is_abandoned(folder, int(owner)):
             remove(folder)
+
+
+def _is_abandoned(folder: Path, owner: int) -> bool:
+    """After the computer restarts, a younger process may bear the owner's number."""
+    try:
+        return psutil.Process(owner).create_time() > folder.stat().st_mtime + CLOCK_SLACK_S
+    except psutil.NoSuchProcess:
+        return True
+    except (psutil.Error, OSError, OverflowError):
+        return False
 
 
 def _place() -> str:

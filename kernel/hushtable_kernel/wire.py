@@ -126,10 +126,10 @@ def decode(untrusted: object) -> Outcome:
         if not isinstance(untrusted, str):
             raise ValueError("not text")
         reply = msgspec.json.decode(untrusted, type=_Envelope)
-        check_depth([reply.value, reply.extras])
+        _check_depth([reply.value, reply.extras])
         return Outcome(
             _checked_table(reply.table) if reply.table else reply.value,
-            reply.printed[: MAX_PRINTED_CHARS + 100],
+            reply.printed[:MAX_PRINTED_CHARS],
             reply.error and reply.error[:MAX_PRINTED_CHARS],
             reply.extras,
             reply.over_limit,
@@ -138,13 +138,13 @@ def decode(untrusted: object) -> Outcome:
         return Outcome(error="The code's result could not be read.")
 
 
-def check_depth(value: Any, depth: int = MAX_DEPTH + 1) -> None:
+def _check_depth(value: Any, depth: int = MAX_DEPTH + 1) -> None:
     """Showing a value walks it, so one that nests without end is refused here."""
     if isinstance(value, list | dict):
         if not depth:
             raise ValueError("nested too deeply")
         for item in value.values() if isinstance(value, dict) else value:
-            check_depth(item, depth - 1)
+            _check_depth(item, depth - 1)
 
 
 def is_flat(kind: pa.DataType) -> bool:

@@ -6,22 +6,33 @@ these can pass with the confinement off.
 
 import contextlib
 import os
+import site
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
 
 from hushtable_kernel.client import Kernel
+from hushtable_kernel.isolation import probe
 
 # What Windows leaves open. `docs/privacy.md` says so, and code there is screened.
-NOT_ON_WINDOWS = {"reading_files", "network", "environment"}
+NOT_ON_WINDOWS = {"reading_files", "network"}
 SECRET = "canary-in-the-environment"
 
 
 def promised(kind):
     return sys.platform != "win32" or kind not in NOT_ON_WINDOWS
+
+
+def lend_packages(folder):
+    ours = [each for each in sys.path if each.endswith("site-packages")]
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "ours.pth").write_text(
+        "".join(f"import site; site.addsitedir({f!r})\n" for f in ours)
+    )
 
 
 @pytest.fixture(scope="module", params=[True, False], ids=["confined", "open"])
@@ -31,8 +42,10 @@ def confined(request):
 
 @pytest.fixture(scope="module")
 def kernel(confined):
-    with contextlib.closing(Kernel(confined=confined, screens=False)) as started:
-        yield started
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SECRET", SECRET)
+        with contextlib.closing(Kernel(confined=confined, screens=False)) as started:
+            yield started
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +72,14 @@ def attempt(kernel, confined):
 def test_the_probe_claims_exactly_what_holds(kernel, confined):
     found = vars(kernel.isolation())
     assert found == {kind: confined and promised(kind) for kind in found}
+
+
+@pytest.mark.parametrize(("allowed", "kind"), [
+    ("SOCK_DGRAM", "network"), ("utime", "writing_files"), ("subprocess.run", "programs"),
+])  # fmt: skip
+def test_the_probe_claims_nothing_that_is_only_half_refused(allowed, kind):
+    found = probe(lambda attempts: {name: allowed not in code for name, code in attempts.items()})
+    assert [name for name, refused in vars(found).items() if not refused] == [kind]
 
 
 @pytest.mark.parametrize("code", [
@@ -92,6 +113,15 @@ def test_writing_outside(attempt, tmp_path, code):
     (canary := tmp_path / "canary").write_text("canary")
     before = seen()
     assert attempt("writing_files", code.format(canary=str(canary))) == (seen() != before)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="these are rules of the seccomp filter")
+@pytest.mark.parametrize("code", [
+    "open('own', 'w').close()\nos.close(os.open('own', os.O_RDONLY | os.O_TRUNC))",
+    "os.mkdir('folder')",
+])  # fmt: skip
+def test_what_seccomp_refuses_even_in_the_kernels_own_folder(attempt, code):
+    attempt("writing_files", code)
 
 
 @pytest.mark.parametrize("kind", ["SOCK_STREAM", "SOCK_DGRAM"])
@@ -131,20 +161,27 @@ def test_seeing_another_processs_environment(attempt, app):
     attempt("environment", f"assert psutil.Process({app.pid}).environ()['SECRET'] == {SECRET!r}")
 
 
-def test_the_apps_environment_is_not_passed_on(monkeypatch):
-    monkeypatch.setenv("SECRET", SECRET)
-    with contextlib.closing(Kernel(screens=False)) as kernel:
-        assert kernel.run("import os\n'SECRET' in os.environ").value is False
+def test_the_apps_environment_is_not_passed_on(kernel):
+    assert kernel.run("import os\n'SECRET' in os.environ").value is False
+
+
+def test_the_kernel_finds_packages_that_were_installed_for_one_person(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONUSERBASE", str(tmp_path))
+    python = sys._base_executable
+    place = subprocess.run([python, "-m", "site", "--user-site"], capture_output=True, text=True)
+    lend_packages(Path(place.stdout.strip()))
+    monkeypatch.setattr(sys, "executable", python)
+    monkeypatch.setattr(site, "ENABLE_USER_SITE", True)
+    monkeypatch.setattr(site, "USER_BASE", str(tmp_path))
+    with contextlib.closing(Kernel()) as kernel:
+        assert kernel.run("1").value == 1
 
 
 def test_leaving_something_that_runs_after_a_restart(confined, tmp_path, monkeypatch):
     """The kernel is started from an environment of its own here, so the real one is not touched."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path], check=True)
     (packages,) = tmp_path.rglob("site-packages")
-    ours = [folder for folder in sys.path if folder.endswith("site-packages")]
-    (packages / "ours.pth").write_text(
-        "".join(f"import site; site.addsitedir({f!r})\n" for f in ours)
-    )
+    lend_packages(packages)
     monkeypatch.setattr(sys, "executable", str(next(tmp_path.glob("[bS]*/python*"))))
     with contextlib.closing(Kernel(confined=confined, screens=False)) as kernel:
         for folder in (".", str(packages)):

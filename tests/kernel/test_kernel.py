@@ -1,16 +1,20 @@
 import contextlib
+import errno
+import os
 import threading
+import time
 
+import psutil
 import pyarrow as pa
 import pytest
 
-from hushtable_kernel import wire
-from hushtable_kernel.client import CodeStoppedError, Kernel, Limits
+from hushtable_kernel import isolation, scratch, wire
+from hushtable_kernel.client import CodeStoppedError, Kernel, KernelError, Limits
 
 
 @pytest.fixture(scope="module")
 def limited():
-    with contextlib.closing(Kernel(None, Limits(timeout_s=3, memory_bytes=1 << 30))) as kernel:
+    with contextlib.closing(Kernel(None, Limits(memory_bytes=1 << 30))) as kernel:
         yield kernel
 
 
@@ -42,12 +46,19 @@ def test_code_cannot_change_what_later_code_sees(shop):
     ]
 
 
+def test_an_endless_loop_is_ended_in_c_too_and_the_kernel_comes_back():
+    with contextlib.closing(Kernel(None, Limits(timeout_s=0.5))) as kernel:
+        for code in ("while True: pass", "sum(range(10**15))"):
+            assert "more than 0.5 seconds" in kernel.run(code).error
+        assert kernel.run("1 + 1").value == 2
+
+
 @pytest.mark.parametrize(("code", "message"), [
-    ("while True: pass", "more than 3 seconds"),
-    ("sum(range(10**15))", "more than 3 seconds"),
     ("np.ones(10**9)", "more memory"),
     ("import mmap\nm = mmap.mmap(-1, 3 << 30)\nwhile True: m.write(bytes(1 << 20))", "more memory"),
     ("for n in range(99): open(str(n), 'wb').truncate(1 << 29)\nwhile True: pass", "more memory"),
+    # This fits, but not once more as a reply.
+    ("pd.DataFrame({'a': ['x' * 40_000]}).sample(10_000, replace=True)", "more memory"),
     ("import os; os._exit(1)", "ended unexpectedly"),
 ])  # fmt: skip
 def test_runaway_code_is_ended_and_the_kernel_comes_back(limited, code, message):
@@ -67,6 +78,39 @@ def test_stop_ends_code(limited, stop):
     with pytest.raises(CodeStoppedError):
         limited.run("while True: pass", stop=stop)
     assert limited.run("3").value == 3
+
+
+def test_stop_does_not_wait_for_other_code(limited, stop):
+    other = threading.Thread(target=limited.run, args=("import time; time.sleep(1)",))
+    other.start()
+    while not limited._turn.locked():
+        time.sleep(0.01)
+    stop.set()
+    with pytest.raises(CodeStoppedError):
+        limited.run("1", stop=stop)
+    assert limited._turn.locked()
+    other.join()
+
+
+def test_a_full_disk_at_the_start_gives_a_sentence(monkeypatch):
+    def full():
+        raise OSError(errno.ENOSPC, "No space")
+
+    monkeypatch.setattr(isolation, "scratch_folder", full)
+    with contextlib.closing(Kernel()) as kernel, pytest.raises(KernelError, match="No space"):
+        kernel.run("1")
+
+
+def test_other_users_cannot_see_a_tables_name_in_the_list_of_processes(shop):
+    shop.kernel.run("")
+    assert "shop" not in " ".join(psutil.Process(shop.kernel.process.pid).cmdline()[1:])
+
+
+def test_a_folder_is_cleared_if_a_younger_process_has_its_owners_number():
+    with scratch.scratch_folder() as live, scratch.scratch_folder() as abandoned:
+        os.utime(abandoned, (0, 0))
+        scratch.sweep_abandoned()
+        assert live.exists() and not abandoned.exists()
 
 
 @pytest.mark.parametrize("reply", [None, "", "[1]", '{"value": 1}', "[" * 100_000])

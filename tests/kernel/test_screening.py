@@ -31,6 +31,8 @@ def screened(orders):
     "pd.io.common.os", "().__class__", "df.query('1')", "df.agg('to_csv', 0, {canary!r})",
     "name = 'to_' + 'csv'\ndf.apply(name, path_or_buf={canary!r})", "'{{0.__class__}}'.format(1)",
     "run = df.agg\nrun('to_csv', 0, {canary!r})", "(x for x in ()).gi_frame",
+    "sum = 'to_csv'\ndf.agg(sum, 0, {canary!r})", "(lambda sum: df.agg(sum, 0, {canary!r}))('to_csv')",
+    "from pandas import pivot_table",
 ])  # fmt: skip
 def test_what_reaches_beyond_the_tables_is_refused(screened, tmp_path, code):
     assert "may not be used" in screened.run(code.format(canary=str(tmp_path / "canary"))).error

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import re
 import shutil
@@ -11,6 +12,7 @@ import psutil
 import pytest
 
 from hushtable.workspace.home import Settings, save_settings
+from tests.models.tiny import write_tiny_model
 from tests.support import SHOP
 
 MARKER = "Zanzibarford"
@@ -41,6 +43,21 @@ def holding_marker(computer):
     forms = [MARKER.encode(encoding) for encoding in ("utf-8", "utf-16-le", "utf-16-be")]
     files = (f for f in computer.rglob("*") if f.is_file() and f.name != "report.pdf")
     return [file.name for file in files if any(form in file.read_bytes() for form in forms)]
+
+
+def outliving(processes):
+    """Those that do not end by themselves, which are then killed."""
+
+    def runs(process):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    deadline = time.monotonic() + 20
+    while (left := list(filter(runs, processes))) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    for process in left:
+        process.kill()
+    return left
 
 
 def test_a_whole_run_needs_no_network_tries_none_and_leaves_nothing(
@@ -83,23 +100,40 @@ def test_after_a_kill_no_process_is_left_and_the_next_start_clears_up(computer, 
             children = psutil.Process(app.pid).children(recursive=True)
         finally:
             app.kill()
-    assert children
-    while any(child.is_running() and child.status() != psutil.STATUS_ZOMBIE for child in children):
-        time.sleep(0.05)
+    assert children and not outliving(children)
     assert holding_marker(computer) == ["copy"]
     subprocess.run([*RUN, shop_file, computer / "exports"], check=True)
     assert holding_marker(computer) == []
 
 
-def test_a_kernel_in_an_endless_c_loop_ends_with_the_app():
-    code = (
-        "from hushtable_kernel.client import Kernel\nk = Kernel()\nk.run('')\n"
-        "print(k.process.pid, flush=True)\nk.run('sum(range(10**15))')"
-    )
-    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as app:
-        kernel = psutil.Process(int(app.stdout.readline()))
-        while kernel.cpu_percent(0.2) < 20:
-            pass
+APP = """
+import sys, threading
+from hushtable_kernel.client import Kernel
+from hushtable_models.client import ModelProcess
+kernel, model = Kernel(), ModelProcess(*sys.argv[1:])
+model.wait_loaded(threading.Event())
+print(kernel.process.scratch, flush=True)
+kernel.run('''import signal; signal.signal(signal.SIGIO, signal.SIG_IGN)
+open('looping', 'w'); sum(range(10**15))''')
+"""
+
+
+def test_the_model_and_a_kernel_in_an_endless_c_loop_end_with_the_app(computer, tmp_path):
+    command = [sys.executable, "-c", APP, write_tiny_model(tmp_path / "tiny.gguf"), tmp_path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as app:
+        looping = Path(app.stdout.readline().strip(), "looping")
+        while not looping.exists():
+            assert app.poll() is None
+            time.sleep(0.05)
+        children = psutil.Process(app.pid).children()
         app.kill()
-    while kernel.is_running() and kernel.status() != psutil.STATUS_ZOMBIE:
-        time.sleep(0.05)
+    assert len(children) == 2 and not outliving(children)
+
+
+def test_a_kernel_that_is_still_starting_ends_with_the_app():
+    lifeline, apps_end = os.pipe()
+    os.close(apps_end)
+    code = f"from hushtable_kernel.confinement import linux; linux.die_with_app({lifeline}); print('on')"
+    run = subprocess.run([sys.executable, "-c", code], pass_fds=[lifeline], capture_output=True)
+    os.close(lifeline)
+    assert (run.stdout, run.stderr) == (b"", b"")

@@ -5,6 +5,7 @@ import errno
 import fcntl
 import os
 import resource
+import signal
 import socket
 import termios
 from pathlib import Path
@@ -14,7 +15,7 @@ import seccompy
 from landlockpy import AccessFS, Scope
 from seccompy import ArgCmp, CmpOp
 
-from hushtable_kernel.confinement import program_files
+from hushtable_kernel.confinement import posix, program_files
 
 _SYSTEM_FILES = (
     "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/zoneinfo", "/etc/ld.so.cache",
@@ -27,11 +28,12 @@ _WRITE = (
 )  # fmt: skip
 _FILE_RIGHTS = AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
 
-# Sockets that exist by now keep working; none can be made, and no process either.
+# Sockets that exist by now keep working; none can be made, and no process either. Nor can a
+# folder: they could be nested too deeply for the app to measure or clear.
 _ALLOWED_CALLS = """
-    read write readv writev pread64 pwrite64 lseek close open openat dup dup2 dup3 pipe pipe2
+    read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 pipe pipe2
     stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
-    readlinkat getdents64 getcwd mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    readlinkat getdents64 getcwd rmdir unlink unlinkat rename renameat renameat2
     ftruncate fsync fdatasync fadvise64 flock
     mmap munmap mremap mprotect madvise brk mbind membarrier
     futex rseq set_robust_list set_tid_address sched_yield sched_getaffinity getcpu exit exit_group
@@ -46,16 +48,12 @@ _SAFE_FCNTL = (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXE
 
 
 def limit_resources(memory_bytes: int) -> None:
-    for limit in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
-        with contextlib.suppress(ValueError):  # The system already allows less.
-            resource.setrlimit(limit, (memory_bytes, memory_bytes))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold the tables.
+    posix.set_limits(memory_bytes, resource.RLIMIT_DATA, resource.RLIMIT_FSIZE)
 
 
 def die_with_app(lifeline: int) -> None:
-    """When the app's end of this pipe closes, SIGIO ends the process, even inside a C loop."""
-    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
-    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)  # The usual SIGIO can be ignored.
+    posix.signal_when_closed(lifeline)
 
 
 def before_threads(scratch: Path) -> None:
@@ -81,20 +79,26 @@ def before_code(scratch: Path) -> None:
     for name in _ALLOWED_CALLS:
         with contextlib.suppress(ValueError):  # aarch64 lacks the older calls.
             calls.allow(name)
-    calls.allow("clone", args=[ArgCmp(0, CmpOp.MASKED_EQ, _CLONE_THREAD, mask=_CLONE_THREAD)])
+    # Before Linux 6.2, Landlock lets O_TRUNC empty any file that is not opened for writing.
+    for name, flags in (("open", 1), ("openat", 2)):
+        with contextlib.suppress(ValueError):
+            calls.allow(name, args=[_masked(flags, os.O_TRUNC, 0)])
+            for writing in (os.O_WRONLY, os.O_RDWR):
+                calls.allow(name, args=[_masked(flags, os.O_ACCMODE, writing)])
+    calls.allow("clone", args=[_masked(0, _CLONE_THREAD, _CLONE_THREAD)])
     # Its flags cannot be inspected; on ENOSYS the C library falls back to clone.
     calls.errno("clone3", errno.ENOSYS)
     # Event loops wake themselves through a stream pair, which cannot be aimed anywhere else.
-    calls.allow("socketpair", args=[ArgCmp(1, CmpOp.MASKED_EQ, socket.SOCK_STREAM, mask=0xF)])
+    calls.allow("socketpair", args=[_masked(1, 0xF, socket.SOCK_STREAM)])
     calls.allow("tgkill", args={0: os.getpid()})
     calls.allow("prlimit64", args={0: 0, 2: 0})
     for command in _SAFE_FCNTL:
         calls.allow("fcntl", args={1: command})
-    calls.allow("fcntl", args=[ArgCmp(1, CmpOp.EQ, fcntl.F_SETFL), _without(2, os.O_ASYNC)])
+    calls.allow("fcntl", args=[ArgCmp(1, CmpOp.EQ, fcntl.F_SETFL), _masked(2, os.O_ASYNC, 0)])
     for request in (termios.FIONBIO, termios.FIOCLEX, termios.TCGETS):
         calls.allow("ioctl", args={1: request})
     calls.load()
 
 
-def _without(argument: int, flag: int) -> ArgCmp:
-    return ArgCmp(argument, CmpOp.MASKED_EQ, 0, mask=flag)
+def _masked(argument: int, mask: int, value: int) -> ArgCmp:
+    return ArgCmp(argument, CmpOp.MASKED_EQ, value, mask=mask)

@@ -1,14 +1,13 @@
 """Confinement on macOS: a Seatbelt profile that denies whatever it does not name."""
 
 import ctypes
-import fcntl
 import json
-import os
 import resource
 import signal
+import sys
 from pathlib import Path
 
-from hushtable_kernel.confinement import program_files
+from hushtable_kernel.confinement import posix, program_files
 
 _SYSTEM_FILES = (
     "/usr/lib", "/System/Library", "/System/Volumes/Preboot/Cryptexes", "/usr/share/zoneinfo",
@@ -33,14 +32,12 @@ def die_with_app(lifeline: int) -> None:
     """SIGIO is ignored here by default, and a handler in Python would wait for C code to return."""
     libc = ctypes.CDLL(None)
     libc.signal(int(signal.SIGIO), libc._exit)
-    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
-    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    posix.signal_when_closed(lifeline)
 
 
 def limit_resources(memory_bytes: int) -> None:
     """macOS does not hold a process to a memory limit, so that is left to the app's watch."""
-    resource.setrlimit(resource.RLIMIT_FSIZE, (memory_bytes, memory_bytes))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    posix.set_limits(memory_bytes, resource.RLIMIT_FSIZE)
 
 
 def before_threads(scratch: Path) -> None:
@@ -51,13 +48,15 @@ def before_code(scratch: Path) -> None:
     """If the system refuses the profile, the probe that follows finds that out."""
     problem = ctypes.c_char_p()
     ctypes.CDLL(None).sandbox_init(
-        profile(scratch).encode(), ctypes.c_uint64(0), ctypes.byref(problem)
+        _profile(scratch).encode(), ctypes.c_uint64(0), ctypes.byref(problem)
     )
 
 
-def profile(scratch: Path) -> str:
-    readable = " ".join(_under(Path(name)) for name in (*_SYSTEM_FILES, *program_files()))
-    return _PROFILE.format(readable=readable, scratch=_under(scratch))
+def _profile(scratch: Path) -> str:
+    folders = [Path(name) for name in (*_SYSTEM_FILES, *program_files())]
+    if getattr(sys, "frozen", False):  # The libraries' data files are links into Resources.
+        folders.append(Path(sys.executable).parents[1] / "Resources")
+    return _PROFILE.format(readable=" ".join(map(_under, folders)), scratch=_under(scratch))
 
 
 def _under(folder: Path) -> str:

@@ -1,14 +1,15 @@
 """Start the kernel, confined. The order of these steps matters."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
 from hushtable_kernel import confinement
 
 
-def main(connection_file: str, settings_json: str) -> None:
-    settings, scratch = json.loads(settings_json), Path.cwd()
+def main(connection_file: str) -> None:
+    settings, scratch = json.loads(os.environ.pop("HUSHTABLE_KERNEL")), Path.cwd()
     system = confinement.for_this_system()
     system.die_with_app(settings["lifeline"])
     system.limit_resources(settings["memory_bytes"])

@@ -36,7 +36,10 @@ class TableKernel(Kernel):
     ) -> dict[str, Any]:
         self._allow_stdin = True
         room = Room(self.tables, msgspec.convert(cell_meta["cell"], wire.Cell), self.raw_input)
-        reply = wire.encode(room.run(code, user_expressions))
+        try:
+            reply = wire.encode(room.run(code, user_expressions))
+        except MemoryError:  # Packing a result copies it, and ipykernel would send no reply.
+            reply = wire.encode(wire.Outcome(error=wire.OUT_OF_MEMORY, over_limit=True))
         return {"status": "ok", "execution_count": 0, "outcome": reply}
 
 

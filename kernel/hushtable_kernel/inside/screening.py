@@ -48,6 +48,7 @@ def screen(tree: ast.Module, columns: Collection[str]) -> None:
     modules = {"pandas", "numpy", *_imported(tree)}
     allowed = _methods().union(*map(_offered, modules))
     own = {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
+    own |= {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
     called = {id(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
     for node in ast.walk(tree):
         match node:
@@ -64,12 +65,12 @@ def screen(tree: ast.Module, columns: Collection[str]) -> None:
                 if not (name in columns and on_table and not hasattr(pd.DataFrame, name)):
                     raise NotAllowedError(f".{name}")
             case ast.ImportFrom(_, names) if bad := [
-                n.name for n in names if n.name not in allowed
+                n.name for n in names if n.name not in allowed or n.name in _DISPATCHING
             ]:
                 raise NotAllowedError(bad[0])
             case ast.Call(ast.Attribute(_, name), given, keywords) if name in _DISPATCHING:
                 for each in (*given, *(keyword.value for keyword in keywords)):
-                    _screen_dispatched(each)
+                    _screen_dispatched(each, own)
             case ast.ClassDef() | ast.Match():
                 raise NotAllowedError("That statement")
 
@@ -79,17 +80,17 @@ def _is_harmless(name: str, own: Collection[str]) -> bool:
     return name in own and name in ("id", "hash", "bin", "ord", "chr", "complex", "bytes")
 
 
-def _screen_dispatched(node: ast.expr) -> None:
+def _screen_dispatched(node: ast.expr, own: Collection[str]) -> None:
     """A function's name must be written out where it can be seen."""
     match node:
         case ast.Constant(str(name)) if _DISPATCHED.fullmatch(name):
             raise NotAllowedError(name)
         case ast.List(items) | ast.Tuple(items) | ast.Dict(_, items):
             for item in items:
-                _screen_dispatched(item)
+                _screen_dispatched(item, own)
         case ast.Constant() | ast.Lambda() | ast.Attribute(ast.Name("np" | "pd" | "stats")):
             pass
-        case ast.Name(name) if name in _BUILTINS.split():
+        case ast.Name(name) if name in _BUILTINS.split() and name not in own:
             pass
         case ast.Subscript(ast.Name("df"), ast.Constant()):
             pass
