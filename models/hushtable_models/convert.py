@@ -1,5 +1,6 @@
 """A safetensors checkpoint of the Llama architecture as a quantized GGUF, without PyTorch."""
 
+import contextlib
 import ctypes
 import json
 import os
@@ -16,7 +17,6 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
 from hushtable_models import hardware
-from hushtable_models.engine import vocabulary  # noqa: F401  Silences llama.cpp's log.
 from hushtable_models.errors import ModelError
 
 QUANTIZATIONS = {
@@ -30,44 +30,62 @@ def convert(checkpoint: Path, target: Path, quantization: str) -> None:
     """Write `target`, which appears only once it is whole."""
     full, partial = target.with_suffix(".f16.part"), target.with_suffix(".part")
     try:
-        _write_f16(checkpoint, full)
+        with contextlib.closing(gguf.GGUFWriter(full, "llama")) as writer:
+            config = json.loads((checkpoint / "config.json").read_bytes())
+            _add_shape(writer, config)
+            _add_tokenizer(writer, checkpoint, config["vocab_size"])
+            _write_weights(writer, checkpoint, config)
+        hardware.load_back_ends()
         params = llama.llama_model_quantize_default_params()
         params.ftype = QUANTIZATIONS[quantization]
         params.nthread = hardware.threads()
         if llama.llama_model_quantize(bytes(full), bytes(partial), ctypes.byref(params)):
             raise ModelError(f"{checkpoint.name} could not be compressed. Is the disk full?")
         partial.replace(target)
-    except (OSError, KeyError, ValueError, SafetensorError) as error:
+    except (OSError, LookupError, ValueError, SafetensorError) as error:
         raise ModelError(f"{checkpoint.name} could not be converted: {error}.") from error
     finally:
         full.unlink(missing_ok=True)
         partial.unlink(missing_ok=True)
 
 
-def _write_f16(checkpoint: Path, target: Path) -> None:
-    config = json.loads((checkpoint / "config.json").read_bytes())
-    if config.get("model_type") != "llama" or config.get("rope_scaling"):
-        raise ValueError("only plain Llama checkpoints are supported, so add a GGUF file of it")
+def _heads(config: dict[str, Any]) -> tuple[int, int]:
+    """Of the queries, and of the keys and values."""
     heads = config["num_attention_heads"]
-    kv_heads = config.get("num_key_value_heads", heads)
-    writer = gguf.GGUFWriter(target, "llama")
+    return heads, config.get("num_key_value_heads") or heads
+
+
+def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    # Newer checkpoints keep these settings in a table of their own.
+    rope = config.get("rope_parameters") or config
+    # A model that needs any of these would load without it, and write nonsense.
+    unusual = any(map(config.get, ("rope_scaling", "attention_bias", "mlp_bias")))
+    if (
+        unusual
+        or config.get("model_type") != "llama"
+        or rope.get("rope_type", "default") != "default"
+    ):
+        raise ValueError("only plain Llama checkpoints are supported, so add a GGUF file of it")
+    heads, kv_heads = _heads(config)
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_feed_forward_length(config["intermediate_size"])
     writer.add_head_count(heads)
     writer.add_head_count_kv(kv_heads)
-    writer.add_rope_freq_base(config.get("rope_theta", 10000.0))
+    writer.add_rope_freq_base(rope.get("rope_theta", 10000.0))
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
-    add_tokenizer(writer, checkpoint, config["vocab_size"])
 
+
+def _write_weights(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any]) -> None:
+    heads, kv_heads = _heads(config)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     shards: list[Any] = [safe_open(f, "np") for f in sorted(checkpoint.glob("*.safetensors"))]
     tensors = [
         (shard, key, name)
         for shard in shards
         for key in shard.keys()  # noqa: SIM118  A shard is not iterable.
-        if (name := names.get_name(key, try_suffixes=(".weight",)))
+        if key.endswith(".weight") and (name := names.get_name(key, try_suffixes=(".weight",)))
     ]
     if not tensors:
         raise ValueError("it holds no safetensors weights")
@@ -84,7 +102,6 @@ def _write_f16(checkpoint: Path, target: Path) -> None:
         if ".attn_q." in name or ".attn_k." in name:
             weights = _interleave(weights, heads if ".attn_q." in name else kv_heads)
         writer.write_tensor_data(weights.astype(np.float16) if weights.ndim > 1 else weights)
-    writer.close()
 
 
 def _interleave(weights: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
@@ -92,7 +109,7 @@ def _interleave(weights: NDArray[np.float32], heads: int) -> NDArray[np.float32]
     return weights.reshape(heads, 2, -1, weights.shape[-1]).swapaxes(1, 2).reshape(weights.shape)
 
 
-def add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, size: int) -> None:
+def _add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, size: int) -> None:
     tokenizer = json.loads((checkpoint / "tokenizer.json").read_bytes())
     splitting = json.dumps(tokenizer["pre_tokenizer"])
     if "ByteLevel" not in splitting:

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import sys
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -14,6 +15,7 @@ GPU_HEADROOM_BYTES = GIB * 3 // 4
 _GGML_GPU_TYPES = (1, 2)  # discrete, integrated
 
 
+# llama.cpp's log can quote the prompt, so none of it is kept.
 _discard_log = ctypes.CFUNCTYPE(None, ctypes.c_int, ctypes.c_char_p, ctypes.c_void_p)(
     lambda *_: None
 )
@@ -37,24 +39,31 @@ def threads() -> int:
 
 
 @cache
-def load_back_ends() -> Any:
+def load_back_ends() -> None:
     """The bundle has a library for each kind of CPU and for the GPU; ggml takes those that run here."""
+    from llama_cpp import llama_log_set
     from llama_cpp._ggml import libggml, libggml_base_path
 
-    libggml.ggml_log_set(_discard_log, None)
+    llama_log_set(_discard_log, ctypes.c_void_p())
     if not libggml.ggml_backend_reg_count():
         libggml.ggml_backend_load_all_from_path(bytes(libggml_base_path))
-    return libggml
 
 
 def gpus() -> list[Gpu]:
     """The devices that this build of llama.cpp can use. The binding has no call for it."""
-    ggml = load_back_ends()
-    ggml.ggml_backend_dev_get.restype = ctypes.c_void_p
+    from llama_cpp._ctypes_extensions import load_shared_library
+    from llama_cpp._ggml import libggml, libggml_base_path
+
+    load_back_ends()
+    # Windows does not look for a function in the libraries that another depends on.
+    ggml: Any = libggml
+    if sys.platform == "win32":
+        ggml = load_shared_library("ggml-base", libggml_base_path)
+    libggml.ggml_backend_dev_get.restype = ctypes.c_void_p
     ggml.ggml_backend_dev_description.restype = ctypes.c_char_p
     found = []
-    for index in range(ggml.ggml_backend_dev_count()):
-        device = ctypes.c_void_p(ggml.ggml_backend_dev_get(ctypes.c_size_t(index)))
+    for index in range(libggml.ggml_backend_dev_count()):
+        device = ctypes.c_void_p(libggml.ggml_backend_dev_get(ctypes.c_size_t(index)))
         if ggml.ggml_backend_dev_type(device) in _GGML_GPU_TYPES:
             free, total = ctypes.c_size_t(), ctypes.c_size_t()
             ggml.ggml_backend_dev_memory(device, ctypes.byref(free), ctypes.byref(total))

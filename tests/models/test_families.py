@@ -5,8 +5,10 @@ from hushtable.analyst.prompting.script import column_slot
 from hushtable_models.catalogue import catalogue
 from hushtable_models.engine.candidate import Candidate
 from hushtable_models.engine.vocabulary import Vocabulary, open_gguf
+from hushtable_models.errors import ModelError
 from hushtable_models.requests import Prompt, Request
 from tests.models.families import FAMILIES, vocabulary_of
+from tests.models.tiny import TEMPLATE, write_tiny_model
 
 
 @pytest.fixture(params=[*FAMILIES, "smollm2"])
@@ -29,6 +31,14 @@ def test_the_reply_begins_with_no_thinking_open(vocabulary):
     assert text.count("<think>") == text.count("</think>")
     assert text.count("<|channel>") == text.count("<channel|>")
     assert "<|think|>" not in text
+
+
+def test_a_template_may_refuse_a_system_message_and_a_broken_one_is_named(tmp_path):
+    model = open_gguf(write_tiny_model(tmp_path / "tiny.gguf"), vocab_only=True)
+    refusal = "{% if messages[0].role == 'system' %}{{ raise_exception('no') }}{% endif %}"
+    assert "user: RULES\n\nTASK" in Vocabulary(model, refusal + TEMPLATE).render("RULES", "TASK")
+    with pytest.raises(ModelError, match="chat template"):
+        Vocabulary(model, "{% if").render("RULES", "TASK")
 
 
 def test_a_cell_that_spells_a_control_token_stays_text(vocabulary):

@@ -1,25 +1,18 @@
 """Text to tokens and back, and the model's own chat template."""
 
+import contextlib
 import ctypes
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import llama_cpp as llama
+from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
 from hushtable_models import hardware
 from hushtable_models.errors import ModelError
 from hushtable_models.requests import Prompt
-
-
-# llama.cpp's log can quote the prompt, so none of it is kept.
-@llama.llama_log_callback  # type: ignore[untyped-decorator]
-def _discard_log(_level: int, _text: bytes, _data: Any) -> None:
-    pass
-
-
-llama.llama_log_set(_discard_log, ctypes.c_void_p())
 
 
 def open_gguf(path: Path, *, gpu_layers: int = 0, vocab_only: bool = False) -> Any:
@@ -77,10 +70,14 @@ class Vocabulary:
         """The chat up to where the reply begins, with thinking switched off."""
         if self._template is None:
             return f"{self._bos}{system}\n\n{user}\n\n"
-        formatter = Jinja2ChatFormatter(self._template, eos_token="", bos_token=self._bos)
-        messages: Any = [{"role": "system", "content": system}, {"role": "user", "content": user}]
-        text = formatter(messages=messages, enable_thinking=False).prompt
-        return text if text.startswith(self._bos) else self._bos + text
+        # Some templates refuse a system message.
+        for chat in ({"system": system, "user": user}, {"user": f"{system}\n\n{user}"}):
+            messages: Any = [{"role": role, "content": text} for role, text in chat.items()]
+            with contextlib.suppress(ValueError, TypeError, TemplateError):
+                formatter = Jinja2ChatFormatter(self._template, eos_token="", bos_token=self._bos)
+                text = formatter(messages=messages, enable_thinking=False).prompt
+                return text if text.startswith(self._bos) else self._bos + text
+        raise ModelError("This model's chat template cannot be used. Choose another model.")
 
     def prompt_tokens(self, prompt: Prompt, sections: int | None = None) -> list[int]:
         """The prompt's tokens, up to the end of its first `sections` sections."""
