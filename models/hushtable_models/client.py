@@ -5,6 +5,7 @@ import queue
 import subprocess
 import sys
 import threading
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
@@ -22,14 +23,8 @@ class ModelProcess:
     """A `Model`. Loading begins at once and does not block; calls take turns."""
 
     def __init__(self, path: Path, state_folder: Path) -> None:
-        self._command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "hushtable_models.worker",
-            str(path),
-            str(state_folder),
-        ]
+        worker = [sys.executable, "-P", "-m", "hushtable_models.worker"]
+        self._command = [*worker, str(path), str(state_folder)]
         self._turn = threading.Lock()
         self._closed = False
         self.backend: Backend | None = None
@@ -40,7 +35,7 @@ class ModelProcess:
         return self._process.pid
 
     def wait_loaded(self, stop: threading.Event) -> Backend:
-        with self._turn:
+        with self._in_turn(stop):
             return self._loaded(stop)
 
     def read(self, prompt: Prompt, stop: threading.Event) -> None:
@@ -51,7 +46,23 @@ class ModelProcess:
 
     def close(self) -> None:
         self._closed = True
-        self._end()
+        # The first kill frees a call that is under way, which may have been starting another.
+        self._process.kill()
+        with self._turn:
+            self._end()
+
+    def _check(self, stop: threading.Event) -> None:
+        if stop.is_set() or self._closed:
+            raise errors.CancelledError
+
+    @contextlib.contextmanager
+    def _in_turn(self, stop: threading.Event) -> Iterator[None]:
+        while not self._turn.acquire(timeout=POLL_S):
+            self._check(stop)
+        try:
+            yield
+        finally:
+            self._turn.release()
 
     def _start(self) -> None:
         self.backend = None
@@ -90,10 +101,7 @@ class ModelProcess:
         return self.backend
 
     def _call(self, call: Call, stop: threading.Event) -> Reply:
-        while not self._turn.acquire(timeout=POLL_S):
-            if stop.is_set():
-                raise errors.CancelledError
-        try:
+        with self._in_turn(stop):
             self._loaded(stop)
             self._send(call)
             self._owed += 1
@@ -108,21 +116,25 @@ class ModelProcess:
             if reply is _DIED:
                 self._end()
             return _checked(reply)
-        finally:
-            self._turn.release()
 
     def _send(self, call: Call) -> None:
         assert self._process.stdin
+        try:
+            line = msgspec.json.encode(call) + b"\n"
+        except UnicodeEncodeError as error:
+            raise errors.ModelError(
+                "The question holds a character that is not valid text. Type it again."
+            ) from error
         # A dead process is reported by the relay.
         with contextlib.suppress(OSError, ValueError):
-            self._process.stdin.write(msgspec.json.encode(call) + b"\n")
+            self._process.stdin.write(line)
             self._process.stdin.flush()
 
     def _next(self, stop: threading.Event) -> Reply:
-        while not stop.is_set():
+        while True:
+            self._check(stop)
             with contextlib.suppress(queue.Empty):
                 return self._replies.get(timeout=POLL_S)
-        raise errors.CancelledError
 
 
 def _relay(lines: IO[bytes], replies: queue.SimpleQueue[Reply]) -> None:

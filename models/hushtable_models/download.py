@@ -19,6 +19,7 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 import httpx2
 from huggingface_hub import constants, get_session, hf_hub_url
+from huggingface_hub.errors import OfflineModeIsEnabled
 
 CHUNK_BYTES = 1 << 20
 
@@ -40,6 +41,8 @@ def download(
     )
     try:
         _fetch(entry, url, partial, progress, stop)
+    except OfflineModeIsEnabled as error:
+        raise ModelError(f"HF_HUB_OFFLINE is set. Unset it to download {entry.title}.") from error
     except httpx2.HTTPError as error:
         raise ModelError(
             f"The download of {entry.title} broke off. Check the connection and try again: "

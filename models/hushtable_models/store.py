@@ -1,11 +1,12 @@
 """The folder of installed models: one GGUF file a model, named after it."""
 
+import contextlib
 import re
 import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,7 @@ Progress = Callable[[str, int, int], None]
 _CHECKPOINT_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
 # The checkpoint, its 16-bit copy and the quantized result exist together for a moment.
 _CONVERSION_SPACE = 2.5
+_COPY_BYTES = 8 << 20
 
 
 @dataclass(frozen=True)
@@ -64,47 +66,53 @@ class ModelStore:
         return Installed(known or _own_entry(path.stem), path.absolute())
 
     def get(self, entry: Entry, progress: Progress, stop: threading.Event) -> Installed:
-        target = self.folder / f"{entry.name}.gguf"
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with filelock.FileLock(target.with_suffix(".lock"), blocking=False):
-                if not target.exists():
-                    self._fetch(entry, target, progress, stop)
-        except filelock.Timeout as error:
-            raise ModelError(f"Another Hushtable is getting {entry.title}. Wait for it.") from error
-        except OSError as error:
-            raise ModelError(f"{entry.title} could not be saved ({error.strerror}).") from error
+        with self._installing(entry) as target:
+            if not target.exists():
+                self._fetch(entry, target, progress, stop)
         return Installed(entry, target)
 
     def add(self, path: Path, progress: Progress, stop: threading.Event) -> Installed:
         """Copy a GGUF file in, or convert a checkpoint folder. The original is left as it is."""
         title = path.resolve().name.removesuffix(".gguf")
         name = re.sub(r"[^\w.]+", "-", title.lower()).removesuffix("-instruct")
-        target = self.folder / f"{name}.gguf"
-        if target.exists():
-            raise ModelError(f"{name} is already installed. Remove it first to replace it.")
         entry = next((e for e in catalogue() if e.name == name), _own_entry(name))
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
+        with self._installing(entry) as target:
+            if target.exists():
+                raise ModelError(f"{name} is already installed. Remove it first to replace it.")
             if path.is_dir():
                 progress(f"Preparing {title}", 0, 0)
                 _convert(path, target, entry.quantization, stop)
             else:
                 _check_gguf(path)
                 self._check_space(path.stat().st_size)
-                progress(f"Copying {title}", 0, 0)
-                Path(shutil.copyfile(path, target.with_suffix(".part"))).replace(target)
-        except OSError as error:
-            raise ModelError(f"{path.name} could not be added ({error.strerror}).") from error
-        finally:
-            target.with_suffix(".part").unlink(missing_ok=True)
+                _copy(path, target, progress, stop)
         return Installed(entry, target)
 
     def remove(self, name: str) -> None:
         model = next((model for model in self.installed() if model.entry.name == name), None)
         if model is None:
             raise ModelError(f"{name} is not installed. See `hushtable models list`.")
-        model.path.unlink()
+        try:
+            model.path.unlink()
+        except OSError as error:
+            raise ModelError(f"{name} could not be removed ({error.strerror}).") from error
+
+    @contextlib.contextmanager
+    def _installing(self, entry: Entry) -> Iterator[Path]:
+        """Where the model goes, which no other copy of the app writes meanwhile."""
+        target = self.folder / f"{entry.name}.gguf"
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with filelock.FileLock(target.with_suffix(".lock"), blocking=False):
+                try:
+                    yield target
+                finally:
+                    for leftover in (".f16.part", ".part"):
+                        target.with_suffix(leftover).unlink(missing_ok=True)
+        except filelock.Timeout as error:
+            raise ModelError(f"Another Hushtable is getting {entry.title}. Wait for it.") from error
+        except OSError as error:
+            raise ModelError(f"{entry.title} could not be saved ({error.strerror}).") from error
 
     def _fetch(self, entry: Entry, target: Path, progress: Progress, stop: threading.Event) -> None:
         from hushtable_models.download import download
@@ -149,6 +157,18 @@ def _check_gguf(path: Path) -> None:
         raise ModelError(f"{path.name} is not a GGUF model file. Choose another.")
 
 
+def _copy(source: Path, target: Path, progress: Progress, stop: threading.Event) -> None:
+    """In pieces, since a model has gigabytes and `shutil` cannot be stopped."""
+    partial, size = target.with_suffix(".part"), source.stat().st_size
+    with source.open("rb") as original, partial.open("wb") as copy:
+        while piece := original.read(_COPY_BYTES):
+            copy.write(piece)
+            progress(f"Copying {source.stem}", copy.tell(), size)
+            if stop.is_set():
+                raise CancelledError
+    partial.replace(target)
+
+
 def _convert(checkpoint: Path, target: Path, quantization: str, stop: threading.Event) -> None:
     """In a process of its own: quantizing is one long C call, which only a kill can stop."""
     command = [sys.executable, "-P", "-m", "hushtable_models.convert"]
@@ -162,8 +182,6 @@ def _convert(checkpoint: Path, target: Path, quantization: str, stop: threading.
                     raise CancelledError
         finally:
             process.kill()
-            for leftover in (".f16.part", ".part"):
-                target.with_suffix(leftover).unlink(missing_ok=True)
         if process.returncode:
             raise ModelError(
                 process.communicate()[0].strip() or f"{checkpoint.name} could not be converted."

@@ -30,6 +30,10 @@ def _listen(calls: Calls) -> None:
 
 def main(model: str, state_folder: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold the prompts.
     # GPU drivers print to standard output, which must carry replies alone.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

@@ -130,7 +130,7 @@ def test_layers_offloaded_follow_free_memory():
     assert fits == [0, 16, 32]
 
 
-def test_the_process_survives_stop_and_a_kill(tmp_path, stop):
+def test_the_process_survives_stop_bad_text_and_a_kill(tmp_path, stop):
     request = Request(prompt(), max_tokens=5)
     with contextlib.closing(
         ModelProcess(write_tiny_model(tmp_path / "tiny.gguf"), tmp_path)
@@ -140,6 +140,8 @@ def test_the_process_survives_stop_and_a_kill(tmp_path, stop):
         threading.Timer(0.05, stopped.set).start()
         with pytest.raises(CancelledError):
             process.write(Request(prompt(), max_tokens=3000), stopped)
+        with pytest.raises(ModelError, match="not valid text"):
+            process.write(Request(prompt("\udc80")), stop)
         assert process.write(request, stop)[0].text == first.text
         threading.Timer(0.05, os.kill, (process.pid, signal.SIGKILL)).start()
         with pytest.raises(ModelError, match="stopped unexpectedly"):

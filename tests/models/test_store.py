@@ -1,6 +1,8 @@
 import threading
 
+import filelock
 import pytest
+from huggingface_hub import constants
 from msgspec.structs import replace
 
 from hushtable_models.catalogue import recommended
@@ -56,6 +58,34 @@ def test_a_persons_own_model_is_copied_and_left_free(store, tmp_path, stop):
     assert store.add(own, quiet, stop).entry.guidance == "free"
     store.remove("my-model")
     assert own.exists() and store.installed() == []
+
+
+def test_a_copy_can_be_stopped_and_leaves_nothing(store, tmp_path, stop):
+    (own := tmp_path / "own.gguf").write_bytes(b"GGUF....")
+    with pytest.raises(CancelledError):
+        store.add(own, lambda *_: stop.set(), stop)
+    assert [file for file in store.folder.iterdir() if file.suffix != ".lock"] == []
+
+
+def test_two_copies_of_the_app_do_not_write_one_model(hub, store, tmp_path, stop):
+    (own := tmp_path / "tiny.gguf").write_bytes(b"GGUF....")
+    store.folder.mkdir()
+    with filelock.FileLock(store.folder / "tiny.lock"):
+        for install, what in ((store.get, hub.entry), (store.add, own)):
+            with pytest.raises(ModelError, match="Another Hushtable"):
+                install(what, quiet, stop)
+
+
+def test_the_hubs_offline_mode_is_named(hub, store, stop, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(ModelError, match="HF_HUB_OFFLINE is set"):
+        store.get(hub.entry, quiet, stop)
+
+
+def test_a_model_that_cannot_be_removed_is_named(store):
+    (store.folder / "stuck.gguf").mkdir(parents=True)
+    with pytest.raises(ModelError, match="stuck could not be removed"):
+        store.remove("stuck")
 
 
 def test_what_is_not_a_model_is_refused(store, shop_file, stop):
