@@ -79,19 +79,8 @@ def pack_for_macos(folder: Path) -> None:
     shutil.copytree(DIST / "Hushtable.app", disk / "Hushtable.app", symlinks=True)
     shutil.copytree(folder / "licences", disk / "Licences")
     (disk / "Applications").symlink_to("/Applications")
-    image = DIST / f"{NAME}.dmg"
-    run(
-        "hdiutil",
-        "create",
-        "-volname",
-        "Hushtable",
-        "-srcfolder",
-        disk,
-        "-ov",
-        "-format",
-        "ULMO",
-        image,
-    )
+    options = ("-volname", "Hushtable", "-ov", "-format", "ULMO")
+    run("hdiutil", "create", *options, "-srcfolder", disk, DIST / f"{NAME}.dmg")
 
 
 def pack_for_windows(folder: Path) -> None:

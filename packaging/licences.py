@@ -21,16 +21,19 @@ libraries are separate files that you may replace. Their source is at each proje
 def gather(folder: Path, llama: Path, libraries: list[Path]) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     python = [Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)]
+    common = [*Path("/usr/share/common-licenses").glob("*"), *(HERE / "licence_texts").iterdir()]
     texts = {
         "hushtable": [HERE.parent / "LICENSE"],
         "llama.cpp": [llama / "LICENSE"],
         "python": [file for place in python for file in place.glob("LICENSE*")],
-        "common": list(Path("/usr/share/common-licenses").glob("*GPL*")),
+        # Qt's wheels come without the text of the LGPL, and Debian's packages only point to theirs.
+        "common": list({file.name: file for file in common}.values()),
     }
     listed = []
-    for line in (HERE / "requirements.lock").read_text().splitlines():
+    lines = (HERE / "requirements.lock").read_text().splitlines()
+    for name in sorted({line.partition("==")[0] for line in lines}):
         with contextlib.suppress(PackageNotFoundError):  # It is for another system.
-            package = distribution(line.partition("==")[0])
+            package = distribution(name)
             about = package.metadata.json
             terms = str(
                 about.get("license_expression")
@@ -46,7 +49,7 @@ def gather(folder: Path, llama: Path, libraries: list[Path]) -> None:
         listed.append(f"{name}: see its folder")
         texts[name] = list(Path("/usr/share/doc", name).glob("copyright"))
     for name, found in texts.items():
-        if not found:  # Qt's wheels come without the text of the LGPL, which is in `common`.
+        if not found:
             continue
         (folder / name).mkdir(parents=True)
         for number, file in enumerate(found):

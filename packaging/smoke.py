@@ -9,11 +9,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-SHOP = "Town,Units,Price\nYork,1,3\nHull,2,5\nYork,4,9\nLeeds,3,7\n"
-STATISTICS = """from scipy import stats
-from sklearn.linear_model import LinearRegression
-slope = LinearRegression().fit(df[['Units']], df['Price']).coef_[0]
-[round(slope), round(stats.pearsonr(df['Units'], df['Price'])[0])]"""
+FILES = Path(__file__).resolve().parent / "smoke_files"
 
 
 def check(what: str, found: object, wanted: object) -> None:
@@ -28,14 +24,14 @@ def main(program: str, *model: str) -> None:
         return json.loads(output.splitlines()[0])
 
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (shop := folder / "shop.csv").write_text(SHOP)
+        folder, shop = Path(name), FILES / "shop.csv"
         with closing(sqlite3.connect(database := folder / "shop.db")) as link:
             link.executescript("CREATE TABLE stock AS SELECT 5 AS Units")
         isolation = run("doctor", *model)["isolation"]
-        open_on_windows = ["reading_files", "network", "environment"] * (sys.platform == "win32")
+        open_on_windows = ["reading_files", "network"] * (sys.platform == "win32")
         check("isolation", [kind for kind, held in isolation.items() if not held], open_on_windows)
-        check("SciPy and scikit-learn", run("run", shop, "--code", STATISTICS)["value"], [2, 1])
+        statistics = (FILES / "statistics.txt").read_text()
+        check("SciPy and scikit-learn", run("run", shop, "--code", statistics)["value"], [2, 1])
         check("a database", run("run", database, "--code", "df['Units'].sum()")["value"], 5)
         question = "What are the total units in York?"
         check("an answer", run("ask", shop, "-q", question, *model)["value"], 5)

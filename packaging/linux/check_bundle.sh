@@ -11,12 +11,14 @@ if [ "${1:-}" != --inside ]; then
     mkdir "$kit/models" "$kit/home" "$kit/bin"
     cp "$2" "$kit/models/"
     cp "$0" "$kit/check.sh"
+    cp "$(dirname "$0")"/../smoke_files/* "$kit/home/"
     for tool in Xvfb xkbcomp xdotool import grep sleep kill seq cat; do
         ln -s "$(env which $tool)" "$kit/bin/"
     done
     chmod -R a+rX "$kit"
     chown nobody "$kit/home"
-    unshare --net setpriv --reuid=nobody --regid=nogroup --clear-groups \
+    # A window that never opens would be waited for without end.
+    timeout 900 unshare --net setpriv --reuid=nobody --regid=nogroup --clear-groups \
         env -i PATH="$kit/bin" HOME="$kit/home" /bin/sh "$kit/check.sh" --inside "$kit"
     [ -z "${3:-}" ] || cp "$kit/home/window.png" "$3"
     exit
@@ -24,14 +26,10 @@ fi
 
 cd "$HOME"
 app=$2/hushtable/hushtable
-printf 'Town,Units,Price\nYork,1,3\nHull,2,5\nYork,4,9\nLeeds,3,7\n' > shop.csv
 
 "$app" doctor --json | grep -q '"screened":false'
 echo "ok: the kernel is confined"
-"$app" run shop.csv --json --code "from scipy import stats
-from sklearn.linear_model import LinearRegression
-slope = LinearRegression().fit(df[['Units']], df['Price']).coef_[0]
-[round(slope), round(stats.pearsonr(df['Units'], df['Price'])[0])]" | grep -qF '"value":[2,1]'
+"$app" run shop.csv --json --code "$(cat statistics.txt)" | grep -qF '"value":[2,1]'
 echo "ok: SciPy and scikit-learn run in it"
 
 Xvfb -displayfd 3 -screen 0 1280x900x24 3> display 2> /dev/null &
