@@ -49,8 +49,43 @@ CODE = [
     JOINED + "df['Name'].isna().sum()",
     "df = orders[orders['Paid']].merge(clients, on='Client ID', how='right')\ndf['Ref'].isna().sum()",
     "sorted(clients[~clients['Client ID'].isin(orders['Client ID'])]['Name'])",
+    "orders.groupby([orders['Day'].dt.year, orders['Day'].dt.month])['Units'].sum()",
+    "orders.groupby(orders['Price'] > 50)['Units'].sum()",
+    "(orders['Price'] > 50).value_counts()",
+    "orders['Paid'].groupby(orders['Town']).mean()",
+    "[orders['Price'].median(), orders['Price'].quantile(0.9), orders['Price'].corr(orders['Units'])]",
+    "orders.groupby('Town')['Units'].agg(['std', 'var', 'median'])",
+    "[(orders['Units'] / 2).round().sum(), orders['Price'].round(1).sum(), orders['Price'].round(-1).sum()]",
+    "ratio = orders['Price'] / (orders['Units'] - 3)\n[(ratio > 20).sum(), ratio.count(), ratio.max() > 1e300]",
+    "part = orders[orders['Paid']]['Units'] * orders['Price']\n[part.sum(), len(part), part.isna().sum()]",
+    "orders.Price = orders.Price * 2\norders['Price'].sum()",
+    "orders[['Units', 'Price']].sum(axis='index')",
+    "orders['Town'].fillna('none').value_counts().sort_index()",
+    "[orders['Town'].min(), orders['Town'].max(), (orders['Town'] > 'Z').sum()]",
+    "orders.sort_values(['Town', 'Ref']).tail(400)['Ref'].tolist()",
+    "[(orders['Town'] == 'york').sum(), orders['Town'].str.lower().nunique()]",
+    # Rows have their own order, and it settles ties.
+    "[orders['Ref'].iloc[-1], orders['Units'].iloc[0], orders['Units'].head(7).sum()]",
+    "orders[orders['Paid']].tail(3)",
+    "orders['Units'].iloc[-4:-1].tolist()",
+    "orders.loc[orders['Units'].idxmax(), 'Ref']",
+    "orders.nsmallest(4, 'Units')['Ref'].tolist()",
+    "orders.sort_values('Day', kind='stable')['Ref'].iloc[-1]",
+    "orders.sort_values('Price', ascending=False, kind='stable')['Ref'].iloc[-1]",
+    "np.where(orders['Paid'], orders['Units'], 0)[:500].sum()",
+    JOINED + "df.tail(3)",
+    "orders.merge(clients[clients['Name'] != 'B'], on='Client ID')['Ref'].head(9).tolist()",
 ]
-NOT_IN_SQLITE = ["orders['Price'].median()", "orders.groupby('Town')['Units'].std()"]
+REFUSED = [
+    "orders['Price'].shift().sum()",
+    "orders['Price'][5]",
+    "orders.head(-3)",
+    "orders['Price'].iloc[-3:5]",
+    "len(pd.DataFrame(orders))",
+    "orders.sort_values('Price')['Town'].unique()[0]",
+    "(orders[orders['Paid']]['Units'] > orders['Price']).sum()",
+    "orders['Price'].fillna('none').count()",
+]
 
 
 @pytest.fixture(scope="module")
@@ -59,11 +94,12 @@ def frames():
     orders = pd.DataFrame({
         "Ref": [f"R{n}" for n in range(rows)],
         "Day": pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(0, 460, rows), "D"),
-        "Town": random.choice(["York", "Hull", "Bishop's 50%", None], rows),
+        "Town": random.choice(["York", "york", "Hull", "Bishop's 50%", None], rows),
         "Client ID": random.choice([1, 2, 3, 9], rows),
         "Units": random.integers(1, 9, rows),
         "Price": np.where(random.random(rows) < 0.1, np.nan, random.permutation(rows) / 25),
         "Paid": random.random(rows) < 0.7,
+        "id": range(1, rows + 1),
     })  # fmt: skip
     return {
         "orders": orders,
@@ -83,7 +119,13 @@ def remote(request, frames, tmp_path_factory):
     """Nothing may be fetched whole, so the database must do the work."""
     file = tmp_path_factory.mktemp("databases") / f"shop.{request.param}"
     if request.param == "postgres":
-        origin = Address(request.getfixturevalue("postgres").holding("same", frames))
+        server = request.getfixturevalue("postgres")
+        origin = Address(server.holding("same", frames))
+        # As on a real server: text sorts by language, NaN is a value, and changed rows have moved.
+        server.execute("same", """
+            ALTER TABLE orders ADD PRIMARY KEY (id), ALTER "Town" TYPE TEXT COLLATE "en-x-icu";
+            UPDATE orders SET "Price" = 'NaN' WHERE "Price" IS NULL
+        """)  # fmt: skip
     else:
         padded = frames | {"padding": pd.DataFrame({"n": range(300_000)})}
         origin = {"sqlite": sqlite_holding, "duckdb": duckdb_holding}[request.param](file, padded)
@@ -108,24 +150,25 @@ def test_the_database_gives_what_pandas_gives(remote, loaded, code):
     assert result(remote, code) == result(loaded, code)
 
 
-@pytest.mark.parametrize("code", NOT_IN_SQLITE)
-def test_statistics_are_exact_or_refused(remote, loaded, code):
-    if remote.tables[0].remote.dialect == "sqlite":
-        assert remote.kernel.run(code).error
-    else:
-        assert result(remote, code) == result(loaded, code)
-
-
 def test_what_has_no_sql_is_refused_and_never_guessed(remote):
-    for code in ("orders['Price'].shift().sum()", "orders.tail(3)", "orders['Price'][5]"):
-        assert "cannot be done in the database" in remote.kernel.run(code).error
+    for code in REFUSED:
+        assert "cannot be done in the database" in (remote.kernel.run(code).error or code)
+    assert "no order" in remote.kernel.run("orders['Town'].drop_duplicates().iloc[0]").error
+
+
+def test_written_sql_compares_dates_as_dates(remote, loaded):
+    query = "SELECT COUNT(*) FROM orders WHERE Day BETWEEN '2024-02-01' AND '2024-02-29' OR Day = '2024-05-01'"
+    same = "(orders['Day'].between('2024-02-01', '2024-02-29') | (orders['Day'] == '2024-05-01')).sum()"
+    assert result(remote, f"sql({query!r}).iloc[0, 0]") == result(loaded, same)
+    span = remote.kernel.run("sql('SELECT MAX(Day) - MIN(Day) FROM orders').iloc[0, 0].days")
+    assert span.value == 459 or "cannot add or subtract dates" in span.error
 
 
 def test_an_answer_has_its_reading_rows_chart_and_query(remote, loaded):
     code = "orders[orders['Units'] > 2].groupby('Town')['Price'].sum()"
     theirs, ours = (each.run(code, threading.Event()) for each in (remote, loaded))
     assert theirs.reading == ours.reading
-    assert theirs.chart.data.num_rows == 3
+    assert theirs.chart.data.num_rows == 4
     assert "GROUP BY" in theirs.code
     rows = remote.rows(theirs.rows_code, threading.Event())
     assert rows.row_count == loaded.rows(ours.rows_code, threading.Event()).row_count
@@ -137,4 +180,4 @@ def test_written_sql_is_read_like_pandas(remote, loaded, stop):
     answer = remote.run(f"sql({query!r})", stop)
     same = loaded.run("orders[orders['Units'] > 2].groupby('Town')['Price'].mean()", stop)
     assert answer.reading == same.reading
-    assert answer.value.row_count == 4
+    assert answer.value.row_count == 5

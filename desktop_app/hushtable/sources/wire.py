@@ -47,12 +47,16 @@ class ForeignKey(Struct, frozen=True):
 
 
 class Remote(Struct, frozen=True):
-    """`relation` is the table as a SELECT. `values` has all values of some columns."""
+    """`relation` is the table as a SELECT. `values` has all values of some columns.
+
+    `place` is SQL that sorts its rows into their own order. A view has none.
+    """
 
     connection: Connection
     dialect: str
     relation: str
     values: dict[str, list[str]]
+    place: str = ""
 
 
 class Progress(Struct, tag=True):

@@ -8,6 +8,7 @@ from hushtable.sources.options import QueryError
 from hushtable.sources.source import RemoteTable
 from hushtable.sources.wire import Connection, Finished, Query, Result
 from hushtable.sources.worker_process import OpeningStoppedError, WorkerProcess
+from hushtable_kernel.inside.remote import ROW
 from hushtable_kernel.wire import MAX_FETCHED_ROWS, Call, Outcome, RemoteShape, ResultTable
 
 REMEMBERED_QUERIES = 32
@@ -28,7 +29,8 @@ class Databases:
     def shapes(self) -> dict[str, RemoteShape]:
         return {
             name: RemoteShape(
-                {c.name: "whole" if c.whole else c.type for c in table.profile.columns},
+                {c.name: "whole" if c.whole else c.type for c in table.profile.columns}
+                | ({ROW: ""} if table.remote.place else {}),
                 table.profile.rows,
                 table.is_fixed,
             )
@@ -55,7 +57,7 @@ class Databases:
                 self._workers.popitem()[1].close()
 
     def _rows(self, text: str, given_up: Callable[[], bool]) -> Any:
-        from hushtable.sources.databases import checking
+        from hushtable.sources.databases import checking, translating
 
         query = checking.one_select(text)
         tables = [self._table(t.name, t.db or t.catalog) for t in checking.tables_in(query)]
@@ -65,11 +67,8 @@ class Databases:
             table.check_unchanged()
         if text in self._remembered:
             return self._remembered[text]
-        remote = tables[0].remote
-        columns = {c.name.lower(): c.name for table in tables for c in table.profile.columns}
-        relations = {table.name: table.remote.relation for table in tables}
-        sql = checking.translated(query, relations, columns, remote.dialect)
-        rows = self._fetch(Query(remote.connection, sql, self._timeout_s), given_up)
+        sql = translating.translated(query, tables)
+        rows = self._fetch(Query(tables[0].remote.connection, sql, self._timeout_s), given_up)
         # A large file may take a minute to give the same again.
         if tables[0].is_fixed and rows.nbytes < REMEMBERED_BYTES:
             self._remembered = dict([*self._remembered.items(), (text, rows)][-REMEMBERED_QUERIES:])

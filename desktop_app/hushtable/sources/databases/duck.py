@@ -18,10 +18,13 @@ _SETTINGS = {
     # It would move a TRY_CAST into the CSV reader, where a misfit is an error.
     "disabled_optimizers": "type_pushdown",
 }  # fmt: skip
+# It reads rows in their order.
+PLACE = "row_number() OVER ()"
 _TYPES = {
     r"BOOLEAN": ("boolean", "{}"),
     r"U?(TINY|SMALL|BIG)?INT(EGER)?": ("whole", "{}"),
-    r"DOUBLE|FLOAT|DECIMAL.*|U?HUGEINT": ("number", "CAST({} AS DOUBLE)"),
+    r"DOUBLE|FLOAT": ("number", "CASE WHEN isfinite({0}) THEN CAST({0} AS DOUBLE) END"),
+    r"DECIMAL.*|U?HUGEINT": ("number", "CAST({} AS DOUBLE)"),
     r"DATE|TIMESTAMP.*": ("date", "CAST({} AS TIMESTAMP)"),
     r"TIME": ("time", "{}"),
     r".*": ("text", "CAST({} AS VARCHAR)"),
@@ -81,7 +84,8 @@ class Duck:
         for name, own in zip(empty.columns, empty.types, strict=True):
             kinds[name], cast = next(v for k, v in _TYPES.items() if re.fullmatch(k, str(own)))
             shown.append(f"{cast.format(self.quoted(name))} AS {self.quoted(name)}")
-        return Relation(title, f"SELECT {', '.join(shown)} FROM {source}", kinds, (), description)
+        select = f"SELECT {', '.join(shown)} FROM {source}"
+        return Relation(title, select, kinds, description=description, place=PLACE)
 
 
 def unglobbed(file: str) -> str:

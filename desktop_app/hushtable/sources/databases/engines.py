@@ -10,7 +10,10 @@ from hushtable.sources.wire import Connection, ForeignKey
 
 @dataclass(frozen=True)
 class Relation:
-    """`select` gives the table's columns in the app's own types, which `kinds` names."""
+    """`select` gives the table's columns in the app's own types, which `kinds` names.
+
+    `place` is SQL that sorts its rows into their own order, if they have one.
+    """
 
     title: str
     select: str
@@ -19,6 +22,7 @@ class Relation:
     description: str = ""
     units: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    place: str = ""
 
 
 class Engine(Protocol):

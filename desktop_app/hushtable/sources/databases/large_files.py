@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from hushtable.sources.databases.duck import Duck, text_literal, unglobbed
+from hushtable.sources.databases.duck import PLACE, Duck, text_literal, unglobbed
 from hushtable.sources.databases.engines import Relation
 from hushtable.sources.options import ImportOptions, QueryError
 from hushtable.sources.profile import type_of
@@ -95,7 +95,9 @@ def large_relation(duck: Duck, file: Path, options: ImportOptions) -> Relation:
         shown.append(f"{cell} AS {duck.quoted(name)}")
     select = f"SELECT {', '.join(shown)} FROM {layout.reading(plain)}"
     _refuse_totals(file, layout)
-    return Relation(file.stem, select, kinds, units=typed.units, notes=(*typed.notes, *notes))
+    return Relation(
+        file.stem, select, kinds, units=typed.units, notes=(*typed.notes, *notes), place=PLACE
+    )
 
 
 def _layout(file: Path, start: bytes, options: ImportOptions) -> tuple[_Layout, ReadTable]:

@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from hushtable.sources.databases.engines import Engine, Relation, connect
+from hushtable.sources.databases.sqlite import as_held
 from hushtable.sources.databases.surveying import SURVEY_TIMEOUT_S, first_rows, survey
 from hushtable.sources.options import ImportOptions, QueryError
 from hushtable.sources.reading.profiling import profile
@@ -90,9 +89,9 @@ def _loaded(engine: Engine, relation: Relation, options: ImportOptions) -> tuple
 
 def _left(engine: Engine, relation: Relation, connection: Connection) -> tuple[pa.Table, Found]:
     if engine.dialect == "sqlite":
-        relation = _as_held(engine, relation)
+        relation = as_held(engine, relation)
     found = survey(engine, relation)
-    remote = Remote(connection, engine.dialect, relation.select, found.values)
+    remote = Remote(connection, engine.dialect, relation.select, found.values, relation.place)
     sheet = None if connection.kind == "large file" else relation.title
     return found.preview, Found(
         relation.title,
@@ -103,20 +102,3 @@ def _left(engine: Engine, relation: Relation, connection: Connection) -> tuple[p
         relation.keys,
         relation.description,
     )
-
-
-def _as_held(engine: Engine, relation: Relation) -> Relation:
-    """A SQLite column's kind is that of what it holds: dates, for one, are text."""
-    rows = engine.fetch(f"{relation.select} LIMIT 1000", 1000, SURVEY_TIMEOUT_S)
-    kinds, shown = dict(relation.kinds), []
-    for name, cells in zip(relation.kinds, rows.columns, strict=True):
-        column = cell = engine.quoted(name)
-        if pa.types.is_string(cells.type):
-            dated = pc.all(pc.match_substring_regex(cells, r"^\d{4}-\d\d-\d\d($|[ T]\d)")).as_py()
-            kinds[name] = "date" if dated else "text"
-            cell = f"DATETIME({column})" if dated else f"CAST({column} AS TEXT)"
-        elif cells.null_count < len(cells) and kinds[name] not in ("boolean", "number"):
-            kinds[name] = "whole" if pa.types.is_integer(cells.type) else "number"
-        shown.append(f"{cell} AS {column}")
-    select = f"SELECT {', '.join(shown)} FROM ({relation.select})"
-    return replace(relation, select=select, kinds=kinds)

@@ -4,7 +4,6 @@ import contextlib
 import datetime as dt
 import os
 import re
-import sqlite3
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
@@ -14,6 +13,7 @@ import pyarrow as pa
 import sqlalchemy as sa
 from sqlalchemy.engine import ObjectKind
 
+from hushtable.sources.databases import sqlite
 from hushtable.sources.databases.address import Address
 from hushtable.sources.databases.engines import Relation
 from hushtable.sources.options import QueryError
@@ -30,11 +30,13 @@ _SERVERS = {
     "mysql": ("mysql", ("SET SESSION max_execution_time = {ms}", "START TRANSACTION READ ONLY")),
     "mariadb": ("mysql", ("SET SESSION max_statement_time = {s}", "START TRANSACTION READ ONLY")),
     "trino": ("trino", ("SET SESSION query_max_run_time = '{s}s'", "START TRANSACTION READ ONLY")),
-    "sqlite": ("sqlite", ("PRAGMA query_only = ON", "PRAGMA temp_store = MEMORY")),
+    "sqlite": ("sqlite", (
+        "PRAGMA query_only = ON", "PRAGMA temp_store = MEMORY", "PRAGMA case_sensitive_like = ON",
+    )),
 }  # fmt: skip
 _CAUSES = {
     r"password|authentication|access denied": "The database refused that user name or password.",
-    r"(?<!un)lock": "The database is locked by another program. Try again when that has finished.",
+    r"\block(ed|\b)": "The database is locked by another program. Try again when that has finished.",
     r"statement timeout|execution time": "The query took too long, and the database stopped it.",
     r"connection refused|timeout expired|timed out|resolve|translate host|unreachable":
         "The database server did not accept the connection. Check its address, and that it is running.",
@@ -50,9 +52,10 @@ class Server:
             file = Path(os.fsdecode(connection.files[0]))
             self._engine = sa.create_engine(
                 "sqlite://",
-                creator=lambda: sqlite3.connect(_read_only_uri(file), LOCK_TIMEOUT_S, uri=True),
+                creator=lambda: sqlite.connected(file, LOCK_TIMEOUT_S),
                 poolclass=sa.NullPool,
             )
+            sa.event.listen(self._engine, "connect", sqlite.add_functions)
         else:
             self._engine = _engine_for(Address(connection.url).parsed())
         self.dialect, self._guards = _SERVERS[self._engine.name]
@@ -82,9 +85,8 @@ class Server:
         keys, comments = catalogue.get_multi_foreign_keys(schema), {}
         if self._engine.dialect.supports_comments:
             comments = catalogue.get_multi_table_comment(schema, kind=ObjectKind.ANY)
-        for table, columns in sorted(
-            catalogue.get_multi_columns(schema, kind=ObjectKind.ANY).items()
-        ):
+        tables = catalogue.get_multi_pk_constraint(schema)
+        for table, columns in sorted(self._columns(catalogue, schema)):
             parts = [part for part in table if part]
             typed = {c["name"]: self._typed(self.quoted(c["name"]), c["type"]) for c in columns}
             shown = ", ".join(f"{sql} AS {self.quoted(name)}" for name, (_, sql) in typed.items())
@@ -104,7 +106,33 @@ class Server:
                     if len(key["referred_columns"]) == 1
                 ),
                 "\n".join(filter(None, remarks)),
+                place=self._place(catalogue, table[1], tables.get(table)),
             )
+
+    def _columns(self, catalogue: sa.Inspector, schema: str | None) -> Iterator[tuple[Any, Any]]:
+        if self.dialect != "sqlite":
+            yield from catalogue.get_multi_columns(schema, kind=ObjectKind.ANY).items()
+            return
+        for name in (*catalogue.get_table_names(), *catalogue.get_view_names()):
+            try:
+                yield (None, name), catalogue.get_columns(name)
+            except sa.exc.OperationalError as error:
+                # A view of a table that is gone, or a table that needs an extension.
+                if "no such" not in str(error.orig):
+                    raise
+                yield (None, name), []
+
+    def _place(self, catalogue: sa.Inspector, name: str, key: Any) -> str:
+        """The order of the primary key, or else that of storage. A view has no `key`."""
+        if key is None:
+            return ""
+        parts = [f"{self.quoted(name)}.{self.quoted(part)}" for part in key["constrained_columns"]]
+        if self.dialect == "sqlite":
+            if catalogue.get_table_options(name).get("sqlite_with_rowid", True):
+                return "_rowid_"
+        elif self.dialect == "postgres" and len(parts) != 1:
+            return f"ROW({', '.join(parts)})" if parts else "ctid"
+        return parts[0] if len(parts) == 1 else ""
 
     def _typed(self, column: str, own: Any) -> tuple[str, str]:
         """Its kind, and SQL that gives it as that."""
@@ -113,9 +141,12 @@ class Server:
         if isinstance(own, sa.Integer):
             return "whole", column
         if isinstance(own, sa.Numeric | sa.Float):
-            # PostgreSQL adds up a column of REAL to six digits only.
-            short = self.dialect == "postgres" and isinstance(own, sa.REAL)
-            return "number", f"CAST({column} AS NUMERIC)" if short else column
+            if self.dialect != "postgres":
+                return "number", column
+            # It adds up REAL to six digits only, and takes NaN for the largest of numbers.
+            if isinstance(own, sa.REAL):
+                column = f"CAST(CAST({column} AS TEXT) AS DOUBLE PRECISION)"
+            return "number", f"NULLIF({column}, 'NaN')"
         dated = isinstance(own, sa.Date | sa.DateTime)
         if self.dialect != "postgres":
             return "date" if dated else "text", column
@@ -159,14 +190,6 @@ def _engine_for(url: sa.URL) -> sa.Engine:
         return sa.create_engine(url, connect_args=options, pool_pre_ping=True)
     except (ImportError, sa.exc.NoSuchModuleError) as error:
         raise QueryError(f"The driver for {url.drivername} is not installed.") from error
-
-
-def _read_only_uri(file: Path) -> str:
-    """Even to read a database in WAL mode, SQLite would leave two files beside it."""
-    with file.open("rb") as opened:
-        logged = opened.read(20)[18:] == b"\2\2"
-    idle = logged and not file.with_name(f"{file.name}-wal").exists()
-    return f"{file.absolute().as_uri()}?mode=ro" + "&immutable=1" * idle
 
 
 def _explained(error: sa.exc.DBAPIError, connected: bool) -> QueryError:

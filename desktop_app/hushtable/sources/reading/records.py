@@ -1,5 +1,6 @@
 """Parquet and JSON, which name their columns and need no search for the table."""
 
+import datetime as dt
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +60,9 @@ def typed_columns(
 def flat_columns(result: pa.Table) -> pa.Table:
     """A query's result, in the types that the kernel takes."""
     columns = [
-        _plain_column("", cells, []) if not pa.types.is_integer(cells.type) else cells
+        cells
+        if pa.types.is_integer(cells.type) or cells.type == pa.float64()
+        else _plain_column("", cells, [])
         for cells in result.columns
     ]
     return pa.table(columns, names=unique_names(result.column_names, []))
@@ -74,6 +77,12 @@ def _plain_column(name: str, column: Texts, notes: list[str]) -> Texts:
         column = pc.local_timestamp(column)
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         return column.cast(pa.timestamp("us"), safe=False)
+    if pa.types.is_interval(kind):
+        spans = (
+            span and dt.timedelta(30 * span.months + span.days, 0, span.nanoseconds // 1000)
+            for span in column.to_pylist()
+        )
+        return pa.chunked_array([list(spans)], pa.duration("us"))
     if pa.types.is_time(kind) or pa.types.is_duration(kind):
         return column.cast((pa.time64 if pa.types.is_time(kind) else pa.duration)("us"), safe=False)
     if pa.types.is_floating(kind) or pa.types.is_decimal(kind):

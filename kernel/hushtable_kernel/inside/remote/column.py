@@ -1,6 +1,6 @@
 """A column of a table that stays in its database: as much of `pd.Series` as SQL can do exactly."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -32,6 +32,14 @@ class Winner:
 
     rows: Rows
 
+    def __str__(self) -> str:
+        raise NoSqlError("Giving a row's number")
+
+
+def _same_rows(one: Rows, other: Rows) -> None:
+    if one.lacking(other) or other.lacking(one):
+        raise NoSqlError("Lining up two different selections of rows")
+
 
 def _comparing(sign: str) -> Callable[["Column", Any], "Column"]:
     return lambda self, other: self.giving(operations.compared(self.cell, sign, self.beside(other)))
@@ -39,12 +47,18 @@ def _comparing(sign: str) -> Callable[["Column", Any], "Column"]:
 
 def _combining(sign: str, reflected: bool = False) -> Callable[["Column", Any], "Column"]:
     def combine(self: "Column", other: Any) -> "Column":
-        operand = self.beside(other)
-        pair = (self.cell, operand if isinstance(operand, Expression) else literal(operand))
+        rows, lacking = self.rows, []
+        if isinstance(other, Column):
+            rows = other.rows if other.rows.lacking(rows) else rows
+            lacking = rows.lacking(self.rows) + rows.lacking(other.rows)
+            if self.rows.lacking(rows) or other.rows.lacking(rows) or sign in ("AND", "OR"):
+                _same_rows(self.rows, other.rows)
+        pair = (self.cell, other.cell if isinstance(other, Column) else literal(other))
         left, right = pair[::-1] if reflected else pair
-        # Where either side lacks a row, pandas has a gap.
-        rows = self.rows.keeping(*other.rows.where) if isinstance(other, Column) else self.rows
-        return replace(self, rows=rows, cell=operations.combined(left, sign, right))
+        cell = operations.combined(left, sign, right)
+        if lacking:  # Where one side lacks a row, pandas has a gap.
+            cell = operations.chosen(" AND ".join(lacking), cell, literal(None, cell.kind))
+        return replace(self, rows=rows, cell=cell)
 
     return combine
 
@@ -73,17 +87,21 @@ class Column:
         return replace(self, cell=cell)
 
     def beside(self, other: Any) -> Any:
-        return other.within(self.rows) if isinstance(other, Column) else other
+        if isinstance(other, Column):
+            _same_rows(self.rows, other.rows)
+        return other.cell if isinstance(other, Column) else other
 
     def within(self, rows: Rows) -> Expression:
-        if self.rows.source != rows.source:
-            raise NoSqlError("Lining up the rows of two tables without a merge")
+        if rows.lacking(self.rows):
+            raise NoSqlError("Using a column of only some of the rows")
         return self.cell
 
     def to_pandas(self, limit: int | None = None) -> "pd.Series[Any]":
-        found = self.rows.fetch({**self.labels, f"{self.name} ": self.cell}, limit=limit)
-        found = found.set_index(list(self.labels)) if self.labels else found
-        return found.iloc[:, -1].rename(self.name)
+        return self._taken(partial(self.rows.fetch, limit=limit))
+
+    def _taken(self, fetch: Callable[[dict[str, Expression]], pd.DataFrame]) -> "pd.Series[Any]":
+        found = fetch({**self.labels, f"{self.name} ": self.cell})
+        return labelled(found, len(self.labels)).iloc[:, 0].rename(self.name)
 
     def __getattr__(self, name: str) -> Any:
         if name in MEASURES:
@@ -107,6 +125,9 @@ class Column:
         return iter(self.to_pandas())
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        """NumPy pairs columns by place, and each is a query of its own."""
+        if not (self.rows.places or self.labels):
+            raise NoSqlError("Giving these rows to NumPy")
         return self.to_pandas().to_numpy(dtype)
 
     def __array_ufunc__(self, function: np.ufunc, _method: str, *inputs: Any) -> "Column":
@@ -121,8 +142,7 @@ class Column:
     def __getitem__(self, mask: Any) -> "Column":
         if not isinstance(mask, Column):
             raise NoSqlError("Picking rows by their number")
-        test = operations.as_test(mask.within(self.rows))
-        return replace(self, rows=self.rows.keeping(*mask.rows.where, test))
+        return replace(self, rows=self.rows.keeping(operations.as_test(mask.within(self.rows))))
 
     def __invert__(self) -> "Column":
         return self.giving(operations.negated(self.cell))
@@ -136,14 +156,13 @@ class Column:
     __abs__ = abs
 
     def round(self, decimals: int = 0) -> "Column":
-        scale = 10.0**decimals
-        return self.giving(Expression(f"(ROUND({(self * scale).cell.sql}) / {scale})", "number"))
+        return self.giving(operations.rounded(self.cell, decimals))
 
     def isna(self) -> "Column":
-        return self.giving(Expression(f"({self.cell.sql}) IS NULL", "test"))
+        return self.giving(Expression(f"({self.cell.filled}) IS NULL", "test"))
 
     def notna(self) -> "Column":
-        return self.giving(Expression(f"({self.cell.sql}) IS NOT NULL", "test"))
+        return self.giving(Expression(f"({self.cell.filled}) IS NOT NULL", "test"))
 
     isnull, notnull = isna, notna
 
@@ -163,12 +182,10 @@ class Column:
         return self.giving(Expression(f"{self.cell.value} IN ({inner})", "test"))
 
     def where(self, mask: "Column", other: Any = None) -> "Column":
-        rest = other.within(self.rows) if isinstance(other, Column) else literal(other)
-        test, kind = operations.as_test(mask.within(self.rows)), self.cell.kind
-        kind = "number" if (kind, rest.kind) == ("whole", "number") else kind
-        return self.giving(
-            Expression(f"CASE WHEN {test} THEN {self.cell.value} ELSE {rest.sql} END", kind)
-        )
+        kind = self.cell.kind
+        rest = other.within(self.rows) if isinstance(other, Column) else literal(other, kind)
+        test = operations.as_test(mask.within(self.rows))
+        return self.giving(operations.chosen(test, self.cell, rest))
 
     def astype(self, kind: Any) -> "Column":
         if kind in (str, "str") and self.cell.kind in ("text", "whole"):
@@ -187,13 +204,17 @@ class Column:
         return self.rows.figures(measure("quantile", self.cell, q))[0]
 
     def corr(self, other: "Column") -> Any:
-        pair = f"{self.cell.number}, {other.within(self.rows).number}"
-        return self.rows.keeping(*other.rows.where).figures(Expression(f"CORR({pair})", "number"))[
-            0
-        ]
+        both = self.rows.keeping(*self.rows.lacking(other.rows))
+        pair = f"{self.cell.number}, {other.cell.number}"
+        return both.figures(Expression(f"CORR({pair})", "number"))[0]
+
+    def groupby(self, by: Any) -> Any:
+        from hushtable_kernel.inside.remote.groups import Groups
+
+        return Groups.of(self.rows, {self.name: self.cell}, by)[self.name]
 
     def drop_duplicates(self) -> "Column":
-        rows, cells = replace(self.rows, distinct=True).nested({self.name: self.cell})
+        rows, cells = self.rows.without_repeats({self.name: self.cell})
         return Column(rows, cells[self.name], self.name)
 
     def unique(self) -> Any:
@@ -212,7 +233,10 @@ class Column:
         return replace(self, rows=self.rows.ordered([(self.cell, ascending)]))
 
     def head(self, n: int = 5) -> "pd.Series[Any]":
-        return self.to_pandas(n)
+        return self._taken(partial(self.rows.end, count=n))
+
+    def tail(self, n: int = 5) -> "pd.Series[Any]":
+        return self._taken(partial(self.rows.end, count=n, last=True))
 
     def nlargest(self, n: int = 5) -> "pd.Series[Any]":
         return self.dropna().sort_values(ascending=False).head(n)
@@ -231,32 +255,48 @@ class Column:
         return ranked.head(1).index[0] if self.labels else Winner(ranked.rows)
 
     @property
-    def iloc(self) -> "Leading":
-        return Leading(self)
+    def iloc(self) -> "Ends":
+        return Ends(self)
 
 
 @dataclass(frozen=True)
-class Leading:
-    """`iloc`, from the start only."""
+class Ends:
+    """`iloc`, counted from the start or from the end."""
 
     of: Any
 
     def __getitem__(self, key: Any) -> Any:
-        count = key.stop if isinstance(key, slice) else key + 1 if isinstance(key, int) else 0
-        if not count or count < 0:
-            raise NoSqlError("Counting rows from the end")
-        return self.of.head(count).iloc[key]
+        match key:
+            case int():
+                return (self.of.tail(-key) if key < 0 else self.of.head(key + 1)).iloc[key]
+            case slice(start=start, stop=int(stop), step=None) if stop >= 0 <= (start or 0):
+                return self.of.head(stop).iloc[key]
+            case slice(start=int(start), stop=stop, step=None) if start < 0 >= (stop or 0):
+                return self.of.tail(-start).iloc[key]
+        raise NoSqlError("Picking those rows by their number")
+
+
+def labelled(found: pd.DataFrame, count: int) -> pd.DataFrame:
+    """With its first columns as its index. Spaces kept apart those that share a name."""
+    keys = list(found.columns[:count])
+    return found.set_index(keys).rename_axis([key.rstrip() for key in keys]) if keys else found
 
 
 def per_group(rows: Rows, keys: dict[str, Expression], name: str, figure: Expression) -> Any:
     """Real pandas, unless the groups are too many: those can still be ranked and measured."""
-    rows, shown = replace(rows, order=()), {**keys, f"{name} " if name in keys else name: figure}
+    shown = keys | {apart(name, keys): figure}
     try:
-        found = rows.fetch(shown, len(keys))
+        found = rows.measured(shown, len(keys))
     except TooManyRowsError:
         grouped, cells = rows.nested(shown, len(keys))
-        return Column(grouped, cells.popitem()[1], name, cells)
-    return found.set_index(list(keys)).iloc[:, 0].rename(name).sort_index()
+        figure = cells.popitem()[1]
+        places = tuple(key.ranked for key in cells.values())
+        return Column(replace(grouped, places=places), figure, name, cells)
+    return labelled(found, len(keys)).iloc[:, 0].rename(name).sort_index()
+
+
+def apart(name: str, taken: Container[str]) -> str:
+    return apart(f"{name} ", taken) if name in taken else name
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,17 @@ from typing import Any
 
 import pandas as pd
 
-from hushtable_kernel.inside.remote.column import MEASURES, Column, Leading, Winner, per_group
+from hushtable_kernel.inside.remote import ROW
+from hushtable_kernel.inside.remote.column import MEASURES, Column, Ends, Winner
+from hushtable_kernel.inside.remote.groups import Groups as Groups
 from hushtable_kernel.inside.remote.query import (
     COUNT,
     Expression,
     NoSqlError,
     Rows,
     Run,
+    alias_of,
+    listed,
     literal,
     measure,
     quoted,
@@ -24,19 +28,23 @@ MAX_SENT_ROWS = 500
 _ON_FETCHED = {"values", "to_numpy", "to_dict", "describe", "corr", "pivot_table"}
 
 
-def _listed(keys: Any) -> list[Any]:
-    return list(keys) if isinstance(keys, list | tuple | pd.Index) else [keys]
-
-
 class Frame:
     def __init__(self, rows: Rows, cells: Mapping[str, Expression]) -> None:
         self._rows, self._cells = rows, dict(cells)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not name.startswith("_") and name in self._cells:
+            self[name] = value
+        else:
+            super().__setattr__(name, value)
 
     @classmethod
     def of(cls, name: str, shape: RemoteShape, run: Run) -> "Frame":
         table = quoted(name)
         cells = {c: Expression(f"{table}.{quoted(c)}", kind) for c, kind in shape.kinds.items()}
-        return cls(Rows(run, table, known_count=shape.rows if shape.fixed else None), cells)
+        places = (cells.pop(ROW).sql,) if ROW in cells else ()
+        count = shape.rows if shape.fixed else None
+        return cls(Rows(run, table, known_count=count, places=places, streamed=shape.fixed), cells)
 
     @classmethod
     def selected(cls, run: Run, query: str) -> "Frame | pd.DataFrame":
@@ -67,8 +75,8 @@ class Frame:
         figures = self._rows.figures(*(measure(name, cell) for cell in self._cells.values()))
         return pd.Series(figures, index=self.columns)
 
-    def sum(self, axis: int = 0) -> Any:
-        if not axis:
+    def sum(self, axis: int | str = 0) -> Any:
+        if axis not in (1, "columns"):
             return self._measure("sum")
         total = " + ".join(f"COALESCE({cell.number}, 0)" for cell in self._cells.values())
         return Column(self._rows, Expression(f"({total})", "number"), "total")
@@ -86,6 +94,10 @@ class Frame:
     def __iter__(self) -> Iterator[str]:
         return iter(self._cells)
 
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        """Without this, `pd.DataFrame(df)` would be a table of the columns' names."""
+        raise NoSqlError("Giving a whole table to NumPy or pandas")
+
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, Column):
             return Frame(Column(self._rows, COUNT, "")[key].rows, self._cells)
@@ -96,14 +108,9 @@ class Frame:
         raise NoSqlError("Picking rows by their number")
 
     def __setitem__(self, name: str, value: Any) -> None:
-        self._cells[name] = self._cell(value) if isinstance(value, Column) else literal(value)
-
-    def _cell(self, key: str | Column) -> Expression:
-        if isinstance(key, str):
-            return self._cells[key]
-        if not set(key.rows.where) <= set(self._rows.where):
-            raise NoSqlError("Using a column of only some of the rows")
-        return key.within(self._rows)
+        self._cells[name] = (
+            value.within(self._rows) if isinstance(value, Column) else literal(value)
+        )
 
     @property
     def columns(self) -> "pd.Index[str]":
@@ -115,15 +122,15 @@ class Frame:
 
     @property
     def empty(self) -> bool:
-        return self.head(1).empty
+        return replace(self._rows, order=(), places=()).fetch(self._cells, 1).empty
 
     @property
     def loc(self) -> "_Located":
         return _Located(self)
 
     @property
-    def iloc(self) -> Leading:
-        return Leading(self)
+    def iloc(self) -> Ends:
+        return Ends(self)
 
     def copy(self, deep: bool = True) -> "Frame":
         return Frame(self._rows, self._cells)
@@ -140,21 +147,23 @@ class Frame:
     isnull = isna
 
     def dropna(self, subset: Any = None) -> "Frame":
-        tests = (self[name].notna().cell.sql for name in _listed(subset or self.columns))
+        tests = (self[name].notna().cell.sql for name in listed(subset or self.columns))
         return Frame(self._rows.keeping(*tests), self._cells)
 
     def drop_duplicates(self) -> "Frame":
-        if self._rows.order:
-            raise NoSqlError("Removing repeats from sorted rows")
-        return Frame(*replace(self._rows, distinct=True).nested(self._cells))
+        return Frame(*self._rows.without_repeats(self._cells))
 
-    def sort_values(self, by: Any, ascending: Any = True) -> "Frame":
-        keys = [self._cells[name] for name in _listed(by)]
+    def sort_values(self, by: Any, ascending: Any = True, kind: str = "") -> "Frame":
+        """Every `kind` of sort is stable."""
+        keys = [self._cells[name] for name in listed(by)]
         ups = ascending if isinstance(ascending, list) else [ascending] * len(keys)
         return Frame(self._rows.ordered(zip(keys, ups, strict=True)), self._cells)
 
     def head(self, n: int = 5) -> pd.DataFrame:
-        return self.to_pandas(n)
+        return self._rows.end(self._cells, n)
+
+    def tail(self, n: int = 5) -> pd.DataFrame:
+        return self._rows.end(self._cells, n, last=True)
 
     def nlargest(self, n: int, columns: Any) -> pd.DataFrame:
         return self.sort_values(columns, ascending=False).head(n)
@@ -162,11 +171,8 @@ class Frame:
     def nsmallest(self, n: int, columns: Any) -> pd.DataFrame:
         return self.sort_values(columns).head(n)
 
-    def groupby(self, by: Any) -> "Groups":
-        keys = {k if isinstance(k, str) else k.name: self._cell(k) for k in _listed(by)}
-        filled = (f"({key.sql}) IS NOT NULL" for key in keys.values())
-        rest = {name: cell for name, cell in self._cells.items() if name not in keys}
-        return Groups(replace(self._rows.keeping(*filled), order=()), keys, self._cells, rest)
+    def groupby(self, by: Any) -> Groups:
+        return Groups.of(self._rows, self._cells, by)
 
     def merge(
         self, right: Any, how: str = "inner", on: Any = None, left_on: Any = None,
@@ -183,7 +189,7 @@ class Frame:
             other = Frame(*other._rows.nested(other._cells))
         shared = [name for name in left._cells if name in other._cells]
         pairs = list(
-            zip(_listed(on or left_on or shared), _listed(on or right_on or shared), strict=True)
+            zip(listed(on or left_on or shared), listed(on or right_on or shared), strict=True)
         )
         match = " AND ".join(f"{left._cells[a].value} = {other._cells[b].value}" for a, b in pairs)
         merged = {a for a, b in pairs if a == b}
@@ -194,7 +200,10 @@ class Frame:
             if name not in merged or side is left or how == "right"
         }
         source = f"{left._rows.source} {how.upper()} JOIN {other._rows.source} ON {match}"
-        return Frame(replace(left._rows, source=source, known_count=None), cells)
+        # pandas keeps the order of the leading side.
+        first, second = (other._rows, left._rows) if how == "right" else (left._rows, other._rows)
+        places = first.places and (*first.places, *second.places)
+        return Frame(Rows(first.run, source, left._rows.where, first.order, places=places), cells)
 
     def _sent(self, small: pd.DataFrame) -> "Frame":
         """A loaded table, written into the query so that the database can match against it."""
@@ -206,7 +215,7 @@ class Frame:
             + ", ".join(f"{column[row].sql} AS {quoted(c)}" for c, column in cells.items())
             for row in range(len(small))
         )
-        alias = f"s{len(rows)}"
+        alias = alias_of(rows)
         kinds = {c: next((e.kind for e in column if e.kind), "text") for c, column in cells.items()}
         return Frame(
             Rows(self._rows.run, f"({rows}) AS {alias}"),
@@ -232,54 +241,3 @@ class _Located:
             return (best if columns is None else best[columns]).iloc[0]
         chosen = self.frame if isinstance(rows, slice) and rows == slice(None) else self.frame[rows]
         return chosen if columns is None else chosen[columns]
-
-
-@dataclass(frozen=True)
-class Groups:
-    """`chosen` are the columns to measure: `lone` if one was named without a list."""
-
-    rows: Rows
-    keys: dict[str, Expression]
-    cells: dict[str, Expression]
-    chosen: dict[str, Expression]
-    lone: bool = False
-
-    def __getitem__(self, names: Any) -> "Groups":
-        chosen = {name: self.cells[name] for name in _listed(names)}
-        return replace(self, chosen=chosen, lone=isinstance(names, str))
-
-    def __getattr__(self, name: str) -> Any:
-        if name in MEASURES:
-            return partial(self._measure, name)
-        raise AttributeError(name) if name.startswith("_") else NoSqlError(f"groupby().{name}")
-
-    def _measure(self, how: str, min_count: int = 0) -> Any:
-        figures = {c: measure(how, cell, min_count=min_count) for c, cell in self.chosen.items()}
-        if self.lone:
-            return per_group(self.rows, self.keys, *figures.popitem())
-        return self._table(figures)
-
-    def size(self) -> Any:
-        return per_group(self.rows, self.keys, "count", COUNT)
-
-    def describe(self) -> pd.DataFrame:
-        (cell,) = self.chosen.values()
-        ends = {how: measure(how, cell) for how in ("count", "mean", "std", "min")}
-        quartiles = {f"{n}%": measure("quantile", cell, n / 100) for n in (25, 50, 75)}
-        return self._table(ends | quartiles | {"max": measure("max", cell)})
-
-    def agg(self, how: Any = None, **named: tuple[str, str]) -> Any:
-        if isinstance(how, str):
-            return self.size() if how == "size" else self._measure(how)
-        if isinstance(how, list) and self.lone:
-            named = {each: (next(iter(self.chosen)), each) for each in how}
-        elif isinstance(how, dict):
-            named = {name: (name, each) for name, each in how.items()}
-        if not named or not all(isinstance(each, str) for _, each in named.values()):
-            raise NoSqlError("That aggregation")
-        return self._table({name: measure(f, self.cells[c]) for name, (c, f) in named.items()})
-
-    def _table(self, figures: dict[str, Expression]) -> pd.DataFrame:
-        shown = {f"{name} " if name in self.keys else name: e for name, e in figures.items()}
-        found = self.rows.fetch(self.keys | shown, len(self.keys)).set_index(list(self.keys))
-        return found.set_axis(list(figures), axis=1).sort_index()

@@ -25,6 +25,8 @@ def compared(left: Expression, sign: str, other: Any) -> Expression:
     right = other if isinstance(other, Expression) else literal(other, left.kind)
     if _family(left) != _family(right):
         raise TypeError(f"Invalid comparison between {left.kind} and {right.kind}")
+    if left.kind == "text" and sign not in ("=", "<>"):
+        return Expression(f"{left.ranked} {sign} {right.sql}", "test")
     sides = [f"({side.value})" if side.kind == "test" else side.value for side in (left, right)]
     if sign == "<>":
         return negated(Expression(" = ".join(sides), "test"))
@@ -43,6 +45,22 @@ def as_test(expression: Expression) -> str:
 
 def negated(test: Expression) -> Expression:
     return Expression(f"({as_test(test)}) IS NOT TRUE", "test")
+
+
+def chosen(test: str, cell: Expression, rest: Expression) -> Expression:
+    if _family(cell) != _family(rest):
+        raise NoSqlError(f"Mixing {cell.kind} and {rest.kind} in a column")
+    kind = "number" if "number" in (cell.kind, rest.kind) else cell.kind
+    sql = f"CASE WHEN {test} THEN {cell.value} ELSE {rest.value} END"
+    return Expression(sql, "boolean" if kind == "test" else kind, cell.frequency)
+
+
+def rounded(cell: Expression, decimals: int) -> Expression:
+    """pandas rounds a half to the even number, and most databases away from zero."""
+    scale = f"CAST({10.0**decimals} AS DOUBLE PRECISION)"
+    x = f"({cell.number} * {scale})"
+    near = f"CASE WHEN {x} - FLOOR({x}) = 0.5 THEN 2 * ROUND({x} / 2) ELSE ROUND({x}) END"
+    return Expression(f"({near} / {scale})", "whole" if cell.kind == "whole" else "number")
 
 
 def any_of(tests: Iterable[str]) -> Expression:
@@ -73,7 +91,13 @@ def combined(left: Expression, sign: str, right: Expression) -> Expression:
     a, b, kind = left.number, right.number, "number" if "number" in kinds else "whole"
     if sign in ("/", "//"):
         ratio = f"(CAST({a} AS DOUBLE PRECISION) / NULLIF({b}, 0))"
+        if not re.fullmatch(r"[\d.]*[1-9][\d.]*", b):
+            # A gap here would be left out of a mean or a count without a word.
+            endless = f"NULLIF({a}, 0) * CAST('Infinity' AS DOUBLE PRECISION)"
+            ratio, kind = f"(CASE WHEN {b} = 0 THEN {endless} ELSE {ratio} END)", "number"
         return Expression(ratio, "number") if sign == "/" else Expression(f"FLOOR{ratio}", kind)
+    if sign == "+" and kinds <= {"test", "boolean"}:
+        return combined(left, "OR", right)
     if sign == "**":
         return Expression(f"POWER({a}, {b})", "number")
     # A product of two ordinary whole numbers soon passes 32 bits.

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+import zlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hushtable_kernel.inside.remote import ROW
 from hushtable_kernel.wire import MAX_FETCHED_ROWS
 
 Run = Callable[[str], pd.DataFrame]
@@ -18,6 +20,11 @@ NUMBERS = ("whole", "number")
 class NoSqlError(Exception):
     def __init__(self, what: str) -> None:
         super().__init__(f"{what} cannot be done in the database. Use sql('SELECT ...').")
+
+
+class NoOrderError(Exception):
+    def __init__(self) -> None:
+        super().__init__("these rows have no order of their own in the database. Sort them first.")
 
 
 class TooManyRowsError(Exception):
@@ -50,6 +57,16 @@ class Expression:
         return f"DATE_TRUNC('{units[self.frequency]}', {self.sql})"
 
     @property
+    def filled(self) -> str:
+        """NULL exactly where pandas has a gap. A test has none."""
+        return self.value if self.kind == "test" else self.sql
+
+    @property
+    def ranked(self) -> str:
+        """pandas sorts text by code point, and a server by the rules of its language."""
+        return f'({self.sql}) COLLATE "C"' if self.kind == "text" else self.value
+
+    @property
     def number(self) -> str:
         if self.kind == "test":
             return f"CASE WHEN {self.sql} THEN 1 ELSE 0 END"
@@ -73,7 +90,11 @@ class Expression:
 
 @dataclass(frozen=True)
 class Rows:
-    """`source` is what follows FROM. `order` holds each key, and whether it ascends."""
+    """`source` is what follows FROM. `order` holds each key, and whether it ascends.
+
+    `places` sort the rows into their own order, which settles ties. Rows that are `streamed` come
+    in that order unasked, and sorting a large file for its first rows would read all of it.
+    """
 
     run: Run
     source: str
@@ -81,13 +102,21 @@ class Rows:
     order: tuple[tuple[str, bool], ...] = ()
     distinct: bool = False
     known_count: int | None = None
+    places: tuple[str, ...] = ()
+    streamed: bool = False
 
     def keeping(self, *tests: str) -> "Rows":
         fresh = [test for test in tests if test not in self.where]
         return replace(self, where=(*self.where, *fresh), known_count=None) if fresh else self
 
     def ordered(self, keys: Iterable[tuple[Expression, bool]]) -> "Rows":
-        return replace(self, order=(*((key.value, up) for key, up in keys), *self.order))
+        return replace(self, order=(*((key.ranked, up) for key, up in keys), *self.order))
+
+    def lacking(self, other: "Rows") -> list[str]:
+        """The tests that the other rows passed, and these need not."""
+        if self.source != other.source:
+            raise NoSqlError("Lining up the rows of two tables without a merge")
+        return [test for test in other.where if test not in self.where]
 
     def select(self, shown: Mapping[str, Expression], groups: int = 0) -> str:
         """The first `groups` of what is shown are grouped by."""
@@ -102,46 +131,83 @@ class Rows:
             + f" GROUP BY {keys}" * bool(groups)
         )
 
-    def fetch(
-        self, shown: Mapping[str, Expression], groups: int = 0, limit: int | None = None
-    ) -> pd.DataFrame:
-        query = self.select(shown, groups)
-        if self.order:
-            keys = (f"{key} {'ASC' if up else 'DESC'} NULLS LAST" for key, up in self.order)
-            query += f" ORDER BY {', '.join(keys)}"
-        found = self.run(query + f" LIMIT {limit}" * (limit is not None))
+    def fetch(self, shown: Mapping[str, Expression], limit: int | None = None) -> pd.DataFrame:
+        """With a negative `limit`, the last rows."""
+        back = limit is not None and limit < 0
+        unasked = self.streamed and not (self.order or back or "SELECT" in "".join(self.where))
+        keys = [
+            f"{key} {'ASC' if up != back else 'DESC'} NULLS {'FIRST' if back else 'LAST'}"
+            for key, up in self.order
+        ] + [place + " DESC" * back for place in self.places if not unasked]
+        query = self.select(shown) + f" ORDER BY {', '.join(keys)}" * bool(keys)
+        found = self._typed(query if limit is None else f"{query} LIMIT {abs(limit)}", shown)
+        return found.iloc[::-1].reset_index(drop=True) if back else found
+
+    def end(self, shown: Mapping[str, Expression], count: int, last: bool = False) -> pd.DataFrame:
+        """The first or the last rows. Rows without an order have no ends, unless they are one."""
+        if count < 0:
+            raise NoSqlError("Leaving out a number of rows")
+        if self.order or self.places:
+            return self.fetch(shown, -count if last else count)
+        if len(found := self.fetch(shown, 2)) > 1:
+            raise NoOrderError
+        return found.head(count)
+
+    def measured(self, shown: Mapping[str, Expression], groups: int = 0) -> pd.DataFrame:
+        return self._typed(self.select(shown, groups), shown)
+
+    def _typed(self, query: str, shown: Mapping[str, Expression]) -> pd.DataFrame:
+        found = self.run(query)
         return pd.DataFrame(
             {name: e.typed(found.iloc[:, place]) for place, (name, e) in enumerate(shown.items())}
         )
 
     def figures(self, *measures: Expression) -> list[Any]:
         shown = {f"figure {place + 1}": measure for place, measure in enumerate(measures)}
-        return [cells.iloc[0] for _, cells in replace(self, order=()).fetch(shown).items()]
+        return [cells.iloc[0] for _, cells in self.measured(shown).items()]
 
     def count(self) -> int:
         return self.known_count or int(self.figures(COUNT)[0])
 
+    def without_repeats(
+        self, shown: Mapping[str, Expression]
+    ) -> tuple["Rows", dict[str, Expression]]:
+        if self.order:
+            raise NoSqlError("Removing repeats from sorted rows")
+        return replace(self, distinct=True).nested(shown)
+
     def nested(
         self, shown: Mapping[str, Expression], groups: int = 0
     ) -> tuple["Rows", dict[str, Expression]]:
-        """This query as the source of another."""
-        query = self.select(shown, groups)
-        # The same query gets the same name in every run, and a longer one another.
-        alias = f"t{len(query)}"
+        """This query as the source of another. It loses any sorting."""
+        kept = () if groups or self.distinct or self.order else self.places
+        places = {f"{ROW} {n}": Expression(place, "") for n, place in enumerate(kept, 1)}
+        query = self.select({**shown, **places}, groups)
+        alias = alias_of(query)
         columns = {
             name: Expression(
                 f"{alias}.{quoted(name)}", "boolean" if e.kind == "test" else e.kind, e.frequency
             )
             for name, e in shown.items()
         }
-        return Rows(self.run, f"({query}) AS {alias}"), columns
+        inner = tuple(f"{alias}.{quoted(name)}" for name in places)
+        return Rows(self.run, f"({query}) AS {alias}", places=inner), columns
 
 
 COUNT = Expression("COUNT(*)", "whole")
 
 
+def listed(keys: Any) -> list[Any]:
+    return list(keys) if isinstance(keys, list | tuple | pd.Index) else [keys]
+
+
 def quoted(name: object) -> str:
     return '"' + str(name).replace('"', '""') + '"'
+
+
+def alias_of(query: str) -> str:
+    """The same in every run."""
+    return f"t{zlib.crc32(query.encode()):x}"
 
 
 def literal(value: Any, beside: str = "") -> Expression:
@@ -172,8 +238,8 @@ def measure(name: str, of: Expression, share: float = 0.5, min_count: int = 0) -
         case "count" | "nunique":
             return Expression(f"COUNT({'DISTINCT ' * (name == 'nunique')}{of.value})", "whole")
         case "min" | "max" if of.kind not in ("test", "boolean"):
-            return replace(of, sql=f"{name.upper()}({of.sql})")
-        case "sum":
+            return replace(of, sql=f"{name.upper()}({of.ranked if of.kind == 'text' else of.sql})")
+        case "sum" if min_count <= 1:
             total = f"SUM({of.number})" if min_count else f"COALESCE(SUM({of.number}), 0)"
             return Expression(total, of.kind if of.kind in ("number", "seconds") else "whole")
         case "mean" | "std" | "var":
