@@ -65,6 +65,23 @@ def test_a_note_leads_to_its_table(clinic):
     assert answer.reading.endswith("in log_7: all 2 rows.")
 
 
+def test_a_table_that_fits_as_well_is_named_and_can_be_chosen(workspace):
+    opened(
+        workspace,
+        pupils={"Form": list("ab"), "Age": [8, 10]},
+        teachers={"Subject": ["Art", "Music"], "Age": [30, 50]},
+    )
+    mean = "answer = df['Age'].mean()"
+    answer = answer_to(workspace, "What is the average age?", mean)
+    assert (answer.value, answer.status) == (9, "unsure")
+    ((name, reworded),) = answer.alternatives
+    answer = answer_to(workspace, reworded, mean)
+    assert (name, answer.value, answer.status) == ("teachers", 40, "answered")
+    # The table that was last asked about settles the tie.
+    answer = answer_to(workspace, "What is the highest age?", "answer = df['Age'].max()")
+    assert (answer.value, answer.status) == (50, "answered")
+
+
 @pytest.fixture
 def price_lists(workspace):
     opened(

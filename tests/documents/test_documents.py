@@ -26,7 +26,6 @@ def test_the_right_page_is_cited_with_a_table_open_too(desk, reference_model):
     answers = [answer_to(desk, question) for _, question in FACTS]
     cited = [answer.citations[0].page if answer.citations else None for answer in answers]
     missed = [q for (_, q), got, page in zip(FACTS, cited, pages()[1], strict=True) if got != page]
-    print(len(FACTS) - len(missed), missed, sum(a.status == "answered" for a in answers))
     assert len(missed) <= 3
 
 
@@ -35,6 +34,31 @@ def test_the_answer_is_the_documents_own_sentence(desk, tmp_path):
     assert answer.text == f"“{FACTS[7][0]}” (Annual report.pdf, page {pages()[1][7]})"
     saved = file_format.decode(file_format.encode(saving.snapshot(desk, tmp_path)), "saved")
     assert saved.answers[0].citations == answer.citations
+
+
+BRANCHES = """# {town} branch
+
+Trade was steady, and the team kept its mind on service. {routine}
+
+## Premises
+
+The lease runs until {year}. The building was painted in spring. It has {year} square feet.
+"""
+
+
+@pytest.mark.parametrize(("question", "quote"), [
+    ("How long does the lease run in Hull?", "The lease runs until 2032."),
+    ("How many square feet has the Hull branch?", "The building was painted in spring. It has 2032 square feet."),
+])  # fmt: skip
+def test_a_heading_says_what_the_sentences_under_it_are_about(workspace, tmp_path, question, quote):
+    routine = "Costs were reviewed in the light of demand. " * 20
+    towns = enumerate(("Leeds", "York", "Hull", "Bath"), 2030)
+    text = "".join(BRANCHES.format(town=town, year=year, routine=routine) for year, town in towns)
+    (file := tmp_path / "branches.md").write_text(text)
+    workspace.set_tables(open_files(file))
+    answer = answer_to(workspace, question, TOTAL)
+    assert answer.text == f"“{quote}” (branches.md, page 1, under “Hull branch”)"
+    assert answer_to(workspace, "What rent does Hull pay?", TOTAL).status != "answered"
 
 
 def test_a_question_for_the_table_goes_to_the_table(desk):

@@ -11,7 +11,8 @@ from functools import cached_property
 from hushtable.analyst import charting, errands
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.documents import quoting
-from hushtable.analyst.documents.passages import Hit, index_of
+from hushtable.analyst.documents.index import index_of
+from hushtable.analyst.documents.passages import Hit
 from hushtable.analyst.documents.reranking import reranked
 from hushtable.analyst.guidance import Guidance
 from hushtable.analyst.judging import declining
@@ -170,10 +171,11 @@ class Analyst:
     def _link(self, question: str, before: Answer | None, today: dt.date) -> Brief:
         question, details = condensed(question) if self.guidance.close else (question, ())
         notes = [*self.notes, *quoting.glossary(self.documents, self.sources)]
-        view = choose_view(question, split(question), self.sources, notes)
+        context = before.context if before else None
+        recent = context.brief.view.sources if context else ()
+        view = choose_view(question, split(question), self.sources, notes, recent)
         brief = link(question, view, today, notes)
         brief = replace(brief, notes=brief.notes + details)
-        context = before.context if before else None
         if not (
             before and context and all(table in self.sources for table in context.brief.view.tables)
         ):
@@ -183,7 +185,7 @@ class Analyst:
         if len(self.sources) > 1:
             # The earlier question has its say in which tables are meant.
             both = f"{question}\n{context.brief.question}"
-            view = replace(choose_view(both, split(both), self.sources, notes), offers=())
+            view = replace(choose_view(both, split(both), self.sources, notes, recent), offers=())
             brief = link(question, view, today, notes)
         return follow_ups.carried(
             brief, context.brief, context.code, context.computed, before.value

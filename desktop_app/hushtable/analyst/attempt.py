@@ -48,7 +48,7 @@ class Attempt:
 
     @cached_property
     def literals(self) -> list[object]:
-        if 'sql("' in self.written:
+        if _queries(self.written):
             ends = (end for rows in find(Computation, self.computed) for end in rows.kept or ())
             return [*columns(self.computed), *constants(self.computed), *ends]
         return [node.value for node in _nodes(self.written) if isinstance(node, ast.Constant)]
@@ -85,7 +85,7 @@ class Desk:
 
     def attempt(self, brief: Brief, written: str, logprob: float = 0) -> Attempt:
         offers = used_offers(brief.offers, written)
-        setup = brief.view.setup * (bool(offers) or not written.startswith("answer = sql("))
+        setup = brief.view.setup * (bool(offers) or not _queries(written))
         code = _imports(written) + setup + "".join(offer.line for offer in offers) + written
         return Attempt(written, code, offers, self.run(code), self.read(code), logprob)
 
@@ -100,6 +100,12 @@ def used_offers(offers: Sequence[Offer], code: str) -> tuple[Offer, ...]:
 
 def assigned(code: str) -> set[str]:
     return {n.id for n in _nodes(code) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+
+
+def _queries(code: str) -> bool:
+    """Whether it is SQL, which needs no `df`."""
+    names = {node.id for node in _nodes(code) if isinstance(node, ast.Name)}
+    return "sql" in names and ("df" not in names or "df" in assigned(code))
 
 
 def _imports(code: str) -> str:

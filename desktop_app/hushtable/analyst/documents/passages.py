@@ -2,16 +2,18 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
+from hushtable.analyst.documents.index import Index, Passage, index_of
 from hushtable.analyst.linking.words import IN_PROSE, SYNONYMS, Word, is_akin, stems
 from hushtable.sources.source import Document
 
 SHORTLIST = 150
+# So many sentences of one passage may be put to the model.
+QUOTES = 2
 # What a word counts for that only means the same, and one that the documents lack.
 SYNONYM = 0.7
 UNKNOWN = 0.4
@@ -30,37 +32,20 @@ _SATURATION, _LENGTH = 0.7, 0.5
 class Hit:
     """`sentence` is the best of the passage; `found` the question's words that the passage has.
 
-    `cover` is their share of all its words, with rare ones counting for more.
+    `cover` is their share of all its words, with rare ones counting for more. It is not `told`
+    if only its headings have any.
     """
 
     document: Document
-    page: int
-    passage: str
+    passage: Passage
     sentence: str
     score: float
     cover: float
     found: frozenset[Word]
+    told: bool
 
 
-class _Index:
-    def __init__(self, document: Document) -> None:
-        self.pages, self.texts = (column.to_pylist() for column in document.rows.arrow.columns)
-        self.counts: dict[str, dict[int, int]] = defaultdict(dict)
-        self.lengths = []
-        for place, text in enumerate(self.texts):
-            self.lengths.append(len(words := stems(text)))
-            for word, count in Counter(words).items():
-                self.counts[word][place] = count
-
-
-_indexes: WeakKeyDictionary[Document, _Index] = WeakKeyDictionary()
 Forms = dict[str, float]
-
-
-def index_of(document: Document) -> _Index:
-    if document not in _indexes:
-        _indexes[document] = _Index(document)
-    return _indexes[document]
 
 
 def search(words: Iterable[Word], documents: Sequence[Document]) -> list[Hit]:
@@ -79,26 +64,37 @@ def search(words: Iterable[Word], documents: Sequence[Document]) -> list[Hit]:
     for document, index in indexes.items():
         scores = _scores(index, wanted.values())
         for place in sorted(scores, key=scores.__getitem__, reverse=True)[:SHORTLIST]:
-            text = index.texts[place]
-            sentence = max(
-                text.splitlines(), key=lambda s: _weight(s, wanted) + min(len(s), 80) / 1e3
-            )
-            held = set(stems(text))
+            passage = index.passages[place]
+            held = set(stems(" ".join([*passage.headings, passage.text])))
             found = frozenset(word for word, forms in wanted.items() if held & forms.keys())
             cover = sum(worth[word] for word in found) / whole
             # Words that stand in one sentence say more than the same words apart.
-            score = scores[place] / 2 + _weight(sentence, wanted)
-            hits.append(Hit(document, index.pages[place], text, sentence, score, cover, found))
+            hits += (
+                Hit(document, passage, quote, scores[place] / 2 + weight, cover, found, told)
+                for quote, weight, told in _best_quotes(passage, wanted)
+            )
     return sorted(hits, key=lambda hit: -hit.score)
 
 
-def _rarity(form: str, indexes: Sequence[_Index]) -> float:
-    total = sum(len(index.texts) for index in indexes)
+def _best_quotes(passage: Passage, wanted: dict[Word, Forms]) -> list[tuple[str, float, bool]]:
+    """Each with its weight, and whether that is more than the headings have by themselves."""
+    above = " ".join(passage.headings)
+    weights = {
+        q: _weight(f"{above} {q}", wanted) + _weight(q, wanted) / 100 for q in passage.quotes
+    }
+    best = sorted(weights, key=lambda quote: (-weights[quote], len(quote)))[:QUOTES]
+    least = _weight(above, wanted)
+    telling = [(quote, weights[quote], True) for quote in best if weights[quote] > least]
+    return telling or [(best[0], least, False)]
+
+
+def _rarity(form: str, indexes: Sequence[Index]) -> float:
+    total = sum(len(index.passages) for index in indexes)
     holding = sum(len(index.counts.get(form, ())) for index in indexes)
     return math.log(1 + (total - holding + 0.5) / (holding + 0.5))
 
 
-def _forms(word: Word, indexes: Sequence[_Index]) -> Forms:
+def _forms(word: Word, indexes: Sequence[Index]) -> Forms:
     """The stems in the documents that may stand for a word, and what each is worth."""
     alike = {word.stem, *SYNONYMS.get(word.stem, ()), *IN_PROSE.get(word.stem, ())}
     if len(word.stem) > 4 and word.is_content:
@@ -114,7 +110,7 @@ def _forms(word: Word, indexes: Sequence[_Index]) -> Forms:
     }
 
 
-def _scores(index: _Index, wanted: Iterable[Forms]) -> dict[int, float]:
+def _scores(index: Index, wanted: Iterable[Forms]) -> dict[int, float]:
     scores: dict[int, float] = defaultdict(float)
     usual = sum(index.lengths) / len(index.lengths) or 1
     for forms in wanted:

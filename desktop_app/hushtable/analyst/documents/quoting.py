@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hushtable.analyst.documents.passages import Hit, index_of, search
+from hushtable.analyst.documents.index import entries_in, index_of
+from hushtable.analyst.documents.passages import Hit, search
 from hushtable.analyst.judging.declining import CANNOT
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.columns import SYNONYM
@@ -17,13 +18,11 @@ SURE_COVER, LEAST_COVER = 0.6, 0.3
 # A passage elsewhere that scores within this of the best may as well be the one.
 RIVAL = 1.0
 MAX_CITATIONS = 3
-MAX_MEANING_CHARS = 160
 _POINTING = re.compile(
     r"(?i)\baccording to\b( the| our| this)? \w+|\b(in|does|do|did|from) (the|our|this|that) (\w+ )?"
     r"(reports?|documents?|pdf|articles?|dictionary|text|notes)\b( (say|state|mention)\w*( about)?)?"
 )
 _MEANING = re.compile(r"(?i)\b(mean|stand for)\W*$|\b(meaning|definition) of\b|^\W*(define|why)\b")
-_ENTRY = re.compile(r"[-*•| ]*`?([\w ]{1,40}?)`?\s*(?::|\s[-–—=|]\s)\s*(.+?)[| ]*$")
 
 
 def passages_for(question: str, documents: Sequence[Document]) -> list[Hit]:
@@ -56,41 +55,37 @@ def quote(question: str, hits: Sequence[Hit]) -> Answer:
     citations = tuple(
         Citation(
             hit.document.path.name if hit.document.path else hit.document.name,
-            hit.page,
+            hit.passage.page,
             hit.sentence,
-            hit.passage,
+            hit.passage.text,
         )
         for hit in (best, *rivals)
     )
+    place = citations[0].place + "".join(f", under “{h}”" for h in best.passage.headings[-1:])
     answer = Answer(
-        question, "answered", f"“{best.sentence}” ({citations[0].place})", best.sentence,
-        reading=f"Quoted from {citations[0].place}.", sources=(best.document.name,),
+        question, "answered", f"“{best.sentence}” ({place})", best.sentence,
+        reading=f"Quoted from {place}.", sources=(best.document.name,),
         citations=citations, steps=1,
     )  # fmt: skip
-    if best.cover < SURE_COVER:
+    if best.cover < SURE_COVER or (missing and not best.told):
         return replace(
             answer,
             status="unsure",
             doubt=f"The passage says nothing of {absent or 'all that you ask'}.",
         )
     if rivals:
-        return replace(answer, status="unsure", doubt=f"{citations[1].place} fits as well.")
+        nearby = citations[1].place == citations[0].place
+        other = "Another sentence on that page" if nearby else citations[1].place
+        return replace(answer, status="unsure", doubt=f"{other} fits as well.")
     return answer
 
 
 def glossary(documents: Sequence[Document], tables: Sequence[Source]) -> list[str]:
     """What a data dictionary, or a database's comments, say of the tables and their columns."""
     names = {stems(name) for t in tables for name in (t.name, *(c.name for c in t.profile.columns))}
-    texts = [text for document in documents for text in index_of(document).texts]
-    lines = (
-        line for text in (*texts, *(t.description for t in tables)) for line in text.splitlines()
-    )
-    entries = filter(None, map(_ENTRY.match, lines))
-    return [
-        f"{entry[1]}: {entry[2][:MAX_MEANING_CHARS]}"
-        for entry in entries
-        if stems(entry[1]) in names
-    ]
+    entries = [entry for document in documents for entry in index_of(document).entries]
+    entries += (entry for table in tables for entry in entries_in(table.description))
+    return [f"{name}: {meaning}" for name, meaning in entries if stems(name) in names]
 
 
 def _topic(question: str) -> list[Word]:

@@ -42,7 +42,8 @@ def reranked(model: Model, question: str, hits: Sequence[Hit], stop: threading.E
         return read
 
     def scored(hit: Hit) -> Hit:
-        fact = f"Fact: {hit.sentence[:MAX_SENTENCE_CHARS]}\nQuestion:"
+        above = "".join(f"{heading}: " for heading in hit.passage.headings[-1:])
+        fact = f"Fact: {above}{hit.sentence[:MAX_SENTENCE_CHARS]}\nQuestion:"
         prompt = Prompt("You read carefully.", _TASK, _EXAMPLES, (fact,), lane="documents")
         (asked,) = model.write(Request(prompt, (f" {one_line(question)}",), max_tokens=0), stop)
         return replace(hit, score=asked.logprob + hit.score / 2)

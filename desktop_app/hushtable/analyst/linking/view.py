@@ -13,7 +13,8 @@ PEOPLE = SYNONYMS["staff"] | SYNONYMS["client"]
 class View:
     """`setup` is the code that makes `df`; `places` are the words that named its tables.
 
-    `consulted` tables are not in `df`, but an offer looks things up in them.
+    `consulted` tables are not in `df`, but an offer looks things up in them. `rivals` fit the
+    question as well as the tables that were chosen.
     """
 
     tables: tuple[Source, ...]
@@ -22,6 +23,7 @@ class View:
     places: Places = frozenset()
     offers: tuple[Offer, ...] = ()
     consulted: tuple[Source, ...] = ()
+    rivals: tuple[Source, ...] = ()
 
     @property
     def sources(self) -> tuple[Source, ...]:

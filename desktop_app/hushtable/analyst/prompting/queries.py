@@ -7,7 +7,7 @@ from hushtable.analyst.guidance import Guidance
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.keys import key_between
 from hushtable.analyst.prompting.profile import describe_tables
-from hushtable.analyst.prompting.script import SYSTEM, one_line
+from hushtable.analyst.prompting.script import END_OF_ACTION, SYSTEM, one_line
 from hushtable_models.requests import Prompt, Request
 
 OPENING = 'answer = sql("""SELECT'
@@ -65,6 +65,4 @@ def query_prompt(brief: Brief, guidance: Guidance, today: dt.date) -> Prompt:
 def query_request(prompt: Prompt, guidance: Guidance) -> Request:
     if guidance.close:
         return Request(prompt, (OPENING,), 2 * guidance.max_tokens, r"\n(?=\n|#|```)")
-    return Request(
-        prompt, ("# Thought:",), guidance.max_tokens, r"\n(?=# (?:Question|Output|Error|Table)|```)"
-    )
+    return Request(prompt, ("# Thought:",), guidance.max_tokens, END_OF_ACTION)

@@ -81,7 +81,7 @@ _BEFORE_COLUMN = (
     r"(?:df|\])\[\[?'|groupby\(\[?'|groupby\(\['[^']*', '|n(?:larg|small)est\(\d+, '|idxm(?:ax|in)\(\), '"
     r"|(?:groupby|nlargest|nsmallest|sort_values)\([^()]*\)\[\[?'|sort_values\((?:by=)?'"
 )
-_END_OF_ACTION = r"\n(?=# (?:Question|Output|Error|Table)|```)|(?m:^print\(.*\)\n)(?=# Thought)"
+END_OF_ACTION = r"\n(?=# (?:Question|Output|Error|Table)|```)|(?m:^print\(.*\)\n)(?=# Thought)"
 
 
 def table_prompt(sources: Sequence[Source], guidance: Guidance, sample_rows: int) -> Prompt:
@@ -129,7 +129,7 @@ def code_request(
 ) -> Request:
     if not guidance.close:
         return Request(
-            prompt, tuple(openings) or ("# Thought:",), guidance.max_tokens, _END_OF_ACTION
+            prompt, tuple(openings) or ("# Thought:",), guidance.max_tokens, END_OF_ACTION
         )
     if brief.asked.form == "named values":
         return Request(

@@ -16,7 +16,7 @@ from hushtable.analyst.telling.reading import read_out
 from hushtable.charts.from_result import chart_for
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Opaque, Term
-from hushtable.computation.words import phrase
+from hushtable.computation.words import listed, phrase
 from hushtable_kernel.wire import ResultTable, Value
 
 MAX_TIED = 10
@@ -65,7 +65,7 @@ def judged_answer(desk: Desk, brief: Brief, best: Judged, guidance: Guidance) ->
     context = Context(brief, best.attempt.written, attempt.computed)
     unlikely = best.attempt.logprob < guidance.least_logprob
     if best.penalty < guidance.doubt and not unlikely:
-        return replace(answer, context=context)
+        return _among_rivals(replace(answer, context=context), brief)
     doubt = (
         best.faults[0].message if best.faults else "I am not sure that I understood the question."
     )
@@ -75,6 +75,19 @@ def judged_answer(desk: Desk, brief: Brief, best: Judged, guidance: Guidance) ->
         doubt=doubt,
         alternatives=_alternatives(brief, best),
         context=context,
+    )
+
+
+def _among_rivals(answer: Answer, brief: Brief) -> Answer:
+    """A right figure from the wrong table is still wrong."""
+    if not (rivals := [table.name for table in brief.view.rivals]):
+        return answer
+    used = [table.name for table in brief.view.sources]
+    return replace(
+        answer,
+        status="unsure",
+        doubt=f"I used {listed(used)}, but the question fits {listed(rivals)} as well.",
+        alternatives=tuple((name, f"{brief.question} (in {name})") for name in rivals),
     )
 
 

@@ -126,9 +126,13 @@ def _spoilers(used: list[Source], computed: Term, columns: list[Column]) -> Iter
 def _of_rows(
     used: list[Source], computed: Term, total: int, dates: Column | None, span: Any
 ) -> Iterator[str]:
-    joined = any(rows.joins for rows in terms.find(Computation, computed))
+    # Two versions of a table are expected to have different rows.
+    joined = any(
+        rows.joins and "reconcile(" not in rows.rows_code
+        for rows in terms.find(Computation, computed)
+    )
     first = next((source for source in used if source.name == terms.tables(computed)[0]), None)
-    if joined and first and total != first.profile.rows and "change" not in terms.columns(computed):
+    if joined and first and total != first.profile.rows:
         change = "repeats" if total > first.profile.rows else "leaves out"
         yield f"Matching the tables {change} rows of {first.name}: its {first.profile.rows:,} became {total:,}."
     by_period = any(operation.name in _PERIODS for operation in terms.find(Operation, computed))
