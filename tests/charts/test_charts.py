@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -87,3 +89,20 @@ def test_thinning_keeps_a_spike_and_every_point():
 def test_a_missing_period_breaks_the_line():
     x = np.array([1.0, 2, 3, 4, 7, 8])
     assert np.isnan(with_gaps(x, x, 0)[1]).tolist() == [False] * 4 + [True, False, False]
+
+
+@pytest.mark.parametrize(("spec", "title"), [
+    (ChartSpec("bar", "shop_name", "unit_price", "mean"), "Average unit price by shop name"),
+    (ChartSpec("bar", "ShopID", "unitPrice", "max", top=3), "Top 3 Shop ID by highest unit price"),
+    (ChartSpec("bar", "Town", "total_cost", "sum", "pay_type"), "Total cost by Town and pay type"),
+    (ChartSpec("scatter", "kWh", "pH"), "pH against kWh"),
+    (ChartSpec("scatter", "_", "net_cost"), "Net cost against _"),
+])  # fmt: skip
+def test_a_title_writes_names_as_people_do(spec, title):
+    assert spec.title == title
+
+
+def test_a_redrawn_chart_still_says_which_rows_it_shows(shop, stop):
+    chart = replace(drawn(shop, ChartSpec("bar", "Town", "Units", "sum")), title="Older (in 2025)")
+    again = shop.redraw(chart, replace(chart.spec, x="Item"), stop)
+    assert again.title == "Total Units by Item (in 2025)"

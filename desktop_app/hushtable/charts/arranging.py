@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hushtable.charts.data import OTHER
-from hushtable.charts.spec import FEW_STEPS, Chart, Period
+from hushtable.charts.spec import FEW_STEPS, Chart, Period, capitalised, spoken
 from hushtable.sources.display import is_label, show_cell
 from hushtable.sources.profile import type_of
 
@@ -126,7 +126,7 @@ def label(chart: Chart, column: int, value: object) -> str:
 
 def describe_row(chart: Chart, row: int) -> str:
     """One mark in words, for its tooltip."""
-    spec, names = chart.spec, chart.data.column_names
+    spec, names = chart.spec, [capitalised(spoken(name)) for name in chart.data.column_names]
     cells = [cells[row].as_py() for cells in chart.data.columns]
     lines = [f"{names[n]}: {label(chart, n, cells[n])}" for n in range(chart.label_count)]
     if spec.mark == "histogram":

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Protocol
 
-from hushtable.charts.spec import Chart, ChartError, ChartSpec, Period
+from hushtable.charts.spec import Chart, ChartError, ChartSpec, Period, capitalised, spoken
 from hushtable.sources.profile import Column
 from hushtable_kernel.wire import Outcome, ResultTable
 
@@ -49,7 +49,7 @@ def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Ru
         if distinct[name] > limit:
             code += _folding(spec, name, limit - 1)
             notes.append(
-                f"{name}: the {limit - 1} largest of {distinct[name]:,}; the rest are “{OTHER}”."
+                f"{capitalised(spoken(name))}: the {limit - 1} largest of {distinct[name]:,}; the rest are “{OTHER}”."
             )
     code += _figures(spec, columns[spec.x], distinct[spec.x])
     outcome = run(code, max_rows=MAX_POINTS)

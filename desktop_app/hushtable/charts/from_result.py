@@ -15,7 +15,9 @@ from hushtable.charts.spec import (
     ChartError,
     ChartSpec,
     Period,
+    capitalised,
     is_time,
+    spoken,
 )
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Constant, Field, Measure, Operation, Term
@@ -165,10 +167,12 @@ def _of_table(
     if aggregate or len(values) != 1 or (figures == ["value"] and spec.color == "figure"):
         return chart
     if isinstance(values[0], Operation) and Constant(100) in values[0].parts:
-        return replace(chart, title=f"Percentage by {x}", y_label="Percentage", y_unit="%")
-    label = phrase(values[0])[:60]
-    label = label[0].upper() + label[1:]
-    return replace(chart, title=f"{label} by {spec.period or x}", y_label=label)
+        return replace(chart, title=f"Percentage by {spoken(x)}", y_label="Percentage", y_unit="%")
+    label = phrase(values[0])
+    for name in sorted(terms.columns(values[0]), key=len, reverse=True):
+        label = label.replace(name, spoken(name))
+    label = capitalised(label[:60])
+    return replace(chart, title=f"{label} by {spec.period or spoken(x)}", y_label=label)
 
 
 def _first_day(period: str) -> dt.datetime:

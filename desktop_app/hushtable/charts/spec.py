@@ -1,5 +1,6 @@
 """A chart is a small spec and the data that the kernel computed for it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -18,6 +19,22 @@ AGGREGATES: dict[Aggregate, str] = {
 }  # fmt: skip
 # A number with no more values than this, such as a grade or a size, also serves as a category.
 FEW_STEPS = 12
+
+
+def spoken(name: str) -> str:
+    """A column's name as people would write it: unit_price and unitPrice are "unit price"."""
+    words = re.sub(r"_+", " ", name).strip() or name
+    if not re.fullmatch(r"[A-Za-z][a-z]{2,}([A-Z][a-z]+)*([A-Z]{2,})?", words):
+        return words
+    parts = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", words)
+    return " ".join(
+        part.lower() if words[0].islower() and part.istitle() else part for part in parts
+    )
+
+
+def capitalised(text: str) -> str:
+    """A first word with capitals of its own, such as pH, is left alone."""
+    return text[0].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
 class ChartError(Exception):
@@ -48,31 +65,26 @@ class ChartSpec:
 
     @property
     def measure(self) -> str:
-        if self.y is None:
-            return "Number of rows"
-        return (
-            f"{AGGREGATES[self.aggregate]} {self.y}"
-            if self.aggregate
-            and f" {AGGREGATES[self.aggregate]} ".lower() not in f" {self.y} ".lower()
-            else self.y
-        )
+        return capitalised(self._measure)
 
     @property
     def title(self) -> str:
-        splits = "".join(f" and {name}" for name in (self.color, self.facet) if name)
+        x, y = spoken(self.x), spoken(self.y or "")
+        splits = "".join(f" and {spoken(name)}" for name in (self.color, self.facet) if name)
         if self.mark in ("histogram", "scatter"):
-            lead = (
-                f"Distribution of {self.x}"
-                if self.mark == "histogram"
-                else f"{self.y} against {self.x}"
-            )
-            return lead + splits.replace(" and ", ", by ", 1)
+            lead = f"Distribution of {x}" if self.mark == "histogram" else f"{y} against {x}"
+            return capitalised(lead + splits.replace(" and ", ", by ", 1))
         if self.top:
-            lowered = self.measure[0].lower() + self.measure[1:]
-            measure = self.y if self.measure == self.y else lowered
-            return f"{'Top' if self.top > 0 else 'Bottom'} {abs(self.top)} {self.x} by {measure}"
-        lead = f"Spread of {self.y}" if self.mark == "box" else self.measure
-        return f"{lead} by {self.period or self.x}{splits}"
+            return f"{'Top' if self.top > 0 else 'Bottom'} {abs(self.top)} {x} by {self._measure}"
+        lead = f"Spread of {y}" if self.mark == "box" else self.measure
+        return f"{lead} by {self.period or x}{splits}"
+
+    @property
+    def _measure(self) -> str:
+        if self.y is None:
+            return "number of rows"
+        how, y = AGGREGATES[self.aggregate].lower() if self.aggregate else "", spoken(self.y)
+        return f"{how} {y}" if how and f" {how} " not in f" {y} ".lower() else y
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,10 @@ from hushtable.charts.spec import (
     Chart,
     ChartError,
     ChartSpec,
+    capitalised,
     is_continuous,
     is_time,
+    spoken,
 )
 from hushtable.charts.subjects import adds_up, importance, worth_charting
 from hushtable.sources.profile import Column
@@ -62,7 +64,7 @@ def suggest(source: Source, run: Run, shown: Sequence[ChartSpec] = ()) -> Iterat
             chart = draw(best.spec, source.name, columns, run)
             if chart.data.num_rows > 1:
                 chosen.append(best.spec)
-                yield replace(chart, why=best.why)
+                yield replace(chart, why=capitalised(best.why))
 
 
 def same_idea(first: ChartSpec, second: ChartSpec) -> bool:
@@ -117,10 +119,10 @@ def _over_time(
             yield Candidate(
                 spec,
                 1.1 + importance(measure),
-                f"Shows whether {measure.name} rises or falls over time.",
+                f"Shows whether {spoken(measure.name)} rises or falls over time.",
             )
             for group in (g for g in groups[:3] if g.distinct <= 5 and g.filled > 100):
-                why = f"Shows whether each {group.name} follows the same trend."
+                why = f"Shows whether each {spoken(group.name)} follows the same trend."
                 yield Candidate(replace(spec, color=group.name), 0.6 + importance(measure), why)
 
 
@@ -137,9 +139,9 @@ def _between_groups(
             )
             differs = (share or 0) > 0.05
             why = (
-                f"{measure.name} differs clearly by {group.name}."
+                f"{spoken(measure.name)} differs clearly by {spoken(group.name)}."
                 if differs
-                else f"Compares {measure.name} across each {group.name}."
+                else f"Compares {spoken(measure.name)} across each {spoken(group.name)}."
             )
             yield Candidate(ChartSpec("bar", group.name, measure.name, _usual(measure)), score, why)
             # A measure that the group all but settles has no spread to show, and a few
@@ -150,9 +152,7 @@ def _between_groups(
                 and group.distinct <= FEW_STEPS
                 and group.filled > 15 * group.distinct
             ):
-                why = (
-                    f"Shows the typical {measure.name} of each {group.name}, and how far it varies."
-                )
+                why = f"Shows the typical {spoken(measure.name)} of each {spoken(group.name)}, and how far it varies."
                 yield Candidate(ChartSpec("box", group.name, measure.name), score - 0.3, why)
 
 
@@ -160,9 +160,9 @@ def _of_measures(measures: list[Column], statistics: dict[str, Any]) -> Iterator
     for place, measure in enumerate(measures):
         skew = statistics["skew"][place] or 0
         why = (
-            f"Most values of {measure.name} are low, and a few are far higher."
+            f"Most values of {spoken(measure.name)} are low, and a few are far higher."
             if skew > 1
-            else f"Shows which values of {measure.name} are usual."
+            else f"Shows which values of {spoken(measure.name)} are usual."
         )
         if measure.filled >= 20 and measure.distinct > FEW_STEPS:
             yield Candidate(
@@ -174,7 +174,7 @@ def _of_measures(measures: list[Column], statistics: dict[str, Any]) -> Iterator
         r = statistics["correlation"][row][place] or 0
         # A near-perfect fit is one figure written twice.
         if 0.15 < abs(r) < 0.98 and min(x.distinct, y.distinct) > FEW_STEPS:
-            why = f"{y.name} tends to {'rise' if r > 0 else 'fall'} as {x.name} rises."
+            why = f"{spoken(y.name)} tends to {'rise' if r > 0 else 'fall'} as {spoken(x.name)} rises."
             score = 0.4 + importance(y) + 0.7 * abs(r)
             yield Candidate(ChartSpec("scatter", x.name, y.name), score, why)
 
@@ -187,13 +187,13 @@ def _rankings(names: list[Column], measures: list[Column]) -> Iterator[Candidate
             yield Candidate(
                 spec,
                 0.75 + importance(measure),
-                f"Shows which {name.name} leads in {measure.name}.",
+                f"Shows which {spoken(name.name)} leads in {spoken(measure.name)}.",
             )
         if name.distinct < name.filled / 3:
             yield Candidate(
                 ChartSpec("bar", name.name, None, "count", top=top),
                 0.5,
-                f"Shows which {name.name} occurs most.",
+                f"Shows which {spoken(name.name)} occurs most.",
             )
 
 
@@ -204,9 +204,9 @@ def _counts(groups: list[Column]) -> Iterator[Candidate]:
         yield Candidate(
             spec,
             0.75 - 0.2 * (group.distinct == 2) - 0.5 * lopsided,
-            f"Shows how the rows divide by {group.name}.",
+            f"Shows how the rows divide by {spoken(group.name)}.",
         )
     for across, down in combinations([g for g in groups if 3 <= g.distinct <= FEW_STEPS][:4], 2):
         if across.filled > 4 * across.distinct * down.distinct:
-            why = f"Shows which pairs of {across.name} and {down.name} are common."
+            why = f"Shows which pairs of {spoken(across.name)} and {spoken(down.name)} are common."
             yield Candidate(ChartSpec("heatmap", across.name, None, "count", down.name), 0.6, why)

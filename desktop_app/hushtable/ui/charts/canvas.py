@@ -13,7 +13,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QKeyEvent, QWheelEven
 from PySide6.QtWidgets import QToolTip
 
 from hushtable.charts.arranging import PERIOD_DAYS, Arrangement, Series, describe_row
-from hushtable.charts.spec import Chart, Mark
+from hushtable.charts.spec import Chart, Mark, capitalised, spoken
 from hushtable.sources.display import is_label
 from hushtable.ui.charts import point_marks, solid_marks
 from hushtable.ui.charts.axes import CategoryAxis, DateAxis, FigureAxis
@@ -163,7 +163,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             axes[along] = FigureAxis(
                 along, x.unit if x else None, is_label(spec.x), bool(x and x.whole)
             )
-            titles[along] = spec.x
+            titles[along] = capitalised(spoken(spec.x))
         plot = pg.PlotItem(axisItems=axes, enableMenu=False)
         plot.hideButtons()
         plot.disableAutoRange()
@@ -181,11 +181,10 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 )
                 axis.label.setFont(self._small)
             plot.showAxis(side, spec.mark != "pie")
-        if name:
+        if spec.facet:
+            title = f"{capitalised(spoken(spec.facet))}: {name}"
             plot.setTitle(
-                html.escape(
-                    metrics.elidedText(f"{spec.facet}: {name}", Qt.TextElideMode.ElideMiddle, 130)
-                ),
+                html.escape(metrics.elidedText(title, Qt.TextElideMode.ElideMiddle, 130)),
                 color=theme.text,
                 size="9pt",
             )
