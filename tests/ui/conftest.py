@@ -2,7 +2,7 @@ import gc
 
 import pytest
 import shiboken6
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from tests.ui.person import Person
@@ -21,6 +21,8 @@ def arrive(qtbot, home):
     for person in people:
         if shiboken6.isValid(person.window) and person.window.isVisible():
             person.leave()
+    # Windows that linger would be restyled at each later start.
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()
 
 

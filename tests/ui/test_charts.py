@@ -93,5 +93,23 @@ def test_a_suggestion_is_changed_without_a_model_and_pinned(arrive):
     person.until(lambda: card.chart.spec.aggregate == "max")
     person.press("Pin", card)
     assert person.until(lambda: person.window.charts.board.cards)[0].chart.spec.aggregate == "max"
+    person.press("Change chart", pinned := person.window.charts.board.cards[0])
+    box = pinned.controls.boxes["aggregate"]
+    box.setCurrentIndex(box.findData("min"))
+    box.activated.emit(box.currentIndex())
+    person.until(lambda: person.workspace.pinned[0].spec.aggregate == "min")
+    assert person.window.charts.board.cards == [pinned]
     person.press("More", person.window.charts)
     assert person.until(lambda: len(person.window.suggestions.charts) == 12)
+
+
+def test_the_theme_changes_while_charts_are_shown(arrive):
+    person = arrive(SAMPLE)
+    person.settle()
+    person.window.show_tab(2)
+    cards = person.window.charts.suggested
+    person.until(lambda: len(cards.cards) == 6)
+    for name, colours in (("dark", theme.DARK), ("light", theme.LIGHT)):
+        theme.apply(name)
+        person.qtbot.wait(20)
+        assert {card.view.canvas.panels[0].theme for card in cards.cards} == {colours}

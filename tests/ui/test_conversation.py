@@ -42,6 +42,30 @@ def test_an_answer_can_be_checked_and_copied(person):
     assert rows.grid.shown_rows()["Ref"].to_pylist() == ["R1", "R3", "R6"]
 
 
+def test_rows_past_those_shown_are_exported_too(person, picks, tmp_path, monkeypatch):
+    fetch = person.workspace.rows
+    monkeypatch.setattr(
+        person.workspace, "rows", lambda code, stop, today, limit=3: fetch(code, stop, today, limit)
+    )
+    person.press("Show rows", person.ask("Total units", TOTAL))
+    person.until(lambda: person.sees("The first 3 of 8 rows"))
+    file = picks(tmp_path / "rows.csv")
+    person.press("Export", person.dialog(RowsDialog))
+    person.settle()
+    assert len(file.read_text().splitlines()) == 9
+
+
+def test_closing_the_rows_stops_their_query(person, monkeypatch):
+    stops = []
+    monkeypatch.setattr(
+        person.workspace, "rows", lambda _, stop, today: stops.append(stop) or 1 / 0
+    )
+    person.press("Show rows", person.ask("Total units", TOTAL))
+    person.until(lambda: stops)
+    person.press("Close", person.dialog(RowsDialog))
+    assert stops[0].is_set()
+
+
 def test_a_table_sorts_and_pastes_into_excel(person):
     card = person.ask("Total units by town", BY_TOWN)
     grid = card.findChild(Grid)

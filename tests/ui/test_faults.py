@@ -11,6 +11,8 @@ import pytest
 
 from hushtable.workspace.home import home as app_folder
 from hushtable.workspace.home import load_settings
+from hushtable.workspace.recovery import Recovery
+from hushtable.workspace.saving import snapshot
 from hushtable_models.client import ModelProcess
 from hushtable_models.errors import ModelError
 from hushtable_models.store import ModelStore
@@ -162,3 +164,71 @@ def test_quit_at_any_moment_leaves_no_process(arrive, shop_file, wait_ms):
     someone.qtbot.wait(300)
     someone.until(lambda: set(psutil.Process().children()) <= before)
     assert not any(app_folder().glob("recovery/*"))
+
+
+def test_an_unforeseen_error_keeps_the_question(asked, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(asked.workspace.model, "write", lambda *_: 1 / 0)
+        answer = asked.ask("Average price").answer
+    assert (answer.question, answer.status) == ("Average price", "failed")
+    goes_on(asked)
+
+
+def test_a_slow_stop_does_not_reach_the_next_workspace(asked, confirms, monkeypatch):
+    released, write = threading.Event(), asked.workspace.model.write
+    monkeypatch.setattr(asked.workspace.model, "write", lambda *a: released.wait() and write(*a))
+    asked.type("Average price")
+    asked.qtbot.wait(200)
+    confirms("Forget everything")
+    asked.choose("Forget everything")
+    asked.until(lambda: not asked.workspace.answers)
+    released.set()
+    asked.settle()
+    assert asked.workspace.answers == []
+
+
+def test_everything_is_forgotten_on_a_full_disk(asked, confirms, home):
+    asked.until(lambda: any(home.glob("recovery/*/work")))
+    confirms("Forget everything")
+    with full_disk():
+        asked.choose("Forget everything")
+        asked.settle()
+    assert not [f for f in home.rglob("*") if f.is_file() and b"shop" in f.read_bytes()]
+
+
+@pytest.mark.parametrize("way_out", ["Cancel", "Quit"])
+def test_recovered_work_is_kept_until_it_has_been_shown(arrive, shop, way_out):
+    shop.notes = ["revenue is units times price"]
+    (crashed := Recovery()).keep(snapshot(shop, None))
+    crashed.let_go()
+    first = arrive()
+    if way_out == "Cancel":
+        first.press("Cancel", first.window.progress)
+        first.settle()
+    first.leave()
+    second = arrive()
+    second.settle()
+    assert second.workspace.notes == shop.notes
+
+
+def test_a_save_outlasts_a_cancelled_job_and_quit(asked, picks, tmp_path):
+    file = picks(tmp_path / "work.hushtable")
+    asked.window.work.run("Reading", lambda task: task.stop.wait())
+    asked.choose("Save workspace")
+    asked.choose("Quit")
+    assert asked.window.isVisible()
+    asked.press("Cancel", asked.window.progress)
+    asked.until(lambda: not asked.window.isVisible())
+    assert b"Total units" in file.read_bytes()
+
+
+def test_what_another_copy_saved_is_not_replaced_unasked(asked, picks, confirms, tmp_path):
+    file = picks(tmp_path / "work.hushtable")
+    asked.choose("Save workspace")
+    asked.settle()
+    file.write_text("theirs")
+    mine = picks(tmp_path / "mine.hushtable")
+    confirms("Save mine as…")
+    asked.choose("Save workspace")
+    asked.settle()
+    assert (file.read_text(), b"Total units" in mine.read_bytes()) == ("theirs", True)

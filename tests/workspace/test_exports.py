@@ -5,11 +5,13 @@ import sys
 import zipfile
 
 import pyarrow as pa
+import pytest
 
 from hushtable.sources.display import plain_rows
 from hushtable.workspace.exports import tables
 from hushtable.workspace.exports.notebook import save_notebook
 from hushtable.workspace.exports.report import report_html
+from hushtable_kernel.client import CodeStoppedError
 from tests.support import answer_to, open_files
 
 ROWS = pa.table({
@@ -33,6 +35,14 @@ def test_text_stays_text_in_csv_and_on_the_clipboard(tmp_path):
     ]
     assert tables.clipboard_text(ROWS).splitlines()[1] == "'=1+1\t2025-01-02\t-1.5"
     assert "<b>" not in tables.clipboard_html(ROWS)
+
+
+@pytest.mark.parametrize("name", ["rows.csv", "rows.xlsx"])
+def test_a_cancelled_export_leaves_no_file(tmp_path, stop, name):
+    stop.set()
+    with pytest.raises(CodeStoppedError):
+        tables.save_table(ROWS, tmp_path / name, stop)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_report_shows_a_question_as_text(shop):

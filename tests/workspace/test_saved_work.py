@@ -1,16 +1,21 @@
 import datetime as dt
+import os
 import shutil
+import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hushtable.analyst.steps import Answer
 from hushtable.sources.opening import Opener
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.plain_data import answer_json
 from hushtable.workspace.rerunning import rerun_answer
 from hushtable.workspace.writing import SavingError, replacing
+from tests.databases.servers import sqlite_holding
 from tests.support import SHOP, answer_to, open_files
 
 VERSIONS = Path(__file__).with_name("versions")
@@ -91,6 +96,39 @@ def test_a_changed_column_is_named(asked, shop_file, stop):
     assert (units.status, by_town.status) == ("answered", "failed")
     assert "“Town”" in by_town.text
     assert "“Town name”" in by_town.text
+
+
+def test_code_that_the_checks_refused_gives_no_figure_later(shop, stop):
+    refused = Answer("Total units", "failed", "I could not.", code="answer = 99", steps=2)
+    assert rerun_answer(shop, refused, [], stop) is refused
+
+
+def test_a_quotation_follows_its_document(workspace, tmp_path, stop):
+    (file := tmp_path / "terms.md").write_text("Lamps are guaranteed for two years.")
+    workspace.set_tables(open_files(file))
+    first = answer_to(workspace, "How long are lamps guaranteed?", "")
+    assert rerun_answer(workspace, first, [], stop) is first
+    (again,) = rerun_on(workspace, file, "Lamps are guaranteed for five years.", stop)
+    assert "five years" in again.citations[0].quote
+
+
+def test_a_table_that_has_gone_is_not_replaced_by_its_neighbour(tmp_path):
+    month = pd.DataFrame({"Units": [1, 2]})
+    file = sqlite_holding(tmp_path / "till.db", {"jan": month, "feb": month})
+    sources = [saving.source_of(table) for table in open_files(file)]
+    file.unlink()
+    sqlite_holding(file, {"jan": month})
+    with Opener() as opener:
+        found = saving.reopen_all(sources, tmp_path, opener)
+    assert ([t.name for t in found.tables], found.missing[0][0].name) == (["jan"], "feb")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_work_on_a_file_whose_name_is_not_unicode_is_saved(tmp_path):
+    (file := tmp_path / os.fsdecode(b"caf\xe9.csv")).write_text(SHOP)
+    sources = tuple(saving.source_of(table, tmp_path) for table in open_files(file))
+    saved = file_format.Saved(sources, ("a note",), (), ())
+    assert file_format.decode(file_format.encode(saved), "work").notes == ("a note",)
 
 
 def test_a_failed_save_leaves_the_old_file_and_no_draft(tmp_path):

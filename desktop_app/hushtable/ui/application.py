@@ -37,7 +37,7 @@ def start(app: QApplication, sources: Sequence[Origin], model: str | None) -> Wi
     window.show()
     if stored_settings() is None:
         window.problems.say(
-            "The settings file was damaged, so the usual settings are in use, with private mode on."
+            "The settings file was damaged, so the usual settings are in use, with private mode on. Check them under Edit › Settings."
         )
     window.models.start(model)
     window.work.recover(then=lambda: window.open(sources) if sources else None)

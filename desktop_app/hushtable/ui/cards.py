@@ -41,6 +41,12 @@ class Cards(QWidget, Generic[T]):
         self._place()
         self._next.start()
 
+    def swap(self, old: T, new: T) -> None:
+        """A card that has changed its own item is not built again."""
+        if id(old) in self._built:
+            self._built[id(new)] = (new, self._built.pop(id(old))[1])
+            self._items = [new if item is old else item for item in self._items]
+
     def showEvent(self, event: QShowEvent) -> None:
         self._next.start()
 

@@ -1,5 +1,6 @@
 """Copying and exporting, from wherever the person asks."""
 
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -15,6 +16,9 @@ from hushtable.ui.charts.saving import chart_bytes, picture
 from hushtable.ui.state.work import Work
 from hushtable.workspace.exports import tables
 from hushtable.workspace.writing import write_file
+
+# Gives the rows, which may have to be worked out again, unless it is stopped.
+Fetch = Callable[[threading.Event], pa.Table]
 
 MAX_COPIED_CELLS = 500_000
 _TABLES = {"Excel workbook": ".xlsx", "CSV": ".csv", "JSON": ".json"}
@@ -53,7 +57,7 @@ class Exporter:
             return file
         return None
 
-    def copy_table(self, rows: Callable[[], pa.Table], cells: int) -> None:
+    def copy_table(self, rows: Fetch, cells: int) -> None:
         def done(texts: tuple[str, str]) -> None:
             content = QMimeData()
             content.setText(texts[0])
@@ -66,11 +70,7 @@ class Exporter:
                 f"Up to {MAX_COPIED_CELLS:,} cells can be copied. Export the table instead."
             )
         else:
-            self._work.run(
-                "Copying",
-                lambda _: (tables.clipboard_text(table := rows()), tables.clipboard_html(table)),
-                done,
-            )
+            self._work.run("Copying", lambda task: _for_clipboard(rows(task.stop)), done)
 
     def copy_text(self, text: str, is_number: bool) -> None:
         QGuiApplication.clipboard().setText(text if is_number else tables.inert(text))
@@ -80,14 +80,14 @@ class Exporter:
         QGuiApplication.clipboard().setImage(picture(chart))
         self._work.notice.emit("Copied.")
 
-    def save_table(self, title: str, rows: Callable[[], pa.Table]) -> None:
+    def save_table(self, title: str, rows: Fetch) -> None:
         if file := self.choose_file(title, _TABLES):
-            self._write(file, lambda: tables.save_table(rows(), file))
+            self._write(file, lambda stop: tables.save_table(rows(stop), file, stop))
 
     def save_chart(self, chart: Chart) -> None:
         if file := self.choose_file(chart.title, _PICTURES):
             content = chart_bytes(chart, file.suffix.lower())
-            self._write(file, lambda: write_file(file, content))
+            self._write(file, lambda _: write_file(file, content))
 
     def save_conversation(self) -> None:
         self._save_report(
@@ -104,9 +104,7 @@ class Exporter:
             save_notebook(self._work.workspace.data, list(self._work.workspace.answers), file)
 
         if file := self.choose_file("Analysis", {"Jupyter notebook": ".ipynb"}):
-            self._write(
-                file, lambda: write(file), " A copy of each table is beside it, as Parquet."
-            )
+            self._write(file, lambda _: write(file), " Copies of loaded tables are beside it.")
 
     def _save_report(
         self, title: str, entries: Sequence[tuple[Answer | None, Chart | None]]
@@ -115,7 +113,7 @@ class Exporter:
             return
         drawn: list[tuple[Answer | None, bytes | None]] = []
 
-        def write() -> None:
+        def write(_: threading.Event) -> None:
             from hushtable.workspace.exports.report import report_html
 
             page = report_html(self._work.file.stem if self._work.file else title, drawn)
@@ -132,12 +130,19 @@ class Exporter:
 
         draw_next()
 
-    def _write(self, file: Path, write: Callable[[], None], remark: str = "") -> None:
+    def _write(
+        self, file: Path, write: Callable[[threading.Event], None], remark: str = ""
+    ) -> None:
         self._work.run(
             f"Saving {file.name}",
-            lambda _: write(),
+            lambda task: write(task.stop),
             lambda _: self._work.notice.emit(f"Saved {file.name}.{remark}"),
+            writes=True,
         )
+
+
+def _for_clipboard(rows: pa.Table) -> tuple[str, str]:
+    return tables.clipboard_text(rows), tables.clipboard_html(rows)
 
 
 def _as_pdf(page: str) -> bytes:

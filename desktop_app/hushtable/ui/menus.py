@@ -36,6 +36,9 @@ def add_menus(window: "Window") -> None:
     def has_tables() -> object:
         return workspace.tables or work.missing
 
+    def has_work() -> object:
+        return has_tables() or work.has_results
+
     file, edit, view, about = (
         window.menuBar().addMenu(name) for name in ("&File", "&Edit", "&View", "&Help")
     )
@@ -47,8 +50,8 @@ def add_menus(window: "Window") -> None:
     add(file, "Replace the table’s &file…", window.sidebar.replace_chosen, when=has_tables)
     add(file, "&Close the table", window.sidebar.remove_chosen, "Ctrl+W", has_tables)
     file.addSeparator()
-    add(file, "&Save workspace", window.save, "Ctrl+S", has_tables)
-    add(file, "Save workspace &as…", partial(window.save, choose=True), "Ctrl+Shift+S", has_tables)
+    add(file, "&Save workspace", window.save, "Ctrl+S", has_work)
+    add(file, "Save workspace &as…", partial(window.save, choose=True), "Ctrl+Shift+S", has_work)
     export = file.addMenu("&Export")
     add(
         export,
@@ -76,9 +79,9 @@ def add_menus(window: "Window") -> None:
     add(
         edit,
         "&Run every question again",
-        window.conversation.run_all_again,
+        window.run_all_again,
         "F5",
-        lambda: workspace.answers or workspace.pinned,
+        lambda: work.has_results,
     )
     add(edit, "S&top", window.conversation.stop, "Esc")
     edit.addSeparator()
@@ -86,7 +89,7 @@ def add_menus(window: "Window") -> None:
     add(edit, "&Settings…", lambda: SettingsDialog(work, window.models, window).open(), "Ctrl+,")
 
     for place, name in enumerate(("&Ask", "&Data", "&Charts")):
-        add(view, name, partial(window.show_tab, place), f"Ctrl+{place + 1}", has_tables)
+        add(view, name, partial(window.show_tab, place), f"Ctrl+{place + 1}", has_work)
     text = f"Hushtable {version('hushtable')}\n\nAsk your spreadsheets in plain words. Nothing leaves this computer.\n\nMIT licence. Built with Qt (LGPL), llama.cpp, pandas and pyqtgraph."
     add(about, "&About Hushtable", lambda: QMessageBox.about(window, "About Hushtable", text))
 

@@ -1,7 +1,9 @@
 """The open sources, each with its columns and their shapes."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
@@ -13,10 +15,11 @@ from hushtable.sources.source import Document, Table
 from hushtable.ui.data.outline import outline_picture
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.ui.widgets import STRETCH, button, column, label, named, row, tooltip
+from hushtable.ui.widgets import STRETCH, button, column, counted, label, named, row, tooltip
 from hushtable.workspace.saving import source_of
 
 MAX_LISTED_COLUMNS = 200
+_FILES = "Files"
 OUTLINE = QSize(60, 16)
 
 
@@ -29,7 +32,7 @@ class Sidebar(QFrame):
         super().__init__()
         self.setProperty("look", "sidebar")
         self._work, self._choose_file = work, choose_file
-        self._tables: tuple[Table, ...] = ()
+        self._items: dict[Table, QTreeWidgetItem] = {}
         self._drawing: Task | None = None
         self.tree = tree = named(
             QTreeWidget(),
@@ -69,25 +72,30 @@ class Sidebar(QFrame):
             self._work.remove(self._work.table.name)
 
     def _list_tables(self) -> None:
-        self._tables = self._work.workspace.tables
+        """The tables of a server, or of one file that holds several, stand under its name."""
+        tables = self._work.workspace.tables
+        sharing = Counter(map(_origin, tables))
+        headings = {table: _heading(table, sharing[_origin(table)] == 1) for table in tables}
         self.tree.blockSignals(True)
+        self._items = {}
         self.tree.clear()
-        for table in self._tables:
-            item = QTreeWidgetItem(self.tree, [table.name, _size(table)])
-            font = item.font(0)
-            font.setBold(True)
-            item.setFont(0, font)
-            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            item.setToolTip(
-                0,
-                tooltip(
-                    "\n".join(
-                        [str(table.path or table.address or "Pasted cells"), *table.notes[:8]]
-                    )
-                ),
-            )
+        for heading, alike in groupby(tables, headings.__getitem__):
+            if set(headings.values()) != {_FILES}:
+                item = QTreeWidgetItem(self.tree, [heading])
+                item.setFlags(Qt.ItemFlag.NoItemFlags)
+                item.setFirstColumnSpanned(True)
+            self._items |= {table: self._table_item(table) for table in alike}
         self.tree.blockSignals(False)
         self._list_columns()
+
+    def _table_item(self, table: Table) -> QTreeWidgetItem:
+        item = QTreeWidgetItem(self.tree, [table.name, _size(table)])
+        font = item.font(0)
+        font.setBold(True)
+        item.setFont(0, font)
+        item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        item.setToolTip(0, tooltip("\n".join([table.name, _origin(table), *table.notes[:8]])))
+        return item
 
     def _list_columns(self) -> None:
         """Those of the chosen table only: a folder may hold two hundred."""
@@ -95,9 +103,7 @@ class Sidebar(QFrame):
             self._drawing.cancel()
         table = self._work.table
         self.tree.blockSignals(True)
-        for place, each in enumerate(self._tables):
-            item = self.tree.topLevelItem(place)
-            assert item
+        for each, item in self._items.items():
             item.takeChildren()
             if each is table and isinstance(each, Document):
                 self.tree.setCurrentItem(item)
@@ -111,26 +117,47 @@ class Sidebar(QFrame):
         self.tree.blockSignals(False)
 
     def _entered(self, item: QTreeWidgetItem | None) -> None:
-        if item and not item.parent():
-            self._work.choose(self._tables[self.tree.indexOfTopLevelItem(item)])
+        if table := next((table for table, its in self._items.items() if its is item), None):
+            self._work.choose(table)
 
     def _opened(self, item: QTreeWidgetItem) -> None:
         if parent := item.parent():
             self.column_chosen.emit(parent.indexOfChild(item))
 
     def _menu(self, position: QPoint) -> None:
+        if not (table := self._work.table):
+            return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Replace with another file…", self.replace_chosen)
-        menu.addAction("Close this table", self.remove_chosen)
+        menu.addAction(
+            f"Close this {'document' if isinstance(table, Document) else 'table'}",
+            self.remove_chosen,
+        )
+        alike = [each.name for each in self._items if _origin(each) == _origin(table)]
+        if len(alike) > 1 and table.pasted is None:
+            what = "server" if table.address else "file"
+            menu.addAction(
+                f"Close all {len(alike)} tables of its {what}", partial(self._work.remove, *alike)
+            )
         menu.popup(self.tree.viewport().mapToGlobal(position))
+
+
+def _origin(table: Table) -> str:
+    return str(table.path or table.address or "Pasted cells")
+
+
+def _heading(table: Table, alone: bool) -> str:
+    if table.address:
+        return f"Database {table.address.rpartition('@')[2].rpartition('//')[2]}"
+    return _FILES if alone or table.path is None else table.path.name
 
 
 def _size(table: Table) -> str:
     if isinstance(table, Document):
         pages = table.profile.columns[0].high
         return f"{pages} pages" if pages != 1 else "document"
-    return f"{table.profile.rows:,} rows"
+    return counted(table.profile.rows, "row")
 
 
 def _outlines(table: Table, task: Task) -> list[list[int]]:

@@ -2,10 +2,12 @@
 
 from PySide6.QtWidgets import QStatusBar
 
+from hushtable.ui.dialogs.privacy import PrivacyDialog
 from hushtable.ui.state.models import Models
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.ui.widgets import label, tooltip
+from hushtable.ui.widgets import button, label
+from hushtable.workspace.home import home
 from hushtable_kernel.isolation import Isolation
 
 NOTICE_MS = 6000
@@ -19,6 +21,7 @@ class Status(QStatusBar):
         self.facts = label(look="muted", wrap=False)
         self.facts.setContentsMargins(10, 2, 10, 2)
         self.addWidget(self.facts)
+        self.addPermanentWidget(button("Privacy details…", self.show_details, "quiet"))
         self.setSizeGripEnabled(False)
         work.notice.connect(lambda text: self.showMessage(f"  {text}", NOTICE_MS))
         work.tables_changed.connect(self._probe)
@@ -35,11 +38,27 @@ class Status(QStatusBar):
         if workspace.tables:
             Task(self, lambda _: workspace.kernel.isolation(), found, self._work.problem.emit)
 
+    def show_details(self) -> None:
+        isolation, private = self._isolation, self._work.settings.private
+        network = [f"Sending queries to {address}" for address in self._servers()]
+        network += ["Getting a model"] * bool(self._models.fetching)
+        stored = "Settings and models" + ", recent file names, and unsaved work" * (not private)
+        facts = {
+            "Network": network or ["Not in use."],
+            "The code that answers you was tested here": isolation.lines
+            if isolation
+            else ["Not yet. It is tested when a file has been opened."],
+            "Kept on disk": [f"{stored}. Never a copy of your files.", f"In {home()}"],
+        }
+        PrivacyDialog(facts, self).open()
+
+    def _servers(self) -> list[str]:
+        return sorted({table.address for table in self._work.workspace.tables if table.address})
+
     def _refresh(self) -> None:
         isolation = self._isolation
-        connected = any(table.address for table in self._work.workspace.tables)
         network = ["Getting a model"] * bool(self._models.fetching)
-        network += ["Connected to a database"] * connected
+        network += ["Connected to a database"] * bool(self._servers())
         facts = [
             *(network or ["Offline"]),
             isolation and ("Code isolated" if isolation.complete else "Code NOT fully isolated"),
@@ -47,6 +66,3 @@ class Status(QStatusBar):
             self._work.settings.private and "Private mode",
         ]
         self.facts.setText("   ·   ".join(fact for fact in facts if fact))
-        if isolation:
-            lines = ["The code that answers you was tested on this computer.", *isolation.lines]
-            self.facts.setToolTip(tooltip("\n".join(lines)))

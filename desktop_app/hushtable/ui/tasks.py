@@ -92,9 +92,11 @@ class Task:
 
     def _finish(self, outcome: Callable[[], object] | None) -> None:
         self.running = False
-        if outcome and not self.stop.is_set():
-            outcome()
-        self._deliver(self._ended, ())
+        try:
+            if outcome and not self.stop.is_set():
+                outcome()
+        finally:
+            self._deliver(self._ended, ())
 
     def _deliver(
         self, callback: Callable[..., object] | None, arguments: tuple[object, ...]

@@ -83,6 +83,10 @@ def choice(name: str, options: Mapping[str, T], chosen: T) -> QComboBox:
     return box
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def without_shortcut(text: str) -> str:
     return text.replace("&", "&&")
 

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 from hushtable.samples import SAMPLE
 from hushtable.sources.databases.address import Address
 from hushtable.sources.opening import EXTENSIONS, Origin
+from hushtable.ui import theme
 from hushtable.ui.ask.tab import AskTab
 from hushtable.ui.charts.tab import ChartsTab
 from hushtable.ui.data.tab import DataTab
@@ -41,10 +42,10 @@ from hushtable.ui.strips import Banner, ProgressStrip
 from hushtable.ui.welcome import ModelOffer, Welcome
 from hushtable.ui.widgets import ask_person, column
 from hushtable.workspace import home
-from hushtable.workspace.file_format import SUFFIX, SavedSource
-from hushtable.workspace.home import Settings
+from hushtable.workspace.file_format import SavedSource
+from hushtable.workspace.home import WORKSPACE_SUFFIX, Settings
 
-_OPENABLE = f"Data, documents and workspaces ({' '.join(f'*{suffix}' for suffix in (*EXTENSIONS, SUFFIX))});;All files (*)"
+_OPENABLE = f"Data, documents and workspaces ({' '.join(f'*{suffix}' for suffix in (*EXTENSIONS, WORKSPACE_SUFFIX))});;All files (*)"
 
 
 class Window(QMainWindow):
@@ -108,15 +109,22 @@ class Window(QMainWindow):
         self._refresh()
 
     def open(self, origins: Sequence[Origin]) -> None:
+        def add_sources() -> None:
+            if others := [path for path in paths if path not in saved]:
+                self.work.open(others)
+            for address in (origin for origin in origins if isinstance(origin, Address)):
+                self.work.connect_to(address)
+
+        def load() -> None:
+            self.work.load(saved[0].absolute())
+            add_sources()
+
         self.problems.hide()
         paths = [origin for origin in origins if isinstance(origin, Path)]
-        saved = [path for path in paths if path.suffix.lower() == SUFFIX]
-        if saved:
-            self.after_saving(lambda: self.work.load(saved[0].absolute()))
-        if others := [path for path in paths if path not in saved]:
-            self.work.open(others)
-        for address in (origin for origin in origins if isinstance(origin, Address)):
-            self.work.connect_to(address)
+        if saved := [path for path in paths if path.suffix.lower() == WORKSPACE_SUFFIX]:
+            self.after_saving(load)
+        else:
+            add_sources()
 
     def connect_database(self, address: str = "") -> None:
         ConnectDialog(self.work, self, address).open()
@@ -135,9 +143,14 @@ class Window(QMainWindow):
         self._take(QGuiApplication.clipboard().mimeData())
 
     def save(self, choose: bool = False, then: Callable[[], object] | None = None) -> None:
+        if not choose and self.work.saved_by_another:
+            text = "Another window or person has saved this workspace since you opened it."
+            if not (answer := ask_person(self, text, "Save mine as…", "Replace theirs")):
+                return
+            choose = answer != "Replace theirs"
         name = self.work.table.name if self.work.table else "workspace"
         if file := (not choose and self.work.file) or self.exporter.choose_file(
-            name, {"Hushtable workspace": SUFFIX}
+            name, {"Hushtable workspace": WORKSPACE_SUFFIX}
         ):
             self.work.save(file, then)
 
@@ -159,11 +172,18 @@ class Window(QMainWindow):
         text = "Forget the settings, the recent files and all unsaved work, and close what is open?\n\nYour own files, saved workspaces and models stay."
         if ask_person(self, text, "Forget everything"):
             self.conversation.stop()
+            self.work.cancel_all()
             self.work.unsaved = False
             self.work.keeper.forget()
-            home.forget_everything(self.work.settings)
-            self.work.store_settings()
             self.work.new()
+            self.ask.composer.clear()
+            home.forget_everything(self.work.settings)
+            theme.apply(self.work.settings.theme)
+            self.work.apply_settings()
+
+    def run_all_again(self) -> None:
+        self.problems.hide()
+        self.conversation.run_all_again()
 
     def show_models(self) -> None:
         ModelsDialog(self.work, self.models, self).open()
@@ -191,7 +211,9 @@ class Window(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_close:
+        if self.work.writing and not self._may_close:
+            self.work.afterwards(self.close)
+        elif not self._may_close:
             self.after_saving(self._shut_down)
         event.setAccepted(self._may_close)
 
@@ -234,9 +256,7 @@ class Window(QMainWindow):
 
     def _refresh(self) -> None:
         work, was_empty = self.work, not self._pages.currentIndex()
-        self._pages.setCurrentIndex(
-            bool(work.workspace.tables or work.workspace.answers or work.missing)
-        )
+        self._pages.setCurrentIndex(bool(work.workspace.tables or work.missing or work.has_results))
         if was_empty and self._pages.currentIndex():
             self.show_tab(0)
         self.setWindowTitle(f"{work.file.stem}[*] – Hushtable" if work.file else "Hushtable[*]")
@@ -256,16 +276,17 @@ class Window(QMainWindow):
         elif changed := work.changed_on_disk():
             self.outdated.say(
                 f"{changed[0].name} has changed since it was read.",
-                {"Read it again": lambda: work.open(changed)},
+                {"Read it again": lambda: self.open(changed)},
             )
         elif gone := work.gone_from_disk():
             self.outdated.say(
                 f"{gone[0].name} is no longer where it was. Put it back before you close this workspace."
             )
-        elif work.answered_on is not None:
+        elif work.answered_on is not None and work.has_results:
+            live = any(source.address for source in work.answered_on)
             self.outdated.say(
-                "The data has changed since these answers were worked out.",
-                {"Run every question again": self.conversation.run_all_again},
+                f"The data {'may have' if live else 'has'} changed since these answers were worked out.",
+                {"Run every question again": self.run_all_again},
             )
         else:
             self.outdated.hide()

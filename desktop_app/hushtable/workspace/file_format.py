@@ -19,7 +19,6 @@ from hushtable.sources.profile import Column
 from hushtable.workspace.writing import SavingError
 from hushtable_kernel.wire import ResultTable, flat_table, table_bytes
 
-SUFFIX = ".hushtable"
 VERSION = 1
 MAX_BYTES = 512 << 20
 

@@ -11,13 +11,14 @@ import msgspec
 import platformdirs
 from msgspec import Meta
 
-from hushtable.workspace.writing import replacing
+from hushtable.workspace.writing import SavingError, as_text, replacing
 from hushtable_models.store import Installed, ModelStore
 
 if TYPE_CHECKING:
     from hushtable_kernel.client import Limits
 
 MAX_RECENT = 10
+WORKSPACE_SUFFIX = ".hushtable"
 
 
 class Settings(msgspec.Struct):
@@ -36,7 +37,7 @@ class Settings(msgspec.Struct):
 
     def remember(self, path: Path) -> None:
         if not self.private:
-            self.recent = list(dict.fromkeys([str(path.absolute()), *self.recent]))[:MAX_RECENT]
+            self.recent = list(dict.fromkeys([as_text(path.absolute()), *self.recent]))[:MAX_RECENT]
 
 
 def home() -> Path:
@@ -111,11 +112,15 @@ def recovery_folder() -> Path:
 def forget_everything(settings: Settings) -> None:
     """All but the models and where they are: they hold nothing of the person's, and are slow to fetch.
 
-    Whoever asked for private mode still wants it.
+    Whoever asked for private mode still wants it. Deleting comes first, as it works on a full disk.
     """
     fresh = Settings(models_folder=settings.models_folder, private=settings.private)
     for name, value in msgspec.structs.asdict(fresh).items():
         setattr(settings, name, value)
-    save_settings(settings)
     for folder in (prompt_cache(), recovery_folder()):
         shutil.rmtree(folder, ignore_errors=True)
+    try:
+        save_settings(settings)
+    except SavingError:
+        # An empty file holds no name of a file, and reads as damaged: so private mode is on.
+        (home() / "settings.json").write_bytes(b"")

@@ -1,6 +1,6 @@
 """Unsaved work, kept until a clean exit. Each running app holds a lock on its own copy."""
 
-import contextlib
+import shutil
 import threading
 import uuid
 from pathlib import Path
@@ -16,45 +16,48 @@ from hushtable.workspace.writing import SavingError, write_file
 class Recovery:
     """A folder for each app, so that a half-written draft goes with the rest."""
 
-    def __init__(self) -> None:
-        self._hold(recovery_folder() / uuid.uuid4().hex)
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder or recovery_folder() / uuid.uuid4().hex
+        self._lock = filelock.FileLock(self._folder / "lock", blocking=False, thread_local=False)
         self._turn = threading.Lock()
 
     def keep(self, saved: Saved) -> None:
         with self._turn:
             try:
+                if not self._folder.exists():
+                    # Another copy of the app may have forgotten everything, and the lock with it.
+                    self.let_go()
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 if not self._lock.is_locked:
                     self._lock.acquire()
-            except OSError as error:
+                write_file(self._folder / "work", file_format.encode(saved))
+            except (OSError, SavingError) as error:
+                cause = getattr(error.__cause__ or error, "strerror", None) or "it is too large"
                 raise SavingError(
-                    f"Unsaved work cannot be kept safe from a crash ({error.strerror}). Save it."
+                    f"Unsaved work cannot be kept safe from a crash ({cause}). Save it."
                 ) from error
-            write_file(self._folder / "work", file_format.encode(saved))
+
+    def claim(self) -> Saved | None:
+        """What an app that did not exit cleanly left here. No other app can claim it meanwhile."""
+        try:
+            self._lock.acquire()
+            return file_format.read(self._folder / "work")
+        except SavingError:
+            self.discard()
+        except OSError:
+            pass  # Its app is still running.
+        return None
+
+    def let_go(self) -> None:
+        """The copy stays, for the next app to claim."""
+        self._lock.release(force=True)
 
     def discard(self) -> None:
         with self._turn:
-            self._lock.release(force=True)
-            with contextlib.suppress(OSError):
-                for file in self._folder.iterdir():
-                    file.unlink()
-                self._folder.rmdir()
+            self.let_go()
+            shutil.rmtree(self._folder, ignore_errors=True)
 
-    def adopt(self) -> Saved | None:
-        """The work of an app that did not exit cleanly. Its copy stays, as this app's own."""
-        own = self._folder
-        for folder in sorted(recovery_folder().glob("*/")):
-            self._hold(folder)
-            try:
-                self._lock.acquire()
-                return file_format.read(folder / "work")
-            except SavingError:
-                self.discard()
-            except OSError:
-                continue  # Its app is still running.
-        self._hold(own)
-        return None
 
-    def _hold(self, folder: Path) -> None:
-        self._folder = folder
-        self._lock = filelock.FileLock(folder / "lock", blocking=False, thread_local=False)
+def left_behind() -> list[Recovery]:
+    """Among them are those of apps that are running, which cannot be claimed."""
+    return [Recovery(folder) for folder in sorted(recovery_folder().glob("*/"))]

@@ -1,17 +1,36 @@
 """Work out saved answers and charts again on today's tables, without the model."""
 
-import re
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
 
 from rapidfuzz import process, utils
 
+from hushtable.analyst.documents import quoting
 from hushtable.analyst.steps import Answer
+from hushtable.analyst.telling.reading import describe_sources, read_chart
 from hushtable.charts.spec import Chart, ChartError
+from hushtable.sources.source import Document, RemoteTable
 from hushtable.workspace.file_format import SavedSource
+from hushtable.workspace.table_names import mentions, tables_in
 from hushtable.workspace.workspace import Workspace
-from hushtable_kernel.client import CodeStoppedError
+from hushtable_kernel.client import CodeStoppedError, KernelError
+from hushtable_kernel.wire import MAX_ROWS, ResultTable
+
+
+def check_reachable(workspace: Workspace, stop: threading.Event) -> None:
+    """A database that is away would otherwise turn every answer from it into a failure."""
+    remote = (table for table in workspace.tables if isinstance(table, RemoteTable))
+    for table in {table.remote.connection: table for table in remote}.values():
+        query = f'SELECT 1 FROM "{table.name}" LIMIT 1'
+        outcome = workspace.kernel.run(f"sql({query!r})", stop=stop)
+        if outcome.over_limit:
+            raise KernelError(f"{outcome.error} The answers were left as they were.")
+
+
+def is_just_a_chart(answer: Answer) -> bool:
+    """Whether the question asked for a chart, and not for figures that a chart then shows."""
+    return answer.chart is not None and answer.text == f"{answer.chart.title}."
 
 
 def rerun_answer(
@@ -19,23 +38,54 @@ def rerun_answer(
 ) -> Answer:
     """An answer that cannot be worked out keeps its code, so that it runs once the file is mended."""
     if not answer.code:
+        return _without_code(workspace, answer)
+    if answer.status == "failed" and answer.steps:
+        # Its code was refused by the checks, or never reached them. It may well give a figure.
         return answer
     failed = Answer(
         answer.question, "failed", "", code=answer.code, doubt=answer.doubt, sources=answer.sources
     )
     if change := changed_column(workspace, answer.code, before):
         return replace(failed, text=change)
+    if answer.chart and is_just_a_chart(answer):
+        try:
+            chart = rerun_chart(workspace, answer.chart, before, stop)
+        except ChartError as error:
+            return replace(failed, text=str(error))
+        reading = read_chart(desk := workspace.desk(stop), chart)
+        return replace(
+            answer, text=f"{chart.title}.", reading=reading.text, warnings=reading.warnings,
+            value=ResultTable(chart.data.slice(0, MAX_ROWS), chart.data.num_rows),
+            code=chart.code, chart=chart, today=desk.today,
+        )  # fmt: skip
     fresh = workspace.run(answer.code, stop, answer.question)
     if stop.is_set():
         raise CodeStoppedError
     if fresh.status == "failed":
-        return replace(failed, text=fresh.text)
-    if answer.chart and answer.chart.selection and answer.chart.code == answer.code:
-        try:
-            fresh = replace(fresh, chart=rerun_chart(workspace, answer.chart, before, stop))
-        except ChartError as error:
-            return replace(failed, text=str(error))
+        closed = set(answer.sources) - {table.name for table in workspace.tables}
+        return replace(failed, text=_not_open(min(closed)) if closed else fresh.text)
     return replace(fresh, status="unsure" if answer.doubt else "answered", doubt=answer.doubt)
+
+
+def _without_code(workspace: Workspace, answer: Answer) -> Answer:
+    """A quotation is looked for again, unless it still stands where it did. A description of the
+    tables is written again."""
+    documents = [each for each in workspace.documents if each.name in answer.sources]
+    if documents:
+        held = {
+            (each.path and each.path.name, *row.values())
+            for each in workspace.documents
+            for row in each.rows.arrow.to_pylist()
+        }
+        cited = {(each.file, each.page, each.passage) for each in answer.citations}
+        if cited and cited <= held:
+            return answer
+        fresh = quoting.quote(answer.question, quoting.passages_for(answer.question, documents))
+        return replace(fresh, sources=answer.sources)
+    if answer.status == "answered" and answer.sources and workspace.data and not answer.citations:
+        text = describe_sources({table.name: table for table in workspace.data})
+        return replace(answer, text=text, value=text)
+    return answer
 
 
 def rerun_chart(
@@ -48,9 +98,7 @@ def rerun_chart(
         if fresh.chart is None:
             raise ChartError(f"“{chart.title}” has nothing to draw now.")
         return fresh.chart
-    tables = [
-        table for table in workspace.tables if _mentions(chart.code, table.name)
-    ] or workspace.tables
+    tables = tables_in(workspace.data, chart.code)
     today = {column.name: column for table in tables for column in table.profile.columns}
     columns = {name: today.get(name, column) for name, column in chart.columns.items()}
     return replace(workspace.redraw(replace(chart, columns=columns), chart.spec, stop), by=chart.by)
@@ -59,9 +107,10 @@ def rerun_chart(
 def changed_column(workspace: Workspace, code: str, before: Sequence[SavedSource]) -> str | None:
     """A sentence on the first thing that the code needs and the tables no longer have."""
     tables = {table.name: table for table in workspace.tables}
-    for source in (source for source in before if len(before) == 1 or _mentions(code, source.name)):
+    before = [source for source in before if not isinstance(tables.get(source.name), Document)]
+    for source in (source for source in before if len(before) == 1 or mentions(code, source.name)):
         if source.name not in tables:
-            return f"The table {source.name} is not open. Find its file, then run again."
+            return _not_open(source.name)
         now = {column.name: column.type for column in tables[source.name].profile.columns}
         for name, kind in source.columns.items():
             if now.get(name) == kind or not (
@@ -78,5 +127,5 @@ def changed_column(workspace: Workspace, code: str, before: Sequence[SavedSource
     return None
 
 
-def _mentions(code: str, table: str) -> bool:
-    return re.search(rf"(?<![\w'\"]){re.escape(table)}(?![\w'\"])", code) is not None
+def _not_open(table: str) -> str:
+    return f"The table {table} is not open. Open it, then run again."

@@ -14,6 +14,7 @@ from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.source import Table
 from hushtable.workspace.file_format import Saved, SavedSource
 from hushtable.workspace.workspace import Workspace
+from hushtable.workspace.writing import as_text
 
 PASTED = Path("Pasted cells")
 Read = dict[tuple[Path, str, str | None], list[Table]]
@@ -30,7 +31,7 @@ class Reopened:
 
 def snapshot(
     workspace: Workspace,
-    folder: Path,
+    folder: Path | None,
     missing: Sequence[SavedSource] = (),
     answered_on: Sequence[SavedSource] = (),
 ) -> Saved:
@@ -52,8 +53,8 @@ def source_of(table: Table, folder: Path | None = None) -> SavedSource:
     columns = {column.name: column.type for column in table.profile.columns}
     nearby = None
     if table.path and folder and table.path.drive == folder.absolute().drive:
-        nearby = Path(os.path.relpath(table.path, folder)).as_posix()
-    path = str(table.path) if table.path else None
+        nearby = as_text(Path(os.path.relpath(table.path, folder))).replace(os.sep, "/")
+    path = as_text(table.path) if table.path else None
     return SavedSource(
         table.name,
         columns,
@@ -67,7 +68,8 @@ def source_of(table: Table, folder: Path | None = None) -> SavedSource:
     )
 
 
-def reopen_all(sources: Sequence[SavedSource], folder: Path, opener: Opener) -> Reopened:
+def reopen_all(sources: Sequence[SavedSource], folder: Path | None, opener: Opener) -> Reopened:
+    """`folder` is the workspace file's, if there is one."""
     found = Reopened([], [], [])
     read: Read = {}
     for source in sources:
@@ -76,7 +78,7 @@ def reopen_all(sources: Sequence[SavedSource], folder: Path, opener: Opener) -> 
             found.missing.append((source, f"{source.address} is not connected."))
             continue
         try:
-            table = reopen(source, opener, _whereabouts(source, folder), read)
+            table = reopen(source, opener, _whereabouts(source, folder), read, sources)
         except UnreadableFileError as error:
             found.missing.append((source, str(error)))
             continue
@@ -84,6 +86,21 @@ def reopen_all(sources: Sequence[SavedSource], folder: Path, opener: Opener) -> 
         if table.stamp != source.stamp:
             found.changed.append(table.name)
     return found
+
+
+def refreshed(
+    tables: Sequence[Table], paths: Collection[Path], opener: Opener
+) -> tuple[list[Table], list[str]]:
+    """With those from `paths` read again. One that cannot be stays as it was, and is a problem."""
+    sources, read = [source_of(table) for table in tables], Read()
+    fresh, problems = list(tables), list[str]()
+    for place, table in enumerate(tables):
+        if table.path in paths:
+            try:
+                fresh[place] = reopen(sources[place], opener, table.path, read, sources)
+            except UnreadableFileError as error:
+                problems.append(str(error))
+    return fresh, list(dict.fromkeys(problems))
 
 
 def reconnect(
@@ -103,10 +120,12 @@ def reopen(
     opener: Opener,
     path: Path | None = None,
     read: Read | None = None,
+    beside: Sequence[SavedSource] = (),
 ) -> Table:
     """The source read again, or `path` read in its place: either way under the same name.
 
-    `read` remembers files from one call to the next, since one may hold many tables.
+    `read` remembers files from one call to the next, since one may hold many tables. A sheet that
+    has gone is never made up for by one that a source `beside` it reads: its rows would count twice.
     """
     text = source.pasted if path is None else None
     file = path or (Path(source.path) if source.path else PASTED)
@@ -122,16 +141,17 @@ def reopen(
     alike = [
         table for table in tables if {c.name for c in table.profile.columns} == set(source.columns)
     ]
+    taken = {other.sheet for other in beside if other.path == source.path} - {source.sheet}
     for fitting in (named, alike, tables):
-        if len(fitting) == 1:
+        if len(fitting) == 1 and fitting[0].sheet not in taken:
             return replace(fitting[0], name=source.name)
     raise UnreadableFileError(
         f"{file.name} has no sheet called {source.sheet or source.name}. Rename the sheet, or choose another file."
     )
 
 
-def _whereabouts(source: SavedSource, folder: Path) -> Path | None:
-    if source.path is None:
+def _whereabouts(source: SavedSource, folder: Path | None) -> Path | None:
+    if source.path is None or folder is None:
         return None
     # A copied folder means its own copy of the data, even while the original is still there.
     places = [folder / source.nearby] if source.nearby else []

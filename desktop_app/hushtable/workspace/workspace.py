@@ -24,6 +24,7 @@ from hushtable.sources.databases.client import Databases
 from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.workspace.exports.tables import as_table
 from hushtable.workspace.functions import contents_of
+from hushtable.workspace.table_names import tables_in
 from hushtable_kernel.client import CALL_TIME_FACTOR, CodeStoppedError, Kernel, KernelError, Limits
 from hushtable_kernel.wire import MAX_FETCHED_ROWS, ResultTable
 from hushtable_models.errors import CancelledError, ModelError
@@ -62,6 +63,10 @@ class Workspace:
             return self._kernel
 
     @property
+    def documents(self) -> list[Document]:
+        return [table for table in self.tables if isinstance(table, Document)]
+
+    @property
     def data(self) -> list[Table]:
         """The tables that are not documents."""
         return [table for table in self.tables if not isinstance(table, Document)]
@@ -73,8 +78,9 @@ class Workspace:
             self.tables = tuple(tables)
             for answer in self.answers:
                 answer.release(self.tables)
-            if self.tables:
-                _ = self.kernel
+            # A head start. If it fails, the first use tries again and says why.
+            with contextlib.suppress(KernelError):
+                _ = self.tables and self.kernel
 
     def close(self) -> None:
         with self._changing:
@@ -108,7 +114,7 @@ class Workspace:
 
     def run(self, code: str, stop: threading.Event, question: str = "") -> Answer:
         """The person's own code, with the same reading and chart as the model's."""
-        started, desk = time.monotonic(), self._desk(stop)
+        started, desk = time.monotonic(), self.desk(stop)
         try:
             outcome = desk.run(code)
             if outcome.error:
@@ -129,6 +135,10 @@ class Workspace:
         limit: int = MAX_SHOWN_ROWS,
     ) -> ResultTable:
         """The rows behind an answer or a mark, as of the day on which it was asked."""
+        if not self.can_fetch(code, limit):
+            raise KernelError(
+                f"Up to {MAX_FETCHED_ROWS:,} rows can be taken from a database or a large file. Ask for fewer."
+            )
         outcome = self.kernel.run(code, today=today or self.today, stop=stop, max_rows=limit)
         if not isinstance(outcome.value, ResultTable):
             raise KernelError(
@@ -138,14 +148,18 @@ class Workspace:
             )
         return outcome.value
 
-    def whole_table(self, answer: Answer) -> pa.Table:
+    def can_fetch(self, code: str, count: int) -> bool:
+        tables = tables_in(self.data, code)
+        return count <= MAX_FETCHED_ROWS or not any(isinstance(t, RemoteTable) for t in tables)
+
+    def whole_table(self, answer: Answer, stop: threading.Event) -> pa.Table:
         """An answer keeps only the first rows of a long result. The rest are worked out again."""
         value = answer.value
         if not (
             isinstance(value, ResultTable) and value.row_count > value.rows.num_rows and answer.code
         ):
             return as_table(value)
-        found = self.rows(answer.code, threading.Event(), answer.today, value.row_count)
+        found = self.rows(answer.code, stop, answer.today, value.row_count)
         if found.row_count != value.row_count:
             raise KernelError(
                 "The data has changed since this answer. Run every question again first."
@@ -159,33 +173,29 @@ class Workspace:
             raise ChartError("This chart shows one result only. Ask for the chart you want.")
         if missing := [name for name in spec.fields if name not in chart.columns]:
             raise ChartError(f"There is no column called {missing[0]}.")
-        desk = self._desk(stop)
+        desk = self.desk(stop)
         drawn = draw(
             spec, chart.selection, chart.columns, replace(desk, today=today or desk.today).run
         )
-        # A title may say which rows are drawn, and that still holds.
-        scope = (
-            chart.title.removeprefix(chart.spec.title)
-            if chart.title.startswith(chart.spec.title)
-            else ""
-        )
-        return replace(drawn, title=drawn.title + scope)
+        # A title may go on to say, in brackets, which rows are drawn, and that still holds.
+        scope = chart.title.split(" (")[chart.spec.title.count(" (") + 1 :]
+        return replace(drawn, title=" (".join([drawn.title, *scope]))
 
     def rule_charts(
         self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()
     ) -> Iterator[Chart]:
-        if _invites_charts(table):
+        if invites_charts(table):
             specs = [chart.spec for chart in shown]
-            yield from suggestions.suggest(table, self._desk(stop).run, specs)
+            yield from suggestions.suggest(table, self.desk(stop).run, specs)
 
     def model_charts(
         self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()
     ) -> Iterator[Chart]:
-        if not _invites_charts(table):
+        if not invites_charts(table):
             return
         specs = [chart.spec for chart in shown]
         analyst = self._analyst()
-        for chart in ideas(analyst.model, analyst.prompt, self._desk(stop), table):
+        for chart in ideas(analyst.model, analyst.prompt, self.desk(stop), table):
             if not any(suggestions.same_idea(chart.spec, spec) for spec in specs):
                 specs.append(chart.spec)
                 yield chart
@@ -204,13 +214,13 @@ class Workspace:
     def suggest_for_all(self, count: int, stop: threading.Event) -> list[Chart]:
         """Shared out among the largest tables."""
         charts: list[Chart] = []
-        tables = sorted(filter(_invites_charts, self.tables), key=lambda t: t.profile.rows)
+        tables = sorted(filter(invites_charts, self.tables), key=lambda t: t.profile.rows)
         tables = tables[-count:] if count > 0 else []
         for place, table in enumerate(tables):
             charts[:0] = self.suggest(table, (count - len(charts)) // (len(tables) - place), stop)
         return charts
 
-    def _desk(self, stop: threading.Event) -> Desk:
+    def desk(self, stop: threading.Event) -> Desk:
         return Desk(self.kernel, self.data, self.today or dt.date.today(), stop, self.tools)
 
     def _analyst(self) -> Analyst:
@@ -218,14 +228,13 @@ class Workspace:
             raise ModelError("There is no model yet. Get one under Models.")
         if not self.tables:
             raise ModelError("Open a file first.")
-        documents = [table for table in self.tables if isinstance(table, Document)]
         return Analyst(
             self.model, self.guidance, self.kernel, self.data, tuple(self.notes), self.sample_rows,
-            documents, self.tools,
+            self.documents, self.tools,
         )  # fmt: skip
 
 
-def _invites_charts(table: Table) -> bool:
+def invites_charts(table: Table) -> bool:
     """Nobody asked for suggestions, so they must not keep a database busy."""
     large = isinstance(table, RemoteTable) and table.profile.rows > MAX_FETCHED_ROWS
     return not (large or isinstance(table, Document))

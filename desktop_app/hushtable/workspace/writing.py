@@ -12,6 +12,11 @@ class SavingError(Exception):
     """Its message says what could not be saved or opened, and the next move."""
 
 
+def as_text(given: Path | str) -> str:
+    """A file's name or a command's argument may not be Unicode, and JSON cannot hold that."""
+    return str(given).encode(errors="replace").decode()
+
+
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """The file is its owner's alone to read, since it may hold their data."""

@@ -1,5 +1,6 @@
 """One turn of the conversation: the question, its answer, and the ways to check it."""
 
+import threading
 from collections.abc import Sequence
 from functools import partial
 
@@ -27,6 +28,7 @@ from hushtable.ui.widgets import (
     row,
 )
 from hushtable.workspace.exports.tables import as_table
+from hushtable.workspace.rerunning import is_just_a_chart
 from hushtable_kernel.wire import ResultTable
 
 SHOWN_ROWS = 8
@@ -102,12 +104,7 @@ class AnswerCard(QWidget):
     def _result(self) -> list[QWidget]:
         answer, parts = self.answer, list[QWidget]()
         # When a chart was asked for, its figures are one click away.
-        only_chart = (
-            answer.chart
-            and answer.chart.code == answer.code
-            and answer.chart.selection
-            and answer.text == f"{answer.chart.title}."
-        )
+        only_chart = is_just_a_chart(answer)
         if answer.citations:
             return [part for citation in answer.citations for part in _quotation(citation)]
         if answer.figure:
@@ -142,8 +139,9 @@ class AnswerCard(QWidget):
             (min(rows.num_rows, SHOWN_ROWS) + 1) * ROW_PX + (14 if rows.num_columns > 5 else 2)
         )
         count = value.row_count if isinstance(value, ResultTable) else rows.num_rows
+        whole = self._work.workspace.can_fetch(self.answer.code or "", count)
         more = (
-            f"The first {rows.num_rows:,} of {count:,} rows. Copy and Export give all."
+            f"The first {rows.num_rows:,} of {count:,} rows.{' Export gives all.' * whole}"
             if count > rows.num_rows
             else f"{count:,} rows"
         )
@@ -176,8 +174,8 @@ class AnswerCard(QWidget):
             spacing=0,
         )
 
-    def _all_rows(self) -> pa.Table:
-        return self._work.workspace.whole_table(self.answer)
+    def _all_rows(self, stop: threading.Event) -> pa.Table:
+        return self._work.workspace.whole_table(self.answer, stop)
 
     def _copy(self) -> None:
         value = self.answer.value

@@ -2,6 +2,7 @@
 
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QColor, QFontDatabase, QSyntaxHighlighter
 from PySide6.QtWidgets import QPlainTextEdit
 
@@ -40,6 +41,11 @@ class CodeEditor(QPlainTextEdit):
         self._colours = _Colours(self.document())
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self._fit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            QTimer.singleShot(0, self, lambda: self._colours.rehighlight())
+        super().changeEvent(event)
 
     def _fit(self) -> None:
         # A plain text document gives its height in lines.

@@ -33,6 +33,8 @@ PAGE_PX = 880
 MAX_CHIPS = 5
 # By then a new card has its size. Later growth is the person opening something.
 SETTLE_MS = 1000
+_OF_TABLES = "Ask for a figure, a ranking, a list or a chart. Every answer is worked out from all your rows, and says how."
+_OF_DOCUMENTS = "A question about a document is answered with a quotation and its page."
 
 
 def _centred(content: QWidget) -> QWidget:
@@ -140,9 +142,8 @@ class AskTab(QWidget):
             f"\n\nThe Data tab has {'a note' if notes == 1 else f'{notes} notes'} on how your data was read."
             * bool(notes)
         )
-        self._about.setText(
-            f"Ask for a figure, a ranking, a list or a chart. Every answer is worked out from all your rows, and says how.{read}"
-        )
+        ways = [_OF_TABLES] * bool(workspace.data) + [_OF_DOCUMENTS] * bool(workspace.documents)
+        self._about.setText(" ".join(ways) + read)
         self._offer_questions()
 
     def _offer_questions(self) -> None:

@@ -2,7 +2,8 @@
 
 import datetime as dt
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
 
 from hushtable.charts.arranging import describe_row, labels_of_row
 from hushtable.charts.data import rows_behind
@@ -17,7 +18,12 @@ from hushtable.ui.widgets import STRETCH, button, column, discard, label, menu_b
 
 
 class ChartCard(QFrame):
-    """One that is part of an answer has no frame of its own, and knows the answer's `today`."""
+    """One that is part of an answer has no frame of its own, and knows the answer's `today`.
+
+    `redrawn` gives the chart as it was and as it is.
+    """
+
+    redrawn = Signal(object, object)
 
     def __init__(
         self,
@@ -38,7 +44,7 @@ class ChartCard(QFrame):
         export = menu_button("Export chart", {
             "Copy as a picture": lambda: exporter.copy_chart(self.chart),
             "Save as PNG, SVG or PDF…": lambda: exporter.save_chart(self.chart),
-            "Save its data…": lambda: exporter.save_table(self.chart.title, lambda: self.chart.data),
+            "Save its data…": lambda: exporter.save_table(self.chart.title, lambda _: self.chart.data),
         })  # fmt: skip
         self._layout = column(
             self.view,
@@ -77,21 +83,20 @@ class ChartCard(QFrame):
         Task(
             self,
             lambda task: self._work.workspace.redraw(chart, spec, task.stop, self._today),
-            lambda new: spec is self._latest and self._show(new),
+            lambda new: self._show(new) if spec is self._latest else None,
             self._refuse,
         )
 
-    def _show(self, chart: Chart) -> bool:
-        old: QWidget = self.view
-        self.chart = chart
+    def _show(self, chart: Chart) -> None:
+        old, was, self.chart = self.view, self.chart, chart
         self.view = self._view()
         self._layout.replaceWidget(old, self.view)
         discard(old)
         self.refusal.hide()
+        self.redrawn.emit(was, chart)
         self._show_pin()
         if self.controls:
             self.controls.show_spec(chart.spec)
-        return True
 
     def _refuse(self, reason: str) -> None:
         self.refusal.setText(reason)

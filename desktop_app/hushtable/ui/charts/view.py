@@ -1,6 +1,6 @@
 """A whole chart: its title, legend, plots and notes."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QPushButton, QWidget
 
@@ -50,7 +50,8 @@ class ChartView(QWidget):
             None,
             self._fixed or theme.current(),
         ):
-            self._draw()
+            # Qt is in the middle of restyling every widget, and crashes if one is replaced now.
+            QTimer.singleShot(0, self, self._draw)
 
     def _entry(self, name: str) -> QPushButton:
         entry = button(

@@ -23,7 +23,8 @@ _LEFT, _RIGHT = (
     for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
 ROW_PX = 26
-MAX_CELL_CHARS = 200
+MAX_CELL_CHARS = 1000
+PASSAGE_LINES = 7
 MEASURED_COLUMNS, MEASURED_ROWS = 40, 20
 
 
@@ -66,9 +67,8 @@ class Rows(QAbstractTableModel):
 
     def text(self, row: int, column: int) -> str:
         value = self._cells[column][self._source_row(row)].as_py()
-        return show_cell(value, *self._forms[column], decimals=self._fractional[column])[
-            :MAX_CELL_CHARS
-        ]
+        text = show_cell(value, *self._forms[column], decimals=self._fractional[column])
+        return text[:MAX_CELL_CHARS].replace("\n", " ")
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
@@ -95,11 +95,9 @@ class Grid(QTableView):
         self._exporter = exporter
         self._task: Task | None = None
         self.setAccessibleName("Rows")
-        self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(ROW_PX)
         heading = self.horizontalHeader()
         # Selecting a column would have Qt ask after each of a million cells.
         heading.sectionPressed.disconnect()
@@ -108,6 +106,7 @@ class Grid(QTableView):
         heading.setSortIndicatorClearable(True)
         heading.sortIndicatorChanged.connect(self._sort)
         self.show_rows(pa.table({}))
+        self.show_as_prose(False)
 
     def show_rows(
         self, rows: pa.Table, profile: Profile | None = None, units: Units | None = None
@@ -123,6 +122,14 @@ class Grid(QTableView):
                 self.content.text(row, place) for row in range(min(MEASURED_ROWS, rows.num_rows))
             )
             self.setColumnWidth(place, min(280, max(width(name) + 14, *map(width, texts), 30) + 22))
+
+    def show_as_prose(self, prose: bool) -> None:
+        """A document's passages need several lines each, and all the width."""
+        self.setWordWrap(prose)
+        self.horizontalHeader().setStretchLastSection(prose)
+        self.verticalHeader().setVisible(not prose)
+        tall = PASSAGE_LINES * self.fontMetrics().lineSpacing()
+        self.verticalHeader().setDefaultSectionSize(tall if prose else ROW_PX)
 
     def browse(self, wanted: Browsing) -> None:
         def done(order: pa.Array | None) -> None:
@@ -148,7 +155,7 @@ class Grid(QTableView):
                 range(area.left(), area.right() + 1),
             )
         self._exporter.copy_table(
-            lambda: self.shown_rows().slice(rows.start, len(rows)).select(columns),
+            lambda _: self.shown_rows().slice(rows.start, len(rows)).select(columns),
             len(rows) * len(columns),
         )
 

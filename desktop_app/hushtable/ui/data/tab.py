@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+import pyarrow as pa
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from hushtable.charts.spec import capitalised
 from hushtable.sources.browsing import Browsing, quality_warnings
-from hushtable.sources.source import Document, Table
+from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.ui.data.details import ColumnDetails
 from hushtable.ui.data.grid import Grid
 from hushtable.ui.dialogs.importing import ImportDialog
@@ -15,9 +17,16 @@ from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.ui.widgets import STRETCH, button, column, label, named, row, scrolling
+from hushtable.ui.widgets import STRETCH, button, column, counted, label, named, row, scrolling
 
 MAX_REMARKS_PX = 96
+
+
+def _takes_options(table: Table) -> bool:
+    """A table that stays in its database is read as the database holds it."""
+    if isinstance(table, RemoteTable):
+        return table.remote.connection.kind == "large file"
+    return not isinstance(table, Document)
 
 
 class DataTab(QWidget):
@@ -47,7 +56,7 @@ class DataTab(QWidget):
         self._export = button(
             "Export…",
             lambda: (
-                exporter.save_table(f"{self._table.name} export", self.grid.shown_rows)
+                exporter.save_table(f"{self._table.name} export", lambda _: self.grid.shown_rows())
                 if self._table
                 else None
             ),
@@ -90,22 +99,37 @@ class DataTab(QWidget):
 
     def _show_table(self) -> None:
         table = self._work.table
-        if table is self._table or not (table and self.isVisible()):
+        if table is self._table:
+            return
+        if not (table and self.isVisible()):
+            self._let_go()
             return
         self._table = table
         self.search.clear()
         self.grid.show_rows(table.rows.arrow, table.profile)
+        self.grid.show_as_prose(is_prose := isinstance(table, Document))
+        self.details.setVisible(not is_prose)
         self.grid.selectionModel().currentColumnChanged.connect(self._column_entered)
         self.show_column(0)
         self._show_count("")
         first = f"These are the first {table.rows.arrow.num_rows:,} of {table.profile.rows:,} rows, and search and filters here see only them. Answers use every row."
         self.notes.setText("\n".join([*[first] * (not table.is_whole), *table.notes]))
-        self._settings.setVisible(table.address is None and not isinstance(table, Document))
+        self._settings.setVisible(_takes_options(table))
         self._export.setVisible(table.is_whole)
         self._show_warnings([])
         if self._checking:
             self._checking.cancel()
         self._checking = Task(self, lambda _: quality_warnings(table), self._show_warnings)
+
+    def _let_go(self) -> None:
+        """A closed table is neither shown nor kept in memory."""
+        self._table = None
+        self.grid.show_rows(pa.table({}))
+        for part in (self.count, self.notes):
+            part.clear()
+        for widget in (self.details, self._settings, self._export, self._unfilter):
+            widget.hide()
+        self._show_warnings([])
 
     def _column_entered(self, index: QModelIndex) -> None:
         self.show_column(index.column())
@@ -138,7 +162,8 @@ class DataTab(QWidget):
     def _show_count(self, refusal: str) -> None:
         content, browsing = self.grid.content, self.grid.browsing
         narrowed = bool(browsing.search or browsing.filters)
-        self.count.setText(
-            refusal or f"{content.rowCount():,} of " * narrowed + f"{content.rows.num_rows:,} rows"
-        )
+        table = self._table
+        rows = counted(content.rows.num_rows, "passage" if isinstance(table, Document) else "row")
+        rows = rows if table is None or table.is_whole else f"the first {rows}"
+        self.count.setText(refusal or capitalised(f"{content.rowCount():,} of " * narrowed + rows))
         self._unfilter.setVisible(narrowed)

@@ -19,12 +19,13 @@ class Dialog(QDialog):
         *parts: QWidget | QLayout | None,
         confirm: str,
         confirmed: Callable[[], object] | None = None,
+        cancellable: bool = False,
         extras: tuple[QWidget, ...] = (),
     ) -> QPushButton:
-        """Gives the button that confirms. Without `confirmed` there is nothing to cancel."""
+        """Gives the button that confirms. One with `confirmed` is always `cancellable`."""
         main = button(confirm, self.accept, "primary")
         main.setDefault(True)
-        buttons = [button("Cancel", self.reject), main] if confirmed else [main]
+        buttons = [button("Cancel", self.reject), main] if confirmed or cancellable else [main]
         column(*parts, row(*extras, STRETCH, *buttons), on=self, margin=18, spacing=12)
         if confirmed:
             self.accepted.connect(confirmed)

@@ -8,7 +8,7 @@ from hushtable.analyst.steps import Answer, Step
 from hushtable.charts.spec import ChartError
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.workspace.rerunning import rerun_answer, rerun_chart
+from hushtable.workspace.rerunning import check_reachable, rerun_answer, rerun_chart
 from hushtable.workspace.saving import source_of
 
 
@@ -25,6 +25,8 @@ class Conversation(QObject):
         self._work, self._workspace = work, work.workspace
         self._task: Task | None = None
         self._retries: dict[str, int] = {}
+        self._abandoned: Task | None = None
+        work.replaced.connect(self._abandon)
 
     @property
     def busy(self) -> bool:
@@ -58,11 +60,17 @@ class Conversation(QObject):
             self._task.cancel()
 
     def run_all_again(self) -> None:
+        if self._work.missing:
+            self._work.problem.emit(
+                "Nothing was run, since a source is missing. See to that first."
+            )
+            return
         workspace = self._workspace
         before = self._work.answered_on or [source_of(table) for table in workspace.tables]
         answers, charts, problems = list(workspace.answers), list(workspace.pinned), []
 
         def work(task: Task) -> dict[int, object]:
+            check_reachable(workspace, task.stop)
             fresh: dict[int, object] = {}
             for place, answer in enumerate(answers):
                 task.post(
@@ -94,6 +102,11 @@ class Conversation(QObject):
 
         self._work.run("Running every question again", work, done)
 
+    def _abandon(self) -> None:
+        """A question that is still being worked on does not belong to the next workspace."""
+        self.stop()
+        self._abandoned, self._retries = self._task, {}
+
     def _place(self, answer: Answer | None) -> int:
         answers = self._workspace.answers
         return next((place for place, each in enumerate(answers) if each is answer), len(answers))
@@ -106,6 +119,8 @@ class Conversation(QObject):
                 task.post(keep if isinstance(step, Answer) else self.stepped.emit, step)
 
         def keep(answer: Answer) -> None:
+            if self._task is self._abandoned:
+                return
             if answer.status == "failed" and replacing and replacing.status != "failed":
                 self._work.problem.emit(f"{answer.text.rstrip('.')}. The earlier answer was kept.")
                 return
@@ -114,8 +129,13 @@ class Conversation(QObject):
             self._workspace.answers[place : place + 1] = [answer]
             self._work.touch()
 
-        if not self.busy:
-            self._task = Task(self, work, failed=self._work.problem.emit, ended=self._ended)
+        def failed(reason: str) -> None:
+            keep(Answer(question, "failed", reason))
+
+        if self.busy:
+            self._work.notice.emit("Wait for this answer, or stop it.")
+        else:
+            self._task = Task(self, work, failed=failed, ended=self._ended)
             self.started.emit(question, replacing)
 
     def _ended(self) -> None:

@@ -18,7 +18,7 @@ class Keeper(QObject):
         self, parent: QObject, unsaved: Callable[[], Saved | None], failed: Callable[[str], object]
     ) -> None:
         super().__init__(parent)
-        self.recovery = Recovery()
+        self._recovery = Recovery()
         self._unsaved, self._failed = unsaved, failed
         self._writing: Task | None = None
         self._timer = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
@@ -31,12 +31,17 @@ class Keeper(QObject):
         if self._writing and self._writing.running:
             self.keep_soon()
         elif saved := self._unsaved():
-            self._writing = Task(self, lambda _: self.recovery.keep(saved), failed=self._failed)
+            self._writing = Task(self, lambda _: self._recovery.keep(saved), failed=self._failed)
         else:
-            self.recovery.discard()
+            self._recovery.discard()
+
+    def take_over(self, recovery: Recovery) -> None:
+        """Only once its work is in the window: from now on it goes with a clean exit."""
+        self.forget()
+        self._recovery = recovery
 
     def forget(self) -> None:
         self._timer.stop()
         if self._writing:
             self._writing.wait(5)
-        self.recovery.discard()
+        self._recovery.discard()

@@ -19,7 +19,7 @@ class Suggestions(QObject):
         super().__init__(work)
         self._work, self._models, self._conversation = work, models, conversation
         self.charts: list[Chart] = []
-        self.exhausted = False
+        self.exhausted, self.trouble = False, ""
         self._wanted = 0
         self._ideas_done = False
         self._rules: Task | None = None
@@ -54,7 +54,7 @@ class Suggestions(QObject):
 
     def _refill(self) -> None:
         self._give_way()
-        self._ideas_done = self.exhausted = False
+        self._ideas_done, self.exhausted, self.trouble = False, False, ""
         table, shown, count = self._work.table, list(self.charts), self._wanted - len(self.charts)
         workspace, self._rules = self._work.workspace, None
 
@@ -72,9 +72,12 @@ class Suggestions(QObject):
                 self.exhausted = len(self.charts) < self._wanted
                 self._ask_model()
 
+        def failed(reason: str) -> None:
+            self.trouble = reason if table is self._work.table else self.trouble
+
         # An outdated task is left to finish unheard: stopping code would restart the kernel.
         if table in workspace.tables:
-            self._rules = Task(self, work, done, ended=self.changed.emit)
+            self._rules = Task(self, work, done, failed, self.changed.emit)
         self.changed.emit()
 
     def _ask_model(self) -> None:

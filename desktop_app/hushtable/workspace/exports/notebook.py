@@ -15,7 +15,9 @@ from hushtable.analyst.steps import Answer
 from hushtable.sources.source import RemoteTable, Table
 from hushtable.workspace.writing import replacing, write_file
 
-_IN_DATABASE = "# This ran in a database, whose rows are not beside the notebook.\n"
+_ELSEWHERE = (
+    "# The rows for this are not beside the notebook: their table is in a database, or closed.\n"
+)
 _SETUP = '''import numpy as np
 import pandas as pd
 
@@ -34,9 +36,8 @@ def save_notebook(tables: Sequence[Table], answers: Sequence[Answer], path: Path
 
     A table that stays in its database does not: its first rows would pass for all of it.
     """
-    remote = {table.name for table in tables if isinstance(table, RemoteTable)}
     lone = len(tables) == 1
-    tables = [table for table in tables if table.name not in remote]
+    tables = [table for table in tables if not isinstance(table, RemoteTable)]
     files = {table.name: f"{path.stem}.{table.name}.parquet" for table in tables}
     for table in tables:
         with replacing(path.with_name(files[table.name])) as file:
@@ -44,19 +45,16 @@ def save_notebook(tables: Sequence[Table], answers: Sequence[Answer], path: Path
     cells = [new_code_cell(_SETUP.format(files=files))]
     alias = f"df = {tables[0].name}\n" if lone and tables else ""
     for answer in answers:
-        if answer.code and answer.status != "failed":
-            doubt = answer.doubt and f"Best guess. {answer.doubt}"
-            cells.append(
-                new_markdown_cell(
-                    "## "
-                    + "\n\n".join(
-                        map(_as_text, filter(None, (answer.question, doubt, answer.reading)))
-                    )
-                )
-            )
-            code = f"start('{answer.today or dt.date.today()}')\n{alias}{_showing(answer.code)}"
-            shown = new_raw_cell(_IN_DATABASE + answer.code)
-            cells.append(shown if remote & set(answer.sources) else new_code_cell(code))
+        if answer.status == "failed" or not (answer.code or answer.citations):
+            continue
+        doubt = answer.doubt and f"Best guess. {answer.doubt}"
+        said = (answer.question, doubt, answer.text if answer.citations else answer.reading)
+        cells.append(new_markdown_cell("## " + "\n\n".join(map(_as_text, filter(None, said)))))
+        if answer.code and tables and files.keys() >= set(answer.sources):
+            start = f"start('{answer.today or dt.date.today()}')\n{alias}"
+            cells.append(new_code_cell(start + _showing(answer.code)))
+        elif answer.code:
+            cells.append(new_raw_cell(_ELSEWHERE + answer.code))
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     write_file(
         path, nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": kernel})).encode()

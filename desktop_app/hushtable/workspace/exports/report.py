@@ -8,8 +8,7 @@ from importlib.resources import files
 import jinja2
 
 from hushtable.analyst.steps import Answer
-from hushtable.sources.display import is_label, show_cell
-from hushtable.workspace.exports.tables import as_table
+from hushtable.workspace.exports.tables import as_table, shown_columns
 from hushtable_kernel.wire import ResultTable
 
 REPORT_ROWS = 100
@@ -36,15 +35,10 @@ def _table(answer: Answer) -> dict[str, object] | None:
         return None
     rows = as_table(answer.value)
     count = answer.value.row_count if isinstance(answer.value, ResultTable) else rows.num_rows
-    first = rows.slice(0, REPORT_ROWS)
-    columns = [
-        [show_cell(v, label=is_label(name)) for v in cells.to_pylist()]
-        for name, cells in zip(first.column_names, first.columns, strict=True)
-    ]
     sides = ["left" if "string" in str(kind) else "right" for kind in rows.schema.types]
     return {
         "names": rows.column_names,
         "sides": sides,
-        "rows": list(zip(*columns, strict=True)),
+        "rows": list(zip(*shown_columns(rows, REPORT_ROWS), strict=True)),
         "count": count,
     }

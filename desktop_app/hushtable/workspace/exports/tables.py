@@ -4,19 +4,22 @@ import csv
 import datetime as dt
 import html
 import io
-from collections.abc import Iterator
+import threading
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import msgspec
 import pyarrow as pa
 
-from hushtable.sources.display import plain_rows
+from hushtable.sources.display import is_label, plain_rows, show_cell
 from hushtable.sources.profile import Cell, plain_cell
 from hushtable.workspace.plain_data import data_json
 from hushtable.workspace.writing import SavingError, replacing
+from hushtable_kernel.client import CodeStoppedError
 from hushtable_kernel.wire import ResultTable, Value
 
+T = TypeVar("T")
 EXCEL_ROWS = 1_048_575
 EXCEL_CELL_CHARS = 32_767
 EXCEL_DIGITS = 15
@@ -40,17 +43,26 @@ def _column(items: list[Any]) -> pa.Array:
     return pa.array([item if item is None else str(item) for item in items])
 
 
-def save_table(rows: pa.Table, path: Path) -> None:
-    kind = path.suffix.lower()
+def shown_columns(rows: pa.Table, count: int) -> list[list[str]]:
+    """The first rows, column by column, as people write them."""
+    return [
+        [show_cell(value, label=is_label(name)) for value in cells[:count].to_pylist()]
+        for name, cells in zip(rows.column_names, rows.columns, strict=True)
+    ]
+
+
+def save_table(rows: pa.Table, path: Path, stop: threading.Event | None = None) -> None:
+    """If it is stopped, no file is left."""
+    kind, stop = path.suffix.lower(), stop or threading.Event()
     with replacing(path) as file:
         if kind == ".xlsx":
-            _write_workbook(rows, file)
+            _write_workbook(rows, file, stop)
         elif kind == ".json":
             file.write(msgspec.json.encode(data_json(rows)))
         else:
             # Excel takes a file for UTF-8 only if it starts with this mark.
             text = io.TextIOWrapper(file, "utf-8-sig", newline="")
-            csv.writer(text).writerows(_text_rows(rows))
+            csv.writer(text).writerows(_until(stop, _text_rows(rows)))
             text.detach()
 
 
@@ -74,6 +86,13 @@ def clipboard_html(rows: pa.Table) -> str:
     return f'<meta charset="utf-8"><table border="1" cellspacing="0" cellpadding="4">{body}</table>'
 
 
+def _until(stop: threading.Event, items: Iterable[T]) -> Iterator[T]:
+    for item in items:
+        if stop.is_set():
+            raise CodeStoppedError
+        yield item
+
+
 def _text_rows(rows: pa.Table) -> Iterator[list[Cell]]:
     yield list(map(inert, rows.column_names))
     for start in range(0, rows.num_rows, BATCH_ROWS):
@@ -95,7 +114,7 @@ def inert(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def _write_workbook(rows: pa.Table, file: IO[bytes]) -> None:
+def _write_workbook(rows: pa.Table, file: IO[bytes], stop: threading.Event) -> None:
     import xlsxwriter
 
     if rows.num_rows > EXCEL_ROWS:
@@ -114,7 +133,7 @@ def _write_workbook(rows: pa.Table, file: IO[bytes]) -> None:
         for place, (name, cells) in enumerate(zip(rows.column_names, rows.columns, strict=True)):
             sheet.write_string(0, place, name, bold)
             sheet.set_column(place, place, max(18, len(name) + 2))
-            for row, value in enumerate(cells.to_pylist(), 1):
+            for row, value in enumerate(_until(stop, cells.to_pylist()), 1):
                 cell = plain_cell(value)
                 if isinstance(value, dt.time | dt.timedelta):
                     sheet.write_datetime(row, place, value, clock)

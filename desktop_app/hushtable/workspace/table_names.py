@@ -1,0 +1,44 @@
+"""Which tables the code of an answer or a chart reads."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hushtable.analyst.steps import Answer
+from hushtable.charts.spec import Chart
+from hushtable.sources.source import Table
+
+
+def mentions(code: str, table: str) -> bool:
+    return re.search(rf"(?<![\w'\"]){re.escape(table)}(?![\w'\"])", code) is not None
+
+
+def tables_in(tables: Sequence[Table], code: str) -> Sequence[Table]:
+    return [table for table in tables if mentions(code, table.name)] or tables
+
+
+def with_table_named(
+    name: str, answers: Sequence[Answer], pinned: Sequence[Chart]
+) -> tuple[list[Answer], list[Chart]]:
+    """Code calls a lone table `df`. Once it has company, that code must say which it meant."""
+
+    def named(code: str) -> str:
+        needs = mentions(code, "df") and not re.search(r"(?m)^df = (?!df\b)", code)
+        return f"df = {name}\n{code}" if needs else code
+
+    def of_chart(chart: Chart) -> Chart:
+        code, selection = named(chart.code), chart.selection and named(chart.selection)
+        same = (code, selection) == (chart.code, chart.selection)
+        return chart if same else replace(chart, code=code, selection=selection)
+
+    def of_answer(answer: Answer) -> Answer:
+        if not answer.code or (code := named(answer.code)) == answer.code:
+            return answer
+        rows_code = answer.rows_code and named(answer.rows_code)
+        chart = answer.chart and charts[id(answer.chart)]
+        return replace(answer, code=code, rows_code=rows_code, chart=chart)
+
+    # An answer's chart may be pinned too, and the window knows that by identity.
+    shown = (*pinned, *(answer.chart for answer in answers))
+    charts = {id(chart): of_chart(chart) for chart in shown if chart}
+    return [of_answer(answer) for answer in answers], [charts[id(chart)] for chart in pinned]
