@@ -38,6 +38,13 @@ def test_run(shop_file):
     assert (answer["chart"]["x"], answer["chart"]["y"]) == ("Town", "Units")
 
 
+def test_a_table_is_printed_as_people_write_it_on_any_terminal(shop_file, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    code = "pd.DataFrame({'€': [-12345], 'Year': [2025], 'At': [pd.Timestamp('2025-01-02 10:00')]})"
+    printed = hushtable("run", shop_file, "--code", code).stdout
+    assert all(cell in printed for cell in ("-12,345", " 2025 ", "2025-01-02 10:00"))
+
+
 def test_suggest_needs_no_model(shop_file, tmp_path):
     charts = objects("suggest", shop_file, "-n", 2, "--out", tmp_path / "charts")
     assert [chart["by"] for chart in charts] == ["rules"] * 2
@@ -63,12 +70,23 @@ def test_models_are_added_listed_and_removed(tmp_path):
     (("run", "FILE", "--code", "df['Cost']"), 1, "Cost"),
     (("ask", "FILE"), 2, "question"),
     (("inspect", "FILE", "--type", "Units=colour"), 2, "COLUMN=TYPE"),
+    (("ask", "FILE", "-q", "Plot it", "--chart", "out.gif"), 2, "--chart"),
+    (("ask", "report.pdf", "-q", "Plot it", "--chart", "report.pdf"), 2, "never changed"),
+    (("inspect", "work.hushtable"), 1, "is a workspace"),
 ])  # fmt: skip
 def test_failures_are_a_sentence_and_an_exit_status(shop_file, arguments, status, said):
     done = hushtable(*(shop_file if each == "FILE" else each for each in arguments))
     assert (done.returncode, done.stdout) == (status, "")
     assert said in done.stderr
     assert "Traceback" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
+def test_with_no_screen_the_window_says_so(monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    done = hushtable()
+    assert (done.returncode, "no screen" in done.stderr) == (1, True)
 
 
 def test_ask_with_a_follow_up_and_a_chart(shop_file, tmp_path, with_reference_model):

@@ -1,13 +1,17 @@
 """The same workspace from a terminal. Commands import what they need when run, to start quickly."""
 
+import io
 import sys
 
 
 def main() -> None:
     from hushtable.cli.commands import COMMANDS, app
 
+    # A terminal that lacks a letter shows a mark for it.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     arguments = sys.argv[1:]
     # With no command, the arguments are files to open in the window.
-    if not arguments or arguments[0] not in {*COMMANDS, "--help", "--version"}:
+    if not arguments or arguments[0] not in {*COMMANDS, "-h", "--help", "--version"}:
         arguments = ["window", *arguments]
     app(arguments, prog_name="hushtable")

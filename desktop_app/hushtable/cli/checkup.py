@@ -14,17 +14,15 @@ from hushtable_models import hardware
 
 
 def report(model: str | None, json: bool) -> None:
-    with (
-        models.started_if_any(model, yes=False) as loaded,
-        contextlib.closing(Kernel()) as kernel,
-    ):
-        backend = loaded and loaded.process.wait_loaded(threading.Event())
+    with models.started_if_any(model, yes=False) as loaded:
         try:
-            isolation = kernel.isolation()
+            with contextlib.closing(Kernel()) as kernel:
+                isolation = kernel.isolation()
         except KernelError as error:
             raise CommandError(
                 "The process that runs code did not start on this system."
             ) from error
+        backend = loaded and loaded.process.wait_loaded(threading.Event())
     gpus = [gpu.name for gpu in hardware.gpus()]
     facts = {
         "version": version("hushtable"),

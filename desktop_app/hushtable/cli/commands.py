@@ -1,6 +1,9 @@
 """The command line's contract: its commands and their flags. Later releases only add to it."""
 
 import datetime as dt
+import os
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, get_args
 
@@ -8,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from hushtable.cli import models
-from hushtable.cli.terminal import Json, Model, Yes, clear_errors
+from hushtable.cli.terminal import CommandError, Json, Model, Yes, clear_errors
 from hushtable.sources.opening import Origin, origin_of
 from hushtable.sources.options import ColumnType, DateOrder, DecimalMark, ImportOptions
 
@@ -35,7 +38,11 @@ Types = Annotated[
     Option("--type", metavar="COLUMN=TYPE", help="A column's type.", rich_help_panel=_READING),
 ]
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 app.add_typer(models.app, name="models")
 
 
@@ -51,6 +58,11 @@ def _about(show: Annotated[bool, Option("--version", help="Show the version.")] 
 
 def _origins(sources: list[str]) -> list[Origin]:
     return [origin_of(source) for source in sources]
+
+
+def _check_unread(out: Path | None, read: Iterable[Origin], flag: str) -> None:
+    if out and any(isinstance(each, Path) and each.resolve() == out.resolve() for each in read):
+        raise typer.BadParameter(f"{out.name} is read, and is never changed.", param_hint=flag)
 
 
 def _options(
@@ -75,6 +87,9 @@ def _options(
 @clear_errors
 def window(sources: Annotated[list[str] | None, Argument()] = None, model: Model = None) -> None:
     """Open the window."""
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, screens)):
+        raise CommandError("There is no screen to open the window on. See `hushtable --help`.")
     from hushtable.ui.application import run
 
     raise typer.Exit(run(_origins(sources or []), model))
@@ -92,21 +107,18 @@ def ask(
     decimal: Decimal = None, date_order: Order = None, types: Types = None,
 ) -> None:  # fmt: skip
     """Answer questions about files."""
+    origins, day = _origins(sources), today and today.date()
+    options = _options(separator, encoding, header_row, decimal, date_order, types)
+    if chart and chart.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise typer.BadParameter("a chart is saved as .png, .svg or .pdf.", param_hint="--chart")
+    if not all(text.strip() for text in question):
+        raise typer.BadParameter("a question is empty.", param_hint="--question")
+    _check_unread(chart, origins, "--chart")
     # The model loads while the rest is imported and the files are read.
-    with models.started(model, yes, _origins(sources)) as loaded:
+    with models.started(model, yes, origins) as loaded:
         from hushtable.cli import questions
 
-        options = _options(separator, encoding, header_row, decimal, date_order, types)
-        questions.ask(
-            _origins(sources),
-            options,
-            loaded,
-            question,
-            note or [],
-            today and today.date(),
-            chart,
-            json,
-        )
+        questions.ask(origins, options, loaded, question, note or [], day, chart, json)
 
 
 @app.command()
@@ -175,6 +187,7 @@ def evaluate(
     from hushtable.cli import evaluation
 
     chosen = evaluation.read_cases(cases)[::every]
+    _check_unread(out, [cases, *(file for case in chosen for file in case.files)], "--out")
     with models.started(model, yes) as loaded:
         evaluation.evaluate(chosen, loaded, out, json)
 

@@ -1,14 +1,15 @@
 """Opening files from the command line, and `hushtable inspect`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hushtable.cli.terminal import CommandError, print_json, printable, remarks, results
-from hushtable.sources.display import plain_rows, show_cell
+from hushtable.sources.display import plain_rows
 from hushtable.sources.opening import Opener, Origin
 from hushtable.sources.options import ImportOptions
 from hushtable.sources.source import Document, RemoteTable, Table
-from hushtable.workspace.home import load_settings
+from hushtable.workspace.home import WORKSPACE_SUFFIX, load_settings
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -16,12 +17,17 @@ if TYPE_CHECKING:
 SHOWN_ROWS = 50
 
 
-def _opener() -> Opener:
+def _opener(paths: Sequence[Origin]) -> Opener:
+    for path in paths:
+        if isinstance(path, Path) and path.suffix.lower() == WORKSPACE_SUFFIX:
+            raise CommandError(
+                f"{path.name} is a workspace. Open it in the window, or name its files."
+            )
     return Opener(memory_bytes=load_settings().memory_gb << 30)
 
 
 def open_all(paths: Sequence[Origin], options: ImportOptions) -> list["Table"]:
-    with _opener() as opener:
+    with _opener(paths) as opener:
         tables, problems = opener.open_all(paths, options)
     if opener.lack_a_part or not tables:
         raise CommandError("\n".join(problems))
@@ -31,12 +37,14 @@ def open_all(paths: Sequence[Origin], options: ImportOptions) -> list["Table"]:
 
 
 def inspect(paths: Sequence[Origin], options: ImportOptions, data: bool, json: bool) -> None:
-    with _opener() as opener:
+    with _opener(paths) as opener:
         tables, problems = opener.open_all(paths, options)
     if json and tables:
         print_json({"tables": [_table_json(table, data) for table in tables]})
     for table in () if json else tables:
-        results.print(printable(f"{table.name}: {table.profile.rows:,} rows"), style="bold")
+        unit = "passage" if isinstance(table, Document) else "row"
+        size = f"{table.profile.rows:,} {unit}{'s' * (table.profile.rows != 1)}"
+        results.print(printable(f"{table.name}: {size}"), style="bold")
         for note in table.notes:
             results.print(printable(f"  {note}"), style="yellow")
         for column in table.profile.columns:
@@ -55,16 +63,13 @@ def print_rows(rows: "pa.Table", row_count: int) -> None:
     from rich.table import Table as Grid
     from rich.text import Text
 
+    from hushtable.workspace.exports.tables import shown_columns
+
     grid = Grid(box=box.SIMPLE_HEAD)
     for name, kind in zip(rows.column_names, rows.schema.types, strict=True):
         grid.add_column(Text(printable(name)), justify="left" if "string" in str(kind) else "right")
-    for row in plain_rows(rows.slice(0, SHOWN_ROWS)):
-        grid.add_row(
-            *(
-                Text(printable(show_cell(cell, label=isinstance(cell, int) and cell < 10_000)))
-                for cell in row
-            )
-        )
+    for row in zip(*shown_columns(rows, SHOWN_ROWS), strict=True):
+        grid.add_row(*(Text(printable(cell)) for cell in row))
     results.print(grid, soft_wrap=False)
     if row_count > SHOWN_ROWS:
         remarks.print(f"The first {SHOWN_ROWS} of {row_count:,} rows. --json gives more.")

@@ -18,6 +18,7 @@ from hushtable.sources.options import ImportOptions
 from hushtable.workspace.home import limits_of, load_settings
 from hushtable.workspace.plain_data import answer_json, chart_json
 from hushtable.workspace.workspace import Workspace
+from hushtable.workspace.writing import as_text
 from hushtable_kernel.client import KernelError
 from hushtable_kernel.wire import ResultTable
 
@@ -49,12 +50,10 @@ def ask(
     paths: Sequence[Origin], options: ImportOptions, loaded: Loaded, questions: Sequence[str],
     notes: list[str], today: dt.date | None, chart_file: Path | None, json: bool,
 ) -> None:  # fmt: skip
-    if chart_file and chart_file.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise CommandError("A chart is saved as .png, .svg or .pdf.")
     with opened(paths, options, loaded) as workspace:
         workspace.today, workspace.notes = today, notes
         for question in questions:
-            for step in workspace.ask(question, NEVER):
+            for step in workspace.ask(as_text(question), NEVER):
                 if isinstance(step, Answer):
                     _print_answer(step, json)
                 elif not json:
@@ -73,7 +72,7 @@ def run(
 ) -> None:
     with opened(paths, options, None) as workspace:
         workspace.today = today
-        answer = workspace.run(code, NEVER)
+        answer = workspace.run(as_text(code), NEVER)
     _print_answer(answer, json)
     if answer.status == "failed":
         raise CommandError(answer.text)
