@@ -10,7 +10,7 @@ import pytest
 
 from hushtable.sources.databases.address import Address
 from hushtable.sources.databases.engines import connect
-from hushtable.sources.opening import Opener
+from hushtable.sources.opening import Opener, origin_of
 from hushtable.sources.options import ImportOptions, QueryError, UnreadableFileError
 from hushtable.sources.wire import Connection
 from hushtable.workspace import file_format, saving
@@ -104,6 +104,7 @@ def test_a_refusal_names_its_cause_and_not_the_password(url, postgres):
         url.replace(PASSWORD, f"{PASSWORD}2"): "refused that user name or password",
         url.replace(str(postgres.port), str(free_port())): "did not accept the connection",
         url.replace("guards", "absent"): "does not exist",
+        f"{url}?host=127.0.0.1&port=none": "not understood",
         url.replace("postgresql", "mssql"): "read-only",
         url.replace(PASSWORD, f"a@{PASSWORD}"): "%40",
     }
@@ -112,6 +113,13 @@ def test_a_refusal_names_its_cause_and_not_the_password(url, postgres):
             with pytest.raises(UnreadableFileError, match=cause) as refusal:
                 opener.open(Address(address), ImportOptions())
             assert PASSWORD not in str(refusal.value)
+
+
+def test_a_miswritten_address_is_not_quoted_as_a_file_name(url):
+    assert origin_of(url.replace("postgresql", "PostgreSQL")).public == Address(url).public
+    for address in (f"jdbc:postgresql://127.0.0.1/db?password={PASSWORD}", f'"{url}"'):
+        with pytest.raises(UnreadableFileError, match="no database address"):
+            origin_of(address)
 
 
 def test_other_sources_go_on_while_a_server_is_away(workspace, url, postgres, shop_file, stop):

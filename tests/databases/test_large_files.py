@@ -5,7 +5,7 @@ import pytest
 
 from hushtable.sources.databases.engines import connect
 from hushtable.sources.opening import Opener
-from hushtable.sources.options import ImportOptions, QueryError, UnreadableFileError
+from hushtable.sources.options import ImportOptions, QueryError
 from hushtable.sources.reading.limits import START_BYTES
 from hushtable.sources.source import RemoteTable
 from hushtable.sources.wire import Connection
@@ -29,7 +29,9 @@ def ledger(tmp_path_factory):
     file = tmp_path_factory.mktemp("large") / "ledger [1].csv"
     rows = (f"{n % 28 + 1:02}/03/2024;{'York' if n % 2 else 'Hull'};{n % 7};1.200,50 €;{n + 1};thanks a lot\n" for n in range(ROWS))  # fmt: skip
     last = "31/12/2024;Penzance;1,6;n/a;007;\n"
-    file.write_text("Ledger export\nDay;Town;Units;Price;Code;Remark\n" + "".join(rows) + last)
+    file.write_text(
+        "Ledger export\nDay;Town;Units;Price;Code;Remark\n" + "".join(rows) + last, "utf-8"
+    )
     return opened(file)
 
 
@@ -75,6 +77,15 @@ def test_duckdb_reaches_that_file_and_nothing_else(ledger, shop_file):
     assert list(duck.fetch(off, 1, 5).to_pylist()[0].values()) == [False, ""]
 
 
+def test_a_windows_encoding_is_read_in_place(workspace, tmp_path, stop):
+    file = tmp_path / "streets.csv"
+    remark = "Grüße aus Köln für die Prüfung der Bücher. " * 5
+    file.write_text("Straße;Betrag;Text\n" + f"Süd;1,5 €;{remark}\n" * 130_000, "cp1252")
+    workspace.set_tables([opened(file)])
+    code = "[df['Straße'].iloc[0], df[df['Straße'] == 'Süd']['Betrag'].sum()]"
+    assert workspace.run(code, stop).value == ["Süd", 195_000]
+
+
 def test_a_large_parquet_file_is_queried_until_it_changes(workspace, tmp_path, stop):
     file = tmp_path / "readings.parquet"
     pd.DataFrame({"Level": range(4_000_000)}).to_parquet(file)
@@ -86,13 +97,3 @@ def test_a_large_parquet_file_is_queried_until_it_changes(workspace, tmp_path, s
     assert "has changed" in workspace.run("df['Level'].max()", stop).text
     file.unlink()
     assert "is gone" in workspace.run("df['Level'].max()", stop).text
-
-
-@pytest.mark.parametrize(
-    ("last", "cause"), [("York,1,2,3\n", "Line 3,000,002"), ("Total,9\n", "totals")]
-)
-def test_a_bad_last_row_is_named(tmp_path, last, cause):
-    file = tmp_path / "towns.csv"
-    file.write_text("Town,Units\n" + "Lancaster,3\n" * 3_000_000 + last)
-    with pytest.raises(UnreadableFileError, match=cause):
-        opened(file)

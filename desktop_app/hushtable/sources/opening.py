@@ -106,9 +106,12 @@ class Opener:
             if (tables := self._read(job, label, taken, facts)) is not None:
                 return tables
             self._restart()
-        raise UnreadableFileError(
-            f"{label} could not be read: it is damaged or too large. Save it again as CSV or xlsx."
+        cause = (
+            "the process reading it ended unexpectedly. Connect again."
+            if job.url
+            else "it is damaged or too large. Save it again as CSV or xlsx."
         )
+        raise UnreadableFileError(f"{label} could not be read: {cause}")
 
     def open_all(
         self,
@@ -157,9 +160,8 @@ class Opener:
                     name = table_name(title, {*taken, *(table.name for table in tables)})
                     tables.append(self._table(name, message, facts))
                 case Finished(None):
-                    return [replace(t, notes=(*t.notes, *left_out)) for t in tables[:1]] + tables[
-                        1:
-                    ]
+                    first = [replace(t, notes=(*t.notes, *left_out)) for t in tables[:1]]
+                    return first + tables[1:]
                 case Finished(error):
                     self._restart()
                     raise UnreadableFileError(f"{label} {error}")

@@ -12,6 +12,16 @@ from hushtable.sources.profile import Profile
 from hushtable_kernel.memory import Block
 
 
+class Recoding(Struct, frozen=True):
+    """How to read a large CSV that is not in UTF-8. Its `left_out` rows may lack cells."""
+
+    encoding: str
+    separator: str
+    skipped: int
+    width: int
+    left_out: tuple[tuple[str, ...], ...]
+
+
 class Connection(Struct, frozen=True):
     """A server's `url` holds its password, so it goes to the worker and nowhere else."""
 
@@ -19,6 +29,7 @@ class Connection(Struct, frozen=True):
     files: tuple[bytes, ...] = ()
     url: str = ""
     memory_bytes: int = 0
+    recoding: Recoding | None = None
 
     def __repr__(self) -> str:
         return f"Connection({self.kind})"

@@ -27,8 +27,8 @@ class Address:
             raise UnreadableFileError(f"That is no database address like {_EXAMPLE}.") from None
         if "@" in (url.host or "") or "@" in (url.database or "") * bool(url.host):
             raise UnreadableFileError("Write an @ in a password as %40, and a / as %2F.")
-        plain = url.drivername in ("postgres", "postgresql")
-        return url.set(drivername="postgresql") if plain else url
+        driver = url.drivername.lower()
+        return url.set(drivername="postgresql" if driver == "postgres" else driver)
 
     @property
     def public(self) -> str:
@@ -41,4 +41,5 @@ class Address:
 
 
 def is_address(text: str) -> bool:
-    return re.match(r"\s*(?!https?:|file:)[a-z][a-z\d_+]+://", text) is not None
+    """Taken for a file's name, even a wrong address would be quoted with its password."""
+    return re.match(r"""(?i)[\s"']*(?!https?:|file:)[a-z][\w+:]+://""", text) is not None

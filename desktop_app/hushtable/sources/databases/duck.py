@@ -7,6 +7,7 @@ import duckdb
 import pyarrow as pa
 
 from hushtable.sources.databases.engines import Relation
+from hushtable.sources.databases.large_files.recoding import RECODED, UNREADABLE, Recoded
 from hushtable.sources.options import QueryError
 from hushtable.sources.wire import Connection
 
@@ -49,6 +50,11 @@ class Duck:
             self._db.execute("SET enable_external_access = false; SET lock_configuration = true")
         except duckdb.Error as error:
             raise _explained(error, opening=True) from error
+        if connection.recoding:
+            self.offer(RECODED, Recoded(files[0], connection.recoding))
+
+    def offer(self, name: str, rows: pa.Table | Recoded) -> None:
+        self._db.register(name, rows)
 
     def quoted(self, name: str) -> str:
         return '"' + name.replace('"', '""') + '"'
@@ -99,14 +105,16 @@ def _explained(error: duckdb.Error, opening: bool = False) -> QueryError:
         return QueryError("The query needed more memory than it may use. Narrow it down.", True)
     if opening and "lock" in cause.lower():
         return QueryError("The database is locked by another program. Close it there.", True)
+    if opening and re.search("enough bytes|not a valid DuckDB|Corrupt", cause):
+        return QueryError("The database file is damaged. Open another copy.", True)
+    if UNREADABLE in str(error):
+        return QueryError(UNREADABLE + str(error).split(UNREADABLE)[1].splitlines()[0], True)
     if found := re.search(
         r"(?s)CSV Error on Line: (\d+).*?(Expected Number|Invalid unicode|$)", str(error)
     ):
         why = {
-            "Expected Number": "has more cells than the headings",
-            "Invalid unicode": "is not UTF-8",
-        }
-        return QueryError(
-            f"Line {int(found[1]):,} {why.get(found[2], 'cannot be read')}. Mend it.", True
-        )
+            "Expected Number": "has more or fewer cells than the headings. Mend it",
+            "Invalid unicode": "is not UTF-8, as the rest is. Choose the file's encoding",
+        }.get(found[2], "cannot be read. Mend it")
+        return QueryError(f"Line {int(found[1]):,} {why}.", True)
     return QueryError(cause, opening or isinstance(error, duckdb.IOException))

@@ -1,18 +1,19 @@
 """Connections that cannot write and do not wait for ever, and the tables that they offer."""
 
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 import pyarrow as pa
 
-from hushtable.sources.wire import Connection, ForeignKey
+from hushtable.sources.wire import Connection, ForeignKey, Recoding
 
 
 @dataclass(frozen=True)
 class Relation:
     """`select` gives the table's columns in the app's own types, which `kinds` names.
 
-    `place` is SQL that sorts its rows into their own order, if they have one.
+    `place` is SQL that sorts its rows into their own order, if they have one. `figures` are what
+    `surveying` would ask for first, if a reading of every row has found them already.
     """
 
     title: str
@@ -23,6 +24,8 @@ class Relation:
     units: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     place: str = ""
+    figures: tuple[Any, ...] = ()
+    recoding: Recoding | None = None
 
 
 class Engine(Protocol):

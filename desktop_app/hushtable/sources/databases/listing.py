@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+import msgspec
 import pyarrow as pa
 
 from hushtable.sources.databases.engines import Engine, Relation, connect
-from hushtable.sources.databases.sqlite import as_held
+from hushtable.sources.databases.sqlite import as_held, with_booleans
 from hushtable.sources.databases.surveying import SURVEY_TIMEOUT_S, first_rows, survey
 from hushtable.sources.options import ImportOptions, QueryError
 from hushtable.sources.reading.profiling import profile
@@ -33,7 +34,7 @@ def read_database(
         report(place / len(relations))
         try:
             if not relation.kinds:
-                raise QueryError(" ".join(relation.notes) or "It has no columns.")
+                raise QueryError(" ".join(relation.notes) or "Its columns cannot be read.")
             yield (
                 _loaded(engine, relation, options) if loads else _left(engine, relation, connection)
             )
@@ -52,7 +53,7 @@ def read_database(
 def _relations(engine: Engine, connection: Connection, options: ImportOptions) -> list[Relation]:
     if connection.kind == "large file":
         from hushtable.sources.databases.duck import Duck
-        from hushtable.sources.databases.large_files import large_relation
+        from hushtable.sources.databases.large_files.relation import large_relation
 
         assert isinstance(engine, Duck)
         return [large_relation(engine, Path(os.fsdecode(connection.files[0])), options)]
@@ -78,6 +79,7 @@ def _loaded(engine: Engine, relation: Relation, options: ImportOptions) -> tuple
     if engine.dialect == "sqlite":
         # Its declared types bind nothing, so its text is typed as a CSV's is.
         rows = engine.fetch(relation.select, MAX_LOADED_CELLS, SURVEY_TIMEOUT_S)
+        rows = with_booleans(rows, relation)
     else:
         rows = first_rows(engine, relation, MAX_LOADED_CELLS)
     table = typed_columns(rows, options, lambda _: None, retype=engine.dialect == "sqlite")
@@ -91,6 +93,7 @@ def _left(engine: Engine, relation: Relation, connection: Connection) -> tuple[p
     if engine.dialect == "sqlite":
         relation = as_held(engine, relation)
     found = survey(engine, relation)
+    connection = msgspec.structs.replace(connection, recoding=relation.recoding)
     remote = Remote(connection, engine.dialect, relation.select, found.values, relation.place)
     sheet = None if connection.kind == "large file" else relation.title
     return found.preview, Found(

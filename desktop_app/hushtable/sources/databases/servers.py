@@ -190,6 +190,8 @@ def _engine_for(url: sa.URL) -> sa.Engine:
         return sa.create_engine(url, connect_args=options, pool_pre_ping=True)
     except (ImportError, sa.exc.NoSuchModuleError) as error:
         raise QueryError(f"The driver for {url.drivername} is not installed.") from error
+    except (sa.exc.ArgumentError, ValueError):
+        raise QueryError("An option in its address is not understood.") from None
 
 
 def _explained(error: sa.exc.DBAPIError, connected: bool) -> QueryError:

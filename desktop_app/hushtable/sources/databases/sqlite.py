@@ -1,5 +1,6 @@
 """What is special to SQLite: it lacks statistics, and any of its columns may hold anything."""
 
+import os
 import re
 import sqlite3
 from array import array
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from hushtable.sources.databases.engines import Engine, Relation
 from hushtable.sources.databases.surveying import SURVEY_TIMEOUT_S
@@ -53,10 +55,15 @@ class _Statistic:
 def connected(file: Path, timeout_s: float) -> sqlite3.Connection:
     with file.open("rb") as opened:
         logged = opened.read(20)[18:] == b"\2\2"
-    # Even to read a database in WAL mode, SQLite would leave two files beside it.
-    idle = logged and not file.with_name(f"{file.name}-wal").exists()
-    address = f"{file.absolute().as_uri()}?mode=ro" + "&immutable=1" * idle
-    return sqlite3.connect(address, timeout_s, uri=True)
+    address = f"{file.absolute().as_uri()}?mode=ro"
+    log, index = (Path(f"{file}-{suffix}").exists() for suffix in ("wal", "shm"))
+    if not logged or (log and index):
+        return sqlite3.connect(address, timeout_s, uri=True)
+    # No program has this database open. Even to read it, SQLite would leave files beside it.
+    unlocked = f"vfs={'win32' if os.name == 'nt' else 'unix'}-none"
+    link = sqlite3.connect(f"{address}&{unlocked if log else 'immutable=1'}", uri=True)
+    link.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return link
 
 
 def add_functions(link: sqlite3.Connection, _record: object) -> None:
@@ -68,6 +75,14 @@ def add_functions(link: sqlite3.Connection, _record: object) -> None:
     link.create_function("is_gap", 1, lambda cell: bool(re.match(f"{GAP}|$", str(cell).strip())))
     # SQLAlchemy's fails on a gap.
     link.create_function("floor", 1, lambda cell: cell if cell is None else float(np.floor(cell)))
+
+
+def with_booleans(rows: pa.Table, relation: Relation) -> pa.Table:
+    """SQLite holds yes and no as 1 and 0."""
+    for place, (name, kind) in enumerate(relation.kinds.items()):
+        if kind == "boolean" and {*rows[place].unique().to_pylist()} <= {0, 1, None}:
+            rows = rows.set_column(place, name, rows[place].cast(pa.bool_()))
+    return rows
 
 
 def as_held(engine: Engine, relation: Relation) -> Relation:

@@ -69,19 +69,27 @@ def first_rows(engine: Engine, relation: Relation, count: int) -> pa.Table:
         raise QueryError(f"A column holds values that are not of its type ({error}).") from error
 
 
-def _measured(engine: Engine, relation: Relation, first: Profile) -> Profile:
-    """Every column's count and range, in one pass."""
+def _figures(engine: Engine, relation: Relation, first: Profile) -> list[Any]:
+    """The rows; then each column's filled cells, lowest, highest and roughly how many different."""
     figures = ["COUNT(*)"]
     for column in first.columns:
-        name, ranged = engine.quoted(column.name), column.type in ("number", "date")
-        figures += [
-            f"COUNT({name})",
-            *(f"{end}({name})" if ranged else "NULL" for end in ("MIN", "MAX")),
-        ]
-        figures.append(f"APPROX_COUNT_DISTINCT({name})" if engine.dialect == "duckdb" else "NULL")
+        figures += figures_of(engine.quoted(column.name), column.type, engine.dialect)
     shown = ", ".join(f"{figure} AS f{place}" for place, figure in enumerate(figures))
     found = engine.fetch(f"SELECT {shown} FROM ({relation.select}) AS t", 1, SURVEY_TIMEOUT_S)
-    rows, *cells = (column[0].as_py() for column in found.columns)
+    return [column[0].as_py() for column in found.columns]
+
+
+def figures_of(cell: str, kind: str, dialect: str) -> list[str]:
+    ends = (f"{end}({cell})" if kind in ("number", "date") else "NULL" for end in ("MIN", "MAX"))
+    return [
+        f"COUNT({cell})",
+        *ends,
+        f"APPROX_COUNT_DISTINCT({cell})" if dialect == "duckdb" else "NULL",
+    ]
+
+
+def _measured(engine: Engine, relation: Relation, first: Profile) -> Profile:
+    rows, *cells = relation.figures or _figures(engine, relation, first)
     columns = []
     for place, column in enumerate(first.columns):
         filled, low, high, about = cells[4 * place : 4 * place + 4]
@@ -92,6 +100,8 @@ def _measured(engine: Engine, relation: Relation, first: Profile) -> Profile:
             if about is None or (column.unique and about > 0.7 * filled)
             else min(about, filled - 1)
         )
+        if column.whole and filled:
+            low, high = int(low), int(high)
         changes: dict[str, Any] = {"low": _end(low), "high": _end(high), "gaps": rows - filled}
         columns.append(msgspec.structs.replace(column, distinct=max(distinct, 0), **changes))
     return Profile(rows, tuple(columns))

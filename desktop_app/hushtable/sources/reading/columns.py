@@ -82,11 +82,11 @@ def likely_type(cells: Sequence[str]) -> ColumnType:
 
 @dataclass(frozen=True)
 class ColumnTyper:
-    """`row_number` gives the file's own number for a data row."""
+    """`row_number` gives the file's own number for a data row, if that is known."""
 
     options: ImportOptions
     habits: Habits
-    row_number: Callable[[int], int]
+    row_number: Callable[[int], int] | None
 
     def typed(self, name: str, cells: Texts) -> Typed:
         chosen = self.options.types.get(name)
@@ -108,7 +108,8 @@ class ColumnTyper:
         failed = pc.and_(cells.is_valid(), typed.values.is_null())
         misfits = pc.and_(failed, pc.invert(pc.match_substring_regex(cells, GAP)))
         if not chosen and (row := pc.index(misfits, True).as_py()) >= 0:
-            cause = f"row {self.row_number(row):,} has {quoted(cells[row].as_py())}"
+            where = f"row {self.row_number(row):,}" if self.row_number else "a row"
+            cause = f"{where} has {quoted(cells[row].as_py())}"
             return _text(
                 cells,
                 **{name: f"Kept {NAME} as text: {cause}, which does not fit the other {kind}s"},

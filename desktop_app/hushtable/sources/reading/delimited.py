@@ -28,7 +28,7 @@ csv.field_size_limit(MAX_UNPACKED_BYTES - 1)
 
 
 def encoding_of(data: bytes, options: ImportOptions) -> str:
-    telling = _plain_start(data) + TELLING_BYTES
+    telling = TELLING_BYTES if data.isascii() else len(data)
     encoding = (
         options.encoding
         or chardet.detect(data, prefer_superset=True, max_bytes=telling)["encoding"]
@@ -48,12 +48,10 @@ def read_delimited(data: bytes, options: ImportOptions) -> Grid:
         ) from error
 
 
-def _plain_start(data: bytes) -> int:
-    """About how far the first letter outside ASCII is; 0 if there is none."""
-    starts = () if data.isascii() else range(0, len(data), TELLING_BYTES)
-    return next(
-        (at + TELLING_BYTES for at in starts if not data[at : at + TELLING_BYTES].isascii()), 0
-    )
+def encoding_notes(data: bytes, encoding: str, options: ImportOptions) -> list[str]:
+    if options.encoding or encoding.lower().startswith("utf") or data.isascii():
+        return []
+    return [f"Read the text as {encoding}; choose another encoding if letters look wrong"]
 
 
 def _read(data: bytes, encoding: str, options: ImportOptions) -> Grid:
@@ -65,10 +63,7 @@ def _read(data: bytes, encoding: str, options: ImportOptions) -> Grid:
     skip = 1 if hint else 0
     separator = options.separator or (hint[1] if hint else _separator(head))
     grid = Grid([], first_row=1 + skip, separator=separator)
-    if not options.encoding and not encoding.lower().startswith("utf") and not data.isascii():
-        grid.notes.append(
-            f"Read the text as {encoding}; choose another encoding if letters look wrong"
-        )
+    grid.notes += encoding_notes(data, encoding, options)
     width = _common_width(head[skip:], separator)[0]
     check_shape(0, width)
     regular = None if options.max_rows else _regular_columns(data, encoding, separator, width, skip)

@@ -28,12 +28,15 @@ def _digits(decimal: str, thousands: str) -> str:
     return f"(?:(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+][0-9]+|e[0-9]+)?"
 
 
-_PATTERNS: dict[DecimalMark, str] = {
+PATTERNS: dict[DecimalMark, str] = {
     ".": f"^{_BEFORE}{_digits('.', ',')}{_AFTER}$",
     ",": f"^{_BEFORE}{_digits(',', '.')}{_AFTER}$",
 }
-_COMPILED = {mark: re.compile(pattern) for mark, pattern in _PATTERNS.items()}
-_CODE = "^(?:0[0-9]+|[0-9]{16,}|[+][0-9]{9,})$"
+# What stands round and between a number's digits, and what makes it negative.
+TRIMMINGS = f"^{_BEFORE}|{_AFTER}$|['’{_SPACE}]"
+NEGATIVE = f"^[^0-9]*[{_MINUS}(]|[{_MINUS}]$"
+_COMPILED = {mark: re.compile(pattern) for mark, pattern in PATTERNS.items()}
+CODE = "^(?:0[0-9]+|[0-9]{16,}|[+][0-9]{9,})$"
 
 
 def is_number(cell: str) -> bool:
@@ -53,7 +56,7 @@ def first_code(cells: Texts) -> str | None:
     """A cell whose zeros or digits would be lost as a number."""
     edge = pc.or_(pc.starts_with(cells, "0"), pc.starts_with(cells, "+"))
     suspects = cells.filter(pc.or_(edge, pc.greater(pc.binary_length(cells), 15))).unique()
-    codes = suspects.filter(pc.match_substring_regex(suspects, _CODE))
+    codes = suspects.filter(pc.match_substring_regex(suspects, CODE))
     return codes[0].as_py() if len(codes) else None
 
 
@@ -69,11 +72,11 @@ def plain_numbers(cells: Texts) -> Texts | None:
 def parse_numbers(cells: Texts, decimal: DecimalMark) -> Texts:
     """Null where a cell is not a number."""
     stored = pc.starts_with(cells, STORED_NUMBER)
-    typed = pc.if_else(pc.match_substring_regex(cells, _PATTERNS[decimal]), cells, NO_TEXT)
-    bare = pc.replace_substring_regex(typed, f"^{_BEFORE}|{_AFTER}$|['’{_SPACE}]", "")
+    typed = pc.if_else(pc.match_substring_regex(cells, PATTERNS[decimal]), cells, NO_TEXT)
+    bare = pc.replace_substring_regex(typed, TRIMMINGS, "")
     bare = pc.replace_substring(bare, "," if decimal == "." else ".", "")
     numbers = pc.replace_substring(bare, ",", ".").cast(pa.float64())
-    negative = pc.match_substring_regex(typed, f"^[^0-9]*[{_MINUS}(]|[{_MINUS}]$")
+    negative = pc.match_substring_regex(typed, NEGATIVE)
     numbers = pc.if_else(negative, pc.subtract(0.0, numbers), numbers)
     exact = pc.if_else(stored, pc.utf8_ltrim(cells, STORED_NUMBER), NO_TEXT).cast(pa.float64())
     return pc.coalesce(exact, numbers)

@@ -33,19 +33,40 @@ class ReadTable:
     is_document: bool = False
 
 
-def table_from(grid: Grid, options: ImportOptions, report: Report) -> ReadTable | None:
-    """None if the grid is empty. Takes the grid's columns, to free each as it is typed."""
+@dataclass(frozen=True)
+class Extent:
+    """Where a grid's table is. `below` are the rows under its header, and `body` those of data."""
+
+    names: list[str]
+    header: list[int]
+    below: Indices
+    body: Indices
+    header_notes: list[str]
+    body_notes: list[str]
+
+
+def extent_of(grid: Grid, options: ImportOptions) -> Extent | None:
+    """None if the grid is empty."""
     if not grid.height:
         return None
     used = np.flatnonzero(reduce(pc.or_, (c.is_valid() for c in grid.columns)).to_numpy())
     if not len(used):
         return None
-    notes = list(grid.notes)
-    head = used[: layout.HEAD_ROWS].tolist()
-    shape = layout.Shape.of(grid.rows(head))
-    header, body = _split_header(grid, used, shape, options.header_row, notes)
+    header_notes: list[str] = []
+    body_notes: list[str] = []
+    shape = layout.Shape.of(grid.rows(used[: layout.HEAD_ROWS].tolist()))
+    header, below = _split_header(grid, used, shape, options.header_row, header_notes)
     names = layout.header_names(grid.rows(header)) if header else [""] * len(grid.columns)
-    body = _without_extras(grid, header, body, shape, options, notes)
+    body = _without_extras(grid, header, below, shape, options, body_notes)
+    return Extent(names, header, below, body, header_notes, body_notes)
+
+
+def table_from(grid: Grid, options: ImportOptions, report: Report) -> ReadTable | None:
+    """None if the grid is empty. Takes the grid's columns, to free each as it is typed."""
+    if not (extent := extent_of(grid, options)):
+        return None
+    names, header, body = extent.names, extent.header, extent.body
+    notes = [*grid.notes, *extent.header_notes, *extent.body_notes]
     if not len(body):
         notes.append("There are column names but no rows")
     columns = _select(grid.columns, body)

@@ -12,7 +12,7 @@ from hushtable.sources.reading.layout import Shape
 from hushtable.sources.reading.numbers import parse_numbers
 
 _WORD = "(?:(?:grand|sub)[- ]?)?(?:totals?|totaal|totale|totalt|sum|summe|suma|gesamt|insgesamt|razem|celkem|итого|合計|合计)"
-_LABEL = rf"(?i)^{_WORD}(?:$|[ :(])|[ ]{_WORD}:?$"
+LABEL = rf"(?i)^{_WORD}(?:$|[ :(])|[ ]{_WORD}:?$"
 _BARE_LABEL = re.compile(rf"(?i){_WORD} ?:?")
 # Reports with subtotals are made for reading; a long export has at most a closing total.
 SEARCHED_ROWS = 50_000
@@ -31,7 +31,7 @@ def find_totals(
     start = 0 if height <= SEARCHED_ROWS else height - CLOSING_ROWS
     labels: dict[int, str] = {}
     for column in columns:
-        for row in pc.indices_nonzero(pc.match_substring_regex(column[start:], _LABEL)).to_pylist():
+        for row in pc.indices_nonzero(pc.match_substring_regex(column[start:], LABEL)).to_pylist():
             labels.setdefault(start + row, column[start + row].as_py())
     if height > 3 and _lacks_labels(columns, shape):
         labels.setdefault(height - 1, "")
