@@ -1,12 +1,17 @@
 import datetime as dt
+import inspect
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import hushtable
+from hushtable.sources.opening import Opener
+from hushtable.workspace import home
 from tests.support import Scripted
 
 FRAME = pd.DataFrame({"Town": ["<b>York</b>", "Hull", "Hull"], "Price": [10.0, 20.0, 30.0]})
@@ -55,6 +60,45 @@ def test_bad_input_raises_one_kind_of_error(tmp_path):
     ):
         with pytest.raises(hushtable.HushtableError, match=cause):
             wrong()
+
+
+def test_what_is_no_source_is_named():
+    for wrong in (FRAME["Price"], {"Price": [1, 2]}, None):
+        with pytest.raises(TypeError, match="A source is"):
+            hushtable.open(wrong)
+
+
+def test_one_note_and_a_moment_are_taken_as_meant_and_asking_needs_a_model():
+    note, now = "takings are the price", dt.datetime(2025, 4, 10, 9, 30)
+    with hushtable.open(FRAME, notes=note, today=now) as session:
+        with pytest.raises(hushtable.HushtableError, match="No model"):
+            session.ask("How many rows?")
+        scripted(session, "answer = today")
+        assert session.ask("What is the date today?").value == "2025-04-10"
+        assert session._workspace.notes == [note]
+
+
+def test_the_memory_limit_in_settings_decides_what_is_loaded(monkeypatch):
+    home.save_settings(home.Settings(memory_gb=3))
+    given = []
+    monkeypatch.setattr(
+        "hushtable.api.session.Opener", lambda **limit: given.append(limit) or Opener()
+    )
+    hushtable.open(FRAME).close()
+    assert given == [{"memory_bytes": 3 << 30}]
+
+
+def test_every_public_name_is_documented():
+    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
+    names = {
+        *hushtable.__all__,
+        *inspect.signature(hushtable.open).parameters,
+        *vars(hushtable.Session),
+        *hushtable.Answer.__annotations__,
+        *hushtable.Chart.__annotations__,
+    }
+    public = [name for name in names if not name.startswith("_")]
+    assert [name for name in public if not re.search(rf"[`.]{name}[`(]", manual)] == []
 
 
 def test_suggestions_need_no_model_and_no_qt(shop_file):

@@ -25,7 +25,9 @@ class Chart:
     mark: str
     x: str
     y: str | None
+    aggregate: str | None
     color: str | None
+    facet: str | None
     data: pd.DataFrame = field(repr=False)
     code: str = field(repr=False)
     _drawing: dict[str, Any] | None = field(default=None, repr=False)
@@ -82,7 +84,7 @@ def public_answer(answer: steps.Answer) -> Answer:
         answer.status,
         answer.text,
         value.rows.to_pandas() if isinstance(value, ResultTable) else value,
-        answer.reading and " ".join([answer.reading, *warnings]),
+        " ".join(filter(None, [answer.reading, *warnings])) or None,
         answer.doubt,
         list(answer.sources),
         answer.code,
@@ -93,10 +95,10 @@ def public_answer(answer: steps.Answer) -> Answer:
 
 def public_chart(chart: spec.Chart) -> Chart:
     roles = chart.spec
-    data = chart.data.to_pandas()
     return Chart(
-        chart.title, roles.mark, roles.x, roles.y, roles.color, data, chart.code, _drawing(chart)
-    )
+        chart.title, roles.mark, roles.x, roles.y, roles.aggregate, roles.color, roles.facet,
+        chart.data.to_pandas(), chart.code, _drawing(chart),
+    )  # fmt: skip
 
 
 def _drawing(chart: spec.Chart) -> dict[str, Any] | None:

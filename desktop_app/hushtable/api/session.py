@@ -6,7 +6,7 @@ import os
 import threading
 import warnings
 import weakref
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,7 +17,7 @@ from hushtable.analyst.tools import Tool
 from hushtable.api.results import Answer, Chart, public_answer, public_chart
 from hushtable.sources.frames import table_of
 from hushtable.sources.names import table_name
-from hushtable.sources.opening import Opener, origin_of
+from hushtable.sources.opening import Opener, Origin, origin_of
 from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.source import Table
 from hushtable.workspace import home
@@ -50,6 +50,8 @@ class Session:
     def ask(self, question: str) -> Answer:
         """It may follow up the last. One that cannot be answered gives a status, and does not raise."""
         self._check_open()
+        if self._workspace.model is None:
+            raise HushtableError("No model is installed. See `hushtable models`.")
         list(self._workspace.ask(question, _NEVER))
         return public_answer(self._workspace.answers[-1])
 
@@ -86,43 +88,58 @@ def open(
     `model` is an installed model's name or a GGUF file; nothing is downloaded. `tools` are plain
     functions with docstrings. The model is shown `sample_rows` rows of each table.
     """
-    workspace = Workspace(home.limits_of(home.load_settings()))
-    workspace.sample_rows, workspace.notes, workspace.today = (
-        max(sample_rows, 0),
-        list(notes),
-        today,
-    )
+    settings = home.load_settings()
+    limits = home.limits_of(settings)
+    workspace = Workspace(limits)
+    workspace.sample_rows = max(sample_rows, 0)
+    workspace.notes = [notes] if isinstance(notes, str) else list(notes)
+    workspace.today = today.date() if isinstance(today, dt.datetime) else today
     with contextlib.ExitStack() as ending, _explained():
         ending.callback(workspace.close)
         store = home.model_store()
-        chosen = store.find(os.fspath(model)) if model else home.usual_model(home.load_settings())
+        chosen = store.find(os.fspath(model)) if model else home.usual_model(settings)
         if model and not chosen:
             raise HushtableError(f"The model {model} is not installed. See `hushtable models`.")
         if chosen:
             process = ModelProcess(chosen.path, home.prompt_cache())
             ending.callback(process.close)
             workspace.model, workspace.guidance = process, GUIDANCE[chosen.entry.guidance]
-        tables = _read(
-            [one for s in sources for one in (s if isinstance(s, list | tuple) else [s])]
-        )
+        tables = _read(sources, limits.memory_bytes)
         workspace.tools = _checked(tools, [table.name for table in tables])
         workspace.set_tables(tables)
         return Session(workspace, ending.pop_all())
 
 
-def _read(sources: Sequence[Any]) -> list[Table]:
-    if not sources:
+def _named(sources: Iterable[object]) -> Iterator[tuple[str, pd.DataFrame] | Origin]:
+    for source in sources:
+        match source:
+            case pd.DataFrame():
+                yield "data", source
+            case Mapping() if all(isinstance(each, pd.DataFrame) for each in source.values()):
+                yield from ((str(title), frame) for title, frame in source.items())
+            case str():
+                yield origin_of(source)
+            case os.PathLike():
+                yield Path(source)
+            case list() | tuple():
+                yield from _named(source)
+            case _:
+                raise TypeError(
+                    f"A source is a path, a URL, a DataFrame, a dict of DataFrames or a list of those, and not this {type(source).__name__}."
+                )
+
+
+def _read(sources: Iterable[object], memory_bytes: int) -> list[Table]:
+    if not (named := list(_named(sources))):
         raise HushtableError("Give at least one file, database or DataFrame.")
     tables: list[Table] = []
-    with Opener() as opener:
-        for source in sources:
-            frames = {"data": source} if isinstance(source, pd.DataFrame) else source
-            for title, frame in frames.items() if isinstance(frames, Mapping) else ():
-                tables.append(table_of(table_name(str(title), [t.name for t in tables]), frame))
-            if not isinstance(frames, Mapping):
-                origin = origin_of(source) if isinstance(source, str) else Path(source)
-                names, paths = [t.name for t in tables], [t.path for t in tables]
-                tables += opener.open_all([origin], ImportOptions(), names, paths)[0]
+    with Opener(memory_bytes=memory_bytes) as opener:
+        for source in named:
+            names, paths = [t.name for t in tables], [t.path for t in tables]
+            if isinstance(source, tuple):
+                tables.append(table_of(table_name(source[0], names), source[1]))
+            else:
+                tables += opener.open_all([source], ImportOptions(), names, paths)[0]
     if opener.lack_a_part or not tables:
         raise HushtableError("\n".join(opener.problems) or "There is no table in that.")
     for problem in opener.problems:
