@@ -64,6 +64,9 @@ CODE = [
     "[orders['Town'].min(), orders['Town'].max(), (orders['Town'] > 'Z').sum()]",
     "orders.sort_values(['Town', 'Ref']).tail(400)['Ref'].tolist()",
     "[(orders['Town'] == 'york').sum(), orders['Town'].str.lower().nunique()]",
+    "orders.sort_values(['Units', 'Price'], ascending=(False, True)).head(3)",
+    "orders.assign(k=2).sort_values('k', kind='stable')[['Ref', 'Price']].head(2)",
+    "[np.sqrt(orders['Price'] - 9).sum(), ((orders['Units'] - 3) ** 0.5).count(), ((orders['Units'] - 3) ** 3).mean()]",
     # Rows have their own order, and it settles ties.
     "[orders['Ref'].iloc[-1], orders['Units'].iloc[0], orders['Units'].head(7).sum()]",
     "orders[orders['Paid']].tail(3)",
@@ -154,6 +157,18 @@ def test_what_has_no_sql_is_refused_and_never_guessed(remote):
     for code in REFUSED:
         assert "cannot be done in the database" in (remote.kernel.run(code).error or code)
     assert "no order" in remote.kernel.run("orders['Town'].drop_duplicates().iloc[0]").error
+
+
+@pytest.mark.parametrize(
+    ("query", "same"),
+    [
+        ("Ref FROM orders ORDER BY Price DESC LIMIT 1", "orders.loc[orders['Price'].idxmax(), 'Ref']"),
+        ("ROUND(SUM(Units) / COUNT(*), 3) FROM orders", "round(orders['Units'].mean(), 3)"),
+        ("SUM(FLOOR(Units / 5) * 5 + Units / 2 / 2) FROM orders", "(orders['Units'] // 5 * 5 + orders['Units'] / 4).sum()"),
+    ],
+)  # fmt: skip
+def test_written_sql_ranks_gaps_last_and_keeps_fractions(remote, loaded, query, same):
+    assert result(remote, f"sql('SELECT {query}').iloc[0, 0]") == result(loaded, same)
 
 
 def test_written_sql_compares_dates_as_dates(remote, loaded):

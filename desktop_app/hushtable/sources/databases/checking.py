@@ -6,6 +6,7 @@ tables, call the server's file and network functions, or take locks.
 
 import sqlglot
 from sqlglot import exp
+from sqlglot.dialects.postgres import Postgres
 from sqlglot.errors import SqlglotError
 from sqlglot.optimizer.scope import traverse_scope
 
@@ -18,11 +19,17 @@ _READING = (exp.ReadCSV, exp.ReadParquet)
 _ALSO_ALLOWED = {"age", "btrim", "date_part", "make_date", "to_date", "trunc", "strpos"}
 
 
+class _GapsLast(Postgres):
+    """To PostgreSQL a gap is the largest value, so "the highest" would find an empty cell."""
+
+    NULL_ORDERING = "nulls_are_last"
+
+
 def one_select(text: str) -> exp.Query:
     if len(text) > MAX_QUERY_CHARS:
         raise QueryError("The query is too long.")
     try:
-        statements = [each for each in sqlglot.parse(text, "postgres") if each]
+        statements = [each for each in sqlglot.parse(text, _GapsLast) if each]
     except (SqlglotError, RecursionError) as error:
         raise QueryError(f"The query is not valid SQL: {str(error).splitlines()[0]}") from error
     if len(statements) != 1 or not isinstance(query := statements[0], exp.Query):

@@ -26,6 +26,7 @@ def translated(query: exp.Query, tables: Sequence[RemoteTable]) -> str:
     dialect = tables[0].remote.dialect
     columns = [column for table in tables for column in table.profile.columns]
     _spell_names(query, [column.name for column in columns])
+    _keep_fractions(query)
     if dialect != "postgres":
         for collated in list(query.find_all(exp.Collate)):
             if collated.expression.name.upper() == "C":  # As the others sort anyway.
@@ -61,6 +62,12 @@ def _spell_names(query: exp.Query, columns: Collection[str]) -> None:
             usual = name.name if name.quoted else name.name.lower()
             name.set("this", spellings.get(name.name.lower(), usual))
         name.set("quoted", True)
+
+
+def _keep_fractions(query: exp.Query) -> None:
+    """Some databases would make 0 of one count divided by another."""
+    for division in list(query.find_all(exp.Div))[::-1]:
+        division.set("this", exp.paren(exp.paren(division.this) * exp.Literal.number("1.0")))
 
 
 def _mend_dates(query: exp.Query, dates: Collection[str]) -> None:

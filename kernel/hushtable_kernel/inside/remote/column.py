@@ -22,7 +22,9 @@ from hushtable_kernel.inside.remote.query import (
 MEASURES = ("sum", "mean", "min", "max", "count", "nunique", "median", "std", "var", "any", "all")
 # What these give does not depend on the rows' numbers, so fetched rows give the same.
 _ON_FETCHED = {"tolist", "to_list", "values", "to_numpy", "item", "describe", "skew", "kurt"}
-_UFUNCS = {"floor": "FLOOR", "ceil": "CEIL", "sqrt": "SQRT", "absolute": "ABS"}
+# Keeps apart two columns of one name, such as the year and the month of a date.
+_AGAIN = " (again)"
+_UFUNCS = {"floor": "FLOOR", "ceil": "CEIL", "absolute": "ABS"}
 _OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
 
 
@@ -100,7 +102,7 @@ class Column:
         return self._taken(partial(self.rows.fetch, limit=limit))
 
     def _taken(self, fetch: Callable[[dict[str, Expression]], pd.DataFrame]) -> "pd.Series[Any]":
-        found = fetch({**self.labels, f"{self.name} ": self.cell})
+        found = fetch({**self.labels, apart(self.name, self.labels): self.cell})
         return labelled(found, len(self.labels)).iloc[:, 0].rename(self.name)
 
     def __getattr__(self, name: str) -> Any:
@@ -135,6 +137,8 @@ class Column:
         if name in _OPERATORS:
             reflected = inputs[0] is not self
             return _combining(_OPERATORS[name], reflected)(self, inputs[not reflected])
+        if name == "sqrt":
+            return self.giving(operations.combined(self.cell, "**", literal(0.5)))
         if name not in _UFUNCS:
             raise NoSqlError(f"np.{name}")
         return self.giving(Expression(f"{_UFUNCS[name]}({self.cell.number})", "number"))
@@ -277,9 +281,10 @@ class Ends:
 
 
 def labelled(found: pd.DataFrame, count: int) -> pd.DataFrame:
-    """With its first columns as its index. Spaces kept apart those that share a name."""
+    """With its first columns as its index, under their own names."""
     keys = list(found.columns[:count])
-    return found.set_index(keys).rename_axis([key.rstrip() for key in keys]) if keys else found
+    names = [key.replace(_AGAIN, "") for key in keys]
+    return found.set_index(keys).rename_axis(names) if keys else found
 
 
 def per_group(rows: Rows, keys: dict[str, Expression], name: str, figure: Expression) -> Any:
@@ -296,7 +301,7 @@ def per_group(rows: Rows, keys: dict[str, Expression], name: str, figure: Expres
 
 
 def apart(name: str, taken: Container[str]) -> str:
-    return apart(f"{name} ", taken) if name in taken else name
+    return apart(name + _AGAIN, taken) if name in taken else name
 
 
 @dataclass(frozen=True)

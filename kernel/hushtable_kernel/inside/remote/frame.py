@@ -108,9 +108,11 @@ class Frame:
         raise NoSqlError("Picking rows by their number")
 
     def __setitem__(self, name: str, value: Any) -> None:
-        self._cells[name] = (
-            value.within(self._rows) if isinstance(value, Column) else literal(value)
-        )
+        if isinstance(value, Column):
+            self._cells[name] = value.within(self._rows)
+        else:  # To sort or group by a bare number would mean the column in that place.
+            cell = literal(value)
+            self._cells[name] = replace(cell, sql=f"CASE WHEN TRUE THEN {cell.sql} END")
 
     @property
     def columns(self) -> "pd.Index[str]":
@@ -156,7 +158,7 @@ class Frame:
     def sort_values(self, by: Any, ascending: Any = True, kind: str = "") -> "Frame":
         """Every `kind` of sort is stable."""
         keys = [self._cells[name] for name in listed(by)]
-        ups = ascending if isinstance(ascending, list) else [ascending] * len(keys)
+        ups = ascending if isinstance(ascending, list | tuple) else [ascending] * len(keys)
         return Frame(self._rows.ordered(zip(keys, ups, strict=True)), self._cells)
 
     def head(self, n: int = 5) -> pd.DataFrame:

@@ -99,7 +99,9 @@ def combined(left: Expression, sign: str, right: Expression) -> Expression:
     if sign == "+" and kinds <= {"test", "boolean"}:
         return combined(left, "OR", right)
     if sign == "**":
-        return Expression(f"POWER({a}, {b})", "number")
+        no_root = f"{a} < 0 AND {b} <> FLOOR({b})"
+        power = f"POWER(CAST({a} AS DOUBLE PRECISION), {b})"
+        return Expression(f"CASE WHEN {no_root} THEN NULL ELSE {power} END", "number")
     # A product of two ordinary whole numbers soon passes 32 bits.
     a = f"CAST({a} AS BIGINT)" if (sign, kind) == ("*", "whole") else a
     return Expression(f"({a} {sign} {b})", kind)

@@ -138,7 +138,7 @@ class Rows:
         keys = [
             f"{key} {'ASC' if up != back else 'DESC'} NULLS {'FIRST' if back else 'LAST'}"
             for key, up in self.order
-        ] + [place + " DESC" * back for place in self.places if not unasked]
+        ] + [place + " DESC NULLS FIRST" * back for place in self.places if not unasked]
         query = self.select(shown) + f" ORDER BY {', '.join(keys)}" * bool(keys)
         found = self._typed(query if limit is None else f"{query} LIMIT {abs(limit)}", shown)
         return found.iloc[::-1].reset_index(drop=True) if back else found
