@@ -56,6 +56,14 @@ def test_a_join_does_not_count_a_patient_once_for_each_visit(clinic):
     assert answer_to(clinic, question, "answer = df['Name'].tolist()").value == ["Ann", "Bo"]
 
 
+@pytest.mark.parametrize(("question", "written", "value"), [
+    ("What is the name of the patient with the fewest visits?", "df['Name'].iloc[0]", "Bo"),
+    ("Who are the patients who have never visited?", "df['Name'].tolist()", "Cy"),
+])  # fmt: skip
+def test_the_rows_of_another_table_are_counted_for_each(clinic, question, written, value):
+    assert answer_to(clinic, question, f"answer = {written}").value == value
+
+
 def test_a_note_leads_to_its_table(clinic):
     clinic.notes = ["log_7 holds the boiler's readings"]
     answer = answer_to(

@@ -75,6 +75,34 @@ def test_a_follow_up_moves_the_period(club, first, then, amount):
     assert answer_to(club, then, "answer = df['Amount'].sum()").value == amount
 
 
+@pytest.mark.parametrize(("question", "written", "value"), [
+    ("List the names of members in reverse alphabetical order", "df['Name'].tolist()", ["Ed", "Di", "Cy", "Bo", "Ada"]),
+    ("List the names of members sorted by born, from oldest to youngest", "df['Name'].tolist()", ["Bo", "Di", "Ada", "Ed", "Cy"]),
+    ("List the balance of hires in descending order of amount", "df.sort_values('Amount')['Balance'].tolist()", [60, 135, 180, 90, 200, 10]),
+    ("Which tools have at least 2 hires?", "(df['Tool'].value_counts() >= 2).index.tolist()", ["Drill", "Saw"]),
+    ("Which tools were hired in 2025?", "df[in_2025]['Tool'].tolist()", ["Drill", "Saw", "Ladder"]),
+    ("How many names contain the letter 'd'?", "df['Name'].str.contains('d').sum()", 3),
+])  # fmt: skip
+def test_a_list_is_mended_to_what_was_asked(club, question, written, value):
+    assert answer_to(club, question, f"answer = {written}").value == value
+
+
+@pytest.mark.parametrize(("question", "written"), [
+    ("What is the best tool?", "df['Tool'].max()"),
+    ("When was the ladder?", "df[ladder].index.tolist()"),
+])  # fmt: skip
+def test_a_figure_that_only_looks_like_the_answer_is_doubted(club, question, written):
+    answer = answer_to(club, question, f"answer = {written}")
+    assert answer.status == "unsure"
+
+
+def test_a_total_after_a_chart_is_a_figure(club):
+    answer_to(
+        club, "Plot amount by tool", "chart(mark='bar', x='Tool', y='Amount', aggregate='sum'"
+    )
+    assert answer_to(club, "Total amount", "answer = df['Amount'].sum()").value == 200
+
+
 def test_a_narrowed_table_keeps_its_groups(club):
     answer_to(club, "Total amount by tool", "answer = df.groupby('Tool')['Amount'].sum()")
     answer = answer_to(club, "Only 2024", "answer = df[in_2024]")

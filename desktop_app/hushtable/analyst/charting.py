@@ -24,6 +24,8 @@ from hushtable.computation.words import listed
 from hushtable_kernel.wire import MAX_ROWS, ResultTable
 from hushtable_models.requests import Model, Prompt, Request, Slot
 
+_OPENS_WITH_FIGURE = re.compile(r"(?i)\W*(total|average|median|sum of) (?!.*\b(instead|y|axis)\b)")
+
 
 @dataclass(frozen=True)
 class ChartRequest:
@@ -45,7 +47,13 @@ def chart_request(brief: Brief, before: Answer | None) -> ChartRequest | None:
         and not stands_alone
         and ((before and before.context and before.context.wishes) or wishes.mark or wishes.top)
     )
-    if not wants_chart(brief, wishes, adjusts):
+    # "Total units" names its own figure, and neither a chart nor anything to split it by.
+    plain = (
+        wishes.aggregate and wishes.columns and not (brief.earlier or brief.groups or wishes.mark)
+    )
+    if not wants_chart(
+        brief, wishes, adjusts and not (plain and _OPENS_WITH_FIGURE.match(brief.question))
+    ):
         return None
     if earlier and not stands_alone:
         if re.search(r"\binstead\b|^(what|how) about\b", own_words(brief)):

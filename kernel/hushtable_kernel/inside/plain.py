@@ -14,7 +14,8 @@ import pyarrow as pa
 from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
 
 from hushtable_kernel.inside.remote.column import Column, Winner
-from hushtable_kernel.inside.remote.frame import Frame, Groups
+from hushtable_kernel.inside.remote.frame import Frame
+from hushtable_kernel.inside.remote.groups import Groups
 from hushtable_kernel.inside.remote.query import NoSqlError
 from hushtable_kernel.wire import MAX_COLUMNS, MAX_ROWS, ResultTable, Scalar, Value, is_flat
 

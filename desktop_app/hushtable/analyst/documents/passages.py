@@ -60,7 +60,7 @@ def search(words: Iterable[Word], documents: Sequence[Document]) -> list[Hit]:
         worth[w] or rarest * w.is_content * (1 if w.place and w.text.istitle() else UNKNOWN)
         for w in wanted
     )
-    hits = []
+    hits: list[Hit] = []
     for document, index in indexes.items():
         scores = _scores(index, wanted.values())
         for place in sorted(scores, key=scores.__getitem__, reverse=True)[:SHORTLIST]:

@@ -11,8 +11,10 @@ from hushtable.computation import terms
 _CHECKS = (
     coverage.conditions, coverage.values, coverage.numbers, coverage.columns, coverage.words,
     operations.measures, operations.direction, operations.comparison, operations.arithmetic,
-    grain.counted, grain.balances, grain.averages, grain.totals, grain.rates, grain.repeats,
+    grain.counted, grain.tallies, grain.idle_tests, grain.twice_named,
+    grain.balances, grain.averages, grain.totals, grain.rates, grain.repeats,
     shape.form, shape.subject, shape.figures, shape.listing, shape.groups, shape.emptiness,
+    shape.order, shape.row_numbers, shape.placeholder,
 )  # fmt: skip
 # A long brief of statistics mentions much that its code rightly does not use.
 _CHECKS_OF_NAMED_VALUES = (coverage.values, shape.form, shape.emptiness)

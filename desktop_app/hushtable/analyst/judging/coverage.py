@@ -1,5 +1,6 @@
 """Does the code use what the question names, and nothing that it does not?"""
 
+import re
 from collections.abc import Iterator
 
 from hushtable.analyst.attempt import Attempt
@@ -81,6 +82,10 @@ def values(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
                     if how != "contains" and column.profile.type == "text"
                     else None
                 )
+                if how == "contains" and not re.search(r"case=False|lower\(|upper\(", attempt.code):
+                    yield Fault(
+                        "letter case", SLIGHT, "Capitals and small letters were told apart."
+                    )
                 for value in terms.constants(given):
                     text = str(value)
                     # Whether a value occurs at all is a fair question.

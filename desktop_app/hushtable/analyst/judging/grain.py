@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hushtable.analyst.attempt import Attempt
-from hushtable.analyst.judging.faults import CLEAR, Fault
+from hushtable.analyst.judging.faults import CLEAR, GRAVE, Fault
 from hushtable.analyst.judging.shape import shown_columns
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.links import ColumnLink
@@ -47,6 +47,20 @@ def counted(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
             yield Fault("counted", CLEAR, f"The question asks how often each {name} occurs.", name)
         elif "nunique" not in attempt.measures:
             yield Fault("counted", CLEAR, f"One {name} may have several rows.", name)
+
+
+def tallies(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    grouped = any(rows.groups for rows in terms.find(Computation, attempt.computed))
+    if brief.tallied and not (grouped and attempt.measures & {"count", "nunique"}):
+        name = brief.tallied[0].name
+        yield Fault("tally", GRAVE, f"The question asks how many rows each {name} has.", name)
+
+
+def idle_tests(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    """The labels of a column of yeses and noes are all of them, and not those of the yeses."""
+    match attempt.computed:
+        case Computation(labels_only=True, kept=None, values=(test,)) if terms.is_test(test):
+            yield Fault("idle test", GRAVE, "The condition was worked out, and not applied.")
 
 
 def balances(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
@@ -154,7 +168,16 @@ def repeats(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         lists and _has_repeats(attempt.value)
     ):
         message = f"A row of {owner.name} counts once for each of its rows in {each}."
-        yield Fault("repeated by a join", CLEAR, message, key if adds else "")
+        yield Fault("repeats", CLEAR, message, key if adds else "")
+
+
+def twice_named(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    """ "Which towns ...?" wants each town once."""
+    rows, subject = attempt.computed, brief.subject
+    asks = subject and subject.column.profile.type == "text" and brief.words[0].plain == "which"
+    plain = isinstance(rows, Computation) and not rows.kept and isinstance(attempt.value, list)
+    if asks and plain and _has_repeats(attempt.value):
+        yield Fault("repeats", CLEAR, "Some are named more than once.")
 
 
 def _has_repeats(value: Value) -> bool:

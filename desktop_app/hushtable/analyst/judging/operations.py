@@ -175,13 +175,19 @@ def direction(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         for rows in terms.find(Computation, attempt.computed)
         if rows.order and rows.kept
     ]
+    orders += (
+        m.parts[0]
+        for m in terms.find(Measure, attempt.computed)
+        if m.name in ("max", "min") and m.parts
+    )
     for by in orders if not re.search(r"(?i)alphabet|\ba.to.z\b|sort", brief.question) else ():
         column = brief.view.column(by.name) if isinstance(by, terms.Field) else None
         better = [
             link.name for link in brief.links if link.column.profile.type in ("number", "date")
         ]
-        if column and column.sources and column.profile.type == "text" and better:
-            yield Fault("ranked by", CLEAR, f"I ranked {column.name} by the alphabet.", better[0])
+        if column and column.sources and column.profile.type == "text":
+            message = f"I ranked {column.name} by the alphabet."
+            yield Fault("ranked by", CLEAR if better else SLIGHT, message, "".join(better[:1]))
     if asked.has("high") == asked.has("low"):
         return
     ranked_by = terms.columns(

@@ -39,6 +39,7 @@ _OPPOSITES = {
 }  # fmt: skip
 _OPPOSITES |= {low: high for high, low in _OPPOSITES.items()}
 _MEASURE = r"\.(?:sum|mean|median|std|var|count|nunique|max|min|any|all|tolist)\(\)"
+_ROWS = re.compile(r"answer = (?:len|df\.loc\[)?\(*(df(?:\[[^'\]]+\])?)")
 _TEST = r"df\[{}\] [<>=!]=? (?:'[^']*'|[\w.-]+)"
 
 
@@ -111,7 +112,7 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
         case "groups" if brief.earlier and len(brief.selections) == 1:
             again = re.sub(r"\bdf\b", "rows", brief.earlier[-1][1])
             yield f"rows = df[{brief.selections[0]}]\n{again}"
-        case "ranked by":
+        case "ranked by" if about:
             yield re.sub(
                 r"'[^']+'(?=\]\.idxm)|(?<=est\(\d, )'[^']+'", lambda _: quoted(about), code
             )
@@ -120,14 +121,24 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
             yield re.sub(
                 r"(est\(\d+, ('[^']+')\))\[('[^']+')\]\.tolist\(\)$", r"\1[[\3, \2]]", code
             )
-        case "repeated by a join" if about:
+        case "repeats" if about:
             yield re.sub(
                 r"\[('[^']+')\](?=\.(sum|mean|median)\(\)$)",
                 lambda found: f"[[{quoted(about)}, {found[1]}]].drop_duplicates(){found[0]}",
                 code,
             )
-        case "repeated by a join":
+        case "repeats":
             yield re.sub(r"(\.tolist\(\))?$", r".drop_duplicates()\1", code, count=1)
+        case "letter case":
+            yield re.sub(r"(\.contains\('[^']*')", r"\1, case=False", code)
+        case "idle test":
+            yield re.sub(
+                r"= \((.+) ([<>=]=? [\d.]+)\)\.index", r"= \1.loc[lambda n: n \2].index", code
+            )
+        case "order":
+            yield from _sorted(brief, code)
+        case "tally":
+            yield from _tallied(brief, code)
         case "listed":
             yield from _listing(brief, code)
         case "form" | "items":
@@ -136,8 +147,7 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
 
 def _regrained(brief: Brief, code: str, fault: Fault) -> Iterator[str]:
     """The same rows and column, worked out over other things."""
-    found = re.match(r"answer = (?:len|df\.loc\[)?\(*(df(?:\[[^'\]]+\])?)", code)
-    if not found:
+    if not (found := _ROWS.match(code)):
         return
     rows, about = found[1], quoted(fault.about)
     figure = next((quoted(n.name) for n in brief.named if n.column.profile.is_measure), None)
@@ -164,6 +174,38 @@ def _regrained(brief: Brief, code: str, fault: Fault) -> Iterator[str]:
         *others, case = rows[3:-1].split(" & ")
         among = f"[{' & '.join(others)}]" * bool(others)
         yield f"answer = {case}{among}.groupby(df[{quoted(brief.subject.name)}]).mean().idx{end}()"
+
+
+def _tallied(brief: Brief, code: str) -> Iterator[str]:
+    if not (found := _ROWS.match(code)):
+        return
+    names = [quoted(link.name) for link in brief.tallied]
+    keys = f"[{', '.join(names)}]" if names[1:] else names[0]
+    counts = f"{found[1]}.groupby({keys}).size()"
+    limits = [number for number in brief.asked.numbers if number.test]
+    if len(limits) == 1:
+        yield f"answer = {counts}.loc[lambda n: n {limits[0].test} {limits[0].value:g}]"
+    elif not limits:
+        low = brief.asked.has("low")
+        several = f"n{'smallest' if low else 'largest'}({brief.asked.items or 1})"
+        pick = several if names[1:] or brief.asked.items else f"idx{'min' if low else 'max'}()"
+        yield f"answer = {counts}.{pick}"
+
+
+def _sorted(brief: Brief, code: str) -> Iterator[str]:
+    assert brief.sorting
+    column, direction = brief.sorting.column, "ascending=False" * brief.sorting.descending
+    bare = re.sub(r"\.sort_(values|index)\([^()]*\)", "", code)
+    shown = r"\[('[^']+'|\['[^']+'(?:, '[^']+')*\])\](?=(\.(tolist|drop_duplicates|unique)\(\))*$)"
+    yield re.sub(r"(\.index)?(\.tolist\(\))?$", rf".sort_values({direction})\1\2", bare, count=1)
+
+    def before(found: re.Match[str]) -> str:
+        by = quoted(column) if column else found[1]
+        return f".sort_values({', '.join(filter(None, (by, direction)))}){found[0]}"
+
+    yield re.sub(shown, before, bare)
+    if column and re.fullmatch(r"answer = df(\[[^']+\])?", bare):
+        yield f"{bare}.sort_values({', '.join(filter(None, (quoted(column), direction)))})"
 
 
 def _listing(brief: Brief, code: str) -> Iterator[str]:

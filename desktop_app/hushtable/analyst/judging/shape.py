@@ -183,6 +183,29 @@ def groups(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
             )
 
 
+def order(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    wanted, rows = brief.sorting, attempt.computed
+    if not (wanted and isinstance(rows, Computation)) or rows.kept or length(attempt.value) < 2:
+        return
+    by = terms.columns(rows.order.by) if rows.order else []
+    right_key = rows.measured or wanted.column is None or wanted.column in by
+    if not (rows.order and right_key and rows.order.descending == wanted.descending):
+        yield Fault("order", CLEAR, "This is not in the order that was asked for.")
+
+
+def row_numbers(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    """pandas numbers rows from 0, and nobody sees those numbers."""
+    rows = attempt.computed
+    if isinstance(rows, Computation) and rows.labels_only and not (rows.groups or rows.source):
+        yield Fault("subject", CLEAR, "This is a row's number, and not what stands in the row.")
+
+
+def placeholder(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    value = single(attempt.value)
+    if isinstance(value, str) and not any(letter.isalnum() for letter in value):
+        yield Fault("empty", SLIGHT, f"“{value}” may only stand for an empty cell.")
+
+
 def emptiness(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     value = attempt.value
     if value is None or not length(value) or (isinstance(value, dict) and None in value.values()):

@@ -52,6 +52,10 @@ _ASKS_FOR_LIST = re.compile(
     r"|(show|give|provide)( me)?( with)? (all|a list|every)"
 )
 _FIGURES = {"mean", "median", "std", "var", "corr", "difference", "range", "percent", "fraction", "growth"}  # fmt: skip
+_FIGURE = r"(average|mean|median|total|sum|min(imum)?|max(imum)?|highest|lowest)"
+_SEVERAL_FIGURES = re.compile(
+    rf"(?i)\b{_FIGURE},? (and )?(the )?{_FIGURE},? and (the )?{_FIGURE}\b"
+)
 NAMED_VALUE = re.compile(r"(?<!\w)@(\w+)")
 
 
@@ -175,6 +179,7 @@ def _form(
         subject != "text"
         and (figure or cues & {"sum", "count"})
         and " and " not in main
+        and not _SEVERAL_FIGURES.search(question)
         and not cues & {"sorted", "common"}
     ):
         return "number"

@@ -9,10 +9,16 @@ from itertools import islice, product
 
 from hushtable.analyst.linking.asked import Asked
 from hushtable.analyst.linking.links import ColumnLink, Offer
+from hushtable.analyst.linking.numbers import NUMBER
+from hushtable.analyst.linking.sorting import Sorting
 from hushtable.analyst.linking.view import View
 from hushtable.analyst.linking.words import Places, Word
 from hushtable.analyst.tools import Tool
 from hushtable.sources.names import table_name
+
+_TALLY = re.compile(
+    rf"(?i)\b((most|fewest|least|\w+est number of)|(than|least|most|over|under|exactly) {NUMBER}|{NUMBER} or (more|fewer|less)) $"
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,7 @@ class Brief:
     earlier: tuple[tuple["Brief", str], ...] = ()
     tools: tuple[Tool, ...] = ()
     listed: tuple[ColumnLink, ...] = ()
+    sorting: Sorting | None = None
 
     @property
     def conditions(self) -> list[Offer]:
@@ -86,6 +93,19 @@ class Brief:
     @property
     def names_rows(self) -> bool:
         return any(word.stem in self.view.things for word in self.words)
+
+    @property
+    def tallied(self) -> list[ColumnLink]:
+        """The columns by which rows are to be counted, as in "the ward with the fewest visits"."""
+        counted = any(
+            word.stem in self.view.things
+            and _TALLY.search(self.question[: word.start])
+            and not any(word.place in link.places for link in self.named)
+            and word.plain.endswith("s")
+            for word in self.words
+        )
+        wanted = self.listed or ([self.subject] if self.subject else [])
+        return list(wanted) if counted and self.asked.form != "yes or no" else []
 
     @property
     def column_names(self) -> list[str]:

@@ -230,7 +230,11 @@ def _whole_name(words: Sequence[Word], parts: list[str], name: str) -> Places | 
                 and all(word.is_content for word in run)
             ):
                 return frozenset(word.place for word in run)
-            lettered = length == 2 and len(joined) > 4 and joined == run[0].plain[0] + run[1].plain
+            lettered = (
+                length == 2
+                and len(joined) > 4
+                and joined == run[0].plain[0] + run[1].plain.removesuffix("s")
+            )
             if len(parts) == 1 < length and (
                 _runs_together(joined, run) or (lettered and run[0].stem not in lexicon.FILLER)
             ):

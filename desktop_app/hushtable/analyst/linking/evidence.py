@@ -100,9 +100,19 @@ def naming(words: Sequence[Word], source: Source, sources: Sequence[Source]) -> 
         if (own == {word.stem} and word.plain.endswith("s"))
         or (
             word.is_content
-            and (own & SYNONYMS.get(word.stem, {word.stem}) or word.plain.startswith(clipped))
+            and (
+                own & SYNONYMS.get(word.stem, {word.stem})
+                or word.plain.startswith(clipped)
+                or _is_its_verb(word, own)
+            )
         )
     )
+
+
+def _is_its_verb(word: Word, name: set[str]) -> bool:
+    """To be admitted is to have a row in `admissions`."""
+    done = word.plain.endswith("ed") and len(word.stem) > 4 and len(name) == 1
+    return done and any(part.startswith(word.stem[:-1]) for part in name)
 
 
 def _described(words: Sequence[Word], source: Source, notes: Sequence[str]) -> dict[int, float]:
@@ -139,7 +149,10 @@ def _linked(
     }
     exact = set(stems(source.name))
     return worth | {
-        place: max(worth.get(place, 0), NAMED if words[place].stem in exact else 0.85)
+        place: max(
+            worth.get(place, 0),
+            NAMED if words[place].stem in exact or _is_its_verb(words[place], exact) else 0.85,
+        )
         for place in named[source]
         if place not in phrasing or not words[place].is_content
     }

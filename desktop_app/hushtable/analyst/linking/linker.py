@@ -14,6 +14,7 @@ from hushtable.analyst.linking import (
     owners,
     periods,
     roles,
+    sorting,
     states,
 )
 from hushtable.analyst.linking.asked import NAMED_VALUE, cues_in, read_asked
@@ -52,7 +53,8 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
 
 
 class _Linker:
-    """`remarked` words are a period that asks for nothing; `taken` ones are no longer free."""
+    """`remarked` words name nothing, but say how to sort or when a year starts;
+    `taken` ones are no longer free."""
 
     def __init__(self, question: str, view: View, remarks: Sequence[str]) -> None:
         self.question, self.view, self.remarks = question, view, remarks
@@ -68,7 +70,7 @@ class _Linker:
         ]
         self.values: list[ValueLink] = []
         self.links: list[ColumnLink] = []
-        self.remarked: Places = frozenset()
+        self.remarked = sorting.sorting_words(question, words)
         self.taken: Places = frozenset()
 
     def free(self, taken: Places) -> list[Word]:
@@ -89,7 +91,7 @@ class _Linker:
     def find_values_and_periods(self, today: dt.date) -> None:
         question, words, view, offers = self.question, self.words, self.view, self.offers
         columns = view.columns
-        exact = exact_values(question, self.free(_places(offers)), columns)
+        exact = exact_values(question, self.free(_places(offers) | self.remarked), columns)
         # In a table of shops, "shops" are its rows, even if Shop is one of their types too.
         nouns = {w.place for w in words if w.stem in view.row_nouns and w.text.islower()}
         values = [
@@ -103,7 +105,9 @@ class _Linker:
         )
         found = [period for period in found if not places_in(words, period.span) <= spoken_for]
         offers += conditions.period_offers(question, words, found, named, columns)
-        self.remarked = frozenset().union(*(places_in(words, p.span) for p in found if not p.code))
+        self.remarked = self.remarked.union(
+            *(places_in(words, p.span) for p in found if not p.code)
+        )
         self.values = [value for value in values if not value.places <= _places(offers)]
         taken = _places(offers, self.values) | self.remarked
         offers += elapsed.elapsed_offers(question, words, named, columns, taken)
@@ -172,10 +176,13 @@ class _Linker:
             links = [replace(n, strength=1) if n == averaged else n for n in links]
             averaged = replace(averaged, strength=1)
         groups = [n for n in roles.groups_of(question, words, links, offers) if n != averaged]
+        groups = roles.tallied_for(question, words, listed or [subject], view) or groups
         kind = subject.column.profile.type if subject else None
         asked = read_asked(question, rest, numbers, bool(groups), kind)
         if listed and asked.form in ("name", "number"):
             asked = replace(asked, form="any")
+        if order := sorting.sorting_of(question, words, links):
+            asked = replace(asked, cues=asked.cues | {"sorted"})
         linked = _places(offers, links, self.links) | self.remarked | view.places
         unlinked = [
             w
@@ -186,7 +193,7 @@ class _Linker:
         return Brief(
             question, tuple(words), view, asked, tuple(links), named_apart(offers, view), subject,
             tuple(groups), tuple(unlinked), tuple(notes.relevant(self.remarks, words)), counted,
-            averaged, listed=tuple(listed),
+            averaged, listed=tuple(listed), sorting=order,
         )  # fmt: skip
 
     def _blanked(self, offers: Sequence[Offer], links: Sequence[ColumnLink]) -> str:

@@ -8,11 +8,15 @@ from hushtable.analyst.linking.asked import cues_in
 from hushtable.analyst.linking.links import STRONG, ColumnLink, Offer, ViewColumn
 from hushtable.analyst.linking.unsaid import with_unsaid
 from hushtable.analyst.linking.view import View, is_of_people, things_in
-from hushtable.analyst.linking.words import DRAWING, Word, name_words
+from hushtable.analyst.linking.words import DRAWING, Word, name_words, stems
 from hushtable.charts.subjects import adds_up
+from hushtable.sources.source import Source
 
 _GROUPING = re.compile(
     r"(?i)\b(by|per|each|every|across(?! all)|for all|(for|of|with|from) different|(based|depending) on)\s+(the\s+|their\s+|\w+\s+)?$"
+)
+_PICKED = re.compile(
+    r"by (the )?\w+[^su]s (who|that|whose|which|older|younger|aged|named|called|from [A-Z])"
 )
 _RANKED_BY = re.compile(
     r"(?i)\b(sort\w*|order(ed)?|rank\w*|divided|multiplied)\s+(\w+\s+)?by\s+(\w+\s+)?$"
@@ -67,7 +71,16 @@ def _means_rows(question: str, words: Sequence[Word], link: ColumnLink, view: Vi
     asked_for = _follows_asking(before) and not cues_in(before) & _FIGURES
     loose = link.strength < 1 or _WHO.match(question) or ("#" in link.name and not asked_for)
     names_a_row = profile.type == "text" and _ONE_ROW.search(before)
-    return bool((profile.is_id and only_rows and loose) or names_a_row)
+    # In "who plays for clubs in Ayr" the clubs are only on the way, and their names are not wanted.
+    in_passing = (
+        view.tables[1:]
+        and link.places <= view.places
+        and link.strength < 1
+        and profile.type == "text"
+        and re.search(r"(?i)\b(for|in|of|at|to|from)( the| an?)? $", before)
+        and not re.search(r"(?i)\b(names?|number|list|count) of (the )?$", before)
+    )
+    return bool((profile.is_id and only_rows and loose) or names_a_row or in_passing)
 
 
 def _is_idle(
@@ -136,7 +149,7 @@ def _named_rows(
         )
         if label is None or said or any(link.column == label for link in links):
             continue
-        if _WHO.match(question) and is_of_people(table):
+        if _WHO.match(question) and (is_of_people(table) or _is_person(question, table)):
             return [ColumnLink(label, frozenset(), STRONG)]
         for word in words:
             if (
@@ -171,10 +184,22 @@ def _named_rows(
             )
             if not qualifies and (
                 (opens and _follows_asking(before))
-                or (table is not view.tables[0] and _GROUPING.search(before))
+                or (table is not view.tables[0] and _is_split_by(question, word, offers))
             ):
                 return [link]
     return []
+
+
+def _is_person(question: str, table: Source) -> bool:
+    """ "Who is the tallest jockey?" says that a row of jockeys is somebody."""
+    asked = re.match(r"(?i)\W*who (is|was|are|were) (the|our)(( \w+){1,3})", question)
+    return bool(asked and set(stems(table.name)) <= set(stems(asked[3])))
+
+
+def _is_split_by(question: str, word: Word, offers: Sequence[Offer]) -> bool:
+    described = any(word.place - 1 in offer.places for offer in offers if offer.kind == "value")
+    before = question[: word.start]
+    return _splits(question, before) and not (described and re.search(r"\bby \w+ $", before))
 
 
 def counted_of(
@@ -237,7 +262,13 @@ def is_grouping(
         or not few
     ):
         return False
-    return bool(_GROUPING.search(before)) and not _RANKED_BY.search(before)
+    return _splits(question, before) and not _RANKED_BY.search(before)
+
+
+def _splits(question: str, before: str) -> bool:
+    """ "Made by cooks who work nights" picks rows, and does not split them."""
+    found = _GROUPING.search(before)
+    return found is not None and not (_PICKED.match(question, found.start()))
 
 
 def averaged_of(
@@ -271,7 +302,39 @@ def groups_of(
         few = not link.column.profile.is_measure or link.column.profile.distinct <= 12
         if is_grouping(question, words, link, offers) or (listed and few):
             groups.append(link)
-    return groups
+    return groups or _named_later(question, words, links)
+
+
+def _named_later(
+    question: str, words: Sequence[Word], links: Sequence[ColumnLink]
+) -> list[ColumnLink]:
+    """ "The total for each shop, with the shop's name" is split by that name."""
+    if not cues_in(question) & _FIGURES:
+        return []
+    each = {w.stem for w in words if re.search(r"(?i)\b(each|per) $", question[: w.start])}
+    return [
+        link
+        for link in links
+        if link.strong
+        and link.column.profile.type == "text"
+        and link.column.profile.unique
+        and any(set(stems(table.name)) <= each for table in link.column.sources)
+    ][:1]
+
+
+def tallied_for(
+    question: str, words: Sequence[Word], wanted: Sequence[ColumnLink | None], view: View
+) -> list[ColumnLink]:
+    """ "The towns and the number of shops" is a count for each town."""
+    links = [link for link in wanted if link and link.places and not link.column.profile.is_measure]
+    if not links or cues_in(question) & {"high", "low", "extreme", "common", "than"}:
+        return []
+    after = question[words[min(links[-1].places)].end :]
+    noun = re.search(
+        r"(?i)\b(?:and|well as|with) (?:the |their |its )?(?:\w+ )?(?:number of|how many|count of) (\w+)",
+        after,
+    )
+    return links if noun and set(stems(noun[1])) <= view.things else []
 
 
 def subject_of(

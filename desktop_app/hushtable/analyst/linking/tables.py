@@ -30,6 +30,7 @@ from hushtable.analyst.linking.words import (
     places_in,
     stem,
 )
+from hushtable.charts.spec import is_time
 from hushtable.sources.source import Source
 
 MAX_CHOSEN = 5
@@ -144,8 +145,7 @@ def _lacks_dealings(question: str, table: Source) -> bool:
     """A list of customers does not say what they spent, or when."""
     columns = own_columns(table)
     dated = any(
-        c.profile.type == "date" and not BIRTHS & set(map(stem, name_words(c.name)))
-        for c in columns
+        is_time(c.profile) and not BIRTHS & set(map(stem, name_words(c.name))) for c in columns
     )
     if not dated and "born" not in question and periods_in(question):
         return True

@@ -7,8 +7,12 @@ from dataclasses import replace
 from hushtable.analyst.linking.columns import main_money_column
 from hushtable.analyst.linking.links import STRONG, ColumnLink, ViewColumn
 from hushtable.analyst.linking.words import MONEY, SYNONYMS, Word, stems
+from hushtable.charts.spec import is_time
 
 _WHEN = re.compile(r"(?i)^\W*when\b|\b(most recent(ly)?|latest|earliest|newest|oldest)\b")
+_LATEST = re.compile(
+    r"(?i)\b(most recent(ly)?|latest|earliest|newest)\b(?! (day|week|month|quarter|year))"
+)
 _HOW_LONG = re.compile(r"(?i)\bhow long\b|\b(most|least|much) time\b")
 _DURATION = re.compile(r"(?i)duration|length|minutes|\bmins?\b|^hours\b|time (taken|spent)")
 _SOLD = re.compile(r"(?i)\bhow many (.+?) (did|do|have|has|were|was)\b.*\b(sell|sold)\b")
@@ -43,6 +47,9 @@ def with_unsaid(
     if not measures:
         meant = list(_meant(question, links, columns, things))[:1]
         return links + [ColumnLink(column, frozenset(), STRONG - 0.1) for column in meant]
+    if _LATEST.search(question) and not any(is_time(n.column.profile) for n in links):
+        dates = [column for column in columns if column.profile.type == "date"]
+        links = links + [ColumnLink(column, frozenset(), STRONG) for column in dates[:1]]
     # The figure that outshone "revenue" may have turned out to be a condition.
     money, named = main_money_column(columns), any(link.strong for link in measures)
     return [

@@ -9,7 +9,7 @@ import pandas as pd
 
 from hushtable_kernel.inside.remote import ROW
 from hushtable_kernel.inside.remote.column import MEASURES, Column, Ends, Winner
-from hushtable_kernel.inside.remote.groups import Groups as Groups
+from hushtable_kernel.inside.remote.groups import Groups
 from hushtable_kernel.inside.remote.query import (
     COUNT,
     Expression,
