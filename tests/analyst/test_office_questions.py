@@ -88,6 +88,8 @@ def test_a_list_is_mended_to_what_was_asked(club, question, written, value):
 
 
 @pytest.mark.parametrize(("question", "written"), [
+    ("Was the first hire a drill or a saw?", "df[drill_or_saw]['Amount'].iloc[0]"),
+    ("Which tool went out after the ladder?", "df[ladder]['Tool'].iloc[0]"),
     ("What is the best tool?", "df['Tool'].max()"),
     ("When was the ladder?", "df[ladder].index.tolist()"),
 ])  # fmt: skip

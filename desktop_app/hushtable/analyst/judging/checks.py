@@ -14,7 +14,7 @@ _CHECKS = (
     grain.counted, grain.tallies, grain.idle_tests, grain.twice_named,
     grain.balances, grain.averages, grain.totals, grain.rates, grain.repeats,
     shape.form, shape.subject, shape.figures, shape.listing, shape.groups, shape.emptiness,
-    shape.order, shape.row_numbers, shape.placeholder,
+    shape.order, shape.choice, shape.echo, shape.row_numbers, shape.placeholder,
 )  # fmt: skip
 # A long brief of statistics mentions much that its code rightly does not use.
 _CHECKS_OF_NAMED_VALUES = (coverage.values, shape.form, shape.emptiness)

@@ -107,7 +107,7 @@ def measures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         }
     if (
         "value_counts" in attempt.written
-        and asked.form == "list"
+        and (asked.form == "list" or (asked.form == "any" and asked.has("first", "last")))
         and not (ranked or any(n.test for n in asked.numbers))
     ):
         yield Fault("measure", CLEAR, "I counted how often each value occurs.")
@@ -126,6 +126,16 @@ def measures(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         columns = [
             brief.view.column(part.name) for part in measure.parts if isinstance(part, terms.Field)
         ]
+        of_figures = columns and all(c and c.profile.is_measure for c in columns)
+        if (
+            measure.name == "count"
+            and of_figures
+            and asked.has("sum")
+            and not set(terms.columns(measure)) & set(tested)
+        ):
+            yield Fault(
+                "measure", SLIGHT, "I counted figures that may be meant to be added.", "sum"
+            )
         if measure.name == "count" and any(map(terms.is_test, measure.parts)):
             yield Fault("measure", GRAVE, "I counted the noes along with the yeses.", "sum")
         percent = [c.name for c in columns if c and (c.profile.unit == "%" or "%" in c.name)]

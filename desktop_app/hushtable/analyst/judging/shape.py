@@ -193,6 +193,30 @@ def order(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         yield Fault("order", CLEAR, "This is not in the order that was asked for.")
 
 
+def choice(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    """ "Who sold more, Ann or Bo?" is answered by Ann or by Bo."""
+    named = [offer for offer in brief.conditions if offer.kind == "value" and offer.places]
+    last = [o for o in named if o.columns == named[-1].columns]
+    options = [value for offer in last for value in offer.values]
+    if brief.asked.form not in ("name", "any") or len(options) < 2:
+        return
+    start = brief.words[min(min(offer.places) for offer in last)].start
+    either = re.fullmatch(r"[^,.?]+ or [^,.?]+\W*", brief.question[start:])
+    offered = re.search(r"(?i)^(is|was) |[,:?] (the )?$", brief.question[:start])
+    if either and offered and single(attempt.value) not in options:
+        yield Fault(
+            "subject", CLEAR, f"The question asks for {listed(options, 'or')}.", last[0].columns[0]
+        )
+
+
+def echo(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    """Asked who is like Ann, or comes after her, Ann is no answer."""
+    named = [offer.values for offer in brief.conditions if offer.places and len(offer.values) == 1]
+    value = single(attempt.value)
+    if len(brief.conditions) == 1 and (value,) in named and brief.asked.form in ("name", "any"):
+        yield Fault("subject", SLIGHT, f"“{value}” is only what the question itself names.")
+
+
 def row_numbers(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     """pandas numbers rows from 0, and nobody sees those numbers."""
     rows = attempt.computed

@@ -85,7 +85,11 @@ def wants_chart(brief: Brief, wishes: ChartWishes, after_chart: bool) -> bool:
         return False
     asks = bool(_ASKS.match(text))
     drawn = _DRAW.search(text) or (not asks and re.search(r"\bax[ie]s\b", text))
-    if drawn and not re.search(r"\b(a|the|how many|in) draws?\b", text):
+    # A match may end in a draw, and some people call a table "the chart".
+    otherwise = (
+        r"\b(a|the|how many|in) draws?\b" + r"|\b(on|in|of|from|to) (the|this) chart\b" * asks
+    )
+    if drawn and not re.search(otherwise, text):
         return True
     if not asks and (wishes.mark or after_chart):
         return True
