@@ -29,6 +29,11 @@ def test_groups_order_and_limit_are_known():
     )
 
 
+def test_a_test_of_each_groups_count_is_put_in_words():
+    computed = read("df['Town'].value_counts().loc[lambda n: n > 2].index.tolist()")
+    assert describe(computed).endswith("keeping those where number of rows is above 2")
+
+
 def test_code_that_cannot_be_followed_still_names_its_table():
     computed = read("total = 0\nfor n in df['Units']:\n    total += n\nanswer = total")
     assert terms.tables(computed) == ["shop"]

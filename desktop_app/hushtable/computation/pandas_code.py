@@ -169,6 +169,12 @@ class _Reader:
             case ast.Tuple([first, second]) if not isinstance(second, ast.Slice):
                 if not isinstance(getattr(self._read(second), "value", None), int):
                     return self._subscript(self._subscript(rows, first), second)
+            case ast.Lambda(ast.arguments(args=[ast.arg(name)]), test) if rows.measured:
+                # A test of each group's figure: counts.loc[lambda n: n > 3].
+                outer, self._names = self._names, self._names | {name: rows}
+                kept = self._subscript(rows, test)
+                self._names = outer
+                return kept
             case ast.Slice(lower, upper, None):
                 match [self._read(end) if end else Constant(None) for end in (lower, upper)]:
                     case [Constant(None), Constant(None)]:

@@ -99,7 +99,7 @@ def values(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
                     elif (
                         not isinstance(value, str)
                         or text in offered
-                        or set(stems(text)) - FILLER <= said
+                        or (set(stems(text)) - FILLER or set(stems(text))) <= said
                         or any(_names(word, text) for word in brief.unlinked)
                     ):
                         continue

@@ -79,7 +79,7 @@ def absent_fact(brief: Brief, best: Judged) -> str | None:
     absent = [
         w for w in absent if w.place - 1 not in ends or brief.words[w.place - 1].stem not in FACTS
     ]
-    if any(link.strong and link.column.profile.is_measure for link in brief.named):
+    if brief.tallied or any(link.strong and link.column.profile.is_measure for link in brief.named):
         # To pay or to earn is then only the verb that goes with the figure.
         absent = [word for word in absent if word.stem not in (*MONEY_IN, *MONEY_OUT)]
     return absent[0].text if absent and not cryptic and brief.asked.form != "named values" else None

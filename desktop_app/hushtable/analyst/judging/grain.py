@@ -160,21 +160,24 @@ def repeats(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     )
     each = view.tables[0].name
     # "The average age per order" does mean each order.
-    if not key or re.search(r"(?i)\b(each|every|per|weighted)\b", brief.question):
+    if not key or re.search(
+        r"(?i)\b((each|every)(?! \w+ (who|that))|per|weighted)\b", brief.question
+    ):
         return
     adds = attempt.measures & {"sum", "mean", "median"} and all(c.profile.is_measure for c in used)
-    lists = not computed.measured and any(column.profile.unique for column in used)
-    if (adds and stems(owner.name)[-1] in stems(brief.question)) or (
-        lists and _has_repeats(attempt.value)
-    ):
+    named = stems(owner.name)[-1] in stems(brief.question)
+    unique = any(column.profile.unique for column in used)
+    lists = not computed.measured and (unique or named)
+    if (adds and named) or (lists and _has_repeats(attempt.value)):
         message = f"A row of {owner.name} counts once for each of its rows in {each}."
-        yield Fault("repeats", CLEAR, message, key if adds else "")
+        yield Fault("repeats", CLEAR, message, key if adds or not unique else "")
 
 
 def twice_named(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     """ "Which towns ...?" wants each town once."""
     rows, subject = attempt.computed, brief.subject
-    asks = subject and subject.column.profile.type == "text" and brief.words[0].plain == "which"
+    which = subject and subject.column.profile.type == "text" and brief.words[0].plain == "which"
+    asks = which or (subject and subject.column.profile.is_id and brief.view.tables[1:])
     plain = isinstance(rows, Computation) and not rows.kept and isinstance(attempt.value, list)
     if asks and plain and _has_repeats(attempt.value):
         yield Fault("repeats", CLEAR, "Some are named more than once.")

@@ -123,7 +123,12 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
             )
         case "repeats" if about:
             yield re.sub(
-                r"\[('[^']+')\](?=\.(sum|mean|median)\(\)$)",
+                r"\[('[^']+')\](?=(\.(sum|mean|median|tolist)\(\))?$)",
+                lambda found: f"[[{quoted(about)}, {found[1]}]].drop_duplicates(){found[0]}",
+                code,
+            )
+            yield re.sub(
+                r"\[\[(.+)\]\]$",
                 lambda found: f"[[{quoted(about)}, {found[1]}]].drop_duplicates(){found[0]}",
                 code,
             )

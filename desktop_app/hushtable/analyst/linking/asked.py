@@ -17,7 +17,7 @@ CUES = {
     "std": r"standard deviation|std|stdev",
     "var": r"variance",
     "corr": r"correlat\w+",
-    "common": r"(most|least) (common\w*|frequent\w*|often|popular|represented|repeated)|commonest|rarest|mode|predominant",
+    "common": r"(most|least) (common\w*|frequent\w*|often|popular|represented|repeated)|commonest|rarest|mode|predominant\w*",
     "high": r"highest|largest|biggest|greatest|(?<!at )most|max|maximum|top|best|longest|tallest|heaviest|dearest|priciest|busiest|hottest|warmest|wettest|farthest|furthest|deepest|widest|latest|newest|peak|leading|led|richest|strongest",
     "low": r"lowest|smallest|(?<!at )least|fewest|min|minimum|bottom|worst|shortest|lightest|cheapest|coldest|youngest|slowest|earliest|quietest|rarest|poorest|weakest|driest|coolest|calmest|nearest|closest|thinnest",
     "extreme": r"(?!interest|request|test|rest|west|guest|forest|harvest|invest|suggest|contest|honest|\w+west)\w{3,}est|record(?= (for|set|high|low))",
@@ -35,7 +35,7 @@ CUES = {
     "not": r"not|no|never|without|except|exclud\w+|apart from|other than|besides|leaving out|ignoring|\w+n['’]t|dont|didnt|non",
     "missing": r"missing|blanks?|empty|nulls?|nan|gaps",
     "duplicate": r"duplicat\w+|twice|repeated",
-    "single": r"single|in one|in a given",
+    "single": r"single|in one|in a given|one[ -](time|off)|at once",
     "all": r"all|every|always",
     "sorted": r"sort\w*|ascending|descending|in order|ordered by|rank\w*",
 }  # fmt: skip

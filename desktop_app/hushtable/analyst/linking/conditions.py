@@ -34,7 +34,7 @@ _LEAVING = re.compile(r"(?i)\b(left|leave|leavers?|quit|resign\w+)\b")
 _AT_A_DATE = re.compile(
     r"(?i)\b(headcount|employed|active|in force|on the books|working|members?|staff)\b"
 )
-_YES_AND_NO = (("yes", "no"), ("y", "n"), ("true", "false"), ("1", "0"))
+_YES_AND_NO = (("yes", "no"), ("y", "n"), ("t", "f"), ("true", "false"), ("1", "0"))
 _AS_COLUMN = re.compile(
     r"(?i)\W*(status|column|values?|rates?|flag|field|(is|=|==|of|equals?|set to|as)\W+(yes|no|true|false|0|1)\b)"
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from hushtable.analyst.linking.asked import cues_in
@@ -13,7 +14,9 @@ from hushtable.sources.source import Source
 MAX_LISTED_WORDS = 8
 # Most tables have one of each, so these words alone say nothing of which is meant.
 _COMMON = frozenset(stems("id ids name code description"))
-_BETWEEN = re.compile(r"(?i)\s*(,|,? and|,? as well as)\s+((the|their|its|each) )*(\w+['’]?s? )?")
+_BETWEEN = re.compile(
+    r"(?i)( of (the |all |each )?\w+)?\s*(,|,? and|,? as well as)\s+((the|their|its|each) )*(\w+['’]?s? )?"
+)
 _ASKING = re.compile(r"(?i)\b(what|list|show|give|find|return|tell|get|provide)\b[^.?]{0,28}$")
 _WORKED_OUT = {"mean", "median", "sum", "count", "high", "low", "corr", "difference", "fraction"}
 
@@ -92,7 +95,9 @@ def listed_of(
     question: str, words: Sequence[Word], links: Sequence[ColumnLink]
 ) -> list[ColumnLink]:
     """Columns that are asked for together: "the name, town and phone of ..."."""
-    placed = sorted((n for n in links if n.places and n.strong), key=lambda n: min(n.places))
+    placed = sorted(
+        (m for n in links if n.strong for m in _mentions(n)), key=lambda n: min(n.places)
+    )
     runs = [placed[:1]]
     for first, second in pairwise(placed):
         gap = question[words[max(first.places)].end : words[min(second.places)].start]
@@ -100,11 +105,21 @@ def listed_of(
             runs[-1].append(second)
         else:
             runs.append([second])
-    for run in (run for run in runs if len(run) > 1):
+    for run in (run for run in runs if len({n.name for n in run}) > 1):
         asking = _ASKING.search(question[: words[min(run[0].places)].start])
         if asking and not (
             cues_in(asking[0]) & _WORKED_OUT
             or re.search(r"\b(by|per|between|of|with)\b", asking[0])
         ):
-            return run
+            return list({n.name: n for m in run for n in links if n.name == m.name}.values())
     return []
+
+
+def _mentions(link: ColumnLink) -> list[ColumnLink]:
+    """In "Which tenant pays most? Give the tenant id and name" the id is listed the second time."""
+    runs: list[list[int]] = []
+    for place in sorted(link.places):
+        if not runs or place - runs[-1][-1] > 3:
+            runs.append([])
+        runs[-1].append(place)
+    return [replace(link, places=frozenset(run)) for run in runs]
