@@ -9,6 +9,7 @@ from hushtable.analyst.linking import (
     conditions,
     derived,
     elapsed,
+    grouping,
     limits,
     notes,
     owners,
@@ -138,7 +139,7 @@ class _Linker:
         links = owners.owned(words, self.columns_in(taken), view, taken)
         offers += conditions.value_offers(question, words, self.values, self.comparing)
         offers += conditions.gap_offers(question, words, links, view.columns)
-        flags = [n for n in links if not roles.is_grouping(question, words, n, offers)]
+        flags = [n for n in links if not grouping.is_grouping(question, words, n, offers)]
         offers += conditions.flag_offers(question, words, flags, offers)
         offers += states.state_offers(question, words, links, offers)
         offers += conditions.negated_flags(self.free(_places(offers, links)), view.columns)
@@ -172,11 +173,11 @@ class _Linker:
             for n in find_numbers(question)
             if "_" not in rest[slice(*n.span)] and not places_in(words, n.span) <= view.places
         ]
-        if averaged := roles.averaged_of(question, words, links):
+        if averaged := grouping.averaged_of(question, words, links):
             links = [replace(n, strength=1) if n == averaged else n for n in links]
             averaged = replace(averaged, strength=1)
-        groups = [n for n in roles.groups_of(question, words, links, offers) if n != averaged]
-        groups = roles.tallied_for(question, words, listed or [subject], view) or groups
+        groups = [n for n in grouping.groups_of(question, words, links, offers) if n != averaged]
+        groups = grouping.tallied_for(question, words, listed or [subject], view) or groups
         kind = subject.column.profile.type if subject else None
         asked = read_asked(question, rest, numbers, bool(groups), kind)
         if listed and asked.form in ("name", "number"):

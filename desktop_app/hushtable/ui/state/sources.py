@@ -1,0 +1,174 @@
+"""The open sources: adding, reading again and closing them."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import msgspec
+from PySide6.QtCore import QObject, Signal
+
+from hushtable.sources.databases.address import Address
+from hushtable.sources.opening import Opener
+from hushtable.sources.options import ImportOptions
+from hushtable.sources.source import Document, Table, stamp_of
+from hushtable.sources.worker_process import OpeningStoppedError
+from hushtable.ui.state.jobs import Jobs
+from hushtable.ui.tasks import Task
+from hushtable.workspace import saving
+from hushtable.workspace.file_format import SavedSource
+from hushtable.workspace.home import (
+    Settings,
+    limits_of,
+)
+from hushtable.workspace.table_names import with_table_named
+from hushtable.workspace.workspace import Workspace
+
+
+class Sources(Jobs):
+    """`answered_on` holds the sources as they were when the answers were worked out, if they have
+    changed since. `missing` are those of a saved workspace that could not be opened, and why.
+    """
+
+    tables_changed = Signal()
+    table_chosen = Signal()
+    edited = Signal()
+    opened = Signal(Path)
+
+    def __init__(self, settings: Settings, parent: QObject) -> None:
+        super().__init__(parent)
+        self.settings = settings
+        self.workspace = Workspace(limits_of(settings))
+        self.workspace.sample_rows = settings.sample_rows
+        self.table: Table | None = None
+        self.missing: list[tuple[SavedSource, str]] = []
+        self.answered_on: Sequence[SavedSource] | None = None
+
+    @property
+    def has_results(self) -> bool:
+        return bool(self.workspace.answers or self.workspace.pinned)
+
+    def choose(self, table: Table | None) -> None:
+        if table is not self.table:
+            self.table = table
+            self.table_chosen.emit()
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """A file that is open already is read again, so that no row counts twice."""
+
+        def read(opener: Opener, tables: list[Table], task: Task) -> list[Table]:
+            known = {table.path.resolve(): table.path for table in tables if table.path}
+            again = {known[path.resolve()] for path in paths if path.resolve() in known}
+            fresh = [path for path in paths if path.resolve() not in known]
+            tables, stale = saving.refreshed(tables, again, opener)
+            found, problems = opener.open_all(fresh, ImportOptions(), self._taken(), known.values())
+            task.post(self.problem.emit if stale or problems else None, "\n".join(stale + problems))
+            for path in (path for path in paths if found and path.exists()):
+                task.post(self.opened.emit, path)
+            return tables + found
+
+        self._change_tables(read)
+
+    def connect_to(
+        self,
+        address: Address,
+        done: Callable[[None], object] | None = None,
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """Connecting again brings its tables up to date."""
+
+        def read(opener: Opener, tables: list[Table], _task: Task) -> list[Table]:
+            known = [*map(saving.source_of, tables), *(source for source, _ in self.missing)]
+            others = [table for table in tables if table.address != address.public]
+            return others + saving.reconnect(address, known, opener, self._taken())
+
+        self._change_tables(read, done, failed)
+
+    def paste(self, text: str) -> None:
+        self._change_tables(
+            lambda opener, tables, _: (
+                tables + opener.open(saving.PASTED, ImportOptions(), self._taken(), text)
+            )
+        )
+
+    def read_again(
+        self, source: SavedSource, path: Path | None = None, options: ImportOptions | None = None
+    ) -> None:
+        """Under the same name, from another file or in another way."""
+
+        def read(opener: Opener, tables: list[Table], _task: Task) -> list[Table]:
+            new = saving.reopen(
+                msgspec.structs.replace(source, options=options or source.options), opener, path
+            )
+            return list(({table.name: table for table in tables} | {new.name: new}).values())
+
+        self._change_tables(read)
+
+    def remove(self, *names: str) -> None:
+        """A server that is not connected goes with all its tables."""
+        servers = {source.address for source, _ in self.missing if source.name in names} - {None}
+        self.missing = [
+            p for p in self.missing if p[0].name not in names and p[0].address not in servers
+        ]
+        self._change_tables(
+            lambda _opener, tables, _: [table for table in tables if table.name not in names]
+        )
+
+    def changed_on_disk(self) -> list[Path]:
+        return list(
+            {
+                t.path: None
+                for t in self.workspace.tables
+                if t.path and stamp_of(t.path) not in (t.stamp, None)
+            }
+        )
+
+    def gone_from_disk(self) -> list[Path]:
+        return [t.path for t in self.workspace.tables if t.path and stamp_of(t.path) is None]
+
+    def _taken(self) -> list[str]:
+        return [
+            *(table.name for table in self.workspace.tables),
+            *(source.name for source, _ in self.missing),
+        ]
+
+    def _opener(self, task: Task) -> Opener:
+        return Opener(
+            task.stop,
+            lambda name, fraction: task.post(self.progress.emit, f"Reading {name}", fraction),
+            limits_of(self.settings).memory_bytes,
+        )
+
+    def _change_tables(
+        self,
+        change: Callable[[Opener, list[Table], Task], list[Table]],
+        done: Callable[[None], object] | None = None,
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        def work(task: Task) -> None:
+            before = self.workspace.tables
+            with self._opener(task) as opener:
+                tables = change(opener, list(before), task)
+            if task.stop.is_set():
+                raise OpeningStoppedError
+            if tuple(tables) != before:
+                self.workspace.set_tables(tables)
+            task.post(self._announce, before)
+
+        self.run("Reading", work, done, failed)
+
+    def _announce(self, before: Sequence[Table]) -> None:
+        workspace, tables = self.workspace, self.workspace.tables
+        names = {table.name for table in tables}
+        earlier = [t.name for t in before if not isinstance(t, Document)]
+        earlier = earlier or [source.name for source, _ in self.missing]
+        self.missing = [pair for pair in self.missing if pair[0].name not in names]
+        if len(earlier) == 1 and any(t.name != earlier[0] for t in workspace.data):
+            workspace.answers, workspace.pinned = with_table_named(
+                earlier[0], workspace.answers, workspace.pinned
+            )
+        replaced = any(table.name in names and table not in tables for table in before)
+        if replaced and self.answered_on is None and self.has_results:
+            self.answered_on = [saving.source_of(table) for table in before]
+        self.tables_changed.emit()
+        preferred = (*(table for table in tables if table not in before), self.table, *tables)
+        self.choose(next((table for table in preferred if table in tables), None))
+        self.edited.emit()
