@@ -48,6 +48,7 @@ def club(_club):
     ("How many hires got a rebate?", "len(df)", 2),
     ("Total amount of hires with no rebate", "df['Amount'].sum()", 105),
     ("What is the tool of hire 104?", "df[hire_104]['Tool'].tolist()", "Drill"),
+    ("Total amount of hires 102 to 104", "df[df['Hire No'].between(102, 104)]['Amount'].sum()", 125),
     ("How many hires were on weekdays in 2025?", "len(df[in_2025])", 3),
     ("How many members made hires in 2025?", "len(df[in_2025])", 3),
     ("How many members made hires more than once?", "len(df)", 1),

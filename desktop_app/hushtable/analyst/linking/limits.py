@@ -61,6 +61,11 @@ def numbered_rows(
     for noun, number in pairwise(word for word in words if word.plain not in ("no", "number")):
         if not (number.plain.isdecimal() and number.place - noun.place <= 2):
             continue
+        # "Invoices 10 to 15" are several.
+        if any(
+            w.plain in ("to", "through") for w in words if 0 < w.place - number.place <= 2
+        ) and any(w.plain.isdecimal() for w in words if 1 < w.place - number.place <= 3):
+            continue
         named = {link.name for link in links if noun.place in link.places}
         for column in ids:
             low, high = (int(end or 0) for end in (column.profile.low, column.profile.high))
