@@ -81,7 +81,8 @@ def own_words(brief: Brief) -> str:
 
 def wants_chart(brief: Brief, wishes: ChartWishes, after_chart: bool) -> bool:
     text, form = own_words(brief), brief.asked.form
-    if form == "named values" or (form == "yes or no" and not wishes.columns):
+    nothing_to_draw = not (wishes.columns or wishes.mark or brief.earlier or after_chart)
+    if form == "named values" or (form == "yes or no" and nothing_to_draw):
         return False
     asks = bool(_ASKS.match(text))
     drawn = _DRAW.search(text) or (not asks and re.search(r"\bax[ie]s\b", text))
