@@ -10,6 +10,8 @@ from __future__ import annotations
 import ctypes.util
 import hashlib
 import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -61,6 +63,13 @@ def gpu_option() -> str:
     ):
         return "-DGGML_VULKAN=ON"
     return ""
+
+
+def processor() -> str:
+    """llama.cpp is built for this very processor, and may crash if the folder moves to another."""
+    about = Path("/proc/cpuinfo")  # On Linux, `platform` knows only the architecture.
+    abilities = about.exists() and re.search(r"(?m)^(flags|Features).*", about.read_text())
+    return " ".join(sorted(abilities[0].split())) if abilities else platform.processor()
 
 
 def pinned_llama() -> str:
@@ -141,7 +150,7 @@ def main(arguments: list[str]) -> NoReturn:
     try:
         recipe = f"{ROOT}{sys.version}{LOCK.read_text()}{(ROOT / 'pyproject.toml').read_text()}"
         once("packages", recipe, install_packages)
-        once("llama", f"{sys.version}{pinned_llama()}{gpu}", lambda: build_llama(gpu))
+        once("llama", f"{sys.version}{pinned_llama()}{gpu}{processor()}", lambda: build_llama(gpu))
         if not (VENV / "system.stamp").exists() and not system_packages.missing():
             (VENV / "system.stamp").touch()
         if testing:
