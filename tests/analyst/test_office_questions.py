@@ -121,3 +121,9 @@ def test_a_ranking_keeps_the_figures_that_were_asked_for(club):
     written = "answer = df.groupby('Tool')['Amount'].sum().nlargest(2).index.tolist()"
     answer = answer_to(club, "Top 2 tools by amount, with the totals", written)
     assert answer.value.rows.to_pydict() == {"Tool": ["Saw", "Drill"], "Amount": [95, 85]}
+
+
+def test_sorting_by_the_number_of_rows_counts_each(club):
+    written = "answer = df['Tool'].value_counts()"
+    answer = answer_to(club, "Sort tools by number of hires", written)
+    assert (answer.status, answer.value.rows["count"].to_pylist()) == ("answered", [3, 2, 1])

@@ -120,6 +120,8 @@ def test_a_miswritten_address_is_not_quoted_as_a_file_name(url):
     for address in (f"jdbc:postgresql://127.0.0.1/db?password={PASSWORD}", f'"{url}"'):
         with pytest.raises(UnreadableFileError, match="no database address"):
             origin_of(address)
+    with pytest.raises(UnreadableFileError, match="names no file"):
+        origin_of("sqlite://")
 
 
 def test_other_sources_go_on_while_a_server_is_away(workspace, url, postgres, shop_file, stop):

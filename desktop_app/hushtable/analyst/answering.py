@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from hushtable.analyst import charting, errands
+from hushtable.analyst import charting, errands, stepping
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.documents import quoting
 from hushtable.analyst.documents.index import index_of
@@ -25,7 +25,7 @@ from hushtable.analyst.linking.tables import choose_view
 from hushtable.analyst.linking.words import split
 from hushtable.analyst.prompting import queries, script
 from hushtable.analyst.solving import Solver
-from hushtable.analyst.steps import Answer, Observation, Step, Thought
+from hushtable.analyst.steps import Answer, Context, Observation, Step, Thought
 from hushtable.analyst.telling.answers import judged_answer
 from hushtable.analyst.telling.reading import describe_sources
 from hushtable.analyst.tools import Tool
@@ -122,7 +122,7 @@ class Analyst:
         tables = self.prompt
         if len(self.sources) > MAX_DESCRIBED_TABLES:
             tables = script.table_prompt(brief.view.tables, self.guidance, self.sample_rows)
-        if request := charting.chart_request(brief, before):
+        if not brief.series and (request := charting.chart_request(brief, before)):
             return (yield from charting.answer_with_chart(self.model, tables, desk, request))
         if reason := declining.beside_the_point(brief) or declining.out_of_range(desk, brief):
             return Answer(brief.question, "declined", reason)
@@ -156,7 +156,13 @@ class Analyst:
         if best is None or not best.usable:
             text = "I could not work that out. Try naming the columns, or ask in smaller steps."
             return Answer(brief.question, "failed", text, code=best.attempt.code if best else None)
-        return judged_answer(desk, brief, best, guidance)
+        if not brief.series:
+            return judged_answer(desk, brief, best, guidance)
+        answer = judged_answer(
+            desk, brief, stepping.stepped(desk, brief, brief.series, best), guidance
+        )
+        # A follow-up starts from the plain figures, and takes the step anew.
+        return replace(answer, context=Context(brief, best.attempt.written, best.attempt.computed))
 
     def _with_tools(self, brief: Brief, meant: Sequence[Tool]) -> Brief:
         """A small model is shown only those that the question speaks of."""

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from hushtable.analyst.attempt import Desk
-from hushtable.analyst.judging.declining import CANNOT
+from hushtable.analyst.judging.declining import CANNOT, facts_without_column
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.chart_wishes import ChartWishes, own_words, read_wishes, wants_chart
 from hushtable.analyst.linking.links import ViewColumn
-from hushtable.analyst.linking.words import FACTS
 from hushtable.analyst.prompting import examples, script
 from hushtable.analyst.prompting.profile import quoted
 from hushtable.analyst.prompting.question import kind_of, linked_question
@@ -87,8 +86,7 @@ def answer_with_chart(
 ) -> Generator[Step, None, Answer]:
     brief, wishes = request.brief, request.wishes
     context = Context(brief, "", wishes=wishes)
-    facts = FACTS.keys() - {"color", "colour"}
-    absent = [word.text for word in brief.unlinked if word.stem in facts]
+    absent = [w.text for w in facts_without_column(brief) if w.stem not in ("color", "colour")]
     if absent and len(wishes.columns) < 2:
         text = f"{CANNOT}: it has no column for “{absent[0]}”."
         return Answer(brief.question, "declined", text, context=context)
@@ -201,7 +199,8 @@ def _suitable_marks(wishes: ChartWishes) -> list[Mark]:
     match wishes.mark:
         case "bar" if lone_number and figures:
             return ["histogram"]
-        case "histogram" if not any(c.is_measure for c in profiles) or (
+        # A number with few values, such as a rating, is better shown with a bar for each.
+        case "histogram" if not figures or (
             len(profiles) > 1 and wishes.aggregate in ("sum", "mean")
         ):
             return ["bar"]

@@ -6,6 +6,7 @@ from hushtable.computation import algebra
 from hushtable.computation.terms import (
     Computation,
     Constant,
+    Field,
     Filter,
     Measure,
     Opaque,
@@ -57,7 +58,12 @@ class Call:
 
 def apply(rows: Computation, call: Call) -> Term:
     """Opaque for a method, or a use of one, that is not known."""
-    known = _per_row(rows, call) or _summary(rows, call) or _arrangement(rows, call)
+    known = (
+        _over_periods(rows, call)
+        or _per_row(rows, call)
+        or _summary(rows, call)
+        or _arrangement(rows, call)
+    )
     return known or Opaque((rows, *_keys(rows, call.get(0, "subset")), *call.terms))
 
 
@@ -72,6 +78,23 @@ def _keys(rows: Computation, term: Term | None) -> tuple[Term, ...]:
         case Operation("list", parts):
             return tuple(key for part in parts for key in _keys(rows, part))
     return (algebra.per_row(term),)
+
+
+def _over_periods(rows: Computation, call: Call) -> Term | None:
+    """Each takes two calls. Between them the value is opaque, in case the second is another."""
+    match call.method, rows.values:
+        case "rolling", (value,) if len(call.terms) == 1 and isinstance(call.literal(0), int):
+            return replace(rows, values=(Opaque((Operation("rolling", (value, *call.terms)),)),))
+        case "resample", (Measure("sum" | "count" | "nunique") as value,):
+            made = (group.definition for group in rows.groups if isinstance(group, Field))
+            period = PERIODS.get(str(call.literal(0)))
+            if any(isinstance(each, Operation) and each.name == period for each in made):
+                return replace(rows, values=(Opaque((Operation("resample", (value,)),)),))
+        case "mean", (Opaque((Operation("rolling", parts),)),):
+            return replace(rows, values=(Operation("moving average", parts),))
+        case "sum", (Opaque((Operation("resample", parts),)),):
+            return replace(rows, values=parts)
+    return None
 
 
 def _per_row(rows: Computation, call: Call) -> Term | None:

@@ -57,6 +57,7 @@ _OPERATIONS = {
     "sqrt": "square root of {}", "log": "logarithm of {}", "log10": "base-10 logarithm of {}",
     "filled": "{} with gaps taken as {}", "change": "change in {}", "previous": "previous {}",
     "relative change": "relative change in {}", "running total": "running total of {}",
+    "moving average": "{1}-period moving average of {0}",
     "only if": "{} (only when {})", "column names": "column names",
     "group min": "lowest {} of the same {}", "group max": "highest {} of the same {}",
     "group sum": "total {} of the same {}", "group mean": "average {} of the same {}",

@@ -54,8 +54,11 @@ def origin_of(text: str) -> Origin:
     if not is_address(text):
         return Path(text)
     url = Address(text).parsed()
-    in_a_file = url.get_backend_name() in ("sqlite", "duckdb")
-    return Path(url.database or "") if in_a_file else Address(text)
+    if url.get_backend_name() not in ("sqlite", "duckdb"):
+        return Address(text)
+    if not url.database:
+        raise UnreadableFileError("That address names no file. Write it as sqlite:///shop.db.")
+    return Path(url.database)
 
 
 class Opener:

@@ -12,6 +12,7 @@ from hushtable.analyst.linking.words import (
     MONEY_IN,
     MONEY_OUT,
     SYNONYMS,
+    Word,
     name_words,
     stem,
     stems,
@@ -67,13 +68,17 @@ def out_of_range(desk: Desk, brief: Brief) -> str | None:
     return None
 
 
+def facts_without_column(brief: Brief) -> list[Word]:
+    in_names = {stem(part) for column in brief.view.columns for part in name_words(column.name)}
+    return [w for w in brief.unlinked if w.stem in FACTS and not in_names & SYNONYMS[w.stem]]
+
+
 def absent_fact(brief: Brief, best: Judged) -> str | None:
     """A word for something that only a column could tell, where there is no such column."""
-    in_names = {stem(part) for column in brief.view.columns for part in name_words(column.name)}
     guessed = [fault.about for fault in best.faults if fault.kind == "column not asked for"]
     # A name such as "LT" or "Größe" may well be the thing that was asked for.
     cryptic = any((len(name) <= 4 and name.isupper()) or not name.isascii() for name in guessed)
-    absent = [w for w in brief.unlinked if w.stem in FACTS and not in_names & SYNONYMS[w.stem]]
+    absent = facts_without_column(brief)
     # In "email address" the second word only rounds off the first.
     ends = {p for n in brief.links for p in n.places} | {p for o in brief.offers for p in o.places}
     absent = [

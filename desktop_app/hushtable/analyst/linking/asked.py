@@ -7,6 +7,8 @@ from typing import Literal
 from hushtable.analyst.linking.numbers import Number
 
 Form = Literal["yes or no", "number", "name", "list", "groups", "named values", "any"]
+SeriesKind = Literal["running total", "moving average", "change", "percent change"]
+End = Literal["max", "min"]
 
 CUES = {
     "mean": r"average|avg|(?<!i )mean|typical",
@@ -72,6 +74,15 @@ class Asked:
 
     def has(self, *cues: str) -> bool:
         return not self.cues.isdisjoint(cues)
+
+
+@dataclass(frozen=True)
+class Series:
+    """A step from period to period. With an `end`, only the greatest rise or fall is wanted."""
+
+    kind: SeriesKind
+    window: int
+    end: End | None
 
 
 def cues_in(text: str) -> frozenset[str]:

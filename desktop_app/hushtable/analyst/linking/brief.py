@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
-from hushtable.analyst.linking.asked import Asked
+from hushtable.analyst.linking.asked import Asked, Series
 from hushtable.analyst.linking.links import ColumnLink, Offer
 from hushtable.analyst.linking.numbers import NUMBER
 from hushtable.analyst.linking.sorting import Sorting
@@ -29,7 +29,8 @@ class Brief:
     and `averaged` the one whose totals are averaged.
     `unlinked` words mean something and were tied to nothing. `earlier` is the question and
     code of each turn that this one follows up. `tools` are those that the model is shown,
-    and `listed` the columns that are asked for together.
+    and `listed` the columns that are asked for together. With a `series`, the question is for
+    its plain figures.
     """
 
     question: str
@@ -48,6 +49,7 @@ class Brief:
     tools: tuple[Tool, ...] = ()
     listed: tuple[ColumnLink, ...] = ()
     sorting: Sorting | None = None
+    series: Series | None = None
 
     @property
     def conditions(self) -> list[Offer]:

@@ -96,6 +96,10 @@ def wants_chart(brief: Brief, wishes: ChartWishes, after_chart: bool) -> bool:
         return True
     if not wishes.columns or brief.asked.has("high", "low", "extreme", "common"):
         return False
+    # A count for each of hundreds of weights is a histogram.
+    lone = len(wishes.columns) == 1 and is_continuous(wishes.columns[0].profile)
+    if lone and wishes.aggregate == "count" and re.search(r"\b(by|per) _( _)*$", text):
+        return True
     if form in ("number", "list"):
         varies = _OVER_TIME.search(text) or _VARIES.search(text)
         return bool(varies) and not re.search(r"\b(how (many|much)|percent\w*)\b", text)

@@ -61,7 +61,7 @@ def carried(brief: Brief, before: Brief, code: str, computed: Term, value: objec
     has_own_verb = re.search(
         r"(?i)\b(how (many|much)|which|who|list|what(?! about| if))\b", brief.question
     )
-    links, groups = brief.links, brief.groups
+    links, groups, series = brief.links, brief.groups, brief.series
     if asked.form in ("any", "groups") and not has_own_verb:
         if not (asked.has("count") or any(n.column.profile.is_measure for n in links)):
             figures = [n for n in before.named if n.column.profile.is_measure]
@@ -70,6 +70,7 @@ def carried(brief: Brief, before: Brief, code: str, computed: Term, value: objec
             )
         if not groups and before.asked.form == "groups":
             groups = tuple(replace(link, places=frozenset()) for link in before.groups)
+            series = series or before.series
         swapped = (
             {"mean", "median", "sum", "count"}
             if asked.has("mean", "median", "sum", "count")
@@ -89,6 +90,7 @@ def carried(brief: Brief, before: Brief, code: str, computed: Term, value: objec
         asked=asked,
         links=links,
         groups=groups,
+        series=series,
         subject=subject,
         offers=named_apart(offers, brief.view),
         earlier=earlier,

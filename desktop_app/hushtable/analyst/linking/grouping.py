@@ -107,15 +107,15 @@ def _named_later(
 
 
 def tallied_for(
-    question: str, words: Sequence[Word], wanted: Sequence[ColumnLink | None], view: View
+    question: str, words: Sequence[Word], wanted: Sequence[ColumnLink], view: View
 ) -> list[ColumnLink]:
-    """ "The towns and the number of shops" is a count for each town."""
-    links = [link for link in wanted if link and link.places and not link.column.profile.is_measure]
+    """ "The towns and the number of shops", or "by" it, is a count for each town."""
+    links = [link for link in wanted if link.places and not link.column.profile.is_measure]
     if not links or cues_in(question) & {"high", "low", "extreme", "common", "than"}:
         return []
     after = question[words[min(links[-1].places)].end :]
     noun = re.search(
-        r"(?i)\b(?:and|well as|with) (?:the |their |its )?(?:\w+ )?(?:number of|how many|count of) (\w+)",
+        r"(?i)\b(?:and|well as|with|by) (?:the |their |its )?(?:\w+ )?(?:number of|how many|count of) (\w+)",
         after,
     )
     return links if noun and set(stems(noun[1])) <= view.things else []

@@ -23,6 +23,7 @@ from hushtable.analyst.linking.brief import Brief, named_apart
 from hushtable.analyst.linking.columns import link_columns
 from hushtable.analyst.linking.links import STRONG, ColumnLink, Offer, ViewColumn
 from hushtable.analyst.linking.numbers import find_numbers
+from hushtable.analyst.linking.series import as_series
 from hushtable.analyst.linking.values import ValueLink, exact_values, loose_values
 from hushtable.analyst.linking.view import View
 from hushtable.analyst.linking.words import (
@@ -46,11 +47,16 @@ _COUNT = re.compile(r" (counts?)\b")
 
 def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ()) -> Brief:
     columns = view.columns
-    question = respelled(question, {part for column in columns for part in name_words(column.name)})
-    linker = _Linker(elapsed.in_days(question, columns), view, remarks)
-    linker.find_values_and_periods(today)
-    linker.find_conditions()
-    return linker.brief()
+    own_words = {part for column in columns for part in name_words(column.name)}
+
+    def linked(text: str) -> Brief:
+        linker = _Linker(elapsed.in_days(text, columns), view, remarks)
+        linker.find_values_and_periods(today)
+        linker.find_conditions()
+        return linker.brief()
+
+    question = respelled(question, own_words)
+    return as_series(question, own_words, linked) or linked(question)
 
 
 class _Linker:
@@ -177,7 +183,8 @@ class _Linker:
             links = [replace(n, strength=1) if n == averaged else n for n in links]
             averaged = replace(averaged, strength=1)
         groups = [n for n in grouping.groups_of(question, words, links, offers) if n != averaged]
-        groups = grouping.tallied_for(question, words, listed or [subject], view) or groups
+        wanted = listed or ([subject] if subject else links[:1] * ("sorted" in self.cues))
+        groups = grouping.tallied_for(question, words, wanted, view) or groups
         kind = subject.column.profile.type if subject else None
         asked = read_asked(question, rest, numbers, bool(groups), kind)
         if listed and asked.form in ("name", "number"):
