@@ -127,3 +127,16 @@ def test_sorting_by_the_number_of_rows_counts_each(club):
     written = "answer = df['Tool'].value_counts()"
     answer = answer_to(club, "Sort tools by number of hires", written)
     assert (answer.status, answer.value.rows["count"].to_pylist()) == ("answered", [3, 2, 1])
+
+
+@pytest.mark.parametrize(("question", "mark", "x"), [
+    ("Bar chart of crates by country of origin", "bar", "Origin"),
+    ("Histogram of grade", "bar", "Grade"),
+    ("Count by weight", "histogram", "Weight"),
+])  # fmt: skip
+def test_a_count_is_drawn_to_suit_its_column(workspace, tmp_path, question, mark, x):
+    rows = (f"{('Peru', 'Chad')[n % 2]},{n % 3 + 1},{n * 1.5}\n" for n in range(40))
+    (tmp_path / "crates.csv").write_text("Origin,Grade,Weight\n" + "".join(rows))
+    workspace.set_tables(open_files(tmp_path / "crates.csv"))
+    answer = answer_to(workspace, question, "chart(mark='line'")
+    assert (answer.status, answer.chart.spec.mark, answer.chart.spec.x) == ("answered", mark, x)
