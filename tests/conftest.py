@@ -73,6 +73,15 @@ def reference_file():
     )
 
 
+@pytest.fixture
+def warm_file(reference_file, home):
+    """With the fixed prompt already read, which would take longer than most tests do."""
+    home.mkdir(exist_ok=True)
+    (TEST_HOME / "cache").mkdir(exist_ok=True)
+    (home / "cache").symlink_to(TEST_HOME / "cache", target_is_directory=True)
+    return reference_file
+
+
 @pytest.fixture(scope="module")
 def reference_model(reference_file):
     with contextlib.closing(ModelProcess(reference_file, TEST_HOME / "cache")) as process:

@@ -140,3 +140,21 @@ def test_a_count_is_drawn_to_suit_its_column(workspace, tmp_path, question, mark
     workspace.set_tables(open_files(tmp_path / "crates.csv"))
     answer = answer_to(workspace, question, "chart(mark='line'")
     assert (answer.status, answer.chart.spec.mark, answer.chart.spec.x) == ("answered", mark, x)
+
+
+@pytest.mark.parametrize(("question", "written", "value"), [
+    ("How much did the amount change from 2024 to 2025?", "df[in_2024]['Amount'].sum() - df[in_2025]['Amount'].sum()", 80),
+    ("How much did the amount change in March 2025, year on year?", "df[in_year_on_year]['Amount'].sum() - df[in_march_2025]['Amount'].sum()", 30),
+    ("How many hires were in February 2025 or April 2025?", "len(df[in_february_2025])", 2),
+    ("What is the total amount with 10% VAT?", "df['Amount'].sum() * 1.1", pytest.approx(220)),
+])  # fmt: skip
+def test_periods_and_rates_are_taken_as_people_mean_them(club, question, written, value):
+    answer = answer_to(club, question, f"answer = {written}")
+    assert (answer.status, answer.value) == ("answered", value)
+
+
+def test_the_unpaid_have_any_status_but_paid(workspace, tmp_path):
+    (tmp_path / "bills.csv").write_text("Status,Amount\nPaid,1\nOpen,2\nLate,4\nPaid,8\n")
+    workspace.set_tables(open_files(tmp_path / "bills.csv"))
+    answer = answer_to(workspace, "Total amount of unpaid bills", "answer = df['Amount'].sum()")
+    assert answer.value == 6

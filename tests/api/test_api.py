@@ -108,7 +108,7 @@ def test_suggestions_need_no_model_and_no_qt(shop_file):
     )
 
 
-def test_the_real_model_uses_dates_sums_and_tools(reference_file, shop_file):
+def test_the_real_model_uses_dates_sums_and_tools(warm_file, shop_file):
     def exchange_rate(currency: str) -> float:
         """Today's exchange rate of a currency, given by its three-letter code."""
         return {"NOK": 13.5}[currency]
@@ -118,7 +118,7 @@ def test_the_real_model_uses_dates_sums_and_tools(reference_file, shop_file):
         return amount * 2
 
     tools, today = [exchange_rate, to_euros], dt.date(2025, 4, 10)
-    with hushtable.open(shop_file, model=reference_file, tools=tools, today=today) as session:
+    with hushtable.open(shop_file, model=warm_file, tools=tools, today=today) as session:
         values = {
             "What is the date today?": "2025-04-10",
             "What is 15% of 2,340?": 351,

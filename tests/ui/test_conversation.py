@@ -18,8 +18,8 @@ TOTAL = "answer = df['Units'].sum()"
 BY_TOWN = "answer = df.groupby('Town')['Units'].sum()"
 
 
-def test_drop_ask_answer_and_chart_with_the_real_model(arrive, reference_file, shop_file):
-    person = arrive(model=str(reference_file))
+def test_drop_ask_answer_and_chart_with_the_real_model(arrive, warm_file, shop_file):
+    person = arrive(model=str(warm_file))
     person.drop(shop_file)
     person.until(lambda: person.window.models.backend)
     card = person.ask("what is the average price?")

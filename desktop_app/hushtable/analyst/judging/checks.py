@@ -11,6 +11,7 @@ from hushtable.computation import terms
 _CHECKS = (
     coverage.conditions, coverage.values, coverage.numbers, coverage.columns, coverage.words,
     operations.measures, operations.direction, operations.comparison, operations.arithmetic,
+    operations.change,
     grain.counted, grain.tallies, grain.idle_tests, grain.twice_named,
     grain.balances, grain.averages, grain.totals, grain.rates, grain.repeats,
     shape.form, shape.subject, shape.figures, shape.listing, shape.groups, shape.emptiness,

@@ -176,8 +176,9 @@ def numbers(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
 
 
 def _forms(brief: Brief, value: float) -> set[float]:
-    """A percentage may be written as a fraction, and hours as minutes."""
-    return {abs(value), value / 100, value * (60 if "hour" in brief.question else 1)}
+    """A percentage may be written as a fraction or a factor, and hours as minutes."""
+    factors = {(100 + value) / 100, (100 - value) / 100} if "%" in brief.question else set()
+    return {abs(value), value / 100, value * (60 if "hour" in brief.question else 1), *factors}
 
 
 def _is_implied(brief: Brief, compared: terms.Term) -> bool:

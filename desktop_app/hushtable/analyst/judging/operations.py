@@ -7,6 +7,7 @@ from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.faults import CLEAR, GRAVE, SLIGHT, Fault
 from hushtable.analyst.linking.asked import cues_in
 from hushtable.analyst.linking.brief import Brief
+from hushtable.analyst.linking.periods import LOOKS_BACK
 from hushtable.analyst.prompting.profile import quoted
 from hushtable.charts.spec import is_continuous
 from hushtable.computation import terms
@@ -25,6 +26,7 @@ _THAN = re.compile(
     r"(?i)\b((?P<more>more|higher|greater|larger|bigger)|less|fewer|lower|smaller)\b.*?\bthan\b"
 )
 _SUPERLATIVE = re.compile(r"(?i)\bthe (\w{3,}est|most|least|max\w*|min\w*)\b")
+_FALLS = re.compile(r"(?i)\b(f[ae]ll\w*|drop\w*|decreas\w+|declin\w+|down|los[est]+|than)\b")
 _COUNTS = {"count", "count if", "nunique"}
 # The best place has the lowest number.
 _COUNTS_DOWN = re.compile(r"(?i)rank|position|place|\bpos\b")
@@ -234,6 +236,30 @@ def comparison(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
             CLEAR,
             "The comparison may be the wrong way round.",
             f"{sign} {wanted.pop()}",
+        )
+
+
+def change(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    """A change is the later figure set against the earlier. "How much did it fall?" may be either."""
+    periods = [offer for offer in attempt.offers if offer.kind == "period"]
+    if len(periods) != 2 or not brief.asked.has("growth") or _FALLS.search(brief.question):
+        return
+    back = [offer for offer in periods if LOOKS_BACK.search(offer.said)]
+    if len(back) == 1:
+        periods.sort(key=lambda offer: offer not in back)
+    elif len({re.sub(r"\d+", "", offer.code) for offer in periods}) == 1 and all(
+        re.search(r"\d{4}", offer.code) for offer in periods
+    ):
+        periods.sort(key=lambda offer: offer.code)
+    else:
+        return
+    early, late = (offer.name for offer in periods)
+    if re.fullmatch(rf"((?!\b{late}\b).)*\b{early}\b[^/-]* [/-] .*\b{late}\b.*", attempt.written):
+        yield Fault(
+            "swapped",
+            CLEAR,
+            "This may run from the later period to the earlier.",
+            f"{early} {late}",
         )
 
 

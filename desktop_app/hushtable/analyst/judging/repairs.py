@@ -85,7 +85,12 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
         case "percent":
             yield code.replace(" * 100", "") if about else _wrapped(code, "{} * 100")
         case "condition left out":
-            yield from _with_condition(attempt, about)
+            yield from _with_condition(brief, attempt, about)
+        case "swapped":
+            one, other = about.split()
+            yield re.sub(
+                rf"\b({one}|{other})\b", lambda name: other if name[0] == one else one, code
+            )
         # A name that was tied to nothing may be just what the condition stands for.
         case "condition not asked for" | "number not asked for" if about and not any(
             word.place and word.text.istitle() for word in brief.unlinked
@@ -194,8 +199,11 @@ def _nth(code: str, place: int) -> str:
     return re.sub(r"\.(idx)?(max|min)\(\)", ranked, code)
 
 
-def _with_condition(attempt: Attempt, name: str) -> Iterator[str]:
-    code = attempt.written
+def _with_condition(brief: Brief, attempt: Attempt, name: str) -> Iterator[str]:
+    code, left_out = attempt.written, next(o for o in brief.offers if o.name == name)
+    for offer in attempt.offers if re.search(r"(?i)\bor\b", brief.question) else ():
+        if (offer.kind, offer.columns) == (left_out.kind, left_out.columns):
+            yield re.sub(rf"(?<!')\b{offer.name}\b", f"({offer.name} | {name})", code)
     masks = "|".join(offer.name for offer in attempt.offers if offer.kind != "column")
     if masks and "|" not in code:
         yield re.sub(rf"(?<=\w\[)(?=({masks})\b)", f"{name} & ", code)

@@ -41,6 +41,7 @@ _AS_COLUMN = re.compile(
 _ABOUT_BOTH = re.compile(
     r"(?i)@|\b(vs|versus|compar\w+|correlat\w+|differen\w+|unique|distinct|distribut\w+|breakdown|than (non|those)|(and|or) no[nt])\b"
 )
+_UNDONE = re.compile(r"un(\w{3,}(ed|able)|paid|sent|sold|read)")
 ENDS = frozenset(stems("leave leaver left end exit termination closed cancelled resolved finish"))
 STARTS = frozenset(stems("start hire join begin open"))
 
@@ -222,12 +223,18 @@ def flag_offers(
 
 
 def negated_flags(words: Sequence[Word], columns: Sequence[ViewColumn]) -> Iterator[Offer]:
-    """The unpaid are the noes of Paid, and the unrated have no Rating."""
+    """The unpaid are the noes of Paid, or those of any status but Paid. The unrated have no Rating."""
     for word in words:
         for column in columns if word.plain.startswith("un") else ():
             if stems(word.plain[2:]) == stems(column.name) and (answers := _yes_and_no(column)):
                 code, places = f"df[{column.name!r}] == {answers[1]!r}", frozenset({word.place})
                 yield Offer("value", word.plain, code, word.text, (column.name,), places)
+            elif _UNDONE.fullmatch(word.plain) and (
+                done := [v for v, _ in column.profile.common if str(v).lower() == word.plain[2:]]
+            ):
+                code, places = f"df[{column.name!r}] != {done[0]!r}", frozenset({word.place})
+                yield Offer("value", word.plain, code, word.text, (column.name,), places)
+                break
             elif column.profile.gaps and any(
                 is_akin(word.plain[2:], part) or stem(word.plain[2:]) == stem(part)
                 for part in name_words(column.name)

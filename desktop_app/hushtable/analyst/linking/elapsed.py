@@ -67,7 +67,9 @@ def elapsed_offers(
     elif events and (ago := said(_AGO)):
         day = named[0].column if named else events[0]
         code = f"(today - df[{day.name!r}]).dt.days"
-        yield offer("days ago", code, [day], said("days"), said("ago|old|since") & ago)
+        yield offer(
+            "days ago", code, [day], said("days"), said("ago|old|since") & ago | said("older")
+        )
     elif (pair := _pair(events, named)) and (
         (wait := said(_WAIT)) or (said(_UNIT) and re.search(rf"(?i)\b({_TAKES})\b", question))
     ):

@@ -42,6 +42,9 @@ from hushtable.sources.profile import Column
 _NUMBER_OF = re.compile(
     r"(?i)\b(?:\w+est|most|least|max\w*|min\w*|average|mean|median) (number of) $"
 )
+_GIVEN_RATE = re.compile(
+    r"(?i)(?<=\d%) (?:tax|vat|discount|commission|bonus|markup)\b|\b(?:tax|vat|discount|commission|bonus|markup)(?= (?:of|at) [\d.]+%)"
+)
 _COUNT = re.compile(r" (counts?)\b")
 
 
@@ -192,6 +195,8 @@ class _Linker:
         if order := sorting.sorting_of(question, words, links):
             asked = replace(asked, cues=asked.cues | {"sorted"})
         linked = _places(offers, links, self.links) | self.remarked | view.places
+        # In "with 20% tax" the question brings the figure itself.
+        linked = linked.union(*(places_in(words, r.span()) for r in _GIVEN_RATE.finditer(question)))
         unlinked = [
             w
             for w in self.free(linked.union(*(places_in(words, n.span) for n in numbers)))

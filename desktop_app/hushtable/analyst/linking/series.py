@@ -31,6 +31,8 @@ _WISHES: tuple[tuple[SeriesKind, str], ...] = (
     ("change", rf"^(?:in )?(?:which|what) {_PERIOD} (?:had|saw|has|shows?|did we have) the "
                rf"(?:biggest|largest|greatest|highest|sharpest|steepest){_BETWEEN}(?P<percent>percent\w* )?"
                rf"(?:(?P<rise>increase|rise|jump|growth)|(?P<fall>drop|fall|decline|decrease)){_OF}"),
+    ("change", rf"^in (?:which|what) {_PERIOD} did{_BETWEEN}"
+               r"(?:(?P<rise>increase|rise|grow|go up)|(?P<fall>drop|fall|decrease|go down))(?: the)? most"),
 )  # fmt: skip
 _SHOWING = re.compile(
     r"(?i)^\W*(what(['’]s| is| are| was| were)|how (do|does|did|has|have)|show|give|plot|chart|graph|draw|calculate)( me)?( an?| the| our)?\b"

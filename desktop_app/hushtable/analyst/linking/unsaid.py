@@ -47,7 +47,9 @@ def with_unsaid(
     if not measures:
         meant = list(_meant(question, links, columns, things))[:1]
         return links + [ColumnLink(column, frozenset(), STRONG - 0.1) for column in meant]
-    if _LATEST.search(question) and not any(is_time(n.column.profile) for n in links):
+    linked = {place for link in links for place in link.places}
+    oldest = any(word.plain == "oldest" and word.place not in linked for word in words)
+    if (oldest or _LATEST.search(question)) and not any(is_time(n.column.profile) for n in links):
         dates = [column for column in columns if column.profile.type == "date"]
         links = links + [ColumnLink(column, frozenset(), STRONG) for column in dates[:1]]
     # The figure that outshone "revenue" may have turned out to be a condition.
