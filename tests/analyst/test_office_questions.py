@@ -158,3 +158,16 @@ def test_the_unpaid_have_any_status_but_paid(workspace, tmp_path):
     workspace.set_tables(open_files(tmp_path / "bills.csv"))
     answer = answer_to(workspace, "Total amount of unpaid bills", "answer = df['Amount'].sum()")
     assert answer.value == 6
+
+
+@pytest.mark.parametrize(("question", "written", "value"), [
+    ("Which van has the lowest cost per mile?", "df.groupby('Van')['Cost'].sum().idxmin()", "Blue"),
+    ("Cost per mile for Red", "df[red]['Cost'].mean()", 2),
+    ("Which van made the earliest run?", "df['Van'].min()", "Red"),
+    ("How many runs had fewer than 2 or more than 20 miles?", "len(df[(df['Miles'] >= 2) | (df['Miles'] > 20)])", 2),
+])  # fmt: skip
+def test_two_figures_of_a_row(workspace, tmp_path, question, written, value):
+    rows = "2025-01-01,Red,1.5,4\n2025-01-02,Blue,30,9\n2025-01-03,Red,2.5,4\n2025-01-04,Blue,9,3\n"
+    (tmp_path / "runs.csv").write_text(f"Date,Van,Miles,Cost\n{rows}")
+    workspace.set_tables(open_files(tmp_path / "runs.csv"))
+    assert answer_to(workspace, question, f"answer = {written}").value == value

@@ -13,7 +13,7 @@ _CHECKS = (
     operations.measures, operations.direction, operations.comparison, operations.arithmetic,
     operations.change,
     grain.counted, grain.tallies, grain.idle_tests, grain.twice_named,
-    grain.balances, grain.averages, grain.totals, grain.rates, grain.repeats,
+    grain.balances, grain.averages, grain.totals, grain.rates, grain.ratios, grain.repeats,
     shape.form, shape.subject, shape.figures, shape.listing, shape.groups, shape.emptiness,
     shape.order, shape.choice, shape.echo, shape.row_numbers, shape.placeholder,
 )  # fmt: skip

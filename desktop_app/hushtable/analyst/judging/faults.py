@@ -12,7 +12,7 @@ Kind = Literal[
     "column not asked for", "measure", "direction", "percent", "operation", "form", "subject",
     "items", "groups", "empty", "words left over", "look-alike", "mask", "counted", "level",
     "ranked by", "averaged", "totals", "rate", "figures left out", "listed",
-    "repeats", "idle test", "tally", "order", "letter case", "swapped",
+    "repeats", "idle test", "tally", "order", "letter case", "swapped", "ratio",
 ]  # fmt: skip
 
 

@@ -137,6 +137,12 @@ def rates(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         yield Fault("rate", CLEAR, "The question asks for a rate, and I only counted.")
 
 
+def ratios(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
+    divides = any(step.name == "/" for step in terms.find(Operation, attempt.computed))
+    if brief.ratio and not divides:
+        yield Fault("ratio", GRAVE, "The question asks for {} divided by {}.".format(*brief.ratio))
+
+
 def repeats(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     """A join gives a customer once for each order. Their ages must not be averaged over that."""
     computed, view = attempt.computed, brief.view

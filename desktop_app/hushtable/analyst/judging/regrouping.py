@@ -42,6 +42,19 @@ def regrained(brief: Brief, code: str, fault: Fault) -> Iterator[str]:
         yield f"answer = {case}{among}.groupby(df[{quoted(brief.subject.name)}]).mean().idx{end}()"
 
 
+def divided(brief: Brief) -> Iterator[str]:
+    """One total over the other, for each group or for whatever is ranked."""
+    if not brief.ratio or len(brief.selections) > 1:
+        return
+    rows = "".join(["df", *(f"[{selection}]" for selection in brief.selections)])
+    ranks = brief.asked.form == "name" and brief.subject
+    if keys := [link.name for link in ([ranks] if ranks else brief.groups)]:
+        rows += f".groupby({keys if keys[1:] else quoted(keys[0])})"
+    ratio = " / ".join(f"{rows}[{quoted(name)}].sum()" for name in brief.ratio)
+    end = "min" if brief.asked.has("low") else "max"
+    yield f"answer = ({ratio}).idx{end}()" if ranks else f"answer = {ratio}"
+
+
 def tallied(brief: Brief, code: str) -> Iterator[str]:
     if not (found := _ROWS.match(code)):
         return

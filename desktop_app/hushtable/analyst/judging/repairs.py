@@ -9,7 +9,7 @@ from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.coverage import written_columns
 from hushtable.analyst.judging.faults import Fault
 from hushtable.analyst.judging.operations import as_mask
-from hushtable.analyst.judging.regrouping import regrained, tallied
+from hushtable.analyst.judging.regrouping import divided, regrained, tallied
 from hushtable.analyst.judging.shape import is_mask, shown_columns
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.values import known_values
@@ -117,6 +117,8 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
             again = re.sub(r"\bdf\b", "rows", brief.earlier[-1][1])
             yield f"rows = df[{brief.selections[0]}]\n{again}"
         case "ranked by" if about:
+            if found := re.fullmatch(r"answer = (.+)\[('[^']+')\]\.(max|min)\(\)", code):
+                yield f"answer = df.loc[{found[1]}[{quoted(about)}].idx{found[3]}(), {found[2]}]"
             yield re.sub(
                 r"'[^']+'(?=\]\.idxm)|(?<=est\(\d, )'[^']+'", lambda _: quoted(about), code
             )
@@ -146,6 +148,8 @@ def after_fault(brief: Brief, attempt: Attempt, fault: Fault) -> Iterator[str]:
             )
         case "order":
             yield from _sorted(brief, code)
+        case "ratio":
+            yield from divided(brief)
         case "tally":
             yield from tallied(brief, code)
         case "listed":

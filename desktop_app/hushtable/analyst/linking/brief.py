@@ -14,6 +14,7 @@ from hushtable.analyst.linking.sorting import Sorting
 from hushtable.analyst.linking.view import View
 from hushtable.analyst.linking.words import Places, Word
 from hushtable.analyst.tools import Tool
+from hushtable.charts.spec import is_continuous
 from hushtable.sources.names import table_name
 
 _TALLY = re.compile(
@@ -108,6 +109,15 @@ class Brief:
         )
         wanted = self.listed or ([self.subject] if self.subject else [])
         return list(wanted) if counted and self.asked.form != "yes or no" else []
+
+    @property
+    def ratio(self) -> tuple[str, str] | None:
+        """The two figures of "cost per mile"."""
+        figures = [n for n in self.named if n.places and n.column.profile.is_measure]
+        if len(figures) != 2 or not is_continuous(figures[1].column.profile):
+            return None
+        per = re.search(r"(?i)\bper $", self.before(figures[1]))
+        return (figures[0].name, figures[1].name) if per else None
 
     @property
     def column_names(self) -> list[str]:

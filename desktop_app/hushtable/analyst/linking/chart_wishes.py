@@ -119,7 +119,7 @@ def wants_chart(brief: Brief, wishes: ChartWishes, after_chart: bool) -> bool:
     )
     paired = (
         len(figures) == 2
-        and not (asks or wishes.aggregate or brief.asked.numbers or brief.conditions)
+        and not (asks or wishes.aggregate or brief.asked.numbers or brief.conditions or brief.ratio)
         and not re.search(r"\b(divided|multiplied|minus|plus|less|times|net of)\b", text)
     )
     return any(cue.search(text) for cue in (_SPREAD, _OVER_TIME, _VARIES)) or paired or compared

@@ -7,6 +7,7 @@ from hushtable.analyst.linking.asked import cues_in
 from hushtable.analyst.linking.links import ColumnLink, Offer
 from hushtable.analyst.linking.view import View
 from hushtable.analyst.linking.words import DRAWING, Word, stems
+from hushtable.charts.spec import is_continuous
 from hushtable.charts.subjects import adds_up
 
 _GROUPING = re.compile(
@@ -44,6 +45,7 @@ def is_grouping(
         re.search(r"(?i)\bby (an?|any|one|the same|several|multiple|its)\s+(\w+\s+)?$", before)
         or len(filtered) == 1
         or not few
+        or (before.endswith(" per ") and is_continuous(profile))
     ):
         return False
     return _splits(question, before) and not _RANKED_BY.search(before)

@@ -75,7 +75,7 @@ def find_numbers(text: str) -> list[Number]:
         tests = [
             (test, (start, end + found.end()))
             for test, words in _AFTER.items()
-            if (found := re.match(rf"%? (\w+ )?({words})\b", after))
+            if (found := re.match(rf"%? (\w+ )?({words})\b(?! than)", after))
         ]
         tests += [
             (test, (start - len(found[0]), end))
