@@ -54,6 +54,7 @@ def test_a_step_passes_through_every_period(orders, question, reading, expected)
 def test_growth_from_nothing_is_doubted(orders):
     answer = answer_to(orders, "Monthly sales growth", BY_MONTH)
     assert figures(answer)[:3] == [None, 50, -100] and "nought" in answer.doubt
+    assert answer.chart.title == "Percentage change by month"
 
 
 def test_the_greatest_rise_is_not_the_greatest_figure(orders):
@@ -65,9 +66,13 @@ def test_the_greatest_rise_is_not_the_greatest_figure(orders):
 
 
 def test_each_town_has_a_running_total_of_its_own(orders):
-    written = "answer = df.groupby(['month', 'Town'])['Sales'].sum()"
+    written = "answer = df.groupby(['Town', 'month'])['Sales'].sum()"
     answer = answer_to(orders, "Running total of sales by month for each town", written)
     assert answer.value.rows["York"].to_pylist() == [10, 40, 40, 40, 40]
+    assert (answer.chart.spec.mark, answer.chart.title) == (
+        "line",
+        "Running total of Sales by month",
+    )
 
 
 def test_a_follow_up_keeps_the_step(orders):

@@ -106,3 +106,12 @@ def test_a_data_dictionary_explains_columns(workspace, tmp_path):
         workspace, "What is the average days until delivery?", "answer = df['LT'].mean()"
     )
     assert (answer.value, answer.citations) == (6, ())
+
+
+def test_a_number_at_the_start_of_a_line_may_end_a_sentence(tmp_path):
+    lease = "The firm has had its workshop by the river for many years, and the lease runs until"
+    (file := tmp_path / "lease.md").write_text(
+        f"{lease}\n2049. It covers:\n1. The yard\n2. The shed\n"
+    )
+    lines = open_files(file)[0].rows.arrow["Passage"][0].as_py().splitlines()
+    assert lines[:2] == [f"{lease} 2049.", "It covers:"] and lines[-1].endswith("The shed")

@@ -49,10 +49,11 @@ class Citation:
     page: int
     quote: str
     passage: str
+    heading: str = ""
 
     @property
     def place(self) -> str:
-        return f"{self.file}, page {self.page}"
+        return f"{self.file}, page {self.page}" + f", under “{self.heading}”" * bool(self.heading)
 
 
 @dataclass(frozen=True)

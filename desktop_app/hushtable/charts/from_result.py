@@ -100,6 +100,10 @@ def _of_table(
     ):
         return None
     periods: dict[str, Period | None] = dict.fromkeys(data.column_names[:labels])
+    # One of the groups may have been spread over the columns.
+    spread = len(groups) > labels
+    if spread:
+        groups = tuple(g for g in groups if isinstance(g, Field) and g.name in periods)
     for place, group in enumerate(groups[:labels]):
         made = group.definition if isinstance(group, Field) else group
         if isinstance(made, Operation) and made.name in _PERIODS:
@@ -164,15 +168,17 @@ def _of_table(
     chart = Chart(
         spec, spec.title, data.select([*keys, figures[0]]), code, selection, columns, y_unit=unit
     )
-    if aggregate or len(values) != 1 or (figures == ["value"] and spec.color == "figure"):
+    if aggregate or len(values) != 1 or (spec.color == "figure" and not spread):
         return chart
+    along = spec.period or spoken(x)
     if isinstance(values[0], Operation) and Constant(100) in values[0].parts:
-        return replace(chart, title=f"Percentage by {spoken(x)}", y_label="Percentage", y_unit="%")
+        label = "Percentage" + " change" * phrase(values[0]).startswith("percentage change")
+        return replace(chart, title=f"{label} by {along}", y_label=label, y_unit="%")
     label = phrase(values[0])
     for name in sorted(terms.columns(values[0]), key=len, reverse=True):
         label = label.replace(name, spoken(name))
     label = capitalised(label[:60])
-    return replace(chart, title=f"{label} by {spec.period or spoken(x)}", y_label=label)
+    return replace(chart, title=f"{label} by {along}", y_label=label)
 
 
 def _first_day(period: str) -> dt.datetime:

@@ -151,6 +151,10 @@ class _Describer:
                 return "the row is no repeat of an earlier one"
             case Operation("==", (Operation("month"), Constant(int(month)))) if 1 <= month <= 12:
                 parts[1] = calendar.month_name[month]
+            case Operation("running total", (Measure("sum", (figure,)),)):
+                parts[0] = self._nested(figure)
+            case Operation("*", (Operation("relative change", (figure, *_)), Constant(100))):
+                return f"percentage change in {self._nested(figure)}"
             case Operation("in", (_, Constant((_,)))):
                 name = "=="
         if name in _TESTS:

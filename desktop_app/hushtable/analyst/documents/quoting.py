@@ -58,10 +58,11 @@ def quote(question: str, hits: Sequence[Hit]) -> Answer:
             hit.passage.page,
             hit.sentence,
             hit.passage.text,
+            "".join(hit.passage.headings[-1:]),
         )
         for hit in (best, *rivals)
     )
-    place = citations[0].place + "".join(f", under “{h}”" for h in best.passage.headings[-1:])
+    place = citations[0].place
     answer = Answer(
         question, "answered", f"“{best.sentence}” ({place})", best.sentence,
         reading=f"Quoted from {place}.", sources=(best.document.name,),

@@ -105,7 +105,10 @@ def _sentences(page: str) -> Iterator[str]:
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         paragraph.append(line)
         wrapped = following[:1].islower() or len(line) >= full
-        if not (line and following and wrapped) or _ITEM.match(following) or line[0] == "#":
+        # A sentence that runs on to "2049. Then" has not come to an item of a list.
+        runs_on = len(line) >= full and line[-1:].isalnum() and not _ITEM.match(paragraph[0])
+        item = _ITEM.match(following) and not (runs_on and following[0].isalnum())
+        if not (line and following and wrapped) or item or line[0] == "#":
             for sentence in _SENTENCE_END.split(" ".join(paragraph).strip()):
                 yield from textwrap.wrap(sentence, PASSAGE_CHARS)
             paragraph = []
