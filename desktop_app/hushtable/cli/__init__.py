@@ -5,6 +5,10 @@ import sys
 
 
 def main() -> None:
+    if sys.argv[1:2] in (["inspect"], ["ask"], ["suggest"]):
+        from hushtable.sources.worker_process import start_ahead
+
+        start_ahead()
     from hushtable.cli.commands import COMMANDS, app
 
     # A terminal that lacks a letter shows a mark for it.

@@ -13,7 +13,7 @@ from hushtable.sources.names import table_name
 from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.source import Document, RemoteTable, Table, stamp_of
 from hushtable.sources.wire import Finished, Found, Job, Progress
-from hushtable.sources.worker_process import WorkerProcess
+from hushtable.sources.worker_process import new_worker
 from hushtable_kernel.memory import usual_limit
 
 # Databases and documents are never one part of a table, as a month's file is.
@@ -76,7 +76,7 @@ class Opener:
     ) -> None:
         self._stop = stop or threading.Event()
         self._progress = progress
-        self._worker = WorkerProcess()
+        self._worker = new_worker()
         self._memory_bytes = memory_bytes or usual_limit()
         self.problems: list[str] = []
         self.lack_a_part = False
@@ -179,4 +179,4 @@ class Opener:
 
     def _restart(self) -> None:
         self._worker.close()
-        self._worker = WorkerProcess()
+        self._worker = new_worker()

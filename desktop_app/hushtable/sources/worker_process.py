@@ -71,3 +71,15 @@ class WorkerProcess:
             for line in output:
                 self._lines.put(line)
         self._lines.put(b"")
+
+
+_ahead: list[WorkerProcess] = []
+
+
+def start_ahead() -> None:
+    """Lets a worker load its libraries while the app loads its own. It ends with the app."""
+    _ahead.append(WorkerProcess())
+
+
+def new_worker() -> WorkerProcess:
+    return _ahead.pop() if _ahead else WorkerProcess()
