@@ -98,9 +98,17 @@ def test_a_tables_own_months_keep_their_order(workspace, tmp_path):
     "What is the average monthly growth in sales?",
     "What was the month-on-month change in sales in May 2025?",
     "What are the cumulative sales?",
+    "How many changes per month?",
 ])  # fmt: skip
 def test_one_figure_is_no_series(orders, question):
     assert answer_to(orders, question, "answer = df['Sales'].sum()").context.brief.series is None
+
+
+def test_a_word_of_the_table_is_no_step(workspace, tmp_path):
+    (tmp_path / "jobs.csv").write_text("Date,Job\n2025-01-02,Oil change\n2025-02-03,Brakes\n")
+    workspace.set_tables(open_files(tmp_path / "jobs.csv"))
+    written = "answer = df[oil_changes].groupby('month').size()"
+    assert figures(answer_to(workspace, "Oil changes by month", written)) == [1]
 
 
 def test_a_database_gives_the_same_series(workspace, orders, postgres):

@@ -52,8 +52,10 @@ def _is_period(link: ColumnLink) -> bool:
 def _code(brief: Brief, series: Series, plain: Judged) -> str:
     along = next(filter(_is_period, brief.groups), brief.groups[0])
     others = [link.name for link in brief.groups if link != along]
-    adds = plain.attempt.measures <= {"sum", "count", "nunique"}
     lead, _, figures = plain.attempt.written.rpartition("answer = ")
+    worked_out = re.search(r" [-+*/] ", figures)
+    figures = f"({figures})" if worked_out else figures
+    adds = plain.attempt.measures <= {"sum", "count", "nunique"} and not worked_out
     if others:
         figures += f".unstack({others!r}{', fill_value=0' * adds})"
     if along.column.sources and along.column.profile.type == "text":

@@ -58,8 +58,8 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
         linker.find_conditions()
         return linker.brief()
 
-    question = respelled(question, own_words)
-    return as_series(question, own_words, linked) or linked(question)
+    whole = linked(respelled(question, own_words))
+    return as_series(whole, linked) or whole
 
 
 class _Linker:

@@ -4,20 +4,18 @@ The step is taken out of the question, so that the model has only the plain figu
 """
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import replace
 
 from hushtable.analyst.linking.asked import End, Series, SeriesKind, cues_in
 from hushtable.analyst.linking.brief import Brief
-from hushtable.analyst.linking.words import name_words
+from hushtable.analyst.linking.words import stems
 from hushtable.charts.subjects import adds_up
 
 USUAL_WINDOW = 3
 _PERIOD = r"(?P<period>day|week|month|quarter|year)"
 _EVERY = r"(?P<period>dai|week|month|quarter|year)ly"
-_CHANGE = (
-    r"(?P<percent>percent\w* |% )?(?P<change>growth(?: rates?)?|changes?|increases?|differences?)"
-)
+_CHANGE = r"(?P<percent>percent\w* |% )?(?P<change>growth(?: rates?)?|changes?|increases?)"
 _OF = r"(?: (?:in|of)\b)?"
 _BETWEEN = r"(?P<keep>(?: [\w']+){0,3}? ?)"
 _WISHES: tuple[tuple[SeriesKind, str], ...] = (
@@ -39,18 +37,16 @@ _SHOWING = re.compile(
     r"|\b(as|in|with)? ?(an? )?(line |bar )?(chart|graph|plot)( of)?( the)?\b|\bover time\b|[?.]+$"
 )
 _IN_PERCENT = re.compile(r"(?i),? ?\(?\b(in|as)( a)? (percent\w*|%)\)?")
-_OWN_WORDS = {"running", "cumulative", "moving", "rolling", "growth", "change"}
+_STEP_WORDS = stems("running cumulative moving rolling growth change increase rise jump drop fall")
 _YEARS = re.compile(r"(?i)\D*\byears?|(in |from |since )?\d{4}( to \d{4})?|.*\d+ (weeks|months)")
 
 
-def as_series(
-    question: str, own_words: Collection[str], link: Callable[[str], Brief]
-) -> Brief | None:
-    """The brief for the plain figures, if the question is for a series."""
+def as_series(whole: Brief, link: Callable[[str], Brief]) -> Brief | None:
+    """The brief for the plain figures, if the `whole` question is for a series."""
+    question = whole.question
     wishes = ((kind, re.search(rf"(?i)\b{pattern}\b", question)) for kind, pattern in _WISHES)
     kind, found = next((wish for wish in wishes if wish[1]), ("change", None))
-    # A table with a column called Growth has taken the step itself.
-    if not found or _OWN_WORDS & set(own_words) & set(name_words(found[0])):
+    if not found or _is_in_the_table(whole):
         return None
     before, after = question[: found.start()], question[found.end() :]
     if _goes_further(before, kind):
@@ -65,21 +61,26 @@ def as_series(
     period = said.get("period", every["period"] if every else "").lower().replace("dai", "day")
     bare = link(" ".join(_SHOWING.sub(" ", rest.replace(every[0], "") if every else rest).split()))
     # "What is the cumulative score?" is only a total.
-    if not (period or bare.groups or not re.match(r"(?i)(what|how).*cumulative", question)):
+    if re.match(r"(?i)(what|how).*cumulative", question) and not (period or bare.groups):
         return None
     plain = link(_in_full(bare, series, period or "day" * (not bare.groups)))
     fits = plain.asked.form == "groups" and (kind == "running total" or _has_several(plain, period))
     return replace(plain, series=series) if fits else None
 
 
+def _is_in_the_table(whole: Brief) -> bool:
+    """A column Growth has taken the step itself, and an oil change is no step."""
+    named = [link.places for link in whole.links if link.strength > 0.85 and link.column.sources]
+    named += (offer.places for offer in whole.offers if offer.kind == "value")
+    return any(whole.words[place].stem in _STEP_WORDS for places in named for place in places)
+
+
 def _goes_further(lead: str, kind: SeriesKind) -> bool:
     """As "the average monthly growth" does, or "when did the running total pass 100?"."""
-    further = {"high", "low", "extreme", "than"} | (
-        {"mean", "median"} if kind == "change" else set()
-    )
-    return bool(
-        cues_in(lead) & further or re.match(r"(?i)\W*([io]n )?(when|wh[io]|is|was|did)", lead)
-    )
+    cues = cues_in(lead)
+    of_changes = kind == "change" and cues & {"mean", "median", "sum", "count"}
+    asks = re.match(r"(?i)\W*([io]n )?(when|which|who|is|was|did)\b", lead)
+    return bool(cues & {"high", "low", "extreme", "than"} or of_changes or asks)
 
 
 def _in_full(bare: Brief, series: Series, period: str) -> str:
