@@ -133,9 +133,12 @@ def test_sorting_by_the_number_of_rows_counts_each(club):
     ("Bar chart of crates by country of origin", "bar", "Origin"),
     ("Histogram of grade", "bar", "Grade"),
     ("Count by weight", "histogram", "Weight"),
+    ("How many crates are there in bins of weight?", "histogram", "Weight"),
+    ("Compare the number of crates from Peru, Chad and Fiji", "bar", "Origin"),
+    ("Scatterplot origin x=weight y=grade", "scatter", "Weight"),
 ])  # fmt: skip
 def test_a_count_is_drawn_to_suit_its_column(workspace, tmp_path, question, mark, x):
-    rows = (f"{('Peru', 'Chad')[n % 2]},{n % 3 + 1},{n * 1.5}\n" for n in range(40))
+    rows = (f"{('Peru', 'Chad', 'Fiji')[n % 3]},{n % 3 + 1},{n * 1.5}\n" for n in range(40))
     (tmp_path / "crates.csv").write_text("Origin,Grade,Weight\n" + "".join(rows))
     workspace.set_tables(open_files(tmp_path / "crates.csv"))
     answer = answer_to(workspace, question, "chart(mark='line'")

@@ -37,7 +37,9 @@ _RELATION = re.compile(
 _OVER_TIME = re.compile(
     r"\b(trend\w*(?! ?line)|time ?series|timeline|(over|across|through|by|throughout) (the )?(time|years|months)|(year|month) (over|on|by|to) (year|month))\b"
 )
-_VARIES = re.compile(r"\b(chang|var[iy]|differ)\w* (over|by|with|across)\b")
+_VARIES = re.compile(
+    r"\b(chang|var[iy]|differ)\w* (over|by|with|across|as(?! an?\b))\b|\bhow\b.*\brelate[sd]? to\b"
+)
 _COUNT_OF = re.compile(r"(?i)\b(count|number)( of| fo)?\W+$|\bhow many $")
 _PANELS = re.compile(
     r"\b(facet\w*|trellis\w*|panels?|separate\w*|small multiples|sub-?plots?|side by side (charts|plots|graphs))\b"
@@ -92,7 +94,9 @@ def wants_chart(brief: Brief, wishes: ChartWishes, after_chart: bool) -> bool:
     )
     if drawn and not re.search(otherwise, text):
         return True
-    if not asks and (wishes.mark or after_chart):
+    if (not asks and (wishes.mark or after_chart)) or (
+        wishes.columns and re.search(r"\bbins of\b", text)
+    ):
         return True
     if not wishes.columns or brief.asked.has("high", "low", "extreme", "common"):
         return False
@@ -102,6 +106,8 @@ def wants_chart(brief: Brief, wishes: ChartWishes, after_chart: bool) -> bool:
         return True
     if form in ("number", "list"):
         varies = _OVER_TIME.search(text) or _VARIES.search(text)
+        if text.startswith("compare") and len(brief.conditions) > 2:
+            return True
         return bool(varies) and not re.search(r"\b(how (many|much)|percent\w*)\b", text)
     figures = [column for column in wishes.columns if is_continuous(column.profile)]
     if _RELATION.search(text) and len(wishes.columns) > 1 and not brief.conditions:
@@ -182,7 +188,8 @@ def _means_rows(brief: Brief, link: ColumnLink) -> bool:
     profile = link.column.profile
     if profile.type == "date":
         return not link.strong
-    counted = _COUNT_OF.search(brief.before(link))
+    following = [w.plain for w in brief.words if w.place - 1 == max(link.places, default=-9)]
+    counted = _COUNT_OF.search(brief.before(link)) or following == ["count"]
     return profile.type == "text" and profile.distinct > 50 and bool(link.strength < 0.9 or counted)
 
 
@@ -194,7 +201,7 @@ def _on_x_axis(brief: Brief) -> str | None:
                 brief.question[: brief.words[place].start],
             )
             if re.match(
-                r"(?i)\W+((on|as|along|in|for) )?(the )?(x|horizontal)\b", after
+                r"(?i)\W+((on|as|along|in|for) )?(the )?(x|horizontal)\b(?!\s*[=:])", after
             ) or re.search(r"(?i)\bx([ -]axis)?\s*(is|=|:)\s*$", before):
                 return link.name
     return None
