@@ -174,3 +174,50 @@ def test_two_figures_of_a_row(workspace, tmp_path, question, written, value):
     (tmp_path / "runs.csv").write_text(f"Date,Van,Miles,Cost\n{rows}")
     workspace.set_tables(open_files(tmp_path / "runs.csv"))
     assert answer_to(workspace, question, f"answer = {written}").value == value
+
+
+@pytest.mark.parametrize(("question", "written", "value"), [
+    ("How many hires were over $40?", "len(df)", 3),
+    ("How many Drill hires in 2025 were under 40 dollars?", "len(df)", 1),
+    ("How many hires were between $20 and $45?", "len(df)", 4),
+    ("Total amount of hires over 40", "df['Amount'].sum()", 140),
+    ("Total rebate of hires of $50 or more", "df['Rebate'].sum()", 5),
+])  # fmt: skip
+def test_a_limit_in_money_is_on_what_each_row_is_worth(club, question, written, value):
+    answer = answer_to(club, question, f"answer = {written}")
+    assert (answer.value, answer.status) == (value, "answered")
+
+
+@pytest.mark.parametrize("question", [
+    "Total amount of hires over 3 days",
+    "Total rebate of hires over 40",
+    "Which tools have a total amount over $90?",
+])  # fmt: skip
+def test_other_limits_are_not_taken_for_it(club, question):
+    answer = answer_to(club, question, "answer = df['Amount'].sum()")
+    assert "df['Amount'] >" not in answer.code
+
+
+def test_a_condition_that_is_compared_with_a_number_is_doubted(club):
+    written = "answer = len(df[drill & in_2025 < 4])"
+    assert answer_to(club, "How many Drill hires in 2025 were under 4?", written).status == "unsure"
+
+
+@pytest.mark.parametrize(("question", "written", "value"), [
+    ("Did Drill or Saw have more hires?", "df[drill | saw]['Tool'].value_counts().idxmax()", "Drill"),
+    ("Are there fewer Drill or Saw hires?", "df[drill | saw]['Tool'].value_counts().idxmax()", "Saw"),
+    ("Was the amount lower for Saw or for Drill?", "df[saw | drill].groupby('Tool')['Amount'].sum().idxmin()", "Drill"),
+    ("Did Ladder or Saw have any hires in 2024?", "(ladder_or_saw & in_2024).any()", True),
+])  # fmt: skip
+def test_a_choice_is_answered_with_a_name(club, question, written, value):
+    answer = answer_to(club, question, f"answer = {written}")
+    assert (answer.value, answer.status) == (value, "answered")
+
+
+def test_a_choice_by_more_of_something_compares_totals(tmp_path):
+    rows = "Ann,90\nAnn,1\nBob,40\nBob,40\nBob,40\nAnn,2\n"
+    (tmp_path / "trips.csv").write_text(f"Driver,Miles\n{rows}")
+    with contextlib.closing(Workspace()) as workspace:
+        workspace.set_tables(open_files(tmp_path / "trips.csv"))
+        longest = "answer = df.loc[df[ann | bob]['Miles'].idxmax(), 'Driver']"
+        assert answer_to(workspace, "Did Ann or Bob do more miles?", longest).value == "Bob"

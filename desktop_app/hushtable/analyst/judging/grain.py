@@ -102,7 +102,11 @@ def totals(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     # The rows of another table that point at someone are that person's, all together.
     points = bool(subject.column.sources) and first not in subject.column.sources
     sums = adds_up(figure.profile) or figure.name.startswith("money ")
-    sums = sums or (points and first in figure.sources and not is_level(figure.profile))
+    # So are the miles of whoever drove more miles.
+    counted = re.search(r"(?i)\b(more|fewer) $", brief.before(amounts[0]))
+    options = [offer for offer in brief.conditions if offer.columns == (subject.name,)]
+    gathers = (points and first in figure.sources) or (counted and len(options) > 1)
+    sums = sums or bool(gathers and not is_level(figure.profile))
     of_rows = brief.asked.has("single", "mean", "median") or any(
         word.stem in brief.view.things and word.place not in amounts[0].places | subject.places
         for word in brief.words

@@ -291,7 +291,8 @@ def arithmetic(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         if alike and operation.name in {"/", "-", *terms.COMPARISONS}:
             yield Fault("operation", GRAVE, "I set a figure against itself.")
     for offer in brief.conditions:
-        if re.search(rf"[=<>]= {offer.name}\b(?!\.)", attempt.written.partition("=")[2]):
+        as_value = rf"[=<>]= {offer.name}\b(?!\.)|\b{offer.name} [<>]=? \d"
+        if re.search(as_value, attempt.written.partition("=")[2]):
             yield Fault("mask", GRAVE, f"“{offer.said}” was compared as a value.", offer.name)
     for link in brief.named:
         if is_continuous(link.column.profile) and re.search(as_mask(link.name), attempt.written):

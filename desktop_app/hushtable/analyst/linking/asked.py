@@ -42,9 +42,9 @@ CUES = {
     "sorted": r"sort\w*|ascending|descending|in order|ordered by|rank\w*",
 }  # fmt: skip
 _CUE_PATTERNS = {cue: re.compile(rf"(?i)(?<!\w)({words})(?![\w])") for cue, words in CUES.items()}
-_COMPARATIVES = {
-    "high": r"(?i)\b(more|higher|larger|bigger|greater|longer|taller|heavier|dearer)\b",
-    "low": r"(?i)\b(less|fewer|lower|smaller|shorter|lighter|cheaper)\b",
+COMPARATIVES = {
+    "high": re.compile(r"(?i)\b(more|higher|larger|bigger|greater|longer|taller|heavier|dearer)\b"),
+    "low": re.compile(r"(?i)\b(less|fewer|lower|smaller|shorter|lighter|cheaper)\b"),
 }
 _POLITE = r"(?i)^\W*((please|ok|okay|so|and|now|then|(can|could|would) you|tell me|i (want|need|would like) to know|[\w ]{3,25}:)\W+)*"
 _YES_OR_NO = r"(is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|whether|any)\b"
@@ -110,7 +110,7 @@ def read_asked(
     cues = cues_in(rest)
     # "Which is cheaper?" asks for an end of a ranking, as "cheapest" does.
     if re.search(r"(?i)\b(which|who)\b", rest) and "than" not in cues and not numbers:
-        cues |= {end for end, words in _COMPARATIVES.items() if re.search(words, rest)}
+        cues |= {end for end, words in COMPARATIVES.items() if words.search(rest)}
     items = place = None
     for number in numbers:
         before, after = question[: number.span[0]].lower(), question[number.span[1] :].lower()

@@ -81,12 +81,14 @@ class Brief:
     def named(self) -> list[ColumnLink]:
         """The columns that code is expected to use: not those only named beside their own value."""
         tested = {name for offer in self.conditions for name in offer.columns}
+        limited = {name for o in self.conditions if o.kind == "condition" for name in o.columns}
         return [
             link
             for link in self.links
             if (link.strength > 0.5 or link == self.subject)
             and (
                 link.name not in tested
+                or (link.name in limited and link.column.profile.is_measure)
                 or link == self.subject
                 or link in (*self.groups, *self.listed)
                 or self.asked.has("common")

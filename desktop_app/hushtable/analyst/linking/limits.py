@@ -5,15 +5,36 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from hushtable.analyst.linking.asked import cues_in, is_yes_or_no
+from hushtable.analyst.linking.columns import main_money_column
 from hushtable.analyst.linking.links import ColumnLink, Offer
-from hushtable.analyst.linking.numbers import find_numbers
-from hushtable.analyst.linking.view import View
+from hushtable.analyst.linking.numbers import Number, find_numbers
+from hushtable.analyst.linking.view import View, is_of_people
 from hushtable.analyst.linking.words import Word, identifier, places_in
 from hushtable.charts.spec import FEW_STEPS
 
 _TEST_NAMES = {">": "over", ">=": "from", "<": "under", "<=": "up_to", "==": "is"}
 _PLACES = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
 _FILLING = {"of", "is", "are", "was", "were"}
+_TANGLED = re.compile(
+    r"(?i)@|\b(or|not|no|in total|on average)\b(?! (more|less|over|under|above|below))"
+)
+_UP_TO_WORTH = _FILLING | {
+    "that",
+    "which",
+    "worth",
+    "valued",
+    "at",
+    "for",
+    "in",
+    "from",
+    "on",
+    "by",
+    "the",
+}
+_CURRENCY = re.compile(r"(?i)[$£€]| (dollars|euros)\b")
+_BETWEEN = re.compile(r"(?i)\bbetween [$£€]?[\d,.]+k? and [$£€]?[\d,.]*\dk?")
+_OF_AN_AMOUNT = re.compile(r"(?i)over|under|above|below|at |more|less|greater|between|\d")
+_NO_UNIT = re.compile(r"(?i)\s*[?.,]?$| (in|by|per|for|from|last|this)\b")
 
 
 def limit_offers(
@@ -22,10 +43,7 @@ def limit_offers(
     """A small model writes one limit well, but not a limit and a ranking or a measure at once."""
     numeric = [link for link in links if link.strong and link.column.profile.type == "number"]
     yield from _grades(words, numeric)
-    if is_yes_or_no(question) or re.search(
-        r"(?i)@|\b(or|not|no|in total|on average)\b(?! (more|less|over|under|above|below))",
-        question,
-    ):
+    if is_yes_or_no(question) or _TANGLED.search(question):
         return
     for number in find_numbers(question):
         if not (number.test and number.with_test):
@@ -41,7 +59,7 @@ def limit_offers(
         )
         measured = any(min(other.places) < first for other in numeric if other != link)
         if measured and not summed & {"sum", "mean", "median", "count"}:
-            value = int(number.value) if number.value == int(number.value) else number.value
+            value = _plain(number)
             places = frozenset(range(first, max(link.places | said) + 1))
             yield Offer(
                 "condition",
@@ -51,6 +69,62 @@ def limit_offers(
                 (link.name,),
                 places,
             )
+
+
+def worth_of_rows(
+    question: str,
+    words: Sequence[Word],
+    links: Sequence[ColumnLink],
+    others: Sequence[Offer],
+    view: View,
+) -> list[Offer]:
+    """ "Invoices over $100" names no column, and means what each is worth."""
+    money, bounds = main_money_column(view.columns), _bounds(question)
+    if not (money and bounds) or _TANGLED.search(question):
+        return []
+    (start, end), name, test = bounds
+    places, described = places_in(words, (start, end)), {p for o in others for p in o.places}
+    skipped = described | {word.place for word in words if word.plain in _UP_TO_WORTH}
+    noun = next((w for w in reversed(words[: min(places)]) if w.place not in skipped), None)
+    figures = [link for link in links if link.strong and link.column.profile.is_measure]
+    if not noun or noun.stem not in view.things or places & described:
+        return []
+    if any(_touches(link, places, words) for link in figures):
+        return []
+    unit = _CURRENCY.match(question, end)
+    # Without a currency, "staff over 50" is an age, and "over 50 miles" a distance.
+    plainly_money = (
+        [link.column for link in figures] == [money]
+        and not is_of_people(view.tables[0])
+        and _NO_UNIT.match(question, end)
+        and _OF_AN_AMOUNT.match(question, start)
+    )
+    if not (unit or _CURRENCY.search(question, start, end) or plainly_money):
+        return []
+    end = unit.end() if unit else end
+    name, code = identifier(f"{money.name} {name}"), f"df[{money.name!r}]{test}"
+    places = places_in(words, (start, end))
+    return [Offer("condition", name, code, question[start:end], (money.name,), places)]
+
+
+def _bounds(question: str) -> tuple[tuple[int, int], str, str] | None:
+    """Where the question's one limit or range stands, a name for it, and its test."""
+    numbers = find_numbers(question)
+    if between := _BETWEEN.search(question):
+        ends = [_plain(n) for n in numbers if between.start() < n.span[0] < between.end()]
+        if len(ends) == 2:
+            low, high = sorted(ends)
+            return between.span(), f"{low} to {high}", f".between({low}, {high})"
+    match [number for number in numbers if number.test]:
+        case [Number(test=str(test), with_test=(start, end)) as number]:
+            value = _plain(number)
+            start -= question[start - 1 : start] in ("$", "£", "€")
+            return (start, end), f"{_TEST_NAMES[test]} {value}", f" {test} {value}"
+    return None
+
+
+def _plain(number: Number) -> float:
+    return int(number.value) if number.value == int(number.value) else number.value
 
 
 def numbered_rows(

@@ -20,6 +20,7 @@ from hushtable.analyst.linking import (
 )
 from hushtable.analyst.linking.asked import NAMED_VALUE, cues_in, read_asked
 from hushtable.analyst.linking.brief import Brief, named_apart
+from hushtable.analyst.linking.choices import as_choice
 from hushtable.analyst.linking.columns import link_columns
 from hushtable.analyst.linking.links import STRONG, ColumnLink, Offer, ViewColumn
 from hushtable.analyst.linking.numbers import find_numbers
@@ -59,7 +60,7 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
         return linker.brief()
 
     whole = linked(respelled(question, own_words))
-    return as_series(whole, linked) or whole
+    return as_choice(whole, linked) or as_series(whole, linked) or whole
 
 
 class _Linker:
@@ -153,6 +154,7 @@ class _Linker:
         offers += states.state_offers(question, words, links, offers)
         offers += conditions.negated_flags(self.free(_places(offers, links)), view.columns)
         offers += limits.limit_offers(question, words, links)
+        offers += limits.worth_of_rows(question, words, links, offers, view)
         offers += limits.numbered_rows(self.free(_places(offers)), links, view)
         added = [offer for offer in offers if offer.kind == "column"]
         made_from = {name for offer in added if offer.required for name in offer.columns}

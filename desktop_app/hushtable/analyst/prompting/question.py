@@ -46,7 +46,7 @@ def linked_question(brief: Brief) -> str:
             start = word.start if name else brief.words[word.place - 1].end
             text = text[:start] + (name and f"\0{name}\1") + text[word.end :]
     text = re.sub(r"""["'‘“](\x00[^\x01]+\x01)[)%]?["'’”]""", r"\1", _LEAD_IN.sub("", text))
-    text = re.sub(r"(?<=\x01)['’]s\b|[\x00\x01]", "", _ANSWER_FORMAT.sub("", text))
+    text = re.sub(r"(?<=\x01)['’]s\b|[$£€](?=\x00)|[\x00\x01]", "", _ANSWER_FORMAT.sub("", text))
     text = _PLACES.sub(r"from \2 to \3", text)
     unplaced = [
         f"`{offer.name}`" for offer in brief.conditions if not offer.places and offer.required
