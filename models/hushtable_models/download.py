@@ -48,12 +48,21 @@ def download(
             f"The download of {entry.title} broke off. Check the connection and try again: "
             "it goes on from where it stopped."
         ) from error
-    with partial.open("rb") as data:
-        intact = sha256 is None or hashlib.file_digest(data, "sha256").hexdigest() == sha256
-    if not intact:
+    if sha256 is not None and _sha256(partial, stop) != sha256:
         partial.unlink()
         raise ModelError(f"{entry.title} arrived damaged and was removed. Try again.")
     partial.replace(target)
+
+
+def _sha256(file: Path, stop: threading.Event) -> str:
+    """In pieces, because gigabytes take long enough for Stop to be pressed."""
+    digest = hashlib.sha256()
+    with file.open("rb") as data:
+        while chunk := data.read(CHUNK_BYTES):
+            if stop.is_set():
+                raise CancelledError
+            digest.update(chunk)
+    return digest.hexdigest()
 
 
 def _fetch(

@@ -32,6 +32,9 @@ class _Handler(BaseHTTPRequestHandler):
             return
         start = int(self.headers.get("Range", "bytes=0-")[6:-1])
         self.server.starts.append(start)
+        if start == len(self.server.content):
+            self.send_error(416)
+            return
         self.send_response(206 if start else 200)
         self.send_header("Content-Length", str(len(self.server.content) - start))
         self.end_headers()

@@ -35,6 +35,15 @@ def test_a_cancelled_download_is_not_installed_and_goes_on_later(hub, store, sto
     assert hub.starts[1] > 0
 
 
+def test_checking_a_whole_download_can_be_stopped_and_keeps_it(hub, store, stop):
+    with pytest.raises(CancelledError):
+        store.get(hub.entry, lambda _, done, size: done == size and stop.set(), stop)
+    with pytest.raises(CancelledError):
+        store.get(hub.entry, quiet, stop)
+    assert store.get(hub.entry, quiet, threading.Event()).path.read_bytes() == hub.content
+    assert hub.starts == [0, len(hub.content), len(hub.content)]
+
+
 def test_an_installed_model_is_not_asked_for_again(hub, store, stop):
     for _ in range(2):
         store.get(hub.entry, quiet, stop)
