@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.faults import CLEAR, GRAVE, HINT, SLIGHT, Fault
 from hushtable.analyst.linking.brief import Brief
+from hushtable.analyst.linking.numbers import NUMBER, Number
 from hushtable.analyst.linking.values import known_values
 from hushtable.analyst.linking.words import FILLER, Word, is_akin, name_words, stems
 from hushtable.computation import terms
@@ -13,6 +14,7 @@ from hushtable.computation.terms import COMPARISONS, Constant, Field, Operation
 from hushtable.computation.words import listed
 
 _YES_AND_NO = {"yes", "no", "y", "n", "true", "false"}
+_RANGE = re.compile(rf"(?i)\bbetween [$£€]?({NUMBER}) and [$£€]?({NUMBER})")
 _BEING = {"is", "are", "was", "were", "been", "got"}
 
 
@@ -156,7 +158,7 @@ def numbers(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
             case Operation(sign, (left, Constant(int(value) | float(value)))) if (
                 sign in COMPARISONS and abs(value) in written
             ):
-                wanted = [number.test for number in asked if number.value == value]
+                wanted = [n.test or _end_of_range(brief, n) for n in asked if n.value == value]
                 if wanted and all(wanted) and sign not in wanted and not brief.asked.has("not"):
                     yield Fault(
                         "comparison",
@@ -173,6 +175,14 @@ def numbers(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
                         f"I chose the limit {value:g} myself.",
                         next(iter(terms.columns(left)), ""),
                     )
+
+
+def _end_of_range(brief: Brief, number: Number) -> str | None:
+    """ "Between 5 and 10" takes in both."""
+    found = _RANGE.search(brief.question)
+    if not found or re.search(r"(?i)strictly|exclu", brief.question):
+        return None
+    return {found.span(1): ">=", found.span(2): "<="}.get(number.span)
 
 
 def _forms(brief: Brief, value: float) -> set[float]:
@@ -271,7 +281,8 @@ def words(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
         anchored = anchored and not (guessed and not brief.earlier and len(brief.offers) < 2)
         # "How many were refused?" is not answered by counting every row.
         ignored = not terms.columns(attempt.computed) and any(
-            word.plain.endswith("ed") and brief.words[word.place - 1].plain in _BEING
+            word.plain.endswith("ed")
+            and (len(left) > 1 or brief.words[word.place - 1].plain in _BEING)
             for word in left
         )
         yield Fault(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.faults import CLEAR, GRAVE, Fault
-from hushtable.analyst.judging.shape import shown_columns
+from hushtable.analyst.judging.shape import length, shown_columns
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.links import ColumnLink
 from hushtable.analyst.linking.words import stems
@@ -145,6 +145,10 @@ def ratios(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
     divides = any(step.name == "/" for step in terms.find(Operation, attempt.computed))
     if brief.ratio and not divides:
         yield Fault("ratio", GRAVE, "The question asks for {} divided by {}.".format(*brief.ratio))
+    one_figure = brief.words[0].plain == "what" and brief.asked.form in ("any", "number")
+    for_each = brief.groups or re.search(r"(?i)\b(each|every|are|were)\b", brief.question)
+    if brief.ratio and one_figure and not for_each and length(attempt.value) > 1:
+        yield Fault("ratio", CLEAR, "The question asks for one figure over all the rows.")
 
 
 def repeats(brief: Brief, attempt: Attempt) -> Iterator[Fault]:

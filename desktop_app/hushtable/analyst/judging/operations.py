@@ -23,7 +23,7 @@ _HOW_MANY = re.compile(
 )
 _IN_ALL = re.compile(r"(?i)(did|do|was|is|were|are|have|has) (we \w+ |there )?(more|less|fewer)\b")
 _THAN = re.compile(
-    r"(?i)\b((?P<more>more|higher|greater|larger|bigger)|less|fewer|lower|smaller)\b.*?\bthan\b"
+    r"(?i)\b((?P<more>more|higher|greater|larger|bigger|longer|taller|heavier|dearer)|less|fewer|lower|smaller|shorter|lighter|cheaper)\b.*?\bthan\b"
 )
 _SUPERLATIVE = re.compile(r"(?i)\bthe (\w{3,}est|most|least|max\w*|min\w*)\b")
 _FALLS = re.compile(r"(?i)\b(f[ae]ll\w*|drop\w*|decreas\w+|declin\w+|down|los[est]+|than)\b")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from hushtable.analyst.linking import words as lexicon
 from hushtable.analyst.linking.links import STRONG, ColumnLink, ViewColumn
@@ -116,6 +116,9 @@ def _match(
         while again := _whole_name([w for w in words if w.place not in places], parts, column.name):
             places |= again
         return _Match(column, places, len(whole), 1.0, SAME)
+    if column.profile.type != "number" and column.profile.distinct <= 2:
+        # Income is a sum of money, and not the yes or no of Paid.
+        words = [w for w in words if w.plain not in lexicon.MONEY or w.stem in map(stem, parts)]
     found = [
         [(like, w) for w in words if (like := _likeness(w, part, column.name))] for part in parts
     ]
@@ -319,4 +322,19 @@ def _money(
     places = frozenset(word.place for word in free if word.plain in lexicon.MONEY)
     column = main_money_column(columns)
     has_measure = any(link.strong and link.column.profile.is_measure for link in links)
-    return [ColumnLink(column, places, STRONG - 0.2 * has_measure)] if places and column else []
+    if places and column:
+        return [ColumnLink(column, places, STRONG - 0.2 * has_measure)]
+    return [] if has_measure else _what_we_pay(free, columns)
+
+
+def _what_we_pay(free: list[Word], columns: list[ViewColumn]) -> list[ColumnLink]:
+    """That is the table's cost, unless it is the cost of one unit."""
+    places = frozenset(
+        verb.place
+        for who, verb in pairwise(free)
+        if who.plain in ("we", "i") and verb.plain in ("pay", "paid")
+    )
+    costs = [c for c in columns if c.profile.is_measure and "cost" in name_words(c.name)]
+    if not places or len(costs) != 1 or {"unit", "per"} & set(name_words(costs[0].name)):
+        return []
+    return [ColumnLink(costs[0], places, STRONG)]

@@ -9,8 +9,11 @@ from hushtable.analyst.linking.numbers import NUMBER
 from hushtable.analyst.linking.words import Places, Word, places_in, stems
 
 BIRTHS = frozenset(stems("birth born dob birthday birthdate"))
-_DEADLINES = frozenset(stems("due deadline expiry expires expiration"))
-_SETTLED = ENDS | frozenset(stems("paid payment returned completed delivered done"))
+_DEADLINES = frozenset(stems("due deadline expiry expires expiration promised expected required"))
+_SETTLED = ENDS | frozenset(
+    stems("paid payment returned completed delivered delivery arrival done")
+)
+_SENT = frozenset(stems("shipped dispatched sent"))
 
 _SERVICE = r"tenure|seniority|(length|years) of service|served|serving|(been|worked|working|stayed) (with us|for us|here|employed|(with|at|for) the \w+)"
 _AGE = r"ages?|aged|old|older|younger"
@@ -82,7 +85,8 @@ def elapsed_offers(
         verb = said("takes?|took|taken|lasts?|lasted")
         yield offer(name, code, pair, unit or wait, verb)
     due = dated(dates, _DEADLINES)
-    settled = dated([column for column in dates if column != due], _SETTLED)
+    others = [column for column in dates if column != due]
+    settled = dated(others, _SETTLED) or dated(others, _SENT)
     for words_for_it, test in (("late", ">"), ("on time", "<=")):
         if due and settled and (timely := said(words_for_it)):
             code, used = f"df[{settled.name!r}] {test} df[{due.name!r}]", (settled.name, due.name)
@@ -99,7 +103,10 @@ def _pair(dates: list[ViewColumn], named: Sequence[ColumnLink]) -> list[ViewColu
     """Those that are named, filled up with the table's first; the earlier one leads."""
     pair = [link.column for link in named if link.column in dates]
     if not pair and len(dates) > 2:
-        return None
+        # A deadline is no day on which something happened.
+        dates = [column for column in dates if not dated([column], _DEADLINES)]
+        if len(dates) > 2:
+            return None
     pair = (pair + [column for column in dates if column not in pair])[:2]
     if len(pair) < 2:
         return None

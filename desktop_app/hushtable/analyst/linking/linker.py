@@ -8,6 +8,7 @@ from dataclasses import replace
 from hushtable.analyst.linking import (
     conditions,
     derived,
+    durations,
     elapsed,
     grouping,
     limits,
@@ -59,7 +60,7 @@ def link(question: str, view: View, today: dt.date, remarks: Sequence[str] = ())
         linker.find_conditions()
         return linker.brief()
 
-    whole = linked(respelled(question, own_words))
+    whole = linked(durations.in_kept_units(respelled(question, own_words), columns))
     return as_choice(whole, linked) or as_series(whole, linked) or whole
 
 
@@ -148,6 +149,7 @@ class _Linker:
         taken = self.taken | _places(self.values)
         links = owners.owned(words, self.columns_in(taken), view, taken)
         offers += conditions.value_offers(question, words, self.values, self.comparing)
+        offers += states.low_stock(question, words, view.columns)
         offers += conditions.gap_offers(question, words, links, view.columns)
         flags = [n for n in links if not grouping.is_grouping(question, words, n, offers)]
         offers += conditions.flag_offers(question, words, flags, offers)

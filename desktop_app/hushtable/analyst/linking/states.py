@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from hushtable.analyst.linking.asked import cues_in
 from hushtable.analyst.linking.conditions import as_typed
-from hushtable.analyst.linking.links import ColumnLink, Offer
-from hushtable.analyst.linking.words import Word, identifier, places_in
+from hushtable.analyst.linking.links import ColumnLink, Offer, ViewColumn
+from hushtable.analyst.linking.words import Word, identifier, name_words, places_in
 
 _NOT_YET = re.compile(
     r"(?i)\b(not|never|\w+n['’]t|(still|yet|waiting) to)( (yet|been|be|got|get))* $"
@@ -23,6 +23,13 @@ _QUALIFIED = re.compile(
 _ONCE = re.compile(
     r"(?i)\b((without|excluding|ignoring|leaving out|not counting|after (removing|dropping))( (the|any|all|exact))* (duplicat\w+|repeated)( (rows|entries|lines|records))?"
     r"|count\w*( \w+){0,4} once( only)?|de-?duplicated)\b"
+)
+_RUNNING_LOW = re.compile(
+    r"(?i)\b((needs?|due for|should( we)?)( to)?( be)? re-?(order|stock)\w*|running low( on stock)?|low (on|in) stock)\b"
+)
+_REORDER_LEVEL = re.compile(r"re ?order (level|point|threshold)|(min|minimum|safety) stock")
+_IN_STOCK = re.compile(
+    r"\b(stock|on hand|inventory)( (level|qty|quantity|units))?$|^(qty|quantity)$"
 )
 _FIRST = re.compile(r"(?i)\b(first|new)\b( \w+){1,5} $")
 _NEVER = re.compile(r"(?i)\b(never|but not|but no)\b( \w+){0,4} $")
@@ -45,6 +52,20 @@ def state_offers(
         places = places_in(words, once.span())
         offers.append(Offer("condition", "no_repeats", "~df.duplicated()", once[0], (), places))
     return offers
+
+
+def low_stock(question: str, words: Sequence[Word], columns: Sequence[ViewColumn]) -> list[Offer]:
+    """What has fallen to its reorder level."""
+    figures = {c.name: " ".join(name_words(c.name)) for c in columns if c.profile.type == "number"}
+    levels = [name for name, plain in figures.items() if _REORDER_LEVEL.search(plain)]
+    held = [
+        name for name, plain in figures.items() if _IN_STOCK.search(plain) and name not in levels
+    ]
+    said = _RUNNING_LOW.search(question)
+    if not (said and len(levels) == len(held) == 1) or "not" in cues_in(question):
+        return []
+    code, places = f"df[{held[0]!r}] <= df[{levels[0]!r}]", places_in(words, said.span())
+    return [Offer("condition", "running_low", code, said[0], (*held, *levels), places)]
 
 
 def _state(
