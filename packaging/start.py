@@ -31,6 +31,11 @@ BUNDLE_LOCK = ROOT / "packaging" / "bundle-requirements.lock"
 TEST_FILES = Path(os.environ.get("HUSHTABLE_TEST_HOME") or ROOT / "build" / "test-home")
 LLAMA = "llama-cpp-python"
 CHECKS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
+# The real model takes every core, and crawls if it must share one.
+ALL_TESTS = (
+    ("pytest", "-m", "not real_model", "--numprocesses", "2", "--dist", "loadfile"),
+    ("pytest", "-m", "real_model", "--durations", "5"),
+)
 
 
 def say(text: str) -> None:
@@ -131,10 +136,10 @@ def run_checks(pytest_arguments: list[str]) -> int:
         lambda: pip("install", "--no-deps", "-r", str(TEST_LOCK)),
     )
     fetch_test_files()
-    checks = (*CHECKS, ("pytest", *pytest_arguments))
+    tests = (("pytest", *pytest_arguments),) if pytest_arguments else ALL_TESTS
     failed = [
         tool
-        for tool, *flags in checks
+        for tool, *flags in (*CHECKS, *tests)
         if subprocess.run([str(PROGRAMS / tool), *flags], cwd=ROOT).returncode
     ]
     say(f"Failed: {', '.join(failed)}" if failed else "Every check passed.")

@@ -18,6 +18,13 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "reference_file" in item.fixturenames:
+            item.add_marker("real_model")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HUSHTABLE_HOME", str(tmp_path / "home"))
