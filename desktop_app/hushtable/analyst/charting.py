@@ -10,6 +10,7 @@ from hushtable.analyst.judging.declining import CANNOT, facts_without_column
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.chart_wishes import ChartWishes, own_words, read_wishes, wants_chart
 from hushtable.analyst.linking.links import ViewColumn
+from hushtable.analyst.linking.words import DRAWING
 from hushtable.analyst.prompting import examples, script
 from hushtable.analyst.prompting.profile import quoted
 from hushtable.analyst.prompting.question import kind_of, linked_question
@@ -110,20 +111,21 @@ def answer_with_chart(
     yield Action(chart.code)
     yield Observation(preview(value))
     reading = read_chart(desk, chart)
-    unused = [column.name for column in wishes.columns if column.name not in spec.fields]
-    doubt = (
-        f"{listed(unused)} did not fit in the chart."
-        if unused
-        else f"I found no column for “{absent[0]}”."
-        if absent
-        else None
-    )
+    doubt = _doubt(request, spec, absent)
     return Answer(
         brief.question, "unsure" if doubt else "answered", f"{chart.title}.", value, None, reading.text, reading.warnings,
         doubt, sources=tuple(table.name for table in brief.view.tables), code=chart.code,
         rows_code=chart.selection, chart=chart, steps=1,
         context=replace(context, computed=desk.read(chart.selection or "")),
     )  # fmt: skip
+
+
+def _doubt(request: ChartRequest, spec: ChartSpec, absent: Sequence[str]) -> str | None:
+    if unused := [c.name for c in request.wishes.columns if c.name not in spec.fields]:
+        return f"{listed(unused)} did not fit in the chart."
+    if limits := [number.with_test for number in request.brief.asked.numbers if number.with_test]:
+        return f"“{request.brief.question[slice(*limits[0])]}” was not taken into account."
+    return f"I found no column for “{absent[0]}”." if absent else None
 
 
 def _selection(brief: Brief, spec: ChartSpec) -> str:
@@ -146,7 +148,7 @@ def _spec(model: Model, tables: Prompt, desk: Desk, request: ChartRequest) -> Ch
         not up
         and marks[0] != "histogram"
         and wishes.aggregate != "count"
-        and (brief.unlinked or wishes.aggregate)
+        and (wishes.aggregate or any(word.stem not in DRAWING for word in brief.unlinked))
     ):
         # Words that were tied to no column may still name the figure, and the model may see which.
         up = [

@@ -11,7 +11,7 @@ SeriesKind = Literal["running total", "moving average", "change", "percent chang
 End = Literal["max", "min"]
 
 CUES = {
-    "mean": r"average|avg|(?<!i )mean|typical",
+    "mean": r"average[sd]?|avg|(?<!i )mean|typical",
     "median": r"median",
     "sum": r"total|sum|add(s|ed)? up|altogether|together|combined|in all|overall",
     "count": r"how many|number of|count|how often|headcount",

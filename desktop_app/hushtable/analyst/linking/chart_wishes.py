@@ -38,7 +38,7 @@ _OVER_TIME = re.compile(
     r"\b(trend\w*(?! ?line)|time ?series|timeline|(over|across|through|by|throughout) (the )?(time|years|months)|(year|month) (over|on|by|to) (year|month))\b"
 )
 _VARIES = re.compile(
-    r"\b(chang|var[iy]|differ)\w* (over|by|with|across|as(?! an?\b))\b|\bhow\b.*\brelate[sd]? to\b"
+    r"\b(chang|var[iy]|differ|evolv)\w* (over|by|with|across|as(?! an?\b))\b|\bhow\b.*\brelate[sd]? to\b"
 )
 _COUNT_OF = re.compile(r"(?i)\b(count|number)( of| fo)?\W+$|\bhow many $")
 _PANELS = re.compile(
@@ -172,7 +172,9 @@ def read_wishes(brief: Brief) -> ChartWishes:
         and any(_COUNT_OF.search(brief.before(link)) for link in numbers)
     ):
         aggregate = None
-    elif re.search(r"\btotal (number|count)\b", text) and not asked.has("mean"):
+    elif (mark == "histogram" and not aggregate) or (
+        re.search(r"\btotal (number|count)\b", text) and not asked.has("mean")
+    ):
         aggregate = "count"
     top = asked.items and (-asked.items if asked.has("low") else asked.items)
     return ChartWishes(

@@ -230,7 +230,7 @@ def _whole_name(words: Sequence[Word], parts: list[str], name: str) -> Places | 
             if (
                 length >= 3 - (name.isupper() and name != "ID")
                 and initials == joined
-                and all(word.is_content for word in run)
+                and all(word.is_content or word.plain == "per" for word in run)
             ):
                 return frozenset(word.place for word in run)
             lettered = (

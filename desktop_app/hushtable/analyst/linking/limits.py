@@ -9,8 +9,8 @@ from hushtable.analyst.linking.columns import main_money_column
 from hushtable.analyst.linking.links import ColumnLink, Offer
 from hushtable.analyst.linking.numbers import Number, find_numbers
 from hushtable.analyst.linking.view import View, is_of_people
-from hushtable.analyst.linking.words import Word, identifier, places_in
-from hushtable.charts.spec import FEW_STEPS
+from hushtable.analyst.linking.words import DRAWING, Word, identifier, places_in
+from hushtable.charts.spec import FEW_STEPS, is_time
 
 _TEST_NAMES = {">": "over", ">=": "from", "<": "under", "<=": "up_to", "==": "is"}
 _PLACES = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
@@ -33,6 +33,10 @@ _UP_TO_WORTH = _FILLING | {
 }
 _CURRENCY = re.compile(r"(?i)[$£€]| (dollars|euros)\b")
 _BETWEEN = re.compile(r"(?i)\bbetween [$£€]?[\d,.]+k? and [$£€]?[\d,.]*\dk?")
+_YEAR = r"(1[89]|20)\d\d"
+_YEARS = re.compile(
+    rf"(?i)\b(between {_YEAR} and|(from )?{_YEAR} ?(to|through|until|-|–)) ?{_YEAR}\b(?!-)"
+)
 _OF_AN_AMOUNT = re.compile(r"(?i)over|under|above|below|at |more|less|greater|between|\d")
 _NO_UNIT = re.compile(r"(?i)\s*[?.,]?$| (in|by|per|for|from|last|this)\b")
 
@@ -58,7 +62,8 @@ def limit_offers(
             " ".join(word.plain for word in words[max(0, first - 2) : max(link.places)])
         )
         measured = any(min(other.places) < first for other in numeric if other != link)
-        if measured and not summed & {"sum", "mean", "median", "count"}:
+        drawn = any(word.stem in DRAWING for word in words)
+        if (measured or drawn) and not summed & {"sum", "mean", "median", "count"}:
             value = _plain(number)
             places = frozenset(range(first, max(link.places | said) + 1))
             yield Offer(
@@ -125,6 +130,30 @@ def _bounds(question: str) -> tuple[tuple[int, int], str, str] | None:
 
 def _plain(number: Number) -> float:
     return int(number.value) if number.value == int(number.value) else number.value
+
+
+def year_span(
+    question: str, words: Sequence[Word], links: Sequence[ColumnLink], view: View
+) -> list[Offer]:
+    """ "2010 to 2015", of a table that keeps years and no dates."""
+    times = [column for column in view.columns if is_time(column.profile)]
+    found = _YEARS.search(question)
+    if not (found and len(times) == 1 and times[0].profile.is_year) or _TANGLED.search(question):
+        return []
+    first, last = sorted(map(int, re.findall(r"\d{4}", found[0])))
+    # Years that are kept in two digits could be of any century.
+    if float(times[0].profile.high or 0) < 100:
+        return []
+    code, places = f"df[{times[0].name!r}].between({first}, {last})", places_in(words, found.span())
+    # "A price between 1900 and 2000" and "1900 to 2000 miles" are no years.
+    if any(
+        _touches(link, places, words)
+        and (_BETWEEN.match(found[0]) or min(link.places) > max(places))
+        for link in links
+        if link.column.profile.is_measure
+    ):
+        return []
+    return [Offer("condition", f"in_{first}_to_{last}", code, found[0], (times[0].name,), places)]
 
 
 def numbered_rows(

@@ -110,6 +110,8 @@ class _Linker:
             v for v in _chosen(exact, self.columns_in(_places(offers))) if not v.places <= nouns
         ]
         named = self.columns_in(_places(offers, values))
+        if not self.comparing:
+            offers += limits.year_span(question, words, named, view)
         spoken_for = _places(offers, values, [n for n in named if n.strength == 1])
         comparing = (self.comparing and "than" not in self.cues) or "growth" in self.cues
         found = periods.find_periods(
