@@ -61,3 +61,14 @@ def test_a_range_of_prices_is_no_span_of_years(pumps):
     assert (
         answer_to(pumps, "How many pumps have a price between 1900 and 2000?", written).value == 1
     )
+
+
+@pytest.mark.parametrize(
+    "question", ["Scatter X=Cost Y=Gain", "Scatter the Delivery Gain and Cost"]
+)
+def test_a_capital_letter_alone_picks_no_rows(workspace, tmp_path, question):
+    kinds = ("X frame", "Delivery van", "Plain box")
+    rows = "".join(f"{kinds[n % 3]} {n},Post,{n}.5,{n % 7}.5\n" for n in range(300))
+    (tmp_path / "goods.csv").write_text(f"Title,Delivery Mode,Cost,Gain\n{rows}")
+    workspace.set_tables(open_files(tmp_path / "goods.csv"))
+    assert answer_to(workspace, question, "").chart.data.num_rows == 300

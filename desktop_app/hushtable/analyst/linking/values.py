@@ -144,13 +144,16 @@ def loose_values(
         and any(map(_may_name, run))
         and all(_may_name(end) or len(end.plain) > 6 for end in (run[0], run[-1]))
     ]
+    # Among many values, some hold the X of an axis or a word of a heading by chance.
+    headings = {part for column in columns for part in lexicon.name_words(column.name)}
+    telling = [r for r in runs if r[1:] or (r[0].plain[1:] and r[0].plain not in headings)]
     links = []
     for column in columns:
         if column.profile.type != "text":
             continue
         few = column.profile.distinct <= FEW_VALUES
         for index in _indexes_of(column):
-            for run in runs:
+            for run in runs if few else telling:
                 if keys := _respelled(run, index, few):
                     links.append(ValueLink(column, tuple(index.whole[keys[0]]), _places(run)))
                 elif keys := _holding(
