@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.faults import CLEAR, GRAVE, SLIGHT, Fault
-from hushtable.analyst.linking.asked import cues_in
+from hushtable.analyst.linking.asked import LESS, MORE, cues_in
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.periods import LOOKS_BACK
 from hushtable.analyst.prompting.profile import quoted
@@ -22,9 +22,7 @@ _HOW_MANY = re.compile(
     r"(?i)(how many (\w+ (did|do|were|was|have|has) (we |i )?)?|total number of )$"
 )
 _IN_ALL = re.compile(r"(?i)(did|do|was|is|were|are|have|has) (we \w+ |there )?(more|less|fewer)\b")
-_THAN = re.compile(
-    r"(?i)\b((?P<more>more|higher|greater|larger|bigger|longer|taller|heavier|dearer)|less|fewer|lower|smaller|shorter|lighter|cheaper)\b.*?\bthan\b"
-)
+_THAN = re.compile(rf"(?i)\b((?P<more>{MORE})|{LESS})\b.*?\bthan\b")
 _SUPERLATIVE = re.compile(r"(?i)\bthe (\w{3,}est|most|least|max\w*|min\w*)\b")
 _FALLS = re.compile(r"(?i)\b(f[ae]ll\w*|drop\w*|decreas\w+|declin\w+|down|los[est]+|than)\b")
 _COUNTS = {"count", "count if", "nunique"}

@@ -42,10 +42,9 @@ CUES = {
     "sorted": r"sort\w*|ascending|descending|in order|ordered by|rank\w*",
 }  # fmt: skip
 _CUE_PATTERNS = {cue: re.compile(rf"(?i)(?<!\w)({words})(?![\w])") for cue, words in CUES.items()}
-COMPARATIVES = {
-    "high": re.compile(r"(?i)\b(more|higher|larger|bigger|greater|longer|taller|heavier|dearer)\b"),
-    "low": re.compile(r"(?i)\b(less|fewer|lower|smaller|shorter|lighter|cheaper)\b"),
-}
+MORE = "more|higher|larger|bigger|greater|longer|taller|heavier|dearer"
+LESS = "less|fewer|lower|smaller|shorter|lighter|cheaper"
+COMPARATIVES = {"high": re.compile(rf"(?i)\b({MORE})\b"), "low": re.compile(rf"(?i)\b({LESS})\b")}
 _POLITE = r"(?i)^\W*((please|ok|okay|so|and|now|then|(can|could|would) you|tell me|i (want|need|would like) to know|[\w ]{3,25}:)\W+)*"
 _YES_OR_NO = r"(is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|whether|any)\b"
 _COUNTED = r"top|bottom|first|last|the|list|which|what|best|worst|highest|lowest|largest|smallest|biggest|minimum|maximum|our|my|me|show|name"

@@ -56,13 +56,15 @@ def state_offers(
 
 def low_stock(question: str, words: Sequence[Word], columns: Sequence[ViewColumn]) -> list[Offer]:
     """What has fallen to its reorder level."""
+    said = _RUNNING_LOW.search(question)
+    if not said or "not" in cues_in(question):
+        return []
     figures = {c.name: " ".join(name_words(c.name)) for c in columns if c.profile.type == "number"}
     levels = [name for name, plain in figures.items() if _REORDER_LEVEL.search(plain)]
     held = [
         name for name, plain in figures.items() if _IN_STOCK.search(plain) and name not in levels
     ]
-    said = _RUNNING_LOW.search(question)
-    if not (said and len(levels) == len(held) == 1) or "not" in cues_in(question):
+    if not len(levels) == len(held) == 1:
         return []
     code, places = f"df[{held[0]!r}] <= df[{levels[0]!r}]", places_in(words, said.span())
     return [Offer("condition", "running_low", code, said[0], (*held, *levels), places)]
