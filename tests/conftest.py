@@ -9,7 +9,14 @@ from hypothesis import HealthCheck, settings
 from hushtable.workspace.workspace import Workspace
 from hushtable_models.client import ModelProcess
 from tests.databases.servers import Postgres, postgres_programs
-from tests.support import REFERENCE_MODEL, SHOP, TEST_HOME, TODAY, open_files, outside_data
+from tests.support import (
+    REFERENCE_MODEL,
+    SHOP,
+    TEST_HOME,
+    TODAY,
+    outside_data,
+    workspace_with,
+)
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile(
@@ -50,10 +57,7 @@ def shop_file(tmp_path):
 
 @pytest.fixture(scope="session")
 def _shop(tmp_path_factory):
-    file = tmp_path_factory.mktemp("shop") / "shop.csv"
-    file.write_text(SHOP)
-    with contextlib.closing(Workspace()) as workspace:
-        workspace.set_tables(open_files(file))
+    with workspace_with(tmp_path_factory.mktemp("shop"), shop=SHOP) as workspace:
         yield workspace
 
 

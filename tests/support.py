@@ -9,6 +9,7 @@ from pathlib import Path
 from hushtable.analyst.guidance import GUIDANCE
 from hushtable.sources.opening import Opener
 from hushtable.sources.options import ImportOptions
+from hushtable.workspace.workspace import Workspace
 from hushtable_models.errors import CancelledError
 from hushtable_models.requests import Completion
 
@@ -39,6 +40,18 @@ def open_files(*paths, **options):
         tables, problems = opener.open_all(paths, ImportOptions(**options))
     assert not problems
     return tables
+
+
+@contextlib.contextmanager
+def workspace_with(folder, **tables):
+    """Each text is saved in the folder as a CSV file of that name, and opened."""
+    files = [folder / f"{name}.csv" for name in tables]
+    for file, text in zip(files, tables.values(), strict=True):
+        file.write_text(text)
+    with contextlib.closing(Workspace()) as workspace:
+        workspace.set_tables(open_files(*files))
+        workspace.today = TODAY
+        yield workspace
 
 
 class Scripted:

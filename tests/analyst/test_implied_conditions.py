@@ -1,11 +1,8 @@
 """Limits, deadlines and money, as people say them. The scripted model is often wrong."""
 
-import contextlib
-
 import pytest
 
-from hushtable.workspace.workspace import Workspace
-from tests.support import TODAY, answer_to, open_files
+from tests.support import answer_to, open_files, workspace_with
 
 JOBS = """Job,Crew,Booked,Promised,Completed,Minutes,Warranty Days,Paid,Charge,Travel Cost,Miles
 a,Red,2025-01-01,2025-01-05,2025-01-03,20,7,Yes,100,10,5.5
@@ -18,11 +15,7 @@ PARTS = "Part,In Stock,Reorder Point\nBolt,5,10\nNut,10,10\nPin,40,10\n"
 
 @pytest.fixture(scope="module")
 def _jobs(tmp_path_factory):
-    file = tmp_path_factory.mktemp("jobs") / "jobs.csv"
-    file.write_text(JOBS)
-    with contextlib.closing(Workspace()) as workspace:
-        workspace.set_tables(open_files(file))
-        workspace.today = TODAY
+    with workspace_with(tmp_path_factory.mktemp("jobs"), jobs=JOBS) as workspace:
         yield workspace
 
 

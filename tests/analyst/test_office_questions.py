@@ -5,7 +5,7 @@ import contextlib
 import pytest
 
 from hushtable.workspace.workspace import Workspace
-from tests.support import TODAY, answer_to, open_files
+from tests.support import answer_to, open_files, workspace_with
 
 HIRES = """Hire No,Member ID,Tool,Booked,Returned,Rebate,Amount,Balance
 101,M1,Drill,2024-03-04,2024-03-06,0,10,10
@@ -26,12 +26,7 @@ M5,Ed,1999-09-09
 
 @pytest.fixture(scope="module")
 def _club(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("club")
-    for name, text in (("hires", HIRES), ("members", MEMBERS)):
-        (folder / f"{name}.csv").write_text(text)
-    with contextlib.closing(Workspace()) as workspace:
-        workspace.set_tables(open_files(folder / "hires.csv", folder / "members.csv"))
-        workspace.today = TODAY
+    with workspace_with(tmp_path_factory.mktemp("club"), hires=HIRES, members=MEMBERS) as workspace:
         yield workspace
 
 

@@ -1,12 +1,9 @@
 """The scripted model writes only the plain figures; the step is the program's."""
 
-import contextlib
-
 import pytest
 
 from hushtable.sources.databases.address import Address
-from hushtable.workspace.workspace import Workspace
-from tests.support import TODAY, answer_to, open_files
+from tests.support import answer_to, open_files, workspace_with
 
 # Nothing was sold in March.
 ORDERS = """Date,Town,Sales,Rating
@@ -21,11 +18,7 @@ BY_MONTH = "answer = df.groupby('month')['Sales'].sum()"
 
 @pytest.fixture(scope="module")
 def _orders(tmp_path_factory):
-    file = tmp_path_factory.mktemp("series") / "orders.csv"
-    file.write_text(ORDERS)
-    with contextlib.closing(Workspace()) as workspace:
-        workspace.set_tables(open_files(file))
-        workspace.today = TODAY
+    with workspace_with(tmp_path_factory.mktemp("orders"), orders=ORDERS) as workspace:
         yield workspace
 
 
