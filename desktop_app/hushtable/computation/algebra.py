@@ -51,7 +51,8 @@ def keep_where(rows: Computation, conditions: list[Filter], rows_code: str) -> C
     if rows.measured:
         return replace(rows, having=(*rows.having, *conditions))
     rows = on_result(rows) if rows.kept else rows
-    return replace(rows, filters=(*rows.filters, *conditions), rows_code=rows_code)
+    filters, whole_code = (*rows.filters, *conditions), rows.whole_code or rows.rows_code
+    return replace(rows, filters=filters, rows_code=rows_code, whole_code=whole_code)
 
 
 def combine(name: str, *parts: Term) -> Term:

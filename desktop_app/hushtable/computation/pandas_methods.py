@@ -213,5 +213,6 @@ def _arrangement(rows: Computation, call: Call) -> Term | None:
                 joins=(*rows.joins, *other.joins, str(key)),
                 filters=(*rows.filters, *other.filters),
                 rows_code="",
+                whole_code="",
             )
     return None

@@ -74,7 +74,8 @@ class Computation:
     """Rows of `tables`, or of an earlier result, filtered, grouped, measured, ordered and cut.
 
     Without `values` it gives whole rows. `kept` is a range of places, counted from the end when
-    negative. `rows_code` is code whose value is the rows that pass the filters.
+    negative. `rows_code` is code whose value is the rows that pass the filters, and
+    `whole_code` the same for the rows that they were picked from.
     """
 
     tables: tuple[str, ...] = ()
@@ -91,6 +92,7 @@ class Computation:
     labels_only: bool = False
     added: tuple[Field, ...] = field(default=(), compare=False)
     rows_code: str = field(default="", compare=False)
+    whole_code: str = field(default="", compare=False)
 
     @property
     def is_figure(self) -> bool:

@@ -49,15 +49,17 @@ def read_out(desk: Desk, computed: Term) -> Reading:
     if rows_code:
         lead, _, rows = rows_code.rpartition("\n")
         gaps = [column.name for column in dict.fromkeys(measured + grouped) if column.gaps]
-        whole = used[0].name if rows.startswith("rows_of(") else rows.partition(".")[0]
-        asks["rows"] = f"{lead}\n[len({whole}), *tally({rows}, {gaps!r}, {dates and dates.name!r})]"
+        asks["rows"] = f"{lead}\ntally({rows}, {gaps!r}, {dates and dates.name!r})"
+        whole = next(part.whole_code for part in parts if part.rows_code == rows_code) or rows_code
+        lead, _, rows = whole.rpartition("\n")
+        asks["whole"] = f"{lead}\nlen({used[0].name if rows.startswith('rows_of(') else rows})"
     found = desk.run("", asks).extras if asks else {}
     text = describe(computed, {code: str(value) for code, value in found.items() if value})
     if len(desk.sources) > 1 and not any(rows.joins for rows in terms.find(Computation, computed)):
         text += f", in {listed(source.name for source in used)}" * bool(used)
     warnings = list(_spoilers(used, computed, columns))
-    match found.get("rows"):
-        case [int(total), int(kept), int(empty) | float(empty), span] if len(selections) <= 1:
+    match found.get("whole"), found.get("rows"):
+        case int(total), [int(kept), int(empty) | float(empty), span] if len(selections) <= 1:
             text += _counts(kept, total, int(empty), span if selections else None)
             warnings += _of_rows(used, computed, total, dates, span)
     return Reading(f"{text}.", tuple(warnings), rows_code)
@@ -100,6 +102,7 @@ def _columns(sources: list[Source], names: list[str]) -> list[Column]:
 
 def _counts(kept: int, total: int, gaps: int, span: Any) -> str:
     text = f": all {total:,} rows" if kept == total else f": {kept:,} of {total:,} rows"
+    text = ": the only row" if kept == total == 1 else text
     if span and all(span):
         text += f", dated {str(span[0])[:10]} to {str(span[1])[:10]}"
     return text + f"; {gaps:,} empty {'cell' if gaps == 1 else 'cells'} left out" * bool(gaps)
