@@ -1,11 +1,8 @@
 """What a request for a chart says is drawn, or else doubted. The scripted model chooses nothing."""
 
-import contextlib
-
 import pytest
 
-from hushtable.workspace.workspace import Workspace
-from tests.support import answer_to, open_files
+from tests.support import answer_to, open_files, workspace_with
 
 PUMPS = """Maker,Year,Valves,Price,RPM
 Ace,2018,2,1950.5,900.5
@@ -18,10 +15,7 @@ Bay,2022,2,400.5,500.5
 
 @pytest.fixture(scope="module")
 def _pumps(tmp_path_factory):
-    file = tmp_path_factory.mktemp("pumps") / "pumps.csv"
-    file.write_text(PUMPS)
-    with contextlib.closing(Workspace()) as workspace:
-        workspace.set_tables(open_files(file))
+    with workspace_with(tmp_path_factory.mktemp("pumps"), pumps=PUMPS) as workspace:
         yield workspace
 
 
@@ -44,7 +38,15 @@ def test_only_what_is_named_is_drawn(pumps, question, fields, aggregate):
 @pytest.mark.parametrize(("rows", "count"), [
     ("from 2019 to 2021", 3),
     ("2019-2020", 2),
+    ("after 2019", 3),
+    ("since 2019", 4),
+    ("before the year 2019", 1),
+    ("with year after 2020", 2),
+    ("after 2018 and before 2021", 2),
+    ("in 2019 and 2020", 2),
     ("with price over 250", 3),
+    ("with price between 250 and 1000", 2),
+    ("with price over 250 and under 1000", 2),
 ])  # fmt: skip
 def test_a_limit_picks_the_rows_that_are_drawn(pumps, rows, count):
     answer = answer_to(pumps, f"chart the number of pumps by maker {rows}", "")
@@ -54,6 +56,11 @@ def test_a_limit_picks_the_rows_that_are_drawn(pumps, rows, count):
 def test_a_limit_that_is_not_applied_is_doubted(pumps):
     answer = answer_to(pumps, "chart the number of pumps by maker over 3 tonnes", "")
     assert answer.doubt == "“over 3” was not taken into account."
+
+
+def test_a_range_that_is_not_applied_is_doubted(pumps):
+    answer = answer_to(pumps, "chart the number of pumps by maker between 3 and 5", "")
+    assert answer.doubt == "“between 3 and 5” was not taken into account."
 
 
 def test_a_range_of_prices_is_no_span_of_years(pumps):

@@ -1,5 +1,7 @@
 """The model's mistakes are scripted here; what the program makes of them is what is tested."""
 
+import datetime as dt
+
 import pytest
 
 from tests.support import answer_to, open_files
@@ -33,9 +35,29 @@ def test_a_small_models_usual_slips_are_mended(shop, question, written, value):
 @pytest.mark.parametrize(("period", "units"), [
     ("last month", 11), ("this month", 5), ("in February 2025", 5), ("in Q1", 19),
     ("between 1 February and 3 March", 11), ("since March", 16), ("last quarter", 19),
+    ("after January and before April", 16), ("since February but before last month", 5),
+    ("before yesterday", 24), ("from January to March this year", 19),
+    ("before March this year", 8), ("since 3 March last year", 24), ("before march", 8),
 ])  # fmt: skip
 def test_periods_are_worked_out_by_the_program(shop, period, units):
     assert answer_to(shop, f"Total units {period}?", "answer = df['Units'].sum()").value == units
+
+
+def test_since_a_weekday_counts_from_the_latest_one(shop):
+    shop.today = dt.date(2025, 4, 3)
+    assert answer_to(shop, "Total units since Friday?", "answer = df['Units'].sum()").value == 8
+
+
+@pytest.mark.parametrize("name", ["rows", "df"])
+def test_rows_that_are_picked_first_are_still_counted_against_all(shop, name):
+    written = f"{name} = df[df['Town'] == 'York']\nanswer = {name}['Units'].sum()"
+    answer = answer_to(shop, "Total units in York?", written, guidance="free")
+    assert answer.reading == "Total of Units where Town is York: 3 of 8 rows."
+
+
+def test_a_limit_at_a_weekday_is_not_taken_for_that_weekday(shop):
+    answer = answer_to(shop, "Total units before Monday?", "answer = df['Units'].sum()")
+    assert answer.status != "answered" and "Monday" in (answer.doubt or answer.text)
 
 
 @pytest.mark.parametrize(

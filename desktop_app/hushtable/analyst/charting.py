@@ -7,6 +7,7 @@ from typing import cast
 
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.judging.declining import CANNOT, facts_without_column
+from hushtable.analyst.linking.bounds import find_bounds
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.linking.chart_wishes import ChartWishes, own_words, read_wishes, wants_chart
 from hushtable.analyst.linking.links import ViewColumn
@@ -123,8 +124,10 @@ def answer_with_chart(
 def _doubt(request: ChartRequest, spec: ChartSpec, absent: Sequence[str]) -> str | None:
     if unused := [c.name for c in request.wishes.columns if c.name not in spec.fields]:
         return f"{listed(unused)} did not fit in the chart."
-    if limits := [number.with_test for number in request.brief.asked.numbers if number.with_test]:
-        return f"“{request.brief.question[slice(*limits[0])]}” was not taken into account."
+    brief = request.brief
+    for start, end in (bounds.span for bounds in find_bounds(brief.question)):
+        if any(start <= number.span[0] < end for number in brief.asked.numbers):
+            return f"“{brief.question[start:end]}” was not taken into account."
     return f"I found no column for “{absent[0]}”." if absent else None
 
 

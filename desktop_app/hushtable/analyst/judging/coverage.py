@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.faults import CLEAR, GRAVE, HINT, SLIGHT, Fault
 from hushtable.analyst.linking.brief import Brief
-from hushtable.analyst.linking.numbers import NUMBER, Number
+from hushtable.analyst.linking.numbers import RANGE, Number
 from hushtable.analyst.linking.values import known_values
 from hushtable.analyst.linking.words import FILLER, Word, is_akin, name_words, stems
 from hushtable.computation import terms
@@ -14,7 +14,7 @@ from hushtable.computation.terms import COMPARISONS, Constant, Field, Operation
 from hushtable.computation.words import listed
 
 _YES_AND_NO = {"yes", "no", "y", "n", "true", "false"}
-_RANGE = re.compile(rf"(?i)\bbetween [$£€]?({NUMBER}) and [$£€]?({NUMBER})")
+_UP_TO_OR_FROM = re.compile(r"(?i)\b(since|until|till|before|after) (the )?$")
 _BEING = {"is", "are", "was", "were", "been", "got"}
 
 
@@ -179,7 +179,7 @@ def numbers(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
 
 def _end_of_range(brief: Brief, number: Number) -> str | None:
     """ "Between 5 and 10" takes in both."""
-    found = _RANGE.search(brief.question)
+    found = RANGE.search(brief.question)
     if not found or re.search(r"(?i)strictly|exclu", brief.question):
         return None
     return {found.span(1): ">=", found.span(2): "<="}.get(number.span)
@@ -285,6 +285,8 @@ def words(brief: Brief, attempt: Attempt) -> Iterator[Fault]:
             and (len(left) > 1 or brief.words[word.place - 1].plain in _BEING)
             for word in left
         )
+        # Nor is "before the merger" answered from all time.
+        ignored |= any(_UP_TO_OR_FROM.search(brief.question, 0, word.start) for word in left)
         yield Fault(
             "words left over",
             min(SLIGHT, len(left) / (2 if anchored else 1) + proper * HINT + ignored * SLIGHT),

@@ -7,7 +7,7 @@ from hushtable.analyst.attempt import Attempt
 from hushtable.analyst.judging.faults import CLEAR, GRAVE, SLIGHT, Fault
 from hushtable.analyst.linking.asked import LESS, MORE, cues_in
 from hushtable.analyst.linking.brief import Brief
-from hushtable.analyst.linking.periods import LOOKS_BACK
+from hushtable.analyst.linking.period_ranges import LOOKS_BACK
 from hushtable.analyst.prompting.profile import quoted
 from hushtable.charts.spec import is_continuous
 from hushtable.computation import terms

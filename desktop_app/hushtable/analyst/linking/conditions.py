@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from hushtable.analyst.linking.asked import cues_in
 from hushtable.analyst.linking.links import ColumnLink, Offer, ViewColumn
+from hushtable.analyst.linking.numbers import AND_ALSO
 from hushtable.analyst.linking.periods import DATES, Period
 from hushtable.analyst.linking.values import ValueLink
 from hushtable.analyst.linking.words import (
@@ -31,6 +32,9 @@ _ENDED = re.compile(
     r"(?i)\b(former|ex|leavers?)\b|\b(have|has|who|people) (already )?(left|quit|resigned)\b"
 )
 _LEAVING = re.compile(r"(?i)\b(left|leave|leavers?|quit|resign\w+)\b")
+_BEFORE_A_BOUND = re.compile(
+    r"(?i)(before|after|since|until|than|between|to|and|from)( the)?( years?)? $"
+)
 _AT_A_DATE = re.compile(
     r"(?i)\b(headcount|employed|active|in force|on the books|working|members?|staff)\b"
 )
@@ -95,6 +99,7 @@ def period_offers(
     dates = [column for column in columns if column.profile.type == "date"]
     years = [column for column in columns if column.profile.is_year]
     start, end = dated(dates, STARTS), dated(dates, ENDS)
+    last_year: int | None = None
     for period in periods:
         places, said = places_in(words, period.span), question[slice(*period.span)]
         near = sorted(links, key=lambda link: min(abs(a - b) for a in link.places for b in places))
@@ -133,10 +138,13 @@ def period_offers(
                 places,
             )
         elif column in years:
-            if not re.search(
-                r"(?i)(before|after|since|until|than|between|to|and|from)( the)?( year)? $",
-                question[: period.span[0]],
-            ) or (len(periods) == 1 and question[: period.span[0]].endswith("from ")):
+            before = question[: period.span[0]]
+            if (
+                not _BEFORE_A_BOUND.search(before)
+                or (len(periods) == 1 and before.endswith("from "))
+                or (last_year is not None and AND_ALSO.fullmatch(before, last_year))
+            ):
+                last_year = period.span[1]
                 yield Offer(
                     "period",
                     name,

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 from hushtable.analyst.linking.asked import cues_in
 from hushtable.analyst.linking.columns import link_columns
-from hushtable.analyst.linking.periods import Calendar, Period, find_periods
+from hushtable.analyst.linking.period_ranges import find_periods
+from hushtable.analyst.linking.periods import Calendar, Period
 from hushtable.analyst.linking.values import exact_values
 from hushtable.analyst.linking.view import PEOPLE, own_columns
 from hushtable.analyst.linking.words import SYNONYMS, Places, Word, places_in, stem, stems

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from hushtable.analyst.linking import periods
+from hushtable.analyst.linking import period_ranges
 from hushtable.analyst.linking.brief import Brief, named_apart
 from hushtable.analyst.linking.links import STRONG, Offer
 from hushtable.analyst.linking.words import identifier, places_in
@@ -99,9 +99,9 @@ def carried(brief: Brief, before: Brief, code: str, computed: Term, value: objec
 
 def _looking_back(brief: Brief, before: Brief) -> Brief:
     """ "And the year before?" counts back from the period that was last asked about."""
-    back = periods.LOOKS_BACK.search(brief.question)
+    back = period_ranges.LOOKS_BACK.search(brief.question)
     asked = [offer for offer in before.offers if offer.kind == "period"]
-    code = periods.earlier(asked[0].code, back) if back and len(asked) == 1 else None
+    code = period_ranges.earlier(asked[0].code, back) if back and len(asked) == 1 else None
     places = places_in(brief.words, back.span()) if back else frozenset()
     if not (back and code) or any(
         o.kind == "period" and not o.places & places for o in brief.offers

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from hushtable.analyst.linking.asked import cues_in, is_yes_or_no
+from hushtable.analyst.linking.bounds import find_bounds, years_in
 from hushtable.analyst.linking.columns import main_money_column
 from hushtable.analyst.linking.links import ColumnLink, Offer
-from hushtable.analyst.linking.numbers import Number, find_numbers
+from hushtable.analyst.linking.numbers import RANGE
 from hushtable.analyst.linking.view import View, is_of_people
 from hushtable.analyst.linking.words import DRAWING, Word, identifier, places_in
 from hushtable.charts.spec import FEW_STEPS, is_time
 
-_TEST_NAMES = {">": "over", ">=": "from", "<": "under", "<=": "up_to", "==": "is"}
 _PLACES = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
 _FILLING = {"of", "is", "are", "was", "were"}
 _TANGLED = re.compile(
@@ -32,11 +32,6 @@ _UP_TO_WORTH = _FILLING | {
     "the",
 }
 _CURRENCY = re.compile(r"(?i)[$£€]| (dollars|euros)\b")
-_BETWEEN = re.compile(r"(?i)\bbetween [$£€]?[\d,.]+k? and [$£€]?[\d,.]*\dk?")
-_YEAR = r"(1[89]|20)\d\d"
-_YEARS = re.compile(
-    rf"(?i)\b(between {_YEAR} and|(from )?{_YEAR} ?(to|through|until|-|–)) ?{_YEAR}\b(?!-)"
-)
 _OF_AN_AMOUNT = re.compile(r"(?i)over|under|above|below|at |more|less|greater|between|\d")
 _NO_UNIT = re.compile(r"(?i)\s*[?.,]?$| (in|by|per|for|from|last|this)\b")
 
@@ -49,10 +44,9 @@ def limit_offers(
     yield from _grades(words, numeric)
     if is_yes_or_no(question) or _TANGLED.search(question):
         return
-    for number in find_numbers(question):
-        if not (number.test and number.with_test):
-            continue
-        said = places_in(words, number.with_test)
+    drawn = any(word.stem in DRAWING for word in words)
+    for bounds in find_bounds(question):
+        said = places_in(words, bounds.span)
         beside = [link for link in numeric if _touches(link, said, words)]
         if len(beside) != 1:
             continue
@@ -62,14 +56,12 @@ def limit_offers(
             " ".join(word.plain for word in words[max(0, first - 2) : max(link.places)])
         )
         measured = any(min(other.places) < first for other in numeric if other != link)
-        drawn = any(word.stem in DRAWING for word in words)
         if (measured or drawn) and not summed & {"sum", "mean", "median", "count"}:
-            value = _plain(number)
             places = frozenset(range(first, max(link.places | said) + 1))
             yield Offer(
                 "condition",
-                f"{identifier(link.name)}_{_TEST_NAMES[number.test]}_{identifier(str(value))}",
-                f"df[{link.name!r}] {number.test} {value}",
+                f"{identifier(link.name)}_{identifier(bounds.name)}",
+                bounds.code(link.name),
                 question[words[min(places)].start : words[max(places)].end],
                 (link.name,),
                 places,
@@ -84,10 +76,12 @@ def worth_of_rows(
     view: View,
 ) -> list[Offer]:
     """ "Invoices over $100" names no column, and means what each is worth."""
-    money, bounds = main_money_column(view.columns), _bounds(question)
-    if not (money and bounds) or _TANGLED.search(question):
+    money, found = main_money_column(view.columns), find_bounds(question)
+    if not (money and len(found) == 1) or _TANGLED.search(question):
         return []
-    (start, end), name, test = bounds
+    (bounds,) = found
+    start, end = bounds.span
+    start -= question[start - 1 : start] in ("$", "£", "€")
     places, described = places_in(words, (start, end)), {p for o in others for p in o.places}
     skipped = described | {word.place for word in words if word.plain in _UP_TO_WORTH}
     noun = next((w for w in reversed(words[: min(places)]) if w.place not in skipped), None)
@@ -107,53 +101,32 @@ def worth_of_rows(
     if not (unit or _CURRENCY.search(question, start, end) or plainly_money):
         return []
     end = unit.end() if unit else end
-    name, code = identifier(f"{money.name} {name}"), f"df[{money.name!r}]{test}"
+    name, code = identifier(f"{money.name} {bounds.name}"), bounds.code(money.name)
     places = places_in(words, (start, end))
     return [Offer("condition", name, code, question[start:end], (money.name,), places)]
-
-
-def _bounds(question: str) -> tuple[tuple[int, int], str, str] | None:
-    """Where the question's one limit or range stands, a name for it, and its test."""
-    numbers = find_numbers(question)
-    if between := _BETWEEN.search(question):
-        ends = [_plain(n) for n in numbers if between.start() < n.span[0] < between.end()]
-        if len(ends) == 2:
-            low, high = sorted(ends)
-            return between.span(), f"{low} to {high}", f".between({low}, {high})"
-    match [number for number in numbers if number.test]:
-        case [Number(test=str(test), with_test=(start, end)) as number]:
-            value = _plain(number)
-            start -= question[start - 1 : start] in ("$", "£", "€")
-            return (start, end), f"{_TEST_NAMES[test]} {value}", f" {test} {value}"
-    return None
-
-
-def _plain(number: Number) -> float:
-    return int(number.value) if number.value == int(number.value) else number.value
 
 
 def year_span(
     question: str, words: Sequence[Word], links: Sequence[ColumnLink], view: View
 ) -> list[Offer]:
-    """ "2010 to 2015", of a table that keeps years and no dates."""
+    """ "2010 to 2015" or "since 2010", of a table that keeps years and no dates."""
     times = [column for column in view.columns if is_time(column.profile)]
-    found = _YEARS.search(question)
-    if not (found and len(times) == 1 and times[0].profile.is_year) or _TANGLED.search(question):
+    years = years_in(question)
+    if not (years and len(times) == 1 and times[0].profile.is_year) or _TANGLED.search(question):
         return []
-    first, last = sorted(map(int, re.findall(r"\d{4}", found[0])))
     # Years that are kept in two digits could be of any century.
     if float(times[0].profile.high or 0) < 100:
         return []
-    code, places = f"df[{times[0].name!r}].between({first}, {last})", places_in(words, found.span())
+    said, places = question[slice(*years.span)], places_in(words, years.span)
     # "A price between 1900 and 2000" and "1900 to 2000 miles" are no years.
     if any(
-        _touches(link, places, words)
-        and (_BETWEEN.match(found[0]) or min(link.places) > max(places))
+        _touches(link, places, words) and (RANGE.match(said) or min(link.places) > max(places))
         for link in links
         if link.column.profile.is_measure
     ):
         return []
-    return [Offer("condition", f"in_{first}_to_{last}", code, found[0], (times[0].name,), places)]
+    column = times[0].name
+    return [Offer("condition", years.name, years.code(column), said, (column,), places)]
 
 
 def numbered_rows(

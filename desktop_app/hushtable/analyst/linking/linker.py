@@ -25,6 +25,7 @@ from hushtable.analyst.linking.choices import as_choice
 from hushtable.analyst.linking.columns import link_columns
 from hushtable.analyst.linking.links import STRONG, ColumnLink, Offer, ViewColumn
 from hushtable.analyst.linking.numbers import find_numbers
+from hushtable.analyst.linking.period_ranges import find_periods
 from hushtable.analyst.linking.series import as_series
 from hushtable.analyst.linking.values import ValueLink, exact_values, loose_values
 from hushtable.analyst.linking.view import View
@@ -114,9 +115,7 @@ class _Linker:
             offers += limits.year_span(question, words, named, view)
         spoken_for = _places(offers, values, [n for n in named if n.strength == 1])
         comparing = (self.comparing and "than" not in self.cues) or "growth" in self.cues
-        found = periods.find_periods(
-            question, _calendar(question, view, today, self.remarks), comparing
-        )
+        found = find_periods(question, _calendar(question, view, today, self.remarks), comparing)
         found = [period for period in found if not places_in(words, period.span) <= spoken_for]
         offers += conditions.period_offers(question, words, found, named, columns)
         self.remarked = self.remarked.union(

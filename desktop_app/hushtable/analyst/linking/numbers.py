@@ -16,6 +16,9 @@ _SCALES = {
 }  # fmt: skip
 _PLACES = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]  # fmt: skip
 NUMBER = rf"(?:\d+(?:,\d{{3}})*(?:\.\d+)?|{'|'.join(_WORDS)})"
+RANGE = re.compile(rf"(?i)\bbetween [$£€]?({NUMBER}k?) and [$£€]?({NUMBER}k?)\b")
+# What stands between the two ends of "over 5 and under 10", or of "since May but before July".
+AND_ALSO = re.compile(r"(?i),? ((and|but) )?")
 _GLUED = "kg|g|km|cm|mm|mph|kph|lbs?|ft|hrs?|h|mins?|ml|l|gb|mb|ha|oz|kwh?|sqm|yrs?|pts|pcs"
 _SCALED = re.compile(
     rf"(?i)(?<![\w.])(?:((?<![\w-])-)?({NUMBER})(st|nd|rd|th)?|a(?=\s+(?:dozen|hundred|thousand|million|decade))"
@@ -75,7 +78,7 @@ def find_numbers(text: str) -> list[Number]:
         tests = [
             (test, (start, end + found.end()))
             for test, words in _AFTER.items()
-            if (found := re.match(rf"%? (\w+ )?({words})\b(?! than)", after))
+            if (found := re.match(rf"%? (\w+ )?({words})\b(?! than| [$£€]?\d)", after))
         ]
         tests += [
             (test, (start - len(found[0]), end))

@@ -4,7 +4,7 @@ import calendar
 import contextlib
 import datetime as dt
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from hushtable.analyst.linking.numbers import NUMBER, number_of
@@ -13,10 +13,10 @@ _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
 )
-_YEAR = r"(?:1[89]|2[01])\d\d(?![\d%]|[.,]\d)"
-_OF_YEAR = rf"(?:,?\s+(?:of\s+|in\s+)?({_YEAR}|(?:this|last)\s+year))?"
+YEAR = r"(?:1[89]|2[01])\d\d(?![\d%]|[.,]\d)"
+_OF_YEAR = rf"(?:,?\s+(?:of\s+|in\s+)?({YEAR}|(?:this|last)\s+year))?"
 _NTH = r"(\d{1,2})(?:st|nd|rd|th)?"
-_TO = r"\s*(?:to|through|thru|until|till|-|–)\s*"
+TO = r"\s*(?:to|through|thru|until|till|-|–)\s*"
 _FISCAL = r"(?:financial|fiscal|tax|accounting)\s+year"
 _UNITS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _ORDINALS = {
@@ -31,11 +31,10 @@ _ORDINALS = {
 }
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAY = f"({'|'.join(_WEEKDAYS)})"
+_YESTERDAY = "today - pd.DateOffset(days=1)"
 _HOURS = {"morning": "< 12", "afternoon": ">= 12", "evening": ">= 18"}
-LOOKS_BACK = re.compile(
-    r"(?i)\b(?:(?:the )?same (?:\w+ )(?:of |in )?(?:last year|the (?:previous|prior) year|(?:a|one|the) year (?:earlier|ago|before))"
-    r"|(?:a|one|the) (year|quarter|month|week) (?:earlier|before(?: that)?(?! \w))|a year ago|the (?:previous|prior|preceding) (year|quarter|month|week)"
-    r"|(year|quarter|month|week)[ -]o(?:n|ver)[ -](?:year|quarter|month|week)|yoy)\b"
+_BEFORE_A_MONTH = re.compile(
+    r"(?i)\b(in|for|during|and|to|of|about|since|before|after|until|between|from)\s+$"
 )
 # `DATES` stands for the column in a period's code.
 DATES = "DATES"
@@ -80,38 +79,7 @@ def year_start(text: str) -> int | None:
     return _month(found[2]) % 12 + 1 if found[1].lower().startswith("end") else _month(found[2])
 
 
-def find_periods(question: str, when: Calendar, comparing: bool) -> list[Period]:
-    """When `comparing`, "from 2024 to 2025" is two periods and not one range."""
-    if back := LOOKS_BACK.search(question):
-        rest = question[: back.start()] + "\0" * len(back[0]) + question[back.end() :]
-        found = list(_ranges(rest, _named(rest, when), comparing=False))
-        anchors = [period for period in found if period.code and not period.recurs]
-        if len(anchors) == 1 and (code := earlier(anchors[0].code, back)):
-            return [*found, Period(back.span(), code)]
-    return list(_ranges(question, _named(question, when), comparing))
-
-
-def earlier(code: str, back: re.Match[str]) -> str | None:
-    """A period's code, moved back by the year, quarter, month or week that `back` names."""
-    unit = next(filter(None, back.groups()), "year").lower()
-    if "today" in code:
-        offset = "months=3" if unit == "quarter" else f"{unit}s=1"
-        return code.replace("today", f"(today - pd.DateOffset({offset}))")
-
-    def step(found: re.Match[str]) -> str:
-        last, mark, width = (12, "-", 2) if unit == "month" else (4, "Q", 1)
-        year, place = divmod(int(found[1] or 0) * last + int(found[2]) - 2, last)
-        return f"{year}{mark}{place + 1:0{width}}" if found[1] else str(place + 1)
-
-    if unit == "year":
-        moved = re.sub(_YEAR, lambda year: str(int(year[0]) - 1), code).replace("-02-29", "-02-28")
-    else:
-        mark = {"month": "-", "quarter": "Q"}.get(unit, "W")
-        moved = re.sub(rf"(?:(?<== ')(\d{{4}}){mark}|(?<={unit} == ))(\d\d?)\b(?!-)", step, code)
-    return moved if moved != code else None
-
-
-def _named(question: str, when: Calendar) -> list[Period]:
+def named_periods(question: str, when: Calendar) -> list[Period]:
     text, periods = question, []
     for pattern, build in _PATTERNS:
         for match in re.finditer(rf"(?i)(?<![\w.,-]){pattern}(?!\w)", text):
@@ -132,7 +100,7 @@ def _days(span: tuple[int, int], first: dt.date, last: dt.date) -> Period:
     return Period(span, f"{DATES}.dt.normalize(){test}", ends)
 
 
-def _month_end(year: int, month: int) -> dt.date:
+def month_end(year: int, month: int) -> dt.date:
     return dt.date(year, month, calendar.monthrange(year, month)[1])
 
 
@@ -145,14 +113,13 @@ def _months(
         else f"{DATES}.dt.quarter == {first // 3 + 1}" if quarter
         else f"{DATES}.dt.month.between({first}, {last})"
     )  # fmt: skip
+    number = _year_of(year, when)
+    days = _days(span, dt.date(number, first, 1), month_end(number, last))
     if not year:
-        number = (when.latest or when.today).year
-        bounds = _days(span, dt.date(number, first, 1), _month_end(number, last)).ends
-        return Period(span, part, bounds, month=first if first == last else None)
+        return Period(span, part, days.ends, month=first if first == last else None)
     if not year.isdigit():
         back = " - 1" * year.lower().startswith("last")
-        return Period(span, f"({DATES}.dt.year == today.year{back}) & ({part})")
-    days = _days(span, dt.date(int(year), first, 1), _month_end(int(year), last))
+        return Period(span, f"({DATES}.dt.year == today.year{back}) & ({part})", days.ends)
     if first == last or quarter:
         unit, name = (
             ("M", f"{year}-{first:02}") if first == last else ("Q", f"{year}Q{first // 3 + 1}")
@@ -161,9 +128,14 @@ def _months(
     return days
 
 
+def _year_of(said: str | None, when: Calendar) -> int:
+    if not said:
+        return (when.latest or when.today).year
+    return int(said) if said.isdigit() else when.today.year - said.lower().startswith("last")
+
+
 def _day(day: str, month: str, year: str | None, when: Calendar) -> dt.date:
-    number = int(year) if year and year.isdigit() else (when.latest or when.today).year
-    return dt.date(number, _month(month), int(day))
+    return dt.date(_year_of(year, when), _month(month), int(day))
 
 
 def _one_day(match: re.Match[str], day: dt.date) -> Period:
@@ -183,9 +155,7 @@ def _fiscal_year(match: re.Match[str], when: Calendar) -> Period | None:
         return None
     unit = f"Y-{calendar.month_abbr[(start - 2) % 12 + 1].upper()}"
     back = " - 1" * (relative.lower() in ("last", "previous"))
-    return Period(
-        match.span(), f"{DATES}.dt.to_period({unit!r}) == today.to_period({unit!r}){back}"
-    )
+    return _from_today(match, unit, back)
 
 
 def _relative(match: re.Match[str], when: Calendar) -> Period:
@@ -193,6 +163,10 @@ def _relative(match: re.Match[str], when: Calendar) -> Period:
     if unit == "Y" and (when.year_start or 1) > 1:
         unit = f"Y-{calendar.month_abbr[(when.year_start or 1) - 1].upper()}"
     shift = {"this": "", "current": "", "next": " + 1"}.get(match[1].lower(), " - 1")
+    return _from_today(match, unit, shift)
+
+
+def _from_today(match: re.Match[str], unit: str, shift: str) -> Period:
     period = f"today.to_period({unit!r}){shift}"
     ends = (f"({period}).start_time", f"({period}).end_time")
     return Period(match.span(), f"{DATES}.dt.to_period({unit!r}) == {period}", ends)
@@ -237,12 +211,10 @@ def _lettered_part(match: re.Match[str], when: Calendar) -> Period:
 
 
 def _named_month(match: re.Match[str], when: Calendar) -> Period | None:
-    before = match.string[: match.start()].lower().split()[-1:]
     if (
         match[1] in ("may", "mar", "march")
         and not match[2]
-        and before
-        not in (["in"], ["for"], ["during"], ["and"], ["to"], ["of"], ["about"], ["since"])
+        and not _BEFORE_A_MONTH.search(match.string, 0, match.start())
     ):
         return None
     return _months(match.span(), _month(match[1]), _month(match[1]), match[2], when)
@@ -253,6 +225,12 @@ def _weekdays(match: re.Match[str], first: int, last: int) -> Period:
     days = [(first + step) % 7 for step in range((last - first) % 7 + 1)]
     code = f"{DATES}.dt.day_name().isin({[_WEEKDAYS[day].title() for day in days]})"
     return Period(match.span(), code if len(days) < 7 else "", recurs=True)
+
+
+def _since_weekday(match: re.Match[str], _when: Calendar) -> Period:
+    """A week that ends on the day before begins with the latest such day."""
+    eve = _WEEKDAYS[_WEEKDAYS.index(match[1].lower()) - 1][:3].upper()
+    return Period(match.span(), f"{DATES}.dt.normalize() >= today.to_period('W-{eve}').start_time")
 
 
 def _time_of_day(match: re.Match[str], when: Calendar) -> Period | None:
@@ -266,70 +244,25 @@ def _time_of_day(match: re.Match[str], when: Calendar) -> Period | None:
 
 _PATTERNS: list[tuple[str, Callable[[re.Match[str], Calendar], Period | None]]] = [
     # A remark on when the year starts names no period; it only uses up its months.
-    (rf"year\s+(?:runs?|starts?|begins?|is)\s+(?:from\s+|in\s+|on\s+)?{_MONTH}(?:{_TO}{_MONTH})?", lambda m, _: Period(m.span(), "")),
-    (rf"(?:(this|current|last|previous)\s+)?(?:{_FISCAL}|FY)(?:\s+(?:that\s+)?(?:end\w*|(start\w*|beg\w+)|to)(?:\s+(?:in|on))?)?(?:\s+(?:\d\d?\s+)?({_MONTH}))?(?:\s*({_YEAR})([/-]\d\d(?:\d\d)?)?)?", _fiscal_year),
+    (rf"year\s+(?:runs?|starts?|begins?|is)\s+(?:from\s+|in\s+|on\s+)?{_MONTH}(?:{TO}{_MONTH})?", lambda m, _: Period(m.span(), "")),
+    (rf"(?:(this|current|last|previous)\s+)?(?:{_FISCAL}|FY)(?:\s+(?:that\s+)?(?:end\w*|(start\w*|beg\w+)|to)(?:\s+(?:in|on))?)?(?:\s+(?:\d\d?\s+)?({_MONTH}))?(?:\s*({YEAR})([/-]\d\d(?:\d\d)?)?)?", _fiscal_year),
     (r"\d{4}-\d\d-\d\d", lambda m, _: _one_day(m, dt.date.fromisoformat(m[0]))),
-    (rf"{_NTH}(?:{_TO}|\s+and\s+){_NTH}\s+(?:of\s+)?({_MONTH}){_OF_YEAR}", lambda m, w: _days(m.span(), _day(m[1], m[3], m[4], w), _day(m[2], m[3], m[4], w))),
+    (rf"{_NTH}(?:{TO}|\s+and\s+){_NTH}\s+(?:of\s+)?({_MONTH}){_OF_YEAR}", lambda m, w: _days(m.span(), _day(m[1], m[3], m[4], w), _day(m[2], m[3], m[4], w))),
     (rf"{_NTH}\s+(?:of\s+)?({_MONTH}){_OF_YEAR}", lambda m, w: _one_day(m, _day(m[1], m[2], m[3], w))),
     (rf"({_MONTH})\s+{_NTH}(?!\d){_OF_YEAR}", lambda m, w: _one_day(m, _day(m[2], m[1], m[3], w))),
     (r"(year|quarter|month|week)[\s-]to[\s-]date|([yqm])td|so far this (year|quarter|month|week)|this (year|quarter|month|week) so far", _to_date),
     (rf"(?:last|past|previous|latest|most recent)\s+({NUMBER})\s+(trading\s+|business\s+|working\s+)?(day|week|month|quarter|year)s", _recent),
     (rf"({'|'.join(_ORDINALS)}|final|last(?=\s+\w+\s+of\s))\s+(quarter|half){_OF_YEAR}", _part),
-    (rf"(?:({_YEAR})[\s-]?)?([qh])([1-4]){_OF_YEAR}", _lettered_part),
+    (rf"(?:({YEAR})[\s-]?)?([qh])([1-4]){_OF_YEAR}", _lettered_part),
     (rf"({_MONTH}){_OF_YEAR}", _named_month),
     (r"(this|current|last|previous|next)\s+(week|month|quarter|year)", _relative),
-    (r"yesterday", lambda m, _: Period(m.span(), f"{DATES}.dt.normalize() == today - pd.DateOffset(days=1)")),
+    (r"yesterday", lambda m, _: Period(m.span(), f"{DATES}.dt.normalize() == {_YESTERDAY}", (_YESTERDAY, _YESTERDAY))),
     (r"weekends?(?!\s+days)", lambda m, _: Period(m.span(), f"{DATES}.dt.dayofweek >= 5", recurs=True)),
     (r"(?:(?<=on )|(?<=than )|(?<=and )|(?<=or ))(?:a )?weekdays?", lambda m, _: _weekdays(m, 0, 4)),
-    (rf"{_DAY}{_TO}{_DAY}", lambda m, _: _weekdays(m, _WEEKDAYS.index(m[1].lower()), _WEEKDAYS.index(m[2].lower()))),
+    (rf"{_DAY}{TO}{_DAY}", lambda m, _: _weekdays(m, _WEEKDAYS.index(m[1].lower()), _WEEKDAYS.index(m[2].lower()))),
     (r"(morning|afternoon|evening)s?", _time_of_day),
     (r"(before|after)\s+(?:(\d\d?)\s*([ap]m)|noon|midday)", _time_of_day),
+    (rf"since\s+{_DAY}", _since_weekday),
     (rf"{_DAY}s?", lambda m, _: Period(m.span(), f"{DATES}.dt.day_name() == {m[1].title()!r}", recurs=True)),
-    (_YEAR, _year),
+    (YEAR, _year),
 ]  # fmt: skip
-_OPEN_ENDS = {
-    r"since|from|on or after|in or after": (">=", 0), r"after|later than": (">", 1),
-    r"until|till|up to|on or before|by the end of": ("<=", 1), r"before|prior to|earlier than": ("<", 0),
-}  # fmt: skip
-
-
-def _ranges(question: str, periods: list[Period], comparing: bool) -> Iterator[Period]:
-    """Join "from A to B", and open "since A" and "before B"."""
-    text = question.lower()
-    while periods:
-        period, *periods = periods
-        before, after = text[: period.span[0]], text[period.span[1] :]
-        if periods and period.ends and (later := periods[0]).ends:
-            gap = text[period.span[1] : later.span[0]]
-            joined = re.fullmatch(_TO, gap) or (
-                gap.strip() == "and" and before.endswith("between ")
-            )
-            first, last = period.ends[0], later.ends[1]
-            # In "March to May 2024" the year belongs to both.
-            if not re.search(r"\d{4}|this|last", text[slice(*period.span)]) and last[1:5].isdigit():
-                first = last[:5] + first[5:]
-                if period.month and re.search(r"\d{4}", text[slice(*later.span)]) and len(gap) < 16:
-                    period = Period(period.span, f"{DATES}.dt.to_period('M') == {first[:8]}'")
-            if joined and not comparing:
-                periods = periods[1:]
-                yield Period(
-                    (period.span[0], later.span[1]),
-                    f"{DATES}.dt.normalize().between({first}, {last})",
-                )
-                continue
-        for words, (test, end) in _OPEN_ENDS.items():
-            found = re.search(
-                rf"\b({words})\s+(the\s+)?(year\s+|(start|beginning|end) of\s+)?$", before
-            )
-            if (
-                found
-                and period.ends
-                and not comparing
-                and (found[1] != "from" or after.startswith(" on"))
-            ):
-                period = Period(
-                    (found.start(), period.span[1]),
-                    f"{DATES}.dt.normalize() {test} {period.ends[end]}",
-                )
-                break
-        yield period
