@@ -35,12 +35,22 @@ class TableKernel(Kernel):
         cell_meta: dict[str, Any],
     ) -> dict[str, Any]:
         self._allow_stdin = True
-        room = Room(self.tables, msgspec.convert(cell_meta["cell"], wire.Cell), self.raw_input)
+        room = Room(self.tables, msgspec.convert(cell_meta["cell"], wire.Cell), self._ask_app)
         try:
             reply = wire.encode(room.run(code, user_expressions))
         except MemoryError:  # Packing a result copies it, and ipykernel would send no reply.
             reply = wire.encode(wire.Outcome(error=wire.OUT_OF_MEMORY, over_limit=True))
         return {"status": "ok", "execution_count": 0, "outcome": reply}
+
+    def _ask_app(self, call: str) -> str:
+        """The app's socket for calls may connect a moment later than the one for code."""
+        while True:
+            try:
+                return str(self.raw_input(call))  # type: ignore[no-untyped-call]
+            except zmq.ZMQError as error:
+                if error.errno != zmq.EHOSTUNREACH:
+                    raise
+                time.sleep(0.005)
 
 
 class TableApp(IPKernelApp):
@@ -65,6 +75,8 @@ def listening(connection_file: str, tables: dict[str, tuple[int | str, int]]) ->
     app.initialize(["-f", connection_file])
     # Sending a long reply without a copy starts a ZeroMQ context, which aborts under seccomp.
     app.session.copy_threshold = sys.maxsize
+    # ZeroMQ would silently drop a call to an app that has not connected yet.
+    app.stdin_socket.router_mandatory = True
     # The heartbeat binds its socket on its own thread, which confinement would refuse.
     while app.transport == "ipc" and not Path(f"{app.ip}-{app.hb_port}").exists():
         time.sleep(0.005)
