@@ -79,3 +79,9 @@ def test_a_capital_letter_alone_picks_no_rows(workspace, tmp_path, question):
     (tmp_path / "goods.csv").write_text(f"Title,Delivery Mode,Cost,Gain\n{rows}")
     workspace.set_tables(open_files(tmp_path / "goods.csv"))
     assert answer_to(workspace, question, "").chart.data.num_rows == 300
+
+
+def test_a_count_of_rows_by_something_is_a_new_chart(pumps):
+    answer_to(pumps, "chart the total price by year", "")
+    spec = answer_to(pumps, "chart the number of pumps by maker", "").chart.spec
+    assert (spec.x, spec.y, spec.aggregate) == ("Maker", None, "count")

@@ -38,11 +38,9 @@ def chart_request(brief: Brief, before: Answer | None) -> ChartRequest | None:
     wishes = read_wishes(brief)
     earlier = _earlier_wishes(brief, before)
     # A new measure with something to split it by is a new chart; anything less changes the last.
-    stands_alone = (
-        len(wishes.columns) > 1
-        and not brief.earlier
-        and any(c.profile.is_measure for c in wishes.columns)
-    )
+    measures = len(wishes.columns) > 1 and any(c.profile.is_measure for c in wishes.columns)
+    counts = wishes.aggregate == "count" and brief.names_rows and bool(brief.groups)
+    stands_alone = (measures or counts) and not brief.earlier
     adjusts = bool(
         earlier
         and not stands_alone
