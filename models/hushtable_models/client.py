@@ -12,7 +12,8 @@ from typing import IO
 import msgspec
 
 from hushtable_models import errors
-from hushtable_models.requests import Backend, Completion, Prompt, Request
+from hushtable_models.backend import Backend
+from hushtable_models.requests import Completion, Prompt, Request
 from hushtable_models.wire import Call, Reply
 
 POLL_S = 0.02

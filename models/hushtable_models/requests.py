@@ -64,16 +64,6 @@ class Completion(Struct, frozen=True):
     forks: tuple[Fork, ...] = ()
 
 
-class Backend(Struct, frozen=True):
-    """Where a loaded model runs. `notice` explains a fallback."""
-
-    device: str
-    gpu_layers: int
-    threads: int
-    context_tokens: int
-    notice: str | None = None
-
-
 class Model(Protocol):
     """Setting `stop` makes the call raise `CancelledError`."""
 

@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from hushtable_models.requests import Backend, Completion, Prompt, Request
+from hushtable_models.backend import Backend
+from hushtable_models.requests import Completion, Prompt, Request
 
 
 class Call(Struct):

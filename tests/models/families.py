@@ -5,7 +5,8 @@ from functools import cache
 
 import pytest
 
-from hushtable_models.engine.vocabulary import Vocabulary, open_gguf
+from hushtable_models.engine.loading import open_gguf
+from hushtable_models.engine.vocabulary import Vocabulary
 from tests.support import TEST_HOME
 
 FAMILIES = {

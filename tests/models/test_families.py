@@ -4,7 +4,8 @@ import pytest
 from hushtable.analyst.prompting.script import column_slot
 from hushtable_models.catalogue import catalogue
 from hushtable_models.engine.candidate import Candidate
-from hushtable_models.engine.vocabulary import Vocabulary, open_gguf
+from hushtable_models.engine.loading import open_gguf
+from hushtable_models.engine.vocabulary import Vocabulary
 from hushtable_models.errors import ModelError
 from hushtable_models.requests import Prompt, Request
 from tests.models.families import FAMILIES, vocabulary_of

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hushtable_models import hardware
-from hushtable_models.engine.vocabulary import Vocabulary, metadata, open_gguf
+from hushtable_models.engine.loading import metadata, open_gguf
+from hushtable_models.engine.vocabulary import Vocabulary
 from hushtable_models.errors import CancelledError, ModelError, PromptTooLongError
-from hushtable_models.requests import Backend
+from hushtable_models.backend import Backend
 
 Logits = NDArray[np.float32]
 

@@ -3,40 +3,15 @@
 import contextlib
 import ctypes
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import llama_cpp as llama
 from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
-from hushtable_models import hardware
+from hushtable_models.engine.loading import metadata
 from hushtable_models.errors import ModelError
 from hushtable_models.requests import Prompt
-
-
-def open_gguf(path: Path, *, gpu_layers: int = 0, vocab_only: bool = False) -> Any:
-    hardware.load_back_ends()
-    llama.llama_backend_init()
-    params = llama.llama_model_default_params()
-    params.n_gpu_layers = gpu_layers
-    params.vocab_only = vocab_only
-    model = llama.llama_model_load_from_file(bytes(path), params)
-    if not model:
-        raise ModelError(
-            f"{path.name} is damaged or is not a model that this version can run. "
-            "Get it again or choose another."
-        )
-    return model
-
-
-def metadata(model: Any, key: str) -> str | None:
-    size = llama.llama_model_meta_val_str(model, key.encode(), b"", 0)
-    if size < 0:
-        return None
-    buffer = ctypes.create_string_buffer(size + 1)
-    llama.llama_model_meta_val_str(model, key.encode(), buffer, size + 1)
-    return buffer.value.decode()
 
 
 class Vocabulary:

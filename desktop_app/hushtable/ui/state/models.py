@@ -15,7 +15,7 @@ from hushtable_models import hardware
 from hushtable_models.catalogue import Entry, recommended
 from hushtable_models.client import ModelProcess
 from hushtable_models.errors import HubRefusedError
-from hushtable_models.requests import Backend
+from hushtable_models.backend import Backend
 from hushtable_models.store import Installed, Progress
 
 REPORT_EVERY_S = 0.2

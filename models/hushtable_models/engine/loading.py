@@ -1,0 +1,34 @@
+"""Open a GGUF file with llama.cpp, and read what it says of itself."""
+
+import ctypes
+from pathlib import Path
+from typing import Any
+
+import llama_cpp as llama
+
+from hushtable_models import hardware
+from hushtable_models.errors import ModelError
+
+
+def open_gguf(path: Path, *, gpu_layers: int = 0, vocab_only: bool = False) -> Any:
+    hardware.load_back_ends()
+    llama.llama_backend_init()
+    params = llama.llama_model_default_params()
+    params.n_gpu_layers = gpu_layers
+    params.vocab_only = vocab_only
+    model = llama.llama_model_load_from_file(bytes(path), params)
+    if not model:
+        raise ModelError(
+            f"{path.name} is damaged or is not a model that this version can run. "
+            "Get it again or choose another."
+        )
+    return model
+
+
+def metadata(model: Any, key: str) -> str | None:
+    size = llama.llama_model_meta_val_str(model, key.encode(), b"", 0)
+    if size < 0:
+        return None
+    buffer = ctypes.create_string_buffer(size + 1)
+    llama.llama_model_meta_val_str(model, key.encode(), buffer, size + 1)
+    return buffer.value.decode()
