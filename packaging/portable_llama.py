@@ -11,8 +11,11 @@ import tarfile
 from importlib.metadata import version
 from pathlib import Path
 
+import native_llama
+
 OPTIONS = {
     "CMAKE_BUILD_TYPE": "Release",
+    "CMAKE_PROJECT_INCLUDE": native_llama.CHANGES.as_posix(),
     "BUILD_SHARED_LIBS": "ON",
     "GGML_NATIVE": "OFF",
     "GGML_BACKEND_DL": "ON",
@@ -26,7 +29,7 @@ OPTIONS = {
         if sys.platform == "darwin"
         else {"GGML_VULKAN": "ON"}
     ),
-    **{f"LLAMA_BUILD_{part}": "OFF" for part in ("COMMON", "TESTS", "TOOLS", "EXAMPLES", "APP")},
+    **{f"LLAMA_BUILD_{part}": "OFF" for part in ("TESTS", "TOOLS", "EXAMPLES", "APP")},
 }
 
 
@@ -58,6 +61,8 @@ def libraries(work: Path) -> list[Path]:
         ["cmake", "--build", objects, "--config", "Release", "--target", "llama", "-j", jobs],
         check=True,
     )
-    return [
+    built = [
         file for file in (objects / "bin").rglob("*") if file.suffix in (".so", ".dylib", ".dll")
     ]
+    native_llama.refuse_amx(built)
+    return built

@@ -7,29 +7,32 @@ Uses the standard library alone. All that it prints goes to standard error.
 
 from __future__ import annotations
 
-import ctypes.util
 import hashlib
 import os
-import platform
 import re
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
+import native_llama
+import progress
 import system_packages
+from progress import say
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(PROGRAMS / "python")
+PIP = (PYTHON, "-m", "pip", "--disable-pip-version-check")
 LOCK = ROOT / "packaging" / "requirements.lock"
 TEST_LOCK = ROOT / "packaging" / "test-requirements.lock"
 BUNDLE_LOCK = ROOT / "packaging" / "bundle-requirements.lock"
 TEST_FILES = Path(os.environ.get("HUSHTABLE_TEST_HOME") or ROOT / "build" / "test-home")
 LLAMA = "llama-cpp-python"
+TEST_MODELS = ("smollm3-3b", "smollm2-135m")
 CHECKS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
 # The real model takes every core, and crawls if it must share one.
 ALL_TESTS = (
@@ -38,13 +41,13 @@ ALL_TESTS = (
 )
 
 
-def say(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+def pip(*arguments: str) -> None:
+    def news(line: str) -> str | None:
+        if package := re.match(r"Collecting ([\w.-]+)", line):
+            return f"fetching {package[1]}"
+        return "unpacking" if line.startswith("Installing collected") else None
 
-
-def pip(*arguments: str, **variables: str) -> None:
-    command = [PYTHON, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments]
-    subprocess.run(command, check=True, stdout=sys.stderr, env={**os.environ, **variables})
+    progress.run([*PIP, *arguments], "starting pip", news)
 
 
 def once(name: str, recipe: str, step: Callable[[], object]) -> None:
@@ -53,28 +56,6 @@ def once(name: str, recipe: str, step: Callable[[], object]) -> None:
     if not (stamp.exists() and stamp.read_text() == digest):
         step()
         stamp.write_text(digest)
-
-
-def gpu_option() -> str:
-    """The build option for the GPU whose compiler is here."""
-    if sys.platform == "darwin":
-        return "-DGGML_METAL=ON"
-    if shutil.which("nvcc") and shutil.which("nvidia-smi"):
-        return "-DGGML_CUDA=ON"
-    if (
-        shutil.which("glslc")
-        and any(Path("/dev/dri").glob("render*"))
-        and ctypes.util.find_library("vulkan")
-    ):
-        return "-DGGML_VULKAN=ON"
-    return ""
-
-
-def processor() -> str:
-    """llama.cpp is built for this very processor, and may crash if the folder moves to another."""
-    about = Path("/proc/cpuinfo")  # On Linux, `platform` knows only the architecture.
-    abilities = about.exists() and re.search(r"(?m)^(flags|Features).*", about.read_text())
-    return " ".join(sorted(abilities[0].split())) if abilities else platform.processor()
 
 
 def pinned_llama() -> str:
@@ -95,38 +76,30 @@ def install_packages() -> None:
     subprocess.run([PYTHON, "-m", "compileall", "-q", *folders], check=False)
 
 
-def build_llama(gpu: str) -> None:
-    say(f"Building llama.cpp for the {'GPU' if gpu else 'CPU'}. This takes some minutes, once.")
-    options = f"-DLLAVA_BUILD=OFF {gpu} {os.environ.get('CMAKE_ARGS', '')}"
-    try:
-        # pip's cache would give back a build for other hardware.
-        pip(
-            "install",
-            "--no-deps",
-            "--force-reinstall",
-            "--no-cache-dir",
-            pinned_llama(),
-            CMAKE_ARGS=options,
-            CMAKE_BUILD_PARALLEL_LEVEL=str(os.cpu_count() or 2),
-        )
-    except subprocess.CalledProcessError:
-        if not gpu:
-            raise
-        say("The build for the GPU failed.")
-        build_llama("")
+def build_llama(gpu: str, arguments: list[str], **variables: str) -> None:
+    """The model that the app's `arguments` agree to is downloaded meanwhile."""
+    download = [PYTHON, str(ROOT / "packaging" / "early_download.py"), "gpu" if gpu else "cpu"]
+    with progress.alongside(
+        [*download, *arguments],
+        lambda line: line.strip() if line.startswith("downloading") else None,
+        **variables,
+    ):
+        native_llama.build(PIP, VENV, pinned_llama(), gpu)
 
 
 def fetch_test_files() -> None:
-    """The reference model, and llama.cpp's source, which has other families' vocabularies."""
+    """The models, and llama.cpp's source, which has other families' vocabularies."""
     if not any(TEST_FILES.glob("llama_cpp_python-*.tar.gz")):
         pip(
             "download", "--no-deps", "--no-binary", LLAMA, "--dest", str(TEST_FILES), pinned_llama()
         )
-    fetch = [PYTHON, "-m", "hushtable", "models", "get", "smollm2-1.7b"]
-    if subprocess.run(
-        fetch, env={**os.environ, "HUSHTABLE_HOME": str(TEST_FILES)}, stdout=sys.stderr
-    ).returncode:
-        say("The tests that need the reference model will be skipped.")
+    for name in TEST_MODELS:
+        if subprocess.run(
+            [PYTHON, "-m", "hushtable", "models", "get", name],
+            env={**os.environ, "HUSHTABLE_HOME": str(TEST_FILES)},
+            stdout=sys.stderr,
+        ).returncode:
+            say(f"The tests that need {name} will be skipped.")
 
 
 def run_checks(pytest_arguments: list[str]) -> int:
@@ -149,13 +122,17 @@ def run_checks(pytest_arguments: list[str]) -> int:
 def main(arguments: list[str]) -> NoReturn:
     if sys.version_info < (3, 11):  # noqa: UP036 (this file is run by whichever Python is there)
         sys.exit("Hushtable needs Python 3.11 or later.")
-    testing, gpu = arguments[:1] == ["--test"], gpu_option()
+    testing, gpu = arguments[:1] == ["--test"], native_llama.gpu_option()
     if testing or not (VENV / "system.stamp").exists():
         system_packages.provide(testing)
     try:
         recipe = f"{ROOT}{sys.version}{LOCK.read_text()}{(ROOT / 'pyproject.toml').read_text()}"
         once("packages", recipe, install_packages)
-        once("llama", f"{sys.version}{pinned_llama()}{gpu}{processor()}", lambda: build_llama(gpu))
+        build = partial(build_llama, gpu, arguments)
+        if testing:
+            get = ["models", "get", TEST_MODELS[0]]
+            build = partial(build_llama, gpu, get, HUSHTABLE_HOME=str(TEST_FILES))
+        once("llama", native_llama.recipe(pinned_llama(), gpu), build)
         if not (VENV / "system.stamp").exists() and not system_packages.missing():
             (VENV / "system.stamp").touch()
         if testing:

@@ -38,6 +38,8 @@ def missing(testing: bool = False) -> list[str]:
         servers = Path("/usr/lib/postgresql").glob("*/bin/initdb")
         present["postgresql"] = bool(shutil.which("initdb") or any(servers))
         present["strace"] = shutil.which("strace") is not None
+        present["cmake"] = shutil.which("cmake") is not None
+        present["make"] = shutil.which("make") is not None
         present["iproute2"] = shutil.which("ip") is not None
     return [package for package, there in present.items() if not there]
 

@@ -16,7 +16,7 @@ from hushtable_models.requests import Completion
 TEST_HOME = Path(
     os.environ.get("HUSHTABLE_TEST_HOME") or Path(__file__).parents[1] / "build" / "test-home"
 )
-REFERENCE_MODEL = TEST_HOME / "models" / "smollm2-1.7b.gguf"
+REFERENCE_MODEL = TEST_HOME / "models" / "smollm3-3b.gguf"
 TODAY = dt.date(2025, 4, 10)
 SHOP = """Ref,Date,Town,Item,Units,Price
 R1,2025-01-05,Leeds,Lamp,2,$20.00
