@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import os
 import site
 import subprocess
@@ -18,6 +19,8 @@ from jupyter_client.manager import KernelManager
 from hushtable_kernel import scratch
 from hushtable_kernel.memory import Block
 from hushtable_kernel.wire import MAX_MESSAGE_BYTES
+
+_log = logging.getLogger(__name__)
 
 
 class KernelProcess:
@@ -76,11 +79,16 @@ class KernelProcess:
         self.pid = self._child.pid
         undo.callback(self._manager.cleanup_resources)
         undo.callback(self._child.wait)
-        undo.callback(self._child.kill)
+        undo.callback(self._end)
         if sys.platform == "win32":
             from hushtable_kernel.confinement.windows import tie_to_app
 
             undo.callback(tie_to_app(self.pid).Close)
+
+    def _end(self) -> None:
+        if status := self._child.poll():
+            _log.warning("The kernel ended by itself, with %d.", status)
+        self._child.kill()
 
     def is_alive(self) -> bool:
         return self._child.poll() is None

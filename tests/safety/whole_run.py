@@ -3,6 +3,7 @@
 It prints the answer, then quits, or waits to be killed in the middle of a save if told to `linger`.
 """
 
+import contextlib
 import os
 import sys
 import time
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from hushtable.diagnostics import log
 from hushtable.ui.application import start
 from hushtable.workspace.writing import replacing
 from tests.support import Scripted
@@ -22,10 +24,12 @@ def until(holds):
 
 
 file, folder, *model = sys.argv[1:]
+until_exit = contextlib.ExitStack()
+until_exit.enter_context(log.writing())
 app = QApplication([])
 window = start(app, [Path(file)], *model or [None])
 workspace = window.work.workspace
-until(lambda: workspace.tables and (window.models.backend or window.models.has_gpu is not None))
+until(lambda: workspace.tables and (window.models.backend or window.models.card_bytes is not None))
 if not model:
     # This code also leaves the table in the kernel's own folder.
     workspace.model = Scripted("\ndf.to_csv('copy')\nanswer = df.groupby('Town')['Units'].sum()")

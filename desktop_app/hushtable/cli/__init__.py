@@ -9,6 +9,20 @@ def main() -> None:
         from hushtable.sources.worker_process import start_ahead
 
         start_ahead()
+    from hushtable.diagnostics import log
+
+    with log.writing():
+        try:
+            _run_command()
+        except Exception as error:  # Its message may quote a cell, and would not help the person.
+            log.unexpected(error)
+            sys.exit(
+                "Something unexpected went wrong. `hushtable doctor` checks this computer, and "
+                f"the log, which holds none of your data, says where: {log.log_file()}"
+            )
+
+
+def _run_command() -> None:
     from hushtable.cli.commands import COMMANDS, app
 
     # A terminal that lacks a letter shows a mark for it.

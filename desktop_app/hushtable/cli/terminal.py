@@ -1,6 +1,7 @@
 """Results go to standard output, progress and problems to standard error."""
 
 import functools
+import logging
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -26,6 +27,7 @@ Yes = Annotated[
 # People's text is never markup.
 results = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 remarks = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+_log = logging.getLogger(__name__)
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "�")
 
 
@@ -49,11 +51,13 @@ def clear_errors(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(*arguments, **flags)
         except (CommandError, UnreadableFileError, ModelError, SavingError) as error:
+            _log.info("A problem was explained", exc_info=error)
             remarks.print(printable(str(error)))
             raise typer.Exit(1) from error
         except BrokenPipeError:
             raise
         except OSError as error:
+            _log.warning("A file could not be used", exc_info=error)
             remarks.print(
                 printable(f"{error.filename or 'A file'} could not be used: {error.strerror}.")
             )

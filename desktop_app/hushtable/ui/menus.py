@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
+from hushtable.diagnostics.report import diagnostics
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.settings import SettingsDialog
 from hushtable.ui.widgets import without_shortcut
@@ -90,6 +91,7 @@ def add_menus(window: "Window") -> None:
 
     for place, name in enumerate(("&Ask", "&Data", "&Charts")):
         add(view, name, partial(window.show_tab, place), f"Ctrl+{place + 1}", has_work)
+    add(about, "Copy &diagnostics", partial(_copy_diagnostics, window))
     text = f"Hushtable {version('hushtable')}\n\nAsk your spreadsheets in plain words. Nothing leaves this computer.\n\nMIT licence. Built with Qt (LGPL), llama.cpp, pandas and pyqtgraph."
     add(about, "&About Hushtable", lambda: QMessageBox.about(window, "About Hushtable", text))
 
@@ -99,6 +101,13 @@ def add_menus(window: "Window") -> None:
 
     work.changed.connect(refresh)
     refresh()
+
+
+def _copy_diagnostics(window: "Window") -> None:
+    models = window.models
+    entry = models.current.entry if models.current else None
+    QApplication.clipboard().setText(diagnostics(entry, models.backend, window.status.isolation))
+    window.work.notice.emit("The diagnostics were copied. They hold none of your data.")
 
 
 def _list_recent(menu: QMenu, window: "Window") -> None:

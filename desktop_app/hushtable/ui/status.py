@@ -17,7 +17,7 @@ class Status(QStatusBar):
     def __init__(self, work: Work, models: Models) -> None:
         super().__init__()
         self._work, self._models = work, models
-        self._isolation: Isolation | None = None
+        self.isolation: Isolation | None = None
         self.facts = label(look="muted", wrap=False)
         self.facts.setContentsMargins(10, 2, 10, 2)
         self.addWidget(self.facts)
@@ -31,7 +31,7 @@ class Status(QStatusBar):
 
     def _probe(self) -> None:
         def found(isolation: Isolation) -> None:
-            self._isolation = isolation
+            self.isolation = isolation
             self._refresh()
 
         workspace = self._work.workspace
@@ -39,10 +39,11 @@ class Status(QStatusBar):
             Task(self, lambda _: workspace.kernel.isolation(), found, self._work.problem.emit)
 
     def show_details(self) -> None:
-        isolation, private = self._isolation, self._work.settings.private
+        isolation, private = self.isolation, self._work.settings.private
         network = [f"Sending queries to {address}" for address in self._servers()]
         network += ["Getting a model"] * bool(self._models.fetching)
-        stored = "Settings and models" + ", recent file names, and unsaved work" * (not private)
+        stored = "Settings, models, and a log that holds none of your data"
+        stored += "; recent file names, and unsaved work" * (not private)
         facts = {
             "Network": network or ["Not in use."],
             "The code that answers you was tested here": isolation.lines
@@ -56,7 +57,7 @@ class Status(QStatusBar):
         return sorted({table.address for table in self._work.workspace.tables if table.address})
 
     def _refresh(self) -> None:
-        isolation = self._isolation
+        isolation = self.isolation
         network = ["Getting a model"] * bool(self._models.fetching)
         network += ["Connected to a database"] * bool(self._servers())
         facts = [

@@ -1,5 +1,6 @@
 """Slow work on a thread of its own, with its results handed to the interface thread."""
 
+import logging
 import threading
 from collections.abc import Callable
 from functools import cache, partial
@@ -9,6 +10,7 @@ import shiboken6
 from PySide6.QtCore import QObject, Qt, Signal
 
 from hushtable.charts.spec import ChartError
+from hushtable.diagnostics import log
 from hushtable.sources.browsing import FilterError
 from hushtable.sources.options import UnreadableFileError
 from hushtable.sources.worker_process import OpeningStoppedError
@@ -19,6 +21,8 @@ from hushtable_models.errors import ModelError
 
 # The message of each of these is a sentence for the person.
 _EXPLAINED = (ChartError, FilterError, KernelError, ModelError, SavingError, UnreadableFileError)
+
+_log = logging.getLogger(__name__)
 
 
 class _Relay(QObject):
@@ -36,11 +40,16 @@ _relay = cache(_Relay)
 
 
 def explain(error: BaseException) -> str:
-    """Any other error's text may quote a cell, and would mean nothing to the person."""
+    """Log it, and give a sentence. An unexpected error's own text may quote a cell."""
     if isinstance(error, _EXPLAINED):
+        _log.info("A problem was explained", exc_info=error)
         return str(error)
-    cause = error.strerror if isinstance(error, OSError) else type(error).__name__
-    return f"That did not work ({cause}). Nothing was lost: try again."
+    log.unexpected(error)
+    cause = f" ({error.strerror})" if isinstance(error, OSError) and error.strerror else ""
+    return (
+        f"That did not work{cause}. Nothing was lost: try again. If it happens again, "
+        "Help › Copy diagnostics gives a report to send us, with none of your data."
+    )
 
 
 class Task:
@@ -87,7 +96,8 @@ class Task:
         except (*STOPPED, OpeningStoppedError):
             pass
         except Exception as error:
-            outcome = failed and partial(failed, explain(error))
+            sentence = explain(error)
+            outcome = failed and partial(failed, sentence)
         self.post(self._finish, outcome)
 
     def _finish(self, outcome: Callable[[], object] | None) -> None:
