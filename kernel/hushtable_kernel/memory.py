@@ -1,14 +1,17 @@
 """Anonymous memory that several processes map: the one copy of a table."""
 
+import contextlib
 import mmap
 import os
 import secrets
 import sys
 import weakref
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 _SEAL_FUTURE_WRITE = 0x10
+# The most that macOS has always granted.
+_OPEN_FILES = 10_240
 
 
 def usual_limit() -> int:
@@ -41,6 +44,7 @@ class SharedRows:
     def __init__(self, block: Block) -> None:
         self.block = block
         if isinstance(block.handle, int):
+            _allow_many_open_files()
             weakref.finalize(self, os.close, block.handle)
         else:
             self._kept = block.map()
@@ -48,6 +52,19 @@ class SharedRows:
     @cached_property
     def arrow(self) -> Any:
         return self.block.arrow()
+
+
+@cache
+def _allow_many_open_files() -> None:
+    """A table takes two descriptors, here and in the kernel, and macOS starts a process with 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        if soft != resource.RLIM_INFINITY and soft < wanted:
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def filled(rows: Any) -> tuple[Block, Any]:

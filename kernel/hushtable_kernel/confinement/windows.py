@@ -4,6 +4,7 @@ An AppContainer would also stop reading and the network, but it blocks loopback,
 only way to reach a Jupyter kernel here. So code on Windows is always screened as well.
 """
 
+import contextlib
 import os
 from pathlib import Path
 from typing import Any
@@ -43,7 +44,10 @@ def before_code(scratch: Path) -> None:
     process = win32api.GetCurrentProcess()
     job = _job(process, win32job.JOB_OBJECT_LIMIT_ACTIVE_PROCESS)
     everything = {"UIRestrictionsClass": win32job.JOB_OBJECT_UILIMIT_ALL}
-    win32job.SetInformationJobObject(job, win32job.JobObjectBasicUIRestrictions, everything)
+    # This job is nested, and Windows promises nesting only without limits on the interface. If it
+    # refuses them, low integrity and the screen still keep code from other programs' windows.
+    with contextlib.suppress(win32api.error):
+        win32job.SetInformationJobObject(job, win32job.JobObjectBasicUIRestrictions, everything)
     _jobs.append(job)
     os.chdir(scratch.anchor)  # Windows cannot delete a folder that a process stands in.
     token = win32security.OpenProcessToken(
