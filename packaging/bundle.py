@@ -16,6 +16,8 @@ WORK, DIST = HERE.parent / "build" / "bundle", HERE.parent / "dist"
 ICON = HERE.parent / "desktop_app" / "hushtable" / "ui" / "icon.svg"
 VERSION = version("hushtable")
 NAME = f"hushtable-{VERSION}-{platform.system()}-{platform.machine()}".lower()
+# Without it, llama.cpp would load only on a macOS as new as the one that built it.
+OLDEST_MACOS = "14.0"
 
 
 def run(*command: str | Path, **variables: str) -> None:
@@ -91,5 +93,6 @@ def pack_for_windows(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    os.environ.setdefault("MACOSX_DEPLOYMENT_TARGET", OLDEST_MACOS)
     pack = {"darwin": pack_for_macos, "win32": pack_for_windows}.get(sys.platform, pack_for_linux)
     pack(freeze())

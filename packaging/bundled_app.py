@@ -16,7 +16,11 @@ HELPERS = (
 match sys.argv[1:]:
     case ["-P", "-m", module, *arguments] if module in HELPERS:
         sys.argv[1:] = arguments
-        runpy.run_module(module, run_name="__main__")
+        try:
+            runpy.run_module(module, run_name="__main__")
+        except Exception:
+            # A windowed build would show a traceback in a box, and the app would wait on that.
+            sys.exit(1)
     case _:
         from hushtable.cli import main
 

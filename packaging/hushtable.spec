@@ -1,9 +1,12 @@
 # PyInstaller's recipe. Run `start.py --bundle`, which builds llama.cpp and the icon first.
+import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+from hushtable.diagnostics.report import LIBRARIES
 
 HERE = Path(SPECPATH)
 WORK = HERE.parent / "build" / "bundle"
@@ -22,10 +25,11 @@ app = Analysis(
     [str(HERE / "bundled_app.py")],
     pathex=[str(HERE.parent / name) for name in ("desktop_app", "models", "kernel")],
     hiddenimports=[*modules, "hushtable_kernel.inside.__main__", "psycopg", "psycopg_binary",
-                   "jupyter_client.provisioning", "ipykernel.debugger"],
+                   "jupyter_client.provisioning", "ipykernel.debugger", "llguidance", "llguidance.llamacpp",
+                   "llguidance.numpy", "socksio"],
     datas=[
         *(file for name in (*OURS, "chardet") for file in collect_data_files(name)),
-        *(file for name in ("hushtable", "jupyter_client", "llama-cpp-python", "duckdb") for file in copy_metadata(name)),
+        *(file for name in ("hushtable", "jupyter_client", *LIBRARIES) for file in copy_metadata(name)),
     ],
     excludes=UNUSED,
 )
@@ -51,5 +55,6 @@ folder = COLLECT(*programs, binaries, datas, name="hushtable", upx=False)
 if sys.platform == "darwin":
     kinds = ["csv", "tsv", "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", "hushtable"]
     BUNDLE(folder, name="Hushtable.app", icon=icon, bundle_identifier="app.hushtable",
-           version=version("hushtable"), info_plist={"CFBundleDocumentTypes": [
+           version=version("hushtable"), info_plist={
+               "LSMinimumSystemVersion": os.environ["MACOSX_DEPLOYMENT_TARGET"], "CFBundleDocumentTypes": [
                {"CFBundleTypeExtensions": kinds, "CFBundleTypeRole": "Viewer", "LSHandlerRank": "Alternate"}]})

@@ -27,7 +27,10 @@ def main(program: str, *model: str) -> None:
         folder, shop = Path(name), FILES / "shop.csv"
         with closing(sqlite3.connect(database := folder / "shop.db")) as link:
             link.executescript("CREATE TABLE stock AS SELECT 5 AS Units")
-        isolation = run("doctor", *model)["isolation"]
+        checkup = run("doctor", *model)
+        # The app would hide a crash of llama.cpp by trying a safer way.
+        check("the way that the model runs", checkup["way"], "usual")
+        isolation = checkup["isolation"]
         open_on_windows = ["reading_files", "network"] * (sys.platform == "win32")
         check("isolation", [kind for kind, held in isolation.items() if not held], open_on_windows)
         statistics = (FILES / "statistics.txt").read_text()

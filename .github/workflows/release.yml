@@ -12,7 +12,7 @@ jobs:
       matrix:
         include:
           - {os: ubuntu-24.04, program: dist/hushtable/hushtable, python: .venv/bin/python}
-          - {os: macos-14, program: dist/Hushtable.app/Contents/MacOS/hushtable, python: .venv/bin/python}
+          - {os: macos-15, program: dist/Hushtable.app/Contents/MacOS/hushtable, python: .venv/bin/python}
           - {os: windows-2022, program: dist/hushtable/hushtable-cli.exe, python: .venv/Scripts/python}
     runs-on: ${{ matrix.os }}
     defaults:
@@ -28,22 +28,25 @@ jobs:
           sudo apt-get update
           sudo apt-get install -y glslc libvulkan-dev spirv-headers xvfb xdotool imagemagick
       - if: runner.os == 'Windows'
+        env: {SDK: 1.4.357.0}
         run: |
-          choco install --no-progress -y vulkan-sdk innosetup
-          sdk=$(ls -d C:/VulkanSDK/* | tail -1)
-          echo "VULKAN_SDK=$sdk" >> "$GITHUB_ENV"
-          echo "$sdk/Bin" >> "$GITHUB_PATH"
+          choco install --no-progress -y innosetup
+          curl --fail --location --output "$RUNNER_TEMP/vulkan.exe" \
+            "https://sdk.lunarg.com/sdk/download/$SDK/windows/vulkansdk-windows-X64-$SDK.exe"
+          "$RUNNER_TEMP/vulkan.exe" --accept-licenses --default-answer --confirm-command install
+          echo "VULKAN_SDK=C:/VulkanSDK/$SDK" >> "$GITHUB_ENV"
+          echo "C:/VulkanSDK/$SDK/Bin" >> "$GITHUB_PATH"
       - run: python packaging/start.py --bundle
       - name: Fetch the model with the bundle, and use it
         run: |
-          ${{ matrix.program }} models get smollm2-1.7b
-          python packaging/smoke.py "$PWD/${{ matrix.program }}" --model smollm2-1.7b
+          ${{ matrix.program }} models get smollm3-3b
+          python packaging/smoke.py "$PWD/${{ matrix.program }}" --model smollm3-3b
       - name: Try this system's confinement
         run: |
           ${{ matrix.python }} -m pip install --no-deps -r packaging/test-requirements.lock
           ${{ matrix.python }} -m pytest tests/kernel/test_isolation.py tests/kernel/test_screening.py
       - if: runner.os == 'Linux'
-        run: sudo packaging/linux/check_bundle.sh dist/*.tar.xz build/home/models/smollm2-1.7b.gguf
+        run: sudo packaging/linux/check_bundle.sh dist/*.tar.xz build/home/models/smollm3-3b.gguf
       - uses: actions/upload-artifact@v4
         with:
           name: hushtable-${{ runner.os }}
