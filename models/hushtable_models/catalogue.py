@@ -1,5 +1,6 @@
 """The models that the app knows, and which of them suit this computer."""
 
+import re
 from functools import cache
 from importlib.resources import files
 from typing import Literal
@@ -11,36 +12,87 @@ from hushtable_models.hardware import GIB
 # How much help the analyst gives a model. Those that we have not measured are left free.
 Guidance = Literal["close", "free"]
 
+# A computer or a card sold with 8 GB reports a little less.
+_REPORTED_SHARE = 0.85
+
+
+class Weights(msgspec.Struct, frozen=True):
+    """A GGUF file, or one shard of a checkpoint. `size` is in bytes."""
+
+    name: str
+    size: int
+    sha256: str
+
 
 class Entry(msgspec.Struct, frozen=True):
-    """`sha256` and `download_bytes` are those of `file`, or of a checkpoint's weights."""
+    """`extra_files` are what a checkpoint needs beyond its weights, shape and tokenizer.
+
+    `gpu_gb` is the memory of a GPU's own without which the model is too slow to recommend.
+    """
 
     name: str
     title: str
     repository: str = ""
     revision: str = ""
-    file: str | None = None
-    download_bytes: int = 0
-    sha256: str = ""
+    weights: tuple[Weights, ...] = ()
+    extra_files: tuple[str, ...] = ()
     quantization: str = "Q4_K_M"
     licence: str = "Apache-2.0"
     memory_gb: int = 0
-    needs_gpu: bool = False
+    gpu_gb: int = 0
+    embeds: bool = False
     offered: bool = True
     measured: bool = False
     guidance: Guidance = "free"
 
-    def fits(self, memory_bytes: int, has_gpu: bool) -> bool:
-        # A computer sold with 8 GB reports a little less.
-        return memory_bytes >= 0.85 * self.memory_gb * GIB and (has_gpu or not self.needs_gpu)
+    @property
+    def download_bytes(self) -> int:
+        return sum(file.size for file in self.weights)
+
+    @property
+    def is_checkpoint(self) -> bool:
+        return any(file.name.endswith(".safetensors") for file in self.weights)
+
+    @property
+    def needs(self) -> str:
+        card = f" and a graphics card with {self.gpu_gb} GB" if self.gpu_gb else ""
+        return f"{self.memory_gb} GB of memory{card}"
+
+    def fits(self, memory_bytes: int, gpu_bytes: int) -> bool:
+        gigabyte = _REPORTED_SHARE * GIB
+        return memory_bytes >= self.memory_gb * gigabyte and gpu_bytes >= self.gpu_gb * gigabyte
+
+
+class _Catalogue(msgspec.Struct):
+    model: tuple[Entry, ...]
+    embedding: Entry
 
 
 @cache
-def catalogue() -> tuple[Entry, ...]:
+def _read() -> _Catalogue:
     text = files("hushtable_models").joinpath("catalogue.toml").read_bytes()
-    return msgspec.toml.decode(text, type=dict[str, tuple[Entry, ...]])["model"]
+    return msgspec.toml.decode(text, type=_Catalogue)
 
 
-def recommended(memory_bytes: int, has_gpu: bool) -> list[Entry]:
+def catalogue() -> tuple[Entry, ...]:
+    """The language models, best first."""
+    return _read().model
+
+
+def embedding_entry() -> Entry:
+    return _read().embedding
+
+
+def own_entry(name: str, title: str = "") -> Entry:
+    """For a model that the person brought."""
+    return Entry(name, title or name, licence="Your own")
+
+
+def name_for(title: str) -> str:
+    """As it can be typed in a terminal."""
+    return re.sub(r"[^\w.]+", "-", title.lower())
+
+
+def recommended(memory_bytes: int, gpu_bytes: int) -> list[Entry]:
     """The offered models that fit, best first."""
-    return [entry for entry in catalogue() if entry.offered and entry.fits(memory_bytes, has_gpu)]
+    return [entry for entry in catalogue() if entry.offered and entry.fits(memory_bytes, gpu_bytes)]

@@ -1,43 +1,60 @@
-"""A model in a process of its own, started again if it dies."""
+"""A model in a process of its own. If that dies, the call is made again in a safer way."""
 
 import contextlib
-import queue
-import subprocess
-import sys
+import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import IO
 
-import msgspec
-
-from hushtable_models import errors
-from hushtable_models.backend import Backend
+from hushtable_models.backend import Backend, Speed, Way
+from hushtable_models.connection import POLL_S, Connection
+from hushtable_models.errors import BackendError, CancelledError, ModelError
+from hushtable_models.hardware import WORKER
 from hushtable_models.requests import Completion, Prompt, Request
+from hushtable_models.store import embedding_file_in
 from hushtable_models.wire import Call, Reply
 
-POLL_S = 0.02
-_DIED = Reply(error=("ModelError", "The model stopped unexpectedly. Ask again to restart it."))
+log = logging.getLogger(__name__)
 
 
 class ModelProcess:
-    """A `Model`. Loading begins at once and does not block; calls take turns."""
+    """A `Model`. Loading begins at once and does not block; calls take turns.
 
-    def __init__(self, path: Path, state_folder: Path) -> None:
-        worker = [sys.executable, "-P", "-m", "hushtable_models.worker"]
-        self._command = [*worker, str(path), str(state_folder)]
+    `embedding` is the embedding model's file, by default that of the store which holds `path`.
+    `fell_back` is told, on the calling thread, when a way safer than `way` has worked.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        state_folder: Path,
+        *,
+        embedding: Path | None = None,
+        way: Way = Way.USUAL,
+        fell_back: Callable[[Way], object] = lambda _: None,
+    ) -> None:
+        self._embedding = embedding or embedding_file_in(Path(path).parent)
+        self._command = [*WORKER, str(path), str(state_folder), str(self._embedding)]
+        # The way being tried, and the last that was given or that worked.
+        self._way = self._settled = way
+        self._fell_back = fell_back
         self._turn = threading.Lock()
-        self._closed = False
-        self.backend: Backend | None = None
-        self._start()
+        self._closed = self._cannot_embed = False
+        self._connection = Connection([*self._command, way])
 
     @property
     def pid(self) -> int:
-        return self._process.pid
+        return self._connection.process.pid
+
+    @property
+    def backend(self) -> Backend | None:
+        """None while the model is loading."""
+        return self._connection.backend
 
     def wait_loaded(self, stop: threading.Event) -> Backend:
-        with self._in_turn(stop):
-            return self._loaded(stop)
+        backend = self._call(None, stop).backend
+        assert backend
+        return backend
 
     def read(self, prompt: Prompt, stop: threading.Event) -> None:
         self._call(Call(read=prompt), stop)
@@ -45,108 +62,82 @@ class ModelProcess:
     def write(self, request: Request, stop: threading.Event) -> list[Completion]:
         return self._call(Call(write=request), stop).completions
 
+    def embed(self, texts: Sequence[str], stop: threading.Event) -> list[list[float]]:
+        """A vector of unit length for each text, or none at all without a working embedding model."""
+        if not texts or self._cannot_embed or not self._embedding.exists():
+            return []
+        self.wait_loaded(stop)
+        valid = [text.encode(errors="replace").decode() for text in texts]
+        try:
+            return self._call(Call(embed=valid), stop).vectors
+        except ModelError:
+            log.warning("The embedding model does not run, and is left out from now on.")
+            self._cannot_embed = True
+            return []
+
+    def measure(self, stop: threading.Event) -> Speed:
+        """Have the model read a short text and write a few tokens."""
+        speed = self._call(Call(measure=True), stop).speed
+        assert speed
+        return speed
+
     def close(self) -> None:
         self._closed = True
         # The first kill frees a call that is under way, which may have been starting another.
-        self._process.kill()
+        self._connection.process.kill()
         with self._turn:
-            self._end()
+            self._connection.end()
 
-    def _check(self, stop: threading.Event) -> None:
-        if stop.is_set() or self._closed:
-            raise errors.CancelledError
+    def _call(self, call: Call | None, stop: threading.Event) -> Reply:
+        """With no call, only wait until the model is loaded."""
+
+        def check() -> None:
+            if stop.is_set() or self._closed:
+                raise CancelledError
+
+        with self._in_turn(check):
+            while True:
+                check()
+                connection = self._connected()
+                try:
+                    backend = connection.wait_loaded(check)
+                    reply = connection.call(call, check) if call else Reply(backend=backend)
+                except BackendError:
+                    connection.end()
+                    status = connection.process.returncode
+                    log.warning("The model process ended with %s in way %s.", status, self._way)
+                    # Where it has worked, it may only have been killed: that gets a second chance.
+                    if not connection.has_worked:
+                        self._step_down()
+                    continue
+                # Having loaded proves little, but a crash in a later call only steps down again.
+                if self._way != self._settled:
+                    log.warning("The model works in way %s.", self._way)
+                    self._settled = self._way
+                    self._fell_back(self._way)
+                return reply
 
     @contextlib.contextmanager
-    def _in_turn(self, stop: threading.Event) -> Iterator[None]:
+    def _in_turn(self, check: Callable[[], None]) -> Iterator[None]:
         while not self._turn.acquire(timeout=POLL_S):
-            self._check(stop)
+            check()
         try:
             yield
         finally:
             self._turn.release()
 
-    def _start(self) -> None:
-        self.backend = None
-        self._owed = 0
-        self._process = subprocess.Popen(
-            self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    def _connected(self) -> Connection:
+        if self._connection.ended:
+            self._connection = Connection([*self._command, self._way])
+        return self._connection
+
+    def _step_down(self) -> None:
+        if safer := self._way.safer:
+            self._way = safer
+            return
+        # No way is any better, so the way is not to blame.
+        self._way = self._settled
+        raise ModelError(
+            "The model stopped unexpectedly, even when run in the safest way. "
+            "Close other programs to free memory, or choose a smaller model."
         )
-        self._replies: queue.SimpleQueue[Reply] = queue.SimpleQueue()
-        self._relay = threading.Thread(
-            target=_relay, args=(self._process.stdout, self._replies), daemon=True
-        )
-        self._relay.start()
-
-    def _end(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        self._relay.join()
-        assert self._process.stdin
-        with contextlib.suppress(OSError):
-            self._process.stdin.close()
-
-    def _loaded(self, stop: threading.Event) -> Backend:
-        if self._closed:
-            raise errors.CancelledError
-        if self._process.poll() is not None and (self.backend or self._replies.empty()):
-            self._end()
-            self._start()
-        if self.backend is None:
-            try:
-                self.backend = _checked(self._next(stop)).backend
-            except errors.ModelError:
-                self._end()
-                self._replies = queue.SimpleQueue()
-                raise
-        assert self.backend
-        return self.backend
-
-    def _call(self, call: Call, stop: threading.Event) -> Reply:
-        with self._in_turn(stop):
-            self._loaded(stop)
-            self._send(call)
-            self._owed += 1
-            try:
-                # A stopped call is not waited for, so its reply may still be on the way.
-                while self._owed:
-                    reply = self._next(stop)
-                    self._owed = 0 if reply is _DIED else self._owed - 1
-            except errors.CancelledError:
-                self._send(Call())
-                raise
-            if reply is _DIED:
-                self._end()
-            return _checked(reply)
-
-    def _send(self, call: Call) -> None:
-        assert self._process.stdin
-        try:
-            line = msgspec.json.encode(call) + b"\n"
-        except UnicodeEncodeError as error:
-            raise errors.ModelError(
-                "The question holds a character that is not valid text. Type it again."
-            ) from error
-        # A dead process is reported by the relay.
-        with contextlib.suppress(OSError, ValueError):
-            self._process.stdin.write(line)
-            self._process.stdin.flush()
-
-    def _next(self, stop: threading.Event) -> Reply:
-        while True:
-            self._check(stop)
-            with contextlib.suppress(queue.Empty):
-                return self._replies.get(timeout=POLL_S)
-
-
-def _relay(lines: IO[bytes], replies: queue.SimpleQueue[Reply]) -> None:
-    with lines, contextlib.suppress(msgspec.DecodeError):
-        for line in lines:
-            replies.put(msgspec.json.decode(line, type=Reply))
-    replies.put(_DIED)
-
-
-def _checked(reply: Reply) -> Reply:
-    if reply.error:
-        kind, message = reply.error
-        raise getattr(errors, kind)(message)
-    return reply

@@ -1,10 +1,11 @@
 """The only module that reaches the network: a download that the person asked for.
 
-huggingface-hub's own call starts again after a cancel and checks no hash, so its session is used
-for a ranged request instead.
+huggingface-hub's own call starts again after a cancel, checks no hash, and cannot be stopped while
+it waits to retry. So its session is used for a ranged request instead.
 """
 
 import hashlib
+import logging
 import os
 import threading
 from collections.abc import Callable
@@ -21,7 +22,13 @@ import httpx2
 from huggingface_hub import constants, get_session, hf_hub_url
 from huggingface_hub.errors import OfflineModeIsEnabled
 
+log = logging.getLogger(__name__)
+
 CHUNK_BYTES = 1 << 20
+# Before each further try. One that gets further than any before it starts the series again.
+PAUSES_S = (1.0, 3.0, 8.0)
+LONGEST_PAUSE_S = 60.0
+_TRY_LATER = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 def download(
@@ -40,9 +47,14 @@ def download(
         entry.repository, file, revision=entry.revision, endpoint=os.environ.get("HF_ENDPOINT")
     )
     try:
-        _fetch(entry, url, partial, progress, stop)
+        _persist(lambda: _fetch(entry, url, partial, progress, stop), partial, stop)
     except OfflineModeIsEnabled as error:
         raise ModelError(f"HF_HUB_OFFLINE is set. Unset it to download {entry.title}.") from error
+    except httpx2.HTTPStatusError as error:
+        raise ModelError(
+            f"The model hub is busy (HTTP {error.response.status_code}). Try again in a few "
+            f"minutes: the download of {entry.title} goes on from where it stopped."
+        ) from error
     except httpx2.HTTPError as error:
         raise ModelError(
             f"The download of {entry.title} broke off. Check the connection and try again: "
@@ -52,6 +64,32 @@ def download(
         partial.unlink()
         raise ModelError(f"{entry.title} arrived damaged and was removed. Try again.")
     partial.replace(target)
+
+
+def _persist(fetch: Callable[[], None], partial: Path, stop: threading.Event) -> None:
+    pauses, furthest = list(PAUSES_S), _size(partial)
+    while True:
+        try:
+            return fetch()
+        except httpx2.HTTPError as error:
+            log.warning("A download broke off.", exc_info=True)
+            if _size(partial) > furthest:
+                pauses, furthest = list(PAUSES_S), _size(partial)
+            if not pauses:
+                raise
+            if stop.wait(max(pauses.pop(0), _pause_asked_for(error))):
+                raise CancelledError from error
+
+
+def _pause_asked_for(error: httpx2.HTTPError) -> float:
+    if not isinstance(error, httpx2.HTTPStatusError):
+        return 0
+    seconds = error.response.headers.get("Retry-After", "")
+    return min(float(seconds), LONGEST_PAUSE_S) if seconds.isdecimal() else 0
+
+
+def _size(file: Path) -> int:
+    return file.stat().st_size if file.exists() else 0
 
 
 def _sha256(file: Path, stop: threading.Event) -> str:
@@ -65,16 +103,26 @@ def _sha256(file: Path, stop: threading.Event) -> str:
     return digest.hexdigest()
 
 
+def _session() -> httpx2.Client:
+    try:
+        return get_session()
+    except (ImportError, ValueError, httpx2.InvalidURL) as error:
+        raise ModelError(
+            "The proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used. "
+            "Give one that begins with http://, https:// or socks5://, or unset it."
+        ) from error
+
+
 def _fetch(
     entry: Entry, url: str, partial: Path, progress: Callable[[int], None], stop: threading.Event
 ) -> None:
-    have = partial.stat().st_size if partial.exists() else 0
+    have = _size(partial)
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
     timeout = constants.HF_HUB_DOWNLOAD_TIMEOUT
-    with get_session().stream("GET", url, headers=headers, timeout=timeout) as response:
+    with _session().stream("GET", url, headers=headers, timeout=timeout) as response:
         if response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
             return  # It was already whole.
-        if response.is_client_error:
+        if response.is_client_error and response.status_code not in _TRY_LATER:
             raise HubRefusedError(
                 f"The model hub refused {entry.title} (HTTP {response.status_code})."
             )

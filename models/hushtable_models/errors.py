@@ -9,6 +9,10 @@ class HubRefusedError(ModelError):
     """The hub answered, but will not hand over this model."""
 
 
+class BackendError(ModelError):
+    """llama.cpp crashed or could not compute. It may in a safer way."""
+
+
 class PromptTooLongError(ModelError):
     """The prompt and its reply do not fit the context."""
 

@@ -1,30 +1,32 @@
 """What this computer offers, and how much of it a model may take."""
 
-import ctypes
+import logging
 import os
+import subprocess
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cache
-from typing import Any
 
+import msgspec
 import psutil
+
+log = logging.getLogger(__name__)
 
 GIB = 1 << 30
 # Room for the scratch buffers that llama.cpp adds to weights and cache.
 GPU_HEADROOM_BYTES = GIB * 3 // 4
-_GGML_GPU_TYPES = (1, 2)  # discrete, integrated
+WORKER = (sys.executable, "-P", "-m", "hushtable_models.worker")
+_DRIVER_TIMEOUT_S = 60
 
 
-# llama.cpp's log can quote the prompt, so none of it is kept.
-_discard_log = ctypes.CFUNCTYPE(None, ctypes.c_int, ctypes.c_char_p, ctypes.c_void_p)(
-    lambda *_: None
-)
+class Gpu(msgspec.Struct, frozen=True):
+    """An `integrated` one shares the CPU's memory. `index` is its place among ggml's devices."""
 
-
-@dataclass(frozen=True)
-class Gpu:
     name: str
     free_bytes: int
+    total_bytes: int
+    integrated: bool = False
+    index: int = 0
 
 
 def memory_bytes() -> int:
@@ -39,36 +41,26 @@ def threads() -> int:
 
 
 @cache
-def load_back_ends() -> None:
-    """The bundle has a library for each kind of CPU and for the GPU; ggml takes those that run here."""
-    from llama_cpp import llama_log_set
-    from llama_cpp._ggml import libggml, libggml_base_path
-
-    llama_log_set(_discard_log, ctypes.c_void_p())
-    if not libggml.ggml_backend_reg_count():
-        libggml.ggml_backend_load_all_from_path(bytes(libggml_base_path))
-
-
 def gpus() -> list[Gpu]:
-    """The devices that this build of llama.cpp can use. The binding has no call for it."""
-    from llama_cpp._ctypes_extensions import load_shared_library
-    from llama_cpp._ggml import libggml, libggml_base_path
+    """Those that llama.cpp can use. Another process asks, since a driver can crash whoever does."""
+    try:
+        listing = subprocess.run(
+            WORKER, stdin=subprocess.DEVNULL, capture_output=True, timeout=_DRIVER_TIMEOUT_S
+        )
+        return msgspec.json.decode(listing.stdout, type=list[Gpu])
+    except (OSError, subprocess.TimeoutExpired, msgspec.DecodeError):
+        log.warning("The GPUs could not be listed.", exc_info=True)
+        return []
 
-    load_back_ends()
-    # Windows does not look for a function in the libraries that another depends on.
-    ggml: Any = libggml
-    if sys.platform == "win32":
-        ggml = load_shared_library("ggml-base", libggml_base_path)
-    libggml.ggml_backend_dev_get.restype = ctypes.c_void_p
-    ggml.ggml_backend_dev_description.restype = ctypes.c_char_p
-    found = []
-    for index in range(libggml.ggml_backend_dev_count()):
-        device = ctypes.c_void_p(libggml.ggml_backend_dev_get(ctypes.c_size_t(index)))
-        if ggml.ggml_backend_dev_type(device) in _GGML_GPU_TYPES:
-            free, total = ctypes.c_size_t(), ctypes.c_size_t()
-            ggml.ggml_backend_dev_memory(device, ctypes.byref(free), ctypes.byref(total))
-            found.append(Gpu(ggml.ggml_backend_dev_description(device).decode(), free.value))
-    return found
+
+def best_gpu(found: Iterable[Gpu]) -> Gpu | None:
+    """The model goes on one. An integrated GPU claims much memory, but any card is faster."""
+    return max(found, key=lambda gpu: (not gpu.integrated, gpu.free_bytes), default=None)
+
+
+def card_bytes(found: Iterable[Gpu]) -> int:
+    """The memory of the largest GPU that makes a larger model bearable. Apple's counts as one."""
+    return max((gpu.total_bytes for gpu in found if not gpu.integrated), default=0)
 
 
 def context_tokens(memory: int, trained_tokens: int) -> int:

@@ -1,33 +1,38 @@
 """The folder of installed models: one GGUF file a model, named after it."""
 
 import contextlib
-import re
-import shutil
-import subprocess
-import sys
+import logging
 import threading
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import filelock
-
-from hushtable_models.catalogue import Entry, catalogue
+from hushtable_models import gguf_files, installing, other_apps
+from hushtable_models.catalogue import Entry, catalogue, embedding_entry, name_for, own_entry
 from hushtable_models.errors import CancelledError, ModelError
+from hushtable_models.installing import Progress
 
-# What is happening, and how far along in bytes; a total of 0 means that it is not known.
-Progress = Callable[[str, int, int], None]
+log = logging.getLogger(__name__)
 
-_CHECKPOINT_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json")
-# The checkpoint, its 16-bit copy and the quantized result exist together for a moment.
-_CONVERSION_SPACE = 2.5
-_COPY_BYTES = 8 << 20
+# Windows refuses to delete a mapped file, and unmaps it a moment after its process has ended.
+REMOVAL_PAUSES_S = (0.1, 0.3, 0.6, 1.0, 2.0)
+
+_Step = Callable[[Entry, Path, Progress, threading.Event], object]
 
 
 @dataclass(frozen=True)
 class Installed:
+    """`found_in` names the other program whose file this is."""
+
     entry: Entry
     path: Path
+    found_in: str | None = None
+
+
+def embedding_file_in(folder: Path) -> Path:
+    """In a folder of its own, so that it is never taken for a language model."""
+    return folder / "embeddings" / f"{embedding_entry().name}.gguf"
 
 
 class ModelStore:
@@ -36,153 +41,116 @@ class ModelStore:
     def __init__(self, folder: Path, kit: Sequence[Path] = ()) -> None:
         self.folder, self._kit = folder, kit
 
+    @property
+    def embedding_file(self) -> Path:
+        """Where the embedding model is, or will be."""
+        places = [embedding_file_in(folder) for folder in (self.folder, *self._kit)]
+        return next((file for file in places if file.exists()), places[0])
+
     def installed(self) -> list[Installed]:
-        """Catalogue models best first, then the person's own; last those meant for tests."""
+        """Catalogue models best first, then the person's own; last those that are not offered."""
         known = {entry.name: entry for entry in catalogue()}
         order = list(known)
         folders = (*self._kit, self.folder)
         files = {file.stem: file for folder in folders for file in sorted(folder.glob("*.gguf"))}
         found = [
-            Installed(known.get(name) or _own_entry(name), file) for name, file in files.items()
+            Installed(known.get(name) or own_entry(name), file) for name, file in files.items()
         ]
         return sorted(
             found, key=lambda m: (not m.entry.offered, [*order, m.entry.name].index(m.entry.name))
         )
 
+    def elsewhere(self) -> list[Installed]:
+        """The language models of other programs. This searches their folders."""
+        ours = {model.path.resolve() for model in self.installed()}
+        return [
+            Installed(own_entry(found.name, found.title), found.path, found.app)
+            for found in other_apps.find_models()
+            if found.path.resolve() not in ours
+        ]
+
+    def named(self, name: str) -> Installed | None:
+        """Only another program's model has a slash in its name."""
+        models = self.elsewhere() if "/" in name else self.installed()
+        return next((model for model in models if model.entry.name == name), None)
+
     def find(self, name_or_path: str) -> Installed | None:
         """None for a catalogue model that is not installed yet."""
-        for model in self.installed():
-            if model.entry.name == name_or_path:
-                return model
+        path = Path(name_or_path).expanduser()
+        is_path = "/" in name_or_path and path.is_file()
+        if not is_path and (model := self.named(name_or_path)):
+            return model
         if any(entry.name == name_or_path for entry in catalogue()):
             return None
-        path = Path(name_or_path).expanduser()
         if not path.is_file():
             raise ModelError(
                 f"There is no model called {name_or_path}. See `hushtable models list`."
             )
-        _check_gguf(path)
+        gguf_files.check(path)
         known = next((entry for entry in catalogue() if entry.name == path.stem), None)
-        return Installed(known or _own_entry(path.stem), path.absolute())
+        return Installed(known or own_entry(path.stem), path.absolute())
 
     def get(self, entry: Entry, progress: Progress, stop: threading.Event) -> Installed:
-        with self._installing(entry) as target:
-            if not target.exists():
-                self._fetch(entry, target, progress, stop)
-        return Installed(entry, target)
+        """Install a model, and with it the embedding model if that can be had."""
+        self._with_embedding(installing.fetch, entry, progress, stop)
+        return Installed(entry, self._place(entry))
+
+    def download(self, entry: Entry, progress: Progress, stop: threading.Event) -> None:
+        """The part of `get` that needs the network, and does not need llama.cpp."""
+        self._with_embedding(installing.stage, entry, progress, stop)
 
     def add(self, path: Path, progress: Progress, stop: threading.Event) -> Installed:
         """Copy a GGUF file in, or convert a checkpoint folder. The original is left as it is."""
         title = path.resolve().name.removesuffix(".gguf")
-        name = re.sub(r"[^\w.]+", "-", title.lower()).removesuffix("-instruct")
-        entry = next((e for e in catalogue() if e.name == name), _own_entry(name))
-        with self._installing(entry) as target:
+        name = name_for(title).removesuffix("-instruct")
+        entry = next((e for e in catalogue() if e.name == name), own_entry(name))
+        target = self._place(entry)
+        with installing.reserved(entry, target):
             if target.exists():
                 raise ModelError(f"{name} is already installed. Remove it first to replace it.")
             if path.is_dir():
                 progress(f"Preparing {title}", 0, 0)
-                _convert(path, target, entry.quantization, stop)
+                installing.convert(entry, path, target, stop)
             else:
-                _check_gguf(path)
-                self._check_space(path.stat().st_size)
-                _copy(path, target, progress, stop)
+                gguf_files.check(path)
+                installing.copy(path, target, progress, stop)
         return Installed(entry, target)
 
     def remove(self, name: str) -> None:
-        model = next((model for model in self.installed() if model.entry.name == name), None)
+        model = self.named(name)
+        if model is None and name == embedding_entry().name and self.embedding_file.exists():
+            model = Installed(embedding_entry(), self.embedding_file)
         if model is None:
             raise ModelError(f"{name} is not installed. See `hushtable models list`.")
+        if model.found_in:
+            raise ModelError(f"{name} belongs to {model.found_in}. Remove it there.")
         try:
-            model.path.unlink()
+            _delete(model.path)
         except OSError as error:
             raise ModelError(f"{name} could not be removed ({error.strerror}).") from error
 
-    @contextlib.contextmanager
-    def _installing(self, entry: Entry) -> Iterator[Path]:
-        """Where the model goes, which no other copy of the app writes meanwhile."""
-        target = self.folder / f"{entry.name}.gguf"
+    def _place(self, entry: Entry) -> Path:
+        return self.embedding_file if entry.embeds else self.folder / f"{entry.name}.gguf"
+
+    def _with_embedding(
+        self, step: _Step, entry: Entry, progress: Progress, stop: threading.Event
+    ) -> None:
+        def take(wanted: Entry) -> None:
+            if not (target := self._place(wanted)).exists():
+                with installing.reserved(wanted, target):
+                    if not target.exists():
+                        step(wanted, target, progress, stop)
+
+        take(entry)
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with filelock.FileLock(target.with_suffix(".lock"), blocking=False):
-                try:
-                    yield target
-                finally:
-                    for leftover in (".f16.part", ".part"):
-                        target.with_suffix(leftover).unlink(missing_ok=True)
-        except filelock.Timeout as error:
-            raise ModelError(f"Another Hushtable is getting {entry.title}. Wait for it.") from error
-        except OSError as error:
-            raise ModelError(f"{entry.title} could not be saved ({error.strerror}).") from error
-
-    def _fetch(self, entry: Entry, target: Path, progress: Progress, stop: threading.Event) -> None:
-        from hushtable_models.download import download
-
-        def report(done: int) -> None:
-            progress(f"Downloading {entry.title}", done, entry.download_bytes)
-
-        staging = target.with_suffix(".download")
-        staging.mkdir(exist_ok=True)
-        have = sum(file.stat().st_size for file in staging.iterdir())
-        self._check_space(entry.download_bytes * (1 if entry.file else _CONVERSION_SPACE) - have)
-        weights = entry.file or "model.safetensors"
-        download(entry, weights, staging / weights, entry.sha256, report, stop)
-        if entry.file:
-            (staging / weights).replace(target)
-        else:
-            for file in _CHECKPOINT_FILES:
-                download(entry, file, staging / file, None, lambda _: None, stop)
-            progress(f"Preparing {entry.title} for this computer", 0, 0)
-            _convert(staging, target, entry.quantization, stop)
-        shutil.rmtree(staging)
-
-    def _check_space(self, needed: float) -> None:
-        if (free := shutil.disk_usage(self.folder).free) < needed:
-            raise ModelError(
-                f"This needs {needed / 1e9:.1f} GB of disk space and {free / 1e9:.1f} GB is free. "
-                "Make room and try again."
-            )
+            take(embedding_entry())
+        except (ModelError, CancelledError):
+            log.warning("The embedding model was not fetched.", exc_info=True)
 
 
-def _own_entry(name: str) -> Entry:
-    return Entry(name, name, licence="Your own")
-
-
-def _check_gguf(path: Path) -> None:
-    try:
-        with path.open("rb") as file:
-            magic = file.read(4)
-    except OSError as error:
-        raise ModelError(f"{path.name} could not be read ({error.strerror}).") from error
-    if magic != b"GGUF":
-        raise ModelError(f"{path.name} is not a GGUF model file. Choose another.")
-
-
-def _copy(source: Path, target: Path, progress: Progress, stop: threading.Event) -> None:
-    """In pieces, since a model has gigabytes and `shutil` cannot be stopped."""
-    partial, size = target.with_suffix(".part"), source.stat().st_size
-    with source.open("rb") as original, partial.open("wb") as copy:
-        while piece := original.read(_COPY_BYTES):
-            copy.write(piece)
-            progress(f"Copying {source.stem}", copy.tell(), size)
-            if stop.is_set():
-                raise CancelledError
-    partial.replace(target)
-
-
-def _convert(checkpoint: Path, target: Path, quantization: str, stop: threading.Event) -> None:
-    """In a process of its own: quantizing is one long C call, which only a kill can stop."""
-    command = [sys.executable, "-P", "-m", "hushtable_models.convert"]
-    command += [str(checkpoint), str(target), quantization]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as process:
-        try:
-            while process.poll() is None:
-                if stop.wait(0.1):
-                    raise CancelledError
-        finally:
-            process.kill()
-        if process.returncode:
-            raise ModelError(
-                process.communicate()[0].strip() or f"{checkpoint.name} could not be converted."
-            )
+def _delete(file: Path) -> None:
+    for pause in REMOVAL_PAUSES_S:
+        with contextlib.suppress(PermissionError):
+            return file.unlink()
+        time.sleep(pause)
+    return file.unlink()

@@ -35,7 +35,7 @@ class Person:
         self.settle()
 
     def script(self, *replies):
-        self.until(lambda: self.window.models.has_gpu is not None)
+        self.until(lambda: self.window.models.card_bytes is not None)
         self.workspace.model, self.workspace.guidance = Scripted(*replies), GUIDANCE["close"]
 
     def type(self, question):

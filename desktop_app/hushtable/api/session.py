@@ -21,9 +21,9 @@ from hushtable.sources.opening import Opener, Origin, origin_of
 from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.source import Table
 from hushtable.workspace import home
+from hushtable.workspace.model_start import start_model
 from hushtable.workspace.workspace import Workspace
 from hushtable_kernel.client import KernelError
-from hushtable_models.client import ModelProcess
 from hushtable_models.errors import ModelError
 
 Source = str | os.PathLike[str] | pd.DataFrame | Mapping[str, pd.DataFrame]
@@ -101,13 +101,17 @@ def open(
         if model and not chosen:
             raise HushtableError(f"The model {model} is not installed. See `hushtable models`.")
         if chosen:
-            process = ModelProcess(chosen.path, home.prompt_cache())
+            process = start_model(chosen, settings, _warn)
             ending.callback(process.close)
             workspace.model, workspace.guidance = process, GUIDANCE[chosen.entry.guidance]
         tables = _read(sources, limits.memory_bytes)
         workspace.tools = _checked(tools, [table.name for table in tables])
         workspace.set_tables(tables)
         return Session(workspace, ending.pop_all())
+
+
+def _warn(notice: str) -> None:
+    warnings.warn(notice, RuntimeWarning, stacklevel=1)
 
 
 def _named(sources: Iterable[object]) -> Iterator[tuple[str, pd.DataFrame] | Origin]:

@@ -15,16 +15,20 @@ from hushtable.cli.terminal import (
     Yes,
     clear_errors,
     print_json,
+    printable,
     remarks,
     results,
 )
 from hushtable.sources.opening import Origin
-from hushtable.workspace.home import load_settings, model_store, prompt_cache, usual_model
+from hushtable.workspace.home import load_settings, model_store, usual_model
+from hushtable.workspace.model_start import start_model, usable_gpus
+from hushtable.workspace.writing import as_text
 from hushtable_models import hardware
-from hushtable_models.catalogue import Entry, catalogue, recommended
+from hushtable_models.catalogue import Entry, catalogue, embedding_entry, recommended
 from hushtable_models.client import ModelProcess
 from hushtable_models.errors import HubRefusedError
-from hushtable_models.store import Installed, Progress
+from hushtable_models.installing import Progress
+from hushtable_models.store import Installed
 
 app = typer.Typer(help="List, get, add and remove models.", no_args_is_help=True)
 
@@ -40,12 +44,12 @@ def started(name: str | None, yes: bool, sources: Sequence[Origin] = ()) -> Iter
     """A mistyped file name is reported before gigabytes are fetched for it."""
     if sources and not any(not isinstance(each, Path) or each.exists() for each in sources):
         raise CommandError(f"{sources[0]} was not found. Check its name and folder.")
-    store = model_store()
+    store, settings = model_store(), load_settings()
     if name:
         model = store.find(name) or _get(_entry(name))
     else:
-        model = usual_model(load_settings()) or _offer(_fitting(), yes)
-    with contextlib.closing(ModelProcess(model.path, prompt_cache())) as process:
+        model = usual_model(settings) or _offer(fitting(), yes)
+    with contextlib.closing(start_model(model, settings, remarks.print)) as process:
         yield Loaded(model.entry, process)
 
 
@@ -54,7 +58,7 @@ def started_if_any(
 ) -> contextlib.AbstractContextManager[Loaded | None]:
     return (
         started(name, yes, sources)
-        if name or yes or model_store().installed()
+        if name or yes or usual_model(load_settings())
         else contextlib.nullcontext()
     )
 
@@ -62,44 +66,59 @@ def started_if_any(
 @app.command("list")
 @clear_errors
 def list_models(json: Json = False) -> None:
-    """The models that are installed, and those that can be fetched."""
-    installed = {model.entry.name: model for model in model_store().installed()}
-    entries = {
-        entry.name: entry for entry in (*catalogue(), *(m.entry for m in installed.values()))
-    }
-    memory, has_gpu = hardware.memory_bytes(), bool(hardware.gpus())
+    """The models that are installed, those that can be fetched, and those of other programs."""
+    store = model_store()
+    here = {model.entry.name: model for model in (*store.installed(), *store.elsewhere())}
+    entries = {entry.name: entry for entry in (*catalogue(), *(m.entry for m in here.values()))}
+    room, width = _room(), max(map(len, entries)) + 2
     for name, entry in entries.items():
-        path = installed[name].path if name in installed else None
-        fits = entry.fits(memory, has_gpu)
+        model, fits = here.get(name), entry.fits(*room)
         if json:
-            facts = {
-                "download_bytes": entry.download_bytes,
-                "licence": entry.licence,
-                "fits": fits,
-                "measured": entry.measured,
-            }
-            print_json({"name": name, "path": path and str(path), **facts})
-        else:
-            state = "installed" if path else f"{entry.download_bytes / 1e9:.1f} GB to download"
-            tags = ["too large for this computer"] * (not fits) + ["for tests only"] * (
-                not entry.offered
+            print_json(
+                {
+                    "name": name,
+                    "path": model and as_text(model.path),
+                    "download_bytes": entry.download_bytes,
+                    "licence": entry.licence,
+                    "fits": fits,
+                    "measured": entry.measured,
+                    "found_in": model and model.found_in,
+                }
             )
-            results.print(f"{name:<16}{', '.join([state, entry.licence, *tags])}")
+        else:
+            results.print(printable(f"{name:<{width}}{_described(entry, model, fits)}"))
+
+
+def _described(entry: Entry, model: Installed | None, fits: bool) -> str:
+    if model and model.found_in:
+        return f"found in {model.found_in}"
+    state = "installed" if model else f"{entry.download_bytes / 1e9:.1f} GB to download"
+    tags = [f"needs {entry.needs}"] * (not fits) + ["not recommended"] * (not entry.offered)
+    return ", ".join([state, entry.licence, *tags])
 
 
 @app.command()
 @clear_errors
 def get(name: str, yes: Yes = False, json: Json = False) -> None:
     """Download a model. With --yes, take the next that fits if the hub refuses it."""
-    entry = _entry(name)
-    smaller = [other for other in _fitting() if catalogue().index(other) > catalogue().index(entry)]
-    _report(_offer([entry, *smaller], yes=True) if yes else _get(entry), json)
+    entry = embedding_entry() if name == embedding_entry().name else _entry(name)
+    if yes and not entry.embeds:
+        later = catalogue()[catalogue().index(entry) + 1 :]
+        model = _offer([entry, *(other for other in fitting() if other in later)], yes=True)
+    else:
+        model = _get(entry)
+    if not model_store().embedding_file.exists():
+        remarks.print(
+            "The embedding model could not be fetched. Questions are answered without it; "
+            f"`hushtable models get {embedding_entry().name}` tries again."
+        )
+    _report(model, json)
 
 
 @app.command()
 @clear_errors
 def add(path: Path, json: Json = False) -> None:
-    """Add a GGUF file, or a folder with a Llama checkpoint in safetensors."""
+    """Add a GGUF file, or a folder with a Llama or SmolLM3 checkpoint in safetensors."""
     with _progress() as progress:
         model = model_store().add(path, progress, threading.Event())
     _report(model, json)
@@ -130,8 +149,12 @@ def _entry(name: str) -> Entry:
     raise CommandError(f"There is no model called {name}. See `hushtable models list`.")
 
 
-def _fitting() -> list[Entry]:
-    return recommended(hardware.memory_bytes(), bool(hardware.gpus()))
+def _room() -> tuple[int, int]:
+    return hardware.memory_bytes(), hardware.card_bytes(usable_gpus(load_settings()))
+
+
+def fitting() -> list[Entry]:
+    return recommended(*_room())
 
 
 def _offer(entries: Sequence[Entry], yes: bool) -> Installed:

@@ -4,6 +4,7 @@ import contextlib
 import os
 import shutil
 import sys
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -12,6 +13,7 @@ import platformdirs
 from msgspec import Meta
 
 from hushtable.workspace.writing import SavingError, as_text, replacing
+from hushtable_models.backend import Way
 from hushtable_models.store import Installed, ModelStore
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ class Settings(msgspec.Struct):
 
     model: str | None = None
     models_folder: str | None = None
+    cpu_only: bool = False
     timeout_s: Annotated[int, Meta(ge=1, le=3600)] = 30
     memory_gb: Annotated[int, Meta(ge=0, le=1024)] = 0
     sample_rows: Annotated[int, Meta(ge=0, le=20)] = 0
@@ -93,16 +96,61 @@ def model_store() -> ModelStore:
 
 def usual_model(settings: Settings) -> Installed | None:
     """The one that the person chose, or else the best that is installed."""
-    return min(
-        model_store().installed(),
-        key=lambda model: model.entry.name != settings.model,
-        default=None,
-    )
+    store = model_store()
+    chosen = store.named(settings.model) if settings.model else None
+    return chosen or next(iter(store.installed()), None)
+
+
+class _Fallback(msgspec.Struct):
+    """Apart from the settings, which the command line and the API never write."""
+
+    way: Way
+    versions: list[str]
+
+
+def _versions() -> list[str]:
+    """Another release may have cured the crash, so it begins in the usual way again."""
+    return [version("hushtable"), version("llama-cpp-python")]
+
+
+def _fallback_file() -> Path:
+    return home() / "fallback.json"
+
+
+def fallback() -> Way:
+    """The way of running a model that worked after the last crash."""
+    try:
+        stored = msgspec.json.decode(_fallback_file().read_bytes(), type=_Fallback)
+        return stored.way if stored.versions == _versions() else Way.USUAL
+    except (OSError, ValueError, ImportError, RecursionError, msgspec.MsgspecError):
+        return Way.USUAL
+
+
+def remember_fallback(way: Way) -> None:
+    """If it cannot be stored, the next start only has to find it again."""
+    with contextlib.suppress(OSError, SavingError):
+        home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        with replacing(_fallback_file()) as file:
+            file.write(msgspec.json.encode(_Fallback(way, _versions())))
+
+
+def forget_fallback() -> None:
+    with contextlib.suppress(OSError):
+        _fallback_file().unlink()
+
+
+def way_to_run(settings: Settings) -> Way:
+    way = fallback()
+    return Way.CPU if settings.cpu_only and way == Way.USUAL else way
 
 
 def prompt_cache() -> Path:
     """Holds the model's reading of the app's own fixed prompt, and nothing of the person's."""
     return home() / "cache"
+
+
+def log_folder() -> Path:
+    return home() / "logs"
 
 
 def recovery_folder() -> Path:
@@ -112,13 +160,17 @@ def recovery_folder() -> Path:
 def forget_everything(settings: Settings) -> None:
     """All but the models and where they are: they hold nothing of the person's, and are slow to fetch.
 
-    Whoever asked for private mode still wants it. Deleting comes first, as it works on a full disk.
+    Whoever asked for private mode or the CPU still wants it. Deleting comes first, as it works on a
+    full disk.
     """
-    fresh = Settings(models_folder=settings.models_folder, private=settings.private)
+    fresh = Settings(
+        models_folder=settings.models_folder, private=settings.private, cpu_only=settings.cpu_only
+    )
     for name, value in msgspec.structs.asdict(fresh).items():
         setattr(settings, name, value)
-    for folder in (prompt_cache(), recovery_folder()):
+    for folder in (prompt_cache(), recovery_folder(), log_folder()):
         shutil.rmtree(folder, ignore_errors=True)
+    forget_fallback()
     try:
         save_settings(settings)
     except SavingError:

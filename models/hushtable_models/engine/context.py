@@ -10,11 +10,12 @@ import llama_cpp as llama
 import numpy as np
 from numpy.typing import NDArray
 
-from hushtable_models import hardware
+from hushtable_models import gguf_files, hardware
+from hushtable_models.backend import Backend, Way
+from hushtable_models.engine import devices
 from hushtable_models.engine.loading import metadata, open_gguf
 from hushtable_models.engine.vocabulary import Vocabulary
-from hushtable_models.errors import CancelledError, ModelError, PromptTooLongError
-from hushtable_models.backend import Backend
+from hushtable_models.errors import BackendError, CancelledError, ModelError, PromptTooLongError
 
 Logits = NDArray[np.float32]
 
@@ -23,7 +24,7 @@ CANDIDATES = 4
 SNAPSHOTS = 6
 _CACHE_TYPES = {"f16": llama.GGML_TYPE_F16, "q8_0": llama.GGML_TYPE_Q8_0}
 _CACHE_BYTES_PER_TOKEN = 200_000
-_NO_ROOM, _ABORTED = 1, 2
+_NO_ROOM, _ABORTED, _BAD_BATCH = 1, 2, -1
 _FLASH_ON, _FLASH_OFF = llama.LLAMA_FLASH_ATTN_TYPE_ENABLED, llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
 
 
@@ -41,20 +42,22 @@ class Context:
         self.stop = threading.Event()
         layers, trained_tokens = _shape(path)
         tokens = hardware.context_tokens(hardware.memory_bytes(), trained_tokens)
-        gpus = hardware.gpus()
-        needed = path.stat().st_size + tokens * _CACHE_BYTES_PER_TOKEN
-        offload = hardware.layers_that_fit(sum(g.free_bytes for g in gpus), needed, layers)
+        self._way = devices.load_back_ends()
+        gpu = hardware.best_gpu(devices.gpus()) if self._way == Way.USUAL else None
+        needed = gguf_files.size(path) + tokens * _CACHE_BYTES_PER_TOKEN
+        offload = hardware.layers_that_fit(gpu.free_bytes, needed, layers) if gpu else 0
+        gpu = gpu if offload else None
         notice = None
         try:
-            self._load(offload, tokens)
+            self._load(gpu, offload, tokens)
         except ModelError:
-            if not offload:
+            if not gpu:
                 raise
-            notice = f"The model did not load on {gpus[0].name}, so it runs on the CPU."
-            offload = 0
-            self._load(offload, tokens)
-        device = gpus[0].name if offload else "CPU"
-        self.backend = Backend(device, offload, hardware.threads(), tokens, notice)
+            notice = f"The model did not load on {gpu.name}, so it runs on the CPU."
+            gpu, offload = None, 0
+            self._load(gpu, offload, tokens)
+        device = gpu.name if gpu else "CPU"
+        self.backend = Backend(device, offload, hardware.threads(), tokens, notice, self._way)
         self.vocabulary = Vocabulary(self._model)
         self.can_rewind = not (
             llama.llama_model_is_hybrid(self._model) or llama.llama_model_is_recurrent(self._model)
@@ -64,8 +67,9 @@ class Context:
         self._abort = llama.ggml_abort_callback(lambda _: self.stop.is_set())
         llama.llama_set_abort_callback(self._context, self._abort, ctypes.c_void_p())
 
-    def _load(self, gpu_layers: int, tokens: int) -> None:
-        self._model = open_gguf(self.path, gpu_layers=gpu_layers)
+    def _load(self, gpu: hardware.Gpu | None, gpu_layers: int, tokens: int) -> None:
+        plain = self._way == Way.PLAIN
+        self._model = open_gguf(self.path, gpu=gpu, gpu_layers=gpu_layers, plain=plain)
         params = llama.llama_context_default_params()
         params.n_ctx = tokens
         params.n_batch = params.n_ubatch = BATCH_TOKENS
@@ -102,13 +106,25 @@ class Context:
         if status == _NO_ROOM:
             raise PromptTooLongError("The question and its tables are too long for this model.")
         if status:
-            raise ModelError(f"The model failed (llama.cpp status {status}).")
+            kind = ModelError if status == _BAD_BATCH else BackendError
+            raise kind(f"The model failed (llama.cpp status {status}).")
         shape = (self.vocabulary.size,)
         return [
             np.ctypeslib.as_array(llama.llama_get_logits_ith(self._context, index), shape)
             for index, entry in enumerate(entries)
             if entry.wants_logits
         ]
+
+    def can_go_on(self, sequence: int, position: int) -> bool:
+        """Whether the sequence still holds all that a token at `position` attends to.
+
+        A sliding window's older tokens are left out of a state file, and written over in memory.
+        """
+        window = llama.llama_model_n_swa(self._model)
+        if not (window and self.can_rewind):
+            return True
+        oldest: int = llama.llama_memory_seq_pos_min(self._memory, sequence)
+        return 0 <= oldest <= max(0, position - window + 1)
 
     def forget(self, sequence: int, start: int = 0) -> None:
         llama.llama_memory_seq_rm(self._memory, sequence, start, -1)

@@ -6,15 +6,29 @@ from typing import Any
 
 import llama_cpp as llama
 
-from hushtable_models import hardware
+from hushtable_models import amx
+from hushtable_models.engine import devices
 from hushtable_models.errors import ModelError
+from hushtable_models.hardware import Gpu
 
 
-def open_gguf(path: Path, *, gpu_layers: int = 0, vocab_only: bool = False) -> Any:
-    hardware.load_back_ends()
+def open_gguf(
+    path: Path,
+    *,
+    gpu: Gpu | None = None,
+    gpu_layers: int = 0,
+    plain: bool = False,
+    vocab_only: bool = False,
+) -> Any:
+    """`plain` leaves the weights as the file has them, not laid out again for this CPU."""
+    devices.load_back_ends()
     llama.llama_backend_init()
+    amx.avoid_amx()
     params = llama.llama_model_default_params()
+    device_list = devices.device_list(gpu)
+    params.devices = ctypes.addressof(device_list)
     params.n_gpu_layers = gpu_layers
+    params.use_extra_bufts = not plain
     params.vocab_only = vocab_only
     model = llama.llama_model_load_from_file(bytes(path), params)
     if not model:

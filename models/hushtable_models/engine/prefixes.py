@@ -88,6 +88,9 @@ class Prefixes:
 
     def _usable(self, held: list[int], tokens: list[int]) -> int:
         shared = shared_length(held, tokens)
+        sequence = next(number for number, kept in self._snapshots.values() if kept is held)
+        if not self._context.can_go_on(sequence, shared):
+            return 0
         return shared if self._context.can_rewind or shared == len(held) else 0
 
     def _resume(self, tokens: list[int]) -> int:

@@ -1,11 +1,12 @@
 """The models on this computer, and those that can be fetched."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
 from hushtable.ui.dialogs.base import Dialog
-from hushtable.ui.state.models import Models
+from hushtable.ui.state.models import Models, size_text
 from hushtable.ui.state.work import Work
 from hushtable.ui.strips import ProgressStrip
 from hushtable.ui.widgets import (
@@ -19,8 +20,8 @@ from hushtable.ui.widgets import (
     scrolling,
 )
 from hushtable.workspace.home import model_store
-from hushtable_models import hardware
-from hushtable_models.catalogue import Entry, catalogue
+from hushtable_models import gguf_files, hardware
+from hushtable_models.catalogue import Entry, catalogue, embedding_entry
 from hushtable_models.store import Installed
 
 
@@ -57,52 +58,78 @@ class ModelsDialog(Dialog):
         models.changed.connect(self._refresh)
         models.progress.connect(self._progress.report)
         models.look_at_hardware()
+        models.look_elsewhere()
         self._refresh()
 
     def _refresh(self) -> None:
-        store = model_store()
-        installed = {model.entry.name: model for model in store.installed()}
-        entries = {
-            e.name: e
-            for e in (
-                *(m.entry for m in installed.values()),
-                *(e for e in reversed(catalogue()) if e.offered),
-            )
+        store, models = model_store(), self._models
+        installed = store.installed()
+        have = {model.entry.name for model in installed}
+        wanted = [e for e in catalogue() if e.offered and e.name not in have]
+        wanted.sort(
+            key=lambda entry: (entry != models.offer, not self._fits(entry), entry.memory_gb)
+        )
+        offers = [self._offer(entry) for entry in wanted]
+        if (installed or models.elsewhere) and not store.embedding_file.exists():
+            offers.append(self._embedding_offer())
+        sections = {
+            "Installed": [self._ready(model) for model in installed],
+            "In other programs, and used where they lie": [
+                self._ready(model) for model in models.elsewhere
+            ],
+            "To download": offers,
         }
         clear(self._list)
-        for name, entry in entries.items():
-            self._list.addWidget(self._card(entry, installed.get(name)))
+        for heading, cards in sections.items():
+            for part in [label(heading, "muted"), *cards] if cards else []:
+                self._list.addWidget(part)
         self._list.addStretch(1)
         self._folder.setText(f"Kept in {store.folder}")
-        self._trouble.setText(self._models.trouble)
-        self._trouble.setVisible(bool(self._models.trouble))
-        self._progress.setVisible(bool(self._models.fetching))
+        self._trouble.setText(models.trouble)
+        self._trouble.setVisible(bool(models.trouble))
+        self._progress.setVisible(bool(models.fetching))
 
-    def _card(self, entry: Entry, model: Installed | None) -> QWidget:
-        models, card = self._models, frame("card")
-        fits = entry.fits(hardware.memory_bytes(), bool(models.has_gpu))
-        needs = f"Needs {entry.memory_gb} GB of memory" + " and a graphics card" * entry.needs_gpu
-        facts = [
-            f"{model.path.stat().st_size / 1e9:.1f} GB on disk"
-            if model
-            else f"{entry.download_bytes / 1e9:.1f} GB download",
-            entry.licence,
-            *(["Fits this computer" if fits else needs] if entry.repository else []),
-            "Accuracy measured" if entry.measured else "Not measured",
-        ]
-        if model is None:
-            actions = [button("Download", lambda: models.get(entry))]
-            actions[0].setEnabled(not models.fetching)
-        else:
-            in_use = model == models.current
-            actions = [
-                button("Remove", lambda: self._remove(model), "quiet"),
-                button("In use" if in_use else "Use", lambda: models.choose(model)),
-            ]
-            actions[1].setEnabled(not in_use)
+    def _ready(self, model: Installed) -> QWidget:
+        in_use = model == self._models.current
+        use = button("In use" if in_use else "Use", lambda: self._models.choose(model))
+        use.setEnabled(not in_use)
+        size = f"{size_text(gguf_files.size(model.path))} on disk"
+        if model.found_in:
+            return self._card(
+                model.entry, [size, f"Found in {model.found_in}", "Not measured"], use
+            )
+        remove = button("Remove", lambda: self._remove(model), "quiet")
+        return self._card(model.entry, [size, *self._facts(model.entry)], remove, use)
+
+    def _offer(self, entry: Entry) -> QWidget:
+        facts = [f"{size_text(entry.download_bytes)} download", *self._facts(entry)]
+        return self._card(entry, facts, self._download(lambda: self._models.get(entry)))
+
+    def _embedding_offer(self) -> QWidget:
+        entry = embedding_entry()
+        size = f"{size_text(entry.download_bytes)} download"
+        facts = [size, entry.licence, "Helps any model to match questions by their meaning"]
+        return self._card(entry, facts, self._download(self._models.get_embedding))
+
+    def _download(self, pressed: Callable[[], None]) -> QPushButton:
+        download = button("Download", pressed)
+        download.setEnabled(not self._models.fetching)
+        return download
+
+    def _fits(self, entry: Entry) -> bool:
+        return entry.fits(hardware.memory_bytes(), self._models.card_bytes or 0)
+
+    def _facts(self, entry: Entry) -> list[str]:
+        fit = "Fits this computer" if self._fits(entry) else f"Needs {entry.needs}"
+        measured = "Accuracy measured" if entry.measured else "Not measured"
+        return [entry.licence, *([fit] if entry.repository else []), measured]
+
+    def _card(self, entry: Entry, facts: list[str], *actions: QPushButton) -> QWidget:
+        card = frame("card")
         for action in actions:
             action.setAccessibleName(f"{action.text()} {entry.title}")
-        title = entry.title + "  (recommended)" * (entry == models.offer)
+        actions[-1].setMinimumWidth(104)
+        title = entry.title + "  (recommended)" * (entry == self._models.offer)
         about = column(label(title, "heading"), label("  ·  ".join(facts), "muted"), spacing=2)
         row(about, *actions, on=card, margin=12).setStretch(0, 1)
         return card

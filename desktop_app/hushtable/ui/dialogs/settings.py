@@ -1,19 +1,21 @@
 """Settings."""
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLayout, QSpinBox, QWidget
 
 from hushtable.ui import theme
 from hushtable.ui.dialogs.base import Dialog
 from hushtable.ui.dialogs.models import ModelsDialog
 from hushtable.ui.state.models import Models
 from hushtable.ui.state.work import Work
-from hushtable.ui.widgets import button, choice, label, named
+from hushtable.ui.widgets import STRETCH, button, choice, column, label, named
+from hushtable.workspace.home import fallback
+from hushtable.workspace.model_start import FALLBACKS
 
 
 class SettingsDialog(Dialog):
     def __init__(self, work: Work, models: Models, parent: QWidget) -> None:
         super().__init__("Settings", parent)
-        self._work, settings = work, work.settings
+        self._work, self._models, settings = work, models, work.settings
         self.theme = choice(
             "Appearance",
             {"Follow the system": "system", "Light": "light", "Dark": "dark"},
@@ -35,7 +37,9 @@ class SettingsDialog(Dialog):
                 specialValueText="A third of this computer’s",
             ),
         }
-        self.private = named(QCheckBox("Private mode"), "Private mode", checked=settings.private)
+        self.private = _switch("Private mode", settings.private)
+        self.cpu_only = _switch("Run the model on the CPU only", settings.cpu_only)
+        self.afresh = _switch("Try the usual way again", False)
         form = QFormLayout(verticalSpacing=10, horizontalSpacing=18)
         form.addRow(
             "Model", button(f"{models.status}…", lambda: ModelsDialog(work, models, self).open())
@@ -44,12 +48,20 @@ class SettingsDialog(Dialog):
         for name, box in self.numbers.items():
             box.setValue(getattr(settings, name))
             form.addRow(box.accessibleName(), box)
-        meaning = label(
-            "Keeps no list of recent files and no copy of unsaved work. A crash then loses what you have not saved.",
-            "muted",
-        )
-        self.fill(form, self.private, meaning, confirm="Save", confirmed=self._save)
-        self.resize(500, 380)
+        switches = [
+            _explained(
+                self.private,
+                "Keeps no list of recent files and no copy of unsaved work. A crash then loses what you have not saved.",
+            ),
+            _explained(
+                self.cpu_only,
+                "Leaves the graphics card alone. Choose this if its driver gives trouble.",
+            ),
+        ]
+        if crash := FALLBACKS.get(fallback()):
+            switches.append(_explained(self.afresh, crash))
+        self.fill(form, *switches, STRETCH, confirm="Save", confirmed=self._save)
+        self.resize(520, 450)
 
     def _save(self) -> None:
         settings = self._work.settings
@@ -59,4 +71,13 @@ class SettingsDialog(Dialog):
         if settings.private:
             settings.recent = []
         theme.apply(settings.theme)
+        self._models.set_way(self.cpu_only.isChecked(), self.afresh.isChecked())
         self._work.apply_settings()
+
+
+def _switch(text: str, on: bool) -> QCheckBox:
+    return named(QCheckBox(text), text, checked=on)
+
+
+def _explained(switch: QCheckBox, meaning: str) -> QLayout:
+    return column(switch, label(meaning, "muted"), spacing=2)

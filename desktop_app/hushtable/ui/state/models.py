@@ -3,30 +3,39 @@
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from hushtable.analyst.guidance import GUIDANCE
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.workspace.home import model_store, prompt_cache, usual_model
+from hushtable.workspace.home import forget_fallback, model_store, usual_model, way_to_run
+from hushtable.workspace.model_start import start_model, usable_gpus
 from hushtable_models import hardware
-from hushtable_models.catalogue import Entry, recommended
+from hushtable_models.backend import Backend
+from hushtable_models.catalogue import Entry, embedding_entry, recommended
 from hushtable_models.client import ModelProcess
 from hushtable_models.errors import HubRefusedError
-from hushtable_models.backend import Backend
-from hushtable_models.store import Installed, Progress
+from hushtable_models.installing import Progress
+from hushtable_models.store import Installed
 
 REPORT_EVERY_S = 0.2
 
 
 class Models(QObject):
-    """`trouble` says why the last download or load failed. `has_gpu` is None until it is known."""
+    """`trouble` says why the last download or load failed.
+
+    `card_bytes` is the memory of the graphics card, and None until it is known. `elsewhere` holds
+    the models of other programs, once they have been looked for.
+    """
 
     changed = Signal()
     loaded = Signal()
     progress = Signal(str, float)
+    # From whichever thread was using the model.
+    _fell_back = Signal(str)
 
     def __init__(self, work: Work) -> None:
         super().__init__(work)
@@ -34,11 +43,13 @@ class Models(QObject):
         self.current: Installed | None = None
         self.backend: Backend | None = None
         self.trouble = ""
-        self.has_gpu: bool | None = None
+        self.card_bytes: int | None = None
+        self.elsewhere: list[Installed] = []
         self.fetching: Task | None = None
         self._refused: set[str] = set()
         self._process: ModelProcess | None = None
         self._loading: Task | None = None
+        self._fell_back.connect(self._tell_fallback, Qt.ConnectionType.QueuedConnection)
 
     @property
     def status(self) -> str:
@@ -51,8 +62,8 @@ class Models(QObject):
     def offer(self) -> Entry | None:
         """The best that fits this computer and that the hub has not refused."""
         fitting = (
-            recommended(hardware.memory_bytes(), bool(self.has_gpu))
-            if self.has_gpu is not None
+            recommended(hardware.memory_bytes(), self.card_bytes)
+            if self.card_bytes is not None
             else []
         )
         return next(
@@ -69,12 +80,36 @@ class Models(QObject):
         )
 
     def look_at_hardware(self) -> None:
-        def found(has_gpu: bool) -> None:
-            self.has_gpu = has_gpu
+        def found(card_bytes: int) -> None:
+            self.card_bytes = card_bytes
             self.changed.emit()
 
-        if self.has_gpu is None:
-            Task(self, lambda _: bool(hardware.gpus()), found, lambda _: found(False))
+        if self.card_bytes is None:
+            settings = self._work.settings
+            Task(
+                self,
+                lambda _: hardware.card_bytes(usable_gpus(settings)),
+                found,
+                lambda _: found(0),
+            )
+
+    def look_elsewhere(self) -> None:
+        def found(models: list[Installed]) -> None:
+            self.elsewhere = models
+            self.changed.emit()
+
+        Task(self, lambda _: model_store().elsewhere(), found)
+
+    def set_way(self, cpu_only: bool, afresh: bool) -> None:
+        """`afresh` forgets the safer way that a crash led to. The caller stores the settings."""
+        settings = self._work.settings
+        before = way_to_run(settings)
+        settings.cpu_only = cpu_only
+        if afresh:
+            forget_fallback()
+        if way_to_run(settings) != before:
+            self.card_bytes = None
+            self.use(self.current)
 
     def choose(self, model: Installed) -> None:
         self._work.settings.model = model.entry.name
@@ -85,7 +120,7 @@ class Models(QObject):
         self._unload()
         self.current, self.trouble = model, ""
         if model:
-            self._process = process = ModelProcess(model.path, prompt_cache())
+            self._process = process = start_model(model, self._work.settings, self._fell_back.emit)
             self._work.workspace.model, self._work.workspace.guidance = (
                 process,
                 GUIDANCE[model.entry.guidance],
@@ -105,17 +140,26 @@ class Models(QObject):
                 self._refused.add(entry.name)
                 raise
 
-        self._fetch(fetch)
+        self._fetch(fetch, self.choose)
+
+    def get_embedding(self) -> None:
+        """The model in use takes it up by itself."""
+        self._fetch(partial(model_store().get, embedding_entry()), None)
 
     def add(self, path: Path) -> None:
-        self._fetch(lambda progress, stop: model_store().add(path, progress, stop))
+        self._fetch(partial(model_store().add, path), self.choose)
 
     def remove(self, model: Installed) -> None:
-        if model == self.current:
-            self._unload()
+        def work(_: Task) -> None:
+            # Windows will not delete a file that a process still maps.
+            if process:
+                process.close()
+            model_store().remove(model.entry.name)
+
+        process = self._release() if model == self.current else None
         Task(
             self,
-            lambda _: model_store().remove(model.entry.name),
+            work,
             failed=self._work.problem.emit,
             ended=self.changed.emit if self.current else self.start,
         )
@@ -128,18 +172,28 @@ class Models(QObject):
         self.cancel()
         if self.fetching:
             self.fetching.wait(2)
-        process, self._process = self._process, None
-        self._unload()
-        if process:
+        if process := self._release():
             process.close()
 
-    def _unload(self) -> None:
+    def _release(self) -> ModelProcess | None:
+        """Stop using the model. Its process is the caller's to close."""
         if self._loading:
             self._loading.cancel()
-        if process := self._process:
+        process = self._process
+        self.current = self.backend = self._process = self._work.workspace.model = None
+        return process
+
+    def _unload(self) -> None:
+        if process := self._release():
             # Giving gigabytes back takes a moment.
             Task(self, lambda _: process.close())
-        self.current = self.backend = self._process = self._work.workspace.model = None
+
+    def _tell_fallback(self, notice: str) -> None:
+        if self.backend and self._process:
+            self.backend = self._process.backend or self.backend
+        self.card_bytes = 0
+        self._work.problem.emit(notice)
+        self.changed.emit()
 
     def _loaded(self, backend: Backend) -> None:
         self.backend = backend
@@ -156,7 +210,11 @@ class Models(QObject):
         self.trouble = message
         self.changed.emit()
 
-    def _fetch(self, fetch: Callable[[Progress, threading.Event], Installed]) -> None:
+    def _fetch(
+        self,
+        fetch: Callable[[Progress, threading.Event], Installed],
+        done: Callable[[Installed], None] | None,
+    ) -> None:
         def ended() -> None:
             self.fetching = None
             self.changed.emit()
@@ -166,7 +224,7 @@ class Models(QObject):
             self.fetching = Task(
                 self,
                 lambda task: fetch(self._reporter(task), task.stop),
-                self.choose,
+                done,
                 self._troubled,
                 ended,
             )
@@ -181,16 +239,22 @@ class Models(QObject):
             if not total:
                 task.post(self.progress.emit, stage, 0)
             elif not seen or now - seen[-1][0] > REPORT_EVERY_S:
+                if seen and done < seen[-1][1]:
+                    seen.clear()  # Another download has begun.
                 seen[1:] = [(now, done)]
                 speed = (done - seen[0][1]) / (now - seen[0][0] or 1)
                 left = f", {time_left((total - done) / speed)}" if speed > 0 else ""
                 task.post(
                     self.progress.emit,
-                    f"{stage}: {done / 1e9:.1f} of {total / 1e9:.1f} GB{left}",
+                    f"{stage}: {size_text(done)} of {size_text(total)}{left}",
                     done / total,
                 )
 
         return report
+
+
+def size_text(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
 
 
 def time_left(seconds: float) -> str:
