@@ -8,16 +8,19 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import msgspec
+import pyarrow as pa
 
 from hushtable_kernel import wire
 from hushtable_kernel.isolation import Isolation, probe
 from hushtable_kernel.memory import SharedRows, usual_limit
-from hushtable_kernel.wire import Call, Outcome, RemoteShape
+from hushtable_kernel.wire import Call, Outcome, RemoteShape, ResultTable
 
 POLL_S = 0.03
 START_TIMEOUT_S = 90
 # A query may have to read a file of many gigabytes.
 CALL_TIME_FACTOR = 4
+# What a piece of a table counts for at the least, so that their number is bounded too.
+LEAST_PIECE_BYTES = 1 << 20
 
 # Does in the app what code asks for. It should give up once its second argument says so.
 Function = Callable[[Call, Callable[[], bool]], Outcome]
@@ -86,8 +89,13 @@ class Kernel:
         stop: threading.Event | None = None,
         max_rows: int = wire.MAX_ROWS,
         extras: Mapping[str, str] | None = None,
+        in_pieces: bool = False,
     ) -> Outcome:
-        """Each of `extras` is more code, run in a namespace of its own; null if it fails."""
+        """Each of `extras` is more code, run in a namespace of its own; null if it fails.
+
+        A table has as many of `max_rows` as fit one message, or all of them if it may come
+        `in_pieces`.
+        """
         stop = stop or threading.Event()
         with self._in_turn(stop):
             screened = not self._ready(stop).complete and self._screens
@@ -97,6 +105,8 @@ class Kernel:
             )  # fmt: skip
             try:
                 outcome = self._execute(code, extras or {}, cell, stop, self._limits.timeout_s)
+                if in_pieces:
+                    outcome = self._completed(outcome, cell, stop)
             except BaseException:
                 if not self._closing.is_set():
                     self._restart()
@@ -186,6 +196,31 @@ class Kernel:
                 return trouble
         return replace(wire.decode(message.get("outcome")), queries=tuple(dict.fromkeys(queries)))
 
+    def _completed(self, outcome: Outcome, cell: wire.Cell, stop: threading.Event) -> Outcome:
+        """The app takes in no more than the kernel itself may hold."""
+        if not isinstance(table := outcome.value, ResultTable) or not table.rows.num_columns:
+            return outcome
+        pieces, room = [table.rows], self._allowed_bytes()
+        lacking = min(table.row_count, cell.max_rows) - table.rows.num_rows
+        cell = msgspec.structs.replace(cell, next_piece=True)
+        while lacking > 0:
+            self._check(stop)
+            reply = self._execute("", {}, cell, stop, self._limits.timeout_s)
+            if reply.error:
+                return reply
+            piece = reply.value.rows if isinstance(reply.value, ResultTable) else None
+            if not (piece and piece.schema == table.rows.schema):
+                return Outcome(error=wire.UNREADABLE)
+            room -= max(piece.nbytes, piece.num_rows * piece.num_columns // 8, LEAST_PIECE_BYTES)
+            if room < 0:
+                return Outcome(error=wire.OUT_OF_MEMORY, over_limit=True)
+            pieces.append(piece.slice(0, lacking))
+            lacking -= piece.num_rows
+        return replace(outcome, value=replace(table, rows=pa.concat_tables(pieces)))
+
+    def _allowed_bytes(self) -> int:
+        return self._limits.memory_bytes + sum(block.size for block in self._blocks.values())
+
     def _trouble(self, deadline: float, timeout_s: float) -> Outcome | None:
         if not self.process.is_alive():
             return Outcome(
@@ -194,8 +229,7 @@ class Kernel:
         if time.monotonic() > deadline:
             return _too_slow("The code", timeout_s)
         # Shared mappings and files escape the kernel's own limit, and macOS ignores it.
-        allowed = self._limits.memory_bytes + sum(block.size for block in self._blocks.values())
-        if self.process.used_bytes() > allowed:
+        if self.process.used_bytes() > self._allowed_bytes():
             return Outcome(error=wire.OUT_OF_MEMORY, over_limit=True)
         return None
 

@@ -5,6 +5,9 @@ boolean, a number, a string, or a list or object of those. A table is an Arrow I
 columns. Nothing is ever unpickled, and the app trusts none of it: code in the kernel can write
 any bytes it likes here.
 
+A table too large for one message is cut short. The kernel keeps the rest until its next request,
+which may ask for the next piece of it.
+
 While it runs, code may send a `Call` as an `input_request`: a query, or a caller's tool. The app
 replies with an envelope.
 """
@@ -19,10 +22,16 @@ import pyarrow as pa
 MAX_MESSAGE_BYTES = 128 << 20
 MAX_PRINTED_CHARS = 4_000
 MAX_ROWS = 10_000
-MAX_COLUMNS = 2_000
+# The widest source, with room for labels.
+MAX_COLUMNS = 16_500
+# Columns of nulls take no bytes, so the size of a message alone bounds nothing.
+MAX_CELLS = MAX_MESSAGE_BYTES // 8
 MAX_FETCHED_ROWS = 200_000
 MAX_DEPTH = 6
 SQL = "sql"
+# JSON has no number for it.
+INFINITY = "Infinity"
+UNREADABLE = "The code's result could not be read."
 OUT_OF_MEMORY = "The code needed more memory than it may use, and was stopped."
 
 Scalar = None | bool | int | float | str
@@ -45,6 +54,7 @@ class Outcome:
     """`extras` holds the values of the expressions that were asked for beside the code.
 
     `queries` is the app's own record of the SQL that it ran, and never comes from the kernel.
+    `saves_file` says that the code meant to leave a file, which nobody will ever get.
     """
 
     value: Value = None
@@ -53,6 +63,7 @@ class Outcome:
     extras: dict[str, Any] = field(default_factory=dict)
     over_limit: bool = False
     queries: tuple[str, ...] = ()
+    saves_file: bool = False
 
 
 class RemoteShape(msgspec.Struct, frozen=True):
@@ -64,7 +75,7 @@ class RemoteShape(msgspec.Struct, frozen=True):
 
 
 class Cell(msgspec.Struct, frozen=True):
-    """What goes to the kernel with a piece of code."""
+    """What goes to the kernel with code. With `next_piece` there is no code to run."""
 
     today: dt.date
     max_rows: int = MAX_ROWS
@@ -72,6 +83,7 @@ class Cell(msgspec.Struct, frozen=True):
     remote: dict[str, RemoteShape] = {}
     functions: tuple[str, ...] = ()
     fetchable_rows: int = 0
+    next_piece: bool = False
 
 
 class Call(msgspec.Struct, frozen=True):
@@ -93,6 +105,7 @@ class _Envelope(msgspec.Struct):
     error: str | None
     extras: dict[str, Any]
     over_limit: bool
+    saves_file: bool = False
 
 
 def encode(outcome: Outcome) -> str:
@@ -100,12 +113,10 @@ def encode(outcome: Outcome) -> str:
     if isinstance(value, ResultTable):
         table, value = _Table(table_bytes(value.rows), value.row_count, value.labels), None
     envelope = _Envelope(
-        value, table, outcome.printed, outcome.error, outcome.extras, outcome.over_limit
-    )
-    encoded = msgspec.json.encode(envelope)
-    if len(encoded) > MAX_MESSAGE_BYTES // 2:
-        return encode(Outcome(error="The result is too large to show."))
-    return encoded.decode()
+        value, table, outcome.printed, outcome.error, outcome.extras, outcome.over_limit,
+        outcome.saves_file,
+    )  # fmt: skip
+    return msgspec.json.encode(envelope).decode()
 
 
 def encode_call(call: Call) -> str:
@@ -120,22 +131,26 @@ def decode_call(untrusted: Any) -> Call:
         return Call("")
 
 
-def decode(untrusted: object) -> Outcome:
+def decode(untrusted: object, max_cells: int = MAX_CELLS) -> Outcome:
     """Never raises: a reply that breaks the format is an outcome with an error."""
     try:
         if not isinstance(untrusted, str):
             raise ValueError("not text")
         reply = msgspec.json.decode(untrusted, type=_Envelope)
         _check_depth([reply.value, reply.extras])
+        value, table = reply.value, reply.table
+        if table:
+            value = checked_table(table.arrow, table.row_count, table.labels, max_cells)
         return Outcome(
-            _checked_table(reply.table) if reply.table else reply.value,
+            value,
             reply.printed[:MAX_PRINTED_CHARS],
             reply.error and reply.error[:MAX_PRINTED_CHARS],
             reply.extras,
             reply.over_limit,
+            saves_file=reply.saves_file,
         )
     except (ValueError, OSError, RecursionError, msgspec.MsgspecError, pa.ArrowException):
-        return Outcome(error="The code's result could not be read.")
+        return Outcome(error=UNREADABLE)
 
 
 def _check_depth(value: Any, depth: int = MAX_DEPTH + 1) -> None:
@@ -159,7 +174,7 @@ def table_bytes(rows: pa.Table) -> bytes:
     return bytes(sink.getvalue().to_pybytes())
 
 
-def flat_table(untrusted: bytes) -> pa.Table:
+def flat_table(untrusted: bytes, max_cells: int = MAX_CELLS) -> pa.Table:
     """Raises ValueError, OSError or ArrowException for anything but a sound table of flat columns."""
     if any(map(_is_compressed, pa.ipc.MessageReader.open_stream(untrusted))):
         raise ValueError("a few compressed bytes can unpack to gigabytes")
@@ -168,26 +183,28 @@ def flat_table(untrusted: bytes) -> pa.Table:
         raise ValueError("not a flat table")
     rows = reader.read_all()
     rows.validate(full=True)
-    _check_dates(rows)
+    if not all(map(has_sound_dates, rows.columns)):
+        raise ValueError("a date is out of range")
     if len(set(rows.column_names)) < rows.num_columns:
         raise ValueError("two columns have one name")
-    # Columns of nulls take no bytes, so the size of the message alone bounds nothing.
-    if rows.num_rows * max(1, rows.num_columns) > MAX_MESSAGE_BYTES // 8:
+    if rows.num_rows * max(1, rows.num_columns) > max_cells:
         raise ValueError("too many cells")
     return rows
 
 
-def _check_dates(rows: pa.Table) -> None:
+def has_sound_dates(cells: pa.Array | pa.ChunkedArray) -> bool:
     """Arrow holds dates that Python cannot show."""
+    if not pa.types.is_temporal(cells.type):
+        return True
     import pyarrow.compute as pc
 
-    for cells in (cells for cells in rows.columns if pa.types.is_temporal(cells.type)):
-        try:
-            numbers = cells.cast(pa.int64() if cells.type.bit_width == 64 else pa.int32())
-            for end in pc.min_max(numbers).values():
-                end.cast(cells.type).as_py()
-        except (OverflowError, LookupError) as error:
-            raise ValueError("a date is out of range") from error
+    try:
+        numbers = cells.cast(pa.int64() if cells.type.bit_width == 64 else pa.int32())
+        for end in pc.min_max(numbers).values():
+            end.cast(cells.type).as_py()
+    except (OverflowError, LookupError, ValueError, pa.ArrowException):
+        return False
+    return True
 
 
 def _is_compressed(message: pa.ipc.Message) -> bool:
@@ -205,7 +222,9 @@ def _is_compressed(message: pa.ipc.Message) -> bool:
     return message.type == "record batch" and member(header + number(header, 4), 3) != 0
 
 
-def _checked_table(table: _Table) -> ResultTable:
-    rows = flat_table(table.arrow)
-    labels = min(max(table.labels, 0), len(rows.column_names))
-    return ResultTable(rows, max(table.row_count, rows.num_rows), labels)
+def checked_table(
+    untrusted: bytes, row_count: int, labels: int, max_cells: int = MAX_CELLS
+) -> ResultTable:
+    """Raises as `flat_table` does."""
+    rows = flat_table(untrusted, max_cells)
+    return ResultTable(rows, max(row_count, rows.num_rows), min(max(labels, 0), rows.num_columns))

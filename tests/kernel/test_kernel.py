@@ -4,12 +4,13 @@ import os
 import threading
 import time
 
+import numpy as np
 import psutil
 import pyarrow as pa
 import pytest
 
 from hushtable_kernel import isolation, scratch, wire
-from hushtable_kernel.client import CodeStoppedError, Kernel, KernelError, Limits
+from hushtable_kernel.client import CodeStoppedError, Contents, Kernel, KernelError, Limits
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +36,38 @@ def test_a_long_table_is_cut_and_says_so(shop):
     assert (table.rows.num_rows, table.row_count) == (wire.MAX_ROWS, 50_000)
 
 
+def test_a_table_of_any_size_comes_whole_in_pieces(limited):
+    code = "pd.DataFrame({'n': np.arange(9_000_000), 'band': pd.cut(np.ones(9_000_000), [0, 2])})"
+    assert limited.run(code, max_rows=10**7).value.rows.num_rows < 9_000_000
+    rows = limited.run(code, max_rows=10**7, in_pieces=True).value.rows
+    assert (rows["n"].to_numpy() == np.arange(9_000_000)).all()
+    assert rows["band"].unique().to_pylist() == ["(0, 2]"]
+
+
+@pytest.mark.parametrize(("piece", "message"), [
+    ("pa.table({'n': pa.array([], 'int64')})", "could not be read"),
+    ("pa.table({'other': [1]})", "could not be read"),
+    ("pa.table({'n': [1]})", "more memory"),
+])  # fmt: skip
+def test_pieces_are_checked_and_bounded(piece, message):
+    code = f"""import pyarrow as pa
+from hushtable_kernel import wire
+from hushtable_kernel.inside.replies import Replies
+reply = lambda rows: wire.encode(wire.Outcome(wire.ResultTable(rows, 10**12)))
+Replies.first = lambda *_: reply(pa.table({{'n': [1]}}))
+Replies.next = lambda _: reply({piece})"""
+    with contextlib.closing(Kernel(None, Limits(memory_bytes=1 << 30), screens=False)) as kernel:
+        kernel.run(code)
+        assert message in kernel.run("", max_rows=10**12, in_pieces=True).error
+
+
+def test_a_function_may_give_more_than_a_reply_holds():
+    rows = wire.ResultTable(pa.table({str(n): np.ones(100_000) for n in range(70)}), 100_000)
+    contents = Contents(functions={"wide": lambda *_: wire.Outcome(rows)})
+    with contextlib.closing(Kernel(contents)) as kernel:
+        assert kernel.run("wide().shape").value == [100_000, 70]
+
+
 def test_code_cannot_change_what_later_code_sees(shop):
     assert not shop.kernel.run(
         "df.loc[:, 'Units'] = 0\ndf.drop(columns='Town', inplace=True)\nleft = 1"
@@ -57,8 +90,8 @@ def test_an_endless_loop_is_ended_in_c_too_and_the_kernel_comes_back():
     ("np.ones(10**9)", "more memory"),
     ("import mmap\nm = mmap.mmap(-1, 3 << 30)\nwhile True: m.write(bytes(1 << 20))", "more memory"),
     ("for n in range(99): open(str(n), 'wb').truncate(1 << 29)\nwhile True: pass", "more memory"),
-    # This fits, but not once more as a reply.
-    ("pd.DataFrame({'a': ['x' * 40_000]}).sample(10_000, replace=True)", "more memory"),
+    # This fits, but not as a reply, in which each item is written out.
+    ("['x' * 10**5] * 10_000", "more memory"),
     ("import os; os._exit(1)", "ended unexpectedly"),
 ])  # fmt: skip
 def test_runaway_code_is_ended_and_the_kernel_comes_back(limited, code, message):

@@ -139,12 +139,14 @@ class Workspace:
             raise KernelError(
                 f"Up to {MAX_FETCHED_ROWS:,} rows can be taken from a database or a large file. Ask for fewer."
             )
-        outcome = self.kernel.run(code, today=today or self.today, stop=stop, max_rows=limit)
+        outcome = self.kernel.run(
+            code, today=today or self.today, stop=stop, max_rows=limit, in_pieces=True
+        )
         if not isinstance(outcome.value, ResultTable):
             raise KernelError(
                 outcome.error
                 if outcome.over_limit
-                else "Those rows could not be fetched. Their table has changed, or they are too many."
+                else "Those rows could not be fetched. Their table may have changed, or been closed."
             )
         return outcome.value
 

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import io
+import sys
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from hushtable_kernel import wire
 from hushtable_kernel.inside.plain import argument, plain
 from hushtable_kernel.inside.remote.frame import Frame
 from hushtable_kernel.inside.remote.query import TooManyRowsError
+from hushtable_kernel.inside.saved_files import files_here, give_instead_of_saving
 from hushtable_kernel.inside.screening import screen
 from hushtable_kernel.wire import MAX_PRINTED_CHARS, OUT_OF_MEMORY, Outcome, ResultTable, Value
 
@@ -45,7 +47,7 @@ class Room:
     ask_app: Callable[[str], str]
 
     def run(self, code: str, extras: Mapping[str, str]) -> Outcome:
-        printed = _Printed()
+        printed, files = _Printed(), files_here()
         with (
             contextlib.redirect_stdout(printed),
             contextlib.redirect_stderr(_Printed()),
@@ -54,23 +56,25 @@ class Room:
             # Otherwise `df['x'][0] = 1` changes nothing and the answer is silently wrong.
             warnings.simplefilter("error", pd.errors.ChainedAssignmentError)  # type: ignore[attr-defined]
             try:
-                value = self._value(code, self.cell.max_rows)
+                tree = self._parsed(code)
+                saves = give_instead_of_saving(tree)
+                value = self._value(tree, self.cell.max_rows)
                 values = {name: self._extra(source) for name, source in extras.items()}
             except MemoryError:
                 return Outcome(error=OUT_OF_MEMORY, over_limit=True)
             except (Exception, SystemExit, KeyboardInterrupt) as error:
                 message = f"{type(error).__name__}: {error}".encode(errors="replace").decode()
                 return Outcome(printed=printed.text, error=message[:MAX_PRINTED_CHARS])
-        return Outcome(value, printed.text, extras=values)
+        saves = saves or bool(files_here() - files)
+        return Outcome(value, printed.text, extras=values, saves_file=saves)
 
     def _extra(self, code: str) -> Any:
         with contextlib.suppress(Exception):
-            value = self._value(code, wire.MAX_ROWS)
+            value = self._value(self._parsed(code), wire.MAX_ROWS)
             return None if isinstance(value, ResultTable) else value
         return None
 
-    def _value(self, code: str, max_rows: int) -> Value:
-        """What SQL cannot do is done by pandas itself, if the tables are small enough to fetch."""
+    def _parsed(self, code: str) -> ast.Module:
         tree = ast.parse(code, "<code>")
         if self.cell.screened:
             columns: list[Any] = [
@@ -78,6 +82,10 @@ class Room:
                 *(t.kinds for t in self.cell.remote.values()),
             ]
             screen(tree, {str(name) for table in columns for name in table})
+        return tree
+
+    def _value(self, tree: ast.Module, max_rows: int) -> Value:
+        """What SQL cannot do is done by pandas itself, if the tables are small enough to fetch."""
         names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
         lone = len(self.tables) + len(self.cell.remote) == 1 and "df" in names
         used = {name: shape for name, shape in self.cell.remote.items() if lone or name in names}
@@ -108,7 +116,8 @@ class Room:
         call = wire.Call(
             name, [argument(v) for v in arguments], {k: argument(v) for k, v in keywords.items()}
         )
-        reply = wire.decode(self.ask_app(wire.encode_call(call)))
+        # The app is trusted, and the rows of a wide table are many cells.
+        reply = wire.decode(self.ask_app(wire.encode_call(call)), max_cells=sys.maxsize)
         if reply.error:
             raise CallError(reply.error)
         if not isinstance(reply.value, ResultTable):

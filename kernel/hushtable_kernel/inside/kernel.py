@@ -14,6 +14,7 @@ from ipykernel.kernelbase import Kernel
 
 from hushtable_kernel import wire
 from hushtable_kernel.inside.cells import Room
+from hushtable_kernel.inside.replies import Replies
 from hushtable_kernel.memory import Block
 
 
@@ -23,6 +24,7 @@ class TableKernel(Kernel):
     language_info = {"name": "python", "mimetype": "text/x-python"}  # noqa: RUF012
     banner = ""
     tables: ClassVar[dict[str, pd.DataFrame]] = {}
+    replies: ClassVar[Replies] = Replies()
 
     async def do_execute(  # type: ignore[override]
         self,
@@ -35,9 +37,14 @@ class TableKernel(Kernel):
         cell_meta: dict[str, Any],
     ) -> dict[str, Any]:
         self._allow_stdin = True
-        room = Room(self.tables, msgspec.convert(cell_meta["cell"], wire.Cell), self._ask_app)
+        cell = msgspec.convert(cell_meta["cell"], wire.Cell)
         try:
-            reply = wire.encode(room.run(code, user_expressions))
+            if cell.next_piece:
+                reply = self.replies.next()
+            else:
+                self.replies.forget()
+                room = Room(self.tables, cell, self._ask_app)
+                reply = self.replies.first(room.run(code, user_expressions))
         except MemoryError:  # Packing a result copies it, and ipykernel would send no reply.
             reply = wire.encode(wire.Outcome(error=wire.OUT_OF_MEMORY, over_limit=True))
         return {"status": "ok", "execution_count": 0, "outcome": reply}

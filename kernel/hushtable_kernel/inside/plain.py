@@ -1,5 +1,6 @@
 """Whatever pandas code returns, as bounded plain data."""
 
+import contextlib
 import datetime as dt
 import math
 from collections.abc import Iterable, Mapping
@@ -17,7 +18,16 @@ from hushtable_kernel.inside.remote.column import Column, Winner
 from hushtable_kernel.inside.remote.frame import Frame
 from hushtable_kernel.inside.remote.groups import Groups
 from hushtable_kernel.inside.remote.query import NoSqlError
-from hushtable_kernel.wire import MAX_COLUMNS, MAX_ROWS, ResultTable, Scalar, Value, is_flat
+from hushtable_kernel.wire import (
+    INFINITY,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    ResultTable,
+    Scalar,
+    Value,
+    has_sound_dates,
+    is_flat,
+)
 
 MAX_TEXT_CHARS = 100_000
 MAX_DEPTH = 4
@@ -38,7 +48,8 @@ def plain(value: Any, max_rows: int = MAX_ROWS) -> Value:
         return _table(value.to_frame("value" if value.name is None else value.name), max_rows)
     if _is_collection(value) and not isinstance(value, Mapping) and len(value) > MAX_ROWS:
         name = getattr(value, "name", None) or "value"
-        column = pd.Series(list(islice(value, max_rows)), name=name)
+        cells = value.array if isinstance(value, pd.Series) else list(islice(value, max_rows))
+        column = pd.Series(cells, name=name, copy=False)
         return ResultTable(_table(column.to_frame(), max_rows).rows, len(value))
     return _nested(value, 0)
 
@@ -102,7 +113,9 @@ def _scalar(value: Any) -> Scalar:
     if isinstance(value, int):
         return value if abs(value) < 2**63 else str(value)
     if isinstance(value, float | Decimal):
-        return float(value) if math.isfinite(value) else None
+        if math.isinf(value):
+            return "-" * (value < 0) + INFINITY
+        return None if math.isnan(value) else float(value)
     if isinstance(value, dt.date | dt.time):
         return value.isoformat().removesuffix("T00:00:00")
     return str(value)[:MAX_TEXT_CHARS].encode(errors="replace").decode()
@@ -113,28 +126,39 @@ def _table(frame: pd.DataFrame, max_rows: int) -> ResultTable:
     labels = head.index.nlevels if _is_labelled(head.index) else 0
     if labels + head.shape[1] > MAX_COLUMNS:
         raise ValueError(f"the result has more than {MAX_COLUMNS:,} columns")
-    names: list[str] = []
-    columns = []
+    columns: dict[str, pa.Array] = {}
     levels = [
         (n or "label", head.index.get_level_values(i)) for i, n in enumerate(head.index.names)
     ]
     for name, column in [*levels[:labels], *head.items()]:
         parts = name if isinstance(name, tuple) else (name,)
         text = " ".join(str(_scalar(part)) for part in parts).strip()
-        while text in names:
+        while text in columns:
             text += " "
-        names.append(text)
-        columns.append(_column(pd.Series(column)))
-    return ResultTable(pa.table(columns, names=names), len(frame), labels)
+        columns[text] = _column(pd.Series(column))
+    return ResultTable(pa.table(columns), len(frame), labels)
 
 
 def _column(column: "pd.Series[Any]") -> pa.Array:
     if isinstance(column.dtype, pd.CategoricalDtype | pd.PeriodDtype | pd.IntervalDtype):
-        column = column.astype(object)
-    if column.dtype != object and is_flat((array := pa.array(column, from_pandas=True)).type):
-        return array
-    values = [_scalar(value) for value in column]
-    try:
-        return pa.array(values)
-    except pa.ArrowException:
-        return pa.array([None if value is None else str(value) for value in values])
+        # Each different value is turned once: there may be millions of rows.
+        places, distinct = column.factorize()
+        return _one_by_one(distinct).take(pa.array(places, mask=places < 0))
+    if column.dtype != object:
+        # Arrow has no complex or sparse numbers.
+        with contextlib.suppress(TypeError, pa.ArrowException):
+            array = pa.array(column, from_pandas=True)
+            if is_flat(array.type) and has_sound_dates(array):
+                return array
+    return _one_by_one(column)
+
+
+def _one_by_one(cells: Iterable[Any]) -> pa.Array:
+    # Unlike JSON, a column of numbers can hold an infinite one.
+    values = [c if isinstance(c, float) and math.isinf(c) else _scalar(c) for c in cells]
+    kinds = set(map(type, values)) - {type(None)}
+    # Among numbers, Arrow would turn a yes into 1.
+    if bool not in kinds or len(kinds) == 1:
+        with contextlib.suppress(pa.ArrowException):
+            return pa.array(values)
+    return pa.array([None if value is None else str(_scalar(value)) for value in values])
