@@ -97,6 +97,15 @@ def test_a_folder_opens_but_for_its_bad_file(opener, tmp_path):
     assert [problem.split()[0] for problem in problems] == ["b.csv"]
 
 
+def test_files_named_one_by_one_have_a_folders_limit(tmp_path):
+    files = [tmp_path / f"{number}.csv" for number in range(201)]
+    for file in files:
+        file.write_text("n\n1\n")
+    with Opener() as opener:
+        tables, (problem,) = opener.open_all(files, ImportOptions())
+    assert not tables and "more than 200 files" in problem
+
+
 def test_opening_can_be_cancelled(shop_file):
     stop = threading.Event()
     stop.set()

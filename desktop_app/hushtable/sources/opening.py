@@ -23,7 +23,7 @@ EXTENSIONS = (
     ".parquet", ".json", ".jsonl", ".ndjson", ".gz",
     *STANDING_ALONE,
 )  # fmt: skip
-MAX_FOLDER_FILES = 200
+MAX_FILES = 200
 
 Origin = Path | Address
 
@@ -41,9 +41,9 @@ def files_in(path: Path) -> list[Path]:
             if n.lower().endswith(EXTENSIONS) and not n.startswith((".", "~$", "Thumbs.db"))
         )
         files += (Path(folder, name) for name in sorted(wanted))
-        if len(files) > MAX_FOLDER_FILES:
+        if len(files) > MAX_FILES:
             raise UnreadableFileError(
-                f"{path.name} holds more than {MAX_FOLDER_FILES} data files. Open a smaller folder."
+                f"{path.name} holds more than {MAX_FILES} data files. Open a smaller folder."
             )
     if not files:
         raise UnreadableFileError(f"{path.name} holds no CSV or Excel files. Open another folder.")
@@ -127,14 +127,20 @@ class Opener:
 
         A file is read once, however often it is named, and not at all if it is `known`.
         """
-        tables: list[Table] = []
+        wanted: list[Origin] = []
         for origin in dict.fromkeys(origins):
             with self._noting_problems(origin):
-                for each in [origin] if isinstance(origin, Address) else files_in(origin):
-                    seen = {*known, *(table.path for table in tables)}
-                    with self._noting_problems(each):
-                        if isinstance(each, Address) or each.absolute() not in seen:
-                            tables += self.open(each, options, {*taken, *(t.name for t in tables)})
+                wanted += [origin] if isinstance(origin, Address) else files_in(origin)
+        if len({each.absolute() for each in wanted if isinstance(each, Path)}) > MAX_FILES:
+            self.problems.append(f"That is more than {MAX_FILES} files. Open fewer at a time.")
+            self.lack_a_part = True
+            return [], self.problems
+        tables: list[Table] = []
+        for each in wanted:
+            seen = {*known, *(table.path for table in tables)}
+            with self._noting_problems(each):
+                if isinstance(each, Address) or each.absolute() not in seen:
+                    tables += self.open(each, options, {*taken, *(t.name for t in tables)})
         return tables, self.problems
 
     @contextlib.contextmanager

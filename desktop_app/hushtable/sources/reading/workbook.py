@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,28 +12,44 @@ from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.profile import plain_cell
 from hushtable.sources.reading.grid import STORED_NUMBER, Grid, columns_of, counted
 from hushtable.sources.reading.limits import MAX_SHEET_CELLS, check_bytes, check_shape
+from hushtable.sources.reading.stray_cells import Tidied, without_strays
 
 
 def read_workbook(data: bytes, options: ImportOptions) -> Iterator[Grid]:
+    tidied = Tidied(data)
     try:
         if data.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 check_bytes(sum(entry.file_size for entry in archive.infolist()))
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+                tidied = without_strays(data, archive, options.sheet)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(tidied.data))
         sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
         for about in sheets:
             if options.sheet in (None, about.name):
                 grid = _grid(book.get_sheet_by_name(about.name), options.max_rows)
+                if note := tidied.notes.get(about.name):
+                    grid.notes.append(note)
                 if about.visible != calamine.SheetVisibleEnum.Visible:
                     grid.notes.append("This sheet is hidden in the workbook")
                 yield grid
-    except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
+    except (
+        calamine.CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+    ) as error:
         if (
             isinstance(error, calamine.PasswordError)
             or "EncryptedPackage".encode("utf-16-le") in data
         ):
             raise UnreadableFileError(
                 "has a password. Save a copy without one and open that."
+            ) from error
+        # The parser has a limit of its own, and tells of it only in words.
+        if "Cell limit exceeded" in str(error):
+            raise UnreadableFileError(
+                "has a sheet that reaches over too many cells. Clear any stray cell far from the table, or split it."
             ) from error
         raise UnreadableFileError(
             "is damaged or is not a workbook. Open it in Excel and save it again as xlsx."
