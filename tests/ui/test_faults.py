@@ -16,6 +16,7 @@ from hushtable.workspace.saving import snapshot
 from hushtable_models.client import ModelProcess
 from hushtable_models.errors import ModelError
 from hushtable_models.store import ModelStore
+from tests.models.crashing import crash_until
 from tests.models.hub import serving
 from tests.models.tiny import write_tiny_model
 from tests.support import SHOP, full_disk
@@ -45,18 +46,15 @@ def test_the_kernel_is_killed_in_mid_answer(asked):
     goes_on(asked)
 
 
-def test_the_model_is_killed_in_mid_answer(asked, tmp_path, stop):
+def test_the_model_dies_in_mid_answer_however_it_is_run(asked, tmp_path, stop, monkeypatch):
+    crash_until(monkeypatch, None)
     with contextlib.closing(
         ModelProcess(write_tiny_model(tmp_path / "tiny.gguf"), tmp_path)
     ) as model:
-        model.wait_loaded(stop)
-        os.kill(first := model.pid, signal.SIGSTOP)
         asked.workspace.model = model
         asked.type("Total units")
-        threading.Timer(1, os.kill, (first, signal.SIGKILL)).start()
         assert "model stopped unexpectedly" in asked.last_card().answer.text
         assert model.wait_loaded(stop)
-        assert model.pid != first
     goes_on(asked)
 
 

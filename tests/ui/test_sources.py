@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 
 from hushtable.sources.opening import Opener
 from hushtable.sources.options import ImportOptions
@@ -6,6 +7,8 @@ from hushtable.sources.source import RemoteTable
 from hushtable.ui.dialogs.connecting import ConnectDialog
 from hushtable.ui.dialogs.privacy import PrivacyDialog
 from hushtable.ui.dialogs.rows import RowsDialog
+from hushtable.workspace.rerunning import check_reachable
+from hushtable_kernel.client import KernelError
 from tests.databases.servers import PASSWORD, sqlite_holding
 
 TOTAL = "answer = df['Units'].sum()"
@@ -74,7 +77,7 @@ def test_a_refused_connection_is_mended_in_its_dialog(arrive, postgres):
     assert not person.sees(PASSWORD, details)
 
 
-def test_answers_stay_while_their_database_is_gone(arrive, tmp_path):
+def test_answers_stay_while_their_database_is_gone(arrive, tmp_path, stop):
     file = sqlite_holding(tmp_path / "till.db", {"sales": pd.DataFrame({"Units": [1] * 3000})})
     person = arrive()
     with Opener(memory_bytes=1 << 20) as opener:
@@ -85,7 +88,9 @@ def test_answers_stay_while_their_database_is_gone(arrive, tmp_path):
     file.unlink()
     person.choose("Run every question again")
     assert person.last_card().answer.value == 3000
-    assert person.sees("left as they were")
+    assert person.sees("Nothing was run")
+    with pytest.raises(KernelError, match="left as they were"):
+        check_reachable(person.workspace, stop)
 
 
 def test_earlier_answers_work_on_when_a_second_table_is_opened(person, tmp_path):

@@ -11,6 +11,7 @@ from hushtable.sources.display import plain_rows
 from hushtable.workspace.exports import tables
 from hushtable.workspace.exports.notebook import save_notebook
 from hushtable.workspace.exports.report import report_html
+from hushtable.workspace.writing import SavingError
 from hushtable_kernel.client import CodeStoppedError
 from tests.support import answer_to, open_files
 
@@ -37,12 +38,23 @@ def test_text_stays_text_in_csv_and_on_the_clipboard(tmp_path):
     assert "<b>" not in tables.clipboard_html(ROWS)
 
 
-@pytest.mark.parametrize("name", ["rows.csv", "rows.xlsx"])
+@pytest.mark.parametrize("name", ["rows.csv", "rows.xlsx", "rows.json"])
 def test_a_cancelled_export_leaves_no_file(tmp_path, stop, name):
     stop.set()
     with pytest.raises(CodeStoppedError):
         tables.save_table(ROWS, tmp_path / name, stop)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_parts_of_a_second_are_exported():
+    laps = pa.table({"lap": [dt.timedelta(seconds=61.75), dt.timedelta(seconds=-0.5)]})
+    assert tables.clipboard_text(laps).split() == ["lap", "0:01:01.75", "-0:00:00.5"]
+
+
+def test_a_notebooks_copy_never_replaces_a_source(shop, tmp_path):
+    (tmp_path / "analysis.shop.parquet").symlink_to(shop.tables[0].path)
+    with pytest.raises(SavingError, match="never changed"):
+        save_notebook(shop.tables, [], tmp_path / "analysis.ipynb")
 
 
 def test_a_report_shows_a_question_as_text(shop):

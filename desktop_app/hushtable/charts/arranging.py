@@ -83,7 +83,7 @@ def arrange(chart: Chart) -> Arrangement:
             bool(spec.top) or max(map(len, categories)) > 9 or _own_order(categories) is None
         )
     elif axis == "date":
-        moments = x.cast(pa.timestamp("us")).to_numpy()
+        moments = x.cast(pa.timestamp("us"), safe=False).to_numpy()
         origin = np.nanmin(moments).astype("datetime64[D]")
         places = (moments - origin) / np.timedelta64(1, "D")
     else:
@@ -104,6 +104,13 @@ def arrange(chart: Chart) -> Arrangement:
                     Series(number, rows, places[rows], [f[rows] for f in figures])
                 )
     return Arrangement(axis, categories, origin, series_names, panels, ranked)
+
+
+def notes_on(chart: Chart) -> list[str]:
+    """Its own, and one on what cannot be drawn."""
+    figures = (cells for cells in chart.data.columns if pa.types.is_float64(cells.type))
+    infinite = any(pc.any(pc.is_inf(cells)).as_py() for cells in figures)
+    return [*chart.notes, *["Infinite figures are not drawn."] * infinite]
 
 
 def label(chart: Chart, column: int, value: object) -> str:
@@ -161,8 +168,10 @@ def _axis_kind(chart: Chart) -> Literal["category", "date", "number"]:
 
 
 def _floats(cells: pa.ChunkedArray) -> Floats:
+    """An infinite figure has no place on an axis, so it is drawn as a gap."""
     values: Floats = cells.cast(pa.float64(), safe=False).to_numpy()
-    return values
+    infinite = np.isinf(values)
+    return np.where(infinite, np.nan, values) if infinite.any() else values
 
 
 def _categories(chart: Chart, column: int, sizes: Floats | None = None) -> tuple[list[str], Places]:
@@ -184,7 +193,7 @@ def _categories(chart: Chart, column: int, sizes: Floats | None = None) -> tuple
         key=lambda n: (
             values[n] is None,
             values[n] == OTHER,
-            keys[n] if keys else names[n].lower() if isinstance(values[n], str) else values[n] or 0,
+            keys[n] if keys else names[n].lower() if isinstance(values[n], str) else values[n],
         ),
     )
     return [names[n] for n in order], np.argsort(order)[numbers]

@@ -61,6 +61,8 @@ def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Ru
         )
     if outcome.value.row_count > MAX_POINTS:
         raise ChartError(f"A chart can hold {MAX_POINTS:,} points. Ask for a total or an average.")
+    if outcome.value.row_count > outcome.value.rows.num_rows:
+        raise ChartError("That is too much data for one chart. Ask for a total or an average.")
     unit = columns[spec.y].unit if spec.y and spec.aggregate not in ("count", "nunique") else None
     chart = Chart(
         spec, spec.title, outcome.value.rows, code, selection, columns, tuple(notes), y_unit=unit

@@ -1,11 +1,12 @@
 """A fitting chart for an answer, from the same result, so that text and picture cannot disagree."""
 
-import contextlib
 import datetime as dt
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hushtable.charts.data import MAX_BARS, MAX_SERIES, Run, draw
 from hushtable.charts.spec import (
@@ -24,6 +25,7 @@ from hushtable.computation.terms import Computation, Constant, Field, Measure, O
 from hushtable.computation.words import phrase
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
+from hushtable_kernel.client import CodeStoppedError
 from hushtable_kernel.wire import ResultTable, Value
 
 RANKING_SHOWN = 10
@@ -35,6 +37,27 @@ _PERIODS: dict[str, Period] = {
 def chart_for(
     computed: Term, value: Value, code: str, sources: Sequence[Source], run: Run
 ) -> Chart | None:
+    """None if no chart fits, or if making it fails: that must not cost the answer."""
+    try:
+        chart = _fitting(computed, value, code, sources, run)
+        return chart if chart and chart.is_sound and _has_figures(chart) else None
+    except CodeStoppedError:
+        raise
+    except ChartError:
+        return None
+    except Exception:
+        logging.getLogger(__name__).exception("An answer's chart could not be made")
+        return None
+
+
+def _has_figures(chart: Chart) -> bool:
+    figures = chart.data.columns[-1].cast(pa.float64(), safe=False)
+    return bool(pc.any(pc.is_finite(figures)).as_py())
+
+
+def _fitting(
+    computed: Term, value: Value, code: str, sources: Sequence[Source], run: Run
+) -> Chart | None:
     used = [source for source in sources if source.name in terms.tables(computed)]
     columns = {
         column.name: column for source in reversed(used) for column in source.profile.columns
@@ -43,8 +66,7 @@ def chart_for(
         return _of_table(computed, value, code, columns)
     spec = _behind(computed, columns)
     if spec and isinstance(computed, Computation) and computed.rows_code:
-        with contextlib.suppress(ChartError):
-            return draw(spec, computed.rows_code, columns, run)
+        return draw(spec, computed.rows_code, columns, run)
     return None
 
 
@@ -108,6 +130,8 @@ def _of_table(
         made = group.definition if isinstance(group, Field) else group
         if isinstance(made, Operation) and made.name in _PERIODS:
             name, cells = terms.columns(made)[0], data[place].cast(pa.string()).to_pylist()
+            if name in data.column_names and data.column_names[place] != name:
+                return None  # Two parts of one date, such as its year and its month.
             del periods[data.column_names[place]]
             periods[name] = _PERIODS[made.name]
             data = data.set_column(

@@ -120,6 +120,7 @@ class Chart:
         return (
             numeric
             and len(figures) == count
+            and len(set(self.data.column_names)) == self.data.num_columns
             and self.data.column(0).null_count < self.data.num_rows
         )
 

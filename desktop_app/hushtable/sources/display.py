@@ -13,11 +13,18 @@ _LEADING_UNITS = set("$£€¥₹₩")
 _SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
 
 
+def stated_cell(value: object) -> Cell:
+    """As `plain_cell`, but an infinite figure is said to be so: a gap would hide it."""
+    if isinstance(value, float) and math.isinf(value):
+        return "-Infinity" if value < 0 else "Infinity"
+    return plain_cell(value)
+
+
 def show_cell(
     value: object, unit: str | None = None, label: bool = False, decimals: bool = False
 ) -> str:
     """A `label`, such as a year or an id, takes no thousands marks. `decimals` keeps those of 8.00."""
-    cell = plain_cell(value)
+    cell = stated_cell(value)
     if isinstance(cell, bool):
         return "Yes" if cell else "No"
     if not isinstance(cell, int | float):
@@ -61,5 +68,5 @@ def with_unit(text: str, unit: str | None) -> str:
 
 
 def plain_rows(rows: "pa.Table") -> list[list[Cell]]:
-    columns = (map(plain_cell, column.to_pylist()) for column in rows.columns)
+    columns = (map(stated_cell, column.to_pylist()) for column in rows.columns)
     return [list(row) for row in zip(*columns, strict=True)]

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from hushtable.ui.widgets import discard
+from hushtable.ui.widgets import discard, or_apology
 
 T = TypeVar("T")
 PAUSE_MS = 10
@@ -59,7 +59,8 @@ class Cards(QWidget, Generic[T]):
     def _build_next(self) -> None:
         waiting = [item for item in self._items if id(item) not in self._built]
         if waiting and self.isVisible():
-            self._built[id(waiting[0])] = (waiting[0], self._build(waiting[0]))
+            card = or_apology(lambda: self._build(waiting[0]), "This card")
+            self._built[id(waiting[0])] = (waiting[0], card)
             self._place()
             self._next.start()
 

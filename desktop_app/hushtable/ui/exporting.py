@@ -1,7 +1,8 @@
 """Copying and exporting, from wherever the person asks."""
 
+import contextlib
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import pyarrow as pa
@@ -10,12 +11,13 @@ from PySide6.QtGui import QGuiApplication, QPageLayout, QPageSize, QPdfWriter, Q
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from hushtable.analyst.steps import Answer
-from hushtable.charts.spec import Chart
+from hushtable.charts.spec import Chart, ChartError
 from hushtable.sources.names import table_name
 from hushtable.ui.charts.saving import chart_bytes, picture
 from hushtable.ui.state.work import Work
+from hushtable.ui.tasks import Task
 from hushtable.workspace.exports import tables
-from hushtable.workspace.writing import write_file
+from hushtable.workspace.writing import same_file, write_file
 
 # Gives the rows, which may have to be worked out again, unless it is stopped.
 Fetch = Callable[[threading.Event], pa.Table]
@@ -39,13 +41,10 @@ class Exporter:
         )
         if not name:
             return None
-        file, sources = (
-            Path(name),
-            {table.path.resolve() for table in self._work.workspace.tables if table.path},
-        )
+        file = Path(name)
         if file.suffix.lower() not in kinds.values():
             file = Path(name + filters.get(chosen, next(iter(kinds.values()))))
-        if file.resolve() in sources:
+        if any(t.path and same_file(t.path, file) for t in self._work.workspace.tables):
             self._work.problem.emit(
                 f"{file.name} is one of your open files, and those are never changed. Choose another name."
             )
@@ -77,8 +76,9 @@ class Exporter:
         self._work.notice.emit("Copied.")
 
     def copy_chart(self, chart: Chart) -> None:
-        QGuiApplication.clipboard().setImage(picture(chart))
-        self._work.notice.emit("Copied.")
+        with self._explaining():
+            QGuiApplication.clipboard().setImage(picture(chart))
+            self._work.notice.emit("Copied.")
 
     def save_table(self, title: str, rows: Fetch) -> None:
         if file := self.choose_file(title, _TABLES):
@@ -86,8 +86,9 @@ class Exporter:
 
     def save_chart(self, chart: Chart) -> None:
         if file := self.choose_file(chart.title, _PICTURES):
-            content = chart_bytes(chart, file.suffix.lower())
-            self._write(file, lambda _: write_file(file, content))
+            with self._explaining():
+                content = chart_bytes(chart, file.suffix.lower())
+                self._write(file, lambda stop: write_file(file, content, stop))
 
     def save_conversation(self) -> None:
         self._save_report(
@@ -98,13 +99,16 @@ class Exporter:
         self._save_report("Board", [(None, chart) for chart in self._work.workspace.pinned])
 
     def save_notebook(self) -> None:
-        def write(file: Path) -> None:
+        def write(file: Path, stop: threading.Event) -> None:
             from hushtable.workspace.exports.notebook import save_notebook
 
-            save_notebook(self._work.workspace.data, list(self._work.workspace.answers), file)
+            workspace = self._work.workspace
+            save_notebook(workspace.data, list(workspace.answers), file, stop)
 
         if file := self.choose_file("Analysis", {"Jupyter notebook": ".ipynb"}):
-            self._write(file, lambda _: write(file), " Copies of loaded tables are beside it.")
+            self._write(
+                file, lambda stop: write(file, stop), " Copies of loaded tables are beside it."
+            )
 
     def _save_report(
         self, title: str, entries: Sequence[tuple[Answer | None, Chart | None]]
@@ -113,11 +117,13 @@ class Exporter:
             return
         drawn: list[tuple[Answer | None, bytes | None]] = []
 
-        def write(_: threading.Event) -> None:
+        def write(stop: threading.Event) -> None:
             from hushtable.workspace.exports.report import report_html
 
             page = report_html(self._work.file.stem if self._work.file else title, drawn)
-            write_file(file, _as_pdf(page) if file.suffix.lower() == ".pdf" else page.encode())
+            write_file(
+                file, _as_pdf(page) if file.suffix.lower() == ".pdf" else page.encode(), stop
+            )
 
         def draw_next() -> None:
             """Charts can only be drawn on the interface thread, so they take turns with it."""
@@ -125,7 +131,7 @@ class Exporter:
                 self._write(file, write)
                 return
             answer, chart = entries[len(drawn)]
-            drawn.append((answer, chart_bytes(chart, ".png") if chart else None))
+            drawn.append((answer, _png(chart) if chart else None))
             QTimer.singleShot(0, self._window, draw_next)
 
         draw_next()
@@ -133,12 +139,27 @@ class Exporter:
     def _write(
         self, file: Path, write: Callable[[threading.Event], None], remark: str = ""
     ) -> None:
-        self._work.run(
-            f"Saving {file.name}",
-            lambda task: write(task.stop),
-            lambda _: self._work.notice.emit(f"Saved {file.name}.{remark}"),
-            writes=True,
-        )
+        def work(task: Task) -> None:
+            write(task.stop)
+            # Also if Cancel came too late: no file appears unannounced.
+            task.post(self._work.notice.emit, f"Saved {file.name}.{remark}")
+
+        self._work.run(f"Saving {file.name}", work, writes=True)
+
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except ChartError as error:
+            self._work.problem.emit(str(error))
+
+
+def _png(chart: Chart) -> bytes:
+    """Empty if it cannot be drawn, which the report then says in its place."""
+    try:
+        return chart_bytes(chart, ".png")
+    except ChartError:
+        return b""
 
 
 def _for_clipboard(rows: pa.Table) -> tuple[str, str]:

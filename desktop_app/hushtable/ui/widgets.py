@@ -1,6 +1,7 @@
 """Small parts that every screen uses. People's text is never taken for markup in any of them."""
 
 import html
+import logging
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
@@ -48,6 +49,19 @@ def label(text: str = "", look: str = "", wrap: bool = True) -> QLabel:
         # Or one long word would widen the whole window.
         widget.setMinimumWidth(1)
     return widget
+
+
+def or_apology(build: Callable[[], QWidget], what: str) -> QWidget:
+    """A part that cannot be built gives way to a sentence, and costs nothing around it."""
+    try:
+        return build()
+    except Exception:
+        logging.getLogger(__name__).exception("A part of the window could not be built")
+        return label(apology(what), "warning")
+
+
+def apology(what: str) -> str:
+    return f"{what} could not be shown. Help › Copy diagnostics has details for a bug report."
 
 
 def button(text: str, pressed: Callable[[], object] | None = None, look: str = "") -> QPushButton:

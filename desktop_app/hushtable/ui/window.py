@@ -90,9 +90,17 @@ class Window(QMainWindow):
             Banner(),
             ProgressStrip(lambda: work.cancel(), margin=10),
         )
+        # Apart from problems, which the next question clears away.
+        self.remarks = Banner()
         column(
-            self.problems, self.outdated, self._pages, self.progress, on=centre, spacing=0
-        ).setStretch(2, 1)
+            self.problems,
+            self.remarks,
+            self.outdated,
+            self._pages,
+            self.progress,
+            on=centre,
+            spacing=0,
+        ).setStretch(3, 1)
         self.setCentralWidget(centre)
         self.status = Status(work, self.models)
         self.setStatusBar(self.status)
@@ -102,6 +110,7 @@ class Window(QMainWindow):
         self.restoreGeometry(settings.window)
 
         work.problem.connect(self.problems.say)
+        work.remarked.connect(self._remark)
         work.progress.connect(self.progress.report)
         work.changed.connect(self._refresh)
         self.conversation.started.connect(self.problems.hide)
@@ -262,6 +271,14 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{work.file.stem}[*] – Hushtable" if work.file else "Hushtable[*]")
         self.setWindowModified(self.work.would_be_lost)
         self._say_if_outdated()
+
+    def _remark(self, text: str, waiting: int) -> None:
+        ways: dict[str, Callable[[], object]] = {}
+        if waiting:
+            whose = "another window" if waiting == 1 else f"{waiting} other windows"
+            text += f"\nUnsaved work from {whose} is waiting. Open it now, or at the next start."
+            ways["Open waiting work"] = lambda: self.after_saving(self.work.recover)
+        self.remarks.say(text.strip(), ways | {"Dismiss": self.remarks.hide})
 
     def _say_if_outdated(self) -> None:
         work = self.work

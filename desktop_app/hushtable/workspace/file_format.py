@@ -2,25 +2,30 @@
 
 People keep these files for years. A field may be added if it has a default; any other change
 needs a new `VERSION`, a migration in `decode` and a fixture in the tests.
+
+Each part is read by itself, so that one which cannot be read costs no other.
 """
 
 import datetime as dt
+import logging
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
-import pyarrow as pa
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from hushtable.analyst.steps import Answer, Citation, Status
 from hushtable.charts.spec import Chart, ChartSpec
 from hushtable.sources.options import ColumnType, ImportOptions
 from hushtable.sources.profile import Column
 from hushtable.workspace.writing import SavingError
-from hushtable_kernel.wire import ResultTable, flat_table, table_bytes
+from hushtable_kernel.wire import ResultTable, checked_table, flat_table, table_bytes
 
+T = TypeVar("T")
 VERSION = 1
 MAX_BYTES = 512 << 20
+_NULL = Raw(b"null")
 
 
 class SavedSource(Struct, frozen=True):
@@ -61,7 +66,7 @@ class _Turn(Struct, frozen=True):
     status: Status
     text: str
     value: Any
-    table: tuple[bytes, int, int] | None
+    table: Raw
     figure: str | None
     reading: str | None
     warnings: tuple[str, ...]
@@ -70,7 +75,7 @@ class _Turn(Struct, frozen=True):
     sources: tuple[str, ...]
     code: str | None
     rows_code: str | None
-    chart: _Chart | None
+    chart: Raw
     steps: int
     seconds: float
     today: dt.date | None
@@ -82,25 +87,34 @@ class _Heading(Struct, frozen=True):
     version: int
 
 
+class _Question(Struct, frozen=True):
+    """What is worth having of a turn that cannot be read whole."""
+
+    question: str
+    code: Any = None
+
+
 class _File(_Heading, frozen=True):
-    sources: tuple[SavedSource, ...]
-    notes: tuple[str, ...]
-    turns: tuple[_Turn, ...]
-    pinned: tuple[_Chart, ...]
+    sources: Raw = _NULL
+    notes: Raw = _NULL
+    turns: Raw = _NULL
+    pinned: Raw = _NULL
 
 
 class Saved(Struct, frozen=True):
+    """`losses` names each part of a file that could not be read."""
+
     sources: tuple[SavedSource, ...]
     notes: tuple[str, ...]
     answers: tuple[Answer, ...]
     pinned: tuple[Chart, ...]
+    losses: tuple[str, ...] = ()
 
 
 def encode(saved: Saved) -> bytes:
     turns, pinned = tuple(map(_turn, saved.answers)), tuple(map(_saved_chart, saved.pinned))
-    data = msgspec.json.encode(
-        _File("hushtable-workspace", VERSION, saved.sources, saved.notes, turns, pinned)
-    )
+    lists = map(_raw, (saved.sources, saved.notes, turns, pinned))
+    data = msgspec.json.encode(_File("hushtable-workspace", VERSION, *lists))
     if len(data) > MAX_BYTES:
         raise SavingError(
             f"A workspace may hold {MAX_BYTES >> 20} MB. Delete the largest charts and save again."
@@ -125,34 +139,97 @@ def decode(data: bytes, name: str) -> Saved:
         if msgspec.json.decode(data, type=_Heading).version > VERSION:
             raise SavingError(f"{name} was saved by a newer Hushtable. Update the app to open it.")
         file = msgspec.json.decode(data, type=_File)
-        if not all(source.name.isidentifier() for source in file.sources):
-            raise ValueError("a table's name is written into code")
-        return Saved(
-            file.sources,
-            file.notes,
-            tuple(map(_answer, file.turns)),
-            tuple(map(_chart, file.pinned)),
-        )
-    except (ValueError, OSError, RecursionError, msgspec.MsgspecError, pa.ArrowException) as error:
+    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
         raise SavingError(
             f"{name} is damaged, or is not a Hushtable workspace. Open another copy."
         ) from error
+    reader = _Reader()
+    sources = reader.each("source", file.sources, _source)
+    notes = reader.each("note", file.notes, lambda raw: msgspec.json.decode(raw, type=str))
+    answers = reader.answers(file.turns)
+    pinned = reader.each("pinned chart", file.pinned, _chart)
+    return Saved(sources, notes, answers, pinned, tuple(reader.losses))
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.losses: list[str] = []
+
+    def each(self, noun: str, raw: Raw, read: Callable[[Raw], T]) -> tuple[T, ...]:
+        parts = (self._part(f"{noun} {n}", item, read) for n, item in self._numbered(noun, raw))
+        return tuple(part for part in parts if part is not None)
+
+    def answers(self, raw: Raw) -> tuple[Answer, ...]:
+        answers = (self._answer(f"answer {n}", item) for n, item in self._numbered("answer", raw))
+        return tuple(filter(None, answers))
+
+    def _numbered(self, noun: str, raw: Raw) -> list[tuple[int, Raw]]:
+        items = self._part(
+            f"the {noun}s", raw, lambda raw: msgspec.json.decode(raw, type=list[Raw])
+        )
+        return list(enumerate(items or (), 1))
+
+    def _answer(self, name: str, raw: Raw) -> Answer | None:
+        turn = self._part(name, raw, lambda raw: msgspec.json.decode(raw, type=_Turn))
+        if turn is None:
+            return _question_alone(raw)
+        fields: dict[str, Any] = msgspec.structs.asdict(turn) | {"chart": None}
+        del fields["table"]
+        for noun, field, part, read in (
+            ("table", "value", turn.table, _table),
+            ("chart", "chart", turn.chart, _chart),
+        ):
+            if part != _NULL:
+                fields[field] = self._part(f"the {noun} of {name}", part, read)
+                if fields[field] is None:
+                    fields["warnings"] += (f"Its saved {noun} could not be read.",)
+        return Answer(**fields)
+
+    def _part(self, name: str, raw: Raw, read: Callable[[Raw], T]) -> T | None:
+        try:
+            return read(raw)
+        except MemoryError:
+            raise  # That is no fault of the file's.
+        except Exception:
+            logging.getLogger(__name__).exception("A part of a workspace could not be read")
+            self.losses.append(name)
+            return None
+
+
+def _raw(part: object) -> Raw:
+    return Raw(msgspec.json.encode(part))
+
+
+def _source(raw: Raw) -> SavedSource:
+    source = msgspec.json.decode(raw, type=SavedSource)
+    if not source.name.isidentifier():
+        raise ValueError("a table's name is written into code")
+    return source
 
 
 def _turn(answer: Answer) -> _Turn:
     fields: dict[str, Any] = {name: getattr(answer, name, None) for name in _Turn.__struct_fields__}
-    fields["chart"] = answer.chart and _saved_chart(answer.chart)
+    fields |= {"chart": _raw(answer.chart and _saved_chart(answer.chart)), "table": _NULL}
     if isinstance(table := answer.value, ResultTable):
-        fields |= {"value": None, "table": (table_bytes(table.rows), table.row_count, table.labels)}
+        parts = (table_bytes(table.rows), table.row_count, table.labels)
+        fields |= {"value": None, "table": _raw(parts)}
     return _Turn(**fields)
 
 
-def _answer(turn: _Turn) -> Answer:
-    fields = msgspec.structs.asdict(turn)
-    if table := fields.pop("table"):
-        fields["value"] = ResultTable(flat_table(table[0]), *table[1:])
-    fields["chart"] = turn.chart and _chart(turn.chart)
-    return Answer(**fields)
+def _question_alone(raw: Raw) -> Answer | None:
+    try:
+        turn = msgspec.json.decode(raw, type=_Question)
+    except (ValueError, RecursionError, msgspec.MsgspecError):
+        return None
+    code = turn.code if isinstance(turn.code, str) else None
+    # With a step to its name it is not run again unasked: the checks may have refused that code.
+    return Answer(
+        turn.question, "failed", "The saved answer could not be read.", code=code, steps=1
+    )
+
+
+def _table(raw: Raw) -> ResultTable:
+    return checked_table(*msgspec.json.decode(raw, type=tuple[bytes, int, int]))
 
 
 def _saved_chart(chart: Chart) -> _Chart:
@@ -167,7 +244,8 @@ def _saved_chart(chart: Chart) -> _Chart:
     return _Chart(**fields)
 
 
-def _chart(saved: _Chart) -> Chart:
+def _chart(raw: Raw) -> Chart:
+    saved = msgspec.json.decode(raw, type=_Chart)
     columns = {column.name: column for column in saved.columns}
     fields = msgspec.structs.asdict(saved)
     fields.update(data=flat_table(saved.data), columns=columns)

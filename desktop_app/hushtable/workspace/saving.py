@@ -1,5 +1,6 @@
 """Take a workspace's picture, and find its sources again. Nothing here runs saved code."""
 
+import itertools
 import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +15,7 @@ from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.source import Table
 from hushtable.workspace.file_format import Saved, SavedSource
 from hushtable.workspace.workspace import Workspace
-from hushtable.workspace.writing import as_text
+from hushtable.workspace.writing import SavingError, as_text, write_file
 
 PASTED = Path("Pasted cells")
 Read = dict[tuple[Path, str, str | None], list[Table]]
@@ -47,6 +48,26 @@ def snapshot(
         *missing,
     )
     return Saved(sources, tuple(workspace.notes), tuple(workspace.answers), tuple(workspace.pinned))
+
+
+def folder_of(file: Path) -> Path:
+    """Where a workspace's sources are counted from, by whichever link it was opened."""
+    return (Path(os.path.realpath(file)) if file.is_symlink() else file).parent
+
+
+def keep_original(file: Path) -> Path | None:
+    """A copy beside a file of which a part could not be read, before that file is saved over."""
+    names = (f"{file.stem} (original{f' {n}' * (n > 1)}){file.suffix}" for n in itertools.count(1))
+    copy = next(path for name in names if not os.path.lexists(path := folder_of(file) / name))
+    try:
+        write_file(copy, file.read_bytes())
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise SavingError(
+            f"{file.name} could not be copied first ({error.strerror}). Save under another name."
+        ) from error
+    return copy
 
 
 def source_of(table: Table, folder: Path | None = None) -> SavedSource:
@@ -156,7 +177,6 @@ def _whereabouts(source: SavedSource, folder: Path | None) -> Path | None:
     # A copied folder means its own copy of the data, even while the original is still there.
     places = [folder / source.nearby] if source.nearby else []
     places += [Path(source.path), folder / Path(source.path).name]
-    return next(
-        (Path(os.path.normpath(place)) for place in places if place.is_file()),
-        Path(source.path),
-    )
+    # `Path.is_file` raises for a folder that only the colleague who saved this may enter.
+    found = (place for place in places if os.path.isfile(place))  # noqa: PTH113
+    return next((Path(os.path.normpath(place)) for place in found), Path(source.path))

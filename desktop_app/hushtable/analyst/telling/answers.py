@@ -1,5 +1,6 @@
 """Turn the code that won into the answer that a person sees."""
 
+import ast
 import re
 import textwrap
 from collections.abc import Sequence
@@ -11,23 +12,28 @@ from hushtable.analyst.judging.checks import Judged
 from hushtable.analyst.judging.shape import length, single
 from hushtable.analyst.linking.brief import Brief
 from hushtable.analyst.steps import Answer, Context
-from hushtable.analyst.telling.figures import figure, preview
+from hushtable.analyst.telling.figures import figure, holds_infinity, preview
 from hushtable.analyst.telling.reading import read_out
 from hushtable.charts.from_result import chart_for
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Opaque, Term
 from hushtable.computation.words import listed, phrase
+from hushtable_kernel.inside.saved_files import give_instead_of_saving
 from hushtable_kernel.wire import ResultTable, Value
 
 MAX_TIED = 10
 MAX_QUERY_CHARS = 4_000
 _QUERIES = "\n\n# The database ran:\n# "
+_INFINITE = "An infinite figure usually comes of dividing by zero."
+_NO_FILE = "No file was saved: code cannot reach your folders. Export a table to keep it."
 _LONE_WINNER = re.compile(r"(?s)(.*)answer = (df\.loc\[)?(.+)\.idx(max|min)\(\)(?(2)(, '[^']+'\]))")
 
 
 def plain_answer(desk: Desk, question: str, attempt: Attempt) -> Answer:
     """What is known from the code alone, whoever wrote it."""
     computed, value = attempt.computed, attempt.value
+    if attempt.outcome.saves_file and give_instead_of_saving(tree := ast.parse(attempt.code)):
+        computed = desk.read(ast.unparse(tree))
     reading = read_out(desk, computed)
     shown = figure(value, computed, desk.sources)
     return Answer(
@@ -39,7 +45,11 @@ def plain_answer(desk: Desk, question: str, attempt: Attempt) -> Answer:
         value,
         shown,
         reading.text,
-        reading.warnings,
+        (
+            *[_INFINITE] * holds_infinity(value),
+            *[_NO_FILE] * attempt.outcome.saves_file,
+            *reading.warnings,
+        ),
         sources=tuple(terms.tables(computed)),
         code=with_queries(attempt.code, attempt.outcome.queries),
         rows_code=reading.rows_code,

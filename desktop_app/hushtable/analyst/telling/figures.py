@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Constant, Field, Measure, Operation, Term
 from hushtable.computation.words import listed
 from hushtable.sources.display import show_cell
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
-from hushtable_kernel.wire import ResultTable, Value
+from hushtable_kernel.wire import INFINITY, ResultTable, Value
 
 MAX_LISTED = 20
 _KEEP_THE_UNIT = {"sum", "mean", "median", "min", "max", "std", "first", "last", "quantile"}
@@ -53,6 +56,15 @@ def figure(value: Value, computed: Term, sources: Sequence[Source]) -> str | Non
     if value is None or isinstance(value, list | dict | ResultTable):
         return None
     return show_cell(value, unit, label)
+
+
+def holds_infinity(value: Value) -> bool:
+    if isinstance(value, ResultTable):
+        figures = (cells for cells in value.rows.columns if pa.types.is_floating(cells.type))
+        return any(pc.any(pc.is_inf(cells.cast(pa.float64()))).as_py() for cells in figures)
+    if isinstance(value, list | dict):
+        return any(map(holds_infinity, value.values() if isinstance(value, dict) else value))
+    return value in (INFINITY, f"-{INFINITY}")
 
 
 def preview(value: Value) -> str:

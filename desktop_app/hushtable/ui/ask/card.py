@@ -25,6 +25,7 @@ from hushtable.ui.widgets import (
     frame,
     label,
     menu_button,
+    or_apology,
     row,
 )
 from hushtable.workspace.exports.tables import as_table
@@ -63,6 +64,12 @@ def _quotation(citation: Citation) -> list[QWidget]:
     return [label(f"“{citation.quote}”", "heading"), line, passage]
 
 
+def _stacked(*parts: QWidget) -> QWidget:
+    stack = QWidget()
+    column(*parts, on=stack)
+    return stack
+
+
 class AnswerCard(QWidget):
     def __init__(
         self,
@@ -82,7 +89,8 @@ class AnswerCard(QWidget):
             and bool(answer.value)
         )
         card = frame("card")
-        self._body = column(*self._doubt(), *self._result(), self._buttons(), on=card, margin=16)
+        result = or_apology(lambda: _stacked(*self._doubt(), *self._result()), "This answer")
+        self._body = column(result, self._buttons(), on=card, margin=16)
         column(bubble(answer.question), card, on=self)
 
     def _doubt(self) -> list[QWidget]:
@@ -119,7 +127,7 @@ class AnswerCard(QWidget):
             parts.append(label(answer.reading, "muted"))
         parts += (label(warning, "warning") for warning in answer.warnings)
         if self._is_table and not only_chart:
-            parts += self._table()
+            parts.append(or_apology(lambda: _stacked(*self._table()), "This table"))
         if answer.chart:
             parts.insert(
                 0 if only_chart else len(parts),

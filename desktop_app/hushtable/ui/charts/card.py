@@ -3,7 +3,7 @@
 import datetime as dt
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from hushtable.charts.arranging import describe_row, labels_of_row
 from hushtable.charts.data import rows_behind
@@ -14,7 +14,16 @@ from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.ui.widgets import STRETCH, button, column, discard, label, menu_button, row
+from hushtable.ui.widgets import (
+    STRETCH,
+    button,
+    column,
+    discard,
+    label,
+    menu_button,
+    or_apology,
+    row,
+)
 
 
 class ChartCard(QFrame):
@@ -60,9 +69,11 @@ class ChartCard(QFrame):
         work.changed.connect(self._show_pin)
         self._show_pin()
 
-    def _view(self) -> ChartView:
-        view = ChartView(self.chart)
-        view.canvas.row_clicked.connect(self._show_rows)
+    def _view(self) -> QWidget:
+        """One that cannot be drawn can still be changed, unpinned, or saved as data."""
+        view = or_apology(lambda: ChartView(self.chart), f"The chart “{self.chart.title}”")
+        if isinstance(view, ChartView):
+            view.canvas.row_clicked.connect(self._show_rows)
         return view
 
     def _show_pin(self) -> None:

@@ -1,7 +1,9 @@
 """A chart as a picture, in light colours and at one size, whatever the window looks like."""
 
 import contextlib
+import logging
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,13 +14,15 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPd
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
-from hushtable.charts.spec import Chart
+from hushtable.charts.spec import Chart, ChartError
 from hushtable.ui import theme
 from hushtable.ui.charts.view import ChartView
-from hushtable.ui.widgets import column
+from hushtable.ui.widgets import apology, column
 from hushtable.workspace.writing import write_file
 
 WIDTH, HEIGHT, SHARPNESS = 760, 440, 2
+# XML has no way to write these, and Qt copies them from a label as they are.
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def picture(chart: Chart, colours: theme.Theme = theme.LIGHT) -> QImage:
@@ -57,7 +61,10 @@ def chart_bytes(chart: Chart, suffix: str) -> bytes:
         device.setResolution(sheet.logicalDpiX())
         device.setTitle(chart.title)
         _paint(sheet, device, theme.LIGHT)
-    return bytes(buffer.data().data())
+    content = bytes(buffer.data().data())
+    if suffix == ".svg":
+        return _NOT_XML.sub(" ", content.decode(errors="replace")).encode()
+    return content
 
 
 def save_without_window(chart: Chart, file: Path) -> None:
@@ -71,7 +78,12 @@ def save_without_window(chart: Chart, file: Path) -> None:
 
 @contextlib.contextmanager
 def _sheet(chart: Chart, colours: theme.Theme) -> Iterator[QWidget]:
-    sheet, view = QWidget(), ChartView(chart, colours)
+    try:
+        view = ChartView(chart, colours)
+    except Exception as error:
+        logging.getLogger(__name__).exception("A chart could not be drawn for a file")
+        raise ChartError(apology(f"The chart “{chart.title}”")) from error
+    sheet = QWidget()
     column(view, on=sheet, margin=20)
     sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     sheet.resize(WIDTH, HEIGHT)

@@ -44,7 +44,11 @@ def _piled(panel: Panel) -> list[tuple[Floats, Floats]]:
 
 def bar(panel: Panel) -> None:
     spec, names = panel.chart.spec, panel.arranged.categories
-    spans = _piled(panel) if spec.stacked else [(0 * s.y, np.nan_to_num(s.y)) for s in panel.series]
+    spans = (
+        _piled(panel)
+        if spec.stacked
+        else [(np.zeros(len(s.y)), np.nan_to_num(s.y)) for s in panel.series]
+    )
     for series, slot, span in zip(
         panel.series, _slots(panel, not spec.stacked), spans, strict=True
     ):

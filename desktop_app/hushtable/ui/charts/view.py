@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from hushtable.charts.arranging import arrange
+from hushtable.charts.arranging import arrange, notes_on
 from hushtable.charts.spec import Chart
 from hushtable.ui import theme
 from hushtable.ui.charts.canvas import Canvas
@@ -69,7 +69,7 @@ class ChartView(QWidget):
             colours, [number for number, entry in enumerate(self.legend) if not entry.isChecked()]
         )
         notes = [
-            *self._chart.notes,
+            *notes_on(self._chart),
             *sorted({note for panel in self.canvas.panels for note in panel.notes}),
         ]
         self.notes.setText(" ".join(notes))

@@ -60,11 +60,21 @@ class Conversation(QObject):
             self._task.cancel()
 
     def run_all_again(self) -> None:
-        if self._work.missing:
-            self._work.problem.emit(
-                "Nothing was run, since a source is missing. See to that first."
-            )
-            return
+        """On the files as they are now, or not at all."""
+        work = self._work
+
+        def refuse(reason: str) -> None:
+            work.problem.emit(f"Nothing was run. {reason}")
+
+        def start() -> None:
+            if work.missing or work.gone_from_disk():
+                work.problem.emit("Nothing was run, since a source is missing. See to that first.")
+            else:
+                work.read_changed(self._run_all, refuse)
+
+        work.afterwards(start)
+
+    def _run_all(self) -> None:
         workspace = self._workspace
         before = self._work.answered_on or [source_of(table) for table in workspace.tables]
         answers, charts, problems = list(workspace.answers), list(workspace.pinned), []

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from hushtable.sources.databases.address import Address
 from hushtable.sources.opening import Opener
-from hushtable.sources.options import ImportOptions
+from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.source import Document, Table, stamp_of
 from hushtable.sources.worker_process import OpeningStoppedError
 from hushtable.ui.state.jobs import Jobs
@@ -66,6 +66,20 @@ class Sources(Jobs):
             return tables + found
 
         self._change_tables(read)
+
+    def read_changed(self, then: Callable[[], object], failed: Callable[[str], object]) -> None:
+        """Goes on only once every file that has changed has been read again."""
+
+        def read(opener: Opener, tables: list[Table], _task: Task) -> list[Table]:
+            tables, stale = saving.refreshed(tables, self.changed_on_disk(), opener)
+            if stale:
+                raise UnreadableFileError("\n".join(stale))
+            return tables
+
+        if self.changed_on_disk():
+            self._change_tables(read, lambda _: then(), failed)
+        else:
+            then()
 
     def connect_to(
         self,

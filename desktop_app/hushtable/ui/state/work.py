@@ -21,15 +21,22 @@ from hushtable.workspace.home import (
     take_others_changes,
 )
 from hushtable.workspace.recovery import Recovery, left_behind
-from hushtable.workspace.writing import SavingError, write_file
+from hushtable.workspace.writing import SavingError, same_file, write_file
+
+MAX_LOSSES_NAMED = 5
 
 
 class Work(Sources):
-    """`replaced` says that another workspace has taken this one's place."""
+    """`replaced` says that another workspace has taken this one's place.
+
+    `remarked` gives what the person should know about work that was opened or recovered, and how
+    many more windows' unsaved work is waiting.
+    """
 
     changed = Signal()
     replaced = Signal()
     notice = Signal(str)
+    remarked = Signal(str, int)
 
     def __init__(self, settings: Settings, parent: QObject) -> None:
         super().__init__(settings, parent)
@@ -38,6 +45,7 @@ class Work(Sources):
         self._stored = copy.deepcopy(settings)
         self.file: Path | None = None
         self._file_stamp: tuple[int, int] | None = None
+        self._partly_read: Path | None = None
         self.unsaved = False
         self._edits = 0
         self.keeper = Keeper(self, self._worth_keeping, self.problem.emit)
@@ -74,46 +82,58 @@ class Work(Sources):
         return any(each is chart for each in self.workspace.pinned)
 
     def new(self) -> None:
-        self.run("Closing", lambda task: self._restore(task, Saved((), (), (), ())))
+        def work(task: Task) -> None:
+            self._restore(task, Saved((), (), (), ()))
+            self._remark(task, [])
+
+        self.run("Closing", work)
 
     def load(self, file: Path) -> None:
-        self.run("Opening", lambda task: self._restore(task, file_format.read(file), file))
+        def work(task: Task) -> None:
+            self._restore(task, saved := file_format.read(file), file)
+            kept = "Saving will keep a copy of the file as it is now."
+            self._remark(task, [f"{_lost(saved, file.name)} {kept}"] if saved.losses else [])
 
-    def recover(self, then: Callable[[], None]) -> None:
+        self.run("Opening", work)
+
+    def recover(self, then: Callable[[], object] = lambda: None) -> None:
         """If that is cancelled, or the app quit meanwhile, the work waits for the next start."""
 
         def work(task: Task) -> None:
-            for recovery in recoveries:
-                if saved := recovery.claim():
-                    try:
-                        return self._restore(task, saved, recovery=recovery)
-                    except Exception:
-                        recovery.let_go()
-                        raise
-            return None
+            remarks: list[str] = []
+            try:
+                for recovery in left_behind():
+                    if self._bring_back(task, recovery, remarks):
+                        break
+            finally:
+                self._remark(task, remarks)
 
-        if recoveries := left_behind():
+        if left_behind():
             self.run("Opening", work)
         self.afterwards(then)
 
     def save(self, file: Path, then: Callable[[], object] | None = None) -> None:
-        saved, edits = self._snapshot(file.parent), self._edits
+        saved, edits = self._snapshot(saving.folder_of(file)), self._edits
 
-        def done(_: None) -> None:
-            self.file, self._file_stamp, self.unsaved = file, stamp_of(file), self._edits != edits
+        def work(task: Task) -> None:
+            content = file_format.encode(saved)
+            if self._partly_read and same_file(file, self._partly_read):
+                if original := saving.keep_original(file):
+                    remark = f"What could not be read is still in {original.name}."
+                    self._remark(task, [remark])
+                self._partly_read = None
+            write_file(file, content, task.stop)
+            # Also if Cancel came too late, or the file would seem to have been saved by another.
+            task.post(written, stamp_of(file))
+
+        def written(stamp: tuple[int, int] | None) -> None:
+            self.file, self._file_stamp, self.unsaved = file, stamp, self._edits != edits
             self.remember(file)
             self.keeper.keep()
             self.changed.emit()
             self.notice.emit(f"Saved {file.name}.")
-            if then:
-                then()
 
-        self.run(
-            f"Saving {file.name}",
-            lambda _: write_file(file, file_format.encode(saved)),
-            done,
-            writes=True,
-        )
+        self.run(f"Saving {file.name}", work, lambda _: then and then(), writes=True)
 
     def remember(self, path: Path) -> None:
         self.settings.remember(path)
@@ -143,6 +163,29 @@ class Work(Sources):
         self.keeper.forget()
         self.workspace.close()
 
+    def _bring_back(self, task: Task, recovery: Recovery, remarks: list[str]) -> bool:
+        try:
+            if not (saved := recovery.claim()):
+                return False
+            if saved.losses:
+                recovery.set_aside()
+            self._restore(task, saved, recovery=recovery)
+        except SavingError as error:
+            recovery.let_go()
+            remarks.append(str(error))
+            return False
+        except Exception:
+            recovery.let_go()
+            raise
+        if saved.losses:
+            lost = _lost(saved, "your unsaved work")
+            remarks.append(f"{lost}\nA whole copy is kept as {recovery.set_aside_as}")
+        return True
+
+    def _remark(self, task: Task, remarks: list[str]) -> None:
+        waiting = sum(recovery.is_waiting() for recovery in left_behind())
+        task.post(self.remarked.emit, "\n".join(remarks), waiting)
+
     def _restore(
         self, task: Task, saved: Saved, file: Path | None = None, recovery: Recovery | None = None
     ) -> None:
@@ -159,6 +202,7 @@ class Work(Sources):
             outdated = (found.changed or found.missing) and (saved.answers or saved.pinned)
             self.answered_on = saved.sources if outdated else None
             self.unsaved = recovery is not None
+            self._partly_read = file if saved.losses else None
             if file:
                 self.remember(file)
             if recovery:
@@ -172,7 +216,7 @@ class Work(Sources):
 
         stamp = stamp_of(file) if file else None
         with self._opener(task) as opener:
-            found = saving.reopen_all(saved.sources, file.parent if file else None, opener)
+            found = saving.reopen_all(saved.sources, file and saving.folder_of(file), opener)
         if task.stop.is_set():
             raise OpeningStoppedError
         self.workspace.set_tables(found.tables)
@@ -186,3 +230,9 @@ class Work(Sources):
     def _worth_keeping(self) -> Saved | None:
         keeps = self.would_be_lost and not self.settings.private
         return self._snapshot(None) if keeps else None
+
+
+def _lost(saved: Saved, name: str) -> str:
+    more = len(saved.losses) - MAX_LOSSES_NAMED
+    parts = ", ".join(saved.losses[:MAX_LOSSES_NAMED]) + f" and {more:,} more" * (more > 0)
+    return f"A part of {name} could not be read: {parts}. The rest is here."

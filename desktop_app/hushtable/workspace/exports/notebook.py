@@ -1,20 +1,25 @@
 """The analysis as a Jupyter notebook that needs only pandas and pyarrow."""
 
 import ast
+import contextlib
 import datetime as dt
 import html
 import re
+import threading
 from collections.abc import Sequence
 from pathlib import Path
+from typing import IO
 
 import nbformat
+import pyarrow as pa
 import pyarrow.parquet as pq
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
 
 from hushtable.analyst.steps import Answer
 from hushtable.sources.source import RemoteTable, Table
-from hushtable.workspace.writing import replacing, write_file
+from hushtable.workspace.writing import SavingError, check_stop, replacing, same_file
 
+BATCH_CELLS = 2_000_000
 _ELSEWHERE = (
     "# The rows for this are not beside the notebook: their table is in a database, or closed.\n"
 )
@@ -31,34 +36,58 @@ def start(day):
     globals().update({{name: table.copy() for name, table in tables.items()}}, today=pd.Timestamp(day))'''
 
 
-def save_notebook(tables: Sequence[Table], answers: Sequence[Answer], path: Path) -> None:
+def save_notebook(
+    tables: Sequence[Table],
+    answers: Sequence[Answer],
+    path: Path,
+    stop: threading.Event | None = None,
+) -> None:
     """The tables go beside it as Parquet files, since pandas would read the originals otherwise.
 
     A table that stays in its database does not: its first rows would pass for all of it.
     """
-    lone = len(tables) == 1
-    tables = [table for table in tables if not isinstance(table, RemoteTable)]
-    files = {table.name: f"{path.stem}.{table.name}.parquet" for table in tables}
-    for table in tables:
-        with replacing(path.with_name(files[table.name])) as file:
-            pq.write_table(table.rows.arrow, file)
+    loaded = [table for table in tables if not isinstance(table, RemoteTable)]
+    files = {table.name: f"{path.stem}.{table.name}.parquet" for table in loaded}
+    for name in files.values():
+        if any(table.path and same_file(table.path, path.with_name(name)) for table in tables):
+            raise SavingError(
+                f"{name} is one of your open files, and those are never changed. Choose another name."
+            )
+    # No file takes its place until all are written, so a stop or a full disk leaves none.
+    with contextlib.ExitStack() as drafts:
+        notebook = _notebook(files, len(tables) == 1, answers)
+        drafts.enter_context(replacing(path)).write(notebook.encode())
+        for table in loaded:
+            file = drafts.enter_context(replacing(path.with_name(files[table.name])))
+            _write_parquet(table.rows.arrow, file, stop)
+        check_stop(stop)
+
+
+def _write_parquet(rows: pa.Table, file: IO[bytes], stop: threading.Event | None) -> None:
+    count = max(1, BATCH_CELLS // max(1, rows.num_columns))
+    with pq.ParquetWriter(file, rows.schema) as writer:
+        for start in range(0, rows.num_rows, count):
+            check_stop(stop)
+            writer.write_table(rows.slice(start, count))
+    file.flush()
+
+
+def _notebook(files: dict[str, str], lone: bool, answers: Sequence[Answer]) -> str:
     cells = [new_code_cell(_SETUP.format(files=files))]
-    alias = f"df = {tables[0].name}\n" if lone and tables else ""
+    alias = f"df = {next(iter(files))}\n" if lone and files else ""
     for answer in answers:
         if answer.status == "failed" or not (answer.code or answer.citations):
             continue
         doubt = answer.doubt and f"Best guess. {answer.doubt}"
         said = (answer.question, doubt, answer.text if answer.citations else answer.reading)
         cells.append(new_markdown_cell("## " + "\n\n".join(map(_as_text, filter(None, said)))))
-        if answer.code and tables and files.keys() >= set(answer.sources):
+        if answer.code and files and files.keys() >= set(answer.sources):
             start = f"start('{answer.today or dt.date.today()}')\n{alias}"
             cells.append(new_code_cell(start + _showing(answer.code)))
         elif answer.code:
             cells.append(new_raw_cell(_ELSEWHERE + answer.code))
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    write_file(
-        path, nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": kernel})).encode()
-    )
+    return str(nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": kernel})))
 
 
 def _as_text(text: str) -> str:

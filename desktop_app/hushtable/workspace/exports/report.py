@@ -15,7 +15,7 @@ REPORT_ROWS = 100
 
 
 def report_html(title: str, entries: Sequence[tuple[Answer | None, bytes | None]]) -> str:
-    """Each entry is an answer, a chart as PNG, or both."""
+    """Each entry is an answer, a chart as PNG, or both. No bytes are a chart that failed."""
     template = jinja2.Environment(autoescape=True).from_string(
         files(__package__).joinpath("report.html").read_text("utf-8")
     )
@@ -24,6 +24,7 @@ def report_html(title: str, entries: Sequence[tuple[Answer | None, bytes | None]
             "answer": answer,
             "table": answer and _table(answer),
             "picture": picture and base64.b64encode(picture).decode(),
+            "lacks_picture": picture == b"",
         }
         for answer, picture in entries
     ]

@@ -12,18 +12,17 @@ from typing import IO, Any, TypeVar
 import msgspec
 import pyarrow as pa
 
-from hushtable.sources.display import is_label, plain_rows, show_cell
-from hushtable.sources.profile import Cell, plain_cell
-from hushtable.workspace.plain_data import data_json
-from hushtable.workspace.writing import SavingError, replacing
-from hushtable_kernel.client import CodeStoppedError
+from hushtable.sources.display import is_label, plain_rows, show_cell, stated_cell
+from hushtable.sources.profile import Cell
+from hushtable.workspace.writing import SavingError, check_stop, replacing
 from hushtable_kernel.wire import ResultTable, Value
 
 T = TypeVar("T")
 EXCEL_ROWS = 1_048_575
+EXCEL_COLUMNS = 16_384
 EXCEL_CELL_CHARS = 32_767
 EXCEL_DIGITS = 15
-BATCH_ROWS = 10_000
+BATCH_CELLS = 100_000
 
 
 def as_table(value: Value) -> pa.Table:
@@ -54,11 +53,11 @@ def shown_columns(rows: pa.Table, count: int) -> list[list[str]]:
 def save_table(rows: pa.Table, path: Path, stop: threading.Event | None = None) -> None:
     """If it is stopped, no file is left."""
     kind, stop = path.suffix.lower(), stop or threading.Event()
-    with replacing(path) as file:
+    with replacing(path, stop) as file:
         if kind == ".xlsx":
             _write_workbook(rows, file, stop)
         elif kind == ".json":
-            file.write(msgspec.json.encode(data_json(rows)))
+            _write_json(rows, file, stop)
         else:
             # Excel takes a file for UTF-8 only if it starts with this mark.
             text = io.TextIOWrapper(file, "utf-8-sig", newline="")
@@ -88,15 +87,26 @@ def clipboard_html(rows: pa.Table) -> str:
 
 def _until(stop: threading.Event, items: Iterable[T]) -> Iterator[T]:
     for item in items:
-        if stop.is_set():
-            raise CodeStoppedError
+        check_stop(stop)
         yield item
+
+
+def _batches(rows: pa.Table) -> Iterator[pa.Table]:
+    """As Python objects, all the cells at once would take many times the table's memory."""
+    count = max(1, BATCH_CELLS // max(1, rows.num_columns))
+    return (rows.slice(start, count) for start in range(0, rows.num_rows, count))
+
+
+def _write_json(rows: pa.Table, file: IO[bytes], stop: threading.Event) -> None:
+    file.write(b'{"columns":%b,"rows":[' % msgspec.json.encode(rows.column_names))
+    for place, batch in enumerate(_until(stop, _batches(rows))):
+        file.write(b"," * bool(place) + msgspec.json.encode(plain_rows(batch))[1:-1])
+    file.write(b"]}")
 
 
 def _text_rows(rows: pa.Table) -> Iterator[list[Cell]]:
     yield list(map(inert, rows.column_names))
-    for start in range(0, rows.num_rows, BATCH_ROWS):
-        batch = rows.slice(start, BATCH_ROWS)
+    for batch in _batches(rows):
         columns = [
             [inert(v) if isinstance(v, str) else _spaced(v) for v in cells.to_pylist()]
             for cells in batch.columns
@@ -106,7 +116,11 @@ def _text_rows(rows: pa.Table) -> Iterator[list[Cell]]:
 
 def _spaced(value: object) -> Cell:
     """Excel does not know the T between a date and its time."""
-    cell = plain_cell(value)
+    if isinstance(value, dt.timedelta) and value.microseconds:
+        fraction = dt.timedelta(microseconds=abs(value).microseconds)
+        whole = stated_cell(abs(value) - fraction)
+        return f"{'-' * (value.days < 0)}{whole}.{fraction.microseconds:06}".rstrip("0")
+    cell = stated_cell(value)
     return str(cell).replace("T", " ") if isinstance(value, dt.datetime) else cell
 
 
@@ -121,32 +135,38 @@ def _write_workbook(rows: pa.Table, file: IO[bytes], stop: threading.Event) -> N
         raise SavingError(
             f"An Excel sheet holds {EXCEL_ROWS:,} rows, and this table has {rows.num_rows:,}. Save it as CSV."
         )
+    if rows.num_columns > EXCEL_COLUMNS:
+        raise SavingError(
+            f"An Excel sheet holds {EXCEL_COLUMNS:,} columns, and this table has {rows.num_columns:,}. Save it as CSV."
+        )
     # In memory, or the cells would pass through temporary files.
     content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True, "remove_timezone": True}) as book:
-        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
-        day, moment, clock = (
-            book.add_format({"num_format": f})
-            for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss")
-        )
-        sheet.freeze_panes(1, 0)
-        for place, (name, cells) in enumerate(zip(rows.column_names, rows.columns, strict=True)):
-            sheet.write_string(0, place, name, bold)
-            sheet.set_column(place, place, max(18, len(name) + 2))
-            for row, value in enumerate(_until(stop, cells.to_pylist()), 1):
-                cell = plain_cell(value)
-                if isinstance(value, dt.time | dt.timedelta):
-                    sheet.write_datetime(row, place, value, clock)
-                elif isinstance(value, dt.date) and value.year >= 1900:
-                    sheet.write_datetime(row, place, value, moment if "T" in str(cell) else day)
-                elif isinstance(cell, float) or (
-                    isinstance(cell, int) and abs(cell) < 10**EXCEL_DIGITS
-                ):
-                    sheet.write(row, place, cell)
-                elif len(str(cell)) > EXCEL_CELL_CHARS:
-                    raise SavingError(
-                        f"A cell of {name} is longer than Excel allows. Save the table as CSV."
-                    )
-                elif cell is not None:
-                    sheet.write_string(row, place, str(cell))
+    book = xlsxwriter.Workbook(content, {"in_memory": True, "remove_timezone": True})
+    sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+    day, moment, clock = (
+        book.add_format({"num_format": f})
+        for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss")
+    )
+    sheet.freeze_panes(1, 0)
+    for place, (name, cells) in enumerate(zip(rows.column_names, rows.columns, strict=True)):
+        sheet.write_string(0, place, name, bold)
+        sheet.set_column(place, place, max(18, len(name) + 2))
+        for row, value in enumerate(_until(stop, cells.to_pylist()), 1):
+            cell = stated_cell(value)
+            if isinstance(value, dt.time | dt.timedelta):
+                sheet.write_datetime(row, place, value, clock)
+            elif isinstance(value, dt.date) and value.year >= 1900:
+                sheet.write_datetime(row, place, value, moment if "T" in str(cell) else day)
+            elif isinstance(cell, float) or (
+                isinstance(cell, int) and abs(cell) < 10**EXCEL_DIGITS
+            ):
+                sheet.write(row, place, cell)
+            elif len(str(cell)) > EXCEL_CELL_CHARS:
+                raise SavingError(
+                    f"A cell of {name} is longer than Excel allows. Save the table as CSV."
+                )
+            elif cell is not None:
+                sheet.write_string(row, place, str(cell))
+    # Not on the way out of a stop or an error: closing writes out every cell so far.
+    book.close()
     file.write(content.getbuffer())

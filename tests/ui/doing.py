@@ -1,0 +1,19 @@
+"""Answers put before a person without a model."""
+
+import threading
+
+
+def run(person, code, question="What is there?"):
+    """Gives the card of an answer that this code gave."""
+    work = person.window.work
+    answer = work.workspace.run(code, threading.Event(), question)
+    work.workspace.answers.append(answer)
+    work.touch()
+    return person.last_card()
+
+
+def save(person, picks, file):
+    picks(file)
+    person.choose("Save workspace")
+    person.settle()
+    return file
