@@ -183,8 +183,12 @@ class Work(Sources):
         return True
 
     def _remark(self, task: Task, remarks: list[str]) -> None:
-        waiting = sum(recovery.is_waiting() for recovery in left_behind())
-        task.post(self.remarked.emit, "\n".join(remarks), waiting)
+        def say() -> None:
+            # Counted on the interface thread, which discards this window's own earlier copy.
+            waiting = sum(recovery.is_waiting() for recovery in left_behind())
+            self.remarked.emit("\n".join(remarks), waiting)
+
+        task.post(say)
 
     def _restore(
         self, task: Task, saved: Saved, file: Path | None = None, recovery: Recovery | None = None
