@@ -105,8 +105,7 @@ class Connection:
 
 def _checked(reply: Reply) -> Reply:
     if reply.fault:
-        # As the message itself, since the log blanks text that comes as an argument.
-        log.error(f"A fault in the model process: {reply.fault}")  # noqa: G004
+        log.error("A fault in the model process", extra={"code_places": reply.fault})
     if reply.error:
         kind, message = reply.error
         raise getattr(errors, kind)(message)

@@ -47,8 +47,12 @@ def _load(way: Way) -> None:
     if libggml.ggml_backend_reg_count():
         return
     if way != Way.USUAL and (library := cpu_library(_cpu_scores(), way)):
-        libggml.ggml_backend_load(str(library).encode())
-    else:
+        # Unlike the call below, this one takes a path in the system's own encoding.
+        ansi = sys.platform == "win32"
+        libggml.ggml_backend_load(
+            str(library).encode("mbcs", "replace") if ansi else bytes(library)
+        )
+    if not libggml.ggml_backend_reg_count():
         libggml.ggml_backend_load_all_from_path(bytes(libggml_base_path))
 
 

@@ -30,7 +30,7 @@ class ModelsDialog(Dialog):
         super().__init__("Models", parent)
         self._work, self._models = work, models
         cards = QWidget()
-        self._list = column(on=cards)
+        self._list = column(on=cards, spacing=18)
         self._folder, self._trouble, self._progress = (
             label(look="muted"),
             label(look="doubt"),
@@ -42,7 +42,7 @@ class ModelsDialog(Dialog):
             button("Keep models in…", self._move),
         )
         intro = label(
-            "A model turns your questions into calculations, on this computer. Larger ones understand more and answer more slowly.",
+            "A model turns your questions into calculations. Larger ones understand more and answer more slowly.",
             "muted",
         )
         self.fill(
@@ -54,7 +54,7 @@ class ModelsDialog(Dialog):
             confirm="Close",
             extras=extras,
         )
-        self.resize(780, 540)
+        self.resize(780, 600)
         models.changed.connect(self._refresh)
         models.progress.connect(self._progress.report)
         models.look_at_hardware()
@@ -74,15 +74,15 @@ class ModelsDialog(Dialog):
             offers.append(self._embedding_offer())
         sections = {
             "Installed": [self._ready(model) for model in installed],
-            "In other programs, and used where they lie": [
+            "Found in other programs (used without a copy)": [
                 self._ready(model) for model in models.elsewhere
             ],
             "To download": offers,
         }
         clear(self._list)
         for heading, cards in sections.items():
-            for part in [label(heading, "muted"), *cards] if cards else []:
-                self._list.addWidget(part)
+            if cards:
+                self._list.addLayout(column(label(heading, "muted"), *cards, spacing=6))
         self._list.addStretch(1)
         self._folder.setText(f"Kept in {store.folder}")
         self._trouble.setText(models.trouble)
@@ -108,7 +108,7 @@ class ModelsDialog(Dialog):
     def _embedding_offer(self) -> QWidget:
         entry = embedding_entry()
         size = f"{size_text(entry.download_bytes)} download"
-        facts = [size, entry.licence, "Helps any model to match questions by their meaning"]
+        facts = [size, entry.licence, "An add-on that matches questions by meaning"]
         return self._card(entry, facts, self._download(self._models.get_embedding))
 
     def _download(self, pressed: Callable[[], None]) -> QPushButton:
@@ -120,9 +120,9 @@ class ModelsDialog(Dialog):
         return entry.fits(hardware.memory_bytes(), self._models.card_bytes or 0)
 
     def _facts(self, entry: Entry) -> list[str]:
-        fit = "Fits this computer" if self._fits(entry) else f"Needs {entry.needs}"
         measured = "Accuracy measured" if entry.measured else "Not measured"
-        return [entry.licence, *([fit] if entry.repository else []), measured]
+        fits = bool(entry.repository) and self._fits(entry)
+        return [entry.licence, *["Fits this computer"] * fits, measured]
 
     def _card(self, entry: Entry, facts: list[str], *actions: QPushButton) -> QWidget:
         card = frame("card")
@@ -131,6 +131,8 @@ class ModelsDialog(Dialog):
         actions[-1].setMinimumWidth(104)
         title = entry.title + "  (recommended)" * (entry == self._models.offer)
         about = column(label(title, "heading"), label("  ·  ".join(facts), "muted"), spacing=2)
+        if not self._fits(entry):
+            about.addWidget(label(f"Needs {entry.needs}", "muted"))
         row(about, *actions, on=card, margin=12).setStretch(0, 1)
         return card
 

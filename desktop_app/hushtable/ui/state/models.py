@@ -170,8 +170,9 @@ class Models(QObject):
 
     def close(self) -> None:
         self.cancel()
-        if self.fetching:
-            self.fetching.wait(2)
+        fetching, self.fetching = self.fetching, None
+        if fetching:
+            fetching.wait(2)
         if process := self._release():
             process.close()
 
@@ -216,6 +217,9 @@ class Models(QObject):
         done: Callable[[Installed], None] | None,
     ) -> None:
         def ended() -> None:
+            # Stop may have come only during the embedding model, which is fetched last.
+            if self.fetching and self.fetching.stop.is_set() and not self.current:
+                self.start()
             self.fetching = None
             self.changed.emit()
 
