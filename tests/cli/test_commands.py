@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tests.models.tiny import write_tiny_model
-from tests.support import TEST_HOME
+from tests.support import REFERENCE_MODEL, TEST_HOME
 
 
 def hushtable(*arguments):
@@ -22,7 +22,7 @@ def objects(*arguments):
 @pytest.fixture
 def with_reference_model(reference_file, monkeypatch):
     monkeypatch.setenv("HUSHTABLE_HOME", str(TEST_HOME))
-    return ("--model", "smollm2-1.7b")
+    return ("--model", REFERENCE_MODEL.stem)
 
 
 def test_inspect(shop_file):
@@ -53,12 +53,14 @@ def test_suggest_needs_no_model(shop_file, tmp_path):
 
 def test_models_are_added_listed_and_removed(tmp_path):
     def installed():
-        return [model["name"] for model in objects("models", "list") if model["path"]]
+        listed = objects("models", "list")
+        return [model["name"] for model in listed if model["path"] and not model["found_in"]]
 
     (added,) = objects("models", "add", write_tiny_model(tmp_path / "tiny.gguf"))
     assert installed() == [added["name"]]
     (facts,) = objects("doctor")
     assert facts["model"] == added["name"]
+    assert facts["way"] == "usual" and facts["write_tokens_per_s"] > 0
     assert all(facts["isolation"].values())
     objects("models", "remove", added["name"])
     assert installed() == []

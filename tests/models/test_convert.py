@@ -2,6 +2,7 @@
 
 import json
 
+import llama_cpp
 import ml_dtypes
 import numpy as np
 import pytest
@@ -9,8 +10,10 @@ from safetensors.numpy import save_file
 
 from hushtable_models.convert import convert
 from hushtable_models.engine.context import Context, Entry
+from hushtable_models.engine.loading import metadata, open_gguf
 from hushtable_models.errors import ModelError
 from hushtable_models.store import ModelStore
+from tests.models.hub import serving
 
 WIDTH, HEADS, KV_HEADS, HEAD, THETA = 128, 4, 2, 32, 50.0
 TOKENS = ["<end>", *"abcdefghijklmn", "ab"]
@@ -44,7 +47,9 @@ def write_checkpoint(folder, **settings):
     stored = {f"model.{name}.weight": values for name, values in weights.items()}
     # Older checkpoints hold this table too, which llama.cpp refuses.
     stored["model.layers.0.self_attn.rotary_emb.inv_freq"] = np.ones(HEAD // 2, np.float32)
-    save_file(stored, folder / "model.safetensors")
+    for shard in range(2):
+        part = dict(list(stored.items())[shard::2])
+        save_file(part, folder / f"model-{shard + 1}-of-2.safetensors")
     (folder / "config.json").write_text(json.dumps(CONFIG | settings))
     (folder / "tokenizer.json").write_text(json.dumps(TOKENIZER))
     return {name.split(".")[-1]: values.astype(float) for name, values in weights.items()}
@@ -74,6 +79,7 @@ def last_logits(weights, tokens):
 
 @pytest.mark.parametrize("rope", [
     {"rope_theta": THETA}, {"rope_parameters": {"rope_theta": THETA, "rope_type": "default"}},
+    {"rope_theta": THETA, "model_type": "smollm3", "no_rope_layers": [1]},
 ])  # fmt: skip
 def test_a_converted_model_computes_what_its_checkpoint_does(tmp_path, rope):
     weights = write_checkpoint(tmp_path / "tiny", **rope)
@@ -89,7 +95,7 @@ def test_a_converted_model_computes_what_its_checkpoint_does(tmp_path, rope):
 
 @pytest.mark.parametrize("settings", [
     {"model_type": "qwen2"}, {"attention_bias": True}, {"rope_scaling": {"factor": 8}},
-    {"rope_parameters": {"rope_type": "llama3"}},
+    {"rope_parameters": {"rope_type": "llama3"}}, {"model_type": "smollm3", "no_rope_layers": [0]},
 ])  # fmt: skip
 def test_a_model_that_would_write_nonsense_is_refused(tmp_path, settings):
     write_checkpoint(tmp_path / "tiny", **settings)
@@ -100,10 +106,28 @@ def test_a_model_that_would_write_nonsense_is_refused(tmp_path, settings):
 def test_a_folder_is_added_whole_or_not_at_all(tmp_path, stop):
     store, checkpoint = ModelStore(tmp_path / "models"), tmp_path / "Tiny-Instruct"
     write_checkpoint(checkpoint)
-    whole = (file := checkpoint / "model.safetensors").read_bytes()
+    whole = (file := checkpoint / "model-2-of-2.safetensors").read_bytes()
     file.write_bytes(whole[:-9])
     with pytest.raises(ModelError, match="Tiny-Instruct could not be converted: "):
         store.add(checkpoint, lambda *_: None, stop)
     file.write_bytes(whole)
     store.add(checkpoint, lambda *_: None, stop)
     assert [f.name for f in store.folder.iterdir() if f.suffix != ".lock"] == ["tiny.gguf"]
+
+
+def test_a_checkpoint_is_fetched_in_shards_with_its_template(tmp_path, monkeypatch, stop):
+    store, checkpoint, done = ModelStore(tmp_path / "models"), tmp_path / "three", []
+    write_checkpoint(checkpoint, model_type="smollm3")
+    splitting = {"pre_tokenizer": [{"type": "Split"}, {"type": "ByteLevel"}]}
+    (checkpoint / "tokenizer.json").write_text(json.dumps(TOKENIZER | splitting))
+    (checkpoint / "tokenizer_config.json").write_text('{"bos_token": null}')
+    (checkpoint / "chat_template.jinja").write_text("{% generation %}")
+    with serving(b"", monkeypatch) as hub:
+        entry = hub.offer_folder(checkpoint, extra_files=("chat_template.jinja",))
+        store.download(entry, lambda _, so_far, __: done.append(so_far), stop)
+        assert store.installed() == []
+        hub.files.clear()
+        model = open_gguf(store.get(entry, lambda *_: None, stop).path, vocab_only=True)
+    assert done == [entry.weights[0].size, entry.download_bytes]
+    assert metadata(model, "tokenizer.chat_template") == "{% generation %}"
+    assert not llama_cpp.llama_vocab_get_add_bos(llama_cpp.llama_model_get_vocab(model))

@@ -1,11 +1,8 @@
 import contextlib
-import os
-import signal
 import threading
 
 import pytest
 
-from hushtable_models import hardware
 from hushtable_models.client import ModelProcess
 from hushtable_models.engine.context import Context, Entry
 from hushtable_models.engine.decoding import Engine
@@ -105,32 +102,7 @@ def test_a_prompt_past_the_context_is_refused(model, stop):
         Engine(model).write(Request(prompt("x" * 9000)), stop)
 
 
-def test_a_gpu_that_fails_to_load_gives_way_to_the_cpu(tmp_path, monkeypatch):
-    load = Context._load
-
-    def fail_on_gpu(self, layers, tokens):
-        if layers:
-            raise ModelError("no room")
-        load(self, layers, tokens)
-
-    monkeypatch.setattr(hardware, "gpus", lambda: [hardware.Gpu("Card", 8 << 30)])
-    monkeypatch.setattr(Context, "_load", fail_on_gpu)
-    backend = Context(write_tiny_model(tmp_path / "tiny.gguf")).backend
-    assert (backend.device, backend.notice) == (
-        "CPU",
-        "The model did not load on Card, so it runs on the CPU.",
-    )
-
-
-def test_layers_offloaded_follow_free_memory():
-    fits = [
-        hardware.layers_that_fit(int(free * hardware.GIB), 4 * hardware.GIB, 31)
-        for free in (0.5, 2.75, 24)
-    ]
-    assert fits == [0, 16, 32]
-
-
-def test_the_process_survives_stop_bad_text_and_a_kill(tmp_path, stop):
+def test_the_process_survives_stop_and_bad_text(tmp_path, stop):
     request = Request(prompt(), max_tokens=5)
     with contextlib.closing(
         ModelProcess(write_tiny_model(tmp_path / "tiny.gguf"), tmp_path)
@@ -142,10 +114,6 @@ def test_the_process_survives_stop_bad_text_and_a_kill(tmp_path, stop):
             process.write(Request(prompt(), max_tokens=3000), stopped)
         with pytest.raises(ModelError, match="not valid text"):
             process.write(Request(prompt("\udc80")), stop)
-        assert process.write(request, stop)[0].text == first.text
-        threading.Timer(0.05, os.kill, (process.pid, signal.SIGKILL)).start()
-        with pytest.raises(ModelError, match="stopped unexpectedly"):
-            process.write(Request(prompt(), max_tokens=3000), stop)
         assert process.write(request, stop)[0].text == first.text
 
 

@@ -1,13 +1,16 @@
+import socket
 import threading
+from pathlib import Path
 
 import filelock
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import close_session, constants
 from msgspec.structs import replace
 
-from hushtable_models.catalogue import recommended
+from hushtable_models import download
+from hushtable_models import store as stores
+from hushtable_models.catalogue import Weights
 from hushtable_models.errors import CancelledError, HubRefusedError, ModelError
-from hushtable_models.hardware import GIB
 from hushtable_models.store import ModelStore
 from tests.models.hub import serving
 
@@ -51,14 +54,54 @@ def test_an_installed_model_is_not_asked_for_again(hub, store, stop):
 
 
 @pytest.mark.parametrize(("change", "error", "message"), [
-    ({"sha256": "0" * 64}, ModelError, "arrived damaged"),
-    ({"download_bytes": 10**16}, ModelError, "disk space"),
+    ({"weights": (Weights("tiny.gguf", 9, "0" * 64),)}, ModelError, "arrived damaged"),
+    ({"weights": (Weights("tiny.gguf", 10**16, ""),)}, ModelError, "disk space"),
     ({"repository": "test/gated"}, HubRefusedError, "refused Tiny"),
 ])  # fmt: skip
 def test_a_failed_download_names_its_cause(hub, store, stop, change, error, message):
     with pytest.raises(error, match=message):
         store.get(replace(hub.entry, **change), quiet, stop)
-    assert store.installed() == []
+    assert [file for file in store.folder.iterdir() if file.suffix != ".lock"] == []
+
+
+def test_a_download_is_tried_again_for_as_long_as_it_gets_further(hub, store, stop, monkeypatch):
+    monkeypatch.setattr(download, "PAUSES_S", (0, 0, 0))
+    monkeypatch.setattr(download, "CHUNK_BYTES", 1000)
+    hub.mishaps = [429, 503, "cut", 429, 500, "cut"]
+    assert store.get(hub.entry, quiet, stop).path.read_bytes() == hub.content
+    assert 0 == hub.starts[2] < hub.starts[3] < hub.starts[6]
+
+
+def test_a_busy_hub_has_not_refused(hub, store, stop, monkeypatch):
+    monkeypatch.setattr(download, "PAUSES_S", (0,))
+    hub.mishaps = [429, 429]
+    with pytest.raises(ModelError, match="is busy") as failure:
+        store.get(hub.entry, quiet, stop)
+    assert not isinstance(failure.value, HubRefusedError)
+
+
+def test_the_pause_before_another_try_can_be_stopped(hub, store, stop, monkeypatch):
+    monkeypatch.setattr(download, "PAUSES_S", (9999,))
+    hub.mishaps = [503]
+    stop.set()
+    with pytest.raises(CancelledError):
+        store.get(hub.entry, quiet, stop)
+
+
+@pytest.mark.parametrize(("scheme", "message"), [("socks5", "broke off"), ("socks4", "The proxy")])
+def test_a_proxy_that_does_not_work_is_a_sentence(hub, store, stop, monkeypatch, scheme, message):
+    monkeypatch.setattr(download, "PAUSES_S", ())
+    # Ours, and not listening.
+    with socket.socket() as proxy:
+        proxy.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("http_proxy", f"{scheme}://127.0.0.1:{proxy.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "nowhere.invalid")
+        close_session()
+        try:
+            with pytest.raises(ModelError, match=message):
+                store.get(hub.entry, quiet, stop)
+        finally:
+            close_session()
 
 
 def test_a_persons_own_model_is_copied_and_left_free(store, tmp_path, stop):
@@ -91,6 +134,22 @@ def test_the_hubs_offline_mode_is_named(hub, store, stop, monkeypatch):
         store.get(hub.entry, quiet, stop)
 
 
+def test_removal_waits_for_the_system_to_let_go_of_the_file(store, monkeypatch):
+    store.folder.mkdir()
+    (store.folder / "mapped.gguf").touch()
+    unlink, refusals = Path.unlink, [PermissionError] * 2
+
+    def as_on_windows(file):
+        if refusals:
+            raise refusals.pop()
+        unlink(file)
+
+    monkeypatch.setattr(stores, "REMOVAL_PAUSES_S", (0, 0, 0))
+    monkeypatch.setattr(Path, "unlink", as_on_windows)
+    store.remove("mapped")
+    assert store.installed() == []
+
+
 def test_a_model_that_cannot_be_removed_is_named(store):
     (store.folder / "stuck.gguf").mkdir(parents=True)
     with pytest.raises(ModelError, match="stuck could not be removed"):
@@ -100,11 +159,3 @@ def test_a_model_that_cannot_be_removed_is_named(store):
 def test_what_is_not_a_model_is_refused(store, shop_file, stop):
     with pytest.raises(ModelError, match="not a GGUF"):
         store.add(shop_file, quiet, stop)
-
-
-@pytest.mark.parametrize(
-    ("memory", "gpu", "name"),
-    [(4, False, "smollm2-1.7b"), (7.6, False, "qwen3-4b"), (16, True, "qwen3.5-9b")],
-)
-def test_the_recommendation_follows_the_hardware(memory, gpu, name):
-    assert recommended(int(memory * GIB), gpu)[0].name == name

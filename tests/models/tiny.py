@@ -7,10 +7,13 @@ WIDTH, HEADS, HIDDEN, LAYERS = 64, 2, 128, 4
 TEMPLATE = "{% for m in messages %}<s>{{ m.role }}: {{ m.content }}\n{% endfor %}<s>assistant: "
 
 
-def write_tiny_model(path, hybrid=False):
-    """A hybrid one has a convolution, whose state cannot be rewound, in every other layer."""
+def write_tiny_model(path, hybrid=False, window=0):
+    """A hybrid one has a convolution, whose state cannot be rewound, in every other layer.
+
+    With a `window`, the layers attend to only that many tokens.
+    """
     random = np.random.default_rng(1)
-    writer = gguf.GGUFWriter(path, "lfm2" if hybrid else "llama")
+    writer = gguf.GGUFWriter(path, "lfm2" if hybrid else "gemma3" if window else "llama")
     attends = [not hybrid or layer % 2 == 1 for layer in range(LAYERS)]
     writer.add_context_length(4096)
     writer.add_embedding_length(WIDTH)
@@ -21,13 +24,15 @@ def write_tiny_model(path, hybrid=False):
     writer.add_layer_norm_rms_eps(1e-5)
     if hybrid:
         writer.add_shortconv_l_cache(3)
-    tokens = ["<unk>", "<s>", "</s>", *(f"<0x{byte:02X}>" for byte in range(256))]
+    if window:
+        writer.add_sliding_window(window)
+    # llama.cpp spells a space as "▁", which would otherwise take three tokens.
+    tokens = ["<unk>", "<s>", "</s>", *(f"<0x{byte:02X}>" for byte in range(256)), "▁"]
     writer.add_tokenizer_model("llama")
     writer.add_token_list(tokens)
     writer.add_token_scores([0.0] * len(tokens))
-    writer.add_token_types(
-        [gguf.TokenType.UNKNOWN, *[gguf.TokenType.CONTROL] * 2, *[gguf.TokenType.BYTE] * 256]
-    )
+    kinds = ["UNKNOWN", *["CONTROL"] * 2, *["BYTE"] * 256, "NORMAL"]
+    writer.add_token_types([gguf.TokenType[kind] for kind in kinds])
     writer.add_add_space_prefix(False)
     writer.add_chat_template(TEMPLATE)
 
@@ -51,7 +56,10 @@ def write_tiny_model(path, hybrid=False):
         }
         if attention:
             shapes |= {f"attn_{part}": (WIDTH, WIDTH) for part in ("q", "k", "v", "output")}
-            shapes |= {f"attn_{part}_norm": (WIDTH // HEADS,) for part in "qk" * hybrid}
+            shapes |= {
+                f"attn_{part}_norm": (WIDTH // HEADS,) for part in "qk" * bool(hybrid or window)
+            }
+            shapes |= {f"post_{part}_norm": (WIDTH,) for part in ("attention", "ffw") if window}
         else:
             shapes |= {
                 "shortconv.conv": (WIDTH, 3),

@@ -1,0 +1,7 @@
+"""The one place where the tests of crashes and caches know what a request looks like."""
+
+from hushtable_models.requests import Prompt, Request
+
+
+def request(changing="", fixed="abcabcabd" * 5, **settings):
+    return Request(Prompt("system", "user", fixed, (changing,)), max_tokens=6, **settings)
