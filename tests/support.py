@@ -6,10 +6,13 @@ import os
 import threading
 from pathlib import Path
 
-from hushtable.analyst.guidance import GUIDANCE
+import pandas as pd
+
+from hushtable.sources.frames import table_of
 from hushtable.sources.opening import Opener
 from hushtable.sources.options import ImportOptions
 from hushtable.workspace.workspace import Workspace
+from hushtable_models.catalogue import Budget, catalogue
 from hushtable_models.errors import CancelledError
 from hushtable_models.requests import Completion
 
@@ -17,6 +20,9 @@ TEST_HOME = Path(
     os.environ.get("HUSHTABLE_TEST_HOME") or Path(__file__).parents[1] / "build" / "test-home"
 )
 REFERENCE_MODEL = TEST_HOME / "models" / "smollm3-3b.gguf"
+REFERENCE = next(entry for entry in catalogue() if entry.name == REFERENCE_MODEL.stem)
+# A scripted reply is certain unless a test says otherwise, so it needs no second derivation.
+SCRIPTED = Budget(clear_logprob=-1, least_logprob=-10)
 TODAY = dt.date(2025, 4, 10)
 SHOP = """Ref,Date,Town,Item,Units,Price
 R1,2025-01-05,Leeds,Lamp,2,$20.00
@@ -54,6 +60,11 @@ def workspace_with(folder, **tables):
         yield workspace
 
 
+def opened(workspace, **tables):
+    """Each is a dict of columns."""
+    workspace.set_tables(table_of(name, pd.DataFrame(rows)) for name, rows in tables.items())
+
+
 class Scripted:
     """A model that gives these replies in turn, and then the last for ever. None waits for Stop."""
 
@@ -62,10 +73,13 @@ class Scripted:
 
     @property
     def prompts(self):
-        return ["".join(request.prompt.sections) for request in self.requests]
+        return ["\n".join([each.prompt.about, *each.prompt.turns]) for each in self.requests]
 
     def read(self, prompt, stop):
         pass
+
+    def embed(self, texts, stop):
+        return []
 
     def write(self, request, stop):
         self.requests.append(request)
@@ -73,18 +87,20 @@ class Scripted:
         if reply is None:
             stop.wait()
             raise CancelledError
-        return [Completion(reply) for _ in request.openings]
+        return [reply if isinstance(reply, Completion) else Completion(reply)] * len(
+            request.openings
+        )
 
 
-def steps_of(workspace, question, *replies, guidance="close"):
+def steps_of(workspace, question, *replies):
     """With no replies, the workspace's own model is asked."""
     workspace.model = Scripted(*replies) if replies else workspace.model
-    workspace.guidance = GUIDANCE[guidance]
+    workspace.budget = SCRIPTED if isinstance(workspace.model, Scripted) else REFERENCE.budget
     return list(workspace.ask(question, threading.Event()))
 
 
-def answer_to(workspace, question, *replies, guidance="close"):
-    return steps_of(workspace, question, *replies, guidance=guidance)[-1]
+def answer_to(workspace, question, *replies):
+    return steps_of(workspace, question, *replies)[-1]
 
 
 @contextlib.contextmanager

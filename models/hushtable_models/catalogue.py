@@ -3,14 +3,10 @@
 import re
 from functools import cache
 from importlib.resources import files
-from typing import Literal
 
 import msgspec
 
 from hushtable_models.hardware import GIB
-
-# How much help the analyst gives a model. Those that we have not measured are left free.
-Guidance = Literal["close", "free"]
 
 # A computer or a card sold with 8 GB reports a little less.
 _REPORTED_SHARE = 0.85
@@ -22,6 +18,20 @@ class Weights(msgspec.Struct, frozen=True):
     name: str
     size: int
     sha256: str
+
+
+class Budget(msgspec.Struct, frozen=True):
+    """How many `tokens` a reply may have, how many `actions` a question, and when to doubt.
+
+    A reply whose log-probability reaches `clear_logprob` needs no second derivation, and one below
+    `least_logprob` is a best guess even if that agrees. Both are fitted to recorded runs, so a
+    model that we have not measured has neither, and always works an answer out twice.
+    """
+
+    tokens: int = 400
+    actions: int = 3
+    clear_logprob: float | None = None
+    least_logprob: float | None = None
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -43,7 +53,7 @@ class Entry(msgspec.Struct, frozen=True):
     embeds: bool = False
     offered: bool = True
     measured: bool = False
-    guidance: Guidance = "free"
+    budget: Budget = Budget()
 
     @property
     def download_bytes(self) -> int:

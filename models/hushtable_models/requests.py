@@ -1,39 +1,29 @@
-"""The engine's whole interface: a prompt and openings go in, scored completions come out."""
+"""The engine's whole interface: a chat goes in, scored replies come out."""
 
 import threading
+from collections.abc import Sequence
 from typing import Protocol
 
 from msgspec import Struct
 
 
 class Prompt(Struct, frozen=True):
-    """A chat whose reply has already been begun.
+    """A chat, most stable part first.
 
-    `system`, `user` and `fixed` must hold no user data: their state is kept on disk.
-    `sections` continue the reply, most stable first, and stay in memory. Each `lane` keeps its
-    own cache, so that background work does not evict a conversation.
+    `fixed` is the system message and then whole exchanges. It must hold no user data: its state is
+    kept on disk. `turns` are the person's and the model's messages in turn, ending with the
+    person's; `about` opens the first of them. Each `lane` keeps its own cache, so that background
+    work does not evict a conversation.
     """
 
-    system: str
-    user: str
-    fixed: str
-    sections: tuple[str, ...] = ()
+    fixed: tuple[str, ...]
+    about: str = ""
+    turns: tuple[str, ...] = ("",)
     lane: str = "main"
 
 
-class Slot(Struct, frozen=True):
-    """After text that matches the pattern `after`, one of `choices` must follow.
-
-    What fills a `given` slot is the caller's doing, and costs the reply no likelihood.
-    """
-
-    after: str
-    choices: tuple[str, ...]
-    given: bool = False
-
-
 class Request(Struct, frozen=True):
-    """Continue each of `openings` greedily, side by side, until the pattern `stop` matches.
+    """Continue each of `openings` greedily, side by side, as far as the Lark `grammar` allows.
 
     With `max_tokens=0` the openings are only scored. `drafts` are likely replies, likeliest first:
     tokens are guessed from them, which changes how fast the reply comes and not what it is.
@@ -42,26 +32,31 @@ class Request(Struct, frozen=True):
     prompt: Prompt
     openings: tuple[str, ...] = ("",)
     max_tokens: int = 128
-    stop: str | None = None
-    slots: tuple[Slot, ...] = ()
+    grammar: str | None = None
     drafts: tuple[str, ...] = ()
 
 
 class Fork(Struct, frozen=True):
-    """A way not taken: the text up to and including a runner-up token. Usable as an opening."""
+    """A way not taken: the text up to and including a runner-up token. Usable as an opening.
+
+    It was `margin` less likely, as a logarithm, than the token taken.
+    """
 
     text: str
-    logprob: float
+    margin: float
 
 
 class Completion(Struct, frozen=True):
-    """`text` includes the opening; `logprob` covers all of it."""
+    """`text` includes the opening. `lines` has the log-probability of each of its lines."""
 
     text: str
-    logprob: float = 0.0
-    opening_logprob: float = 0.0
+    lines: tuple[float, ...] = ()
     finished: bool = True
     forks: tuple[Fork, ...] = ()
+
+    @property
+    def logprob(self) -> float:
+        return sum(self.lines)
 
 
 class Model(Protocol):
@@ -72,3 +67,6 @@ class Model(Protocol):
 
     def write(self, request: Request, stop: threading.Event) -> list[Completion]:
         """One completion for each opening."""
+
+    def embed(self, texts: Sequence[str], stop: threading.Event) -> list[list[float]]:
+        """A vector of unit length for each text, or none at all without an embedding model."""

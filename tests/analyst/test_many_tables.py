@@ -1,15 +1,9 @@
 import gc
 import weakref
 
-import pandas as pd
 import pytest
 
-from hushtable.sources.frames import table_of
-from tests.support import answer_to
-
-
-def opened(workspace, **tables):
-    workspace.set_tables(table_of(name, pd.DataFrame(rows)) for name, rows in tables.items())
+from tests.support import answer_to, opened
 
 
 @pytest.fixture
@@ -31,46 +25,69 @@ def clinic(workspace):
     return workspace
 
 
-def test_four_of_fifty_tables_are_chosen_joined_and_named(clinic):
-    answer = answer_to(clinic, "What is the total fee in Maple?", "answer = df[maple]['Fee'].sum()")
+def test_of_fifty_tables_a_few_are_shown_with_their_parents_joined(clinic, stop):
+    written = "answer = visits[visits['Wing'] == 'Maple']['Fee'].sum()"
+    answer = answer_to(clinic, "What is the total fee in Maple?", written)
     assert (answer.value, answer.sources) == (30, ("visits", "patients", "doctors", "wards"))
     assert "visits, patients, doctors and wards" in answer.reading
-    assert "Gauge" not in clinic.model.prompts[0]
+    assert clinic.model.prompts[0].count("Table ") == 4
+    assert clinic.run(answer.code, stop).value == 30
 
 
-def test_a_name_belongs_to_the_table_beside_it(clinic):
-    answer_to(clinic, "What is the name of the doctor with the most patients?", "answer = 0")
-    assert "What is the 'Name of doctors' of" in clinic.model.prompts[0]
+def test_a_name_that_two_tables_have_says_whose_it_is(clinic):
+    written = "answer = visits.groupby('Name of doctors')['Fee'].sum().idxmax()"
+    assert answer_to(clinic, "Which doctor takes the highest fee?", written).value == "Eve"
+    assert "'Name of doctors'" in clinic.model.prompts[0]
 
 
-def test_every_column_that_is_listed_is_shown(clinic):
-    question = "List the id and name of the patients who have no visits."
-    answer = answer_to(clinic, question, "answer = df[without_visits]['Name'].tolist()")
-    assert answer.value.rows.to_pylist() == [{"Patient ID": 3, "Name": "Cy"}]
-
-
-def test_a_join_does_not_count_a_patient_once_for_each_visit(clinic):
-    question = "What is the average age of the patients who have visits?"
-    assert answer_to(clinic, question, "answer = df['Age'].mean()").value == 35
-    question = "List the names of the patients who have visits."
-    assert answer_to(clinic, question, "answer = df['Name'].tolist()").value == ["Ann", "Bo"]
-
-
-@pytest.mark.parametrize(("question", "written", "value"), [
-    ("What is the name of the patient with the fewest visits?", "df['Name'].iloc[0]", "Bo"),
-    ("Who are the patients who have never visited?", "df['Name'].tolist()", "Cy"),
+@pytest.mark.parametrize(("written", "value"), [
+    ("visits.merge(patients, on='Patient ID')['Name'].tolist()", ["Ann", "Ann", "Bo"]),
+    ("patients[~patients['Name'].isin(visits['Name'])]['Name'].tolist()", ["Cy"]),
+    ("df['Age'].mean()", 50),
 ])  # fmt: skip
-def test_the_rows_of_another_table_are_counted_for_each(clinic, question, written, value):
-    assert answer_to(clinic, question, f"answer = {written}").value == value
+def test_only_the_joins_that_code_needs_are_made(clinic, written, value):
+    answer = answer_to(clinic, "And the patients?", f"answer = {written}")
+    assert (answer.value, answer.steps) == (value, 1)
+
+
+def test_a_parent_that_counts_once_for_each_child_is_doubted(clinic):
+    question = "What is the average age of the patients?"
+    assert (
+        "counts once for each" in answer_to(clinic, question, "answer = visits['Age'].mean()").doubt
+    )
+
+
+def test_keys_match_whatever_their_names_and_letter_case(workspace):
+    opened(
+        workspace,
+        loans={"Borrower": ["m1", "M2", "M1 "], "Days": [5, 7, 9]},
+        members={"Card": ["M1", "M2"], "Branch": ["North", "South"]},
+    )
+    written = "answer = loans[loans['Branch'] == 'North']['Days'].sum()"
+    answer = answer_to(workspace, "Total days for the North branch?", written)
+    assert (answer.value, set(answer.sources)) == (14, {"loans", "members"})
+
+
+def test_rows_that_match_no_parent_are_not_left_out_unsaid(workspace):
+    opened(
+        workspace,
+        loans={"Card": ["M1", "M2", "M1", "M9"], "Days": [5, 7, 9, 1]},
+        members={"Card": ["M1", "M2"], "Branch": ["North", "South"]},
+    )
+    answer = answer_to(
+        workspace, "Days by branch", "answer = loans.groupby('Branch')['Days'].sum()"
+    )
+    assert "1 empty cell left out" in answer.reading
 
 
 def test_a_note_leads_to_its_table(clinic):
     clinic.notes = ["log_7 holds the boiler's readings"]
     answer = answer_to(
-        clinic, "What is the highest level of the boiler?", "answer = df['Level'].max()"
+        clinic, "What is the highest level of the boiler?", "answer = log_7['Level'].max()"
     )
     assert (answer.value, answer.sources) == (11, ("log_7",))
     assert answer.reading.endswith("in log_7: all 2 rows.")
+    assert "Table log_7," in clinic.model.prompts[0]
 
 
 def test_a_table_that_fits_as_well_is_named_and_can_be_chosen(workspace):
@@ -79,14 +96,13 @@ def test_a_table_that_fits_as_well_is_named_and_can_be_chosen(workspace):
         pupils={"Form": list("ab"), "Age": [8, 10]},
         teachers={"Subject": ["Art", "Music"], "Age": [30, 50]},
     )
-    mean = "answer = df['Age'].mean()"
-    answer = answer_to(workspace, "What is the average age?", mean)
+    answer = answer_to(workspace, "What is the average age?", "answer = pupils['Age'].mean()")
     assert (answer.value, answer.status) == (9, "unsure")
     ((name, reworded),) = answer.alternatives
-    answer = answer_to(workspace, reworded, mean)
+    answer = answer_to(workspace, reworded, "answer = teachers['Age'].mean()")
     assert (name, answer.value, answer.status) == ("teachers", 40, "answered")
     # The table that was last asked about settles the tie.
-    answer = answer_to(workspace, "What is the highest age?", "answer = df['Age'].max()")
+    answer = answer_to(workspace, "What is the highest age?", "answer = teachers['Age'].max()")
     assert (answer.value, answer.status) == (50, "answered")
 
 
@@ -100,41 +116,45 @@ def price_lists(workspace):
     return workspace
 
 
-@pytest.mark.parametrize(("question", "rows", "keys"), [
-    ("Which SKUs are new?", "new", ["E"]),
-    ("Which SKUs were removed?", "missing", ["A"]),
-    ("Which SKUs are in prices_jan but not in prices_feb?", "missing", ["A"]),
-    ("Which SKUs have changed?", "changed", ["C", "D"]),
-    ("For which SKUs has the shelf changed?", "shelf_changed", ["D"]),
-])  # fmt: skip
-def test_two_versions_are_reconciled(price_lists, question, rows, keys):
-    answer = answer_to(price_lists, question, f"answer = df[{rows}]['SKU'].tolist()")
-    assert answer.value in (keys, *keys[: len(keys) == 1])
-    assert answer.status == "answered"
-
-
-def test_a_reconciliation_says_what_changed_in_each_row(price_lists):
-    answer = answer_to(price_lists, "Reconcile the two files", "answer = df[different]")
+def test_two_versions_are_offered_side_by_side(price_lists):
+    answer = answer_to(
+        price_lists, "Reconcile them", "answer = changes[changes['change'] != 'same']"
+    )
     rows = answer.value.rows.select(["SKU", "change", "changed columns"]).to_pandas()
+    assert answer.status == "answered"
     assert rows.values.tolist() == [
         ["A", "missing", ""], ["C", "changed", "Price"], ["D", "changed", "Shelf"], ["E", "new", ""],
     ]  # fmt: skip
+    assert "compares prices_jan (before) with prices_feb" in price_lists.model.prompts[0]
 
 
-def test_a_copy_of_a_table_is_not_counted_twice(workspace):
+def test_a_copy_of_a_table_is_not_counted_twice_unsaid(workspace):
     rows = {"Ref": list("abcd"), "Units": [1, 2, 3, 4]}
     opened(workspace, stock=rows, stock_checked=rows | {"Units": [1, 2, 3, 5]})
-    assert answer_to(workspace, "Total units in stock?", "answer = df['Units'].sum()").value == 10
+    assert (
+        "counted both" in answer_to(workspace, "Total units?", "answer = df['Units'].sum()").doubt
+    )
 
 
-def test_a_period_is_no_sum(shop):
-    reply = "answer = df[in_first_half_of_2025]['Units'].sum()"
-    assert answer_to(shop, "What was the total in the first half of 2025?", reply).value == 24
+def test_monthly_files_that_mostly_repeat_are_one_table(workspace):
+    def month(number):
+        pay = [2000 + 50 * n + 100 * (n == number) for n in range(40)]
+        return {"Employee ID": [f"E{n:03}" for n in range(40)], "Salary": pay}
+
+    opened(workspace, **{f"pay_{n + 1:02}": month(n) for n in range(12)})
+    answer = answer_to(workspace, "Total salary", "answer = df['Salary'].sum()")
+    assert (answer.status, answer.value) == ("answered", 1_429_200)
+    one = "answer = pay_01['Salary'].sum()"
+    assert "left out pay_02" in answer_to(workspace, "Total salary", one).doubt
+    workspace.answers = []
+    assert answer_to(workspace, "Total salary in pay 01", one).status == "answered"
 
 
-def test_a_sum_may_copy_figures_and_never_make_one(shop):
-    assert answer_to(shop, "What is 15% of 240?", "answer = 15 / 100 * 240").status == "answered"
-    assert answer_to(shop, "What is 15% of 240?", "answer = 36").status == "unsure"
+def test_a_file_with_one_more_column_is_not_left_out_unsaid(workspace):
+    rows = {"Day": ["Mon", "Mon"], "Till": [1, 1], "Clerk": ["Al", "Al"], "Units": [1, 2]}
+    opened(workspace, spring=rows, autumn=rows | {"Remark": ["x", "x"]})
+    answer = answer_to(workspace, "Total units?", "answer = spring['Units'].sum()")
+    assert answer.status == "unsure" and "autumn" in answer.doubt
 
 
 def test_a_closed_table_is_not_kept_in_memory_by_its_answers(workspace):

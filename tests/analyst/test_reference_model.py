@@ -1,5 +1,6 @@
 import pytest
 
+from hushtable.samples import SAMPLE
 from tests.support import answer_to, open_files
 
 
@@ -8,6 +9,7 @@ from tests.support import answer_to, open_files
     ("How many units did we sell in Leeds last month?", 2),
     ("Which item sold the most units?", "Chair"),
     ("Is any price above 200?", False),
+    ("Wie viele Einheiten wurden in York verkauft?", 12),
 ])  # fmt: skip
 def test_plain_questions(shop, reference_model, question, value):
     shop.model = reference_model
@@ -29,11 +31,8 @@ def test_a_chart_and_changes_to_it(shop, reference_model):
 
 
 def test_suggestions_are_varied_and_some_are_the_models(workspace, reference_model, stop):
-    from hushtable.analyst.guidance import GUIDANCE
-    from hushtable.samples import SAMPLE
-
     workspace.set_tables(open_files(SAMPLE))
-    workspace.model, workspace.guidance = reference_model, GUIDANCE["close"]
+    workspace.model = reference_model
     charts = workspace.suggest(workspace.tables[0], 6, stop)
     assert len({frozenset(chart.spec.fields) for chart in charts}) == 6
     assert len({chart.spec.mark for chart in charts}) >= 3

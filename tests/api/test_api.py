@@ -12,13 +12,14 @@ import pytest
 import hushtable
 from hushtable.sources.opening import Opener
 from hushtable.workspace import home
-from tests.support import Scripted
+from tests.support import SCRIPTED, Scripted
 
 FRAME = pd.DataFrame({"Town": ["<b>York</b>", "Hull", "Hull"], "Price": [10.0, 20.0, 30.0]})
 
 
 def scripted(session, *replies):
-    session._workspace.model = Scripted(*(f"# Thought: So.\n{reply}" for reply in replies))
+    session._workspace.model = Scripted(*replies)
+    session._workspace.budget = SCRIPTED
     return session._workspace.model
 
 
@@ -28,7 +29,7 @@ def test_frames_and_paths_open_together_and_answers_are_pandas(shop_file):
         model = scripted(session, "answer = offers.groupby('Town')['Price'].sum()")
         answer = session.ask("Total price of offers by town")
     assert answer.value.to_dict("list") == {"Town": ["<b>York</b>", "Hull"], "Price": [10, 50]}
-    assert model.prompts[0].count("# A row of") == 2
+    assert model.prompts[0].count("A row of") == 2
     assert "&lt;b&gt;York" in answer._repr_html_()
     assert "<b>York" not in answer._repr_html_()
     assert any("vegalite" in kind for kind in answer.chart._repr_mimebundle_())

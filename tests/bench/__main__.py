@@ -4,7 +4,18 @@ import compileall
 import subprocess
 import sys
 
-ALL = ("opening", "charts", "window", "engine", "large", "choosing", "joins", "soak", "bundle")
+ALL = (
+    "opening",
+    "charts",
+    "window",
+    "engine",
+    "large",
+    "choosing",
+    "documents",
+    "joins",
+    "soak",
+    "bundle",
+)
 
 for folder in ("desktop_app", "kernel", "models"):
     compileall.compile_dir(folder, quiet=1)

@@ -12,23 +12,20 @@ import llama_cpp
 import psutil
 from msgspec.structs import replace
 
-from hushtable.analyst.prompting.script import extended
 from hushtable.cli.evaluation import read_cases, run_cases
 from hushtable.cli.models import Loaded
 from hushtable.cli.questions import NEVER, opened
 from hushtable.samples import SAMPLE
 from hushtable.sources.options import ImportOptions
 from hushtable_models import hardware
-from hushtable_models.catalogue import catalogue
 from hushtable_models.client import ModelProcess
 from hushtable_models.engine.context import Entry
 from hushtable_models.engine.decoding import Engine
 from hushtable_models.engine.prefixes import WORK
 from hushtable_models.errors import CancelledError
 from tests.bench.measuring import median_seconds, memory_bytes, report, running, seconds
-from tests.support import REFERENCE_MODEL, TEST_HOME, outside_data
+from tests.support import REFERENCE, REFERENCE_MODEL, TEST_HOME, outside_data
 
-ENTRY = next(entry for entry in catalogue() if entry.name == REFERENCE_MODEL.stem)
 QUESTIONS = (
     "What is the average price?",
     "Which region had the highest total sales in 2024?",
@@ -37,12 +34,11 @@ QUESTIONS = (
     "What percentage of sales came from the North region?",
     "Total units by category",
 )
-OPENINGS = ("answer =", "answer = len(", "answer = df.groupby(", "answer = df.loc[")
 PLAIN_PROCESS = """
 import sys, llama_cpp
 threads = int(sys.argv[2])
-model = llama_cpp.Llama(sys.argv[1], n_ctx=2048, n_threads=threads, n_threads_batch=threads, verbose=False)
-model.create_completion(list(map(int, sys.argv[3:])), max_tokens=80, temperature=0, stop="\\n")
+model = llama_cpp.Llama(sys.argv[1], n_ctx=4096, n_threads=threads, n_threads_batch=threads, verbose=False)
+model.create_completion(list(map(int, sys.argv[3:])), max_tokens=80, temperature=0)
 """
 
 
@@ -64,31 +60,30 @@ def first_requests(loaded):
 
 
 def tokens_of(engine, request):
-    return engine.context.vocabulary.prompt_tokens(extended(request.prompt, *request.openings))
+    return engine.context.vocabulary.prompt_tokens(request.prompt)
 
 
 def writing(engine, requests):
     """With the prompt already read on both sides. Gives the time of a step."""
     threads = dict.fromkeys(("n_threads", "n_threads_batch"), hardware.threads())
-    plain = llama_cpp.Llama(str(REFERENCE_MODEL), n_ctx=2048, verbose=False, **threads)
+    plain = llama_cpp.Llama(str(REFERENCE_MODEL), n_ctx=4096, verbose=False, **threads)
     times, same, steps = [], 0, []
-    for request in (replace(each, slots=()) for each in requests):
+    for request in (replace(each, grammar=None, max_tokens=80) for each in requests):
         tokens = tokens_of(engine, request)
 
         def theirs(tokens=tokens):
-            reply = plain.create_completion(tokens, max_tokens=80, temperature=0, stop="\n")
+            reply = plain.create_completion(tokens, max_tokens=80, temperature=0)
             return reply["choices"][0]["text"]
 
-        def ours(request=request, openings=OPENINGS[:1]):
-            return engine.write(replace(request, openings=openings), NEVER)[0].text
+        def ours(request=request):
+            return engine.write(request, NEVER)[0].text
 
-        same += ours().strip() == f"answer ={theirs()}".strip()
-        times.append(median_seconds(ours, theirs, lambda: ours(openings=OPENINGS), times=1))
+        same += ours().strip() == theirs().strip()
+        times.append(median_seconds(ours, theirs, times=1))
         steps += (seconds(lambda last=tokens[-1:]: plain.eval(last)) for _ in range(10))
-    one, theirs, four = map(sum, zip(*times, strict=True))
+    one, theirs = map(sum, zip(*times, strict=True))
     detail = f"{theirs:.1f} s, {one:.1f} s; the same text on {same} of {len(requests)}"
     report("Writing, create_completion against ours", theirs / one, 1.5, detail, at_least=True)
-    report("Four candidates against one", four / one, 2, f"{four:.1f} s, {one:.1f} s")
     plain.close()
     return statistics.median(steps)
 
@@ -110,7 +105,7 @@ def batch_costs(engine, request):
 
 def second_process(tokens):
     ask = running(
-        sys.executable, "-m", "hushtable", "ask", SAMPLE, "-q", QUESTIONS[0], "--model", ENTRY.name,
+        sys.executable, "-m", "hushtable", "ask", SAMPLE, "-q", QUESTIONS[0], "--model", REFERENCE.name,
         env=os.environ | {"HUSHTABLE_HOME": str(TEST_HOME)},
     )  # fmt: skip
     arguments = map(str, (REFERENCE_MODEL, hardware.threads(), *tokens))
@@ -128,22 +123,22 @@ def second_process(tokens):
 def stopping(process, request):
     """Until the model has answered a call that needs no work, and so is free again."""
     waits = []
-    for prompt in (request.prompt, extended(request.prompt, "A long prompt to read. " * 150)):
+    for prompt in (request.prompt, replace(request.prompt, about="A long prompt to read. " * 150)):
         process.read(request.prompt, NEVER)
         stop, started = threading.Event(), time.perf_counter()
         threading.Timer(0.7, stop.set).start()
         with contextlib.suppress(CancelledError):
-            process.write(replace(request, prompt=prompt, stop=None), stop)
+            process.write(replace(request, prompt=prompt), stop)
         process.read(request.prompt, NEVER)
         waits.append(time.perf_counter() - started - 0.7)
     report("Stop, while writing or reading, seconds", max(waits), 0.5, "")
 
 
 def answering(loaded, step):
-    cases = read_cases(outside_data() / "evals" / "everyday" / "cases.jsonl")
+    cases = read_cases(outside_data() / "evals" / "exercises" / "cases.jsonl")
     steps = sorted(result.answer["seconds"] / step for result in run_cases(cases, loaded))
     report(
-        "Median answer, in steps", statistics.median(steps), 65, f"a step is {step * 1000:.0f} ms"
+        "Median answer, in steps", statistics.median(steps), 80, f"a step is {step * 1000:.0f} ms"
     )
     report("95th percentile, in steps", steps[int(0.95 * len(steps))], 300, "")
 
@@ -164,7 +159,7 @@ def memory(loaded):
 
 def main():
     with contextlib.closing(Recording(REFERENCE_MODEL, TEST_HOME / "cache")) as process:
-        requests = list(first_requests(Loaded(ENTRY, process)))
+        requests = list(first_requests(Loaded(REFERENCE, process)))
         stopping(process, requests[0])
     engine = Engine(REFERENCE_MODEL, TEST_HOME / "cache")
     step, tokens = writing(engine, requests), tokens_of(engine, requests[0])
@@ -173,8 +168,8 @@ def main():
     second_process(tokens)
     with contextlib.closing(ModelProcess(REFERENCE_MODEL, TEST_HOME / "cache")) as process:
         if outside_data():
-            answering(Loaded(ENTRY, process), step)
-        memory(Loaded(ENTRY, process))
+            answering(Loaded(REFERENCE, process), step)
+        memory(Loaded(REFERENCE, process))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The spider set, loaded into PostgreSQL. No table may be fetched whole: SQL does all the work.
 
-With --writes-sql the model writes the SQL itself. --every=N takes every Nth case.
+--every=N takes every Nth case.
 """
 
 import contextlib
@@ -8,7 +8,6 @@ import dataclasses
 import sys
 from functools import cache
 
-from hushtable.analyst.guidance import GUIDANCE
 from hushtable.cli import evaluation, models, questions
 from hushtable.sources.databases.address import Address
 from hushtable_kernel.client import Limits
@@ -29,9 +28,6 @@ def in_postgres(cases, server):
 def main(arguments):
     every = next((int(a.removeprefix("--every=")) for a in arguments if "=" in a), 1)
     cases = evaluation.read_cases(outside_data() / "evals" / "spider" / "cases.jsonl")[::every]
-    GUIDANCE["close"] = dataclasses.replace(
-        GUIDANCE["close"], writes_sql="--writes-sql" in arguments
-    )
     with contextlib.ExitStack() as stack:
         loaded = stack.enter_context(models.started(str(REFERENCE_MODEL), yes=False))
         cases = in_postgres(cases, stack.enter_context(Postgres()))

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import psutil
 
-from hushtable.analyst.guidance import GUIDANCE
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.workspace import Workspace
 from hushtable.workspace.writing import SavingError, write_file
@@ -21,7 +20,7 @@ from hushtable_models.client import ModelProcess
 from hushtable_models.requests import Completion, Prompt, Request
 from tests.bench.measuring import memory_bytes, report
 from tests.models.tiny import write_tiny_model
-from tests.support import SHOP, full_disk, open_files
+from tests.support import SCRIPTED, SHOP, full_disk, open_files
 
 QUESTIONS, SETTLED, HANG_S = 1000, 200, 60
 GOOD = {
@@ -55,8 +54,11 @@ class Model:
     def __init__(self, process):
         self.process, self.reply = process, ""
 
+    def embed(self, texts, stop):
+        return []
+
     def write(self, request, stop):
-        self.process.write(Request(Prompt("a", "b", "c"), max_tokens=2), stop)
+        self.process.write(Request(Prompt(("a",), "b"), max_tokens=2), stop)
         return [Completion(self.reply) for _ in request.openings]
 
 
@@ -102,7 +104,7 @@ with contextlib.ExitStack() as stack:
     process = stack.enter_context(
         contextlib.closing(ModelProcess(write_tiny_model(folder / "m.gguf"), folder / "cache"))
     )
-    workspace.model, workspace.guidance = Model(process), GUIDANCE["close"]
+    workspace.model, workspace.budget = Model(process), SCRIPTED
     workspace.set_tables(open_files(file))
     lost = 0
     for number in range(1, QUESTIONS + 1):

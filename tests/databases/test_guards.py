@@ -164,25 +164,28 @@ def test_a_locked_file_says_so(tmp_path):
     assert ["locked by another program" in problem for problem in problems] == [True, True]
 
 
-def test_a_free_model_writes_sql_and_learns_from_its_error(connected):
+def test_the_model_may_write_sql_and_learns_from_its_error(connected):
     replies = [f'# Thought: Add up.\nanswer = sql("""SELECT SUM({c}) FROM sales WHERE Town = \'York\'""")' for c in ("qty", "units")]  # fmt: skip
-    answer = answer_to(connected, "How many units were sold in York?", *replies, guidance="free")
+    answer = answer_to(connected, "How many units were sold in York?", *replies)
     assert (answer.status, answer.value, answer.steps) == ("answered", 5, 2)
     assert answer.reading == "Total of Units where Town is York: 2 of 3 rows."
 
 
 def test_a_query_that_leaves_a_condition_out_is_doubted(connected):
     reply = '# Thought: Add up.\nanswer = sql("""SELECT SUM(units) FROM sales""")'
-    answer = answer_to(connected, "How many units were sold in York?", reply, guidance="free")
-    assert (answer.status, answer.doubt) == ("unsure", "“York” was not taken into account.")
+    answer = answer_to(connected, "How many units were sold in York?", reply)
+    assert (answer.status, answer.doubt) == (
+        "unsure",
+        "“York” is a value of Town, and I did not use it.",
+    )
 
 
-def test_a_small_model_turns_to_sql_when_its_pandas_has_none(workspace, url):
+def test_the_model_turns_to_sql_when_its_pandas_has_none(workspace, url):
     workspace.limits = Limits(fetchable_rows=0)
     workspace.set_tables(open_files(Address(url)))
     pandas, sql = (
         "answer = df['Units'].cumsum().max()",
         'answer = sql("""SELECT SUM(units) FROM sales""")',
     )
-    replies = [pandas] * 3 + [sql]
+    replies = [pandas, sql]
     assert answer_to(workspace, "What is the total of units?", *replies).value == 7

@@ -51,7 +51,9 @@ def test_every_row_counts_and_late_surprises_are_kept(workspace, ledger, stop):
 def test_a_value_from_the_last_row_is_understood(workspace, ledger):
     workspace.set_tables([ledger])
     answer = answer_to(
-        workspace, "Total units in penzance?", "answer = df[penzance]['Units'].sum()"
+        workspace,
+        "Total units in penzance?",
+        "answer = df[df['Town'] == 'Penzance']['Units'].sum()",
     )
     assert (answer.status, answer.value) == ("answered", 1.6)
     assert f"1 of {ROWS + 1:,} rows" in answer.reading

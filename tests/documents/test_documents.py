@@ -7,7 +7,7 @@ from hushtable.workspace import file_format, saving
 from tests.documents.report import FACTS, pages, write_pdf
 from tests.support import answer_to, open_files
 
-TOTAL = "answer = df['Units'].sum()"
+TOTAL, SEARCH = "answer = df['Units'].sum()", "search_documents()"
 
 
 @pytest.fixture(scope="module")
@@ -23,14 +23,13 @@ def desk(workspace, report, shop_file):
 
 def test_the_right_page_is_cited_with_a_table_open_too(desk, reference_model):
     desk.model = reference_model
-    answers = [answer_to(desk, question) for _, question in FACTS]
-    cited = [answer.citations[0].page if answer.citations else None for answer in answers]
-    missed = [q for (_, q), got, page in zip(FACTS, cited, pages()[1], strict=True) if got != page]
-    assert len(missed) <= 3
+    for (_, question), page in list(zip(FACTS, pages()[1], strict=True))[::10]:
+        assert answer_to(desk, question).citations[0].page == page
+    assert answer_to(desk, "How many units did we sell in total?").value == 24
 
 
 def test_the_answer_is_the_documents_own_sentence(desk, tmp_path):
-    answer = answer_to(desk, FACTS[7][1], TOTAL)
+    answer = answer_to(desk, FACTS[7][1], SEARCH)
     assert answer.text == f"“{FACTS[7][0]}” (Annual report.pdf, page {pages()[1][7]})"
     saved = file_format.decode(file_format.encode(saving.snapshot(desk, tmp_path)), "saved")
     assert saved.answers[0].citations == answer.citations
@@ -56,9 +55,9 @@ def test_a_heading_says_what_the_sentences_under_it_are_about(workspace, tmp_pat
     text = "".join(BRANCHES.format(town=town, year=year, routine=routine) for year, town in towns)
     (file := tmp_path / "branches.md").write_text(text)
     workspace.set_tables(open_files(file))
-    answer = answer_to(workspace, question, TOTAL)
+    answer = answer_to(workspace, question, SEARCH)
     assert answer.text == f"“{quote}” (branches.md, page 1, under “Hull branch”)"
-    assert answer_to(workspace, "What rent does Hull pay?", TOTAL).status != "answered"
+    assert answer_to(workspace, "What rent does Hull pay?", SEARCH).status != "answered"
 
 
 def test_a_question_for_the_table_goes_to_the_table(desk):
@@ -68,7 +67,7 @@ def test_a_question_for_the_table_goes_to_the_table(desk):
 
 def test_what_no_passage_speaks_of_is_declined(workspace, report):
     workspace.set_tables(report)
-    answer = answer_to(workspace, "Which football club do we sponsor?", TOTAL)
+    answer = answer_to(workspace, "Which football club do we sponsor?", SEARCH)
     assert answer.status == "declined"
     assert "“football”" in answer.text
 
@@ -101,11 +100,12 @@ def test_a_data_dictionary_explains_columns(workspace, tmp_path):
         "# Fields\n\n- Part: the item's name\n- LT: days until delivery\n"
     )
     workspace.set_tables(open_files(tmp_path))
-    assert "days until delivery" in answer_to(workspace, "What does LT mean?", "").text
+    assert "days until delivery" in answer_to(workspace, "What does LT mean?", SEARCH).text
     answer = answer_to(
         workspace, "What is the average days until delivery?", "answer = df['LT'].mean()"
     )
     assert (answer.value, answer.citations) == (6, ())
+    assert "Note: LT: days until delivery" in workspace.model.prompts[0]
 
 
 def test_a_number_at_the_start_of_a_line_may_end_a_sentence(tmp_path):

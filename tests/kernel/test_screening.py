@@ -4,8 +4,8 @@ import contextlib
 
 import pytest
 
-from hushtable.analyst.attempt import _imports
-from hushtable.analyst.prompting.examples import bank
+from hushtable.analyst.attempt import Code, imports_for
+from hushtable.analyst.prompting.examples import examples_in
 from hushtable.charts.suggestions import suggest
 from hushtable.samples import SAMPLE
 from hushtable_kernel.client import Contents, Kernel
@@ -40,9 +40,11 @@ def test_what_reaches_beyond_the_tables_is_refused(screened, tmp_path, code):
 
 
 def test_ordinary_analysis_passes(screened, orders):
-    for example in bank():
-        error = screened.run(_imports(example.code) + example.code).error
-        assert "may not be used" not in (error or ""), example.code
+    for example in examples_in("examples.txt"):
+        code = example.for_one_table().reply
+        if "Plan:" in code:
+            error = screened.run(imports_for(Code(code)) + code).error
+            assert "may not be used" not in (error or ""), code
     fit = "from sklearn.linear_model import LinearRegression\nLinearRegression().fit([[1], [2]], [2, 4]).coef_[0]"
     assert screened.run(fit).value == pytest.approx(2)
 

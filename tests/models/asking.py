@@ -3,5 +3,5 @@
 from hushtable_models.requests import Prompt, Request
 
 
-def request(changing="", fixed="abcabcabd" * 5, **settings):
-    return Request(Prompt("system", "user", fixed, (changing,)), max_tokens=6, **settings)
+def request(changing="", fixed="abcabcabd" * 5):
+    return Request(Prompt((fixed,), "", (changing,)), max_tokens=6)

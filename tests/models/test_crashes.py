@@ -14,6 +14,7 @@ from hushtable.workspace.model_start import start_model
 from hushtable_models.backend import Way
 from hushtable_models.engine.decoding import Engine
 from hushtable_models.errors import ModelError
+from hushtable_models.requests import Prompt, Request
 from tests.models.asking import request
 from tests.models.crashing import crash_until
 from tests.models.tiny import write_tiny_model
@@ -85,7 +86,7 @@ def test_a_mistake_of_ours_is_not_taken_for_a_crash(start, told, stop, caplog):
     with start() as process:
         first = process.pid
         with pytest.raises(ModelError, match="Copy diagnostics"):
-            process.write(request("secret", stop="(secret"), stop)
+            process.write(Request(Prompt(("secret",), turns=())), stop)
         assert process.measure(stop).writing > 0
         assert (process.pid, told) == (first, [])
     (record,) = caplog.records

@@ -7,14 +7,14 @@ from hushtable_models.client import ModelProcess
 from hushtable_models.engine.context import Context, Entry
 from hushtable_models.engine.decoding import Engine
 from hushtable_models.errors import CancelledError, ModelError, PromptTooLongError
-from hushtable_models.requests import Prompt, Request, Slot
+from hushtable_models.requests import Prompt, Request
 from tests.models.tiny import write_tiny_model
 
 FIXED = "abcabcabd" * 20
 
 
-def prompt(*sections, lane="main"):
-    return Prompt("system", "user", FIXED, sections, lane)
+def prompt(about="", question="", lane="main"):
+    return Prompt((FIXED,), about, (question,), lane)
 
 
 @pytest.fixture(params=[False, True], ids=["attention", "hybrid"])
@@ -33,6 +33,11 @@ def token_by_token(model, asked, count):
             text += context.vocabulary.piece(tokens[-1])
     context.close()
     return text.decode()
+
+
+def tokens_after(engine, asked, sections):
+    tokens = engine.context.vocabulary.prompt_tokens
+    return len(tokens(asked)) - len(tokens(asked, sections))
 
 
 def test_the_hybrid_model_really_cannot_rewind(tmp_path):
@@ -62,7 +67,7 @@ def test_a_profile_is_read_once_even_with_other_work_between(model, stop):
     engine.write(Request(prompt("q" * 200, "ideas", lane="ideas"), max_tokens=2), stop)
     before = engine.prefixes.tokens_read
     engine.write(Request(prompt(profile, "two"), max_tokens=2), stop)
-    assert engine.prefixes.tokens_read - before <= 4
+    assert engine.prefixes.tokens_read - before <= tokens_after(engine, prompt(profile, "two"), 1)
 
 
 def test_only_the_fixed_part_is_kept_on_disk(model, tmp_path, stop):
@@ -72,7 +77,7 @@ def test_only_the_fixed_part_is_kept_on_disk(model, tmp_path, stop):
     kept = file.read_bytes()
     again = Engine(model, tmp_path / "cache")
     assert again.write(request, stop)[0].text == first[0].text
-    assert again.prefixes.tokens_read <= len("secret") + 1
+    assert again.prefixes.tokens_read <= tokens_after(again, request.prompt, 0)
     Engine(model, tmp_path / "other").write(Request(prompt("hidden"), max_tokens=8), stop)
     assert (tmp_path / "other" / file.name).read_bytes() == kept
 
@@ -82,9 +87,10 @@ def test_only_the_fixed_part_is_kept_on_disk(model, tmp_path, stop):
         assert file.read_bytes() == kept
 
 
-def test_a_slot_allows_only_its_choices_and_forced_tokens_share_a_batch(model, stop):
+def test_a_grammar_allows_only_its_choices_and_forced_tokens_share_a_batch(model, stop):
     engine, choices = Engine(model), ("0123456789ABCDEF;", "0123456789ABCXYZ;")
-    (reply,) = engine.write(Request(prompt(), ("[",), 40, ";", (Slot(r"\[", choices),)), stop)
+    grammar = f'start: "[" ("{choices[0]}" | "{choices[1]}")'
+    (reply,) = engine.write(Request(prompt(), ("[",), 40, grammar), stop)
     assert reply.text[1:] in choices
     assert engine.batches < 10
 

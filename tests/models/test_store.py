@@ -107,7 +107,7 @@ def test_a_proxy_that_does_not_work_is_a_sentence(hub, store, stop, monkeypatch,
 def test_a_persons_own_model_is_copied_and_left_free(store, tmp_path, stop):
     own = tmp_path / "My Model.gguf"
     own.write_bytes(b"GGUF....")
-    assert store.add(own, quiet, stop).entry.guidance == "free"
+    assert store.add(own, quiet, stop).entry.budget.clear_logprob is None
     store.remove("my-model")
     assert own.exists() and store.installed() == []
 

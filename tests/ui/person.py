@@ -4,9 +4,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
-from hushtable.analyst.guidance import GUIDANCE
 from hushtable.ui.application import start
-from tests.support import TODAY, Scripted
+from tests.support import SCRIPTED, TODAY, Scripted
 
 PATIENCE_MS = 120_000
 
@@ -36,7 +35,7 @@ class Person:
 
     def script(self, *replies):
         self.until(lambda: self.window.models.card_bytes is not None)
-        self.workspace.model, self.workspace.guidance = Scripted(*replies), GUIDANCE["close"]
+        self.workspace.model, self.workspace.budget = Scripted(*replies), SCRIPTED
 
     def type(self, question):
         self.qtbot.keyClicks(self.window.ask.composer, question)

@@ -13,6 +13,7 @@ from hushtable.ui.data.grid import Grid
 from hushtable.ui.dialogs.models import ModelsDialog
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.rows import RowsDialog
+from hushtable_models.requests import Completion
 
 TOTAL = "answer = df['Units'].sum()"
 BY_TOWN = "answer = df.groupby('Town')['Units'].sum()"
@@ -32,7 +33,7 @@ def test_drop_ask_answer_and_chart_with_the_real_model(arrive, warm_file, shop_f
 
 
 def test_an_answer_can_be_checked_and_copied(person):
-    card = person.ask("Total units in Leeds", "answer = df[leeds]['Units'].sum()")
+    card = person.ask("Total units in Leeds", "answer = df[df['Town'] == 'Leeds']['Units'].sum()")
     assert person.sees("3 of 8 rows", card)
     person.press("Copy", card)
     assert QApplication.clipboard().text() == "8"
@@ -86,10 +87,9 @@ def test_code_is_edited_and_run_again(person):
 
 
 def test_a_turn_is_tried_again_reworded_and_deleted(person, monkeypatch):
-    person.press("Try again", person.ask("Total units", TOTAL))
+    person.press("Try again", person.ask("Total units", TOTAL, "answer = len(df)"))
     card = person.last_card()
-    first, second = person.workspace.model.prompts
-    assert first != second
+    assert card.answer.value == 8 and TOTAL in person.workspace.model.prompts[1]
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Average units", True))
     person.script("answer = df['Units'].mean()")
     person.choose("Edit the question", card)
@@ -97,6 +97,21 @@ def test_a_turn_is_tried_again_reworded_and_deleted(person, monkeypatch):
     assert [answer.value for answer in person.workspace.answers] == [3]
     person.choose("Delete", card)
     assert person.window.ask.turns.cards == []
+
+
+def test_of_two_readings_the_other_can_be_picked(person):
+    card = person.ask(
+        "Units", Completion(TOTAL, (-5,)), Completion("answer = df['Units'].max()", (-2,))
+    )
+    assert person.sees("Or 24: Total of Units", card)
+    person.press("Use this instead", card)
+    assert [(a.status, a.value) for a in [person.last_card().answer]] == [("answered", 24)]
+
+
+def test_a_refusal_offers_a_question_to_click(person):
+    card = person.ask("Total weight", 'missing("weights", nearest="How many units?")', TOTAL)
+    person.press("How many units?", card)
+    assert person.last_card().answer.value == 24
 
 
 def test_stop_ends_a_question_and_the_next_one_works(person):
@@ -122,7 +137,9 @@ def test_a_note_is_used(person):
     notes = person.dialog(NotesDialog)
     notes.text.setPlainText("revenue is units times price")
     person.press("Keep", notes)
-    assert person.ask("Total revenue", "answer = df['revenue'].sum()").answer.value == 1042
+    written = "answer = (df['Units'] * df['Price']).sum()"
+    assert person.ask("Total revenue", written).answer.value == 1042
+    assert "revenue is units times price" in person.workspace.model.prompts[0]
 
 
 def test_asking_without_a_model_offers_one_and_keeps_the_question(person):

@@ -51,7 +51,7 @@ def test_a_quotation_shows_its_page_and_then_its_passage(person, tmp_path):
     text = "Lamps are guaranteed for <b>two</b> years. Returns go to the warehouse in Goole."
     (tmp_path / "terms.md").write_text(text)
     person.drop(tmp_path / "terms.md")
-    card = person.ask("According to the terms, how long is the guarantee?", TOTAL)
+    card = person.ask("According to the terms, how long is the guarantee?", "search_documents()")
     assert person.sees("<b>two</b> years", card)
     assert not person.sees("Goole", card)
     person.press("terms.md, page 1", card)
@@ -95,7 +95,7 @@ def test_answers_stay_while_their_database_is_gone(arrive, tmp_path, stop):
 
 def test_earlier_answers_work_on_when_a_second_table_is_opened(person, tmp_path):
     person.ask("Total units", TOTAL)
-    person.press("Pin", person.ask("Plot units by town"))
+    person.press("Pin", person.ask("Plot units by town", "chart(df, 'bar', x='Town', y='Units')"))
     (other := tmp_path / "stock.csv").write_text("Shelf,Price\nA,£1.50\nB,£2.50\n")
     person.drop(other)
     person.choose("Run every question again")

@@ -66,7 +66,11 @@ def test_a_report_shows_a_question_as_text(shop):
 
 
 def test_a_notebook_gives_the_same_values_without_hushtable(shop, tmp_path):
-    answer_to(shop, "Units last month?", "answer = df[in_last_month]['Units'].sum()")
+    answer_to(
+        shop,
+        "Units last month?",
+        "answer = df[df['Date'].dt.to_period('M') == today.to_period('M') - 1]['Units'].sum()",
+    )
     answer_to(shop, "Average price", "answer = df['Price'].mean()")
     save_notebook(shop.tables, shop.answers, file := tmp_path / "analysis.ipynb")
     cells = json.loads(file.read_text())["cells"]

@@ -25,7 +25,11 @@ VERSIONS = Path(__file__).with_name("versions")
 def asked(workspace, shop_file):
     workspace.set_tables(open_files(shop_file))
     workspace.notes = ["revenue is units times price"]
-    answer_to(workspace, "Units last month?", "answer = df[in_last_month]['Units'].sum()")
+    answer_to(
+        workspace,
+        "Units last month?",
+        "answer = df[df['Date'].dt.to_period('M') == today.to_period('M') - 1]['Units'].sum()",
+    )
     by_town = answer_to(workspace, "Units by town", "answer = df.groupby('Town')['Units'].sum()")
     workspace.pinned = [by_town.chart]
     return workspace
@@ -106,7 +110,7 @@ def test_code_that_the_checks_refused_gives_no_figure_later(shop, stop):
 def test_a_quotation_follows_its_document(workspace, tmp_path, stop):
     (file := tmp_path / "terms.md").write_text("Lamps are guaranteed for two years.")
     workspace.set_tables(open_files(file))
-    first = answer_to(workspace, "How long are lamps guaranteed?", "")
+    first = answer_to(workspace, "How long are lamps guaranteed?", "search_documents()")
     assert rerun_answer(workspace, first, [], stop) is first
     (again,) = rerun_on(workspace, file, "Lamps are guaranteed for five years.", stop)
     assert "five years" in again.citations[0].quote

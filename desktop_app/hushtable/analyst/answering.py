@@ -1,198 +1,155 @@
-"""A question's way: link it, have the model write code, check that, and tell the answer."""
+"""A question's way: find its facts, let the model act, weigh the doubt, and tell the answer."""
 
 import datetime as dt
-import re
 import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from hushtable.analyst import charting, errands, stepping
-from hushtable.analyst.attempt import Desk
+from hushtable.analyst.attempt import Code, Desk
 from hushtable.analyst.documents import quoting
 from hushtable.analyst.documents.index import index_of
-from hushtable.analyst.documents.passages import Hit
-from hushtable.analyst.documents.reranking import reranked
-from hushtable.analyst.guidance import Guidance
-from hushtable.analyst.judging import declining
-from hushtable.analyst.judging.checks import Judged
-from hushtable.analyst.linking import follow_ups
-from hushtable.analyst.linking.brief import Brief
-from hushtable.analyst.linking.linker import link
-from hushtable.analyst.linking.long_briefs import condensed
-from hushtable.analyst.linking.tables import choose_view
-from hushtable.analyst.linking.words import split
-from hushtable.analyst.prompting import queries, script
+from hushtable.analyst.facts import choosing
+from hushtable.analyst.facts.finding import Facts, find_facts
+from hushtable.analyst.knowing.tables import Tables
+from hushtable.analyst.knowing.view import View
+from hushtable.analyst.prompting import chat, examples, profile
+from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.solving import Solver
-from hushtable.analyst.steps import Answer, Context, Observation, Step, Thought
-from hushtable.analyst.telling.answers import judged_answer
-from hushtable.analyst.telling.reading import describe_sources
+from hushtable.analyst.steps import Answer, Step
+from hushtable.analyst.telling.figures import preview
 from hushtable.analyst.tools import Tool
-from hushtable.sources.source import Document, Source
+from hushtable.analyst.weighing import Briefing, weighed
+from hushtable.analyst.words import name_stems, stems
+from hushtable.computation.words import listed
+from hushtable.sources.source import Document
 from hushtable_kernel.client import Kernel
+from hushtable_models.catalogue import Budget
 from hushtable_models.requests import Model, Prompt
 
-# With more tables than this, the model is told only of those that the question needs.
+# With more tables than this, the model is told only of those that a question may be about.
 MAX_DESCRIBED_TABLES = 8
 MAX_QUESTION_CHARS = 3_000
-_WHAT_IS_THIS = re.compile(
-    r"(?i)^\W*(what(.?s| is| are) (in )?|what does |describe |summari[sz]e |tell me about |give me an overview of )"
-    r"(th(is|e|ese)|my) (data|dataset|files?|tables?|sheets?|spreadsheets?)( (about|contain|hold|show))?\W*$"
-)
+PROFILE_CHARS = 3_400
+MAX_NOTES_CHARS = 1_000
 
 
 @dataclass(frozen=True)
 class Analyst:
-    """Holds no conversation: a follow-up is given the answer before it."""
+    """Holds no conversation: a question comes with the answers before it."""
 
     model: Model
-    guidance: Guidance
+    budget: Budget
     kernel: Kernel
-    sources: Sequence[Source]
+    tables: Tables
     notes: Sequence[str] = ()
     sample_rows: int = 0
     documents: Sequence[Document] = ()
     tools: Sequence[Tool] = ()
+    vectors: dict[str, list[float]] = field(default_factory=dict)
 
     @cached_property
-    def prompt(self) -> Prompt:
-        few = len(self.sources) <= MAX_DESCRIBED_TABLES
-        return script.table_prompt(self.sources if few else (), self.guidance, self.sample_rows)
+    def about(self) -> str | None:
+        """What the model is told of the data, unless that depends on the question."""
+        views = self.tables.views
+        return self._about(views) if len(views) <= MAX_DESCRIBED_TABLES else None
 
     def prepare(self, stop: threading.Event) -> None:
         """Do all that can be done before there is a question."""
         for document in self.documents:
             index_of(document)
-        if self.sources:
-            brief = self._link("Prepare it", None, dt.date.today())
-            script.question_prompt(self.prompt, brief, self.guidance)
-            self.model.read(self.prompt, stop)
-            self.kernel.run("", stop=stop)
+        find_facts("Prepare it", self.tables.views, ())
+        examples.nearest("", "", (), self._embedder(stop))
+        self.model.read(Prompt(chat.fixed(), self.about or ""), stop)
+        self.kernel.run("", stop=stop)
 
     def answer(
         self,
         question: str,
-        before: Answer | None,
+        earlier: Sequence[Answer],
         today: dt.date,
         stop: threading.Event,
-        retries: int = 0,
+        rejected: Sequence[Answer] = (),
     ) -> Iterator[Step]:
-        """The last step is the `Answer`. Each of `retries` shows the model other examples."""
+        """The last step is the `Answer`. It differs, if it can, from those already `rejected`."""
         started = time.monotonic()
-        desk = Desk(self.kernel, self.sources, today, stop, self.tools)
-        answer = yield from self._answer(question.strip(), before, desk, retries)
+        if len(question) > MAX_QUESTION_CHARS:
+            limit = f"A question may have up to {MAX_QUESTION_CHARS:,} characters. Shorten it."
+            answer = Answer(question, "failed", limit)
+        else:
+            desk = Desk(self.kernel, self.tables, today, stop, self.tools)
+            answer = yield from self._answer(question.strip(), chat.recent(earlier), desk, rejected)
         yield replace(answer, question=question, seconds=time.monotonic() - started, today=today)
 
     def _answer(
-        self, question: str, before: Answer | None, desk: Desk, retries: int
+        self, question: str, earlier: Sequence[Answer], desk: Desk, rejected: Sequence[Answer]
     ) -> Generator[Step, None, Answer]:
-        """Chooses who answers: the tables, a document, or neither."""
-        if len(question) > MAX_QUESTION_CHARS:
-            limit = f"A question may have up to {MAX_QUESTION_CHARS:,} characters. Shorten it."
-            return Answer(question, "failed", limit)
-        if self.sources and _WHAT_IS_THIS.match(question):
-            text = describe_sources({source.name: source for source in self.sources})
-            names = tuple(source.name for source in self.sources)
-            return Answer(question, "answered", text, text, sources=names)
-        brief = self._link(question, before, desk.today) if self.sources else None
-        tools = [tool for tool in self.tools if tool.named_in(split(question))]
-        uses_tables = brief and (any(n.strong for n in brief.named) or brief.names_rows)
-        if (tools and not uses_tables) or errands.is_errand(question):
-            return (yield from errands.run_errand(self.model, desk, question, tools))
+        embed, views, about = self._embedder(desk.stop), self.tables.views, self.about
+        notes = [*self.notes, *quoting.glossary(self.documents, self.tables.sources)]
+        recent = earlier[-1].sources if earlier else ()
+        worth = choosing.scores(question, views, notes) if len(views) > 1 else {}
+        if about is None:
+            views = choosing.shortlist(question, worth, recent, embed)
+            about = self._about(views)
+        facts = find_facts(question, views, notes)
         hits = quoting.passages_for(question, self.documents)
-        if not brief or quoting.is_for_documents(question, brief, hits):
-            return (yield from self._quote(question, hits, desk))
-        answer = yield from self._from_tables(self._with_tools(brief, tools), before, desk, retries)
-        if answer.status == "declined" and hits and hits[0].cover >= quoting.SURE_COVER:
-            return (yield from self._quote(question, hits, desk))
-        return answer
+        hints = [*chat.hints_of(facts, about), *quoting.hints_of(hits)]
 
-    def _quote(
-        self, question: str, hits: Sequence[Hit], desk: Desk
-    ) -> Generator[Step, None, Answer]:
-        yield Thought("Searching the documents.")
-        answer = quoting.quote(question, reranked(self.model, question, hits, desk.stop))
-        yield Observation("; ".join(each.place for each in answer.citations) or "Nothing")
-        return answer
+        def like(plan: str) -> list[Example]:
+            found = examples.nearest(question, plan, _own_words(facts), embed)
+            return [each.for_one_table() for each in found] if len(views) == 1 else found
 
-    def _from_tables(
-        self, brief: Brief, before: Answer | None, desk: Desk, retries: int
-    ) -> Generator[Step, None, Answer]:
-        tables = self.prompt
-        if len(self.sources) > MAX_DESCRIBED_TABLES:
-            tables = script.table_prompt(brief.view.tables, self.guidance, self.sample_rows)
-        if not brief.series and (request := charting.chart_request(brief, before)):
-            return (yield from charting.answer_with_chart(self.model, tables, desk, request))
-        if reason := declining.beside_the_point(brief) or declining.out_of_range(desk, brief):
-            return Answer(brief.question, "declined", reason)
-        guidance, best, steps = self.guidance, None, 0
-        if brief.tools:
-            # A tool may do something, so code that calls it is not tried out in variations.
-            guidance = replace(guidance, candidates=0, mends=False)
-        # A small model is right more often in pandas, which the kernel turns into SQL.
-        if not (brief.view.is_remote and guidance.writes_sql):
-            prompt = script.question_prompt(tables, brief, guidance, retries * guidance.examples)
-            solver = Solver(self.model, guidance, desk, brief, prompt)
-            best, steps = (yield from solver.solve()), solver.actions
-        settled = best and (best.usable or best.attempt.outcome.over_limit)
-        if brief.view.is_remote and not settled:
-            guidance = replace(guidance, candidates=0, mends=False, least_logprob=-15)
-            prompt = queries.query_prompt(brief, guidance, desk.today)
-            solver = Solver(self.model, guidance, desk, brief, prompt, in_sql=True)
-            best, steps = (yield from solver.solve()), steps + solver.actions
-        return replace(self._verdict(brief, best, solver.gave_up, desk, guidance), steps=steps)
+        before = (f"{a.question} {a.reply or a.code} {preview(a.value)}" for a in earlier[-1:])
+        said = " ".join([question, *facts.notes, *(code for _, code in facts.periods), *before])
+        solver = Solver(self.model, self.budget, desk, facts, said, bool(self.documents), hits)
+        answer = yield from weighed(solver, Briefing(about, earlier, like, hints), rejected)
+        return answer if set(answer.sources) <= set(recent) else self._among_rivals(answer, worth)
 
-    def _verdict(
-        self, brief: Brief, best: Judged | None, gave_up: str | None, desk: Desk, guidance: Guidance
-    ) -> Answer:
-        if gave_up is not None:
-            return Answer(brief.question, "declined", f"{declining.CANNOT}. {gave_up}".strip())
-        outcome = best and best.attempt.outcome
-        if best and outcome and outcome.over_limit and outcome.error:
-            return Answer(brief.question, "failed", outcome.error, code=best.attempt.code)
-        if best and guidance.close and (reason := declining.missing_from_data(brief, best)):
-            return Answer(brief.question, "declined", reason)
-        if best is None or not best.usable:
-            text = "I could not work that out. Try naming the columns, or ask in smaller steps."
-            return Answer(brief.question, "failed", text, code=best.attempt.code if best else None)
-        if not brief.series:
-            return judged_answer(desk, brief, best, guidance)
-        answer = judged_answer(
-            desk, brief, stepping.stepped(desk, brief, brief.series, best), guidance
-        )
-        # A follow-up starts from the plain figures, and takes the step anew.
-        return replace(answer, context=Context(brief, best.attempt.written, best.attempt.computed))
-
-    def _with_tools(self, brief: Brief, meant: Sequence[Tool]) -> Brief:
-        """A small model is shown only those that the question speaks of."""
-        spoken = {place for tool in meant for place in tool.named_in(brief.words)}
-        unlinked = tuple(word for word in brief.unlinked if word.place not in spoken)
-        # If the tables account for all those words, they were about the tables.
-        meant = meant if len(unlinked) < len(brief.unlinked) else ()
+    def _among_rivals(self, answer: Answer, worth: dict[View, float]) -> Answer:
+        """A right figure from the wrong table is still wrong."""
+        used = [source for source in self.tables.sources if source.name in answer.sources]
+        mentions = Code(answer.code or "").mentions
+        columns = {c.name for source in used for c in source.profile.columns if c.name in mentions}
+        if answer.status != "answered" or not (rivals := choosing.rivals(used, columns, worth)):
+            return answer
         return replace(
-            brief, unlinked=unlinked, tools=tuple(meant if self.guidance.close else self.tools)
+            answer,
+            status="unsure",
+            doubt=f"I used {listed(answer.sources)}, but the question fits {listed(rivals)} as well.",
+            alternatives=tuple((name, f"{answer.question} (in {name})") for name in rivals[:6]),
         )
 
-    def _link(self, question: str, before: Answer | None, today: dt.date) -> Brief:
-        question, details = condensed(question) if self.guidance.close else (question, ())
-        notes = [*self.notes, *quoting.glossary(self.documents, self.sources)]
-        context = before.context if before else None
-        recent = context.brief.view.sources if context else ()
-        view = choose_view(question, split(question), self.sources, notes, recent)
-        brief = link(question, view, today, notes)
-        brief = replace(brief, notes=brief.notes + details)
-        if not (
-            before and context and all(table in self.sources for table in context.brief.view.tables)
-        ):
-            return brief
-        if not follow_ups.follows_up(question, bool(brief.conditions)):
-            return brief
-        if len(self.sources) > 1:
-            # The earlier question has its say in which tables are meant.
-            both = f"{question}\n{context.brief.question}"
-            view = replace(choose_view(both, split(both), self.sources, notes, recent), offers=())
-            brief = link(question, view, today, notes)
-        return follow_ups.carried(
-            brief, context.brief, context.code, context.computed, before.value
-        )
+    def _about(self, views: Sequence[View]) -> str:
+        parts = [
+            "New data.\n\n",
+            profile.describe_tables(views, PROFILE_CHARS),
+            profile.first_rows(views, self.sample_rows, PROFILE_CHARS // 2),
+        ]
+        if self.documents:
+            names = listed(document.name for document in self.documents)
+            parts.append(
+                f"Documents: {names}. For what they say, the answer type is quotation.\n\n"
+            )
+        if self.tools:
+            parts += ["Code may call these functions:\n", *(t.definition for t in self.tools), "\n"]
+        if self.notes:
+            parts.append("".join(f"Note: {note}\n" for note in self.notes)[:MAX_NOTES_CHARS] + "\n")
+        return "".join(parts)
+
+    def _embedder(self, stop: threading.Event) -> choosing.Embed:
+        def embed(texts: Sequence[str]) -> list[list[float]]:
+            """The first text is the question. The others come again and again, and are kept."""
+            new = [text for text in texts[1:] if text not in self.vectors]
+            if not (found := self.model.embed([texts[0], *new], stop)):
+                return []
+            self.vectors.update(zip(new, found[1:], strict=True))
+            return [found[0], *(self.vectors[text] for text in texts[1:])]
+
+        return embed
+
+
+def _own_words(facts: Facts) -> set[str]:
+    names = (n for view in facts.views for n in (view.sources[0].name, *view.columns))
+    values = (part for found in facts.values for part in stems(found.said))
+    return {*values, *(part for name in names for part in name_stems(name))}

@@ -1,24 +1,23 @@
-"""One piece of the model's code: made to stand alone, run, and described."""
+"""One piece of code: made to stand alone, run, and described."""
 
 import ast
 import datetime as dt
-import re
 import threading
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from hushtable.analyst.linking.brief import Brief
-from hushtable.analyst.linking.links import Offer
+from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.tools import Tool
 from hushtable.computation.pandas_code import read_pandas
-from hushtable.computation.terms import Computation, Measure, Term, columns, constants, find
+from hushtable.computation.terms import Constant, Term
+from hushtable.sources.profile import plain_cell
 from hushtable.sources.source import Source
 from hushtable_kernel.client import Kernel
-from hushtable_kernel.wire import MAX_ROWS, Outcome, Value
+from hushtable_kernel.wire import MAX_ROWS, Outcome, ResultTable, Value
 
 # Models take these for granted.
-_IMPORTS = {
+IMPORTS = {
     "stats": "scipy",
     **dict.fromkeys(("skew", "kurtosis", "pearsonr", "shapiro", "zscore"), "scipy.stats"),
     "train_test_split": "sklearn.model_selection",
@@ -32,30 +31,64 @@ _IMPORTS = {
 
 
 @dataclass(frozen=True)
-class Attempt:
-    """`written` is the model's part of `code`; the rest is the view and the `offers` it used."""
+class Code:
+    """What can be seen in code without running it."""
 
-    written: str
-    code: str
-    offers: tuple[Offer, ...]
+    text: str
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        try:
+            return list(ast.walk(ast.parse(self.text)))
+        except (SyntaxError, ValueError, RecursionError):
+            return []
+
+    @cached_property
+    def constants(self) -> set[object]:
+        return {node.value for node in self.nodes if isinstance(node, ast.Constant)}
+
+    @cached_property
+    def methods(self) -> set[str]:
+        return {node.attr for node in self.nodes if isinstance(node, ast.Attribute)}
+
+    @cached_property
+    def mentions(self) -> set[object]:
+        """Whatever may name a column."""
+        return self.constants | self.methods
+
+    @cached_property
+    def free_names(self) -> set[str]:
+        """Those that it reads before it gives them a value."""
+        free, known = set[str](), set[str]()
+        for statement in self.nodes[0].body if self.nodes else ():  # type: ignore[attr-defined]
+            names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+            free |= {name.id for name in names if isinstance(name.ctx, ast.Load)} - known
+            known |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+            known |= {n.asname or n.name for n in ast.walk(statement) if isinstance(n, ast.alias)}
+        return free
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """`written` is the model's or the person's code. `setup` gives it the tables that it names."""
+
+    written: Code
+    setup: str
     outcome: Outcome
     computed: Term
-    logprob: float = 0
+
+    @property
+    def code(self) -> str:
+        return self.setup + self.written.text
 
     @property
     def value(self) -> Value:
         return self.outcome.value
 
-    @cached_property
-    def literals(self) -> list[object]:
-        if _queries(self.written):
-            ends = (end for rows in find(Computation, self.computed) for end in rows.kept or ())
-            return [*columns(self.computed), *constants(self.computed), *ends]
-        return [node.value for node in _nodes(self.written) if isinstance(node, ast.Constant)]
-
-    @cached_property
-    def measures(self) -> frozenset[str]:
-        return frozenset(measure.name for measure in find(Measure, self.computed))
+    @property
+    def is_typed(self) -> bool:
+        """Whether its result was written out, and not worked out."""
+        return isinstance(self.computed, Constant) and not self.written.methods
 
     @property
     def is_look(self) -> bool:
@@ -67,10 +100,14 @@ class Desk:
     """Where one question's code is run."""
 
     kernel: Kernel
-    sources: Sequence[Source]
+    tables: Tables
     today: dt.date
     stop: threading.Event
     tools: Sequence[Tool] = ()
+
+    @property
+    def sources(self) -> Sequence[Source]:
+        return self.tables.sources
 
     def run(
         self, code: str, extras: Mapping[str, str] | None = None, max_rows: int = MAX_ROWS
@@ -83,41 +120,34 @@ class Desk:
         tables = {s.name: [c.name for c in s.profile.columns] for s in self.sources}
         return read_pandas(code, tables, [tool.name for tool in self.tools])
 
-    def attempt(self, brief: Brief, written: str, logprob: float = 0) -> Attempt:
-        offers = used_offers(brief.offers, written)
-        setup = brief.view.setup * (bool(offers) or not _queries(written))
-        code = _imports(written) + setup + "".join(offer.line for offer in offers) + written
-        return Attempt(written, code, offers, self.run(code), self.read(code), logprob)
+    def as_it_is(self, code: str) -> Attempt:
+        return Attempt(Code(code), "", self.run(code), self.read(code))
+
+    def attempt(self, written: str) -> Attempt:
+        """With the joins, stacks and imports that the model may take for granted."""
+        code = Code(written)
+        for joins in self.tables.setups(code.free_names, code.mentions):
+            setup = imports_for(code) + joins
+            outcome = self.run(setup + written)
+            if not outcome.error or outcome.over_limit:
+                break
+        # Code that picks one row often leaves its value wrapped in a list.
+        if isinstance(outcome.value, ResultTable) or not code.methods & {"tolist", "to_list"}:
+            outcome = replace(outcome, value=single(outcome.value))
+        return Attempt(code, setup, outcome, self.read(setup + written))
+
+    def calls_a_tool(self, code: Code) -> bool:
+        """A tool may do something, so such code is never run just to check it."""
+        return any(tool.name in code.free_names for tool in self.tools)
 
 
-def used_offers(offers: Sequence[Offer], code: str) -> tuple[Offer, ...]:
-    names = {node.id for node in _nodes(code) if isinstance(node, ast.Name)}
-    texts = {node.value for node in _nodes(code) if isinstance(node, ast.Constant)}
-    return tuple(
-        offer for offer in offers if offer.name in (texts if offer.kind == "column" else names)
-    )
+def imports_for(code: Code) -> str:
+    wanted = (name for name in IMPORTS if name in code.free_names)
+    return "".join(f"from {IMPORTS[name]} import {name}\n" for name in wanted)
 
 
-def assigned(code: str) -> set[str]:
-    return {n.id for n in _nodes(code) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-
-
-def _queries(code: str) -> bool:
-    """Whether it is SQL, which needs no `df`."""
-    names = {node.id for node in _nodes(code) if isinstance(node, ast.Name)}
-    return "sql" in names and ("df" not in names or "df" in assigned(code))
-
-
-def _imports(code: str) -> str:
-    names = {node.id for node in _nodes(code) if isinstance(node, ast.Name)} - assigned(code)
-    wanted = (
-        name for name in _IMPORTS if name in names and not re.search(rf"import .*\b{name}\b", code)
-    )
-    return "".join(f"from {_IMPORTS[name]} import {name}\n" for name in wanted)
-
-
-def _nodes(code: str) -> Iterable[ast.AST]:
-    try:
-        return ast.walk(ast.parse(code))
-    except (SyntaxError, ValueError, RecursionError):
-        return ()
+def single(value: Value) -> Value:
+    """A list of one item, or a table of one cell, is that value."""
+    if isinstance(value, ResultTable) and value.row_count == value.rows.num_columns == 1:
+        return plain_cell(value.rows[0][0].as_py())
+    return value[0] if isinstance(value, list) and len(value) == 1 else value

@@ -1,144 +1,171 @@
-"""The ReAct loop: thought, action, observation, until code passes its checks or the steps run out."""
+"""The ReAct loop: thought, action, observation, until an action stands or the budget runs out."""
 
+import calendar
 import time
-from collections.abc import Generator
-from dataclasses import dataclass, field, replace
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
 
-from hushtable.analyst.attempt import Attempt, Desk, assigned
-from hushtable.analyst.guidance import Guidance
-from hushtable.analyst.judging import declining, search
-from hushtable.analyst.judging.checks import Judged, judge
-from hushtable.analyst.judging.faults import CLEAR
-from hushtable.analyst.linking.brief import Brief
-from hushtable.analyst.prompting import queries, script
-from hushtable.analyst.steps import Action, Observation, Step, Thought
+from hushtable.analyst import charting
+from hushtable.analyst.actions import Compute, Describe, Draw, Refuse, SearchDocuments, read_reply
+from hushtable.analyst.attempt import Attempt, Code, Desk
+from hushtable.analyst.checking import doubts, faults
+from hushtable.analyst.checking.case import Case
+from hushtable.analyst.documents import quoting
+from hushtable.analyst.documents.passages import Hit
+from hushtable.analyst.documents.reranking import reranked
+from hushtable.analyst.facts.finding import Facts
+from hushtable.analyst.prompting import chat
+from hushtable.analyst.prompting.examples import example_names
+from hushtable.analyst.prompting.grammar import reply_grammar
+from hushtable.analyst.steps import Action, Answer, Observation, Step, Thought
+from hushtable.analyst.telling import answers
 from hushtable.analyst.telling.figures import preview
+from hushtable.analyst.telling.reading import read_out
+from hushtable.charts.spec import ChartError
+from hushtable_kernel.wire import Outcome
+from hushtable_models.catalogue import Budget
 from hushtable_models.requests import Completion, Model, Prompt, Request
 
-# After a query that took this long, other candidates are not worth theirs.
-COSTLY_S = 4
+MAX_SECONDS = 240
+MAX_LOOK_CHARS = 800
+_CUT_SHORT = "The code was cut short. Write less."
 
 
-@dataclass
-class Solver:
-    """`gave_up` is the model's own reason, if it said that the tables cannot tell.
+@dataclass(frozen=True)
+class Derivation:
+    """One way to an answer. It is `final` if a second way could not check it, or would do harm.
 
-    It writes pandas, or else `in_sql`.
+    `logprob` is that of all its replies together.
     """
 
+    answer: Answer
+    reply: Completion
+    doubts: tuple[str, ...] = ()
+    final: bool = True
+    logprob: float = 0
+
+    @property
+    def has_result(self) -> bool:
+        return self.answer.status == "answered"
+
+
+@dataclass(frozen=True)
+class Solver:
+    """`said` is all that code may draw on, and `hits` are the passages that fit the question."""
+
     model: Model
-    guidance: Guidance
+    budget: Budget
     desk: Desk
-    brief: Brief
-    prompt: Prompt
-    in_sql: bool = False
-    actions: int = 0
-    gave_up: str | None = None
-    candidates: list[Judged] = field(default_factory=list)
+    facts: Facts
+    said: str
+    has_documents: bool
+    hits: Sequence[Hit] = ()
 
-    def solve(self) -> Generator[Step, None, Judged | None]:
-        deadline = time.monotonic() + self.guidance.max_seconds
-        done: set[str] = set()
-        looked = ""
-        while self.actions < self.guidance.max_actions and time.monotonic() < deadline:
-            (reply,) = self._write()
-            thought, code = script.split_thought(reply.text)
-            if thought:
-                yield Thought(thought)
-            if code.endswith("answer = None"):
-                self.gave_up = thought
-                break
-            if code in done:
-                break
-            done.add(code)
-            attempt = yield from self._act(looked + self._completed(code), reply.logprob)
-            if attempt.is_look:
-                # Code stands alone, so the next action repeats what this one defined.
-                looked += "".join(
-                    f"{line}\n" for line in code.splitlines() if not line.startswith("print(")
+    def solve(
+        self, prompt: Prompt, drafts: Sequence[str] = (), opening: str = "", held: bool = False
+    ) -> Generator[Step, None, Derivation]:
+        """If `held`, code may name only what the data, the question or the drafts do."""
+        texts = self._texts(drafts) if held else None
+        grammar = reply_grammar(self.facts.views, self.has_documents, texts)
+        deadline = time.monotonic() + MAX_SECONDS
+        tried: list[str] = []
+        earlier: tuple[str, ...] = ()
+        logprob = 0.0
+        while True:
+            request = Request(prompt, (opening,), self.budget.tokens, grammar, (*tried, *drafts))
+            (reply,) = self.model.write(request, self.desk.stop)
+            found, observation = yield from self._act(reply)
+            logprob += reply.logprob
+            repeated = reply.text in tried
+            tried.insert(0, reply.text)
+            spent = len(tried) >= self.budget.actions or time.monotonic() > deadline
+            if observation is None or repeated or spent:
+                answer = replace(found.answer, steps=len(tried), reply=reply.text.strip())
+                return replace(
+                    found, answer=answer, doubts=(*found.doubts, *earlier), logprob=logprob
                 )
-                self.prompt = script.observed(
-                    self.prompt, reply.text.strip(), "Output", attempt.outcome.printed
-                )
-                continue
-            best = yield from self._improve(attempt, reply)
-            # A small model does not learn from a failed check, only from an error.
-            enough = best.usable and (
-                self.guidance.close or best.faults[:1] == () or best.faults[0].weight < CLEAR
-            )
-            if enough or best.attempt.outcome.over_limit:
-                break
-            if not best.attempt.outcome.error:
-                yield Observation(best.faults[0].message, failed=True)
-            self.prompt = script.observed(
-                self.prompt, best.attempt.written, "Error", best.faults[0].message
-            )
-        return search.best_of(self.candidates) if self.candidates else None
+            earlier += found.doubts if found.answer.status == "failed" else ()
+            prompt, opening = chat.continued(prompt, reply.text, observation), ""
 
-    def _write(self, openings: list[str] | None = None) -> list[Completion]:
-        if self.in_sql:
-            request = queries.query_request(self.prompt, self.guidance)
-        else:
-            request = script.code_request(self.prompt, self.brief, self.guidance, openings or ())
-        return self.model.write(request, self.desk.stop)
+    def _texts(self, drafts: Sequence[str]) -> set[str]:
+        written = (text for draft in drafts for text in Code(draft).constants)
+        return {
+            *(text for text in written if isinstance(text, str) and text not in example_names()),
+            *(value for found in self.facts.values for value in (found.said, *found.values[:20])),
+            *(word.title() for word in (*self.said.split(), *(w.text for w in self.facts.words))),
+            *calendar.month_name,
+            *calendar.day_name,
+        }
 
-    def _completed(self, code: str) -> str:
-        """Named values are gathered by the program, which asks for any that the model forgot."""
-        names = [name for name in self.brief.asked.names if name.isidentifier()]
-        answered = "answer" in assigned(code) and (len(names) == 1 or not self.guidance.close)
-        if not names or answered or code.rpartition("\n")[2].startswith("print("):
-            return code
-        code = code if assigned(code) else ""
-        for name in names:
-            if name not in assigned(code):
-                prompt = script.extended(self.prompt, code and f"{code}\n")
-                request = Request(prompt, (f"{name} =",), self.guidance.max_tokens, r"\n")
-                line = self.model.write(request, self.desk.stop)[0].text
-                code = f"{code}\n{line}".strip()
-        return f"{code}\nanswer = {{{', '.join(f'{name!r}: {name}' for name in names)}}}"
+    def _act(self, reply: Completion) -> Generator[Step, None, tuple[Derivation, str | None]]:
+        """What would be told if this were the last action, and any observation for the model."""
+        question = self.facts.question
+        plan, choice = read_reply(reply.text)
+        if plan:
+            yield Thought(plan)
+        match choice:
+            case Compute(code):
+                return (yield from self._compute(reply, plan, code))
+            case Draw():
+                return (yield from self._draw(reply, plan, choice))
+            case Describe():
+                answer = answers.description(question, self.desk.sources)
+            case Refuse() if not (self.hits and self.hits[0].cover >= quoting.SURE_COVER):
+                answer = answers.refusal(question, choice)
+            case SearchDocuments() | Refuse():
+                yield Thought("Searching the documents.")
+                hits = reranked(self.model, question, self.hits, self.desk.stop)
+                answer = quoting.quote(question, hits)
+                yield Observation("; ".join(each.place for each in answer.citations) or "Nothing")
+        return Derivation(answer, reply), None
 
-    def _act(self, code: str, logprob: float) -> Generator[Step, None, Attempt]:
-        started = time.monotonic()
-        attempt = self.desk.attempt(self.brief, code, logprob)
-        if time.monotonic() - started > COSTLY_S and attempt.outcome.queries:
-            self.guidance = replace(self.guidance, candidates=0)
-        yield from self._show(attempt)
-        return attempt
-
-    def _show(self, attempt: Attempt) -> Generator[Step, None, None]:
-        self.actions += 1
+    def _compute(
+        self, reply: Completion, plan: str, code: str
+    ) -> Generator[Step, None, tuple[Derivation, str | None]]:
+        question = self.facts.question
+        if not reply.finished:
+            return Derivation(answers.failure(question), reply, final=False), _CUT_SHORT
+        attempt = self.desk.attempt(code)
         outcome = attempt.outcome
         yield Action(attempt.code)
-        shown = outcome.printed if attempt.is_look else preview(outcome.value)
-        yield Observation(outcome.error or shown.strip(), failed=bool(outcome.error))
-
-    def _improve(self, attempt: Attempt, reply: Completion) -> Generator[Step, None, Judged]:
-        first = judge(self.brief, attempt)
-        best = self._mend(first)
-        # Leftover words are the question's doing: no other candidate would be rid of them.
-        faults = sum(
-            fault.weight
-            for fault in best.faults
-            if fault.kind not in ("words left over", "look-alike")
+        final = outcome.over_limit or self.desk.calls_a_tool(attempt.written)
+        failed = Derivation(answers.failure(question, attempt), reply, final=final)
+        if attempt.is_look:
+            yield Observation(outcome.printed.strip())
+            return failed, f"Output:\n{outcome.printed[:MAX_LOOK_CHARS]}\nNow set answer."
+        reading = (
+            None if outcome.error or attempt.is_typed else read_out(self.desk, attempt.computed)
         )
-        doubtful = (
-            faults >= self.guidance.doubt or best.attempt.logprob < self.guidance.least_logprob
-        )
-        hopeless = attempt.outcome.over_limit or declining.absent_fact(self.brief, best)
-        spends = self.guidance.candidates and self.actions == 1 and not hopeless
-        if doubtful and spends and self.brief.asked.form != "named values":
-            if openings := search.other_openings(self.brief, reply, self.guidance.candidates):
-                for opening, other in zip(openings, self._write(openings), strict=True):
-                    logprob = search.likelihood(reply, opening, other)
-                    tried = self.desk.attempt(self.brief, other.text.strip(), logprob)
-                    self._mend(judge(self.brief, tried))
-            best = search.best_of(self.candidates)
-        if best.attempt.written != attempt.written:
-            if first.faults and not attempt.outcome.error:
-                yield Thought(f"{first.faults[0].message} Trying another way.")
-            yield from self._show(best.attempt)
-        return best
+        case = Case(self.desk.tables, self.facts, self.said, plan, attempt, reading)
+        fault = faults.fault_in(case)
+        yield Observation(fault or preview(outcome.value), failed=bool(fault))
+        observation = None if outcome.over_limit else fault and f"Error: {fault}"
+        if reading is None:
+            if not (wanted := faults.wanted_column(case)):
+                return failed, observation
+            doubt = f"I looked for a column “{wanted}”, and there is none."
+            return replace(failed, doubts=(doubt,)), observation
+        if span := doubts.period_outside(case):
+            refusal = answers.refusal(question, Refuse("data", f"that period. {span}"))
+            return Derivation(refusal, reply), None
+        answer = answers.plain_answer(self.desk, question, attempt, reading)
+        reasons = (*filter(None, [fault]), *doubts.doubts_about(case))
+        return Derivation(answer, reply, reasons, final), observation
 
-    def _mend(self, judged: Judged) -> Judged:
-        self.candidates.append(search.mended(self.desk, self.brief, judged, self.guidance.mends))
-        return self.candidates[-1]
+    def _draw(
+        self, reply: Completion, plan: str, wish: Draw
+    ) -> Generator[Step, None, tuple[Derivation, str | None]]:
+        question = self.facts.question
+        try:
+            chart = charting.chart_of(self.desk, wish)
+        except ChartError as error:
+            yield Observation(str(error), failed=True)
+            return Derivation(Answer(question, "failed", str(error)), reply), f"Error: {error}"
+        answer = charting.chart_answer(self.desk, question, chart)
+        yield Action(chart.code)
+        yield Observation(preview(answer.value))
+        # To the checks a chart is its rows, and the names and numbers of its spec.
+        written = Code(f"{wish.rows}\n{list(wish.roles.values())!r}")
+        rows = Attempt(written, "", Outcome(answer.value), self.desk.read(chart.selection or ""))
+        case = Case(self.desk.tables, self.facts, self.said, plan, rows)
+        return Derivation(answer, reply, tuple(doubts.doubts_about(case))), None

@@ -1,15 +1,10 @@
 """What the analyst yields. The window, the command line and the tests all read this one stream."""
 
 import datetime as dt
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
 
-from hushtable.analyst.linking.brief import Brief
-from hushtable.analyst.linking.chart_wishes import ChartWishes
 from hushtable.charts.spec import Chart
-from hushtable.computation.terms import Opaque, Term
-from hushtable.sources.source import Source
 from hushtable_kernel.wire import Value
 
 Status = Literal["answered", "unsure", "declined", "failed"]
@@ -32,16 +27,6 @@ class Observation:
 
 
 @dataclass(frozen=True)
-class Context:
-    """What a follow-up builds on. `code` is the model's own part of the answer's code."""
-
-    brief: Brief
-    code: str
-    computed: Term = field(default_factory=Opaque)
-    wishes: ChartWishes | None = None
-
-
-@dataclass(frozen=True)
 class Citation:
     """`quote` is the sentence of the `passage` that answers."""
 
@@ -60,7 +45,9 @@ class Citation:
 class Answer:
     """`figure` is a single value as people write it, and `rows_code` gives the rows behind it.
 
-    `alternatives` are other readings of the question, each a label and the question reworded.
+    `alternatives` are other questions to ask in its place, each with a label. `other_readings`
+    are rival results, each in words and as code. `reply` is what the model wrote, which it is
+    shown again before a follow-up.
     """
 
     question: str
@@ -80,12 +67,8 @@ class Answer:
     seconds: float = 0
     today: dt.date | None = None
     citations: tuple[Citation, ...] = ()
-    context: Context | None = field(default=None, repr=False, compare=False)
-
-    def release(self, open_tables: Collection[Source]) -> None:
-        """Its context would keep a closed table in memory. In place: the window knows it by identity."""
-        if self.context and not all(t in open_tables for t in self.context.brief.view.sources):
-            object.__setattr__(self, "context", None)
+    other_readings: tuple[tuple[str, str], ...] = ()
+    reply: str | None = field(default=None, repr=False, compare=False)
 
 
 Step = Thought | Action | Observation | Answer

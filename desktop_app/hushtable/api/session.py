@@ -12,7 +12,6 @@ from typing import Any, Self
 
 import pandas as pd
 
-from hushtable.analyst.guidance import GUIDANCE
 from hushtable.analyst.tools import Tool
 from hushtable.api.results import Answer, Chart, public_answer, public_chart
 from hushtable.sources.frames import table_of
@@ -103,7 +102,7 @@ def open(
         if chosen:
             process = start_model(chosen, settings, _warn)
             ending.callback(process.close)
-            workspace.model, workspace.guidance = process, GUIDANCE[chosen.entry.guidance]
+            workspace.model, workspace.budget = process, chosen.entry.budget
         tables = _read(sources, limits.memory_bytes)
         workspace.tools = _checked(tools, [table.name for table in tables])
         workspace.set_tables(tables)

@@ -15,6 +15,7 @@ from hushtable.charts.spec import (
     Chart,
     ChartError,
     ChartSpec,
+    Mark,
     Period,
     capitalised,
     is_time,
@@ -62,11 +63,31 @@ def _fitting(
     columns = {
         column.name: column for source in reversed(used) for column in source.profile.columns
     }
-    if isinstance(value, ResultTable):
+    spec = _spread(computed, value, columns)
+    if isinstance(value, ResultTable) and not spec:
         return _of_table(computed, value, code, columns)
-    spec = _behind(computed, columns)
+    spec = spec or _behind(computed, columns)
     if spec and isinstance(computed, Computation) and computed.rows_code:
         return draw(spec, computed.rows_code, columns, run)
+    return None
+
+
+def _spread(computed: Term, value: Value, columns: Mapping[str, Column]) -> ChartSpec | None:
+    """A cross-table no longer names the column that runs across its top, but its code does."""
+    match computed, value:
+        case Computation(
+            groups=(Field(x, None), Field(color, None)),
+            values=(measure,),
+            kept=None,
+            having=(),
+            source=None,
+        ), ResultTable(rows) if {x, color} <= columns.keys() and color not in rows.column_names:
+            y, aggregate = _measured(measure, columns)
+            if aggregate and columns[x].type != "date":
+                mark: Mark = "line" if is_time(columns[x]) else "bar"
+                return ChartSpec(
+                    mark, x, y, aggregate, color, stacked=aggregate in ("sum", "count")
+                )
     return None
 
 

@@ -181,13 +181,18 @@ def evaluate(
     cases: Annotated[Path, Argument(metavar="CASES.jsonl")],
     every: Annotated[int, Option(min=1, help="Take every Nth case.")] = 1,
     out: Annotated[Path | None, Option(help="A file for each case's answer, as JSON lines.")] = None,
+    replies: Annotated[Path | None, Option(help="A file whose code stands in for the model.")] = None,
     model: Model = None, yes: Yes = False, json: Json = False,
 ) -> None:  # fmt: skip
     """Try a model on questions with known answers."""
     from hushtable.cli import evaluation
 
     chosen = evaluation.read_cases(cases)[::every]
-    _check_unread(out, [cases, *(file for case in chosen for file in case.files)], "--out")
+    read = [cases, *filter(None, [replies]), *(file for case in chosen for file in case.files)]
+    _check_unread(out, read, "--out")
+    if replies:
+        evaluation.evaluate(evaluation.with_replies(chosen, replies), None, out, json)
+        return
     with models.started(model, yes) as loaded:
         evaluation.evaluate(chosen, loaded, out, json)
 

@@ -4,10 +4,10 @@ import contextlib
 import datetime as dt
 import statistics
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from rich.progress import track
@@ -15,11 +15,14 @@ from rich.progress import track
 from hushtable.analyst.steps import Answer
 from hushtable.cli.models import Loaded
 from hushtable.cli.questions import NEVER, opened
+from hushtable.cli.replies import Recorded, Replies
 from hushtable.cli.scoring import is_right
 from hushtable.cli.terminal import CommandError, print_json, printable, remarks, results
 from hushtable.sources.opening import Origin, origin_of
 from hushtable.sources.options import ImportOptions
 from hushtable.workspace.plain_data import Json, answer_json
+
+_Line = TypeVar("_Line")
 
 
 class Task(msgspec.Struct, frozen=True):
@@ -37,6 +40,7 @@ class Case:
     task: Task
     files: tuple[Origin, ...]
     key: Json
+    replies: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -49,31 +53,39 @@ class Result:
 
 
 def read_cases(file: Path) -> list[Case]:
-    cases = []
+    return [
+        Case(
+            task,
+            tuple(
+                file.parent / o if isinstance(o := origin_of(n), Path) else o for n in task.files
+            ),
+            msgspec.json.decode(line),
+        )
+        for task, line in _lines(file, Task, "a case")
+    ]
+
+
+def with_replies(cases: Sequence[Case], file: Path) -> list[Case]:
+    """Those of the cases that the file has replies for."""
+    found = {each.id: each.replies for each, _ in _lines(file, Replies, "an id with replies")}
+    if not (kept := [replace(c, replies=found[c.task.id]) for c in cases if found.get(c.task.id)]):
+        raise CommandError(f"{file.name} has replies for none of these cases.")
+    return kept
+
+
+def _lines(file: Path, kind: type[_Line], what: str) -> list[tuple[_Line, bytes]]:
+    found = []
     for number, line in enumerate(file.read_bytes().removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
-        if line.strip():
-            try:
-                task = msgspec.json.decode(line, type=Task)
-            except (msgspec.MsgspecError, UnicodeError) as error:
-                raise CommandError(
-                    f"Line {number} of {file.name} is not a case: {error}."
-                ) from error
-            cases.append(
-                Case(
-                    task,
-                    tuple(
-                        file.parent / o if isinstance(o := origin_of(name), Path) else o
-                        for name in task.files
-                    ),
-                    msgspec.json.decode(line),
-                )
-            )
-    if not cases:
+        try:
+            found += [(msgspec.json.decode(line, type=kind), line)] if line.strip() else []
+        except (msgspec.MsgspecError, UnicodeError) as error:
+            raise CommandError(f"Line {number} of {file.name} is not {what}: {error}.") from error
+    if not found:
         raise CommandError(f"{file.name} holds no cases.")
-    return cases
+    return found
 
 
-def evaluate(cases: Sequence[Case], loaded: Loaded, out: Path | None, json: bool) -> None:
+def evaluate(cases: Sequence[Case], loaded: Loaded | None, out: Path | None, json: bool) -> None:
     done = []
     with out.open("wb") if out else contextlib.nullcontext() as lines:
         for result in track(run_cases(cases, loaded), "Asking", len(cases), console=remarks):
@@ -121,7 +133,7 @@ def evaluate(cases: Sequence[Case], loaded: Loaded, out: Path | None, json: bool
         )
 
 
-def run_cases(cases: Sequence[Case], loaded: Loaded) -> Iterator[Result]:
+def run_cases(cases: Sequence[Case], loaded: Loaded | None) -> Iterator[Result]:
     """Cases in a row that share files share a kernel; each starts a fresh conversation."""
     for files, alike in groupby(cases, key=lambda case: case.files):
         with contextlib.ExitStack() as stack:
@@ -135,7 +147,9 @@ def run_cases(cases: Sequence[Case], loaded: Loaded) -> Iterator[Result]:
                 continue
             for case in alike:
                 workspace.answers, workspace.today = [], case.task.today
-                for question in case.task.turns or [case.task.question]:
+                for turn, question in enumerate(case.task.turns or [case.task.question]):
+                    if case.replies:
+                        workspace.model = Recorded(case.replies[min(turn, len(case.replies) - 1)])
                     list(workspace.ask(question, NEVER))
                 yield _scored(case, workspace.answers[-1])
 

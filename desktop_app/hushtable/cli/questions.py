@@ -6,7 +6,6 @@ import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hushtable.analyst.guidance import GUIDANCE
 from hushtable.analyst.steps import Action, Answer, Observation, Step, Thought
 from hushtable.charts.spec import Chart
 from hushtable.cli.files import open_all, print_rows
@@ -34,10 +33,7 @@ def opened(
         workspace.set_tables(open_all(paths, options))
         try:
             if loaded:
-                workspace.model, workspace.guidance = (
-                    loaded.process,
-                    GUIDANCE[loaded.entry.guidance],
-                )
+                workspace.model, workspace.budget = loaded.process, loaded.entry.budget
                 if notice := loaded.process.wait_loaded(NEVER).notice:
                     remarks.print(notice)
                 workspace.prepare(NEVER)
@@ -128,5 +124,7 @@ def _print_answer(answer: Answer, json: bool) -> None:
             print_rows(answer.value.rows, answer.value.row_count)
         elif isinstance(answer.value, list) and not answer.figure and "more" in answer.text[-5:]:
             results.print(printable("\n".join(map(str, answer.value))))
-        for line in filter(None, (answer.doubt, answer.reading, *answer.warnings)):
+        others = [f"Or {words}" for words, _ in answer.other_readings]
+        others += (f"You could ask: {question}" for _, question in answer.alternatives)
+        for line in filter(None, (answer.doubt, answer.reading, *answer.warnings, *others)):
             results.print(printable(line))

@@ -221,7 +221,10 @@ class _Reader:
             case ast.Attribute(owner, name):
                 subject, call = self._read(owner), Call(name, arguments, keywords)
                 if isinstance(subject, Computation):
-                    return self._counted(pandas_methods.apply(subject, call), subject, owner)
+                    result = pandas_methods.apply(subject, call)
+                    if name == "merge" and isinstance(result, Computation):
+                        return replace(result, rows_code=self._earlier + ast.unparse(node))
+                    return self._counted(result, subject, owner)
                 return (
                     subject if name in pandas_methods.UNCHANGING else Opaque((subject, *call.terms))
                 )

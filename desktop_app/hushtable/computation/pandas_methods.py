@@ -32,7 +32,7 @@ ROW_OPERATIONS = {
 # These change a result's wrapping or spelling, not what it says.
 UNCHANGING = {
     "tolist", "to_list", "to_frame", "to_dict", "to_numpy", "to_pandas", "copy", "item", "squeeze", "round",
-    "reset_index", "unstack", "sort_index", "lower", "upper", "strip", "casefold", "astype",
+    "reset_index", "rename", "unstack", "sort_index", "lower", "upper", "strip", "casefold", "astype",
 }  # fmt: skip
 PERIODS = {"D": "date", "W": "week", "M": "calendar month", "Q": "calendar quarter", "Y": "year"}
 

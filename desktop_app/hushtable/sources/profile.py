@@ -58,6 +58,16 @@ class Column(Struct, frozen=True):
         return counts_up or bool(named)
 
     @property
+    def is_key(self) -> bool:
+        """An id by its very name, and not only by how its numbers run."""
+        return self.is_id and _KEY_NAME.search(self.name) is not None
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether its dates have times of day."""
+        return self.type == "date" and any("T" in str(value) for value, _ in self.common)
+
+    @property
     def is_measure(self) -> bool:
         return self.type == "number" and self.distinct > 1 and not (self.is_id or self.is_year)
 

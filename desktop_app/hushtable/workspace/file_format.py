@@ -80,6 +80,8 @@ class _Turn(Struct, frozen=True):
     seconds: float
     today: dt.date | None
     citations: tuple[Citation, ...] = ()
+    other_readings: tuple[tuple[str, str], ...] = ()
+    reply: str | None = None
 
 
 class _Heading(Struct, frozen=True):

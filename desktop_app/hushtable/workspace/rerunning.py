@@ -7,7 +7,7 @@ from dataclasses import replace
 from rapidfuzz import process, utils
 
 from hushtable.analyst.documents import quoting
-from hushtable.analyst.steps import Answer
+from hushtable.analyst.steps import Answer, Status
 from hushtable.analyst.telling.reading import describe_sources, read_chart
 from hushtable.charts.spec import Chart, ChartError
 from hushtable.sources.source import Document, RemoteTable
@@ -64,7 +64,8 @@ def rerun_answer(
     if fresh.status == "failed":
         closed = set(answer.sources) - {table.name for table in workspace.tables}
         return replace(failed, text=_not_open(min(closed)) if closed else fresh.text)
-    return replace(fresh, status="unsure" if answer.doubt else "answered", doubt=answer.doubt)
+    status: Status = "unsure" if answer.doubt else "answered"
+    return replace(fresh, status=status, doubt=answer.doubt, reply=answer.reply)
 
 
 def _without_code(workspace: Workspace, answer: Answer) -> Answer:

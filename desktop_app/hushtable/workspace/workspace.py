@@ -11,9 +11,9 @@ from itertools import islice
 import pyarrow as pa
 
 from hushtable.analyst.answering import Analyst
-from hushtable.analyst.attempt import Attempt, Desk
-from hushtable.analyst.guidance import GUIDANCE, Guidance
+from hushtable.analyst.attempt import Desk
 from hushtable.analyst.ideas import ideas
+from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.steps import Answer, Step
 from hushtable.analyst.telling.answers import plain_answer
 from hushtable.analyst.tools import Tool
@@ -27,6 +27,7 @@ from hushtable.workspace.functions import contents_of
 from hushtable.workspace.table_names import tables_in
 from hushtable_kernel.client import CALL_TIME_FACTOR, CodeStoppedError, Kernel, KernelError, Limits
 from hushtable_kernel.wire import MAX_FETCHED_ROWS, ResultTable
+from hushtable_models.catalogue import Budget
 from hushtable_models.errors import CancelledError, ModelError
 from hushtable_models.requests import Model
 
@@ -45,9 +46,11 @@ class Workspace:
         self.sample_rows = 0
         self.today: dt.date | None = None
         self.model: Model | None = None
-        self.guidance: Guidance = GUIDANCE["free"]
+        self.budget = Budget()
         self.limits = limits
         self.tools: tuple[Tool, ...] = ()
+        self._known = Tables(())
+        self._vectors: dict[str, list[float]] = {}
         self._kernel: Kernel | None = None
         self._databases = Databases((), 0)
         self._changing = threading.RLock()
@@ -76,8 +79,7 @@ class Workspace:
         with self._changing:
             self.close()
             self.tables = tuple(tables)
-            for answer in self.answers:
-                answer.release(self.tables)
+            self._known, self._vectors = Tables(self.data), {}
             # A head start. If it fails, the first use tries again and says why.
             with contextlib.suppress(KernelError):
                 _ = self.tables and self.kernel
@@ -101,13 +103,16 @@ class Workspace:
             yield step
 
     def answer(
-        self, question: str, earlier: Sequence[Answer], stop: threading.Event, retries: int = 0
+        self,
+        question: str,
+        earlier: Sequence[Answer],
+        stop: threading.Event,
+        rejected: Sequence[Answer] = (),
     ) -> Iterator[Step]:
         """As `ask`, at any point of the conversation, and without joining it."""
-        before = next((answer for answer in reversed(earlier) if answer.context), None)
         try:
             yield from self._analyst().answer(
-                question, before, self.today or dt.date.today(), stop, retries
+                question, earlier, self.today or dt.date.today(), stop, rejected
             )
         except (ModelError, KernelError, *STOPPED) as error:
             yield Answer(question, "failed", str(error) or "Stopped.")
@@ -116,13 +121,11 @@ class Workspace:
         """The person's own code, with the same reading and chart as the model's."""
         started, desk = time.monotonic(), self.desk(stop)
         try:
-            outcome = desk.run(code)
-            if outcome.error:
-                answer = Answer(question, "failed", outcome.error, code=code)
+            attempt = desk.as_it_is(code)
+            if error := attempt.outcome.error:
+                answer = Answer(question, "failed", error, code=code)
             else:
-                answer = plain_answer(
-                    desk, question, Attempt(code, code, (), outcome, desk.read(code))
-                )
+                answer = plain_answer(desk, question, attempt)
         except (KernelError, *STOPPED) as error:
             answer = Answer(question, "failed", str(error) or "Stopped.", code=code)
         return replace(answer, steps=1, seconds=time.monotonic() - started, today=desk.today)
@@ -197,7 +200,7 @@ class Workspace:
             return
         specs = [chart.spec for chart in shown]
         analyst = self._analyst()
-        for chart in ideas(analyst.model, analyst.prompt, self.desk(stop), table):
+        for chart in ideas(analyst.model, self.desk(stop), table, analyst.about):
             if not any(suggestions.same_idea(chart.spec, spec) for spec in specs):
                 specs.append(chart.spec)
                 yield chart
@@ -223,7 +226,7 @@ class Workspace:
         return charts
 
     def desk(self, stop: threading.Event) -> Desk:
-        return Desk(self.kernel, self.data, self.today or dt.date.today(), stop, self.tools)
+        return Desk(self.kernel, self._known, self.today or dt.date.today(), stop, self.tools)
 
     def _analyst(self) -> Analyst:
         if self.model is None:
@@ -231,8 +234,8 @@ class Workspace:
         if not self.tables:
             raise ModelError("Open a file first.")
         return Analyst(
-            self.model, self.guidance, self.kernel, self.data, tuple(self.notes), self.sample_rows,
-            self.documents, self.tools,
+            self.model, self.budget, self.kernel, self._known, tuple(self.notes), self.sample_rows,
+            self.documents, self.tools, self._vectors,
         )  # fmt: skip
 
 

@@ -1,101 +1,83 @@
 """One reply being written: which token it takes next, and what that cost in likelihood."""
 
 import math
-import os
-import re
 
 import numpy as np
+from llguidance import LLMatcher
 
-from hushtable_models.engine.constraint import Constraint
 from hushtable_models.engine.context import Logits
 from hushtable_models.engine.vocabulary import Vocabulary
+from hushtable_models.errors import ModelError
 from hushtable_models.requests import Completion, Fork, Request
 
-TOP_TOKENS = 12
-FORKS_PER_TOKEN = 3
 # A runner-up that is this much less likely than the token taken is not worth a fork.
 FORK_MARGIN = math.log(200)
+_NO_FORM = "The model could not be held to the form of a reply. Close some tables and ask again."
 
 
 class Candidate:
+    """`forced` are the tokens that must come next: the opening's, or all that the grammar leaves."""
+
     def __init__(self, vocabulary: Vocabulary, request: Request, opening: list[int]) -> None:
         self._vocabulary = vocabulary
-        self._stop = re.compile(request.stop.encode()) if request.stop else None
-        self._opening_bytes = sum(len(vocabulary.piece(token)) for token in opening)
-        self._constraint = Constraint(request.slots, self._opening_bytes)
-        self._given = Constraint([s for s in request.slots if s.given], self._opening_bytes)
+        self._grammar = None
+        if request.grammar:
+            self._grammar = LLMatcher(vocabulary.for_grammars, request.grammar, log_level=0)
+            if not self._grammar.consume_tokens(opening):
+                raise ModelError(_NO_FORM)
         self._opening_tokens = len(opening)
         self._limit = len(opening) + request.max_tokens
         self._text = b""
-        self._logprob = self._opening_logprob = 0.0
+        self._lines = [0.0]
         self._forks: list[Fork] = []
         self._finished = False
         self.tokens: list[int] = []
         self.forced = list(opening)
+        self._look_ahead()
 
     @property
     def done(self) -> bool:
         return self._finished or len(self.tokens) >= self._limit
 
     def take(self, logits: Logits) -> int:
-        """Append the next token: a forced one, or else the likeliest that the slots allow."""
-        top = float(logits.max())
-        total = top + math.log(float(np.exp(logits - top).sum()))
-        if self.forced:
-            token = self.forced.pop(0)
-        else:
-            token, *others = self._ranked(logits)
-            self._forks += [
-                Fork(self._spell(other), self._logprob + float(logits[other]) - total)
-                for other in others[:FORKS_PER_TOKEN]
-                if logits[token] - logits[other] < FORK_MARGIN
-                and not self._vocabulary.ends_reply(other)
-            ]
-        if not self._given.endings(self._text):
-            self._logprob += float(logits[token]) - total
-        self._append(token)
-        return token
-
-    def completion(self, skip_bytes: int) -> Completion:
-        """`skip_bytes` of the prompt's end were written again with the opening."""
-
-        def own(text: str) -> str:
-            return text.encode()[skip_bytes:].decode(errors="ignore")
-
-        forks = tuple(Fork(own(fork.text), fork.logprob) for fork in self._forks)
-        text = own(self._text.decode(errors="ignore"))
-        return Completion(text, self._logprob, self._opening_logprob, self._finished, forks)
-
-    def _append(self, token: int) -> None:
+        """Append the next token: a forced one, or else the likeliest that the grammar allows."""
+        is_own = not self.forced
+        token = self._likeliest(logits) if is_own else self.forced.pop(0)
+        # What the grammar forces is not the model's doing. An opening may be there to be scored.
+        if is_own or len(self.tokens) < self._opening_tokens:
+            top = float(logits.max())
+            self._lines[-1] += float(logits[token]) - top - math.log(np.exp(logits - top).sum())
         self.tokens.append(token)
         if self._vocabulary.ends_reply(token):
             self._finished = True
-            return
-        self._text += self._vocabulary.piece(token)
-        if len(self.tokens) <= self._opening_tokens:
-            self._opening_logprob = self._logprob
-        if len(self.tokens) < self._opening_tokens:
-            return
-        if self._stop and (match := self._stop.search(self._text)):
-            self._text = self._text[: match.end()]
-            self._finished = True
-        elif not self.forced:
-            # The last token is left to the model: it may merge with what follows the slot.
-            sure = os.path.commonprefix(self._constraint.endings(self._text)) or b""  # noqa: RUF071 (these are no paths)
-            self.forced = self._vocabulary.encode(sure.decode(errors="ignore"))[:-1]
+            return token
+        self._text += (piece := self._vocabulary.piece(token))
+        self._lines += [0.0] * piece.count(b"\n")
+        if self._grammar:
+            if is_own:
+                self._grammar.consume_token(token)
+                self._look_ahead()
+            self._finished = self._grammar.is_stopped() and not self.forced
+        return token
 
-    def _ranked(self, logits: Logits) -> list[int]:
-        tokens = set(np.argpartition(logits, -TOP_TOKENS)[-TOP_TOKENS:].tolist())
-        endings = self._constraint.endings(self._text)
-        for ending in endings:
-            tokens.update(self._vocabulary.encode(ending.decode(errors="ignore"))[:1])
-        if not (allowed := self._allowed(tokens)):
-            allowed = self._allowed(set(range(self._vocabulary.size)))
-        return sorted(allowed, key=lambda token: -logits[token])
+    def completion(self) -> Completion:
+        text = self._text.decode(errors="ignore")
+        return Completion(text, tuple(self._lines), self._finished, tuple(self._forks))
 
-    def _allowed(self, tokens: set[int]) -> list[int]:
-        piece = self._vocabulary.piece
-        return [token for token in tokens if self._constraint.allows(self._text + piece(token))]
+    def _look_ahead(self) -> None:
+        if self._grammar and (ahead := self._grammar.compute_ff_tokens()):
+            self._grammar.consume_tokens(ahead)
+            self.forced += ahead
 
-    def _spell(self, token: int) -> str:
-        return (self._text + self._vocabulary.piece(token)).decode(errors="ignore")
+    def _likeliest(self, logits: Logits) -> int:
+        if self._grammar:
+            allowed = np.frombuffer(self._grammar.compute_logit_bias(), np.uint8)
+            if self._grammar.is_error():
+                raise ModelError(_NO_FORM)
+            logits = np.where(allowed[: len(logits)], logits, -np.inf)
+        other, token = (int(each) for each in np.argpartition(logits, (-2, -1))[-2:])
+        margin = float(logits[token] - logits[other])
+        if margin < FORK_MARGIN and not self._vocabulary.ends_reply(other):
+            text = self._text + self._vocabulary.piece(other)
+            self._forks.append(Fork(text.decode(errors="ignore"), margin))
+        return token

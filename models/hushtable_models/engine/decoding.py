@@ -6,18 +6,18 @@ from pathlib import Path
 from hushtable_models.engine.candidate import Candidate
 from hushtable_models.engine.context import BATCH_TOKENS, CANDIDATES, Context, Entry
 from hushtable_models.engine.guesses import Guesser
-from hushtable_models.engine.prefixes import WORK, Prefixes, shared_length
+from hushtable_models.engine.prefixes import WORK, Prefixes
 from hushtable_models.requests import Completion, Prompt, Request
 
 # llama.cpp's CPU kernels multiply four rows at a time, so batches are filled to a multiple of it.
 ROWS = 4
 MOST_GUESSES = 7
-# A further ROWS guesses must be expected to yield this many tokens to pay for their time.
-WORTHWHILE_TOKENS = 2.4
+# What a further row of a batch costs, in single tokens. Guesses must be expected to yield more.
+ROW_COST = 0.55
 
 
 class Engine:
-    """A `Model` in this process."""
+    """Reads and writes in this process."""
 
     def __init__(
         self, path: Path, state_folder: Path | None = None, cache_type: str = "f16"
@@ -46,16 +46,7 @@ class Engine:
 
     def _write(self, request: Request, openings: tuple[str, ...]) -> list[Completion]:
         vocabulary, prompt = self.context.vocabulary, request.prompt
-        whole = vocabulary.prompt_tokens(prompt)
-        # Tokenized together, since an opening's first letters may merge with the prompt's last.
-        opened = [
-            vocabulary.prompt_tokens(
-                Prompt(prompt.system, prompt.user, prompt.fixed, (*prompt.sections, opening))
-            )
-            for opening in openings
-        ]
-        shared = whole[: min(shared_length(whole, tokens) for tokens in opened)]
-        own = [tokens[len(shared) :] for tokens in opened]
+        shared, own = vocabulary.prompt_tokens(prompt), list(map(vocabulary.encode, openings))
         spare = sum(len(tokens) + request.max_tokens + MOST_GUESSES + 1 for tokens in own)
         self.prefixes.read(prompt, shared[:-1], spare)
         for sequence in range(1, len(openings)):
@@ -64,8 +55,7 @@ class Engine:
         guesser = Guesser(shared, [vocabulary.encode(draft) for draft in request.drafts])
         while live := {s: c for s, c in enumerate(candidates) if not c.done}:
             self._step(live, shared, guesser)
-        rewritten = sum(len(vocabulary.piece(token)) for token in whole[len(shared) :])
-        return [candidate.completion(rewritten) for candidate in candidates]
+        return [candidate.completion() for candidate in candidates]
 
     def _step(self, live: dict[int, Candidate], prompt: list[int], guesser: Guesser) -> None:
         """Feed each candidate its newest token and those that may follow; keep what proves right."""
@@ -98,10 +88,8 @@ def _add_guesses(ahead: dict[int, list[int]], live: dict[int, Candidate], guesse
         for token, chance in guesser.guess(candidate.tokens + candidate.forced, MOST_GUESSES)
     ]
     guesses.sort(key=lambda guess: -guess[0])
-    count = -sum(len(tokens) + 1 for tokens in ahead.values()) % ROWS
-    while len(more := guesses[count : count + ROWS]) == ROWS:
-        if sum(chance for chance, _, _ in more) < WORTHWHILE_TOKENS:
-            break
-        count += ROWS
+    count, more = 0, -sum(len(tokens) + 1 for tokens in ahead.values()) % ROWS or ROWS
+    while sum(chance for chance, _, _ in guesses[count : count + more]) >= ROW_COST * more:
+        count, more = count + more, ROWS
     for _, sequence, token in guesses[:count]:
         ahead[sequence].append(token)

@@ -82,7 +82,7 @@ class Prefixes:
 
     def _section_ends(self, prompt: Prompt, tokens: list[int]) -> list[int]:
         # A section's last token may merge with whatever follows, so it is left to the next one.
-        count = 1 if self._context.can_rewind else len(prompt.sections) + 1
+        count = 1 if self._context.can_rewind else 2
         starts = (self._context.vocabulary.prompt_tokens(prompt, n)[:-1] for n in range(count))
         return [*(shared_length(start, tokens) for start in starts), len(tokens)]
 
@@ -139,7 +139,14 @@ class Prefixes:
         if self._folder is None:
             return None
         model = self._context.path.stat()
-        key = (model.st_size, model.st_mtime_ns, llama_cpp.__version__, self._context.cache_type)
+        key = (
+            model.st_size,
+            model.st_mtime_ns,
+            llama_cpp.__version__,
+            self._context.cache_type,
+            self._context.backend.way,
+            bool(self._context.backend.gpu_layers),
+        )
         return (
             self._folder / f"{hashlib.sha256(repr((key, tokens)).encode()).hexdigest()[:32]}.state"
         )

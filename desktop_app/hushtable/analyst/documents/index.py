@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from hushtable.analyst.linking.words import stems
+from hushtable.analyst.words import stems
 from hushtable.sources.source import Document
 
 MAX_HEADING_WORDS = 10

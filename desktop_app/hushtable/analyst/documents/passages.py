@@ -1,14 +1,17 @@
 """Find the passages that speak of what a question asks: BM25, over stems and their synonyms."""
 
 import math
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 from itertools import pairwise
 
 from hushtable.analyst.documents.index import Index, Passage, index_of
-from hushtable.analyst.linking.words import IN_PROSE, SYNONYMS, Word, is_akin, stems
+from hushtable.analyst.words import Word, stems
 from hushtable.sources.source import Document
 
 SHORTLIST = 150
@@ -22,7 +25,7 @@ _ASKING = frozenset(
         r"\w+",
         """what which who whom whose when where why how much many is are
     was were be been do does did has have had will would can could a an the of to in on at for by from
-    with and or any there it its we our us i my you your s me tell please about get""",
+    with and or any there it its we our us i my you your s me tell please about get according say says""",
     )
 )
 _SATURATION, _LENGTH = 0.7, 0.5
@@ -96,10 +99,10 @@ def _rarity(form: str, indexes: Sequence[Index]) -> float:
 
 def _forms(word: Word, indexes: Sequence[Index]) -> Forms:
     """The stems in the documents that may stand for a word, and what each is worth."""
-    alike = {word.stem, *SYNONYMS.get(word.stem, ()), *IN_PROSE.get(word.stem, ())}
+    alike = {word.stem}.union(*(group for group in _thesaurus() if word.stem in group))
     if len(word.stem) > 4 and word.is_content:
         start = word.stem[:5]
-        alike |= {o for i in indexes for o in i.counts if o[:5] == start and is_akin(word.stem, o)}
+        alike |= {o for i in indexes for o in i.counts if o[:5] == start and _is_akin(word.stem, o)}
     own = _rarity(word.stem, indexes)
     # A word such as "total" or "most" may be the question's, and not the answer's.
     part = 1 if word.is_content or word.plain.isdigit() else 0.6
@@ -108,6 +111,18 @@ def _forms(word: Word, indexes: Sequence[Index]) -> Forms:
         for form in alike
         if any(form in index.counts for index in indexes)
     }
+
+
+@cache
+def _thesaurus() -> list[frozenset[str]]:
+    lines = files(__package__).joinpath("thesaurus.txt").read_text("utf-8").splitlines()
+    return [frozenset(stems(line)) for line in lines if not line.startswith("#")]
+
+
+def _is_akin(word: str, other: str) -> bool:
+    """Of one root, as generous and generosity are, though their stems differ."""
+    shared = len(os.path.commonprefix([word, other]))  # noqa: RUF071 (these are no paths)
+    return shared >= max(5, 0.6 * min(len(word), len(other)))
 
 
 def _scores(index: Index, wanted: Iterable[Forms]) -> dict[int, float]:

@@ -5,22 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hushtable.analyst.documents.passages import Hit
-from hushtable.analyst.linking.words import stems
-from hushtable.analyst.prompting.script import one_line
+from hushtable.analyst.words import stems
 from hushtable_models.requests import Model, Prompt, Request
 
 MAX_READ = 6
 # Only passages that score this share of the best are read.
 CLOSE = 0.6
 MAX_SENTENCE_CHARS = 300
-_TASK = "After each fact, write a question that it answers."
-_EXAMPLES = """Fact: The ferry leaves Bergen at seven each morning.
-Question: When does the boat go?
-
-Fact: Maria Lund has captained the Seagull since 2019.
-Question: Who is the skipper?
-
-"""
+_EXAMPLES = (
+    "After each fact, write a question that it answers.",
+    "The ferry leaves Bergen at seven each morning.",
+    "When does the boat go?",
+    "Maria Lund has captained the Seagull since 2019.",
+    "Who is the skipper?",
+)
 
 
 def _varied(hits: Sequence[Hit]) -> list[Hit]:
@@ -43,9 +41,8 @@ def reranked(model: Model, question: str, hits: Sequence[Hit], stop: threading.E
 
     def scored(hit: Hit) -> Hit:
         above = "".join(f"{heading}: " for heading in hit.passage.headings[-1:])
-        fact = f"Fact: {above}{hit.sentence[:MAX_SENTENCE_CHARS]}\nQuestion:"
-        prompt = Prompt("You read carefully.", _TASK, _EXAMPLES, (fact,), lane="documents")
-        (asked,) = model.write(Request(prompt, (f" {one_line(question)}",), max_tokens=0), stop)
+        prompt = Prompt(_EXAMPLES, "", (above + hit.sentence[:MAX_SENTENCE_CHARS],), "documents")
+        (asked,) = model.write(Request(prompt, (question,), max_tokens=0), stop)
         return replace(hit, score=asked.logprob + hit.score / 2)
 
     return sorted(map(scored, read), key=lambda hit: -hit.score)

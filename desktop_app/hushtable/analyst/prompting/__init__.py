@@ -1,1 +1,1 @@
-"""What the model is shown, and what it may write."""
+"""What the model is shown, and the form that its reply must have."""

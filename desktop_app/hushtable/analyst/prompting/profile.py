@@ -1,71 +1,119 @@
 """What the model is told of the tables: metadata within a budget, never rows in bulk."""
 
+import calendar
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from hushtable.analyst.knowing.extras import list_separator
+from hushtable.analyst.knowing.view import View
+from hushtable.analyst.words import quoted
 from hushtable.sources.display import plain_rows
 from hushtable.sources.profile import Column
-from hushtable.sources.source import Source
+from hushtable.sources.source import RemoteTable
 
-MAX_VALUE_CHARS = 24
-# With more values than this a column is no list of categories, and one sample shows its spelling.
-FEW_VALUES = 12
-
-
-def quoted(text: str) -> str:
-    """As a Python string, always in single quotes, so that slots need know only those."""
-    return "'" + repr(text + '"')[1:-2] + "'"
+MAX_VALUE_CHARS = 32
+# A column with no more values than this is a list of categories, and all are shown.
+FEW_VALUES = 8
+_STEP = re.compile(rf"(?i)\d+|\b({'|'.join(calendar.month_abbr[1:])})[a-z]*\b")
+_TYPES = {"boolean": "True or False", "time": "time of day"}
 
 
-def describe_tables(
-    sources: Sequence[Source], budget_chars: int, lone_name: str | None = "df"
-) -> str:
+def describe_tables(views: Sequence[View], budget_chars: int) -> str:
     """Detail is given up until it fits: first values, then types, then the last columns."""
-    shapes = {tuple(c.name for c in source.profile.columns): source for source in reversed(sources)}
-    shown = list(shapes.values())[::-1]
-    share = budget_chars // max(len(shown), 1)
-    parts = []
-    for source in shown:
-        head = f"# Table {(len(sources) == 1 and lone_name) or source.name}, with the columns:\n"
-        versions = (_columns(source.profile.columns, values) for values in (6, 3, 1, 0, -1))
-        text = next((text for text in versions if len(text) <= share), None)
-        parts.append(
-            head
-            + (text or _columns(source.profile.columns, -1)[:share].rpartition(", ")[0] + ", ...\n")
-        )
-    return "".join(parts)[: 2 * budget_chars].rpartition("\n")[0] + "\n\n"
+    for detail in (3, 2, 1, 0):
+        texts = [_table(view, detail) for view in views]
+        if sum(map(len, texts)) <= budget_chars:
+            return "".join(texts)
+    share = budget_chars // len(views)
+    return "".join(
+        t if len(t) <= share else t[:share].rpartition(", ")[0] + ", ...\n" for t in texts
+    )
 
 
-def first_rows(sources: Sequence[Source], count: int, budget_chars: int) -> str:
+def first_rows(views: Sequence[View], count: int, budget_chars: int) -> str:
     lines = [
-        f"# A row of {source.name}: {[cell[:MAX_VALUE_CHARS] if isinstance(cell, str) else cell for cell in row]!r}\n"
-        for source in sources
-        for row in plain_rows(source.page(0, count))
+        f"A row of {view.name}: {[cell[:MAX_VALUE_CHARS] if isinstance(cell, str) else cell for cell in row]!r}\n"
+        for view in views
+        for row in plain_rows(view.sources[0].page(0, count))
     ]
     fitting = "".join(lines)[:budget_chars].rpartition("\n")[0]
-    return fitting and f"{fitting}\n\n"
+    return fitting and f"{fitting}\n"
 
 
-def _columns(columns: Sequence[Column], values: int) -> str:
-    entries = []
-    for _, alike in groupby(
-        columns, key=lambda column: (re.sub(r"\d+", "", column.name), column.type)
-    ):
-        series = list(alike)
-        if len(series) > 3:
-            entries.append(f"{quoted(series[0].name)} to {_column(series[-1], values)}")
-        else:
-            entries += (_column(column, values) for column in series)
-    return "# " + ("\n# " if values > 0 else ", ").join(entries) + "\n"
+def sample(value: object) -> str:
+    text = str(value)
+    return quoted(text[:MAX_VALUE_CHARS] + "…" * (len(text) > MAX_VALUE_CHARS))
 
 
-def _column(column: Column, values: int) -> str:
-    text = quoted(column.name) + f" {column.type}" * (values >= 0)
-    if values > 0 and column.type == "text":
-        count = values if column.distinct <= FEW_VALUES else 1
-        samples = [quoted(str(value)[:MAX_VALUE_CHARS]) for value, _ in column.common[:count]]
-        text += ": " + ", ".join(samples + ["..."] * (column.distinct > count))
-    elif values > 0 and column.type == "number" and column.distinct == 2:
-        text += f": {column.low} or {column.high}"
-    return text
+def _table(view: View, detail: int) -> str:
+    head = f"Table {view.name}, {view.rows} rows"
+    if view.name == "df" and len(view.sources) == 1:
+        head += f", from the file {view.sources[0].name}"
+    remote = isinstance(view.sources[0], RemoteTable) and not view.sources[0].is_whole
+    head += (
+        f". {view.remark}".rstrip()
+        + ' It stays in a database: sql("SELECT ...") works too.' * remote
+    )
+    lines = [head, ("\n" if detail > 1 else ", ").join(_columns(view, detail))]
+    for parent in view.parents:
+        lent = [extra for extra in view.extras if extra.parent is parent]
+        names = ", ".join(quoted(extra.column.name) for extra in lent[:20])
+        lines.append(f"Already joined from {parent.name} by {quoted(lent[0].through)}: {names}")
+    return "\n".join(lines) + "\n\n"
+
+
+def _columns(view: View, detail: int) -> Iterator[str]:
+    """A run such as a column for each week is given by its two ends."""
+    for _, alike in groupby(view.own, key=lambda c: (_STEP.sub("", c.name), c.type)):
+        run = list(alike)
+        if len(run) > 5:
+            first, second, last = (quoted(run[place].name) for place in (0, 1, -1))
+            yield f"{first}, {second} ... {last}: {len(run)} {run[0].type} columns"
+            continue
+        for column in run:
+            about = _about(column, view, detail) if detail > 1 else column.type * detail
+            yield f"{quoted(column.name)} {about}".rstrip()
+            for extra in view.extras:
+                if not extra.parent and extra.own_name == column.name:
+                    yield f"{quoted(extra.column.name)} number"
+
+
+def _about(column: Column, view: View, detail: int) -> str:
+    gaps = ", some empty" * bool(column.gaps)
+    if (column.is_id and column.distinct > FEW_VALUES) or (column.is_id and column.type != "text"):
+        rows = "one row each" if column.unique else f"{column.distinct} different, rows repeat them"
+        like = (
+            f", like {sample(column.common[0][0])}"
+            if column.type == "text" and column.common
+            else ""
+        )
+        lent = (extra.column for extra in view.extras if extra.through == column.name)
+        name = next(
+            (f", named in {quoted(c.name)}" for c in lent if c.type == "text" and c.unique), ""
+        )
+        return f"id, {rows}{like}{name}{gaps}"
+    match column.type:
+        case "text":
+            few = column.distinct <= (FEW_VALUES if detail > 2 else 2)
+            shown = [sample(v) for v, _ in column.common[: FEW_VALUES if few else detail - 1]]
+            kind = (
+                "text"
+                if few
+                else "text, one row each"
+                if column.unique
+                else f"text, {column.distinct} different"
+            )
+            if separator := list_separator(column):
+                kind += f", lists split by {separator!r}"
+            return f"{kind}: {', '.join(shown + ['...'] * (not few))}{gaps}"
+        case "date":
+            return f"date{' and time' * column.is_timed}, {str(column.low)[:10]} to {str(column.high)[:10]}{gaps}"
+        case "number" if detail > 2 and column.filled:
+            ends = (
+                f"{end:.6g}" if isinstance(end, float) else end for end in (column.low, column.high)
+            )
+            word = " or " if column.distinct == 2 else " to "
+            unit = f" in {column.unit}" if column.unit else ""
+            return f"number{unit}, {word.join(map(str, ends))}{gaps}"
+    return _TYPES.get(column.type, column.type) + gaps

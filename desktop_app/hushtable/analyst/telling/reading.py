@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hushtable.analyst.attempt import Desk
+from hushtable.analyst.knowing.parts import are_alike
 from hushtable.charts.spec import Chart
 from hushtable.computation import algebra, terms
 from hushtable.computation.terms import Computation, Measure, Operation, Order, Relative, Term
@@ -20,9 +21,13 @@ _PERIODS = {"calendar month", "calendar quarter", "month", "quarter", "year"}
 
 @dataclass(frozen=True)
 class Reading:
+    """The code picked `kept` of `total` rows, where that is known."""
+
     text: str
     warnings: tuple[str, ...]
     rows_code: str | None
+    kept: int | None = None
+    total: int | None = None
 
 
 def read_out(desk: Desk, computed: Term) -> Reading:
@@ -48,7 +53,9 @@ def read_out(desk: Desk, computed: Term) -> Reading:
     }
     if rows_code:
         lead, _, rows = rows_code.rpartition("\n")
-        gaps = [column.name for column in dict.fromkeys(measured + grouped) if column.gaps]
+        # A row that finds no match has gaps in all the other table's columns.
+        matched = any(part.joins for part in parts) and not any(part.source for part in parts)
+        gaps = [c.name for c in dict.fromkeys(measured + grouped) if c.gaps or matched]
         asks["rows"] = f"{lead}\ntally({rows}, {gaps!r}, {dates and dates.name!r})"
         whole = next(part.whole_code for part in parts if part.rows_code == rows_code) or rows_code
         lead, _, rows = whole.rpartition("\n")
@@ -62,6 +69,7 @@ def read_out(desk: Desk, computed: Term) -> Reading:
         case int(total), [int(kept), int(empty) | float(empty), span] if len(selections) <= 1:
             text += _counts(kept, total, int(empty), span if selections else None)
             warnings += _of_rows(used, computed, total, dates, span)
+            return Reading(f"{text}.", tuple(warnings), rows_code, kept, total)
     return Reading(f"{text}.", tuple(warnings), rows_code)
 
 
@@ -135,7 +143,8 @@ def _of_rows(
         for rows in terms.find(Computation, computed)
     )
     first = next((source for source in used if source.name == terms.tables(computed)[0]), None)
-    if joined and first and total != first.profile.rows:
+    stacked = sum(source.profile.rows for source in used if first and are_alike(source, first))
+    if joined and first and total not in (first.profile.rows, stacked):
         change = "repeats" if total > first.profile.rows else "leaves out"
         yield f"Matching the tables {change} rows of {first.name}: its {first.profile.rows:,} became {total:,}."
     by_period = any(operation.name in _PERIODS for operation in terms.find(Operation, computed))
@@ -161,4 +170,4 @@ def describe_sources(sources: Mapping[str, Source]) -> str:
         parts.append(
             f"{name} has {source.profile.rows:,} rows and {len(columns):,} columns: {names}.{span}"
         )
-    return " ".join(parts)
+    return "\n".join(parts)

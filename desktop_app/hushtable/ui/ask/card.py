@@ -97,17 +97,27 @@ class AnswerCard(QWidget):
         answer = self.answer
         if answer.status != "unsure":
             return []
-        others = Flow()
+        return [label(f"Best guess. {answer.doubt}", "doubt"), *self._alternatives()]
+
+    def _alternatives(self) -> list[QWidget]:
+        answer, others = self.answer, Flow()
         others.set_parts(
             [
                 button(name, partial(self._conversation.ask, question, answer), "chip")
                 for name, question in answer.alternatives
             ]
         )
-        return [
-            label(f"Best guess. {answer.doubt}", "doubt"),
-            *[others] * bool(answer.alternatives),
-        ]
+        return [others] * bool(answer.alternatives)
+
+    def _other_readings(self) -> list[QWidget]:
+        lines = []
+        for words, code in self.answer.other_readings:
+            choose = button(
+                "Use this instead", partial(self._conversation.run_code, code, self.answer)
+            )
+            lines.append(line := QWidget())
+            row(label(f"Or {words}"), choose, on=line).setStretch(0, 1)
+        return lines
 
     def _result(self) -> list[QWidget]:
         answer, parts = self.answer, list[QWidget]()
@@ -123,9 +133,12 @@ class AnswerCard(QWidget):
             )
         elif not self._is_table:
             parts.append(label(answer.text, "warning" if answer.status == "failed" else ""))
+        if answer.status == "declined":
+            parts += self._alternatives()
         if answer.reading:
             parts.append(label(answer.reading, "muted"))
         parts += (label(warning, "warning") for warning in answer.warnings)
+        parts += self._other_readings()
         if self._is_table and not only_chart:
             parts.append(or_apology(lambda: _stacked(*self._table()), "This table"))
         if answer.chart:

@@ -1,6 +1,6 @@
 """Asking, and changing what was asked. One question is worked on at a time."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QObject, Signal
 
@@ -24,7 +24,7 @@ class Conversation(QObject):
         super().__init__(work)
         self._work, self._workspace = work, work.workspace
         self._task: Task | None = None
-        self._retries: dict[str, int] = {}
+        self._rejected: dict[str, list[Answer]] = {}
         self._abandoned: Task | None = None
         work.replaced.connect(self._abandon)
 
@@ -32,17 +32,21 @@ class Conversation(QObject):
     def busy(self) -> bool:
         return self._task is not None
 
-    def ask(self, question: str, replacing: Answer | None = None, retries: int = 0) -> None:
+    def ask(
+        self, question: str, replacing: Answer | None = None, rejected: Sequence[Answer] = ()
+    ) -> None:
         earlier = self._workspace.answers[: self._place(replacing)]
         self._start(
             question,
             replacing,
-            lambda task: self._workspace.answer(question, earlier, task.stop, retries),
+            lambda task: self._workspace.answer(question, earlier, task.stop, rejected),
         )
 
     def try_again(self, answer: Answer) -> None:
-        self._retries[answer.question] = retries = self._retries.get(answer.question, 0) + 1
-        self.ask(answer.question, answer, retries)
+        rejected = self._rejected.setdefault(answer.question, [])
+        # After a failure or Stop there is no reading to turn down.
+        rejected += [answer] * (answer.status != "failed")
+        self.ask(answer.question, answer, tuple(rejected))
 
     def run_code(self, code: str, answer: Answer) -> None:
         self._start(
@@ -115,7 +119,7 @@ class Conversation(QObject):
     def _abandon(self) -> None:
         """A question that is still being worked on does not belong to the next workspace."""
         self.stop()
-        self._abandoned, self._retries = self._task, {}
+        self._abandoned, self._rejected = self._task, {}
 
     def _place(self, answer: Answer | None) -> int:
         answers = self._workspace.answers

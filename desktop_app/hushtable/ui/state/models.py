@@ -8,7 +8,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from hushtable.analyst.guidance import GUIDANCE
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.workspace.home import forget_fallback, model_store, usual_model, way_to_run
@@ -121,9 +120,9 @@ class Models(QObject):
         self.current, self.trouble = model, ""
         if model:
             self._process = process = start_model(model, self._work.settings, self._fell_back.emit)
-            self._work.workspace.model, self._work.workspace.guidance = (
+            self._work.workspace.model, self._work.workspace.budget = (
                 process,
-                GUIDANCE[model.entry.guidance],
+                model.entry.budget,
             )
             self._loading = Task(
                 self, lambda task: process.wait_loaded(task.stop), self._loaded, self._failed

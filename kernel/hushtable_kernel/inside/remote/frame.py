@@ -143,6 +143,9 @@ class Frame:
             wider[name] = value
         return wider
 
+    def rename(self, *, columns: Mapping[str, str]) -> "Frame":
+        return Frame(self._rows, {columns.get(n, n): cell for n, cell in self._cells.items()})
+
     def isna(self) -> "Frame":
         return Frame(self._rows, {name: self[name].isna().cell for name in self._cells})
 

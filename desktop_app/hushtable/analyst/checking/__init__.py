@@ -1,0 +1,1 @@
+"""Code that ran, held against the data and the facts. No check edits it."""

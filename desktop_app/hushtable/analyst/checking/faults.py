@@ -1,0 +1,116 @@
+"""What is provably wrong with code. It goes back to the model as an observation."""
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz import fuzz, process, utils
+
+from hushtable.analyst.actions import type_in
+from hushtable.analyst.checking.case import Case
+from hushtable.analyst.facts.values import MAX_INDEXED_VALUES, values_of
+from hushtable.analyst.prompting.examples import example_names
+from hushtable.analyst.words import quoted
+from hushtable.computation import terms
+from hushtable.computation.terms import Computation, Measure
+
+MAX_ERROR_CHARS = 300
+# How alike, of 100, a real value must be for the written one to be a slip of the pen.
+SLIP = 85
+_NOT_FOUND = re.compile(r"KeyError: \W*(?:Column not found: )?([^'\"\]\n]+)|no attribute '(\w+)'")
+
+# Errors of pandas that do not say what to do about them.
+_ADVICE = {
+    "can't multiply sequence": "First add a column, as in df['c'] = df['a'] * df['b']. Then use that.",
+    "for /: 'str' and 'str'": "First add a column, as in df['c'] = df['a'] / df['b']. Then use that.",
+    "dtype 'str' does not support": "That column is text. For a share, use (df['a'] == 'x').groupby(df['b']).mean().",
+    "with dtype str": "That column is text. To count its values, use value_counts().",
+    "matplotlib": "To draw, the answer type is chart.",
+    "'rand_'": "Put each comparison in brackets.",
+    "truth value of a Series": "Use & and |, with each comparison in brackets.",
+}
+
+
+def fault_in(case: Case) -> str | None:
+    checks = (_error, _no_result, _no_such_value, _sum_of_ids, _multiplied_rows, _place_for_name)
+    return next((fault for check in checks for fault in check(case)), None)
+
+
+def wanted_column(case: Case) -> str | None:
+    """The name that code failed on, if no table has a column like it."""
+    found = _NOT_FOUND.search(case.attempt.outcome.error or "")
+    name = found and found[1]
+    if not name or f"[{quoted(name)}]" not in case.code.text or name.isdigit():
+        return None
+    names = [column for view in case.tables.views for column in view.columns]
+    return None if name in example_names() or _nearest(name, names) else name
+
+
+def _nearest(text: str, among: list[str]) -> list[str]:
+    found = process.extract(
+        text, among, scorer=fuzz.WRatio, processor=utils.default_process, score_cutoff=SLIP, limit=3
+    )
+    return [match for match, *_ in found]
+
+
+def _error(case: Case) -> Iterator[str]:
+    if not (error := case.attempt.outcome.error):
+        return
+    error, found = error[:MAX_ERROR_CHARS], _NOT_FOUND.search(error)
+    name = (found[1] or found[2]) if found else ""
+    if holders := [view.name for view in case.tables.views if name in view.columns]:
+        yield f"{error}. {quoted(name)} is a column of {' and '.join(holders)}."
+    elif name and (near := _nearest(name, list(case.columns))):
+        yield f"{error}. There is {', '.join(map(quoted, near))}."
+    elif name in example_names():
+        yield f"{quoted(name)} is only in the examples. Use a column of {' or '.join(view.name for view in case.facts.views)}."
+    elif wanted_column(case):
+        yield f"There is no column {quoted(name)}. If no column holds that, reply with missing()."
+    elif error.startswith("NameError"):
+        yield f"{error}. The tables are {', '.join(view.name for view in case.facts.views)}."
+    else:
+        yield " ".join([error, *(advice for sign, advice in _ADVICE.items() if sign in error)])
+
+
+def _no_result(case: Case) -> Iterator[str]:
+    if not case.code.nodes[1:]:
+        yield "The reply holds no code."
+    elif case.attempt.is_typed:
+        yield "The result was typed in. Work it out from the tables."
+
+
+def _no_such_value(case: Case) -> Iterator[str]:
+    """Code may rightly look for what is not there, so only a slip of a real value is a fault."""
+    for column, wanted in case.tests("==", "!=", "in"):
+        holders = [source for source in case.sources if source.profile.column(column.name)]
+        if column.type == "boolean" and any(isinstance(value, str) for value in wanted):
+            yield f"{quoted(column.name)} holds True or False, not text."
+        if not holders or column.type != "text" or column.distinct > MAX_INDEXED_VALUES:
+            continue
+        values = [value for source in holders for value in values_of(source, column.name)]
+        for text in wanted if all(source.is_whole for source in holders) else ():
+            if isinstance(text, str) and text not in values:
+                if near := _nearest(text, values):
+                    yield f"No {quoted(column.name)} is {quoted(text)}. There is {', '.join(map(quoted, near))}."
+                for found in case.facts.values:
+                    if text in found.values and found.column.name != column.name:
+                        yield f"{quoted(text)} is a value of {quoted(found.column.name)}, not of {quoted(column.name)}."
+
+
+def _place_for_name(case: Case) -> Iterator[str]:
+    match case.attempt.computed, case.attempt.value, type_in(case.plan):
+        case Computation(labels_only=True, groups=(), source=None), int(place), "name":
+            yield f"{place} is the place of a row, not a name. Look the name up in that row with .loc."
+
+
+def _sum_of_ids(case: Case) -> Iterator[str]:
+    for column in case.measured("sum"):
+        if column.is_key:
+            yield f"{quoted(column.name)} identifies things, so its total means nothing."
+
+
+def _multiplied_rows(case: Case) -> Iterator[str]:
+    computed, total = case.attempt.computed, case.reading and case.reading.total
+    joined = any(rows.joins for rows in terms.find(Computation, computed))
+    adds = any(measure.name == "sum" for measure in terms.find(Measure, computed))
+    if joined and adds and total and total > sum(s.profile.rows for s in case.sources):
+        yield f"Matching the tables multiplies their rows to {total:,}, so each is added several times."

@@ -1,0 +1,1 @@
+"""What the program knows of the tables, with no question in sight."""

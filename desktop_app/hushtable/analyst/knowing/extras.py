@@ -1,0 +1,103 @@
+"""Columns that a table can be given: those of its parents, and those that its cells imply."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from hushtable.analyst.knowing.keys import Key, key_among
+from hushtable.analyst.knowing.parts import are_alike
+from hushtable.analyst.knowing.view import Extra, View
+from hushtable.sources.profile import Column
+from hushtable.sources.source import RemoteTable, Source
+
+MAX_GENERATIONS = 3
+MAX_PARENTS = 8
+_NUMBER = r"-?\d[\d,]*(?:\.\d+)?"
+_WITH_UNIT = re.compile(rf"[~$£€]?\s?{_NUMBER}(?![\d:/.–-]).{{0,24}}", re.DOTALL)
+_SEPARATORS = (", ", "; ", ",", ";", "|")
+
+
+def lent_columns(view: View, sources: Sequence[Source]) -> Iterator[Extra]:
+    """Each row has at most one row in a parent, so these joins neither add nor drop any."""
+    first, taken = view.sources[0], {column.name for column in view.own}
+    # A table reached so far, the lines that reach it, and what its columns are called here.
+    reached: list[tuple[Source, tuple[str, ...], dict[str, str]]] = [(first, (), {})]
+    for child, lines, called in reached:
+        for parent in sources if len(lines) < MAX_GENERATIONS else ():
+            if any(are_alike(parent, table) for table, *_ in reached) or len(reached) > MAX_PARENTS:
+                continue
+            key = key_among(child, parent, sources)
+            if not key or not _points_at(key, child, parent):
+                continue
+            pointer = called.get(key.pointer, key.pointer)
+            names = {
+                column.name: f"{column.name} of {parent.name}"
+                for column in parent.profile.columns
+                if column.name in taken and (key.untidy or not column.name == key.label == pointer)
+            }
+            way = (*lines, _merge(view, parent, key, pointer, names))
+            reached.append((parent, way, names))
+            for column in parent.profile.columns:
+                if (name := names.get(column.name, column.name)) not in taken:
+                    taken.add(name)
+                    yield Extra(replace(column, name=name), way, parent, column.name, pointer)
+
+
+def _points_at(key: Key, child: Source, parent: Source) -> bool:
+    """Of two tables that match row for row, each is the other's parent."""
+    pointer = parent.profile.column(key.pointer)
+    return key.child == child.name or bool(pointer and pointer.unique and not pointer.gaps)
+
+
+def _merge(view: View, parent: Source, key: Key, pointer: str, names: dict[str, str]) -> str:
+    label = key.label
+    if key.parent != parent.name:
+        pointer, label = key.label, key.pointer
+    left, right, label = view.name, parent.name, names.get(label, label)
+    if isinstance(parent, RemoteTable) and not isinstance(view.sources[0], RemoteTable):
+        right += ".to_pandas()"
+    right += f".rename(columns={names!r})" * bool(names)
+    if key.untidy:
+        tidy = f"{pointer} in any letter case"
+        left += f".assign(**{{{tidy!r}: {left}[{pointer!r}].str.strip().str.lower()}})"
+        right += f".assign(**{{{tidy!r}: {parent.name}[{key.label!r}].str.strip().str.lower()}})"
+        pointer = label = tidy
+    # pandas would match an empty key with every empty label.
+    if (column := parent.profile.column(key.label)) and column.gaps:
+        right += f".dropna(subset=[{label!r}])"
+    on = f"on={label!r}" if pointer == label else f"left_on={pointer!r}, right_on={label!r}"
+    return f"{view.name} = {left}.merge({right}, {on}, how='left')\n"
+
+
+def implied_columns(view: View) -> Iterator[Extra]:
+    """The hour of a time of day, and the number in cells such as "12 kg"."""
+    for column in view.own:
+        cells = f"{view.name}[{column.name!r}]"
+        if column.type == "time":
+            name, code = "hour", f"{cells}.map(lambda time: time.hour, na_action='ignore')"
+        elif column.type == "text" and not column.is_id and _hold_numbers(column):
+            name = "number"
+            code = f"{cells}.str.extract(r'({_NUMBER})')[0].str.replace(',', '').astype(float)"
+        else:
+            continue
+        made = Column(
+            f"{column.name} {name}", "number", column.filled, column.gaps, column.distinct
+        )
+        if made.name not in view.columns:
+            yield Extra(made, (f"{view.name}[{made.name!r}] = {code}\n",), own_name=column.name)
+
+
+def _hold_numbers(column: Column) -> bool:
+    texts = [str(value) for value, _ in column.common]
+    return len(texts) > 2 and sum(bool(_WITH_UNIT.fullmatch(t)) for t in texts) > 0.6 * len(texts)
+
+
+def list_separator(column: Column) -> str | None:
+    """Cells hold lists if their items also turn up in other cells, at other places."""
+    for separator in _SEPARATORS if column.type == "text" else ():
+        cells = [[item.strip() for item in str(v).split(separator)] for v, _ in column.common]
+        firsts, later = {cell[0] for cell in cells}, {item for cell in cells for item in cell[1:]}
+        if len({item for item in firsts & later if not item.isdigit()}) > 1:
+            return separator
+    return None

@@ -1,0 +1,160 @@
+"""Find the columns by which two tables can be matched, from their names and their values."""
+
+from collections.abc import Sized
+from dataclasses import dataclass
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+from hushtable.analyst.words import name_stems
+from hushtable.sources.profile import Column
+from hushtable.sources.source import Source
+
+SAMPLED_VALUES = 2_000
+MAX_PARENT_VALUES = 500_000
+MAX_COLUMNS = 60
+MAX_GUESSED_AMONG = 6
+MIN_OVERLAP = 0.6
+MAX_KEPT_VALUES = 10_000
+# The score of a key that the database itself declares: above any that is found.
+DECLARED = 5
+_KEY_WORDS = {"id", "no", "number", "code", "key", "nr", "num", "ref"}
+
+
+@dataclass(frozen=True)
+class Key:
+    """Each row of `child` points by `pointer` at one row of `parent`, which has it as `label`.
+
+    It is a `guess` if only small numbers agree, and no name does. It is `untidy` if some values
+    match only once letter case and outer spaces are set aside.
+    """
+
+    child: str
+    pointer: str
+    parent: str
+    label: str
+    score: float
+    guess: bool = False
+    untidy: bool = False
+
+
+_found: WeakKeyDictionary[Source, WeakKeyDictionary[Source, Key | None]] = WeakKeyDictionary()
+_sampled: WeakKeyDictionary[Source, dict[tuple[str, int], set[str]]] = WeakKeyDictionary()
+
+
+def key_between(first: Source, second: Source) -> Key | None:
+    known = _found.setdefault(first, WeakKeyDictionary())
+    if second not in known:
+        keys = _declared(first, second) + _declared(second, first)
+        keys = keys or _keys(first, second) + _keys(second, first)
+        known[second] = max(keys, key=lambda key: key.score, default=None)
+    return known[second]
+
+
+def key_among(first: Source, second: Source, sources: Sized) -> Key | None:
+    """The more tables are open, the likelier that a guess joins two that are unrelated."""
+    key = key_between(first, second)
+    return None if key and key.guess and len(sources) > MAX_GUESSED_AMONG else key
+
+
+def thing_of(column: Column) -> frozenset[str]:
+    """What an identifier's name says that it stands for."""
+    return _subjects(column.name) - _KEY_WORDS
+
+
+def _declared(child: Source, parent: Source) -> list[Key]:
+    key = child.declared_key(parent)
+    return [Key(child.name, key.column, parent.name, key.label, DECLARED)] if key else []
+
+
+@lru_cache(maxsize=256)
+def _subjects(name: str) -> frozenset[str]:
+    return frozenset(name_stems(name))
+
+
+def _values(source: Source, column: str, limit: int) -> set[str]:
+    known = _sampled.setdefault(source, {})
+    if (column, limit) in known:
+        return known[column, limit]
+    values = set(source.values(column, limit))
+    if len(values) <= MAX_KEPT_VALUES:
+        known[column, limit] = values
+    return values
+
+
+def _keys(child: Source, parent: Source) -> list[Key]:
+    keys = []
+    for place, label in enumerate(parent.profile.columns[:MAX_COLUMNS]):
+        if not (label.distinct == label.filled > 0 and _can_be_key(label)):
+            continue
+        labels = _values(parent, label.name, MAX_PARENT_VALUES)
+        tidy = {value.strip().lower() for value in labels} if label.type == "text" else labels
+        for pointer in child.profile.columns[:MAX_COLUMNS]:
+            if pointer.type != label.type or not _can_be_key(pointer) or not pointer.filled:
+                continue
+            named = _name_evidence(child, pointer, parent, label)
+            # Small whole numbers overlap by chance, so their names must agree too.
+            called = _is_called_a_key(label, parent)
+            # Or else it points at most of the ids, as an Approver may, and is nobody else's id.
+            fills = (
+                place == named == 0 and not pointer.is_id and 2 * pointer.distinct > label.distinct
+            )
+            if label.type == "number" and not (called and (named > 0 or fills)):
+                continue
+            sample = _values(child, pointer.name, SAMPLED_VALUES)
+            loose = {value for value in sample - labels if value.strip().lower() in tidy}
+            untidy = bool(loose) and len(tidy) == len(labels)
+            overlap = (len(sample & labels) + untidy * len(loose)) / max(len(sample), 1)
+            # Of a large remote table only the first rows are known.
+            overlap = overlap if parent.is_whole or named < 1 else 1
+            telling = named > 0 or (len(sample) > 1 and (place < 2 or label.is_id))
+            if telling and overlap >= _least_overlap(label, named):
+                reach = min(1, pointer.distinct / label.distinct)
+                score = overlap + named + reach / 2 + (place == 0) / 2 + (not pointer.unique) / 4
+                akin = named or _subjects(child.name) & _subjects(parent.name)
+                guess = label.type == "number" and not akin
+                keys.append(
+                    Key(child.name, pointer.name, parent.name, label.name, score, guess, untidy)
+                )
+    return keys
+
+
+def _least_overlap(label: Column, named: float) -> float:
+    if label.type == "number":
+        return MIN_OVERLAP / 3 if named > 1 else 0.85
+    return MIN_OVERLAP / 3 if named >= 1 else MIN_OVERLAP
+
+
+def _is_called_a_key(label: Column, parent: Source) -> bool:
+    """Two tables may each have a Floor or a Size without having anything to do with each other."""
+    words = _subjects(label.name)
+    return (
+        bool(words & (_KEY_WORDS | _subjects(parent.name)))
+        or label.is_year
+        or label.name.lower().endswith(("id", "#"))
+    )
+
+
+def _can_be_key(column: Column) -> bool:
+    return column.type == "text" or (column.type == "number" and column.whole)
+
+
+def _name_evidence(child: Source, pointer: Column, parent: Source, label: Column) -> float:
+    mine, theirs = _subjects(pointer.name), _subjects(label.name)
+    if mine == theirs:
+        # Every table has its own "id" and "name".
+        return -1 if mine <= {*_KEY_WORDS, "name"} else 1.5
+    # One word of a long name says little: a table of sizes by region is not what a Size points at.
+    table = _subjects(parent.name)
+    subjects = (theirs | (table if len(table) < 3 or mine & _KEY_WORDS else set())) - _KEY_WORDS
+    if any(
+        a.startswith(b) or b.startswith(a)
+        for a in mine - _KEY_WORDS
+        for b in subjects
+        if min(len(a), len(b)) > 2
+    ):
+        return 1
+    return (
+        -1
+        if pointer is child.profile.columns[0] and pointer.unique and pointer.type == "number"
+        else 0
+    )

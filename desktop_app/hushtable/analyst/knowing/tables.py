@@ -1,0 +1,92 @@
+"""All the open tables as views, and the lines that let code use them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import combinations
+
+from hushtable.analyst.knowing import extras, parts
+from hushtable.analyst.knowing.view import View
+from hushtable.sources.names import table_name
+from hushtable.sources.source import RemoteTable, Source
+
+
+class Tables:
+    """Made once for a set of sources. A lone table, or a lone stack of files, is called `df`."""
+
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self.sources = tuple(sources)
+
+    @cached_property
+    def views(self) -> list[View]:
+        """Those that the model is told of."""
+        families: dict[object, list[Source]] = {}
+        for source in self.sources:
+            # Tables in a database cannot be stacked without fetching them.
+            apart = isinstance(source, RemoteTable) and not source.is_whole
+            families.setdefault(source if apart else parts.shape_of(source), []).append(source)
+        taken, views = [source.name for source in self.sources], []
+        for family in families.values():
+            first, lone = family[0], len(families) == 1
+            if len(family) > 1:
+                taken.append("df" if lone else table_name(parts.family_name(family), taken))
+                views.append(parts.stacked(taken[-1], family))
+            else:
+                views.append(_of_source(first, "df" if lone else first.name))
+        whole = [family[0] for family in families.values() if len(family) == 1]
+        views = [self._completed(view, whole) for view in views]
+        pairs = [pair for pair in combinations(self.sources, 2) if parts.are_alike(*pair)]
+        for first, second in pairs:
+            # With a third of their kind, nothing says which two are to be compared.
+            if sum(first in pair or second in pair for pair in pairs) == 1:
+                taken.append(table_name("changes", taken))
+                views += filter(None, [parts.side_by_side(taken[-1], first, second)])
+        return views
+
+    @cached_property
+    def by_name(self) -> dict[str, View]:
+        """Every name that code can use, those of a stack's parts too."""
+        plain = {source.name: _of_source(source, source.name) for source in self.sources}
+        return plain | {view.name: view for view in self.views}
+
+    def view_of(self, source: Source) -> View:
+        """The source alone, though it be a part of a stack."""
+        return next(v for v in (*self.views, *self.by_name.values()) if v.sources == (source,))
+
+    def used_by(self, names: Collection[str], texts: Collection[object]) -> dict[str, View]:
+        """The views behind code's free `names`. `df` is the largest view that has all its columns."""
+        used = {name: view for name, view in self.by_name.items() if name in names}
+        if "df" in names and "df" not in used:
+            wanted = {name for view in self.views for name in view.columns if name in texts}
+            able = [view for view in self.views if wanted <= view.columns.keys()]
+            able = [v for v in able if wanted <= {column.name for column in v.own}] or able
+            used |= {"df": max(able, key=lambda view: view.rows)} if able and wanted else {}
+        return used
+
+    def setups(self, names: Collection[str], texts: Collection[object]) -> list[str]:
+        """Lines to put before code that has these free names and these texts, to be tried in turn.
+
+        Code that names a parent may join it itself, and would then get its columns twice.
+        """
+        used = self.used_by(names, texts)
+
+        def setup(skipped: Collection[str]) -> str:
+            lines = []
+            # Children come first, so that a parent is joined before it has gained any columns.
+            for name, view in sorted(used.items(), key=lambda pair: -len(pair[1].parents)):
+                lines.append(view.setup)
+                for extra in view.extras:
+                    skip = extra.parent and extra.parent.name in skipped
+                    lines += extra.lines if extra.column.name in texts and not skip else ()
+                lines.append(f"{name} = {view.name}\n" * (name != view.name))
+            return "".join(dict.fromkeys(lines))
+
+        return list(dict.fromkeys([setup(names), setup(())]))
+
+    def _completed(self, view: View, parents: Sequence[Source]) -> View:
+        found = (*extras.implied_columns(view), *extras.lent_columns(view, parents))
+        return replace(view, extras=found)
+
+
+def _of_source(source: Source, name: str) -> View:
+    return View(name, (source,), source.profile.rows, source.profile.columns)

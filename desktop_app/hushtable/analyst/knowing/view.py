@@ -1,0 +1,41 @@
+"""A table as the model is offered it: with its parents' columns, and those that it implies."""
+
+from dataclasses import dataclass
+
+from hushtable.sources.profile import Column
+from hushtable.sources.source import Source
+
+
+@dataclass(frozen=True)
+class Extra:
+    """A column that `lines` add to a view, when code uses it.
+
+    One lent by a `parent` has the name `own_name` there, and is reached by the column `through`.
+    """
+
+    column: Column
+    lines: tuple[str, ...]
+    parent: Source | None = None
+    own_name: str = ""
+    through: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """`sources` hold its rows. `setup` makes it, unless it is simply a source under its own name."""
+
+    name: str
+    sources: tuple[Source, ...]
+    rows: int
+    own: tuple[Column, ...]
+    setup: str = ""
+    remark: str = ""
+    extras: tuple[Extra, ...] = ()
+
+    @property
+    def columns(self) -> dict[str, Column]:
+        return {c.name: c for c in (*self.own, *(extra.column for extra in self.extras))}
+
+    @property
+    def parents(self) -> list[Source]:
+        return list(dict.fromkeys(extra.parent for extra in self.extras if extra.parent))

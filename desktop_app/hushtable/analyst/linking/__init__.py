@@ -1,1 +1,0 @@
-"""Tie the words of a question to tables, columns, values and periods."""

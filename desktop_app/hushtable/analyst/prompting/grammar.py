@@ -1,0 +1,97 @@
+"""The form of a reply: a plan and pandas, or one of a few calls. `actions.py` reads it.
+
+At first, names in pandas are left free. Held to real ones, a model that wants a column which is not
+there would take the nearest, and an error that says what is missing would become a wrong figure.
+"""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from typing import get_args
+
+from hushtable.analyst.actions import AnswerType
+from hushtable.analyst.knowing.view import View
+from hushtable.analyst.words import quoted
+from hushtable.charts.spec import Aggregate, Period, is_continuous
+
+MAX_COLUMNS = 300
+MAX_VALUES = 12
+_REPLIES = r"""
+start: REPLY
+PLAN: ". Plan: " /[^\n]{1,400}/ "\n"
+CALL: /(chart|missing|cannot|describe|search_documents)\(/ /(?s:.*)/
+CODE: /[a-zA-Z_(][^`]*/ & ~CALL
+TEXT: /"[^"\n\\]{1,120}"/
+REFUSAL: TEXT ", nearest=" TEXT ")"
+MISSING: "missing(" REFUSAL
+"""
+_HELD = r"""
+HELD_CODE: (/[^'"`#]/ | /"[^"\n]*"/ | /#[^\n]*\n/ | /'([^A-Z'\n][^'\n]*)?'/ | KNOWN)+ & ~CALL
+"""
+_FREQUENCIES = ("D", "W", "M", "Q", "Y", "ME", "MS", "QE", "YE")
+
+
+def reply_grammar(
+    views: Sequence[View], has_documents: bool, texts: Collection[str] | None = None
+) -> str:
+    """With `texts`, a name that starts with a capital must be one of them, a column or a value.
+
+    That is for a prompt with worked examples beside the question, whose names a small model copies.
+    """
+    code, rules = ("CODE", "") if texts is None else ("HELD_CODE", _held_code(views, texts))
+    types = " | ".join(map(json.dumps, get_args(AnswerType)))
+    replies = [
+        f"({types}) PLAN ({code} | MISSING)",
+        '"not in the data.\\n" MISSING',
+        '"no question.\\ncannot(" REFUSAL',
+    ]
+    if views:
+        rules += _chart_rules(views)
+        replies += [f'"chart" (".\\n" CHART | PLAN (CHART | {code}))']
+        replies += ['"overview of the files.\\ndescribe()"']
+    replies += ['"quotation.\\nsearch_documents()"'] * has_documents
+    return f'{_REPLIES}{rules}REPLY: "# Answer type: " ({" | ".join(replies)})\n'
+
+
+def idea_grammar(view: View, across: Collection[str]) -> str:
+    """A bar chart of one of these columns, with nothing more to it."""
+    numbers = [column.name for column in view.own if column.is_measure]
+    figure = f'(", y=" {_one_of(numbers)} ", aggregate=" {_one_of(["sum", "mean"])})?'
+    opening = json.dumps(f"# Answer type: chart.\nchart({view.name}, 'bar', x=", ensure_ascii=False)
+    return f'start: IDEA\nIDEA: {opening} {_one_of(across)} {figure * bool(numbers)} ")"'
+
+
+def _held_code(views: Sequence[View], texts: Collection[str]) -> str:
+    columns = [column for view in views for column in list(view.columns.values())[:MAX_COLUMNS]]
+    values = (str(v) for c in columns if c.distinct <= MAX_VALUES for v, _ in c.common)
+    known = {*texts, *values, *_FREQUENCIES, *(column.name for column in columns)}
+    return f"{_HELD}KNOWN: {_one_of(sorted(text for text in known if text[:1].isupper()))}\n"
+
+
+def _chart_rules(views: Sequence[View]) -> str:
+    return (
+        f"CHART: {' | '.join(map(_chart, views))}\n"
+        f'MORE: (", period=" {_one_of(get_args(Period))})? (", top=" /-?[1-9][0-9]?/)?'
+        ' ", trend=True"? (", stacked=" ("True" | "False"))? (", where=" /[^\\n]+/)? ")"\n'
+    )
+
+
+def _chart(view: View) -> str:
+    columns = list(view.columns.values())[:MAX_COLUMNS]
+    names = _one_of(column.name for column in columns)
+    numbers = _one_of(c.name for c in columns if c.type in ("number", "boolean"))
+    kinds = _one_of(c.name for c in columns if not (is_continuous(c) or c.unique))
+    adding = _one_of(name for name in get_args(Aggregate) if name not in ("count", "nunique"))
+    figure = f'(", y=" ({numbers} (", aggregate=" {adding})? | {names} ", aggregate=\'nunique\'"))?'
+    marks = [
+        f'{_one_of(["bar", "line", "area", "pie", "heatmap"])} ", x=" {names} {figure}',
+        f'{_one_of(["scatter", "box"])} ", x=" {names} ", y=" {numbers}',
+        f"\"'histogram', x=\" {names}",
+    ]
+    opening = json.dumps(f"chart({view.name}, ", ensure_ascii=False)
+    return f'{opening} ({" | ".join(marks)}) (", color=" {kinds})? (", facet=" {kinds})? MORE'
+
+
+def _one_of(names: Iterable[str]) -> str:
+    """With no names, something that no text matches."""
+    choices = [json.dumps(quoted(name), ensure_ascii=False) for name in names]
+    return f"({' | '.join(choices)})" if choices else '("a" & "b")'

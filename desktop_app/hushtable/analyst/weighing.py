@@ -1,0 +1,106 @@
+"""How sure an answer is: from the checks, the model's likelihood, and a second derivation."""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, replace
+
+from msgspec import structs
+
+from hushtable.analyst.checking.agreement import agree
+from hushtable.analyst.prompting import chat
+from hushtable.analyst.prompting.examples import Example
+from hushtable.analyst.solving import Derivation, Solver
+from hushtable.analyst.steps import Answer, Step, Thought
+from hushtable.analyst.telling.figures import preview
+from hushtable_models.requests import Prompt
+
+EXAMPLES = 3
+# Try again follows so many of the ways that the model nearly took.
+MAX_FORKS = 3
+_UNCLEAR = "I am not sure that I understood the question."
+_REJECTED = "That is not what I meant. Read my question in another way."
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """What prompts are made of. `like` gives the worked examples, nearest to a plan first."""
+
+    about: str
+    earlier: Sequence[Answer]
+    like: Callable[[str], Sequence[Example]]
+    hints: Sequence[str]
+
+    def prompt(self, question: str, examples: Sequence[Example] = ()) -> Prompt:
+        return chat.question_prompt(self.about, self.earlier, examples[::-1], self.hints, question)
+
+    def examples_for(self, reply: str, round_: int = 0) -> Sequence[Example]:
+        return self.like(reply.partition("\n")[0])[round_ * EXAMPLES : (round_ + 1) * EXAMPLES]
+
+
+def weighed(
+    solver: Solver, briefing: Briefing, rejected: Sequence[Answer]
+) -> Generator[Step, None, Answer]:
+    """The first derivation is the quick one. The second is shown the nearest worked examples."""
+    if rejected:
+        return (yield from _another(solver, briefing, rejected))
+    question, budget = solver.facts.question, solver.budget
+    first = yield from solver.solve(briefing.prompt(question))
+    clear = budget.clear_logprob is not None and first.logprob >= budget.clear_logprob
+    if first.final or (clear and first.has_result and not first.doubts):
+        return _told(first)
+    yield Thought("Working it out a second way.")
+    prompt = briefing.prompt(question, briefing.examples_for(first.reply.text))
+    # With a result in hand, a second way that fails is not worth mending.
+    once = replace(solver, budget=structs.replace(budget, actions=1))
+    second = yield from (once if first.has_result else solver).solve(
+        prompt, [first.reply.text], held=True
+    )
+    best, other = sorted((second, first), key=lambda way: (not way.has_result, len(way.doubts)))
+    steps = first.answer.steps + second.answer.steps
+    if not best.has_result:
+        return replace(second.answer, steps=steps)
+    best = replace(best, answer=replace(best.answer, steps=steps))
+    if not other.has_result:
+        return _told(best, next(iter(first.doubts), _UNCLEAR))
+    if agree(first.answer.value, second.answer.value):
+        likeliest = max(first.logprob, second.logprob)
+        unlikely = budget.least_logprob is not None and likeliest < budget.least_logprob
+        return _told(best, _UNCLEAR if unlikely else None)
+    rival = other.answer
+    words = f"{rival.figure or preview(rival.value)[:80]}: {rival.reading}"
+    answer = replace(best.answer, other_readings=((words, rival.code or ""),))
+    return _told(replace(best, answer=answer), "I read the question in two ways, which disagree.")
+
+
+def _another(
+    solver: Solver, briefing: Briefing, rejected: Sequence[Answer]
+) -> Generator[Step, None, Answer]:
+    """The model is told what was turned down. If it insists, its runners-up get their turn."""
+
+    def is_new(answer: Answer) -> bool:
+        return answer.status != "failed" and not any(_same(answer, old) for old in rejected)
+
+    examples = briefing.examples_for(rejected[0].reply or "", len(rejected))
+    prompt = briefing.prompt(solver.facts.question, examples)
+    for old in rejected[-2:]:
+        if reply := old.reply or old.code:
+            prompt = chat.continued(prompt, reply, _REJECTED)
+    first = yield from solver.solve(prompt, held=True)
+    if is_new(first.answer):
+        return _told(first)
+    for fork in sorted(first.reply.forks, key=lambda fork: fork.margin)[:MAX_FORKS]:
+        other = yield from solver.solve(prompt, [first.reply.text], fork.text)
+        if is_new(other.answer):
+            return _told(other, "This is a less likely reading of the question.")
+    return _told(first, "I found no other way to read it. Try other words.")
+
+
+def _same(one: Answer, other: Answer) -> bool:
+    marks = [answer.chart and answer.chart.spec.mark for answer in (one, other)]
+    return agree(one.value, other.value) and marks[0] == marks[1]
+
+
+def _told(way: Derivation, otherwise: str | None = None) -> Answer:
+    doubt = next(iter(way.doubts), otherwise)
+    if doubt is None or way.answer.status != "answered":
+        return way.answer
+    return replace(way.answer, status="unsure", doubt=doubt)

@@ -1,0 +1,144 @@
+"""The model's mistakes are scripted here; what the program makes of them is what is tested."""
+
+import pytest
+
+from tests.support import answer_to, opened
+
+
+def test_the_reading_comes_from_the_code_and_its_rows_can_be_shown(shop, stop):
+    written = "answer = df[df['Town'] == 'Hull']['Price'].mean()"
+    answer = answer_to(shop, "What is the average price in hull?", written)
+    assert answer.figure == "$22"
+    assert (
+        answer.reading == "Average of Price where Town is Hull: 2 of 8 rows; 1 empty cell left out."
+    )
+    assert shop.rows(answer.rows_code, stop).rows["Ref"].to_pylist() == ["R4", "R7"]
+
+
+@pytest.mark.parametrize("name", ["rows", "df"])
+def test_rows_that_are_picked_first_are_still_counted_against_all(shop, name):
+    written = f"{name} = df[df['Town'] == 'York']\nanswer = {name}['Units'].sum()"
+    answer = answer_to(shop, "Total units in York?", written)
+    assert answer.reading == "Total of Units where Town is York: 3 of 8 rows."
+
+
+@pytest.mark.parametrize(("written", "observation"), [
+    ("answer = df['unit'].sum()", "There is 'Units'"),
+    ("answer = df[df['Town'] == 'york']['Units'].sum()", "No 'Town' is 'york'. There is 'York'"),
+    ("answer = df[df['Item'] == 'York']['Units'].sum()", "'York' is a value of 'Town'"),
+    ("answer = df['Units' * 'Price'].sum()", "First add a column"),
+    ("# Answer type: name. Plan: the most\nanswer = df['Units'].idxmax()", "the place of a row"),
+])  # fmt: skip
+def test_what_is_provably_wrong_goes_back_to_the_model(shop, written, observation):
+    right = "answer = df[df['Town'] == 'York']['Units'].sum()"
+    answer = answer_to(shop, "Total units in York?", written, right)
+    assert observation in shop.model.prompts[1]
+    assert (answer.status, answer.value, answer.code) == ("answered", 12, right)
+
+
+@pytest.mark.parametrize(("question", "written", "doubt"), [
+    ("Total units in York?", "df['Units'].sum()", "“York” is a value of Town"),
+    ("Units in York and in Hull?", "df.groupby('Town')['Units'].sum()", "“York” is a value of Town"),
+    ("Total units in March?", "df[df['Date'].dt.year == 2025]['Units'].sum()", "“March”"),
+    ("How many cost over 30?", "df['Price'].count()", "the number 30"),
+    ("How many are dear?", "(df['Price'] > 100).sum()", "I chose the limit 100"),
+    ("Total units?", "df[df['Item'] == 'Rug']['Units'].sum()", "where Item is “Rug”"),
+    ("What is the average price?", "df['Units'].mean()", "you may mean Price"),
+    ("Units of rugs in York?", "df[(df['Item'] == 'Rug') & (df['Town'] == 'York')]['Units'].sum()", "No row"),
+    ("Which hour is busiest?", "df['Date'].dt.hour.max()", "no times of day"),
+    ("Units for each nothing?", "df['Units'].sum() / np.float64(0)", "divided by zero"),
+])  # fmt: skip
+def test_what_is_only_suspect_is_a_doubt_and_the_code_stays(shop, question, written, doubt):
+    answer = answer_to(shop, question, f"answer = {written}")
+    assert (answer.status, answer.code) == ("unsure", f"answer = {written}")
+    assert doubt in answer.doubt
+    assert "Error" not in "".join(shop.model.prompts)
+
+
+@pytest.mark.parametrize(("question", "written", "value"), [
+    ("Is there any sale in Paris?", "(df['Town'] == 'Paris').any()", False),
+    ("How many rows have more than four units?", "(df['Units'] >= 5).sum()", 2),
+    ("What is the lowest price?", "-(-df['Price']).max()", 18),
+    ("How many cost over 0.1 thousand?", "(df['Price'] > 100).sum()", 2),
+    ("Units sold outside York and Hull?", "df[~df['Town'].isin(['York', 'Hull'])]['Units'].sum()", 8),
+])  # fmt: skip
+def test_correct_code_is_neither_doubted_nor_sent_back(shop, question, written, value):
+    answer = answer_to(shop, question, f"answer = {written}")
+    assert (answer.status, answer.value, answer.steps) == ("answered", value, 1)
+
+
+def test_code_that_differs_from_its_own_plan_is_doubted(shop):
+    reply = "# Answer type: number. Plan: mean Units\nanswer = df.groupby('Town')['Units'].mean()"
+    assert "meant to give a number" in answer_to(shop, "Average units?", reply).doubt
+
+
+def test_a_total_for_a_period_outside_the_data_is_declined_and_not_zero(shop):
+    written = "answer = df[df['Date'].dt.year == 2019]['Units'].sum()"
+    answer = answer_to(shop, "Total units in 2019?", written)
+    assert answer.status == "declined" and "2025-01-05 to 2025-04-02" in answer.text
+
+
+@pytest.mark.parametrize("written", [
+    "df['Town'].value_counts().idxmax()", "df['Town'].mode()[0]",
+    "df['Town'].value_counts().index[0]", "df.groupby('Town').size().nlargest(1).index[0:9]",
+])  # fmt: skip
+def test_a_tie_shows_all_who_tie_also_when_run_again(shop, stop, written):
+    answer = answer_to(shop, "Which town is most common?", f"answer = {written}")
+    assert sorted(answer.value) == ["Leeds", "York"] and "2 are tied." in answer.warnings
+    assert shop.run(answer.code, stop).value == answer.value
+
+
+def test_a_tie_for_the_last_place_is_named(shop):
+    answer = answer_to(shop, "The 2 smallest?", "answer = df.nsmallest(3, 'Units')['Ref'].tolist()")
+    assert answer.value == ["R2", "R4", "R1"] and "R6" in answer.warnings[0]
+
+
+def test_a_note_reaches_the_model_and_right_code_stays_right(workspace):
+    opened(workspace, orders={"Order": list("ABC"), "Units": [2, 3, 4], "Price": [10, 20, 5]})
+    workspace.notes = ["revenue is units times price"]
+    written = "answer = (df['Units'] * df['Price']).sum()"
+    answer = answer_to(workspace, "What is the total revenue?", written)
+    assert (answer.status, answer.value, answer.code) == ("answered", 100, written)
+    assert "Note: revenue is units times price\nQuestion" in workspace.model.prompts[0]
+
+
+def test_free_text_is_searched(workspace):
+    texts = [f"wants a refund for order {n}" if n % 3 == 0 else f"fine {n}" for n in range(300)]
+    opened(workspace, tickets={"Ticket": range(300), "Comment": texts})
+    written = "answer = df['Comment'].str.contains('refund').sum()"
+    answer = answer_to(workspace, "How many comments mention refund?", written)
+    assert (answer.status, answer.value) == ("answered", 100)
+    assert '"refund" is part of' in workspace.model.prompts[0]
+
+
+def test_rows_are_not_taken_for_things_that_have_several(workspace):
+    opened(workspace, lines={"Invoice ID": [1, 1, 2], "Amount": [5, 6, 7]})
+    assert (
+        "may have several" in answer_to(workspace, "How many invoices?", "answer = len(df)").doubt
+    )
+    answer = answer_to(workspace, "How many invoices?", "answer = df['Invoice ID'].sum()")
+    assert answer.status == "unsure" and "means nothing" in workspace.model.prompts[1]
+
+
+def test_a_join_that_multiplies_the_rows_being_summed_goes_back(workspace):
+    opened(
+        workspace,
+        costs={"Month": list("aaabbb"), "Cost": range(6)},
+        budget={"Month": list("aaabbb"), "Line": list("xyzxyz")},
+    )
+    answer = answer_to(
+        workspace, "Total cost?", "answer = costs.merge(budget, on='Month')['Cost'].sum()"
+    )
+    assert answer.status == "unsure" and "multiplies their rows to 18" in workspace.model.prompts[1]
+
+
+def test_duplicates_and_spellings_are_warned_of(workspace):
+    towns = ["York", "York", "york", "Hull"]
+    opened(
+        workspace, gifts={"Donor": ["Al", "Al", "Bo", "Cy"], "Town": towns, "Gift": [5, 5, 2, 1]}
+    )
+    answer = answer_to(
+        workspace, "Total gift in York?", "answer = df[df['Town'] == 'York']['Gift'].sum()"
+    )
+    assert "'York', 'york'" in workspace.model.prompts[0]
+    assert "repeat" in answer.warnings[0] and "spelled several ways" in answer.warnings[1]

@@ -1,0 +1,53 @@
+import re
+
+import pytest
+
+from hushtable.analyst.facts.periods import DATES, find_periods
+from tests.support import answer_to, open_files, opened
+
+
+@pytest.mark.parametrize(("said", "notes", "units"), [
+    ("last month", (), 11), ("this month", (), 5), ("the previous quarter", (), 19),
+    ("year to date", (), 24), ("in the last two weeks", (), 8), ("the past 8 days", (), 0),
+    ("this year", ("our year starts in April",), 5), ("last financial year", ("The year ends in February",), 8),
+    ("FY2025", ("our year starts in April",), 19),
+])  # fmt: skip
+def test_periods_are_worked_out_from_today(shop, stop, said, notes, units):
+    ((_, code),) = find_periods(f"Units {said}?", notes)
+    dates = "df['Date']"
+    assert shop.run(f"df[{code.replace(DATES, dates)}]['Units'].sum()", stop).value == units
+
+
+@pytest.mark.parametrize(("question", "hints"), [
+    ("units of LAMPS in leeds", ["df['Town'] has the value 'Leeds'", "df['Item'] has the value 'Lamp'"]),
+    ("What sold last month?", ["\"last month\" is df['Date'].dt.to_period('M') == today.to_period('M') - 1"]),
+    ("What is the total of all units?", []),
+])  # fmt: skip
+def test_facts_are_shown_as_hints(shop, question, hints):
+    answer_to(shop, question, "answer = len(df)")
+    assert sorted(re.findall("Hint: (.*)", shop.model.prompts[0])) == sorted(hints)
+
+
+def test_values_are_found_misspelled_and_common_words_only_as_written(workspace):
+    opened(workspace, staff={"Team": ["IT", "Purchasing", "Purchasing"], "Pay": [1, 2, 3]})
+    for question, value in (
+        ("pay in purchsaing", "Purchasing"),
+        ("pay in IT", "IT"),
+        ("what is it", ""),
+    ):
+        workspace.answers = []
+        answer_to(workspace, question, "answer = len(df)")
+        assert re.findall("has the value '(.*)'", workspace.model.prompts[0]) == [value] * bool(
+            value
+        )
+
+
+def test_what_cells_imply_is_offered_and_added_only_when_used(workspace, tmp_path):
+    (tmp_path / "parcels.csv").write_text(
+        'Sent,Weight,Tags\n09:30:00,"1,200 g","red, big"\n14:05:00,80 g (est.),"big, wet"\n14:50:00,5 g,"wet, red"\n'
+    )
+    workspace.set_tables(open_files(tmp_path / "parcels.csv"))
+    assert answer_to(workspace, "Total weight?", "answer = df['Weight number'].sum()").value == 1285
+    assert "lists split by ', '" in workspace.model.prompts[0]
+    answer = answer_to(workspace, "Busiest hour?", "answer = df['Sent hour'].mode()[0]")
+    assert answer.value == 14 and "Weight" not in answer.code

@@ -1,0 +1,71 @@
+"""The worked examples and the grammar."""
+
+import contextlib
+from pathlib import Path
+
+import pytest
+from llguidance import LLMatcher
+
+from hushtable.analyst.prompting.examples import examples_in, nearest
+from hushtable.analyst.prompting.grammar import reply_grammar
+from hushtable.workspace.workspace import Workspace
+from tests.analyst.test_loop import LONG_CODE
+from tests.models.families import FAMILIES, vocabulary_of
+from tests.support import answer_to, open_files, opened
+
+PLAN = "# Answer type: number. Plan: add up\n"
+CHART = "# Answer type: chart.\n"
+
+
+@pytest.fixture(scope="module")
+def harbour():
+    with contextlib.closing(Workspace()) as workspace:
+        workspace.set_tables(open_files(Path(__file__).with_name("example_tables")))
+        yield workspace
+
+
+def allows(workspace, stop, reply, family="qwen3"):
+    vocabulary = vocabulary_of(family)
+    grammar = reply_grammar(workspace.desk(stop).tables.views, has_documents=False)
+    matcher = LLMatcher(vocabulary.for_grammars, grammar, log_level=0)
+    assert not matcher.is_error(), matcher.get_error()
+    return matcher.consume_tokens(vocabulary.encode(reply)) and matcher.is_accepting()
+
+
+def test_every_worked_example_runs_and_fits_the_grammar(harbour, stop):
+    failed = []
+    for example in examples_in("examples.txt"):
+        harbour.answers = []
+        answer = answer_to(harbour, example.message.removeprefix("Question: "), example.reply)
+        sent_back = any("Error: " in prompt for prompt in harbour.model.prompts)
+        if answer.status == "failed" or sent_back or not allows(harbour, stop, example.reply):
+            failed.append(example.message)
+    assert failed == []
+
+
+def test_examples_are_picked_by_embedding_and_there_are_none_without_one():
+    def embed(texts):
+        return [[float("percentile" in text), 0.1] for text in texts]
+
+    assert "percentile" in nearest("The 5th percentile of pay?", "", {"pay"}, embed)[0].message
+    assert nearest("The 5th percentile of pay?", "", (), lambda texts: []) == []
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_grammar_holds_a_chart_to_real_columns_and_leaves_pandas_free(workspace, stop, family):
+    opened(workspace, odd={"it's": ["a", "a"], 'Größe "€"': [1.5, 2.5]})
+    taken = [
+        PLAN + LONG_CODE,
+        PLAN + "answer = df['not there'].sum()",
+        CHART + """chart(df, 'bar', x='it\\'s', y='Größe "€"', aggregate='mean')""",
+        PLAN + 'missing("ages", nearest="How many rows?")',
+    ]
+    refused = [
+        "The answer is 4.",
+        PLAN + "```python\nanswer = 4",
+        CHART + "chart(df, 'bar', x='not there')",
+        PLAN + "chart(df, 'bar', x='not there')",
+        CHART + """chart(df, 'bar', x='Größe "€"', y='it\\'s', aggregate='mean')""",
+        "# Answer type: quotation.\nsearch_documents()",
+    ]
+    assert [reply for reply in taken + refused if allows(workspace, stop, reply, family)] == taken

@@ -1,0 +1,55 @@
+"""Likelihood, a second derivation, and Try again."""
+
+from hushtable_models.catalogue import Budget
+from hushtable_models.requests import Completion, Fork
+from tests.support import Scripted, answer_to
+
+SUM, MEAN = "answer = df['Units'].sum()", "answer = df['Units'].mean()"
+
+
+def likely(code, logprob):
+    return Completion(code, (logprob,))
+
+
+def test_a_clear_reply_is_not_worked_out_twice(shop):
+    assert answer_to(shop, "Units?", likely(SUM, -0.5), MEAN).value == 24
+    assert len(shop.model.requests) == 1
+
+
+def test_an_unclear_reply_is_sure_if_a_second_way_agrees(shop):
+    answer = answer_to(shop, "Units?", likely(SUM, -5), likely("answer = sum(df['Units'])", -5))
+    assert (answer.status, answer.value, answer.steps) == ("answered", 24, 2)
+    assert answer_to(shop, "Units?", likely(SUM, -50)).status == "unsure"
+
+
+def test_two_ways_that_disagree_are_both_shown(shop, stop):
+    answer = answer_to(shop, "Units?", likely(SUM, -5), likely(MEAN, -2))
+    ((words, code),) = answer.other_readings
+    assert (answer.status, answer.value) == ("unsure", 3)
+    assert words == "24: Total of Units: all 8 rows."
+    assert shop.run(code, stop).value == 24
+
+
+def test_a_model_that_was_not_measured_relies_on_agreement(shop, stop):
+    shop.model, shop.budget = Scripted(SUM, MEAN), Budget()
+    *_, answer = shop.ask("Units?", stop)
+    assert answer.status == "unsure" and answer.other_readings
+
+
+def test_try_again_tells_the_model_what_was_turned_down(shop, stop):
+    first = answer_to(shop, "Units?", SUM)
+    shop.model = Scripted(MEAN)
+    *_, answer = shop.answer("Units?", [], stop, [first])
+    assert answer.value == 3
+    assert shop.model.requests[0].prompt.turns[1] == SUM
+
+
+def test_if_the_model_insists_its_runner_up_is_followed(shop, stop):
+    first, fork = answer_to(shop, "Units?", SUM), Fork("answer = df['Units'].mean", 2)
+    shop.model = Scripted(Completion(SUM, forks=(fork,)), MEAN)
+    *_, answer = shop.answer("Units?", [], stop, [first])
+    assert (answer.status, answer.value) == ("unsure", 3)
+    assert shop.model.requests[1].openings == (fork.text,)
+    shop.model = Scripted(SUM)
+    *_, answer = shop.answer("Units?", [], stop, [first])
+    assert "no other way" in answer.doubt
