@@ -40,6 +40,7 @@ def test_what_is_provably_wrong_goes_back_to_the_model(shop, written, observatio
     ("Total units in York?", "df['Units'].sum()", "“York” is a value of Town"),
     ("Units in York and in Hull?", "df.groupby('Town')['Units'].sum()", "“York” is a value of Town"),
     ("Total units in March?", "df[df['Date'].dt.year == 2025]['Units'].sum()", "“March”"),
+    ("Total units in 2024?", "df[df['Date'].dt.year == 2025]['Units'].sum()", "the number 2024"),
     ("How many cost over 30?", "df['Price'].count()", "the number 30"),
     ("How many are dear?", "(df['Price'] > 100).sum()", "I chose the limit 100"),
     ("Total units?", "df[df['Item'] == 'Rug']['Units'].sum()", "where Item is “Rug”"),
@@ -58,6 +59,9 @@ def test_what_is_only_suspect_is_a_doubt_and_the_code_stays(shop, question, writ
 @pytest.mark.parametrize(("question", "written", "value"), [
     ("Is there any sale in Paris?", "(df['Town'] == 'Paris').any()", False),
     ("How many rows have more than four units?", "(df['Units'] >= 5).sum()", 2),
+    ("When did units first add up to 3?", "df['Ref'][(df['Units'].cumsum() >= 3).idxmax()]", "R2"),
+    ("Any sale with ref R9?", "(df['Ref'] == 'R9').any()", False),
+    ("Any sale in 2019?", "(df['Date'].dt.year == 2019).any()", False),
     ("What is the lowest price?", "-(-df['Price']).max()", 18),
     ("How many cost over 0.1 thousand?", "(df['Price'] > 100).sum()", 2),
     ("Units sold outside York and Hull?", "df[~df['Town'].isin(['York', 'Hull'])]['Units'].sum()", 8),

@@ -42,6 +42,13 @@ def test_values_are_found_misspelled_and_common_words_only_as_written(workspace)
         )
 
 
+@pytest.mark.parametrize("cells", [["800 g", "2 kg", "3 kg"], ["1,5 kg", "2 kg", "3 kg", "4 kg"]])
+def test_numbers_that_cannot_be_compared_are_not_offered(workspace, cells):
+    opened(workspace, parcels={"Weight": cells})
+    answer_to(workspace, "How many?", "answer = len(df)")
+    assert "Weight number" not in workspace.model.prompts[0]
+
+
 def test_what_cells_imply_is_offered_and_added_only_when_used(workspace, tmp_path):
     (tmp_path / "parcels.csv").write_text(
         'Sent,Weight,Tags\n09:30:00,"1,200 g","red, big"\n14:05:00,80 g (est.),"big, wet"\n14:50:00,5 g,"wet, red"\n'

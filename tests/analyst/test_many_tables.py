@@ -43,6 +43,7 @@ def test_a_name_that_two_tables_have_says_whose_it_is(clinic):
 @pytest.mark.parametrize(("written", "value"), [
     ("visits.merge(patients, on='Patient ID')['Name'].tolist()", ["Ann", "Ann", "Bo"]),
     ("patients[~patients['Name'].isin(visits['Name'])]['Name'].tolist()", ["Cy"]),
+    ("visits.query('Age > 30')['Fee'].sum()", 40),
     ("df['Age'].mean()", 50),
 ])  # fmt: skip
 def test_only_the_joins_that_code_needs_are_made(clinic, written, value):
@@ -66,6 +67,17 @@ def test_keys_match_whatever_their_names_and_letter_case(workspace):
     written = "answer = loans[loans['Branch'] == 'North']['Days'].sum()"
     answer = answer_to(workspace, "Total days for the North branch?", written)
     assert (answer.value, set(answer.sources)) == (14, {"loans", "members"})
+
+
+def test_a_table_that_matches_a_parent_row_for_row_is_joined_on_the_parents_key(workspace):
+    opened(
+        workspace,
+        orders={"id": [1, 2, 3, 4], "user_id": [3, 3, 1, 2], "Total": [5, 6, 7, 8]},
+        users={"id": [1, 2, 3], "Login": ["al", "bo", "cy"]},
+        user_cards={"Login": ["cy", "al", "bo"], "Tier": ["gold", "tin", "tin"], "Points": [9, 1, 1]},
+    )
+    written = "answer = orders[orders['Tier'] == 'gold']['Total'].sum()"
+    assert answer_to(workspace, "Total for gold?", written).value == 11
 
 
 def test_rows_that_match_no_parent_are_not_left_out_unsaid(workspace):

@@ -1,5 +1,6 @@
 """Likelihood, a second derivation, and Try again."""
 
+from hushtable.analyst.checking.agreement import agree
 from hushtable_models.catalogue import Budget
 from hushtable_models.requests import Completion, Fork
 from tests.support import Scripted, answer_to
@@ -28,6 +29,11 @@ def test_two_ways_that_disagree_are_both_shown(shop, stop):
     assert (answer.status, answer.value) == ("unsure", 3)
     assert words == "24: Total of Units: all 8 rows."
     assert shop.run(code, stop).value == 24
+
+
+def test_the_same_figures_for_other_names_are_no_agreement():
+    assert agree({"a": 1, "b": 2}, {"b": 2.001, "a": 1}) and agree({"a": 1, "b": 2}, ["b", "a"])
+    assert not agree({"a": 1, "b": 2}, {"a": 2, "b": 1})
 
 
 def test_a_model_that_was_not_measured_relies_on_agreement(shop, stop):

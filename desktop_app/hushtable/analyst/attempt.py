@@ -2,6 +2,7 @@
 
 import ast
 import datetime as dt
+import re
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -54,7 +55,9 @@ class Code:
     @cached_property
     def mentions(self) -> set[object]:
         """Whatever may name a column."""
-        return self.constants | self.methods
+        queries = self.constants if self.methods & {"query", "eval"} else ()
+        inside = (a or b for text in queries for a, b in re.findall(r"`(.+?)`|(\w+)", str(text)))
+        return {*self.constants, *self.methods, *inside}
 
     @cached_property
     def free_names(self) -> set[str]:
@@ -129,7 +132,7 @@ class Desk:
         for joins in self.tables.setups(code.free_names, code.mentions):
             setup = imports_for(code) + joins
             outcome = self.run(setup + written)
-            if not outcome.error or outcome.over_limit:
+            if not outcome.error or outcome.over_limit or self.calls_a_tool(code):
                 break
         # Code that picks one row often leaves its value wrapped in a list.
         if isinstance(outcome.value, ResultTable) or not code.methods & {"tolist", "to_list"}:

@@ -88,7 +88,8 @@ class Solver:
             prompt, opening = chat.continued(prompt, reply.text, observation), ""
 
     def _texts(self, drafts: Sequence[str]) -> set[str]:
-        written = (text for draft in drafts for text in Code(draft).constants)
+        given = (*drafts, *(code for _, code in self.facts.periods))
+        written = (text for draft in given for text in Code(draft).constants)
         return {
             *(text for text in written if isinstance(text, str) and text not in example_names()),
             *(value for found in self.facts.values for value in (found.said, *found.values[:20])),
@@ -110,9 +111,9 @@ class Solver:
                 return (yield from self._draw(reply, plan, choice))
             case Describe():
                 answer = answers.description(question, self.desk.sources)
-            case Refuse() if not (self.hits and self.hits[0].cover >= quoting.SURE_COVER):
+            case Refuse():
                 answer = answers.refusal(question, choice)
-            case SearchDocuments() | Refuse():
+            case SearchDocuments():
                 yield Thought("Searching the documents.")
                 hits = reranked(self.model, question, self.hits, self.desk.stop)
                 answer = quoting.quote(question, hits)

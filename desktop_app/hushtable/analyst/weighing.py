@@ -96,7 +96,7 @@ def _another(
 
 def _same(one: Answer, other: Answer) -> bool:
     marks = [answer.chart and answer.chart.spec.mark for answer in (one, other)]
-    return agree(one.value, other.value) and marks[0] == marks[1]
+    return agree(one.value, other.value, in_order=True) and marks[0] == marks[1]
 
 
 def _told(way: Derivation, otherwise: str | None = None) -> Answer:

@@ -58,11 +58,6 @@ class Column(Struct, frozen=True):
         return counts_up or bool(named)
 
     @property
-    def is_key(self) -> bool:
-        """An id by its very name, and not only by how its numbers run."""
-        return self.is_id and _KEY_NAME.search(self.name) is not None
-
-    @property
     def is_timed(self) -> bool:
         """Whether its dates have times of day."""
         return self.type == "date" and any("T" in str(value) for value, _ in self.common)

@@ -79,12 +79,12 @@ class Case:
                         yield self.used[column], value if isinstance(value, tuple) else (value,)
 
     @cached_property
-    def limits(self) -> set[float]:
-        """The numbers that something is compared with, other than a part of a date."""
+    def limits(self) -> set[object]:
+        """The constants that something must be above or below."""
         return {
             side.value
             for node in self.code.nodes
-            if isinstance(node, ast.Compare) and ".dt." not in ast.unparse(node.left)
+            if isinstance(node, ast.Compare) and not isinstance(node.ops[0], ast.Eq | ast.NotEq)
             for side in node.comparators
-            if isinstance(side, ast.Constant) and isinstance(side.value, int | float)
+            if isinstance(side, ast.Constant)
         }

@@ -9,7 +9,7 @@ from hushtable.analyst.actions import type_in
 from hushtable.analyst.checking.case import Case
 from hushtable.analyst.facts.values import MAX_INDEXED_VALUES, values_of
 from hushtable.analyst.prompting.examples import example_names
-from hushtable.analyst.words import quoted
+from hushtable.analyst.words import name_words, quoted, stems
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Measure
 
@@ -41,7 +41,7 @@ def wanted_column(case: Case) -> str | None:
     name = found and found[1]
     if not name or f"[{quoted(name)}]" not in case.code.text or name.isdigit():
         return None
-    names = [column for view in case.tables.views for column in view.columns]
+    names = [column for view in case.facts.views for column in view.columns]
     return None if name in example_names() or _nearest(name, names) else name
 
 
@@ -57,7 +57,7 @@ def _error(case: Case) -> Iterator[str]:
         return
     error, found = error[:MAX_ERROR_CHARS], _NOT_FOUND.search(error)
     name = (found[1] or found[2]) if found else ""
-    if holders := [view.name for view in case.tables.views if name in view.columns]:
+    if holders := [view.name for view in case.facts.views if name in view.columns]:
         yield f"{error}. {quoted(name)} is a column of {' and '.join(holders)}."
     elif name and (near := _nearest(name, list(case.columns))):
         yield f"{error}. There is {', '.join(map(quoted, near))}."
@@ -81,6 +81,7 @@ def _no_result(case: Case) -> Iterator[str]:
 def _no_such_value(case: Case) -> Iterator[str]:
     """Code may rightly look for what is not there, so only a slip of a real value is a fault."""
     for column, wanted in case.tests("==", "!=", "in"):
+        found_values = [f.values[0] for f in case.facts.values if f.whole and f.column.name == column.name]
         holders = [source for source in case.sources if source.profile.column(column.name)]
         if column.type == "boolean" and any(isinstance(value, str) for value in wanted):
             yield f"{quoted(column.name)} holds True or False, not text."
@@ -89,11 +90,17 @@ def _no_such_value(case: Case) -> Iterator[str]:
         values = [value for source in holders for value in values_of(source, column.name)]
         for text in wanted if all(source.is_whole for source in holders) else ():
             if isinstance(text, str) and text not in values:
-                if near := _nearest(text, values):
+                if near := _holding(text, values) or [v for v in found_values if _nearest(text, [v])]:
                     yield f"No {quoted(column.name)} is {quoted(text)}. There is {', '.join(map(quoted, near))}."
                 for found in case.facts.values:
                     if text in found.values and found.column.name != column.name:
                         yield f"{quoted(text)} is a value of {quoted(found.column.name)}, not of {quoted(column.name)}."
+
+
+def _holding(text: str, values: list[str]) -> list[str]:
+    """Values that are the text in another spelling, or that have all its words."""
+    words = set(stems(text))
+    return [value for value in values if words and words <= set(stems(value))][:3]
 
 
 def _place_for_name(case: Case) -> Iterator[str]:
@@ -104,7 +111,7 @@ def _place_for_name(case: Case) -> Iterator[str]:
 
 def _sum_of_ids(case: Case) -> Iterator[str]:
     for column in case.measured("sum"):
-        if column.is_key:
+        if column.is_id and name_words(column.name)[-1:] == ["id"]:
             yield f"{quoted(column.name)} identifies things, so its total means nothing."
 
 

@@ -69,5 +69,7 @@ class _Widening(ast.NodeTransformer):
 
     def _all_at(self, figures: ast.expr, end: str) -> ast.AST:
         self.changes += 1
-        winners = f"(lambda s: s.index[s == s.{end}()].tolist())({ast.unparse(figures)})"
+        # Of a condition, idxmax means the first row that meets it.
+        best = f"s.index[s == s.{end}()][: 1 if s.dtype == bool else None].tolist()"
+        winners = f"(lambda s: {best})({ast.unparse(figures)})"
         return ast.parse(winners, mode="eval").body

@@ -24,9 +24,8 @@ def scores(question: str, views: Sequence[View], notes: Sequence[str]) -> dict[V
     """By the words that each has, with those that few tables have counting for more."""
     words = split(question)
     held = {view: _words_of(view, notes) for view in views}
-    for found in find_values(question, words, views):
-        if found.whole:
-            held[found.view] = dict.fromkeys(stems(found.said), 1.0) | held[found.view]
+    for found in find_values(question, words, views, loosely=False):
+        held[found.view] = dict.fromkeys(stems(found.said), 1.0) | held[found.view]
     said = {word.stem for word in words if word.is_content or word.plain.isdigit()}
     holders = Counter(word for known in held.values() for word in said & known.keys())
     return {

@@ -73,7 +73,7 @@ def values_of(source: Source, column: str) -> Sequence[str]:
     return _index(source, column).values
 
 
-def find_values(question: str, words: Sequence[Word], views: Sequence[View]) -> list[Found]:
+def find_values(question: str, words: Sequence[Word], views: Sequence[View], loosely: bool = True) -> list[Found]:
     """Longest first. Words that a whole value accounts for are not looked for again."""
     runs = [
         words[first : first + length]
@@ -85,7 +85,7 @@ def find_values(question: str, words: Sequence[Word], views: Sequence[View]) -> 
         for view in views
         for column in view.own
         if column.type == "text"
-        for each in _in_column(question, runs, view, column)
+        for each in _in_column(question, runs, view, column, loosely)
     ]
     found.sort(key=lambda each: (-len(each.places), not each.whole, each.column.distinct))
     kept: list[Found] = []
@@ -103,17 +103,17 @@ def find_values(question: str, words: Sequence[Word], views: Sequence[View]) -> 
     return kept
 
 
-def _in_column(question: str, runs: Sequence[Run], view: View, column: Column) -> Iterator[Found]:
+def _in_column(question: str, runs: Sequence[Run], view: View, column: Column, loosely: bool) -> Iterator[Found]:
     indexes = list(_indexes_of(view, column))
     typed = [question[run[0].start : run[-1].end] for run in runs]
     if column.distinct > MAX_INDEXED_VALUES:
         wanted = {text.lower() for text in typed}
-        holders = (source for source in view.sources if source.profile.column(column.name))
+        holders = (s for s in view.sources if (c := s.profile.column(column.name)) and c.type == "text")
         indexes += [_Index(source.find(column.name, wanted)) for source in holders]
     for run, said in zip(runs, typed, strict=True):
         key, places = "".join(word.stem for word in run), frozenset(word.place for word in run)
         values = [value for index in indexes for value in index.whole.get(key, ())]
-        loose = len(run) <= MAX_LOOSE_WORDS and run[0].is_content and run[-1].is_content
+        loose = loosely and len(run) <= MAX_LOOSE_WORDS and run[0].is_content and run[-1].is_content
         whole, holding = _meant(run, said, values), []
         if loose and len(said) > 2:
             part = fold(said).removesuffix("s")

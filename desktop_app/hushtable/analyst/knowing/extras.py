@@ -1,5 +1,6 @@
 """Columns that a table can be given: those of its parents, and those that its cells imply."""
 
+import dataclasses
 import re
 from collections.abc import Iterator, Sequence
 
@@ -13,12 +14,16 @@ from hushtable.sources.source import RemoteTable, Source
 
 MAX_GENERATIONS = 3
 MAX_PARENTS = 8
-_NUMBER = r"-?\d[\d,]*(?:\.\d+)?"
-_WITH_UNIT = re.compile(rf"[~$£€]?\s?{_NUMBER}(?![\d:/.–-]).{{0,24}}", re.DOTALL)
+_NUMBER = r"-?\d+(?:,\d{3})*(?:\.\d+)?"
+_WITH_UNIT = re.compile(rf"[~$£€]?\s?{_NUMBER}(?![\d:/.,–-])\s*([^\W\d]*).{{0,24}}", re.DOTALL)
 _SEPARATORS = (", ", "; ", ",", ";", "|")
 
 
-def lent_columns(view: View, sources: Sequence[Source]) -> Iterator[Extra]:
+def extras_of(view: View, parents: Sequence[Source]) -> tuple[Extra, ...]:
+    return (*_implied_columns(view), *_lent_columns(view, parents))
+
+
+def _lent_columns(view: View, sources: Sequence[Source]) -> Iterator[Extra]:
     """Each row has at most one row in a parent, so these joins neither add nor drop any."""
     first, taken = view.sources[0], {column.name for column in view.own}
     # A table reached so far, the lines that reach it, and what its columns are called here.
@@ -30,6 +35,8 @@ def lent_columns(view: View, sources: Sequence[Source]) -> Iterator[Extra]:
             key = key_among(child, parent, sources)
             if not key or not _points_at(key, child, parent):
                 continue
+            if key.parent != parent.name:
+                key = dataclasses.replace(key, pointer=key.label, label=key.pointer)
             pointer = called.get(key.pointer, key.pointer)
             names = {
                 column.name: f"{column.name} of {parent.name}"
@@ -51,10 +58,7 @@ def _points_at(key: Key, child: Source, parent: Source) -> bool:
 
 
 def _merge(view: View, parent: Source, key: Key, pointer: str, names: dict[str, str]) -> str:
-    label = key.label
-    if key.parent != parent.name:
-        pointer, label = key.label, key.pointer
-    left, right, label = view.name, parent.name, names.get(label, label)
+    left, right, label = view.name, parent.name, names.get(key.label, key.label)
     if isinstance(parent, RemoteTable) and not isinstance(view.sources[0], RemoteTable):
         right += ".to_pandas()"
     right += f".rename(columns={names!r})" * bool(names)
@@ -70,7 +74,7 @@ def _merge(view: View, parent: Source, key: Key, pointer: str, names: dict[str, 
     return f"{view.name} = {left}.merge({right}, {on}, how='left')\n"
 
 
-def implied_columns(view: View) -> Iterator[Extra]:
+def _implied_columns(view: View) -> Iterator[Extra]:
     """The hour of a time of day, and the number in cells such as "12 kg"."""
     for column in view.own:
         cells = f"{view.name}[{column.name!r}]"
@@ -84,13 +88,17 @@ def implied_columns(view: View) -> Iterator[Extra]:
         made = Column(
             f"{column.name} {name}", "number", column.filled, column.gaps, column.distinct
         )
-        if made.name not in view.columns:
+        if all(made.name != own.name for own in view.own):
             yield Extra(made, (f"{view.name}[{made.name!r}] = {code}\n",), own_name=column.name)
 
 
 def _hold_numbers(column: Column) -> bool:
+    """All in one unit, and none with a comma that may be a decimal one."""
     texts = [str(value) for value, _ in column.common]
-    return len(texts) > 2 and sum(bool(_WITH_UNIT.fullmatch(t)) for t in texts) > 0.6 * len(texts)
+    found = [match for match in map(_WITH_UNIT.fullmatch, texts) if match]
+    units = {match[1].lower().removesuffix("s") for match in found} - {""}
+    decimal_comma = any(re.match(r"\D?\d+,\d\d?(?!\d)", text) for text in texts)
+    return len(found) > max(2, 0.6 * len(texts)) and len(units) < 2 and not decimal_comma
 
 
 def list_separator(column: Column) -> str | None:

@@ -86,8 +86,7 @@ def _keys(child: Source, parent: Source) -> list[Key]:
     for place, label in enumerate(parent.profile.columns[:MAX_COLUMNS]):
         if not (label.distinct == label.filled > 0 and _can_be_key(label)):
             continue
-        labels = _values(parent, label.name, MAX_PARENT_VALUES)
-        tidy = {value.strip().lower() for value in labels} if label.type == "text" else labels
+        labels, tidy = set[str](), set[str]()
         for pointer in child.profile.columns[:MAX_COLUMNS]:
             if pointer.type != label.type or not _can_be_key(pointer) or not pointer.filled:
                 continue
@@ -100,6 +99,9 @@ def _keys(child: Source, parent: Source) -> list[Key]:
             )
             if label.type == "number" and not (called and (named > 0 or fills)):
                 continue
+            if not labels:
+                labels = _values(parent, label.name, MAX_PARENT_VALUES)
+                tidy = {value.strip().lower() for value in labels}
             sample = _values(child, pointer.name, SAMPLED_VALUES)
             loose = {value for value in sample - labels if value.strip().lower() in tidy}
             untidy = bool(loose) and len(tidy) == len(labels)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.words import name_words
 from hushtable.sources.display import plain_rows
-from hushtable.sources.profile import Column
+from hushtable.sources.profile import Cell, Column
 from hushtable.sources.source import Source
 
 SAMPLED_KEYS = 200_000
@@ -54,10 +54,7 @@ def stacked(name: str, parts: Sequence[Source]) -> View:
     label = "source" if "source" not in shape_of(parts[0]) else "source file"
     counts = tuple((part.name, part.profile.rows) for part in parts)
     rows = sum(count for _, count in counts)
-    columns = [
-        _pooled([found for part in parts if (found := part.profile.column(column.name))])
-        for column in parts[0].profile.columns
-    ]
+    columns = [_pooled(column, parts) for column in parts[0].profile.columns]
     frames = ", ".join(f"{part.name!r}: {part.name}" for part in parts)
     return View(
         name,
@@ -66,12 +63,15 @@ def stacked(name: str, parts: Sequence[Source]) -> View:
         (*columns, Column(label, "text", rows, 0, len(parts), common=counts)),
         f"{name} = pd.concat({{{frames}}}, names=[{label!r}]).reset_index(0).reset_index(drop=True)\n",
         f"It stacks {len(parts)} files. Each is also a table, named as in {label!r}.",
+        label,
     )
 
 
-def _pooled(columns: Sequence[Column]) -> Column:
-    """One profile for a column of all the parts. `distinct` is only the least that it can be."""
-    first, counts = columns[0], Counter[object]()
+def _pooled(first: Column, parts: Sequence[Source]) -> Column:
+    """One profile for a column of all the parts. Unless it is an id, `distinct` is a lower bound."""
+    columns = [found for part in parts if (found := part.profile.column(first.name))]
+    ids = {key for part in parts if first.is_id for key in part.values(first.name, SAMPLED_KEYS)}
+    counts = Counter[Cell]()
     for column in columns:
         counts.update(dict(column.common))
     ranged = [c for c in columns if c.type == first.type and c.low is not None] or [first]
@@ -79,7 +79,7 @@ def _pooled(columns: Sequence[Column]) -> Column:
         first,
         filled=sum(column.filled for column in columns),
         gaps=sum(column.gaps for column in columns),
-        distinct=max(len(counts), *(column.distinct for column in columns)),
+        distinct=max(len(ids), len(counts), *(column.distinct for column in columns)),
         low=min(column.low for column in ranged),  # type: ignore[type-var]
         high=max(column.high for column in ranged),  # type: ignore[type-var]
         common=tuple(counts.most_common(30)),
@@ -96,14 +96,16 @@ def side_by_side(name: str, first: Source, second: Source) -> View | None:
         for column in before.profile.columns
         if column.name != key and after.profile.column(column.name)
     )
+    change = "row change" if "change" in shape_of(before) | shape_of(after) else "change"
+    reconcile = _RECONCILE.replace("'change'", repr(change))
     kinds = tuple((kind, 1) for kind in ("new", "missing", "changed", "same"))
     rows = max(before.profile.rows, after.profile.rows)
     return View(
         name,
         (after, before),
         rows,
-        (Column("change", "text", rows, 0, 4, common=kinds), *after.profile.columns, *earlier),
-        f"{_RECONCILE}{name} = reconcile({before.name}, {after.name}, {key!r})\n",
+        (Column(change, "text", rows, 0, 4, common=kinds), *after.profile.columns, *earlier),
+        f"{reconcile}{name} = reconcile({before.name}, {after.name}, {key!r})\n",
         f"It compares {before.name} (before) with {after.name}, one row for each {key!r}.",
     )
 

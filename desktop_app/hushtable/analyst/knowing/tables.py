@@ -1,11 +1,13 @@
 """All the open tables as views, and the lines that let code use them."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 
-from hushtable.analyst.knowing import extras, parts
+from hushtable.analyst.knowing import parts
+from hushtable.analyst.knowing.extras import extras_of
 from hushtable.analyst.knowing.view import View
 from hushtable.sources.names import table_name
 from hushtable.sources.source import RemoteTable, Source
@@ -34,11 +36,12 @@ class Tables:
             else:
                 views.append(_of_source(first, "df" if lone else first.name))
         whole = [family[0] for family in families.values() if len(family) == 1]
-        views = [self._completed(view, whole) for view in views]
+        views = [replace(view, find_extras=partial(extras_of, parents=whole)) for view in views]
         pairs = [pair for pair in combinations(self.sources, 2) if parts.are_alike(*pair)]
+        paired = Counter(source for pair in pairs for source in pair)
         for first, second in pairs:
             # With a third of their kind, nothing says which two are to be compared.
-            if sum(first in pair or second in pair for pair in pairs) == 1:
+            if paired[first] == paired[second] == 1:
                 taken.append(table_name("changes", taken))
                 views += filter(None, [parts.side_by_side(taken[-1], first, second)])
         return views
@@ -57,9 +60,10 @@ class Tables:
         """The views behind code's free `names`. `df` is the largest view that has all its columns."""
         used = {name: view for name, view in self.by_name.items() if name in names}
         if "df" in names and "df" not in used:
-            wanted = {name for view in self.views for name in view.columns if name in texts}
-            able = [view for view in self.views if wanted <= view.columns.keys()]
-            able = [v for v in able if wanted <= {column.name for column in v.own}] or able
+            own = {view: {c.name for c in view.own if c.name in texts} for view in self.views}
+            wanted = set[str]().union(*own.values())
+            able = [view for view in self.views if own[view] == wanted]
+            able = able or [v for v in self.views if own[v] and wanted <= v.columns.keys()]
             used |= {"df": max(able, key=lambda view: view.rows)} if able and wanted else {}
         return used
 
@@ -82,10 +86,6 @@ class Tables:
             return "".join(dict.fromkeys(lines))
 
         return list(dict.fromkeys([setup(names), setup(())]))
-
-    def _completed(self, view: View, parents: Sequence[Source]) -> View:
-        found = (*extras.implied_columns(view), *extras.lent_columns(view, parents))
-        return replace(view, extras=found)
 
 
 def _of_source(source: Source, name: str) -> View:

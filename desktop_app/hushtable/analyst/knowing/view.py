@@ -1,6 +1,8 @@
 """A table as the model is offered it: with its parents' columns, and those that it implies."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
@@ -22,7 +24,10 @@ class Extra:
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """`sources` hold its rows. `setup` makes it, unless it is simply a source under its own name."""
+    """`sources` hold its rows. `setup` makes it, unless it is simply a source under its own name.
+
+    In a stack of files, `file_column` says which one a row is from.
+    """
 
     name: str
     sources: tuple[Source, ...]
@@ -30,7 +35,13 @@ class View:
     own: tuple[Column, ...]
     setup: str = ""
     remark: str = ""
-    extras: tuple[Extra, ...] = ()
+    file_column: str | None = None
+    find_extras: Callable[["View"], tuple[Extra, ...]] | None = None
+
+    @cached_property
+    def extras(self) -> tuple[Extra, ...]:
+        """Found when first needed: among many tables, most are never asked about."""
+        return self.find_extras(self) if self.find_extras else ()
 
     @property
     def columns(self) -> dict[str, Column]:

@@ -1,0 +1,73 @@
+"""Whether the rows that code counted are the things that were meant: each once, and all of them."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from hushtable.analyst.checking.case import Case
+from hushtable.analyst.knowing.keys import thing_of
+from hushtable.analyst.knowing.parts import are_alike, are_copies
+from hushtable.analyst.words import name_stems, stems
+from hushtable.computation import terms
+from hushtable.computation.terms import Measure
+from hushtable.computation.words import listed
+
+
+def files_left_out(case: Case) -> Iterator[str]:
+    """No open file is left out of a total unsaid, and none is counted twice unsaid."""
+    used = case.sources
+    left = [
+        source
+        for source in case.tables.sources
+        if source not in used
+        and any(are_alike(source, each) for each in used)
+        and all(source.profile.column(name) for name in case.used)
+    ]
+    said = set(stems(case.said))
+    theirs = {part for source in left for part in name_stems(source.name)}
+    if left and not any(said & set(name_stems(source.name)) - theirs for source in used):
+        yield f"I left out {listed(source.name for source in left)}, with the same columns."
+    for view in case.views:
+        for name in case.used if view.file_column else ():
+            kinds = {c.type for s in view.sources if (c := s.profile.column(name)) and c.filled}
+            if len(kinds) > 1:
+                yield f"{name} was read as {listed(sorted(kinds))} in different files."
+        both = view.file_column and view.file_column not in case.used and len(view.sources) == 2
+        if both and are_copies(*view.sources):
+            yield f"I counted both {listed(s.name for s in view.sources)}, though they have most rows in common."
+
+
+def rows_for_things(case: Case) -> Iterator[str]:
+    """Rows were counted, though one of the things that the question names takes several."""
+    measures = list(terms.find(Measure, case.attempt.computed))
+    if any(m.name == "nunique" for m in measures) or any(
+        case.used[name].is_id for name in case.grouped if name in case.used
+    ):
+        return
+    for column in case.measured("count"):
+        if column.type == "boolean" or (column.is_id and not column.unique and not case.grouped):
+            yield f"I counted every row that has any {column.name}."
+    if not any(measure.name == "share" or measure == Measure("count") for measure in measures):
+        return
+    plurals = {word.stem for word in case.facts.words if word.plain.endswith("s")}
+    for view in case.views:
+        named = [c for c in view.own if c.is_id and thing_of(c) and thing_of(c) <= plurals]
+        of_rows = set(name_stems(view.sources[0].name)) <= plurals or any(c.unique for c in named)
+        for column in named if not of_rows else ():
+            if column.name not in case.used:
+                yield f"I counted rows, but one {column.name} may have several."
+
+
+def repeated_parents(case: Case) -> Iterator[str]:
+    """All the columns are of one table, whose rows a join has repeated."""
+    measures = {measure.name for measure in terms.find(Measure, case.attempt.computed)}
+    for one, other in permutations(case.sources, 2):
+        own = case.used and all(one.profile.column(name) for name in case.used)
+        named = case.facts.share_of(one.name) > case.facts.share_of(other.name)
+        repeated = one.profile.rows <= other.profile.rows and named
+        if (
+            own
+            and repeated
+            and measures & {"mean", "count", "median"}
+            and not are_alike(one, other)
+        ):
+            yield f"Each row of {one.name} counts once for each of its rows in {other.name}."
