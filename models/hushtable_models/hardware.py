@@ -64,8 +64,8 @@ def card_bytes(found: Iterable[Gpu]) -> int:
 
 
 def context_tokens(memory: int, trained_tokens: int) -> int:
-    """A token of cache takes up to 200 kB, so 4,096 is what an 8 GB laptop can spare."""
-    return min(trained_tokens, 8192 if memory >= 12 * GIB else 4096)
+    """A token of cache takes up to 200 kB, and a prompt with a wide profile needs over 4,096."""
+    return min(trained_tokens, 8192 if memory >= 12 * GIB else 6144)
 
 
 def layers_that_fit(free_bytes: int, needed_bytes: int, layers: int) -> int:

@@ -74,7 +74,11 @@ def test_a_table_that_matches_a_parent_row_for_row_is_joined_on_the_parents_key(
         workspace,
         orders={"id": [1, 2, 3, 4], "user_id": [3, 3, 1, 2], "Total": [5, 6, 7, 8]},
         users={"id": [1, 2, 3], "Login": ["al", "bo", "cy"]},
-        user_cards={"Login": ["cy", "al", "bo"], "Tier": ["gold", "tin", "tin"], "Points": [9, 1, 1]},
+        user_cards={
+            "Login": ["cy", "al", "bo"],
+            "Tier": ["gold", "tin", "tin"],
+            "Points": [9, 1, 1],
+        },
     )
     written = "answer = orders[orders['Tier'] == 'gold']['Total'].sum()"
     assert answer_to(workspace, "Total for gold?", written).value == 11

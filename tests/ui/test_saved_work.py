@@ -16,9 +16,10 @@ import sys
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from hushtable.ui.application import start
-from tests.support import Scripted
+from tests.support import SCRIPTED, Scripted
 
 def ask():
+    window.work.workspace.budget = SCRIPTED
     window.work.workspace.model = Scripted("\\nanswer = df['Units'].sum()", None)
     window.conversation.ask("Total units")
 

@@ -35,7 +35,7 @@ _CUT_SHORT = "The code was cut short. Write less."
 class Derivation:
     """One way to an answer. It is `final` if a second way could not check it, or would do harm.
 
-    `logprob` is that of all its replies together.
+    `logprob` is that of all its replies together. `wanted` is a column that it looked for in vain.
     """
 
     answer: Answer
@@ -43,6 +43,7 @@ class Derivation:
     doubts: tuple[str, ...] = ()
     final: bool = True
     logprob: float = 0
+    wanted: str | None = None
 
     @property
     def has_result(self) -> bool:
@@ -69,22 +70,18 @@ class Solver:
         grammar = reply_grammar(self.facts.views, self.has_documents, texts)
         deadline = time.monotonic() + MAX_SECONDS
         tried: list[str] = []
-        earlier: tuple[str, ...] = ()
-        logprob = 0.0
+        logprob, wanted = 0.0, None
         while True:
             request = Request(prompt, (opening,), self.budget.tokens, grammar, (*tried, *drafts))
             (reply,) = self.model.write(request, self.desk.stop)
             found, observation = yield from self._act(reply)
-            logprob += reply.logprob
+            logprob, wanted = logprob + reply.logprob, wanted or found.wanted
             repeated = reply.text in tried
             tried.insert(0, reply.text)
             spent = len(tried) >= self.budget.actions or time.monotonic() > deadline
             if observation is None or repeated or spent:
                 answer = replace(found.answer, steps=len(tried), reply=reply.text.strip())
-                return replace(
-                    found, answer=answer, doubts=(*found.doubts, *earlier), logprob=logprob
-                )
-            earlier += found.doubts if found.answer.status == "failed" else ()
+                return replace(found, answer=answer, logprob=logprob, wanted=wanted)
             prompt, opening = chat.continued(prompt, reply.text, observation), ""
 
     def _texts(self, drafts: Sequence[str]) -> set[str]:
@@ -142,10 +139,7 @@ class Solver:
         yield Observation(fault or preview(outcome.value), failed=bool(fault))
         observation = None if outcome.over_limit else fault and f"Error: {fault}"
         if reading is None:
-            if not (wanted := faults.wanted_column(case)):
-                return failed, observation
-            doubt = f"I looked for a column “{wanted}”, and there is none."
-            return replace(failed, doubts=(doubt,)), observation
+            return replace(failed, wanted=faults.wanted_column(case)), observation
         if span := doubts.period_outside(case):
             refusal = answers.refusal(question, Refuse("data", f"that period. {span}"))
             return Derivation(refusal, reply), None

@@ -45,7 +45,7 @@ def weighed(
     question, budget = solver.facts.question, solver.budget
     first = yield from solver.solve(briefing.prompt(question))
     clear = budget.clear_logprob is not None and first.logprob >= budget.clear_logprob
-    if first.final or (clear and first.has_result and not first.doubts):
+    if first.final or (clear and first.has_result and not (first.doubts or first.wanted)):
         return _told(first)
     yield Thought("Working it out a second way.")
     prompt = briefing.prompt(question, briefing.examples_for(first.reply.text))
@@ -58,7 +58,7 @@ def weighed(
     steps = first.answer.steps + second.answer.steps
     if not best.has_result:
         return replace(second.answer, steps=steps)
-    best = replace(best, answer=replace(best.answer, steps=steps))
+    best = replace(best, answer=replace(best.answer, steps=steps), wanted=first.wanted)
     if not other.has_result:
         return _told(best, next(iter(first.doubts), _UNCLEAR))
     if agree(first.answer.value, second.answer.value):
@@ -100,7 +100,8 @@ def _same(one: Answer, other: Answer) -> bool:
 
 
 def _told(way: Derivation, otherwise: str | None = None) -> Answer:
-    doubt = next(iter(way.doubts), otherwise)
+    looked = way.wanted and f"I looked for a column “{way.wanted}”, and there is none."
+    doubt = looked or next(iter(way.doubts), otherwise)
     if doubt is None or way.answer.status != "answered":
         return way.answer
     return replace(way.answer, status="unsure", doubt=doubt)

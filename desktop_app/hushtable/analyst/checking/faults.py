@@ -81,7 +81,9 @@ def _no_result(case: Case) -> Iterator[str]:
 def _no_such_value(case: Case) -> Iterator[str]:
     """Code may rightly look for what is not there, so only a slip of a real value is a fault."""
     for column, wanted in case.tests("==", "!=", "in"):
-        found_values = [f.values[0] for f in case.facts.values if f.whole and f.column.name == column.name]
+        found_values = [
+            f.values[0] for f in case.facts.values if f.whole and f.column.name == column.name
+        ]
         holders = [source for source in case.sources if source.profile.column(column.name)]
         if column.type == "boolean" and any(isinstance(value, str) for value in wanted):
             yield f"{quoted(column.name)} holds True or False, not text."
@@ -90,7 +92,9 @@ def _no_such_value(case: Case) -> Iterator[str]:
         values = [value for source in holders for value in values_of(source, column.name)]
         for text in wanted if all(source.is_whole for source in holders) else ():
             if isinstance(text, str) and text not in values:
-                if near := _holding(text, values) or [v for v in found_values if _nearest(text, [v])]:
+                if near := _holding(text, values) or [
+                    v for v in found_values if _nearest(text, [v])
+                ]:
                     yield f"No {quoted(column.name)} is {quoted(text)}. There is {', '.join(map(quoted, near))}."
                 for found in case.facts.values:
                     if text in found.values and found.column.name != column.name:

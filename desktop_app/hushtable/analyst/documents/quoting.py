@@ -6,7 +6,7 @@ from dataclasses import replace
 from hushtable.analyst.documents.index import entries_in, index_of
 from hushtable.analyst.documents.passages import Hit, search
 from hushtable.analyst.steps import Answer, Citation
-from hushtable.analyst.words import split, stems
+from hushtable.analyst.words import Word, name_stems, split, stems
 from hushtable.computation.words import listed
 from hushtable.sources.source import Document, Source
 
@@ -17,7 +17,7 @@ MAX_CITATIONS = 3
 
 
 def passages_for(question: str, documents: Sequence[Document]) -> list[Hit]:
-    return search(split(question), documents) if documents else []
+    return search(_topic(question, documents), documents) if documents else []
 
 
 def hints_of(hits: Sequence[Hit]) -> list[str]:
@@ -27,7 +27,11 @@ def hints_of(hits: Sequence[Hit]) -> list[str]:
 
 
 def quote(question: str, hits: Sequence[Hit]) -> Answer:
-    missing = [w for w in split(question) if w.is_content and not (hits and w in hits[0].found)]
+    missing = [
+        w
+        for w in _topic(question, [hit.document for hit in hits[:1]])
+        if w.is_content and not (hits and w in hits[0].found)
+    ]
     absent = listed((f"“{word.text}”" for word in missing), "or")
     if not hits or hits[0].cover < LEAST_COVER:
         return Answer(
@@ -64,6 +68,14 @@ def quote(question: str, hits: Sequence[Hit]) -> Answer:
         other = "Another sentence on that page" if nearby else citations[1].place
         return replace(answer, status="unsure", doubt=f"{other} fits as well.")
     return answer
+
+
+def _topic(question: str, documents: Sequence[Document]) -> list[Word]:
+    """Without the words of the documents' names, which only say where to look."""
+    names = {part for document in documents for part in name_stems(document.name)}
+    words = split(question)
+    others = [word for word in words if word.stem not in names]
+    return others if any(word.is_content for word in others) else words
 
 
 def glossary(documents: Sequence[Document], tables: Sequence[Source]) -> list[str]:

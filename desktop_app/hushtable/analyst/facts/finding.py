@@ -46,7 +46,12 @@ class Facts:
 def find_facts(question: str, views: Sequence[View], notes: Sequence[str]) -> Facts:
     words = split(question)[:MAX_SEARCHED_WORDS]
     said = {word.stem for word in words if word.is_content}
-    names = {part for v in views for name in (v.name, *(c.name for c in v.own)) for part in name_stems(name)}
+    names = {
+        part
+        for v in views
+        for name in (v.name, *(c.name for c in v.own))
+        for part in name_stems(name)
+    }
     # A word of a heading also stands inside some cell or other, by chance.
     values = [
         found

@@ -33,9 +33,7 @@ def find_periods(question: str, notes: Sequence[str]) -> Iterator[tuple[str, str
 
 def _year_frequency(text: str) -> str:
     """From a remark such as "our year starts in April"."""
-    found = re.search(
-        rf"(?i)year (start|begin|run|end)s (?:\w+ ){{0,2}}({_MONTH})", text
-    )
+    found = re.search(rf"(?i)year (start|begin|run|end)s (?:\w+ ){{0,2}}({_MONTH})", text)
     if not found:
         return "Y"
     last = list(calendar.month_name).index(found[2].title()) - (found[1].lower() != "end")

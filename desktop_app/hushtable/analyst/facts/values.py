@@ -73,7 +73,9 @@ def values_of(source: Source, column: str) -> Sequence[str]:
     return _index(source, column).values
 
 
-def find_values(question: str, words: Sequence[Word], views: Sequence[View], loosely: bool = True) -> list[Found]:
+def find_values(
+    question: str, words: Sequence[Word], views: Sequence[View], loosely: bool = True
+) -> list[Found]:
     """Longest first. Words that a whole value accounts for are not looked for again."""
     runs = [
         words[first : first + length]
@@ -103,12 +105,16 @@ def find_values(question: str, words: Sequence[Word], views: Sequence[View], loo
     return kept
 
 
-def _in_column(question: str, runs: Sequence[Run], view: View, column: Column, loosely: bool) -> Iterator[Found]:
+def _in_column(
+    question: str, runs: Sequence[Run], view: View, column: Column, loosely: bool
+) -> Iterator[Found]:
     indexes = list(_indexes_of(view, column))
     typed = [question[run[0].start : run[-1].end] for run in runs]
     if column.distinct > MAX_INDEXED_VALUES:
         wanted = {text.lower() for text in typed}
-        holders = (s for s in view.sources if (c := s.profile.column(column.name)) and c.type == "text")
+        holders = (
+            s for s in view.sources if (c := s.profile.column(column.name)) and c.type == "text"
+        )
         indexes += [_Index(source.find(column.name, wanted)) for source in holders]
     for run, said in zip(runs, typed, strict=True):
         key, places = "".join(word.stem for word in run), frozenset(word.place for word in run)

@@ -72,7 +72,7 @@ def failure(question: str, attempt: Attempt | None = None) -> Answer:
     text = "I could not work that out. Try naming the columns, or ask in smaller steps."
     if attempt and attempt.outcome.over_limit:
         text = attempt.outcome.error or text
-    return Answer(question, "failed", text, code=attempt and attempt.code)
+    return Answer(question, "failed", text, code=attempt.code if attempt else None)
 
 
 def refusal(question: str, refuse: Refuse) -> Answer:
