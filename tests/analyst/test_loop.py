@@ -87,6 +87,11 @@ def test_a_refusal_says_what_falls_short_and_offers_the_nearest_thing(shop):
     assert answer.text.startswith("Hushtable can't") and not answer.alternatives
 
 
+def test_a_column_that_is_called_missing_is_pointed_out(shop):
+    assert answer_to(shop, "Total units?", 'missing("the units")', TOTAL).value == 24
+    assert "there is the column 'Units'" in shop.model.prompts[1]
+
+
 def test_a_column_that_is_not_there_leads_to_a_refusal_or_a_doubt(shop):
     wanted = "answer = df['Weight'].sum()"
     assert answer_to(shop, "Total weight?", wanted, 'missing("weights")').status == "declined"

@@ -95,6 +95,7 @@ class Analyst:
         facts = find_facts(question, views, notes)
         hits = quoting.passages_for(question, self.documents)
         hints = [*chat.hints_of(facts, about), *quoting.hints_of(hits)]
+        hints += (f"Hint: there is {t.name}()" for t in self.tools if facts.words_of(t.name))
 
         def like(plan: str) -> list[Example]:
             found = examples.nearest(question, plan, _own_words(facts), embed)

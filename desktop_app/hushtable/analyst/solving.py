@@ -109,7 +109,8 @@ class Solver:
             case Describe():
                 answer = answers.description(question, self.desk.sources)
             case Refuse():
-                answer = answers.refusal(question, choice)
+                refusal = Derivation(answers.refusal(question, choice), reply)
+                return refusal, faults.fault_in_refusal(choice, self.facts)
             case SearchDocuments():
                 yield Thought("Searching the documents.")
                 hits = reranked(self.model, question, self.hits, self.desk.stop)

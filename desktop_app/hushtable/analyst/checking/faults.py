@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from rapidfuzz import fuzz, process, utils
 
-from hushtable.analyst.actions import type_in
+from hushtable.analyst.actions import Refuse, type_in
 from hushtable.analyst.checking.case import Case
+from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.facts.values import MAX_INDEXED_VALUES, values_of
 from hushtable.analyst.prompting.examples import example_names
-from hushtable.analyst.words import name_words, quoted, stems
+from hushtable.analyst.words import name_stems, name_words, quoted, split, stems
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Measure
 
@@ -33,6 +34,15 @@ _ADVICE = {
 def fault_in(case: Case) -> str | None:
     checks = (_error, _no_result, _no_such_value, _sum_of_ids, _multiplied_rows, _place_for_name)
     return next((fault for check in checks for fault in check(case)), None)
+
+
+def fault_in_refusal(refuse: Refuse, facts: Facts) -> str | None:
+    """All that the model calls missing may be the name of a column."""
+    said = {word.stem for word in split(refuse.what) if word.is_content}
+    for name in (name for view in facts.views for name in view.columns):
+        if refuse.lacks == "data" and said and said == set(name_stems(name)):
+            return f"Error: there is the column {quoted(name)}. Work the answer out from it."
+    return None
 
 
 def wanted_column(case: Case) -> str | None:

@@ -71,11 +71,11 @@ def quote(question: str, hits: Sequence[Hit]) -> Answer:
 
 
 def _topic(question: str, documents: Sequence[Document]) -> list[Word]:
-    """Without the words of the documents' names, which only say where to look."""
-    names = {part for document in documents for part in name_stems(document.name)}
-    words = split(question)
-    others = [word for word in words if word.stem not in names]
-    return others if any(word.is_content for word in others) else words
+    """A word of a document's name that is nowhere in its text only says where to look."""
+    names = {
+        part for d in documents for part in name_stems(d.name) if part not in index_of(d).counts
+    }
+    return [word for word in split(question) if word.stem not in names]
 
 
 def glossary(documents: Sequence[Document], tables: Sequence[Source]) -> list[str]:
