@@ -21,6 +21,7 @@ def test_periods_are_worked_out_from_today(shop, stop, said, notes, units):
 @pytest.mark.parametrize(("question", "hints"), [
     ("units of LAMPS in leeds", ["df['Town'] has the value 'Leeds'", "df['Item'] has the value 'Lamp'"]),
     ("What sold last month?", ["\"last month\" is df['Date'].dt.to_period('M') == today.to_period('M') - 1"]),
+    ("Days until May 1st, 2025?", ["\"May 1st, 2025\" is pd.Timestamp('2025-05-01'), and is later than today"]),
     ("What is the total of all units?", []),
 ])  # fmt: skip
 def test_facts_are_shown_as_hints(shop, question, hints):

@@ -24,9 +24,9 @@ def harbour():
         yield workspace
 
 
-def allows(workspace, stop, reply, family="qwen3"):
+def allows(workspace, stop, reply, family="qwen3", texts=None):
     vocabulary = vocabulary_of(family)
-    grammar = reply_grammar(workspace.desk(stop).tables.views, has_documents=False)
+    grammar = reply_grammar(workspace.desk(stop).tables.views, False, texts)
     matcher = LLMatcher(vocabulary.for_grammars, grammar, log_level=0)
     assert not matcher.is_error(), matcher.get_error()
     return matcher.consume_tokens(vocabulary.encode(reply)) and matcher.is_accepting()
@@ -41,6 +41,13 @@ def test_every_worked_example_runs_and_fits_the_grammar(harbour, stop):
         if answer.status == "failed" or sent_back or not allows(harbour, stop, example.reply):
             failed.append(example.message)
     assert failed == []
+
+
+def test_beside_worked_examples_their_names_are_kept_out_of_a_reply(shop, stop):
+    own = "answer = df[df['Item'].str.contains('Amp')].groupby('Town')['Units'].sum()['York']"
+    assert allows(shop, stop, PLAN + own, texts={"Amp"})
+    assert not allows(shop, stop, PLAN + own.replace("Units", "Fare"), texts={"Amp"})
+    assert not allows(shop, stop, PLAN.replace("add up", "sum Fare") + own, texts={"Amp"})
 
 
 def test_examples_are_picked_by_embedding_and_there_are_none_without_one():

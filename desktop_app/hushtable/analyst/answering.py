@@ -94,7 +94,11 @@ class Analyst:
             about = self._about(views)
         facts = find_facts(question, views, notes)
         hits = quoting.passages_for(question, self.documents)
-        hints = [*chat.hints_of(facts, about), *quoting.hints_of(hits)]
+        hints = [
+            *chat.chart_so_far(earlier),
+            *chat.hints_of(facts, about, desk.today),
+            *quoting.hints_of(hits),
+        ]
         hints += (f"Hint: there is {t.name}()" for t in self.tools if facts.words_of(t.name))
 
         def like(plan: str) -> list[Example]:
@@ -130,7 +134,7 @@ class Analyst:
         if self.documents:
             names = listed(document.name for document in self.documents)
             parts.append(
-                f"Documents: {names}. For what they say, the answer type is quotation.\n\n"
+                f"Documents: {names}. For a question that they answer, reply:\n# Answer type: quotation.\nsearch_documents()\n\n"
             )
         if self.tools:
             parts += ["Code may call these functions:\n", *(t.definition for t in self.tools), "\n"]

@@ -108,15 +108,24 @@ class Solver:
                 return (yield from self._draw(reply, plan, choice))
             case Describe():
                 answer = answers.description(question, self.desk.sources)
-            case Refuse():
-                refusal = Derivation(answers.refusal(question, choice), reply)
-                return refusal, faults.fault_in_refusal(choice, self.facts)
             case SearchDocuments():
-                yield Thought("Searching the documents.")
-                hits = reranked(self.model, question, self.hits, self.desk.stop)
-                answer = quoting.quote(question, hits)
-                yield Observation("; ".join(each.place for each in answer.citations) or "Nothing")
+                answer = yield from self._quote()
+            case Refuse():
+                answer = answers.refusal(question, choice)
+                if fault := faults.fault_in_refusal(choice, self.facts):
+                    return Derivation(answer, reply), fault
+                # What the tables lack, a document may have.
+                if choice.lacks == "data" and self.has_documents:
+                    quoted = yield from self._quote()
+                    answer = quoted if quoted.citations else answer
         return Derivation(answer, reply), None
+
+    def _quote(self) -> Generator[Step, None, Answer]:
+        yield Thought("Searching the documents.")
+        question = self.facts.question
+        answer = quoting.quote(question, reranked(self.model, question, self.hits, self.desk.stop))
+        yield Observation("; ".join(each.place for each in answer.citations) or "Nothing")
+        return answer
 
     def _compute(
         self, reply: Completion, plan: str, code: str

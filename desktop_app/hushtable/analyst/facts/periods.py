@@ -5,6 +5,8 @@ model's to say.
 """
 
 import calendar
+import contextlib
+import datetime as dt
 import re
 from collections.abc import Callable, Iterator, Sequence
 
@@ -29,6 +31,16 @@ def find_periods(question: str, notes: Sequence[str]) -> Iterator[tuple[str, str
         for found in re.finditer(rf"(?i)\b(?:{pattern})\b", question):
             yield found[0], code(found, year)
         question = re.sub(rf"(?i)\b(?:{pattern})\b", "|", question)
+
+
+def days_in(question: str) -> Iterator[tuple[str, dt.date]]:
+    """Dates that are written out in full."""
+    nth = r"(\d\d?)(?:st|nd|rd|th)?"
+    pattern = rf"(?i)\b(?:{nth} ({_MONTH})|({_MONTH}) {nth}),? (\d{{4}})\b"
+    for found in re.finditer(pattern, question):
+        month = list(calendar.month_name).index((found[2] or found[3]).title())
+        with contextlib.suppress(ValueError):
+            yield found[0], dt.date(int(found[5]), month, int(found[1] or found[4]))
 
 
 def _year_frequency(text: str) -> str:

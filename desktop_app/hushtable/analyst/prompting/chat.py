@@ -1,12 +1,13 @@
 """The chat that the model continues, most stable part first so that the engine can reuse it."""
 
+import datetime as dt
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 from msgspec.structs import replace
 
 from hushtable.analyst.facts.finding import Facts
-from hushtable.analyst.facts.periods import DATES
+from hushtable.analyst.facts.periods import DATES, days_in
 from hushtable.analyst.prompting import examples
 from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.prompting.profile import sample
@@ -62,7 +63,14 @@ def continued(prompt: Prompt, reply: str, message: str) -> Prompt:
     return replace(prompt, turns=(*prompt.turns, reply, message))
 
 
-def hints_of(facts: Facts, about: str) -> Iterator[str]:
+def chart_so_far(earlier: Sequence[Answer]) -> Iterator[str]:
+    """Asked to change one thing, a small model drops the arguments that come last."""
+    for answer in earlier[-1:]:
+        if (call := (answer.reply or "").rpartition("\n")[2]).startswith("chart("):
+            yield f"Hint: to change the last chart, keep all of {call.split(', ', 2)[-1][:-1]}"
+
+
+def hints_of(facts: Facts, about: str, today: dt.date) -> Iterator[str]:
     """What the question holds of the data, where the profile does not show it plainly."""
     for note in facts.notes[:MAX_NOTES]:
         yield f"Note: {note[:MAX_TEXT_CHARS]}"
@@ -81,6 +89,9 @@ def hints_of(facts: Facts, about: str) -> Iterator[str]:
     ]
     if unseen:
         yield f"Hint: there is {', '.join(unseen[:8])}"
+    for said, day in days_in(facts.question):
+        if day > today:
+            yield f"Hint: \"{said}\" is pd.Timestamp('{day}'), and is later than today"
     dates = [(view, c) for view in facts.views for c in view.own if c.type == "date"]
     if dates:
         view, column = max(dates, key=lambda pair: (facts.share_of(pair[1].name), pair[0].rows))

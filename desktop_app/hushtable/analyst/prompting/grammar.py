@@ -10,6 +10,7 @@ from typing import get_args
 
 from hushtable.analyst.actions import AnswerType
 from hushtable.analyst.knowing.view import View
+from hushtable.analyst.prompting.examples import example_names
 from hushtable.analyst.words import quoted
 from hushtable.charts.spec import Aggregate, Period, is_continuous
 
@@ -25,8 +26,11 @@ REFUSAL: TEXT ", nearest=" TEXT ")"
 MISSING: "missing(" REFUSAL
 """
 _HELD = r"""
+HELD_PLAN: ". Plan: " (/[^\n]+/ & ~(/.*/ FOREIGN /.*/)) "\n"
 HELD_CODE: (/[^'"`#]/ | /"[^"\n]*"/ | /#[^\n]*\n/ | /'([^A-Z'\n][^'\n]*)?'/ | KNOWN)+ & ~CALL
 """
+# No text matches this.
+_NOTHING = '("a" & "b")'
 _FREQUENCIES = ("D", "W", "M", "Q", "Y", "ME", "MS", "QE", "YE")
 
 
@@ -37,16 +41,16 @@ def reply_grammar(
 
     That is for a prompt with worked examples beside the question, whose names a small model copies.
     """
-    code, rules = ("CODE", "") if texts is None else ("HELD_CODE", _held_code(views, texts))
+    held, rules = ("", "") if texts is None else ("HELD_", _held_rules(views, texts))
     types = " | ".join(map(json.dumps, get_args(AnswerType)))
     replies = [
-        f"({types}) PLAN ({code} | MISSING)",
+        f"({types}) {held}PLAN ({held}CODE | MISSING)",
         '"not in the data.\\n" MISSING',
         '"no question.\\ncannot(" REFUSAL',
     ]
     if views:
         rules += _chart_rules(views)
-        replies += [f'"chart" (".\\n" CHART | PLAN (CHART | {code}))']
+        replies += [f'"chart" (".\\n" CHART | {held}PLAN (CHART | {held}CODE))']
         replies += ['"overview of the files.\\ndescribe()"']
     replies += ['"quotation.\\nsearch_documents()"'] * has_documents
     return f'{_REPLIES}{rules}REPLY: "# Answer type: " ({" | ".join(replies)})\n'
@@ -60,11 +64,15 @@ def idea_grammar(view: View, across: Collection[str]) -> str:
     return f'start: IDEA\nIDEA: {opening} {_one_of(across)} {figure * bool(numbers)} ")"'
 
 
-def _held_code(views: Sequence[View], texts: Collection[str]) -> str:
+def _held_rules(views: Sequence[View], texts: Collection[str]) -> str:
     columns = [column for view in views for column in list(view.columns.values())[:MAX_COLUMNS]]
     values = (str(v) for c in columns if c.distinct <= MAX_VALUES for v, _ in c.common)
     known = {*texts, *values, *_FREQUENCIES, *(column.name for column in columns)}
-    return f"{_HELD}KNOWN: {_one_of(sorted(text for text in known if text[:1].isupper()))}\n"
+    words = {word for text in known for word in text.split()}
+    # A short name also stands inside other words.
+    foreign = " | ".join(json.dumps(n) for n in sorted(example_names() - words) if len(n) > 3)
+    own = _one_of(sorted(text for text in known if text[:1].isupper()))
+    return f"{_HELD}KNOWN: {own}\nFOREIGN: {foreign or _NOTHING}\n"
 
 
 def _chart_rules(views: Sequence[View]) -> str:
@@ -92,6 +100,5 @@ def _chart(view: View) -> str:
 
 
 def _one_of(names: Iterable[str]) -> str:
-    """With no names, something that no text matches."""
     choices = [json.dumps(quoted(name), ensure_ascii=False) for name in names]
-    return f"({' | '.join(choices)})" if choices else '("a" & "b")'
+    return f"({' | '.join(choices)})" if choices else _NOTHING
