@@ -1,3 +1,5 @@
+import pytest
+
 from hushtable.analyst.steps import Action, Answer, Observation, Thought
 from hushtable_models.requests import Completion
 from tests.support import Scripted, answer_to, open_files, steps_of
@@ -32,6 +34,13 @@ def test_an_error_is_observed_and_repaired(shop):
     assert [type(step) for step in steps] == [Thought, Action, Observation] * 2 + [Answer]
     assert steps[2].failed and steps[2].text in shop.model.prompts[1]
     assert (steps[-1].status, steps[-1].value, steps[-1].steps) == ("answered", 24, 2)
+
+
+@pytest.mark.parametrize(("joint", "units"), [("&", 11), ("and", 11), ("|", 19), ("or", 19)])
+def test_conditions_that_fail_for_want_of_brackets_get_them(shop, joint, units):
+    written = f"answer = df[df['Town'] == 'York' {joint} df['Units'] > 2]['Units'].sum()"
+    answer = answer_to(shop, "Units in York, over 2?", written)
+    assert (answer.status, answer.value, answer.steps) == ("answered", units, 1)
 
 
 def test_the_model_may_look_first(shop, stop):

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from hushtable.analyst.brackets import with_brackets
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.tools import Tool
 from hushtable.computation.pandas_code import read_pandas
@@ -128,6 +129,14 @@ class Desk:
 
     def attempt(self, written: str) -> Attempt:
         """With the joins, stacks and imports that the model may take for granted."""
+        first = self._with_setup(written)
+        failed = first.outcome.error and not first.outcome.over_limit
+        if failed and not self.calls_a_tool(first.written) and (mended := with_brackets(written)):
+            second = self._with_setup(mended)
+            return first if second.outcome.error else second
+        return first
+
+    def _with_setup(self, written: str) -> Attempt:
         code = Code(written)
         for joins in self.tables.setups(code.free_names, code.mentions):
             setup = imports_for(code) + joins
