@@ -45,6 +45,14 @@ def test_a_limit_picks_the_rows_and_is_said_in_the_title(pumps):
     assert answer.chart.title.endswith("(Year is above 2019)")
 
 
+def test_another_mark_keeps_the_rest_of_the_last_chart(pumps):
+    first = "chart(df, 'bar', x='Maker', y='RPM', aggregate='max', top=1, where=df['Valves'] > 2)"
+    answer_to(pumps, "Draw it", first)
+    chart = answer_to(pumps, "As a pie", "chart(df, 'pie', x='Maker', y='RPM')").chart
+    assert (chart.spec.mark, chart.data.to_pylist()) == ("pie", [{"Maker": "Bay", "RPM": 700.5}])
+    assert answer_to(pumps, "Now count", "chart(df, 'bar', x='Maker')").chart.data.num_rows == 2
+
+
 def test_a_limit_that_is_not_applied_is_doubted(pumps):
     answer = answer_to(
         pumps, "chart the pumps by maker over 3 tonnes", "chart(df, 'bar', x='Maker')"

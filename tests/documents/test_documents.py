@@ -70,6 +70,10 @@ def test_what_the_tables_lack_is_looked_for_in_the_documents(desk):
     assert answer_to(desk, "Which football club?", 'missing("clubs")').status == "declined"
 
 
+def test_a_figure_copied_from_a_passage_gives_way_to_the_passage(desk):
+    assert answer_to(desk, FACTS[0][1], "answer = 14.2").value == FACTS[0][0]
+
+
 def test_what_no_passage_speaks_of_is_declined(workspace, report):
     workspace.set_tables(report)
     answer = answer_to(workspace, "Which football club do we sponsor?", SEARCH)

@@ -95,7 +95,6 @@ class Analyst:
         facts = find_facts(question, views, notes)
         hits = quoting.passages_for(question, self.documents)
         hints = [
-            *chat.chart_so_far(earlier),
             *chat.hints_of(facts, about, desk.today),
             *quoting.hints_of(hits),
         ]
@@ -107,7 +106,10 @@ class Analyst:
 
         before = (f"{a.question} {a.reply or a.code} {preview(a.value)}" for a in earlier[-1:])
         said = " ".join([question, *facts.notes, *(code for _, code in facts.periods), *before])
-        solver = Solver(self.model, self.budget, desk, facts, said, bool(self.documents), hits)
+        last = earlier[-1] if earlier else None
+        solver = Solver(
+            self.model, self.budget, desk, facts, said, bool(self.documents), hits, last
+        )
         answer = yield from weighed(solver, Briefing(about, earlier, like, hints), rejected)
         return answer if set(answer.sources) <= set(recent) else self._among_rivals(answer, worth)
 

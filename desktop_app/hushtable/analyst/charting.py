@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import msgspec
 
-from hushtable.analyst.actions import Draw
+from hushtable.analyst.actions import Draw, read_reply
 from hushtable.analyst.attempt import Code, Desk
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.reading import read_chart
@@ -42,6 +42,18 @@ def chart_of(desk: Desk, wish: Draw) -> Chart:
     chart = draw(_completed(spec, columns, wish), selection, columns, desk.run)
     picked = " and ".join(phrase(each.test) for each in terms.filters(desk.read(selection)))
     return replace(chart, title=f"{chart.title} ({picked})") if picked else chart
+
+
+def carried(wish: Draw, last: Answer | None) -> Draw:
+    """The last chart under another mark keeps whatever the model did not mention again."""
+    before = read_reply(last.reply or "")[1] if last else None
+    if not (last and last.chart and isinstance(before, Draw)):
+        return wish
+    spec, roles = last.chart.spec, wish.roles
+    if roles["mark"] == spec.mark or (roles.get("x"), roles.get("y")) != (spec.x, spec.y):
+        return wish
+    kept = {name: getattr(spec, name) for name in ("aggregate", "color", "facet", "period", "top")}
+    return Draw(before.rows if wish.rows.isidentifier() else wish.rows, kept | roles)
 
 
 def chart_answer(desk: Desk, question: str, chart: Chart) -> Answer:

@@ -52,7 +52,10 @@ class Derivation:
 
 @dataclass(frozen=True)
 class Solver:
-    """`said` is all that code may draw on, and `hits` are the passages that fit the question."""
+    """`said` is all that code may draw on, and `hits` are the passages that fit the question.
+
+    `last` is the answer before.
+    """
 
     model: Model
     budget: Budget
@@ -61,6 +64,7 @@ class Solver:
     said: str
     has_documents: bool
     hits: Sequence[Hit] = ()
+    last: Answer | None = None
 
     def solve(
         self, prompt: Prompt, drafts: Sequence[str] = (), opening: str = "", held: bool = False
@@ -105,14 +109,14 @@ class Solver:
             case Compute(code):
                 return (yield from self._compute(reply, plan, code))
             case Draw():
-                return (yield from self._draw(reply, plan, choice))
+                return (yield from self._draw(reply, plan, charting.carried(choice, self.last)))
             case Describe():
                 answer = answers.description(question, self.desk.sources)
             case SearchDocuments():
                 answer = yield from self._quote()
             case Refuse():
                 answer = answers.refusal(question, choice)
-                if fault := faults.fault_in_refusal(choice, self.facts):
+                if fault := faults.fault_in_refusal(choice, self.facts, self.desk.tools):
                     return Derivation(answer, reply), fault
                 # What the tables lack, a document may have.
                 if choice.lacks == "data" and self.has_documents:
@@ -134,6 +138,9 @@ class Solver:
         if not reply.finished:
             return Derivation(answers.failure(question), reply, final=False), _CUT_SHORT
         attempt = self.desk.attempt(code)
+        # A figure that the model types beside a passage is taken from it, so the passage is shown.
+        if attempt.is_typed and quoting.hints_of(self.hits):
+            return Derivation((yield from self._quote()), reply), None
         outcome = attempt.outcome
         yield Action(attempt.code)
         final = outcome.over_limit or self.desk.calls_a_tool(attempt.written)

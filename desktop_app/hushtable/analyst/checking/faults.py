@@ -1,7 +1,7 @@
 """What is provably wrong with code. It goes back to the model as an observation."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rapidfuzz import fuzz, process, utils
 
@@ -10,6 +10,7 @@ from hushtable.analyst.checking.case import Case
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.facts.values import MAX_INDEXED_VALUES, values_of
 from hushtable.analyst.prompting.examples import example_names
+from hushtable.analyst.tools import Tool
 from hushtable.analyst.words import name_stems, name_words, quoted, split, stems
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Measure
@@ -36,13 +37,14 @@ def fault_in(case: Case) -> str | None:
     return next((fault for check in checks for fault in check(case)), None)
 
 
-def fault_in_refusal(refuse: Refuse, facts: Facts) -> str | None:
-    """All that the model calls missing may be the name of a column."""
+def fault_in_refusal(refuse: Refuse, facts: Facts, tools: Sequence[Tool]) -> str | None:
+    """All that the model calls missing may be the name of a column, or a tool may give it."""
     said = {word.stem for word in split(refuse.what) if word.is_content}
     for name in (name for view in facts.views for name in view.columns):
         if refuse.lacks == "data" and said and said == set(name_stems(name)):
             return f"Error: there is the column {quoted(name)}. Work the answer out from it."
-    return None
+    named = " or ".join(f"{tool.name}()" for tool in tools if facts.words_of(tool.name))
+    return f"Error: code can call {named}. Work the answer out with it." if named else None
 
 
 def wanted_column(case: Case) -> str | None:

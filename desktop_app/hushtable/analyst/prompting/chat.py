@@ -63,13 +63,6 @@ def continued(prompt: Prompt, reply: str, message: str) -> Prompt:
     return replace(prompt, turns=(*prompt.turns, reply, message))
 
 
-def chart_so_far(earlier: Sequence[Answer]) -> Iterator[str]:
-    """Asked to change one thing, a small model drops the arguments that come last."""
-    for answer in earlier[-1:]:
-        if (call := (answer.reply or "").rpartition("\n")[2]).startswith("chart("):
-            yield f"Hint: to change the last chart, keep all of {call.split(', ', 2)[-1][:-1]}"
-
-
 def hints_of(facts: Facts, about: str, today: dt.date) -> Iterator[str]:
     """What the question holds of the data, where the profile does not show it plainly."""
     for note in facts.notes[:MAX_NOTES]:
