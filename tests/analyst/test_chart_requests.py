@@ -31,6 +31,7 @@ def pumps(_pumps):
     ("'histogram', x='Maker'", "bar", ["Maker"], "count"),
     ("'bar', x='Maker', y='RPM'", "bar", ["Maker", "RPM"], "mean"),
     ("'bar', x='Maker', y='RPM', aggregate='max', color='Maker'", "bar", ["Maker", "RPM"], "max"),
+    ("'pie', x='RPM', color='Maker'", "pie", ["Maker", "RPM"], "sum"),
     ("'scatter', x='Price', y='RPM', facet='Maker'", "scatter", ["Price", "RPM", "Maker"], None),
 ])  # fmt: skip
 def test_a_spec_is_completed_and_drawn(pumps, arguments, mark, fields, aggregate):

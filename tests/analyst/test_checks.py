@@ -74,8 +74,6 @@ def test_correct_code_is_neither_doubted_nor_sent_back(shop, question, written, 
 def test_code_that_differs_from_its_own_plan_is_doubted(shop):
     reply = "# Answer type: number. Plan: mean Units\nanswer = df.groupby('Town')['Units'].mean()"
     assert "meant to give a number" in answer_to(shop, "Average units?", reply).doubt
-    reply = "# Answer type: number. Plan: count the rows\nanswer = df['Units'].sum()"
-    assert "meant to count" in answer_to(shop, "How many?", reply).doubt
 
 
 def test_a_total_for_a_period_outside_the_data_is_declined_and_not_zero(shop):

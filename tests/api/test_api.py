@@ -53,6 +53,16 @@ def test_a_tool_runs_in_the_callers_process_and_its_error_is_an_observation():
     assert "to_euros failed with TypeError" in model.prompts[1]
 
 
+def test_a_tool_that_fails_on_an_empty_cell_leaves_it_empty(shop_file):
+    def doubled(amount: float) -> float:
+        """Twice an amount."""
+        return amount * 2
+
+    with hushtable.open(shop_file, tools=[doubled]) as session:
+        scripted(session, "answer = df['Price'].apply(doubled).max()")
+        assert session.ask("The highest price, doubled?").value == 320
+
+
 def test_bad_input_raises_one_kind_of_error(tmp_path):
     for wrong, cause in (
         (lambda: hushtable.open(tmp_path / "absent.csv"), "not found"),

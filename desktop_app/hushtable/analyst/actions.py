@@ -76,5 +76,8 @@ def _call_in(statements: list[ast.stmt]) -> Choice | None:
             where = named.pop("where", None)
             rows = ast.unparse(ast.Subscript(table, where) if where else table)
             roles = {name: ast.literal_eval(value) for name, value in named.items()}
+            # A pie has no axes, so its slices may be given as its colours, and their size as x.
+            if mark == "pie" and "color" in roles and "y" not in roles and "x" in roles:
+                roles |= {"x": roles.pop("color"), "y": roles["x"]}
             return Draw("\n".join([*map(ast.unparse, before), rows]), {"mark": mark, **roles})
     return None

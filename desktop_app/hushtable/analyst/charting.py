@@ -77,6 +77,8 @@ def _completed(spec: ChartSpec, columns: Mapping[str, Column], wish: Draw) -> Ch
     spec = replace(spec, y=None) if spec.y == spec.x else spec
     spec = replace(spec, color=None) if spec.color in (spec.x, spec.y) else spec
     spec = replace(spec, facet=None) if spec.facet in (spec.x, spec.y, spec.color) else spec
+    if spec.mark == "pie" and spec.y and columns[spec.y].type == "text" and not spec.aggregate:
+        spec = replace(spec, x=spec.y, y=None, facet=spec.facet or spec.x)
     x, y = columns[spec.x], columns[spec.y] if spec.y else None
     if spec.mark in ("scatter", "box"):
         return replace(spec, aggregate=None, top=None)

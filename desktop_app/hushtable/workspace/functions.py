@@ -24,4 +24,7 @@ def _call_tool(tool: Tool, call: Call, _given_up: Callable[[], bool]) -> Outcome
     try:
         return Outcome(plain(tool.function(*call.arguments, **call.keywords)))
     except Exception as error:  # The caller's code: whatever went wrong is the next observation.
+        # Applied to each cell of a column, a tool need not expect the empty ones.
+        if call.arguments == [None]:
+            return Outcome(None)
         return Outcome(error=f"{tool.name} failed with {type(error).__name__}: {error}")

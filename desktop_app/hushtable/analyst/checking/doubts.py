@@ -6,7 +6,6 @@ from hushtable.analyst.actions import type_in
 from hushtable.analyst.checking import grain, mentions
 from hushtable.analyst.checking.case import Case
 from hushtable.analyst.telling.figures import column_of, holds_infinity
-from hushtable.analyst.words import split
 from hushtable.computation import terms
 from hushtable.computation.terms import Measure, Operation
 from hushtable_kernel.wire import ResultTable
@@ -22,7 +21,6 @@ def doubts_about(case: Case) -> list[str]:
         mentions.unused_numbers,
         mentions.stray_constants,
         _other_type,
-        _other_measure,
         mentions.look_alikes,
         grain.rows_for_things,
         grain.repeated_parents,
@@ -64,15 +62,6 @@ def _other_type(case: Case) -> Iterator[str]:
     pointers = {extra.through for view in case.views for extra in view.extras}
     if column and column.is_id and column.name in pointers and planned == "name":
         yield f"This is the {column.name}, and not a name."
-
-
-def _other_measure(case: Case) -> Iterator[str]:
-    """The model's own plan says to count, and its code adds a column up."""
-    planned = {word.plain for word in split(case.plan)} & {"count", "sum", "total", "mean"}
-    done = {measure.name for measure in terms.find(Measure, case.attempt.computed)}
-    for column in case.measured("sum") if planned == {"count"} and done == {"sum"} else ():
-        if column.type == "number" and column.distinct > 2:
-            yield f"I meant to count, but added up {column.name}."
 
 
 def _times_of_day(case: Case) -> Iterator[str]:

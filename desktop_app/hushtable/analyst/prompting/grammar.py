@@ -19,7 +19,7 @@ MAX_VALUES = 12
 _REPLIES = r"""
 start: REPLY
 PLAN: ". Plan: " /[^\n]{1,400}/ "\n"
-CALL: /(chart|missing|cannot|describe|search_documents)\(/ /(?s:.*)/
+CALL: /(answer = )?(chart|missing|cannot|describe|search_documents)\(/ /(?s:.*)/
 CODE: /[a-zA-Z_(][^`]*/ & ~CALL
 TEXT: /"[^"\n\\]{1,120}"/
 REFUSAL: TEXT ", nearest=" TEXT ")"
@@ -50,7 +50,7 @@ def reply_grammar(
     ]
     if views:
         rules += _chart_rules(views)
-        replies += [f'"chart" (".\\n" CHART | {held}PLAN (CHART | {held}CODE))']
+        replies += [f'"chart" (".\\n" CHART | {held}PLAN ("answer = "? CHART | {held}CODE))']
         replies += ['"overview of the files.\\ndescribe()"']
     replies += ['"quotation.\\nsearch_documents()"'] * has_documents
     return f'{_REPLIES}{rules}REPLY: "# Answer type: " ({" | ".join(replies)})\n'
