@@ -47,7 +47,7 @@ class Answer:
 
     `alternatives` are other questions to ask in its place, each with a label. `other_readings`
     are rival results, each in words and as code. `reply` is what the model wrote, which it is
-    shown again before a follow-up.
+    shown again before a follow-up. `revised` is the code of the answer that this one corrects.
     """
 
     question: str
@@ -68,6 +68,7 @@ class Answer:
     today: dt.date | None = None
     citations: tuple[Citation, ...] = ()
     other_readings: tuple[tuple[str, str], ...] = ()
+    revised: str | None = None
     reply: str | None = field(default=None, repr=False, compare=False)
 
 

@@ -16,6 +16,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from hushtable.analyst.steps import Answer, Citation, Status
+from hushtable.analyst.taught import Taught
 from hushtable.charts.spec import Chart, ChartSpec
 from hushtable.sources.options import ColumnType, ImportOptions
 from hushtable.sources.profile import Column
@@ -82,6 +83,7 @@ class _Turn(Struct, frozen=True):
     citations: tuple[Citation, ...] = ()
     other_readings: tuple[tuple[str, str], ...] = ()
     reply: str | None = None
+    revised: str | None = None
 
 
 class _Heading(Struct, frozen=True):
@@ -101,6 +103,7 @@ class _File(_Heading, frozen=True):
     notes: Raw = _NULL
     turns: Raw = _NULL
     pinned: Raw = _NULL
+    taught: Raw = _NULL
 
 
 class Saved(Struct, frozen=True):
@@ -111,11 +114,12 @@ class Saved(Struct, frozen=True):
     answers: tuple[Answer, ...]
     pinned: tuple[Chart, ...]
     losses: tuple[str, ...] = ()
+    taught: Taught = msgspec.field(default_factory=Taught)
 
 
 def encode(saved: Saved) -> bytes:
     turns, pinned = tuple(map(_turn, saved.answers)), tuple(map(_saved_chart, saved.pinned))
-    lists = map(_raw, (saved.sources, saved.notes, turns, pinned))
+    lists = map(_raw, (saved.sources, saved.notes, turns, pinned, saved.taught))
     data = msgspec.json.encode(_File("hushtable-workspace", VERSION, *lists))
     if len(data) > MAX_BYTES:
         raise SavingError(
@@ -150,7 +154,8 @@ def decode(data: bytes, name: str) -> Saved:
     notes = reader.each("note", file.notes, lambda raw: msgspec.json.decode(raw, type=str))
     answers = reader.answers(file.turns)
     pinned = reader.each("pinned chart", file.pinned, _chart)
-    return Saved(sources, notes, answers, pinned, tuple(reader.losses))
+    taught = reader.taught(file.taught)
+    return Saved(sources, notes, answers, pinned, tuple(reader.losses), taught)
 
 
 class _Reader:
@@ -164,6 +169,10 @@ class _Reader:
     def answers(self, raw: Raw) -> tuple[Answer, ...]:
         answers = (self._answer(f"answer {n}", item) for n, item in self._numbered("answer", raw))
         return tuple(filter(None, answers))
+
+    def taught(self, raw: Raw) -> Taught:
+        read = msgspec.json.Decoder(Taught | None).decode
+        return self._part("what you taught it", raw, read) or Taught()
 
     def _numbered(self, noun: str, raw: Raw) -> list[tuple[int, Raw]]:
         items = self._part(

@@ -47,7 +47,8 @@ def snapshot(
         ),
         *missing,
     )
-    return Saved(sources, tuple(workspace.notes), tuple(workspace.answers), tuple(workspace.pinned))
+    notes, answers = tuple(workspace.notes), tuple(workspace.answers)
+    return Saved(sources, notes, answers, tuple(workspace.pinned), taught=workspace.taught)
 
 
 def folder_of(file: Path) -> Path:

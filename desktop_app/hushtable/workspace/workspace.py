@@ -15,6 +15,7 @@ from hushtable.analyst.attempt import Desk
 from hushtable.analyst.ideas import ideas
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.steps import Answer, Step
+from hushtable.analyst.taught import Taught
 from hushtable.analyst.telling.answers import plain_answer
 from hushtable.analyst.tools import Tool
 from hushtable.charts import suggestions
@@ -66,6 +67,14 @@ class Workspace:
             return self._kernel
 
     @property
+    def taught(self) -> Taught:
+        return self._known.taught
+
+    @taught.setter
+    def taught(self, taught: Taught) -> None:
+        self._known = Tables(self.data, taught)
+
+    @property
     def documents(self) -> list[Document]:
         return [table for table in self.tables if isinstance(table, Document)]
 
@@ -79,7 +88,7 @@ class Workspace:
         with self._changing:
             self.close()
             self.tables = tuple(tables)
-            self._known, self._vectors = Tables(self.data), {}
+            self._known, self._vectors = Tables(self.data, self.taught), {}
             # A head start. If it fails, the first use tries again and says why.
             with contextlib.suppress(KernelError):
                 _ = self.tables and self.kernel

@@ -9,6 +9,7 @@ from itertools import combinations
 from hushtable.analyst.knowing import parts
 from hushtable.analyst.knowing.extras import extras_of
 from hushtable.analyst.knowing.view import View
+from hushtable.analyst.taught import Taught
 from hushtable.sources.names import table_name
 from hushtable.sources.source import RemoteTable, Source
 
@@ -16,8 +17,8 @@ from hushtable.sources.source import RemoteTable, Source
 class Tables:
     """Made once for a set of sources. A lone table, or a lone stack of files, is called `df`."""
 
-    def __init__(self, sources: Sequence[Source]) -> None:
-        self.sources = tuple(sources)
+    def __init__(self, sources: Sequence[Source], taught: Taught | None = None) -> None:
+        self.sources, self.taught = tuple(sources), taught or Taught()
 
     @cached_property
     def views(self) -> list[View]:

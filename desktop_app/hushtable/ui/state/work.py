@@ -197,6 +197,7 @@ class Work(Sources):
 
         def show() -> None:
             workspace = self.workspace
+            workspace.taught = saved.taught
             workspace.answers, workspace.notes, workspace.pinned = (
                 list(saved.answers),
                 list(saved.notes),
