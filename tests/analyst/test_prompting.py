@@ -26,7 +26,9 @@ def harbour():
 
 def allows(workspace, stop, reply, family="qwen3", texts=None):
     vocabulary = vocabulary_of(family)
-    grammar = reply_grammar(workspace.desk(stop).tables.views, False, texts)
+    grammar = reply_grammar(
+        workspace.desk(stop).tables.views, False, texts or (), texts is not None
+    )
     matcher = LLMatcher(vocabulary.for_grammars, grammar, log_level=0)
     assert not matcher.is_error(), matcher.get_error()
     return matcher.consume_tokens(vocabulary.encode(reply)) and matcher.is_accepting()

@@ -49,7 +49,7 @@ def test_the_kernel_is_killed_in_mid_answer(asked):
 def test_the_model_dies_in_mid_answer_however_it_is_run(asked, tmp_path, stop, monkeypatch):
     crash_until(monkeypatch, None)
     # The tiny model takes a token for each letter, and has no room for the examples.
-    monkeypatch.setattr("hushtable.analyst.prompting.chat.fixed", lambda: ("Answer.",))
+    monkeypatch.setattr("hushtable.analyst.prompting.chat.fixed", lambda several: ("Answer.",))
     with contextlib.closing(
         ModelProcess(write_tiny_model(tmp_path / "tiny.gguf"), tmp_path)
     ) as model:

@@ -1,6 +1,7 @@
 """Read a reply: the model's plan, and the action that it chose."""
 
 import ast
+import calendar
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -39,7 +40,28 @@ class SearchDocuments:
     pass
 
 
-Choice = Compute | Draw | Refuse | Describe | SearchDocuments
+@dataclass(frozen=True)
+class Define:
+    """A `word` stands for `code`, or else for a year that has this `first_month`."""
+
+    word: str
+    code: str = ""
+    first_month: int = 0
+
+
+@dataclass(frozen=True)
+class Change:
+    """What the change is, the model says when it has been shown the steps that there are."""
+
+    table: str
+
+
+@dataclass(frozen=True)
+class Undo:
+    pass
+
+
+Choice = Compute | Draw | Refuse | Describe | SearchDocuments | Define | Change | Undo
 
 
 def read_reply(reply: str) -> tuple[str, Choice]:
@@ -58,6 +80,16 @@ def type_in(plan: str) -> AnswerType | None:
     return next((t for t in get_args(AnswerType) if plan.startswith(f"Answer type: {t}.")), None)
 
 
+def corrects(reply: str | None) -> bool:
+    """Whether the model took the message to put the answer before it right."""
+    return "Plan: correction" in (reply or "").partition("\n")[0]
+
+
+def builds_on(reply: str | None) -> bool:
+    """Whether the model took the message to make sense only after the one before."""
+    return corrects(reply) or "Plan: as before" in (reply or "").partition("\n")[0]
+
+
 def _call_in(statements: list[ast.stmt]) -> Choice | None:
     match statements:
         case [*before, ast.Expr(ast.Call() as call) | ast.Assign(value=ast.Call() as call)]:
@@ -67,14 +99,23 @@ def _call_in(statements: list[ast.stmt]) -> Choice | None:
     match ast.unparse(call.func), call.args:
         case "describe", []:
             return Describe()
+        case "change", [ast.Name(table)]:
+            return Change(table)
+        case "undo", []:
+            return Undo()
+        case "define", [ast.Constant(str(word)), meaning]:
+            return Define(word, ast.unparse(meaning))
+        case "define", [ast.Constant(str(word))] if "starts" in named:
+            month = ast.literal_eval(named["starts"])
+            return Define(word, first_month=list(calendar.month_name).index(month))
         case "search_documents", _:
             return SearchDocuments()
         case "missing" | "cannot" as name, [ast.Constant(str(what))]:
             nearest = str(ast.literal_eval(named["nearest"])) if "nearest" in named else ""
             return Refuse("data" if name == "missing" else "app", what, nearest)
-        case "chart", [table, ast.Constant(mark)]:
+        case "chart", [view, ast.Constant(mark)]:
             where = named.pop("where", None)
-            rows = ast.unparse(ast.Subscript(table, where) if where else table)
+            rows = ast.unparse(ast.Subscript(view, where) if where else view)
             roles = {name: ast.literal_eval(value) for name, value in named.items()}
             # A pie has no axes, so its slices may be given as its colours, and their size as x.
             if mark == "pie" and "color" in roles and "y" not in roles and "x" in roles:

@@ -7,17 +7,19 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from hushtable.analyst.actions import corrects
 from hushtable.analyst.attempt import Code, Desk
 from hushtable.analyst.documents import quoting
 from hushtable.analyst.documents.index import index_of
-from hushtable.analyst.facts import choosing
+from hushtable.analyst.facts import choosing, remembered
 from hushtable.analyst.facts.finding import Facts, find_facts
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.prompting import chat, examples, profile
 from hushtable.analyst.prompting.examples import Example
-from hushtable.analyst.solving import Solver
+from hushtable.analyst.solving import Derivation, Solver
 from hushtable.analyst.steps import Answer, Step
+from hushtable.analyst.telling.answers import plain_answer
 from hushtable.analyst.telling.figures import preview
 from hushtable.analyst.tools import Tool
 from hushtable.analyst.weighing import Briefing, weighed
@@ -33,6 +35,7 @@ MAX_DESCRIBED_TABLES = 8
 MAX_QUESTION_CHARS = 3_000
 PROFILE_CHARS = 3_400
 MAX_NOTES_CHARS = 1_000
+_CONFIRMED = "Worked out as you confirmed it before."
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ class Analyst:
             index_of(document)
         find_facts("Prepare it", self.tables.views, ())
         examples.nearest("", "", (), self._embedder(stop))
-        self.model.read(Prompt(chat.fixed(), self.about or ""), stop)
+        self.model.read(self._start(self.about or ""), stop)
         self.kernel.run("", stop=stop)
 
     def answer(
@@ -82,36 +85,70 @@ class Analyst:
             answer = yield from self._answer(question.strip(), chat.recent(earlier), desk, rejected)
         yield replace(answer, question=question, seconds=time.monotonic() - started, today=today)
 
+    def understand(self, note: str, today: dt.date, stop: threading.Event) -> Answer:
+        """The answer has a `definition` if the note gives one."""
+        desk = Desk(self.kernel, self.tables, today, stop, self.tools)
+        solver, briefing, _ = self._briefed(note[:MAX_QUESTION_CHARS], (), desk)
+        steps = solver.define(briefing.prompt(note[:MAX_QUESTION_CHARS]))
+        while True:
+            try:
+                next(steps)
+            except StopIteration as end:
+                found: Derivation = end.value
+                return found.answer
+
     def _answer(
         self, question: str, earlier: Sequence[Answer], desk: Desk, rejected: Sequence[Answer]
     ) -> Generator[Step, None, Answer]:
+        if not rejected and (answer := self._as_confirmed(question, desk)):
+            return answer
+        solver, briefing, worth = self._briefed(question, earlier, desk)
+        answer = yield from weighed(solver, briefing, rejected)
+        if earlier and corrects(answer.reply):
+            answer = replace(answer, revised=earlier[-1].code)
+        recent = earlier[-1].sources if earlier else ()
+        return answer if set(answer.sources) <= set(recent) else self._among_rivals(answer, worth)
+
+    def _as_confirmed(self, question: str, desk: Desk) -> Answer | None:
+        """A question that the person has settled is not left to the model again."""
+        lesson = remembered.same_lesson(question, self.tables.taught.lessons)
+        if not lesson or (attempt := desk.as_it_is(lesson.code)).outcome.error:
+            return None
+        answer = plain_answer(desk, question, attempt)
+        return replace(answer, warnings=(_CONFIRMED, *answer.warnings), steps=1)
+
+    def _briefed(
+        self, question: str, earlier: Sequence[Answer], desk: Desk
+    ) -> tuple[Solver, Briefing, dict[View, float]]:
+        """The last is how well each table fits the question."""
         embed, views, about = self._embedder(desk.stop), self.tables.views, self.about
         notes = [*self.notes, *quoting.glossary(self.documents, self.tables.sources)]
-        recent = earlier[-1].sources if earlier else ()
+        last, taught = earlier[-1] if earlier else None, self.tables.taught
         worth = choosing.scores(question, views, notes) if len(views) > 1 else {}
         if about is None:
-            views = choosing.shortlist(question, worth, recent, embed)
+            views = choosing.shortlist(question, worth, last.sources if last else (), embed)
             about = self._about(views)
-        facts = find_facts(question, views, notes)
+        facts = find_facts(question, views, notes, taught.definitions)
+        facts = replace(facts, lessons=remembered.lessons_near(question, taught.lessons, embed))
         hits = quoting.passages_for(question, self.documents)
-        hints = [
-            *chat.hints_of(facts, about, desk.today),
-            *quoting.hints_of(hits),
-        ]
+        hints = [*chat.hints_of(facts, about, desk.today), *quoting.hints_of(hits)]
         hints += (f"Hint: there is {t.name}()" for t in self.tools if facts.words_of(t.name))
 
         def like(plan: str) -> list[Example]:
             found = examples.nearest(question, plan, _own_words(facts), embed)
             return [each.for_one_table() for each in found] if len(views) == 1 else found
 
-        before = (f"{a.question} {a.reply or a.code} {preview(a.value)}" for a in earlier[-1:])
-        said = " ".join([question, *facts.notes, *(code for _, code in facts.periods), *before])
-        last = earlier[-1] if earlier else None
+        said = [question, *facts.notes, *(code for _, code in facts.periods)]
+        said += (each.code for each in facts.lessons)
+        said += (each.code for each in facts.definitions)
+        said += (f"{a.question} {a.reply or a.code} {preview(a.value)}" for a in earlier[-1:])
         solver = Solver(
-            self.model, self.budget, desk, facts, said, bool(self.documents), hits, last
+            self.model, self.budget, desk, facts, " ".join(said), bool(self.documents), hits, last
         )
-        answer = yield from weighed(solver, Briefing(about, earlier, like, hints), rejected)
-        return answer if set(answer.sources) <= set(recent) else self._among_rivals(answer, worth)
+        return solver, Briefing(self._start(about), earlier, like, hints), worth
+
+    def _start(self, about: str) -> Prompt:
+        return Prompt(chat.fixed(len(self.tables.views) > 1), about)
 
     def _among_rivals(self, answer: Answer, worth: dict[View, float]) -> Answer:
         """A right figure from the wrong table is still wrong."""
@@ -129,7 +166,7 @@ class Analyst:
 
     def _about(self, views: Sequence[View]) -> str:
         parts = [
-            "New data.\n\n",
+            chat.NEW_DATA,
             profile.describe_tables(views, PROFILE_CHARS),
             profile.first_rows(views, self.sample_rows, PROFILE_CHARS // 2),
         ]

@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from hushtable.analyst.brackets import with_brackets
+from hushtable.analyst.knowing.defined import renamed
 from hushtable.analyst.knowing.tables import Tables
+from hushtable.analyst.mending import with_brackets
 from hushtable.analyst.tools import Tool
 from hushtable.computation.pandas_code import read_pandas
 from hushtable.computation.terms import Constant, Term
@@ -130,11 +131,20 @@ class Desk:
     def attempt(self, written: str) -> Attempt:
         """With the joins, stacks and imports that the model may take for granted."""
         first = self._with_setup(written)
-        failed = first.outcome.error and not first.outcome.over_limit
-        if failed and not self.calls_a_tool(first.written) and (mended := with_brackets(written)):
-            second = self._with_setup(mended)
-            return first if second.outcome.error else second
-        return first
+        if not first.outcome.error or first.outcome.over_limit or self.calls_a_tool(first.written):
+            return first
+        mended = filter(None, (with_brackets(written), self._on_child(first.written)))
+        return next((way for way in map(self._with_setup, mended) if not way.outcome.error), first)
+
+    def _on_child(self, code: Code) -> str | None:
+        """For code that asks a parent for columns which only its child, joined to it, has."""
+        views = self.tables.views
+        named = [view for view in views if view.name in code.free_names]
+        wanted = {name for view in views for name in view.columns if name in code.constants}
+        if len(named) != 1 or wanted <= named[0].columns.keys():
+            return None
+        able = [v for v in views if named[0].sources[0] in v.parents and wanted <= v.columns.keys()]
+        return renamed(code.text, named[0].name, able[0].name) if len(able) == 1 else None
 
     def _with_setup(self, written: str) -> Attempt:
         code = Code(written)

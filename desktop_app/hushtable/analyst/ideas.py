@@ -38,7 +38,7 @@ def ideas(model: Model, desk: Desk, source: Source, about: str | None) -> Iterat
     }
     about = about or describe_tables([view], PROFILE_CHARS)
     # In a lane of their own, so that the conversation's cache stays.
-    prompt = Prompt(chat.fixed(), about, (_FIRST,), lane="ideas")
+    prompt = Prompt(chat.fixed(len(desk.tables.views) > 1), about, (_FIRST,), lane="ideas")
     for _ in range(min(MAX_IDEAS, len(labels))):
         (reply,) = model.write(Request(prompt, grammar=idea_grammar(view, labels)), desk.stop)
         wish = read_reply(reply.text)[1]

@@ -6,17 +6,28 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 
 from hushtable.analyst import charting
-from hushtable.analyst.actions import Compute, Describe, Draw, Refuse, SearchDocuments, read_reply
+from hushtable.analyst.actions import (
+    Change,
+    Compute,
+    Define,
+    Describe,
+    Draw,
+    Refuse,
+    SearchDocuments,
+    Undo,
+    read_reply,
+)
 from hushtable.analyst.attempt import Attempt, Code, Desk
 from hushtable.analyst.checking import doubts, faults
 from hushtable.analyst.checking.case import Case
+from hushtable.analyst.defining import DefinitionError, definition_answer
 from hushtable.analyst.documents import quoting
 from hushtable.analyst.documents.passages import Hit
 from hushtable.analyst.documents.reranking import reranked
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.examples import example_names
-from hushtable.analyst.prompting.grammar import reply_grammar
+from hushtable.analyst.prompting.grammar import note_grammar, reply_grammar
 from hushtable.analyst.steps import Action, Answer, Observation, Step, Thought
 from hushtable.analyst.telling import answers
 from hushtable.analyst.telling.figures import preview
@@ -70,8 +81,16 @@ class Solver:
         self, prompt: Prompt, drafts: Sequence[str] = (), opening: str = "", held: bool = False
     ) -> Generator[Step, None, Derivation]:
         """If `held`, code may name only what the data, the question or the drafts do."""
-        texts = self._texts(drafts) if held else None
-        grammar = reply_grammar(self.facts.views, self.has_documents, texts)
+        grammar = reply_grammar(self.facts.views, self.has_documents, self._texts(drafts), held)
+        return (yield from self._loop(prompt, grammar, drafts, opening))
+
+    def define(self, prompt: Prompt) -> Generator[Step, None, Derivation]:
+        """For a note, which is never a question."""
+        return (yield from self._loop(prompt, note_grammar(self.facts.views, self._texts(()))))
+
+    def _loop(
+        self, prompt: Prompt, grammar: str, drafts: Sequence[str] = (), opening: str = ""
+    ) -> Generator[Step, None, Derivation]:
         deadline = time.monotonic() + MAX_SECONDS
         tried: list[str] = []
         logprob, wanted = 0.0, None
@@ -110,6 +129,13 @@ class Solver:
                 return (yield from self._compute(reply, plan, code))
             case Draw():
                 return (yield from self._draw(reply, plan, charting.carried(choice, self.last)))
+            case Define():
+                try:
+                    answer = definition_answer(self.desk, question, choice)
+                except DefinitionError as error:
+                    return Derivation(answers.failure(question), reply), f"Error: {error}"
+            case Change() | Undo():
+                answer = answers.refusal(question, Refuse("app", "change a table"))
             case Describe():
                 answer = answers.description(question, self.desk.sources)
             case SearchDocuments():
@@ -135,7 +161,7 @@ class Solver:
         self, reply: Completion, plan: str, code: str
     ) -> Generator[Step, None, tuple[Derivation, str | None]]:
         question = self.facts.question
-        if not reply.finished:
+        if not reply.finished or not code.strip():
             return Derivation(answers.failure(question), reply, final=False), _CUT_SHORT
         attempt = self.desk.attempt(code)
         # A figure that the model types beside a passage is taken from it, so the passage is shown.

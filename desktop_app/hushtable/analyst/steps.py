@@ -4,6 +4,7 @@ import datetime as dt
 from dataclasses import dataclass, field
 from typing import Literal
 
+from hushtable.analyst.taught import Definition
 from hushtable.charts.spec import Chart
 from hushtable_kernel.wire import Value
 
@@ -69,6 +70,7 @@ class Answer:
     citations: tuple[Citation, ...] = ()
     other_readings: tuple[tuple[str, str], ...] = ()
     revised: str | None = None
+    definition: Definition | None = None
     reply: str | None = field(default=None, repr=False, compare=False)
 
 

@@ -2,14 +2,15 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 
 class Definition(Struct, frozen=True):
     """A word, as the `sentence` defined it. `code` is one pandas expression over the `table`.
 
     For a filter it is true or false for each row. For a figure it is a number for each row, and for
-    a calendar rule the period that each row falls in.
+    a calendar rule the year that each row falls in. A figure that is not `per_row` is one number
+    for the whole table, such as a ratio of two totals.
     """
 
     word: str
@@ -17,6 +18,7 @@ class Definition(Struct, frozen=True):
     kind: Literal["filter", "figure", "calendar"]
     table: str
     code: str
+    per_row: bool = True
 
 
 class Lesson(Struct, frozen=True):
@@ -30,3 +32,13 @@ class Lesson(Struct, frozen=True):
 class Taught(Struct, frozen=True):
     definitions: tuple[Definition, ...] = ()
     lessons: tuple[Lesson, ...] = ()
+
+    def with_definition(self, new: Definition) -> "Taught":
+        """It takes the place of an earlier one of the same word."""
+        kept = (old for old in self.definitions if old.word.casefold() != new.word.casefold())
+        return structs.replace(self, definitions=(*kept, new))
+
+    def with_lesson(self, new: Lesson) -> "Taught":
+        """It takes the place of an earlier one for the same question."""
+        kept = (old for old in self.lessons if old.question != new.question)
+        return structs.replace(self, lessons=(*kept, new))

@@ -24,13 +24,13 @@ _REJECTED = "That is not what I meant. Read my question in another way."
 class Briefing:
     """What prompts are made of. `like` gives the worked examples, nearest to a plan first."""
 
-    about: str
+    start: Prompt
     earlier: Sequence[Answer]
     like: Callable[[str], Sequence[Example]]
     hints: Sequence[str]
 
     def prompt(self, question: str, examples: Sequence[Example] = ()) -> Prompt:
-        return chat.question_prompt(self.about, self.earlier, examples[::-1], self.hints, question)
+        return chat.question_prompt(self.start, self.earlier, examples[::-1], self.hints, question)
 
     def examples_for(self, reply: str, round_: int = 0) -> Sequence[Example]:
         return self.like(reply.partition("\n")[0])[round_ * EXAMPLES : (round_ + 1) * EXAMPLES]

@@ -26,6 +26,7 @@ from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.workspace.exports.tables import as_table
 from hushtable.workspace.functions import contents_of
 from hushtable.workspace.table_names import tables_in
+from hushtable.workspace.teaching import taught_by
 from hushtable_kernel.client import CALL_TIME_FACTOR, CodeStoppedError, Kernel, KernelError, Limits
 from hushtable_kernel.wire import MAX_FETCHED_ROWS, ResultTable
 from hushtable_models.catalogue import Budget
@@ -52,6 +53,7 @@ class Workspace:
         self.tools: tuple[Tool, ...] = ()
         self._known = Tables(())
         self._vectors: dict[str, list[float]] = {}
+        self._read_notes: set[str] = set()
         self._kernel: Kernel | None = None
         self._databases = Databases((), 0)
         self._changing = threading.RLock()
@@ -120,11 +122,24 @@ class Workspace:
     ) -> Iterator[Step]:
         """As `ask`, at any point of the conversation, and without joining it."""
         try:
-            yield from self._analyst().answer(
-                question, earlier, self.today or dt.date.today(), stop, rejected
-            )
+            self.understand_notes(stop)
+            today = self.today or dt.date.today()
+            for step in self._analyst().answer(question, earlier, today, stop, rejected):
+                if isinstance(step, Answer) and (step.definition or step.revised):
+                    self.taught = taught_by(step, earlier, self.taught)
+                yield step
         except (ModelError, KernelError, *STOPPED) as error:
             yield Answer(question, "failed", str(error) or "Stopped.")
+
+    def understand_notes(self, stop: threading.Event) -> None:
+        """Each note that defines a word becomes a definition. The others stay notes."""
+        for note in [note for note in self.notes if note not in self._read_notes]:
+            found = self._analyst().understand(note, self.today or dt.date.today(), stop)
+            self._read_notes.add(note)
+            if found.definition:
+                self.taught = self.taught.with_definition(found.definition)
+                self.notes = [other for other in self.notes if other != note]
+                self._read_notes.remove(note)
 
     def run(self, code: str, stop: threading.Event, question: str = "") -> Answer:
         """The person's own code, with the same reading and chart as the model's."""

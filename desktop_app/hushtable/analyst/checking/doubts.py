@@ -14,6 +14,7 @@ from hushtable_kernel.wire import ResultTable
 def doubts_about(case: Case) -> list[str]:
     """The weightiest first."""
     checks = (
+        mentions.unused_definitions,
         grain.files_left_out,
         _nothing_found,
         mentions.unused_values,

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 from rapidfuzz import fuzz
 
+from hushtable.analyst.attempt import Code
 from hushtable.analyst.checking.case import Case
 from hushtable.analyst.facts.finding import figures_in, numbers_in
 from hushtable.analyst.words import fold, name_stems, split, stems
@@ -18,6 +19,13 @@ from hushtable.analyst.words import fold, name_stems, split, stems
 _SCALES = (1, 100, 0.01, 1e3, 1e-3, 1e6, 1e9, 60, 12, 7, 365)
 # A limit may be off by one: "over 5" is "at least 6".
 _STEPS = (-1, 0, 1)
+
+
+def unused_definitions(case: Case) -> Iterator[str]:
+    for definition in case.facts.definitions:
+        needed = {definition.word} if definition.per_row else Code(definition.code).constants
+        if not needed <= case.code.mentions:
+            yield f"I did not use your definition of “{definition.word}”."
 
 
 def unused_values(case: Case) -> Iterator[str]:

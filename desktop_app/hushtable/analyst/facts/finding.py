@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hushtable.analyst.facts.periods import NUMERALS, find_periods
+from hushtable.analyst.facts.remembered import definitions_in
 from hushtable.analyst.facts.values import Found, find_values
 from hushtable.analyst.knowing.view import View
+from hushtable.analyst.taught import Definition, Lesson
 from hushtable.analyst.words import Word, name_stems, split, stems
 
 MAX_SEARCHED_WORDS = 150
@@ -23,6 +25,8 @@ class Facts:
     values: Sequence[Found]
     periods: Sequence[tuple[str, str]]
     notes: Sequence[str]
+    definitions: Sequence[Definition] = ()
+    lessons: Sequence[Lesson] = ()
 
     def words_of(self, name: str) -> set[str]:
         """The question's stems that stand in a name."""
@@ -43,7 +47,9 @@ class Facts:
         return sum(worth) / max(len(parts), 1)
 
 
-def find_facts(question: str, views: Sequence[View], notes: Sequence[str]) -> Facts:
+def find_facts(
+    question: str, views: Sequence[View], notes: Sequence[str], defined: Sequence[Definition] = ()
+) -> Facts:
     words = split(question)[:MAX_SEARCHED_WORDS]
     said = {word.stem for word in words if word.is_content}
     names = {
@@ -59,7 +65,12 @@ def find_facts(question: str, views: Sequence[View], notes: Sequence[str]) -> Fa
         if found.whole or not names.issuperset(stems(found.said))
     ]
     relevant = [note for note in notes if said.intersection(stems(note))]
-    return Facts(question, words, views, values, list(find_periods(question, notes)), relevant)
+    rules = [each.code for each in defined if each.kind == "calendar"]
+    periods = list(find_periods(question, [*notes, *rules]))
+    named = definitions_in(words, views, defined)
+    # A period that was found already counts by the calendar rule.
+    named = [each for each in named if not (each.kind == "calendar" and periods)]
+    return Facts(question, words, views, values, periods, relevant, named)
 
 
 def figures_in(text: str) -> list[float]:

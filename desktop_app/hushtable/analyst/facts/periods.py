@@ -44,7 +44,9 @@ def days_in(question: str) -> Iterator[tuple[str, dt.date]]:
 
 
 def _year_frequency(text: str) -> str:
-    """From a remark such as "our year starts in April"."""
+    """From a calendar rule's code, or a remark such as "our year starts in April"."""
+    if rule := re.search(r"'(Y-[A-Z]{3})'", text):
+        return rule[1]
     found = re.search(rf"(?i)year (start|begin|run|end)s (?:\w+ ){{0,2}}({_MONTH})", text)
     if not found:
         return "Y"

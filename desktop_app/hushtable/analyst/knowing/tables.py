@@ -7,8 +7,9 @@ from functools import cached_property, partial
 from itertools import combinations
 
 from hushtable.analyst.knowing import parts
+from hushtable.analyst.knowing.defined import with_defined
 from hushtable.analyst.knowing.extras import extras_of
-from hushtable.analyst.knowing.view import View
+from hushtable.analyst.knowing.view import Extra, View
 from hushtable.analyst.taught import Taught
 from hushtable.sources.names import table_name
 from hushtable.sources.source import RemoteTable, Source
@@ -37,7 +38,7 @@ class Tables:
             else:
                 views.append(_of_source(first, "df" if lone else first.name))
         whole = [family[0] for family in families.values() if len(family) == 1]
-        views = [replace(view, find_extras=partial(extras_of, parents=whole)) for view in views]
+        views = [replace(view, find_extras=partial(self._extras, whole)) for view in views]
         pairs = [pair for pair in combinations(self.sources, 2) if parts.are_alike(*pair)]
         paired = Counter(source for pair in pairs for source in pair)
         for first, second in pairs:
@@ -46,6 +47,9 @@ class Tables:
                 taken.append(table_name("changes", taken))
                 views += filter(None, [parts.side_by_side(taken[-1], first, second)])
         return views
+
+    def _extras(self, parents: Sequence[Source], view: View) -> tuple[Extra, ...]:
+        return with_defined(view, extras_of(view, parents), self.taught.definitions)
 
     @cached_property
     def by_name(self) -> dict[str, View]:

@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.facts.periods import DATES, days_in
+from hushtable.analyst.knowing.defined import renamed
 from hushtable.analyst.prompting import examples
 from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.prompting.profile import sample
 from hushtable.analyst.steps import Answer
+from hushtable.analyst.taught import Definition
 from hushtable.analyst.telling.figures import preview
 from hushtable.analyst.words import quoted
 from hushtable_models.requests import Prompt
@@ -21,17 +23,22 @@ MAX_NOTES = 6
 MAX_TEXT_CHARS = 500
 # Old turns are dropped this many at a time, since dropping any means reading the rest again.
 RECENT_TURNS = 3
+NEW_DATA = "New data.\n\n"
 
 
 @cache
-def fixed() -> tuple[str, ...]:
-    shown = examples.examples_in("opening.txt")
-    exchanges = (text for example in shown for text in (example.message, example.reply))
-    return (examples.read("instructions.txt"), *exchanges)
+def fixed(several_tables: bool) -> tuple[str, ...]:
+    """The examples name their tables as the data's are named, for a small model copies that."""
+    shown = list(examples.examples_in("opening.txt"))
+    if not several_tables:
+        shown = [each.for_one_table() for each in shown if not each.needs_two_tables]
+    about = examples.read("two_tables.txt" if several_tables else "one_table.txt")
+    first, *rest = (text for example in shown for text in (example.message, example.reply))
+    return (examples.read("instructions.txt"), f"{NEW_DATA}{about}\n\n{first}", *rest)
 
 
 def question_prompt(
-    about: str,
+    start: Prompt,
     earlier: Sequence[Answer],
     like: Sequence[Example],
     hints: Sequence[str],
@@ -41,7 +48,7 @@ def question_prompt(
     for answer in recent(earlier):
         reply = answer.reply or (answer.code or "")[-MAX_TEXT_CHARS:]
         turns += [f"{result}Question: {answer.question[:MAX_TEXT_CHARS]}", reply]
-        shown = answer.value is not None and "chart(" not in reply
+        shown = answer.value is not None and "chart(" not in reply and not answer.definition
         result = f"Result: {preview(answer.value)[:120]}\n\n" * shown
     lines = [
         *(
@@ -51,7 +58,7 @@ def question_prompt(
         *hints,
         f"Question: {question}",
     ]
-    return Prompt(fixed(), about, (*turns, result + "\n".join(lines)))
+    return replace(start, turns=(*turns, result + "\n".join(lines)))
 
 
 def recent(earlier: Sequence[Answer]) -> Sequence[Answer]:
@@ -67,6 +74,10 @@ def hints_of(facts: Facts, about: str, today: dt.date) -> Iterator[str]:
     """What the question holds of the data, where the profile does not show it plainly."""
     for note in facts.notes[:MAX_NOTES]:
         yield f"Note: {note[:MAX_TEXT_CHARS]}"
+    for lesson in facts.lessons:
+        yield f'Confirmed as right for "{lesson.question[:MAX_TEXT_CHARS]}":\n{lesson.code[-MAX_TEXT_CHARS:]}'
+    for definition in facts.definitions:
+        yield from _definition_hint(definition, facts)
     for found in facts.values[:MAX_VALUE_FACTS]:
         cells = f"{found.view.name}[{quoted(found.column.name)}]"
         if found.whole:
@@ -90,3 +101,14 @@ def hints_of(facts: Facts, about: str, today: dt.date) -> Iterator[str]:
         view, column = max(dates, key=lambda pair: (facts.share_of(pair[1].name), pair[0].rows))
         for said, code in facts.periods:
             yield f'Hint: "{said}" is {code.replace(DATES, f"{view.name}[{quoted(column.name)}]")}'
+
+
+def _definition_hint(definition: Definition, facts: Facts) -> Iterator[str]:
+    word = definition.word
+    if not definition.per_row:
+        own = (v.name for v in facts.views if v.sources[0].name == definition.table)
+        code = renamed(definition.code, definition.table, next(own, definition.table))
+        yield f'Hint: "{word}" is {code}'
+    elif holders := [f"{v.name}[{quoted(word)}]" for v in facts.views if word in v.columns]:
+        kind = ", True or False" if definition.kind == "filter" else ""
+        yield f'Hint: "{word}" is the column {" and ".join(holders)}{kind}'

@@ -11,7 +11,7 @@ import numpy as np
 from hushtable.analyst.facts.choosing import Embed
 from hushtable.analyst.words import split, stems
 
-_TABLE = re.compile(r"\b(rentals|boats)\b(?=[\[.,)])")
+_TABLE = re.compile(r"\b(rentals|boats)\b(?=\[|\.\w|, '|\))")
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,16 @@ class Example:
     message: str
     reply: str
 
+    @property
+    def needs_two_tables(self) -> bool:
+        return "boats" in _TABLE.findall(self.message.rpartition("Question: ")[0] + self.reply)
+
     def for_one_table(self) -> "Example":
         """With `df` for its table, unless it needs two."""
-        names = set(_TABLE.findall(self.reply))
-        return Example(self.message, _TABLE.sub("df", self.reply)) if len(names) == 1 else self
+        if len(set(_TABLE.findall(self.reply))) > 1:
+            return self
+        hints, mark, question = self.message.rpartition("Question: ")
+        return Example(_TABLE.sub("df", hints) + mark + question, _TABLE.sub("df", self.reply))
 
 
 def read(name: str) -> str:

@@ -1,9 +1,10 @@
 """The form of a reply: a plan and pandas, or one of a few calls. `actions.py` reads it.
 
-At first, names in pandas are left free. Held to real ones, a model that wants a column which is not
+At first, names in pandas are left free, but for the examples' own. Held to real ones, a model that wants a column which is not
 there would take the nearest, and an error that says what is missing would become a wrong figure.
 """
 
+import calendar
 import json
 from collections.abc import Collection, Iterable, Sequence
 from typing import get_args
@@ -18,15 +19,16 @@ MAX_COLUMNS = 300
 MAX_VALUES = 12
 _REPLIES = r"""
 start: REPLY
-PLAN: ". Plan: " /[^\n]{1,400}/ "\n"
-CALL: /(answer = )?(chart|missing|cannot|describe|search_documents)\(/ /(?s:.*)/
-CODE: /[a-zA-Z_(][^`]*/ & ~CALL
+PLAN: ". Plan: " (/[^\n]{1,400}/ & ~(/.*/ FOREIGN /.*/)) "\n"
+CALL: /(answer = )?(chart|missing|cannot|describe|search_documents|define|change|undo)\(/ /(?s:.*)/
+COPIED: /(?s:.*)/ "'" FOREIGN "'" /(?s:.*)/
+CODE: /[a-zA-Z_(][^`]*/ & ~CALL & ~COPIED
 TEXT: /"[^"\n\\]{1,120}"/
 REFUSAL: TEXT ", nearest=" TEXT ")"
 MISSING: "missing(" REFUSAL
+DEFINE: "definition.\ndefine('" /[^'\n\\]{1,60}/ "', " (/[^\n=][^\n]*/ & ~COPIED & ~/starts.*/ | STARTS)
 """
 _HELD = r"""
-HELD_PLAN: ". Plan: " (/[^\n]+/ & ~(/.*/ FOREIGN /.*/)) "\n"
 HELD_CODE: (/[^'"`#]/ | /"[^"\n]*"/ | /#[^\n]*\n/ | /'([^A-Z'\n][^'\n]*)?'/ | KNOWN)+ & ~CALL
 """
 # No text matches this.
@@ -35,25 +37,43 @@ _FREQUENCIES = ("D", "W", "M", "Q", "Y", "ME", "MS", "QE", "YE")
 
 
 def reply_grammar(
-    views: Sequence[View], has_documents: bool, texts: Collection[str] | None = None
+    views: Sequence[View], has_documents: bool, texts: Collection[str] = (), held: bool = False
 ) -> str:
-    """With `texts`, a name that starts with a capital must be one of them, a column or a value.
+    """Names from the examples are kept out, unless the data or `texts` have them too.
 
-    That is for a prompt with worked examples beside the question, whose names a small model copies.
+    If `held`, any name that starts with a capital must be one of `texts`, a column or a value.
+    That is for a prompt with worked examples beside the question.
     """
-    held, rules = ("", "") if texts is None else ("HELD_", _held_rules(views, texts))
+    known = _known(views, texts)
+    rules, code = _common_rules(known), "CODE"
+    if held:
+        rules += f"{_HELD}KNOWN: {_one_of(sorted(t for t in known if t[:1].isupper()))}\n"
+        code = "HELD_CODE"
     types = " | ".join(map(json.dumps, get_args(AnswerType)))
     replies = [
-        f"({types}) {held}PLAN ({held}CODE | MISSING)",
+        f"({types}) PLAN ({code} | MISSING)",
         '"not in the data.\\n" MISSING',
         '"no question.\\ncannot(" REFUSAL',
     ]
     if views:
         rules += _chart_rules(views)
-        replies += [f'"chart" (".\\n" CHART | {held}PLAN ("answer = "? CHART | {held}CODE))']
-        replies += ['"overview of the files.\\ndescribe()"']
-    replies += ['"quotation.\\nsearch_documents()"'] * has_documents
-    return f'{_REPLIES}{rules}REPLY: "# Answer type: " ({" | ".join(replies)})\n'
+        tables = " | ".join(json.dumps(view.name, ensure_ascii=False) for view in views)
+        replies += [
+            f'"chart" (".\\n" CHART | PLAN ("answer = "? CHART | {code}))',
+            '"overview of the files.\\ndescribe()"',
+            f'"change to the table.\\nchange(" ({tables}) ")"',
+            '"undo.\\nundo()"',
+            "DEFINE",
+        ]
+    if has_documents:
+        replies.append('"quotation.\\nsearch_documents()"')
+    return f'{rules}REPLY: "# Answer type: " ({" | ".join(replies)})\n'
+
+
+def note_grammar(views: Sequence[View], texts: Collection[str]) -> str:
+    """A note defines a word, or is only a remark."""
+    reply = 'REPLY: "# Answer type: " (DEFINE | "no question.")\n'
+    return _common_rules(_known(views, texts)) + reply
 
 
 def idea_grammar(view: View, across: Collection[str]) -> str:
@@ -64,15 +84,17 @@ def idea_grammar(view: View, across: Collection[str]) -> str:
     return f'start: IDEA\nIDEA: {opening} {_one_of(across)} {figure * bool(numbers)} ")"'
 
 
-def _held_rules(views: Sequence[View], texts: Collection[str]) -> str:
+def _known(views: Sequence[View], texts: Collection[str]) -> set[str]:
     columns = [column for view in views for column in list(view.columns.values())[:MAX_COLUMNS]]
     values = (str(v) for c in columns if c.distinct <= MAX_VALUES for v, _ in c.common)
-    known = {*texts, *values, *_FREQUENCIES, *(column.name for column in columns)}
-    words = {word for text in known for word in text.split()}
-    # A short name also stands inside other words.
-    foreign = " | ".join(json.dumps(n) for n in sorted(example_names() - words) if len(n) > 3)
-    own = _one_of(sorted(text for text in known if text[:1].isupper()))
-    return f"{_HELD}KNOWN: {own}\nFOREIGN: {foreign or _NOTHING}\n"
+    return {*texts, *values, *_FREQUENCIES, *(column.name for column in columns)}
+
+
+def _common_rules(known: Collection[str]) -> str:
+    everything = " ".join(known)
+    foreign = " | ".join(json.dumps(n) for n in sorted(example_names()) if n not in everything)
+    starts = f'"starts=" {_one_of(calendar.month_name[1:])} ")"'
+    return f"{_REPLIES}FOREIGN: {foreign or _NOTHING}\nSTARTS: {starts}\n"
 
 
 def _chart_rules(views: Sequence[View]) -> str:

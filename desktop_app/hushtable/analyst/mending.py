@@ -1,7 +1,7 @@
-"""Conditions joined as plain Python joins them, which pandas refuses: `a == 1 & b == 2`, `and`.
+"""Slips that make code fail, and that can mean only one thing.
 
-A small model that is told of this writes the same again, and there is only one thing that it can
-mean. So code that failed is tried once more with its brackets. Code that runs never comes here.
+A small model that is told of one writes the same again. So code that failed is tried once more
+without it. Code that runs never comes here.
 """
 
 import ast
@@ -10,7 +10,7 @@ from itertools import pairwise
 
 
 def with_brackets(code: str) -> str | None:
-    """None if there is nothing of the kind in it."""
+    """For conditions joined as plain Python joins them: `a == 1 & b == 2`, or by `and`."""
     try:
         tree = ast.parse(code)
     except (SyntaxError, ValueError, RecursionError):

@@ -1,0 +1,30 @@
+"""What a conversation teaches the workspace."""
+
+from collections.abc import Sequence
+
+from hushtable.analyst.actions import builds_on, corrects
+from hushtable.analyst.steps import Answer
+from hushtable.analyst.taught import Lesson, Taught
+
+
+def taught_by(answer: Answer, earlier: Sequence[Answer], taught: Taught) -> Taught:
+    """A definition is kept, and so is a correction, unless it is only a best guess."""
+    if answer.definition:
+        return taught.with_definition(answer.definition)
+    if answer.revised and answer.status == "answered":
+        return taught.with_lesson(lesson_of(answer, earlier))
+    return taught
+
+
+def lesson_of(answer: Answer, earlier: Sequence[Answer]) -> Lesson:
+    """Its question stands alone: a follow-up is put after its question, and a correction in place.
+
+    `earlier` are the answers before it.
+    """
+    parts: list[str] = []
+    for turn in (answer, *reversed(earlier)):
+        if not corrects(turn.reply):
+            parts.insert(0, turn.question)
+        if not builds_on(turn.reply):
+            break
+    return Lesson(" ".join(parts) or answer.question, answer.code or "", answer.reading or "")
