@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from hushtable.analyst.taught import Taught
 from hushtable.workspace.workspace import Workspace
 from hushtable_models.client import ModelProcess
 from tests.databases.servers import Postgres, postgres_programs
@@ -65,6 +66,7 @@ def _shop(tmp_path_factory):
 def shop(_shop):
     """A workspace with one small table and a real kernel, and no conversation yet."""
     _shop.answers, _shop.notes, _shop.pinned, _shop.model, _shop.today = [], [], [], None, TODAY
+    _shop.taught = Taught()
     return _shop
 
 

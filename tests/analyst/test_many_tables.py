@@ -180,3 +180,13 @@ def test_a_closed_table_is_not_kept_in_memory_by_its_answers(workspace):
     opened(workspace, stock={"Units": [3]})
     gc.collect()
     assert rows() is None
+
+
+def test_a_parent_asked_for_its_childs_column_gives_way_to_the_child(workspace):
+    opened(
+        workspace,
+        clients={"client_id": [1, 2, 3], "Name": ["Al", "Bo", "Cy"]},
+        bills={"client_id": [1, 2, 2, 3], "Amount": [1, 20, 30, 40]},
+    )
+    code = "answer = clients.groupby('Name')['Amount'].sum().idxmax()"
+    assert answer_to(workspace, "Whom did we bill most?", code).value == "Bo"

@@ -1,16 +1,15 @@
 """A sentence that defines a word, as the model put it in pandas: tried out, and told back."""
 
-import ast
 import calendar
 
 from hushtable.analyst.actions import Define
 from hushtable.analyst.attempt import Code, Desk
 from hushtable.analyst.knowing.defined import renamed
-from hushtable.analyst.knowing.view import View
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.taught import Definition
 from hushtable.analyst.telling.reading import read_out
-from hushtable_kernel.wire import ResultTable
+
+_SHAPE = "answer = {'rows': len(meaning), 'type': str(meaning.dtype)}"
 
 
 class DefinitionError(Exception):
@@ -23,22 +22,20 @@ def definition_answer(desk: Desk, sentence: str, wish: Define) -> Answer:
         return _calendar_rule(desk, sentence, wish)
     code = Code(wish.code)
     views = desk.tables.used_by(code.free_names, code.mentions)
-    tried = desk.attempt(f"answer = {wish.code}")
+    tried = desk.attempt(f"meaning = {wish.code}\n{_SHAPE}")
+    shape = tried.value if isinstance(tried.value, dict) else {}
+    tried = tried if shape else desk.attempt(f"answer = {wish.code}")
     if tried.outcome.error or not views:
         raise DefinitionError(tried.outcome.error or "Say it with the columns of a table.")
     # The code may have been given its brackets.
-    expression = tried.written.text.partition("=")[2].strip()
-    value = tried.value
-    rows = value.row_count if isinstance(value, ResultTable) else None
-    name, view = next(
-        ((name, view) for name, view in views.items() if view.rows == rows),
-        next(iter(views.items())),
-    )
-    if rows not in (None, view.rows) or isinstance(value, list | dict):
+    expression = tried.written.text.splitlines()[0].partition("=")[2].strip()
+    rows, is_filter = shape.get("rows"), str(shape.get("type")).startswith("bool")
+    fitting = (pair for pair in views.items() if pair[1].rows == rows)
+    name, view = next(fitting, next(iter(views.items())))
+    if rows != view.rows and (shape or not isinstance(tried.value, int | float)):
         raise DefinitionError(f"Give one value for each row of {name}, such as True or False.")
     if wish.word in (column.name for column in view.own):
         wish = Define(f"{wish.word} (as defined)", wish.code)
-    is_filter = isinstance(value, ResultTable) and value.rows[-1].type == "bool"
     table = view.sources[0].name
     definition = Definition(
         wish.word,
@@ -48,8 +45,9 @@ def definition_answer(desk: Desk, sentence: str, wish: Define) -> Answer:
         renamed(expression, name, table),
         per_row=rows is not None,
     )
-    if is_filter:
-        tried = desk.attempt(f"answer = len({name}[{expression}])")
+    if shape:
+        shown = f"len({name}[{expression}])" if is_filter else expression
+        tried = desk.attempt(f"answer = {shown}")
     reading = read_out(desk, tried.computed)
     selects = f" It selects {tried.value:,} of {view.rows:,} rows." if is_filter else ""
     return Answer(
@@ -68,11 +66,11 @@ def definition_answer(desk: Desk, sentence: str, wish: Define) -> Answer:
 def _calendar_rule(desk: Desk, sentence: str, wish: Define) -> Answer:
     dated = ((view, c) for view in desk.tables.views for c in view.own if c.type == "date")
     view, column = max(dated, key=lambda pair: pair[0].rows, default=(None, None))
-    if not (isinstance(view, View) and column):
+    if not (view and column):
         raise DefinitionError("No table has dates.")
     last = calendar.month_abbr[wish.first_month - 1 or 12].upper()
     table = view.sources[0].name
-    code = ast.unparse(ast.parse(f"{table}[{column.name!r}].dt.to_period('Y-{last}').dt.year"))
+    code = f"{table}[{column.name!r}].dt.to_period('Y-{last}').dt.year"
     first = calendar.month_name[wish.first_month]
     text = f"I will remember that a “{wish.word}” starts on 1 {first}, and is named after the year in which it ends."
     definition = Definition(wish.word, sentence, "calendar", table, code)

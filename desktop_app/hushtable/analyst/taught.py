@@ -1,5 +1,6 @@
 """What a person has taught the app about one workspace. It is saved there, and nowhere else."""
 
+import ast
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -19,6 +20,12 @@ class Definition(Struct, frozen=True):
     table: str
     code: str
     per_row: bool = True
+
+    def __post_init__(self) -> None:
+        try:
+            ast.parse(self.code, mode="eval")
+        except SyntaxError as error:
+            raise ValueError("a definition is one expression") from error
 
 
 class Lesson(Struct, frozen=True):

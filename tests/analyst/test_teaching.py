@@ -1,0 +1,123 @@
+"""Definitions, corrections in words, and confirmed answers."""
+
+import pytest
+
+from hushtable.analyst.taught import Lesson, Taught
+from hushtable.workspace import file_format, saving
+from hushtable.workspace.teaching import lesson_of
+from tests.support import Scripted, answer_to, open_files, opened
+
+DEFINITION = "# Answer type: definition.\n"
+BULK = DEFINITION + "define('bulk order', df['Units'] >= 4)"
+COUNT_BULK = "answer = len(df[df['bulk order']])"
+PLAN = "# Answer type: number. Plan: "
+
+
+def test_a_definition_says_how_it_was_understood_and_how_many_rows_it_selects(shop):
+    answer = answer_to(shop, "A bulk order has 4 units or more", BULK)
+    assert "3 of 8 rows" in answer.text and "Units" in answer.reading
+    assert [(each.word, each.kind) for each in shop.taught.definitions] == [
+        ("bulk order", "filter")
+    ]
+
+
+def test_a_definitions_own_code_is_used_and_named_wherever_its_word_comes_up(shop, stop):
+    answer_to(shop, "A bulk order has 4 units or more", BULK)
+    answer = answer_to(shop, "How many bulk orders?", COUNT_BULK)
+    assert (answer.status, answer.value) == ("answered", 3)
+    assert "df['bulk order']" in shop.model.requests[0].prompt.turns[-1]
+    assert "bulk order" in answer.reading.lower()
+    assert shop.run(answer.code, stop).value == 3
+
+
+def test_a_definition_is_never_ignored_in_silence(shop):
+    answer_to(shop, "A bulk order has 4 units or more", BULK)
+    answer = answer_to(shop, "How many bulk orders?", "answer = len(df)")
+    assert answer.status == "unsure" and "bulk order" in answer.doubt
+    assert answer_to(shop, "How many orders?", "answer = len(df)").status == "answered"
+
+
+def test_a_new_definition_of_a_word_replaces_the_old(shop):
+    answer_to(shop, "A bulk order has 4 units or more", BULK)
+    answer_to(shop, "A bulk order has 6 units or more", BULK.replace("4", "6"))
+    assert answer_to(shop, "How many bulk orders?", COUNT_BULK).value == 1
+
+
+def test_a_definition_that_fails_goes_back_to_the_model(shop):
+    answer_to(shop, "A bulk order has 4 units or more", BULK.replace("Units", "Unit"), BULK)
+    assert "Error" in shop.model.prompts[-1] and len(shop.taught.definitions) == 1
+
+
+def test_a_figure_is_a_column_or_one_number(shop):
+    answer_to(shop, "Takings are…", DEFINITION + "define('takings', df['Units'] * df['Price'])")
+    assert answer_to(shop, "Top takings?", "answer = df['takings'].max()").value == 320
+    ratio = "df['Units'].sum() / df['Ref'].nunique()"
+    answer_to(shop, "Basket size is…", DEFINITION + f"define('basket size', {ratio})")
+    assert answer_to(shop, "Our basket size?", f"answer = {ratio}").status == "answered"
+    assert ratio in shop.model.requests[0].prompt.turns[-1]
+
+
+def test_a_calendar_rule_moves_the_year(shop):
+    answer_to(shop, "Our year…", DEFINITION + "define('trading year', starts='March')")
+    answer_to(shop, "Units this year?", "answer = len(df)")
+    assert "today.to_period('Y-FEB')" in shop.model.requests[0].prompt.turns[-1]
+
+
+def test_a_note_that_defines_a_word_becomes_a_definition(shop):
+    shop.notes = ["Prices include tax", "A bulk order has 4 units or more"]
+    answer = answer_to(
+        shop, "How many bulk orders?", "# Answer type: no question.", BULK, COUNT_BULK
+    )
+    assert (answer.value, shop.notes) == (3, ["Prices include tax"])
+    answer_to(shop, "How many bulk orders now?", COUNT_BULK)
+    assert len(shop.model.requests) == 1
+
+
+def test_a_child_table_can_use_its_parents_definition(workspace):
+    opened(
+        workspace,
+        clients={"client_id": [1, 2, 3], "Name": ["Al", "Bo", "Cy"], "Staff": [5, 80, 200]},
+        bills={"client_id": [1, 2, 2, 3, 9], "Amount": [1, 20, 300, 4000, 50000]},
+    )
+    answer_to(workspace, "Large is…", DEFINITION + "define('large', clients['Staff'] > 50)")
+    code = "answer = bills[bills['large']]['Amount'].sum()"
+    assert answer_to(workspace, "Billed to large clients?", code).value == 4320
+
+
+def test_a_definition_outlives_saving_and_the_opening_of_another_table(shop, tmp_path):
+    answer_to(shop, "A bulk order has 4 units or more", BULK)
+    saved = file_format.decode(file_format.encode(saving.snapshot(shop, None)), "work")
+    assert saved.taught == shop.taught
+    (other := tmp_path / "staff.csv").write_text("Who,Age\nAl,30\nBo,40\n")
+    shop.set_tables([*shop.tables, *open_files(other)])
+    code = COUNT_BULK.replace("df", shop.tables[0].name)
+    assert answer_to(shop, "How many bulk orders?", code).value == 3
+
+
+def test_a_correction_revises_the_answer_and_the_question_stays_settled(shop):
+    first = answer_to(shop, "Typical units?", "answer = df['Units'].mean()")
+    second = answer_to(
+        shop, "I meant the median", PLAN + "correction\nanswer = df['Units'].median()"
+    )
+    assert second.revised == first.code
+    again = answer_to(shop, "typical units", "answer = df['Units'].mean()")
+    assert (again.value, shop.model.requests) == (2.5, [])
+
+
+def test_a_follow_up_is_no_correction_and_its_lesson_has_the_whole_question(shop):
+    answer_to(shop, "Total units?", "answer = df['Units'].sum()")
+    code = "answer = df[df['Town'] == 'York']['Units'].sum()"
+    answer = answer_to(shop, "And in York?", f"{PLAN}as before, in York\n{code}")
+    assert not answer.revised and not shop.taught.lessons
+    assert lesson_of(answer, shop.answers[:-1]).question == "Total units? And in York?"
+
+
+@pytest.mark.parametrize(
+    ("question", "shown"), [("Typical units in York?", True), ("Towns?", False)]
+)
+def test_a_confirmed_answer_is_shown_beside_a_question_like_it(shop, stop, question, shown):
+    shop.taught = Taught(lessons=(Lesson("Typical units?", "answer = shop['Units'].median()"),))
+    shop.model = Scripted("answer = len(df)")
+    shop.model.embed = lambda texts, stop: [[1, 0] if "ypical" in t else [0, 1] for t in texts]
+    list(shop.ask(question, stop))
+    assert ("['Units'].median()" in shop.model.prompts[0]) == shown
