@@ -10,7 +10,7 @@ from hushtable.diagnostics.report import LIBRARIES
 
 HERE = Path(SPECPATH)
 WORK = HERE.parent / "build" / "bundle"
-OURS = ("hushtable", "hushtable_models", "hushtable_kernel")
+OURS = ("hushtable", "hushtable_models", "hushtable_kernel", "hushtable_methods")
 # Found by name at run time, or imported only by the code that a model writes.
 NAMED = (*OURS, "sqlglot.dialects", "sqlglot.generators", "sqlglot.parsers", "chardet", "scipy.stats", "sklearn")
 UNUSED = ("debugpy", "jedi", "tkinter", "readline", "mypy", "pytest", "hypothesis", "setuptools",
@@ -32,6 +32,8 @@ app = Analysis(
         *(file for name in ("hushtable", "jupyter_client", *LIBRARIES) for file in copy_metadata(name)),
     ],
     excludes=UNUSED,
+    # An exported notebook carries the source of the methods that it uses.
+    module_collection_mode={"hushtable_methods": "pyz+py"},
 )
 binaries = [b for b in app.binaries if not Path(b[0]).name.startswith(LEFT_OUT)]
 binaries += [(f"llama_cpp/lib/{file.name}", str(file), "BINARY") for file in (WORK / "llama").iterdir()]

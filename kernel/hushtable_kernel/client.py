@@ -68,7 +68,7 @@ class Kernel:
         confined: bool = True,
         screens: bool = True,
     ) -> None:
-        self._contents, self._limits = contents or Contents(), limits or Limits()
+        self._contents, self.limits = contents or Contents(), limits or Limits()
         self._blocks = {name: rows.block for name, rows in self._contents.tables.items()}
         self._confined, self._screens = confined, screens
         self._turn = threading.Lock()
@@ -101,10 +101,10 @@ class Kernel:
             screened = not self._ready(stop).complete and self._screens
             cell = wire.Cell(
                 today or dt.date.today(), max_rows, screened, dict(self._contents.remote),
-                tuple(self._contents.functions), self._limits.fetchable_rows,
+                tuple(self._contents.functions), self.limits.fetchable_rows,
             )  # fmt: skip
             try:
-                outcome = self._execute(code, extras or {}, cell, stop, self._limits.timeout_s)
+                outcome = self._execute(code, extras or {}, cell, stop, self.limits.timeout_s)
                 if in_pieces:
                     outcome = self._completed(outcome, cell, stop)
             except BaseException:
@@ -136,7 +136,7 @@ class Kernel:
 
         self._isolation = None
         with _starting():
-            self.process = KernelProcess(self._blocks, self._limits.memory_bytes, self._confined)
+            self.process = KernelProcess(self._blocks, self.limits.memory_bytes, self._confined)
 
     def _restart(self) -> None:
         self.process.kill()
@@ -205,7 +205,7 @@ class Kernel:
         cell = msgspec.structs.replace(cell, next_piece=True)
         while lacking > 0:
             self._check(stop)
-            reply = self._execute("", {}, cell, stop, self._limits.timeout_s)
+            reply = self._execute("", {}, cell, stop, self.limits.timeout_s)
             if reply.error:
                 return reply
             piece = reply.value.rows if isinstance(reply.value, ResultTable) else None
@@ -219,7 +219,7 @@ class Kernel:
         return replace(outcome, value=replace(table, rows=pa.concat_tables(pieces)))
 
     def _allowed_bytes(self) -> int:
-        return self._limits.memory_bytes + sum(block.size for block in self._blocks.values())
+        return self.limits.memory_bytes + sum(block.size for block in self._blocks.values())
 
     def _trouble(self, deadline: float, timeout_s: float) -> Outcome | None:
         if not self.process.is_alive():

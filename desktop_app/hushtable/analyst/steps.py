@@ -6,6 +6,7 @@ from typing import Literal
 
 from hushtable.analyst.taught import Definition
 from hushtable.charts.spec import Chart
+from hushtable.cleaning.step import Proposal
 from hushtable_kernel.wire import Value
 
 Status = Literal["answered", "unsure", "declined", "failed"]
@@ -49,6 +50,8 @@ class Answer:
     `alternatives` are other questions to ask in its place, each with a label. `other_readings`
     are rival results, each in words and as code. `reply` is what the model wrote, which it is
     shown again before a follow-up. `revised` is the code of the answer that this one corrects.
+    A request to change a table gives a `proposal`. `basis` stands for the steps that the tables had
+    been through, so that an answer is seen to be out of date when those change.
     """
 
     question: str
@@ -71,6 +74,8 @@ class Answer:
     other_readings: tuple[tuple[str, str], ...] = ()
     revised: str | None = None
     definition: Definition | None = None
+    proposal: Proposal | None = None
+    basis: str = ""
     reply: str | None = field(default=None, repr=False, compare=False)
 
 

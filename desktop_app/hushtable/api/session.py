@@ -1,6 +1,7 @@
 """Open sources, and ask about them."""
 
 import contextlib
+import copy
 import datetime as dt
 import os
 import threading
@@ -11,18 +12,25 @@ from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
+from msgspec import structs
 
+from hushtable.analyst.changing.proposing import proposed
 from hushtable.analyst.tools import Tool
 from hushtable.api.results import Answer, Chart, public_answer, public_chart
+from hushtable.cleaning.step import ANSWER, CODE, START, Step
+from hushtable.cleaning.table import steps_of
 from hushtable.sources.frames import table_of
 from hushtable.sources.names import table_name
 from hushtable.sources.opening import Opener, Origin, origin_of
 from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.source import Table
 from hushtable.workspace import home
+from hushtable.workspace.editing import tried
 from hushtable.workspace.model_start import start_model
 from hushtable.workspace.workspace import Workspace
 from hushtable_kernel.client import KernelError
+from hushtable_methods.cells import MisfitError
+from hushtable_methods.steps import STEPS
 from hushtable_models.errors import ModelError
 
 Source = str | os.PathLike[str] | pd.DataFrame | Mapping[str, pd.DataFrame]
@@ -54,6 +62,38 @@ class Session:
         list(self._workspace.ask(question, _NEVER))
         return public_answer(self._workspace.answers[-1])
 
+    def change(self, method: str, table: str | None = None, **arguments: Any) -> Answer:
+        """Add a step to a table. It needs no model, and one that does not fit changes nothing."""
+        name = self._table(table).name if method not in (START, ANSWER) else table or ""
+        if method not in (*STEPS, CODE, ANSWER):
+            raise HushtableError(f"There is no method {method}. There are: {', '.join(STEPS)}.")
+        if not name.isidentifier():
+            raise HushtableError("Give the new table a name, of letters, digits and underscores.")
+        with _explained():
+            # The caller's own code needs no consent.
+            step = structs.replace(Step(method, arguments).untrusted(), agreed=True)
+            answer = proposed(step.words, name, tried(self._workspace, name, [step], _NEVER))
+        if (answer := self._workspace.accept(answer, _NEVER)).status == "failed":
+            raise HushtableError(answer.text)
+        return public_answer(answer)
+
+    def steps(self, table: str | None = None) -> list[tuple[str, dict[str, Any]]]:
+        """Each method with its arguments, as `change` takes them."""
+        steps = steps_of(self._table(table))
+        return [(step.method, copy.deepcopy(step.arguments)) for step in steps]
+
+    def undo(self) -> None:
+        """Take back the last change, if there is one."""
+        self._check_open()
+        with _explained():
+            self._workspace.set_tables(self._workspace.tables, self._workspace.history.undone())
+
+    def rows(self, table: str | None = None) -> pd.DataFrame:
+        """A copy of the whole table, after its steps."""
+        with _explained():
+            rows: pd.DataFrame = self._workspace.all_rows(self._table(table), _NEVER).to_pandas()
+        return rows
+
     def suggest(self, count: int = 6) -> list[Chart]:
         """Up to `count` charts worth a look."""
         self._check_open()
@@ -68,6 +108,14 @@ class Session:
 
     def __exit__(self, *_error: object) -> None:
         self.close()
+
+    def _table(self, name: str | None) -> Table:
+        self._check_open()
+        data = self._workspace.data
+        lone = data[0] if len(data) == 1 else None
+        if not (table := self._workspace.table(name) if name else lone):
+            raise HushtableError(f"Name one of the tables: {', '.join(self.tables)}.")
+        return table
 
     def _check_open(self) -> None:
         if not self._end.alive:
@@ -163,5 +211,5 @@ def _checked(functions: Sequence[Callable[..., Any]], taken: list[str]) -> tuple
 def _explained() -> Iterator[None]:
     try:
         yield
-    except (UnreadableFileError, ModelError, KernelError) as error:
+    except (UnreadableFileError, ModelError, KernelError, MisfitError) as error:
         raise HushtableError(str(error)) from error

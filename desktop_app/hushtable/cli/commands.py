@@ -101,24 +101,30 @@ def ask(
     sources: Sources,
     question: Annotated[list[str], Option("--question", "-q", help="Repeat it for follow-ups.")],
     chart: Annotated[Path | None, Option(help="Save the last chart as .png, .svg or .pdf.")] = None,
+    save: Annotated[Path | None, Option(help="Also save the workspace, with its steps.")] = None,
+    export: Annotated[Path | None, Option(help="Save the last answer's whole table as .csv or .xlsx.")] = None,
     note: Annotated[list[str] | None, Option(help="What a term means: 'revenue is units times price'.")] = None,
     today: Today = None, model: Model = None, yes: Yes = False, json: Json = False,
     separator: Separator = None, encoding: Encoding = None, header_row: HeaderRow = None,
     decimal: Decimal = None, date_order: Order = None, types: Types = None,
 ) -> None:  # fmt: skip
-    """Answer questions about files."""
+    """Answer questions about files, and change tables as asked. The files stay as they are."""
     origins, day = _origins(sources), today and today.date()
     options = _options(separator, encoding, header_row, decimal, date_order, types)
     if chart and chart.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise typer.BadParameter("a chart is saved as .png, .svg or .pdf.", param_hint="--chart")
     if not all(text.strip() for text in question):
         raise typer.BadParameter("a question is empty.", param_hint="--question")
-    _check_unread(chart, origins, "--chart")
+    if export and export.suffix.lower() not in (".csv", ".xlsx"):
+        raise typer.BadParameter("a table is saved as .csv or .xlsx.", param_hint="--export")
+    for flag, out in (("--chart", chart), ("--save", save), ("--export", export)):
+        _check_unread(out, origins, flag)
     # The model loads while the rest is imported and the files are read.
     with models.started(model, yes, origins) as loaded:
         from hushtable.cli import questions
 
-        questions.ask(origins, options, loaded, question, note or [], day, chart, json)
+        outputs = questions.Outputs(chart, save, export)
+        questions.ask(origins, options, loaded, question, note or [], day, outputs, json)
 
 
 @app.command()

@@ -13,6 +13,7 @@ import msgspec
 from rich.progress import track
 
 from hushtable.analyst.steps import Answer
+from hushtable.cleaning.history import History
 from hushtable.cli.models import Loaded
 from hushtable.cli.questions import NEVER, opened
 from hushtable.cli.replies import Recorded, Replies
@@ -134,7 +135,7 @@ def evaluate(cases: Sequence[Case], loaded: Loaded | None, out: Path | None, jso
 
 
 def run_cases(cases: Sequence[Case], loaded: Loaded | None) -> Iterator[Result]:
-    """Cases in a row that share files share a kernel; each starts a fresh conversation."""
+    """Cases in a row that share files share a kernel; each starts afresh, with no steps."""
     for files, alike in groupby(cases, key=lambda case: case.files):
         with contextlib.ExitStack() as stack:
             try:
@@ -147,6 +148,8 @@ def run_cases(cases: Sequence[Case], loaded: Loaded | None) -> Iterator[Result]:
                 continue
             for case in alike:
                 workspace.answers, workspace.today = [], case.task.today
+                if workspace.history.steps:
+                    workspace.set_tables(workspace.tables, History())
                 for turn, question in enumerate(case.task.turns or [case.task.question]):
                     if case.replies:
                         workspace.model = Recorded(case.replies[min(turn, len(case.replies) - 1)])

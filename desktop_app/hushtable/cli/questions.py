@@ -4,6 +4,7 @@ import contextlib
 import datetime as dt
 import threading
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from hushtable.analyst.steps import Action, Answer, Observation, Step, Thought
@@ -14,15 +15,34 @@ from hushtable.cli.terminal import CommandError, print_json, printable, remarks,
 from hushtable.sources.names import table_name
 from hushtable.sources.opening import Origin
 from hushtable.sources.options import ImportOptions
+from hushtable.sources.source import Table
+from hushtable.workspace.exports.tables import save_table
+from hushtable.workspace.file_format import encode
 from hushtable.workspace.home import limits_of, load_settings
 from hushtable.workspace.plain_data import answer_json, chart_json
+from hushtable.workspace.saving import folder_of, snapshot
 from hushtable.workspace.workspace import Workspace
-from hushtable.workspace.writing import as_text
+from hushtable.workspace.writing import as_text, same_file, write_file
 from hushtable_kernel.client import KernelError
 from hushtable_kernel.wire import ResultTable
 
 # A terminal stops its work with Ctrl-C.
 NEVER = threading.Event()
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """The files that `ask` is to write."""
+
+    chart: Path | None = None
+    workspace: Path | None = None
+    table: Path | None = None
+
+    def check(self, tables: Sequence[Table]) -> None:
+        """A folder's files are known only once it has been opened."""
+        for out in filter(None, (self.chart, self.workspace, self.table)):
+            if any(table.path and same_file(table.path, out) for table in tables):
+                raise CommandError(f"{out.name} is read, and is never changed.")
 
 
 @contextlib.contextmanager
@@ -44,9 +64,10 @@ def opened(
 
 def ask(
     paths: Sequence[Origin], options: ImportOptions, loaded: Loaded, questions: Sequence[str],
-    notes: list[str], today: dt.date | None, chart_file: Path | None, json: bool,
+    notes: list[str], today: dt.date | None, outputs: Outputs, json: bool,
 ) -> None:  # fmt: skip
     with opened(paths, options, loaded) as workspace:
+        outputs.check(workspace.tables)
         workspace.today, workspace.notes = today, notes
         for question in questions:
             for step in workspace.ask(as_text(question), NEVER):
@@ -54,12 +75,16 @@ def ask(
                     _print_answer(step, json)
                 elif not json:
                     _print_step(step)
-    if failed := [answer for answer in workspace.answers if answer.status == "failed"]:
-        raise CommandError(failed[0].text)
+        if file := outputs.workspace:
+            write_file(file, encode(snapshot(workspace, folder_of(file.absolute()))))
+        if failed := [answer for answer in workspace.answers if answer.status == "failed"]:
+            raise CommandError(failed[0].text)
+        if outputs.table:
+            _export(workspace, outputs.table)
     charts = [answer.chart for answer in workspace.answers if answer.chart]
-    if chart_file and charts:
-        _save(charts[-1], chart_file)
-    elif chart_file:
+    if outputs.chart and charts:
+        _save(charts[-1], outputs.chart)
+    elif outputs.chart:
         remarks.print("There is no chart to save. Ask for one, as in “plot sales by month”.")
 
 
@@ -95,6 +120,13 @@ def suggest(
             results.print(printable(f"{number}. {chart.title}: {chart.why}"))
     if len(charts) < count:
         remarks.print(f"These columns give {len(charts)} charts worth a look.")
+
+
+def _export(workspace: Workspace, file: Path) -> None:
+    """Never a table that lacks a change which was asked for."""
+    if declined := [answer for answer in workspace.answers if answer.status == "declined"]:
+        raise CommandError(f"Nothing was exported. {declined[0].text}")
+    save_table(workspace.whole_table(workspace.answers[-1], NEVER), file)
 
 
 def _save(chart: Chart, file: Path) -> None:

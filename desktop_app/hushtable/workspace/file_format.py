@@ -18,13 +18,15 @@ from msgspec import Raw, Struct
 from hushtable.analyst.steps import Answer, Citation, Status
 from hushtable.analyst.taught import Taught
 from hushtable.charts.spec import Chart, ChartSpec
+from hushtable.cleaning.history import Recipes
+from hushtable.cleaning.step import Proposal, Step
 from hushtable.sources.options import ColumnType, ImportOptions
 from hushtable.sources.profile import Column
 from hushtable.workspace.writing import SavingError
 from hushtable_kernel.wire import ResultTable, checked_table, flat_table, table_bytes
 
 T = TypeVar("T")
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 512 << 20
 _NULL = Raw(b"null")
 
@@ -32,7 +34,8 @@ _NULL = Raw(b"null")
 class SavedSource(Struct, frozen=True):
     """`nearby` is the path from the workspace file's folder, for when the two move together.
 
-    A server's `address` never holds its password.
+    A server's `address` never holds its password. `columns` and `basis` are the table's after its
+    steps, as the answers saw it; if it has any, `file_columns` are those from before them.
     """
 
     name: str
@@ -44,6 +47,8 @@ class SavedSource(Struct, frozen=True):
     stamp: tuple[int, int] | None = None
     pasted: str | None = None
     address: str | None = None
+    file_columns: tuple[str, ...] = ()
+    basis: str = ""
 
 
 class _Chart(Struct, frozen=True):
@@ -84,6 +89,8 @@ class _Turn(Struct, frozen=True):
     other_readings: tuple[tuple[str, str], ...] = ()
     reply: str | None = None
     revised: str | None = None
+    proposal: Proposal | None = None
+    basis: str = ""
 
 
 class _Heading(Struct, frozen=True):
@@ -104,6 +111,7 @@ class _File(_Heading, frozen=True):
     turns: Raw = _NULL
     pinned: Raw = _NULL
     taught: Raw = _NULL
+    steps: Raw = _NULL
 
 
 class Saved(Struct, frozen=True):
@@ -115,11 +123,12 @@ class Saved(Struct, frozen=True):
     pinned: tuple[Chart, ...]
     losses: tuple[str, ...] = ()
     taught: Taught = msgspec.field(default_factory=Taught)
+    steps: Recipes = {}
 
 
 def encode(saved: Saved) -> bytes:
     turns, pinned = tuple(map(_turn, saved.answers)), tuple(map(_saved_chart, saved.pinned))
-    lists = map(_raw, (saved.sources, saved.notes, turns, pinned, saved.taught))
+    lists = map(_raw, (saved.sources, saved.notes, turns, pinned, saved.taught, saved.steps))
     data = msgspec.json.encode(_File("hushtable-workspace", VERSION, *lists))
     if len(data) > MAX_BYTES:
         raise SavingError(
@@ -155,7 +164,8 @@ def decode(data: bytes, name: str) -> Saved:
     answers = reader.answers(file.turns)
     pinned = reader.each("pinned chart", file.pinned, _chart)
     taught = reader.taught(file.taught)
-    return Saved(sources, notes, answers, pinned, tuple(reader.losses), taught)
+    steps = reader.steps(file.steps)
+    return Saved(sources, notes, answers, pinned, tuple(reader.losses), taught, steps)
 
 
 class _Reader:
@@ -174,6 +184,20 @@ class _Reader:
         read = msgspec.json.Decoder(Taught | None).decode
         return self._part("what you taught it", raw, read) or Taught()
 
+    def steps(self, raw: Raw) -> Recipes:
+        """One that cannot be read keeps its place, so that those after it do not run without it."""
+        lists = self._part(
+            "the steps", raw, msgspec.json.Decoder(dict[str, list[Raw]] | None).decode
+        )
+        return {
+            table: tuple(
+                self._part(f"step {number} of {table}", item, _step) or Step("unreadable")
+                for number, item in enumerate(items, 1)
+            )
+            for table, items in (lists or {}).items()
+            if table.isidentifier()
+        }
+
     def _numbered(self, noun: str, raw: Raw) -> list[tuple[int, Raw]]:
         items = self._part(
             f"the {noun}s", raw, lambda raw: msgspec.json.decode(raw, type=list[Raw])
@@ -186,6 +210,8 @@ class _Reader:
             return _question_alone(raw)
         fields: dict[str, Any] = msgspec.structs.asdict(turn) | {"chart": None}
         del fields["table"]
+        if turn.proposal:
+            fields["proposal"] = self._part(f"the change of {name}", raw, _proposal)
         for noun, field, part, read in (
             ("table", "value", turn.table, _table),
             ("chart", "chart", turn.chart, _chart),
@@ -218,10 +244,24 @@ def _source(raw: Raw) -> SavedSource:
     return source
 
 
+def _step(raw: Raw) -> Step:
+    return msgspec.json.decode(raw, type=Step).untrusted()
+
+
+def _proposal(raw: Raw) -> Proposal:
+    saved = msgspec.json.decode(raw, type=_Turn).proposal
+    if not (saved and saved.table.isidentifier() and (saved.add or saved.drop)):
+        raise ValueError("not a change to a table")
+    add, drop = (tuple(step.untrusted() for step in steps) for steps in (saved.add, saved.drop))
+    return Proposal(saved.table, add, drop)
+
+
 def _turn(answer: Answer) -> _Turn:
     fields: dict[str, Any] = {name: getattr(answer, name, None) for name in _Turn.__struct_fields__}
     fields |= {"chart": _raw(answer.chart and _saved_chart(answer.chart)), "table": _NULL}
-    if isinstance(table := answer.value, ResultTable):
+    if answer.proposal:
+        fields["value"] = None  # It would be a copy of the source.
+    elif isinstance(table := answer.value, ResultTable):
         parts = (table_bytes(table.rows), table.row_count, table.labels)
         fields |= {"value": None, "table": _raw(parts)}
     return _Turn(**fields)

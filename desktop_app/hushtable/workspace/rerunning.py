@@ -10,9 +10,11 @@ from hushtable.analyst.documents import quoting
 from hushtable.analyst.steps import Answer, Status
 from hushtable.analyst.telling.reading import describe_sources, read_chart
 from hushtable.charts.spec import Chart, ChartError
+from hushtable.cleaning.table import appended, mark_of
 from hushtable.sources.source import Document, RemoteTable
+from hushtable.workspace.cautions import grounded
 from hushtable.workspace.file_format import SavedSource
-from hushtable.workspace.table_names import mentions, tables_in
+from hushtable.workspace.table_names import mentions, tables_in, unstacked
 from hushtable.workspace.workspace import Workspace
 from hushtable_kernel.client import CodeStoppedError, KernelError
 from hushtable_kernel.wire import MAX_ROWS, ResultTable
@@ -20,7 +22,7 @@ from hushtable_kernel.wire import MAX_ROWS, ResultTable
 
 def check_reachable(workspace: Workspace, stop: threading.Event) -> None:
     """A database that is away would otherwise turn every answer from it into a failure."""
-    remote = (table for table in workspace.tables if isinstance(table, RemoteTable))
+    remote = (table for table in workspace.data if isinstance(table, RemoteTable))
     for table in {table.remote.connection: table for table in remote}.values():
         query = f'SELECT 1 FROM "{table.name}" LIMIT 1'
         outcome = workspace.kernel.run(f"sql({query!r})", stop=stop)
@@ -37,6 +39,8 @@ def rerun_answer(
     workspace: Workspace, answer: Answer, before: Sequence[SavedSource], stop: threading.Event
 ) -> Answer:
     """An answer that cannot be worked out keeps its code, so that it runs once the file is mended."""
+    if answer.proposal:
+        return answer
     if not answer.code:
         return _without_code(workspace, answer)
     if answer.status == "failed" and answer.steps:
@@ -45,7 +49,8 @@ def rerun_answer(
     failed = Answer(
         answer.question, "failed", "", code=answer.code, doubt=answer.doubt, sources=answer.sources
     )
-    if change := changed_column(workspace, answer.code, before):
+    code = unstacked(answer.code, appended(workspace.tables))
+    if change := changed_column(workspace, code, before):
         return replace(failed, text=change)
     if answer.chart and is_just_a_chart(answer):
         try:
@@ -53,12 +58,13 @@ def rerun_answer(
         except ChartError as error:
             return replace(failed, text=str(error))
         reading = read_chart(desk := workspace.desk(stop), chart)
-        return replace(
+        drawn = replace(
             answer, text=f"{chart.title}.", reading=reading.text, warnings=reading.warnings,
             value=ResultTable(chart.data.slice(0, MAX_ROWS), chart.data.num_rows),
             code=chart.code, chart=chart, today=desk.today,
         )  # fmt: skip
-    fresh = workspace.run(answer.code, stop, answer.question)
+        return grounded(drawn, workspace.data)
+    fresh = workspace.run(code, stop, answer.question)
     if stop.is_set():
         raise CodeStoppedError
     if fresh.status == "failed":
@@ -92,6 +98,9 @@ def _without_code(workspace: Workspace, answer: Answer) -> Answer:
 def rerun_chart(
     workspace: Workspace, chart: Chart, before: Sequence[SavedSource], stop: threading.Event
 ) -> Chart:
+    parts = appended(workspace.tables)
+    selection = chart.selection and unstacked(chart.selection, parts)
+    chart = replace(chart, code=unstacked(chart.code, parts), selection=selection)
     if change := changed_column(workspace, chart.code, before):
         raise ChartError(change)
     if chart.selection is None:
@@ -107,6 +116,9 @@ def rerun_chart(
 
 def changed_column(workspace: Workspace, code: str, before: Sequence[SavedSource]) -> str | None:
     """A sentence on the first thing that the code needs and the tables no longer have."""
+    for part, whole in appended(workspace.tables).items():
+        if mentions(code, part):
+            return f"{part} is now a part of {whole}. Ask again."
     tables = {table.name: table for table in workspace.tables}
     before = [source for source in before if not isinstance(tables.get(source.name), Document)]
     for source in (source for source in before if len(before) == 1 or mentions(code, source.name)):
@@ -118,6 +130,8 @@ def changed_column(workspace: Workspace, code: str, before: Sequence[SavedSource
                 repr(name) in code or f'"{name}"' in code or f".{name}" in code
             ):
                 continue
+            if workspace.history.of(source.name) and source.basis != mark_of(tables[source.name]):
+                return f"A step has changed or removed the column “{name}” of {source.name}. Ask again."
             if name in now:
                 return f"The column “{name}” of {source.name} was read as {kind} and is now {now[name]}. Check it under Import settings."
             near = process.extractOne(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from hushtable.cleaning.table import mark_of, original_of
 from hushtable.sources.databases.address import Address
 from hushtable.sources.names import table_name
 from hushtable.sources.opening import Opener
@@ -38,17 +39,20 @@ def snapshot(
 ) -> Saved:
     """Answers that are out of date must still be seen to be so when the file is opened again."""
     before = {
-        source.name: {"stamp": source.stamp, "columns": source.columns} for source in answered_on
+        source.name: {"stamp": source.stamp, "columns": source.columns, "basis": source.basis}
+        for source in answered_on
     }
     sources = (
         *(
             msgspec.structs.replace(source_of(table, folder), **before.get(table.name, {}))
             for table in workspace.tables
+            if original_of(table)
         ),
         *missing,
     )
     notes, answers = tuple(workspace.notes), tuple(workspace.answers)
-    return Saved(sources, notes, answers, tuple(workspace.pinned), taught=workspace.taught)
+    pinned, steps = tuple(workspace.pinned), workspace.history.steps
+    return Saved(sources, notes, answers, pinned, taught=workspace.taught, steps=steps)
 
 
 def folder_of(file: Path) -> Path:
@@ -77,6 +81,8 @@ def source_of(table: Table, folder: Path | None = None) -> SavedSource:
     if table.path and folder and table.path.drive == folder.absolute().drive:
         nearby = as_text(Path(os.path.relpath(table.path, folder))).replace(os.sep, "/")
     path = as_text(table.path) if table.path else None
+    original = original_of(table)
+    as_read = original.profile.columns if original and original is not table else ()
     return SavedSource(
         table.name,
         columns,
@@ -87,6 +93,8 @@ def source_of(table: Table, folder: Path | None = None) -> SavedSource:
         table.stamp,
         table.pasted,
         table.address,
+        file_columns=tuple(column.name for column in as_read),
+        basis=mark_of(table),
     )
 
 
@@ -160,9 +168,8 @@ def reopen(
     tables = read[reading]
     # Next month's workbook may call its sheet after next month.
     named = [table for table in tables if table.sheet == source.sheet]
-    alike = [
-        table for table in tables if {c.name for c in table.profile.columns} == set(source.columns)
-    ]
+    headings = set(source.file_columns or source.columns)
+    alike = [table for table in tables if {c.name for c in table.profile.columns} == headings]
     taken = {other.sheet for other in beside if other.path == source.path} - {source.sheet}
     for fitting in (named, alike, tables):
         if len(fitting) == 1 and fitting[0].sheet not in taken:

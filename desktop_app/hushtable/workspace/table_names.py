@@ -1,12 +1,14 @@
 """Which tables the code of an answer or a chart reads."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from hushtable.analyst.steps import Answer
 from hushtable.charts.spec import Chart
 from hushtable.sources.source import Table
+
+_STACK = re.compile(r"(?m)^(\w+) = pd\.concat\(\{(.*)\}, names=.*\.reset_index\(drop=True\)$")
 
 
 def mentions(code: str, table: str) -> bool:
@@ -15,6 +17,16 @@ def mentions(code: str, table: str) -> bool:
 
 def tables_in(tables: Sequence[Table], code: str) -> Sequence[Table]:
     return [table for table in tables if mentions(code, table.name)] or tables
+
+
+def unstacked(code: str, appended: Mapping[str, str]) -> str:
+    """Code that stacks files itself takes their table instead, once a step has appended them all."""
+
+    def whole(line: re.Match[str]) -> str:
+        tables = {appended.get(part, part) for part in re.findall(r": (\w+)", line[2])}
+        return f"{line[1]} = {tables.pop()}" if len(tables) == 1 else line[0]
+
+    return _STACK.sub(whole, code) if appended else code
 
 
 def with_table_named(

@@ -21,14 +21,21 @@ from hushtable.analyst.tools import Tool
 from hushtable.charts import suggestions
 from hushtable.charts.data import draw
 from hushtable.charts.spec import Chart, ChartError, ChartSpec
+from hushtable.cleaning.coding import Bench
+from hushtable.cleaning.history import History
+from hushtable.cleaning.replaying import replayed
+from hushtable.cleaning.step import Proposal
+from hushtable.cleaning.table import CleanedTable, asked_about
 from hushtable.sources.databases.client import Databases
 from hushtable.sources.source import Document, RemoteTable, Table
+from hushtable.workspace.cautions import grounded
 from hushtable.workspace.exports.tables import as_table
 from hushtable.workspace.functions import contents_of
-from hushtable.workspace.table_names import tables_in
+from hushtable.workspace.table_names import tables_in, with_table_named
 from hushtable.workspace.teaching import taught_by
 from hushtable_kernel.client import CALL_TIME_FACTOR, CodeStoppedError, Kernel, KernelError, Limits
-from hushtable_kernel.wire import MAX_FETCHED_ROWS, ResultTable
+from hushtable_kernel.wire import MAX_FETCHED_ROWS, MAX_ROWS, ResultTable
+from hushtable_methods.cells import MisfitError
 from hushtable_models.catalogue import Budget
 from hushtable_models.errors import CancelledError, ModelError
 from hushtable_models.requests import Model
@@ -38,10 +45,14 @@ MAX_SHOWN_ROWS = 100_000
 
 
 class Workspace:
-    """Every slow call takes a `stop` event. `today` is fixed only for repeatable answers."""
+    """Every slow call takes a `stop` event. `today` is fixed only for repeatable answers.
+
+    `tables` have been through their steps, which `history` holds.
+    """
 
     def __init__(self, limits: Limits | None = None) -> None:
         self.tables: tuple[Table, ...] = ()
+        self.history = History()
         self.answers: list[Answer] = []
         self.notes: list[str] = []
         self.pinned: list[Chart] = []
@@ -63,7 +74,7 @@ class Workspace:
         with self._changing:
             if self._kernel is None:
                 limits = self.limits or Limits()
-                remote = (table for table in self.tables if isinstance(table, RemoteTable))
+                remote = (table for table in self.data if isinstance(table, RemoteTable))
                 self._databases = Databases(remote, limits.timeout_s * CALL_TIME_FACTOR)
                 self._kernel = Kernel(contents_of(self.data, self._databases, self.tools), limits)
             return self._kernel
@@ -82,18 +93,57 @@ class Workspace:
 
     @property
     def data(self) -> list[Table]:
-        """The tables that are not documents."""
-        return [table for table in self.tables if not isinstance(table, Document)]
+        """The tables that code sees."""
+        return asked_about(self.tables)
 
-    def set_tables(self, tables: Iterable[Table]) -> None:
-        """Code stands alone, so a new set of tables simply gets a new kernel."""
+    @property
+    def taken_names(self) -> list[str]:
+        """A table that is missing keeps its steps, and so its name."""
+        return [*(table.name for table in self.tables), *self.history.steps]
+
+    def table(self, name: str) -> Table | None:
+        return next((table for table in self.tables if table.name == name), None)
+
+    def set_tables(
+        self,
+        tables: Iterable[Table],
+        history: History | None = None,
+        stop: threading.Event | None = None,
+    ) -> None:
+        """A table that takes another's name takes its steps too, unless a `history` is given.
+
+        Code stands alone, so a new set of tables simply gets a new kernel.
+        """
+        tables = tuple(tables)
+        closed = {table.name for table in self.tables} - {table.name for table in tables}
+        history = history or self.history.without(closed)
+        tables = replayed(tables, history.steps, self.bench(stop or threading.Event()))
         with self._changing:
             self.close()
-            self.tables = tuple(tables)
+            self.tables, self.history = tables, history
             self._known, self._vectors = Tables(self.data, self.taught), {}
             # A head start. If it fails, the first use tries again and says why.
             with contextlib.suppress(KernelError):
                 _ = self.tables and self.kernel
+
+    def apply(self, proposal: Proposal, stop: threading.Event) -> None:
+        """Raises `MisfitError`, and changes nothing, if a step that it adds cannot be done."""
+        name, steps = proposal.table, proposal.applied_to(self.history.of(proposal.table))
+        if proposal.add and proposal.add[0].starts_table and name in self.taken_names:
+            raise MisfitError(f"There is already a table called {name}.")
+        history = self.history.with_steps(name, steps)
+        tables = replayed(self.tables, history.steps, self.bench(stop))
+        changed = next((table for table in tables if table.name == name), None)
+        if proposal.add and not isinstance(changed, CleanedTable):
+            raise MisfitError(f"The table {name} is not open.")
+        if proposal.add and isinstance(changed, CleanedTable) and changed.trouble:
+            raise MisfitError(changed.trouble)
+        self.set_tables(tables, history, stop)
+
+    def name_lone_table(self, before: Sequence[str]) -> None:
+        """`before` are the names that code saw. A lone table was `df`, until it got company."""
+        if len(before) == 1 and any(table.name != before[0] for table in self.data):
+            self.answers, self.pinned = with_table_named(before[0], self.answers, self.pinned)
 
     def close(self) -> None:
         with self._changing:
@@ -107,11 +157,23 @@ class Workspace:
         self._analyst().prepare(stop)
 
     def ask(self, question: str, stop: threading.Event) -> Iterator[Step]:
-        """Always ends with an `Answer`, which joins the conversation."""
+        """Always ends with an `Answer`, which joins the conversation. A change is applied at once."""
         for step in self.answer(question, self.answers, stop):
-            if isinstance(step, Answer):
-                self.answers.append(step)
-            yield step
+            yield self.accept(step, stop) if isinstance(step, Answer) else step
+
+    def accept(self, answer: Answer, stop: threading.Event) -> Answer:
+        """Into the conversation. If it proposes a change, its value is the table after that."""
+        if answer.proposal:
+            before = [table.name for table in self.data]
+            try:
+                self.apply(answer.proposal, stop)
+            except (MisfitError, KernelError, *STOPPED) as error:
+                answer = Answer(answer.question, "failed", str(error) or "Stopped.")
+            self.name_lone_table(before)
+        if answer.proposal and (table := self.table(answer.proposal.table)):
+            answer = replace(answer, value=ResultTable(table.page(0, MAX_ROWS), table.profile.rows))
+        self.answers.append(answer)
+        return answer
 
     def answer(
         self,
@@ -127,7 +189,7 @@ class Workspace:
             for step in self._analyst().answer(question, earlier, today, stop, rejected):
                 if isinstance(step, Answer) and (step.definition or step.revised):
                     self.taught = taught_by(step, earlier, self.taught)
-                yield step
+                yield grounded(step, self.data) if isinstance(step, Answer) else step
         except (ModelError, KernelError, *STOPPED) as error:
             yield Answer(question, "failed", str(error) or "Stopped.")
 
@@ -149,7 +211,7 @@ class Workspace:
             if error := attempt.outcome.error:
                 answer = Answer(question, "failed", error, code=code)
             else:
-                answer = plain_answer(desk, question, attempt)
+                answer = grounded(plain_answer(desk, question, attempt), self.data)
         except (KernelError, *STOPPED) as error:
             answer = Answer(question, "failed", str(error) or "Stopped.", code=code)
         return replace(answer, steps=1, seconds=time.monotonic() - started, today=desk.today)
@@ -184,6 +246,8 @@ class Workspace:
     def whole_table(self, answer: Answer, stop: threading.Event) -> pa.Table:
         """An answer keeps only the first rows of a long result. The rest are worked out again."""
         value = answer.value
+        if answer.proposal and (table := self.table(answer.proposal.table)):
+            return self.all_rows(table, stop)
         if not (
             isinstance(value, ResultTable) and value.row_count > value.rows.num_rows and answer.code
         ):
@@ -194,6 +258,11 @@ class Workspace:
                 "The data has changed since this answer. Run every question again first."
             )
         return found.rows
+
+    def all_rows(self, table: Table, stop: threading.Event) -> pa.Table:
+        if table.is_whole:
+            return table.rows.arrow
+        return self.rows(table.name, stop, limit=table.profile.rows).rows
 
     def redraw(
         self, chart: Chart, spec: ChartSpec, stop: threading.Event, today: dt.date | None = None
@@ -213,14 +282,14 @@ class Workspace:
     def rule_charts(
         self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()
     ) -> Iterator[Chart]:
-        if invites_charts(table):
+        if table in self.data and invites_charts(table):
             specs = [chart.spec for chart in shown]
             yield from suggestions.suggest(table, self.desk(stop).run, specs)
 
     def model_charts(
         self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()
     ) -> Iterator[Chart]:
-        if not invites_charts(table):
+        if not (table in self.data and invites_charts(table)):
             return
         specs = [chart.spec for chart in shown]
         analyst = self._analyst()
@@ -243,7 +312,7 @@ class Workspace:
     def suggest_for_all(self, count: int, stop: threading.Event) -> list[Chart]:
         """Shared out among the largest tables."""
         charts: list[Chart] = []
-        tables = sorted(filter(invites_charts, self.tables), key=lambda t: t.profile.rows)
+        tables = sorted(filter(invites_charts, self.data), key=lambda t: t.profile.rows)
         tables = tables[-count:] if count > 0 else []
         for place, table in enumerate(tables):
             charts[:0] = self.suggest(table, (count - len(charts)) // (len(tables) - place), stop)
@@ -251,6 +320,9 @@ class Workspace:
 
     def desk(self, stop: threading.Event) -> Desk:
         return Desk(self.kernel, self._known, self.today or dt.date.today(), stop, self.tools)
+
+    def bench(self, stop: threading.Event) -> Bench:
+        return Bench(self.limits or Limits(), self.today or dt.date.today(), stop)
 
     def _analyst(self) -> Analyst:
         if self.model is None:

@@ -6,7 +6,7 @@ import datetime as dt
 import html
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -16,7 +16,10 @@ import pyarrow.parquet as pq
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
 
 from hushtable.analyst.steps import Answer
-from hushtable.sources.source import RemoteTable, Table
+from hushtable.cleaning.table import CleanedTable, asked_about
+from hushtable.sources.source import Document, RemoteTable, Table
+from hushtable.workspace.exports.carried import source_of
+from hushtable.workspace.exports.notebook_steps import replayable, steps_code
 from hushtable.workspace.writing import SavingError, check_stop, replacing, same_file
 
 BATCH_CELLS = 2_000_000
@@ -44,9 +47,17 @@ def save_notebook(
 ) -> None:
     """The tables go beside it as Parquet files, since pandas would read the originals otherwise.
 
-    A table that stays in its database does not: its first rows would pass for all of it.
+    A table that stays in its database does not: its first rows would pass for all of it. One
+    with steps goes as it was read, and the notebook does them again.
     """
-    loaded = [table for table in tables if not isinstance(table, RemoteTable)]
+    cleaned = replayable(tables)
+    starts = {table.name: table.original for table in cleaned}
+    loaded = [
+        start
+        for table in tables
+        if (start := starts.get(table.name, table))
+        and not isinstance(start, RemoteTable | Document)
+    ]
     files = {table.name: f"{path.stem}.{table.name}.parquet" for table in loaded}
     for name in files.values():
         if any(table.path and same_file(table.path, path.with_name(name)) for table in tables):
@@ -55,7 +66,7 @@ def save_notebook(
             )
     # No file takes its place until all are written, so a stop or a full disk leaves none.
     with contextlib.ExitStack() as drafts:
-        notebook = _notebook(files, len(tables) == 1, answers)
+        notebook = _notebook(files, cleaned, asked_about(tables), answers)
         drafts.enter_context(replacing(path)).write(notebook.encode())
         for table in loaded:
             file = drafts.enter_context(replacing(path.with_name(files[table.name])))
@@ -72,16 +83,32 @@ def _write_parquet(rows: pa.Table, file: IO[bytes], stop: threading.Event | None
     file.flush()
 
 
-def _notebook(files: dict[str, str], lone: bool, answers: Sequence[Answer]) -> str:
-    cells = [new_code_cell(_SETUP.format(files=files))]
-    alias = f"df = {next(iter(files))}\n" if lone and files else ""
+def _step_cells(tables: Sequence[CleanedTable]) -> Iterator[nbformat.NotebookNode]:
+    if methods := {step.method: None for table in tables for step in table.done if step.declared}:
+        yield new_markdown_cell("## The methods that the steps use")
+        yield new_code_cell(source_of(methods), metadata={"jupyter": {"source_hidden": True}})
+    for table in tables:
+        listed = (f"{n}. {_as_text(step.words)}" for n, step in enumerate(table.done, 1))
+        yield new_markdown_cell("\n".join([f"## Steps on {_as_text(table.name)}\n", *listed]))
+        yield new_code_cell(steps_code(table))
+
+
+def _notebook(
+    files: dict[str, str],
+    cleaned: Sequence[CleanedTable],
+    data: Sequence[Table],
+    answers: Sequence[Answer],
+) -> str:
+    cells = [new_code_cell(_SETUP.format(files=files)), *_step_cells(cleaned)]
+    at_hand = {*files, *(table.name for table in cleaned)}
+    alias = f"df = {data[0].name}\n" if len(data) == 1 else ""
     for answer in answers:
         if answer.status == "failed" or not (answer.code or answer.citations):
             continue
         doubt = answer.doubt and f"Best guess. {answer.doubt}"
         said = (answer.question, doubt, answer.text if answer.citations else answer.reading)
         cells.append(new_markdown_cell("## " + "\n\n".join(map(_as_text, filter(None, said)))))
-        if answer.code and files and files.keys() >= set(answer.sources):
+        if answer.code and at_hand and at_hand >= set(answer.sources):
             start = f"start('{answer.today or dt.date.today()}')\n{alias}"
             cells.append(new_code_cell(start + _showing(answer.code)))
         elif answer.code:

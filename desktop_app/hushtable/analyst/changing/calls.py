@@ -1,0 +1,42 @@
+"""A step as the model writes it: a call with named, literal arguments."""
+
+import ast
+from typing import Any
+
+from hushtable.analyst.words import quoted
+from hushtable.cleaning.step import Step
+from hushtable_methods.declaring import Method
+from hushtable_methods.steps import STEPS
+
+OFFERED = [method for method in STEPS.values() if method.examples]
+
+
+def written(method: Method, arguments: dict[str, Any]) -> str:
+    given = (
+        f'{name}="{arguments[name]}"'
+        if parameter.kind in ("formula", "condition")
+        else f"{name}={_literal(arguments[name])}"
+        for name, parameter in method.parameters.items()
+        if name in arguments
+    )
+    return f"{method.name}({', '.join(given)})"
+
+
+def _literal(value: Any) -> str:
+    return quoted(value) if isinstance(value, str) else repr(value)
+
+
+def steps_in(reply: str) -> list[Step] | None:
+    """None unless every line is such a call. Anything else is pandas."""
+    try:
+        steps = [_step_in(statement) for statement in ast.parse(reply.strip()).body]
+    except (SyntaxError, ValueError, TypeError, RecursionError):
+        return None
+    return steps or None
+
+
+def _step_in(statement: ast.stmt) -> Step:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name(name), [], named)) if name in STEPS:
+            return Step(name, {each.arg or "": ast.literal_eval(each.value) for each in named})
+    raise ValueError("not a call of a method")

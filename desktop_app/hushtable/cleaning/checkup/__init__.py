@@ -1,0 +1,1 @@
+"""The check-up: what looks wrong in a table, found without a model."""

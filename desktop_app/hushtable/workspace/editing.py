@@ -1,0 +1,36 @@
+"""Look at a table as it was before some of its steps, and try steps on it."""
+
+import threading
+from collections.abc import Sequence
+
+from hushtable.analyst.steps import Answer
+from hushtable.cleaning.preview import Preview, preview
+from hushtable.cleaning.replaying import replayed_table
+from hushtable.cleaning.step import ANSWER, Proposal, Step, code_step
+from hushtable.sources.names import table_name
+from hushtable.sources.source import Table
+from hushtable.workspace.table_names import tables_in, with_table_named
+from hushtable.workspace.workspace import Workspace
+
+NAMING_WORDS = 4
+
+
+def table_after(workspace: Workspace, name: str, count: int, stop: threading.Event) -> Table | None:
+    """After its first `count` steps. None if it is only made by them."""
+    steps = {**workspace.history.steps, name: workspace.history.of(name)[:count]}
+    return replayed_table(name, workspace.tables, steps, workspace.bench(stop))
+
+
+def tried(workspace: Workspace, name: str, steps: Sequence[Step], stop: threading.Event) -> Preview:
+    """What these would do after the table's own steps. Raises `MisfitError`."""
+    return preview(name, workspace.table(name), steps, workspace.tables, workspace.bench(stop))
+
+
+def kept_as_table(workspace: Workspace, answer: Answer) -> Proposal:
+    """The new table is worked out again whenever those that it comes from change."""
+    data = workspace.data
+    if len(data) == 1:
+        (answer,), _ = with_table_named(data[0].name, [answer], [])
+    code, title = answer.code or "", " ".join(answer.question.split()[-NAMING_WORDS:])
+    step = code_step(ANSWER, code, answer.question, [t.name for t in tables_in(data, code)])
+    return Proposal(table_name(title, workspace.taken_names), (step,))

@@ -1,0 +1,1 @@
+"""Plain typed functions over DataFrames, each declared once. Knows no app, kernel or model."""

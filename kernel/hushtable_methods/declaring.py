@@ -1,0 +1,163 @@
+"""A method's one declaration, from which come its checks, its words, its form and its grammar."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import ModuleType
+from typing import Any, TypeVar
+
+import msgspec
+import pandas as pd
+
+from hushtable_methods.cells import MisfitError, in_quotes, joined, kind_of, no_column
+from hushtable_methods.formulas.wording import spoken
+from hushtable_methods.parameters import Parameter, parameter_of
+
+Arguments = dict[str, Any]
+# Gives another table's rows by its name.
+Tables = Callable[[str], pd.DataFrame]
+_Function = TypeVar("_Function", bound=Callable[..., pd.DataFrame])
+_HELD = {"number": "numbers", "date": "dates", "text": "text"}
+
+
+@dataclass(frozen=True)
+class Method:
+    """`words` is a template over the arguments, whose parts in <angles> go if theirs are unsaid.
+
+    `examples` are requests with their arguments, over the tables rentals and boats. A method with
+    none is not offered to the model. `find` gives the arguments that are marked `Found`. A method
+    that `reshapes` gives rows that are not the rows it was given; if it `condenses` them too, its
+    result is better kept beside the table than in its place.
+    """
+
+    function: Callable[..., pd.DataFrame]
+    title: str
+    group: str
+    words: str
+    examples: Mapping[str, Arguments] = field(default_factory=dict)
+    find: Callable[..., Arguments] | None = None
+    reshapes: bool = False
+    condenses: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def about(self) -> str:
+        return " ".join((self.function.__doc__ or "").split())
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        _table, *declared = inspect.signature(self.function).parameters.values()
+        return {each.name: parameter_of(each) for each in declared}
+
+    def checked(self, arguments: Mapping[str, Any]) -> Arguments:
+        """As plain data of the declared types. They may come from a model, a file or a caller."""
+        if unknown := arguments.keys() - self.parameters.keys():
+            raise MisfitError(f"“{self.title}” takes no {in_quotes(sorted(unknown))}.")
+        checked: Arguments = {}
+        for name, parameter in self.parameters.items():
+            given = arguments.get(name)
+            if given is None or given in ("", [], (), {}):
+                if parameter.required:
+                    raise MisfitError(f"Fill in “{parameter.label}”.")
+                # Nothing found, or nothing put between two texts, is not the same as unsaid.
+                if given is None or not (
+                    parameter.found or (parameter.kind == "text" and parameter.default)
+                ):
+                    continue
+            if parameter.many and not isinstance(given, list | tuple):
+                given = [given]
+            try:
+                checked[name] = msgspec.convert(given, parameter.role.stored)
+            except msgspec.ValidationError as error:
+                allowed = parameter.choices and f" Choose {in_quotes(parameter.choices, 'or')}."
+                raise MisfitError(
+                    f"“{parameter.label}” cannot be {given!r}.{allowed or ''}"
+                ) from error
+        return checked
+
+    def tables_in(self, arguments: Arguments) -> list[str]:
+        taking = (each for each in self.parameters.values() if each.kind == "table")
+        return [name for each in taking for name in each.items(arguments.get(each.name))]
+
+    def completed(self, table: pd.DataFrame, arguments: Arguments, tables: Tables) -> Arguments:
+        """With what is still to be found in the data. From then on it is stored, and not looked for."""
+        arguments = self.checked(arguments)
+        lacking = {name for name, each in self.parameters.items() if each.found} - set(arguments)
+        if not (self.find and lacking):
+            return arguments
+        found = self.find(table, **self._bound(table, arguments, tables))
+        return self.checked(found | arguments)
+
+    def apply(self, table: pd.DataFrame, arguments: Arguments, tables: Tables) -> pd.DataFrame:
+        bound = self._bound(table, self.checked(arguments), tables)
+        return self.function(table, **bound)
+
+    def in_words(self, arguments: Arguments) -> str:
+        said = {name: _said(each, arguments.get(name)) for name, each in self.parameters.items()}
+        given = {n for n, p in self.parameters.items() if arguments.get(n, p.default) != p.default}
+
+        def part(match: re.Match[str]) -> str:
+            return match[1] if given.issuperset(re.findall(r"{(\w+)", match[1])) else ""
+
+        return re.sub("<(.*?)>", part, self.words).format_map(said)
+
+    def _bound(self, table: pd.DataFrame, arguments: Arguments, tables: Tables) -> Arguments:
+        """With rows for the names of tables, once every column is seen to be there."""
+        others = {name: tables(name) for name in self.tables_in(arguments)}
+        bound = dict(arguments)
+        for name, given in arguments.items():
+            parameter = self.parameters[name]
+            if parameter.kind == "table":
+                bound[name] = others if parameter.many else others[given]
+            elif parameter.kind == "column":
+                for column in parameter.items(given):
+                    _check_column(table, column, parameter, "The table")
+            elif parameter.kind == "other column":
+                ((title, other),) = others.items()
+                for column in parameter.items(given):
+                    _check_column(other, column, parameter, title)
+            if parameter.many and parameter.kind != "value" and len(set(given)) < len(given):
+                raise MisfitError(f"“{parameter.label}” has the same name twice.")
+        return bound
+
+
+def step(title: str, group: str, words: str, **more: Any) -> Callable[[_Function], _Function]:
+    """Declares a function from a table to a table. `more` are the other fields of `Method`."""
+
+    def declare(function: _Function) -> _Function:
+        function.__dict__["method"] = Method(function, title, group, words, **more)
+        return function
+
+    return declare
+
+
+def declared_in(*modules: ModuleType) -> dict[str, Method]:
+    found = (getattr(each, "method", None) for module in modules for each in vars(module).values())
+    return {method.name: method for method in found if isinstance(method, Method)}
+
+
+def _check_column(table: pd.DataFrame, column: str, parameter: Parameter, title: str) -> None:
+    if column not in table.columns:
+        raise no_column(table, column, title)
+    holding = parameter.role.holding
+    if holding and kind_of(table[column]) not in holding and table[column].notna().any():
+        raise MisfitError(f"“{column}” does not hold {_HELD[holding[0]]}. Change its type first.")
+
+
+def _said(parameter: Parameter, argument: Any) -> str:
+    argument = parameter.default if argument is None else argument
+    match parameter.kind:
+        case "formula" | "condition":
+            return spoken(argument or "")
+        case "value" | "text":
+            return in_quotes(parameter.items(argument), "or") or "nothing"
+        case "figures":
+            return joined(f"{label} {figure:,.10g}" for label, figure in (argument or {}).items())
+        case "flag":
+            return parameter.label.lower() if argument else ""
+    return joined(parameter.items(argument))

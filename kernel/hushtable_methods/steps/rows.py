@@ -1,0 +1,95 @@
+"""Steps that remove or order rows."""
+
+from typing import Annotated, Literal
+
+import pandas as pd
+
+from hushtable_methods.cells import kind_of, loosely, per_value
+from hushtable_methods.declaring import step
+from hushtable_methods.formulas.evaluating import rows_where
+from hushtable_methods.parameters import Column, Columns, Condition, Flag
+
+
+@step(
+    "Remove duplicates",
+    "Rows",
+    "Remove duplicate rows< by {by}><, keeping the {keep}><, keeping the newest by {newest}>",
+    examples={
+        "Some rows are there twice": {},
+        "Each booking once, the latest": {"by": ["Booking"], "newest": "Day"},
+    },
+)
+def remove_duplicates(
+    table: pd.DataFrame,
+    by: Annotated[Columns, "Compare only"] = (),
+    newest: Annotated[Column, "Keep the newest by"] = "",
+    keep: Annotated[Literal["first", "last"], "Otherwise keep the"] = "first",
+) -> pd.DataFrame:
+    """Of rows that are the same in every column, or in those that you tick, one stays."""
+    compared = table[list(by)] if by else table
+    # Rows that have no key are not known to be the same.
+    keyless = compared.isna().all(axis=1) if by else False
+    if not newest:
+        return table[~compared.duplicated(keep=keep) | keyless]
+    # Undated rows are the oldest.
+    ends: Literal["first", "last"] = "last" if keep == "first" else "first"
+    order = table[newest].sort_values(ascending=keep == "last", na_position=ends, kind="stable")
+    return table[~compared.loc[order.index].duplicated(keep=keep).reindex(table.index) | keyless]
+
+
+@step(
+    "Remove rows",
+    "Rows",
+    "Remove rows where {where}",
+    examples={
+        "Drop Oban and Wick": {"where": "[Harbour] IN ('Oban', 'Wick')"},
+        "Lose skippers with Ltd in the name": {"where": "CONTAINS([Skipper], 'Ltd')"},
+    },
+)
+def remove_rows(table: pd.DataFrame, where: Condition) -> pd.DataFrame:
+    """The rows that meet the condition go. Letter case does not count."""
+    return table[~rows_where(table, where)]
+
+
+@step(
+    "Keep only some rows",
+    "Rows",
+    "Keep only rows where {where}",
+    examples={
+        "Only keep big crews from 2023": {"where": "[Crew] > 4 AND [Day] >= '2023-01-01'"},
+    },
+)
+def keep_rows(table: pd.DataFrame, where: Condition) -> pd.DataFrame:
+    """The rows that meet the condition stay, and all others go. Letter case does not count."""
+    return table[rows_where(table, where)]
+
+
+@step(
+    "Remove rows with gaps",
+    "Rows",
+    "Remove rows with an empty cell< in {columns}>",
+    examples={"Take out rentals without a fare": {"columns": ["Fare"]}},
+)
+def drop_gaps(
+    table: pd.DataFrame, columns: Annotated[Columns, "Look only at"] = ()
+) -> pd.DataFrame:
+    """A row goes if any of its cells is empty, or any in the columns that you tick."""
+    return table.dropna(subset=list(columns) or None)
+
+
+@step(
+    "Sort rows",
+    "Rows",
+    "Sort by {by}<, {descending}>",
+    examples={"Dearest first": {"by": ["Fare"], "descending": True}},
+)
+def sort_rows(
+    table: pd.DataFrame, by: Columns, descending: Annotated[Flag, "Highest first"] = False
+) -> pd.DataFrame:
+    """Rows that tie keep their order, and empty cells come last."""
+    return table.sort_values(
+        list(by),
+        ascending=not descending,
+        kind="stable",
+        key=lambda cells: per_value(cells, loosely) if kind_of(cells) == "text" else cells,
+    )
