@@ -144,9 +144,9 @@ def declared_in(*modules: ModuleType) -> dict[str, Method]:
 def _check_column(table: pd.DataFrame, column: str, parameter: Parameter, title: str) -> None:
     if column not in table.columns:
         raise no_column(table, column, title)
-    holding = parameter.role.holding
-    if holding and kind_of(table[column]) not in holding and table[column].notna().any():
-        raise MisfitError(f"“{column}” does not hold {_HELD[holding[0]]}. Change its type first.")
+    if not parameter.takes(kind_of(table[column])) and table[column].notna().any():
+        wanted = _HELD[parameter.role.holding[0]]
+        raise MisfitError(f"“{column}” does not hold {wanted}. Change its type first.")
 
 
 def _said(parameter: Parameter, argument: Any) -> str:

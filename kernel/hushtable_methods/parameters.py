@@ -83,6 +83,10 @@ class Parameter:
     def choices(self) -> tuple[str, ...]:
         return get_args(self.role.stored) if self.kind == "choice" else ()
 
+    def takes(self, held: str) -> bool:
+        """Whether a column of this type will do."""
+        return not self.role.holding or held in self.role.holding
+
     def items(self, argument: Any) -> list[Any]:
         """An argument of one item or of several, as a list. An empty one has none."""
         if argument is None or argument == "":

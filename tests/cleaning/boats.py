@@ -11,9 +11,11 @@ from hushtable.cleaning.replaying import replayed
 from hushtable.cleaning.step import Step
 from hushtable.sources.frames import table_of
 from hushtable_kernel.client import Limits
+from hushtable_methods.steps import STEPS
 from tests.support import TODAY
 
 BENCH = Bench(Limits(), TODAY, threading.Event())
+CHANGE, UNDO = "# Answer type: change to the table.\nchange(df)", "# Answer type: undo.\nundo()"
 
 
 def days(*texts):
@@ -49,6 +51,11 @@ def tables():
 
 
 TABLES = tables()
+EXAMPLES = [
+    (method.name, "trips" if method.name == "unpivot" else "rentals", arguments)
+    for method in STEPS.values()
+    for arguments in method.examples.values()
+]
 
 
 def tried(method, table="rentals", **arguments):

@@ -1,8 +1,8 @@
 """What is new when steps have been replayed on another file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from hushtable.cleaning.table import CleanedTable
+from hushtable.cleaning.table import CleanedTable, original_of
 from hushtable.sources.source import Table
 from hushtable_methods.cells import counting, in_quotes, joined
 
@@ -10,10 +10,21 @@ from hushtable_methods.cells import counting, in_quotes, joined
 MAX_CATEGORIES = 60
 
 
-def news_of(table: CleanedTable, earlier: Table | None) -> list[str]:
-    """`earlier` is the table that it replaces, if that is still at hand."""
-    if table.stuck:
-        return []
+def all_news(tables: Sequence[Table], before: Sequence[Table]) -> str:
+    """Of the tables that have steps and were read anew. `before` are those that they replace."""
+    earlier = {table.name: table for table in before}
+    read = {original_of(table) for table in before}
+    return "\n".join(
+        line
+        for table in tables
+        if isinstance(table, CleanedTable)
+        and table.original not in (None, *read)
+        and not table.stuck
+        for line in _news_of(table, earlier.get(table.name))
+    )
+
+
+def _news_of(table: CleanedTable, earlier: Table | None) -> list[str]:
     was = f" (there were {earlier.profile.rows:,})" if earlier else ""
     lines = [
         f"{table.name}: {counting(len(table.steps), 'step')} replayed, giving {counting(table.profile.rows, 'row')}{was}.",

@@ -103,7 +103,7 @@ class Exporter:
             from hushtable.workspace.exports.notebook import save_notebook
 
             workspace = self._work.workspace
-            save_notebook(workspace.data, list(workspace.answers), file, stop)
+            save_notebook(workspace.tables, list(workspace.answers), file, stop)
 
         if file := self.choose_file("Analysis", {"Jupyter notebook": ".ipynb"}):
             self._write(

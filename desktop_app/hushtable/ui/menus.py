@@ -62,11 +62,19 @@ def add_menus(window: "Window") -> None:
         lambda: workspace.answers,
     )
     add(export, "&Board as a report…", exporter.save_board, when=lambda: workspace.pinned)
-    add(export, "Jupyter &notebook…", exporter.save_notebook, when=lambda: workspace.answers)
+    add(
+        export,
+        "Jupyter &notebook…",
+        exporter.save_notebook,
+        when=lambda: workspace.answers or workspace.history.steps,
+    )
     file.addSeparator()
     add(file, "For&get everything…", window.forget_everything)
     add(file, "&Quit", window.close, "Ctrl+Q")
 
+    add(edit, "&Undo the last change", work.undo, "Ctrl+Z", lambda: workspace.history.past)
+    add(edit, "Re&do", work.redo, "Ctrl+Shift+Z", lambda: workspace.history.future)
+    edit.addSeparator()
     add(edit, "&Paste cells as a table", window.paste, "Ctrl+Shift+V")
     add(
         edit,

@@ -17,10 +17,19 @@ from hushtable.sources.worker_process import OpeningStoppedError
 from hushtable.workspace.workspace import STOPPED
 from hushtable.workspace.writing import SavingError
 from hushtable_kernel.client import KernelError
+from hushtable_methods.cells import MisfitError
 from hushtable_models.errors import ModelError
 
 # The message of each of these is a sentence for the person.
-_EXPLAINED = (ChartError, FilterError, KernelError, ModelError, SavingError, UnreadableFileError)
+_EXPLAINED = (
+    ChartError,
+    FilterError,
+    KernelError,
+    MisfitError,
+    ModelError,
+    SavingError,
+    UnreadableFileError,
+)
 
 _log = logging.getLogger(__name__)
 

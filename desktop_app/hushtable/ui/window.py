@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 from hushtable.samples import SAMPLE
 from hushtable.sources.databases.address import Address
 from hushtable.sources.opening import EXTENSIONS, Origin
+from hushtable.sources.source import Table
 from hushtable.ui import theme
 from hushtable.ui.ask.tab import AskTab
 from hushtable.ui.charts.tab import ChartsTab
@@ -111,9 +112,11 @@ class Window(QMainWindow):
 
         work.problem.connect(self.problems.say)
         work.remarked.connect(self._remark)
+        work.replayed.connect(self.remarks.say)
         work.progress.connect(self.progress.report)
         work.changed.connect(self._refresh)
         self.conversation.started.connect(self.problems.hide)
+        self.data.checkup.found.connect(self._count_findings)
         self.sidebar.column_chosen.connect(self._show_column)
         self._refresh()
 
@@ -263,6 +266,13 @@ class Window(QMainWindow):
         self.tabs.setCurrentWidget(self.data)
         self.data.show_column(place)
 
+    def _show_steps(self, table: Table) -> None:
+        self.work.choose(table)
+        self.show_tab(1, self.data.steps.list)
+
+    def _count_findings(self, count: int) -> None:
+        self.tabs.setTabText(1, f"Data ({count} to check)" if count else "Data")
+
     def _refresh(self) -> None:
         work, was_empty = self.work, not self._pages.currentIndex()
         self._pages.setCurrentIndex(bool(work.workspace.tables or work.missing or work.has_results))
@@ -299,8 +309,13 @@ class Window(QMainWindow):
             self.outdated.say(
                 f"{gone[0].name} is no longer where it was. Put it back before you close this workspace."
             )
-        elif work.answered_on is not None and work.has_results:
-            live = any(source.address for source in work.answered_on)
+        elif stuck := work.stuck:
+            waiting = next((table for table in stuck if table.waits_for_consent), None)
+            ways = {"Run the code": work.agree_to_code} if waiting else {}
+            shown = {"Show the steps": lambda: self._show_steps(waiting or stuck[0])}
+            self.outdated.say((waiting or stuck[0]).trouble or "", ways | shown)
+        elif (work.answered_on is not None and work.has_results) or work.has_outdated_answers:
+            live = any(source.address for source in work.answered_on or ())
             self.outdated.say(
                 f"The data {'may have' if live else 'has'} changed since these answers were worked out.",
                 {"Run every question again": self.run_all_again},

@@ -11,6 +11,7 @@ from hushtable.sources.names import table_name
 from hushtable.sources.source import Table
 from hushtable.workspace.table_names import tables_in, with_table_named
 from hushtable.workspace.workspace import Workspace
+from hushtable_methods.cells import MisfitError
 
 NAMING_WORDS = 4
 
@@ -23,14 +24,22 @@ def table_after(workspace: Workspace, name: str, count: int, stop: threading.Eve
 
 def tried(workspace: Workspace, name: str, steps: Sequence[Step], stop: threading.Event) -> Preview:
     """What these would do after the table's own steps. Raises `MisfitError`."""
-    return preview(name, workspace.table(name), steps, workspace.tables, workspace.bench(stop))
+    start = None if steps[0].starts_table else workspace.table(name)
+    if not (start or steps[0].starts_table):
+        raise MisfitError(f"The table {name} is not open.")
+    return preview(name, start, steps, workspace.tables, workspace.bench(stop))
 
 
-def kept_as_table(workspace: Workspace, answer: Answer) -> Proposal:
+def name_for(question: str) -> str:
+    """A question tends to end with what it is about."""
+    return table_name(" ".join(question.split()[-NAMING_WORDS:]), ())
+
+
+def kept_as_table(workspace: Workspace, answer: Answer, title: str) -> Proposal:
     """The new table is worked out again whenever those that it comes from change."""
     data = workspace.data
     if len(data) == 1:
         (answer,), _ = with_table_named(data[0].name, [answer], [])
-    code, title = answer.code or "", " ".join(answer.question.split()[-NAMING_WORDS:])
+    code = answer.code or ""
     step = code_step(ANSWER, code, answer.question, [t.name for t in tables_in(data, code)])
     return Proposal(table_name(title, workspace.taken_names), (step,))

@@ -37,7 +37,7 @@ def merge_spellings(
 ) -> pd.DataFrame:
     """Values that look like one another take the spelling that you choose among them."""
     usual = spellings or {}
-    merged = per_value(table[column], lambda each: each.map(usual).fillna(each).astype("str"))
+    merged = per_value(table[column], lambda each: each.map(usual).astype("str").fillna(each))
     new = sorted(set(merged.dropna().unique()) - {*seen, *usual.values()}) if seen else []
     return remarked(
         with_columns(table, {column: merged}),

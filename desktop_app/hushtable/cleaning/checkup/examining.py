@@ -38,7 +38,7 @@ def in_table(table: Table) -> Iterator[Finding]:
     for name in dates:
         # Values that have been doubted already would be out of order too.
         for finding in _found[table].get(name, ()):
-            frame.loc[finding.rows, name] = pd.NaT
+            frame[name] = frame[name].mask(frame.index.isin(finding.rows))
     for first, second in combinations(dates, 2):
         yield from out_of_order(frame[first], frame[second])
 

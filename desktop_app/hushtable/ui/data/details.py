@@ -11,7 +11,7 @@ from hushtable.ui.data.outline import outline_picture
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import STRETCH, button, column, label, named
 
-WIDTH = 230
+WIDTH = 250
 _EXAMPLES = {"number": ">100", "date": ">=2025-01-31"}
 TYPE_NAMES = {
     "number": "Number",
@@ -29,7 +29,6 @@ class ColumnDetails(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("look", "card")
-        self.setFixedWidth(WIDTH)
         self.place = 0
         self._task: Task | None = None
         self._name, self.facts, self._bars = label(look="heading"), label(look="muted"), label()
@@ -70,7 +69,7 @@ class ColumnDetails(QFrame):
 
     def _show_bars(self, counts: list[int]) -> None:
         self._bars.setVisible(bool(counts))
-        self._bars.setPixmap(outline_picture(counts, WIDTH - 30, 52))
+        self._bars.setPixmap(outline_picture(counts, WIDTH - 42, 52))
 
 
 def _facts(profile: Column, exact: bool) -> list[str]:

@@ -66,7 +66,7 @@ class Rows(QAbstractTableModel):
         return 0 if parent.isValid() else len(self._names)
 
     def text(self, row: int, column: int) -> str:
-        value = self._cells[column][self._source_row(row)].as_py()
+        value = self._cells[column][self.source_row(row)].as_py()
         text = show_cell(value, *self._forms[column], decimals=self._fractional[column])
         return text[:MAX_CELL_CHARS].replace("\n", " ")
 
@@ -78,10 +78,10 @@ class Rows(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         across = orientation == Qt.Orientation.Horizontal
         if role == _DISPLAY:
-            return self._names[section] if across else self._source_row(section) + 1
+            return self._names[section] if across else self.source_row(section) + 1
         return self._sides[section] if role == _ALIGNMENT and across else None
 
-    def _source_row(self, row: int) -> int:
+    def source_row(self, row: int) -> int:
         return row if self.order is None else int(self.order[row].as_py())
 
 
@@ -141,6 +141,15 @@ class Grid(QTableView):
         content, changed, self.browsing = self.content, wanted != self.browsing, wanted
         if changed:
             self._task = Task(self, lambda _: places(content.rows, wanted), done, self.browsed.emit)
+
+    def show_only(self, numbers: pa.Array | None) -> None:
+        """In place of any search, filter or sort, and until the next. None shows all rows."""
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        if self._task:
+            self._task.cancel()
+        self.browsing = Browsing()
+        self.content.set_order(numbers)
+        self.browsed.emit("")
 
     def shown_rows(self) -> pa.Table:
         rows, order = self.content.rows, self.content.order

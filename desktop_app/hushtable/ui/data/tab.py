@@ -1,4 +1,4 @@
-"""The Data tab: the chosen table's rows, how it was read, and what may be wrong with it."""
+"""The Data tab: the chosen table's rows, how it was read, its steps, and what may be wrong with it."""
 
 from dataclasses import replace
 
@@ -8,34 +8,45 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from hushtable.charts.spec import capitalised
-from hushtable.sources.browsing import Browsing, quality_warnings
+from hushtable.cleaning.checkup.finding import Finding
+from hushtable.cleaning.table import CleanedTable, appended, original_of
+from hushtable.sources.browsing import Browsing
 from hushtable.sources.source import Document, RemoteTable, Table
-from hushtable.ui.data.details import ColumnDetails
+from hushtable.ui.data.checkup import CheckupPanel
+from hushtable.ui.data.details import WIDTH, ColumnDetails
 from hushtable.ui.data.grid import Grid
+from hushtable.ui.data.steps.menus import StepMenus
+from hushtable.ui.data.steps.panel import StepsPanel
 from hushtable.ui.dialogs.importing import ImportDialog
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import STRETCH, button, column, counted, label, named, row, scrolling
+from hushtable.workspace.editing import table_after
 
 MAX_REMARKS_PX = 96
 
 
-def _takes_options(table: Table) -> bool:
+def _takes_options(table: Table | None) -> bool:
     """A table that stays in its database is read as the database holds it."""
     if isinstance(table, RemoteTable):
         return table.remote.connection.kind == "large file"
-    return not isinstance(table, Document)
+    return table is not None and not isinstance(table, Document)
 
 
 class DataTab(QWidget):
+    """The grid shows `_shown`: the chosen table, or that table as it was at an earlier step."""
+
     def __init__(self, work: Work, exporter: Exporter) -> None:
         super().__init__()
         self._work = work
         self._table: Table | None = None
-        self._checking: Task | None = None
+        self._shown: Table | None = None
+        self._going_back: Task | None = None
         self.grid, self.details = Grid(exporter), ColumnDetails()
+        self.steps, self.checkup = StepsPanel(work), CheckupPanel(work)
+        self.menus = StepMenus(work, self.grid)
         self.search = named(
             QLineEdit(),
             "Search all columns",
@@ -43,16 +54,10 @@ class DataTab(QWidget):
             clearButtonEnabled=True,
         )
         self.search.setFixedWidth(240)
-        self.count, self.notes, self.warnings = (
-            label(look="muted", wrap=False),
-            label(look="muted"),
-            label(look="warning"),
-        )
+        self.count, self.notes = label(look="muted", wrap=False), label(look="muted")
+        self._latest = button("Back to the latest", self.steps.show_latest, "quiet")
         self._unfilter = button("Clear filters", self._clear_filters, "quiet")
-        self._settings = button(
-            "Import settings…",
-            lambda: ImportDialog(work, exporter, self._table, self).open() if self._table else None,
-        )
+        self._settings = button("Import settings…", lambda: self._import_settings(exporter))
         self._export = button(
             "Export…",
             lambda: (
@@ -65,17 +70,21 @@ class DataTab(QWidget):
             self.search,
             self.count,
             self._unfilter,
+            self._latest,
             STRETCH,
+            self.menus.button,
             self._settings,
             self._export,
         )
-        remarks = QWidget()
-        column(self.notes, self.warnings, on=remarks, spacing=2)
-        self._remarks = scrolling(remarks)
+        self._remarks, self._side = scrolling(self.notes), QWidget()
+        self._side.setFixedWidth(WIDTH)
+        side = column(self.steps, scrolling(self.details), on=self._side, spacing=10)
+        side.setStretch(0, 1)
+        side.setStretch(1, 1)
         column(
             tools,
             self._remarks,
-            row(self.grid, self.details, spacing=12),
+            row(column(self.checkup, self.grid, spacing=10), self._side, spacing=12),
             on=self,
             margin=16,
             spacing=10,
@@ -87,15 +96,19 @@ class DataTab(QWidget):
         self.details.note_wanted.connect(lambda start: NotesDialog(work, self, start).open())
         self.grid.browsed.connect(self._show_count)
         self.grid.horizontalHeader().sectionClicked.connect(self.show_column)
+        self.steps.viewed.connect(self._go_back)
+        self.checkup.rows_wanted.connect(self._show_finding)
         work.table_chosen.connect(self._show_table)
+        work.table_chosen.connect(self.checkup.check)
+        work.tables_changed.connect(self._others_changed)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_table()
 
     def show_column(self, place: int) -> None:
         self._show_table()
-        if self._table and place >= 0:
-            self.details.show_column(self._table, place, self.grid.browsing.filters.get(place, ""))
+        if self._shown and 0 <= place < len(self._shown.profile.columns):
+            self.details.show_column(self._shown, place, self.grid.browsing.filters.get(place, ""))
 
     def _show_table(self) -> None:
         table = self._work.table
@@ -105,43 +118,110 @@ class DataTab(QWidget):
             self._let_go()
             return
         self._table = table
+        self.steps.show_table(table)
+        self._settings.setVisible(_takes_options(original_of(table)))
+        self._show_rows(table)
+        self._show_notes(table)
+
+    def _others_changed(self) -> None:
+        """Its keys may match another table now, and undo may have more or less to do."""
+        if self._work.table in self._work.workspace.tables:
+            self.checkup.check()
+        if self._table in self._work.workspace.tables and self._table:
+            self.steps.show_table(self._table)
+            self._go_back(self.steps.list.currentRow())
+            self._show_notes(self._table)
+
+    def _show_rows(self, table: Table | None) -> None:
+        """The same table after another step stays scrolled to where the person was."""
+        if self._going_back:
+            self._going_back.cancel()
+        if table is None or table is self._shown:
+            return
+        stays = self._shown is not None and self._shown.name == table.name
+        bars = (self.grid.horizontalScrollBar(), self.grid.verticalScrollBar())
+        scrolled = [bar.value() if stays else 0 for bar in bars]
+        self._shown = table
         self.search.clear()
         self.grid.show_rows(table.rows.arrow, table.profile)
         self.grid.show_as_prose(is_prose := isinstance(table, Document))
-        self.details.setVisible(not is_prose)
+        self.grid.updateGeometries()
+        for bar, value in zip(bars, scrolled, strict=True):
+            bar.setValue(value)
+        self._side.setVisible(not is_prose)
+        self.details.setVisible(bool(table.profile.columns))
         self.grid.selectionModel().currentColumnChanged.connect(self._column_entered)
-        self.show_column(0)
+        self.show_column(min(self.details.place, len(table.profile.columns) - 1) if stays else 0)
         self._show_count("")
-        first = f"These are the first {table.rows.arrow.num_rows:,} of {table.profile.rows:,} rows, and search and filters here see only them. Answers use every row."
-        self.notes.setText("\n".join([*[first] * (not table.is_whole), *table.notes]))
-        self._settings.setVisible(_takes_options(table))
         self._export.setVisible(table.is_whole)
-        self._show_warnings([])
-        if self._checking:
-            self._checking.cancel()
-        self._checking = Task(self, lambda _: quality_warnings(table), self._show_warnings)
+        self._latest.setVisible(table is not self._table)
+        self.menus.offer_for(table if table is self._table and not is_prose else None)
+
+    def _go_back(self, count: int) -> None:
+        table, workspace = self._table, self._work.workspace
+        if not isinstance(table, CleanedTable) or count >= len(table.reports):
+            self._show_rows(table)
+            return
+        if self._going_back:
+            self._going_back.cancel()
+        self.count.setText("Going back…")
+        self._going_back = Task(
+            self,
+            lambda task: table_after(workspace, table.name, count, task.stop),
+            self._show_rows,
+            self.count.setText,
+        )
+
+    def _show_finding(self, finding: Finding) -> None:
+        self.steps.show_latest()
+        self.search.clear()
+        self.grid.show_only(pa.array(finding.rows))
+        if finding.column:
+            place = self.grid.content.rows.column_names.index(finding.column)
+            self.grid.setCurrentIndex(self.grid.content.index(0, place))
+
+    def _import_settings(self, exporter: Exporter) -> None:
+        if original := self._table and original_of(self._table):
+            ImportDialog(self._work, exporter, original, self).open()
 
     def _let_go(self) -> None:
         """A closed table is neither shown nor kept in memory."""
-        self._table = None
+        self._show_rows(None)
+        self._table = self._shown = None
         self.grid.show_rows(pa.table({}))
-        for part in (self.count, self.notes):
-            part.clear()
-        for widget in (self.details, self._settings, self._export, self._unfilter):
+        self.steps.show_table(None)
+        self.menus.offer_for(None)
+        self.count.clear()
+        for widget in (
+            self._side,
+            self._settings,
+            self._export,
+            self._unfilter,
+            self._latest,
+            self._remarks,
+        ):
             widget.hide()
-        self._show_warnings([])
 
     def _column_entered(self, index: QModelIndex) -> None:
         self.show_column(index.column())
 
-    def _show_warnings(self, warnings: list[str]) -> None:
-        self.warnings.setText("\n".join(warnings))
-        shown = [part for part in (self.notes, self.warnings) if part.text()]
-        for part in (self.notes, self.warnings):
-            part.setVisible(part in shown)
-        self._remarks.setVisible(bool(shown))
+    def _show_notes(self, table: Table) -> None:
+        notes = list(table.notes)
+        if not table.is_whole:
+            notes.insert(
+                0,
+                f"These are the first {table.rows.arrow.num_rows:,} of {table.profile.rows:,} rows, and search and filters here see only them. Answers use every row.",
+            )
+        if isinstance(table, CleanedTable) and isinstance(table.original, RemoteTable):
+            notes.insert(
+                0, "The steps work on a copy of its rows. Open it or connect again for newer ones."
+            )
+        if whole := appended(self._work.workspace.tables).get(table.name):
+            notes.insert(0, f"Its rows are appended to {whole}, and questions see them only there.")
+        self.notes.setText("\n".join(notes))
+        self._remarks.setVisible(bool(notes))
         self._remarks.setFixedHeight(
-            min(MAX_REMARKS_PX, sum(part.heightForWidth(self.width() - 50) + 2 for part in shown))
+            min(MAX_REMARKS_PX, self.notes.heightForWidth(self.width() - 50) + 2)
         )
 
     def _filter(self, text: str) -> None:
@@ -155,14 +235,15 @@ class DataTab(QWidget):
     def _clear_filters(self) -> None:
         self.search.clear()
         self.details.filter.clear()
-        self.grid.browse(
-            Browsing(sort=self.grid.browsing.sort, descending=self.grid.browsing.descending)
-        )
+        browsing = self.grid.browsing
+        if browsing == Browsing():
+            self.grid.show_only(None)
+        self.grid.browse(Browsing(sort=browsing.sort, descending=browsing.descending))
 
     def _show_count(self, refusal: str) -> None:
         content, browsing = self.grid.content, self.grid.browsing
-        narrowed = bool(browsing.search or browsing.filters)
-        table = self._table
+        picked = browsing == Browsing() and content.order is not None
+        narrowed, table = bool(browsing.search or browsing.filters or picked), self._shown
         rows = counted(content.rows.num_rows, "passage" if isinstance(table, Document) else "row")
         rows = rows if table is None or table.is_whole else f"the first {rows}"
         self.count.setText(refusal or capitalised(f"{content.rowCount():,} of " * narrowed + rows))

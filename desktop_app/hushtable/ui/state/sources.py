@@ -6,10 +6,12 @@ from pathlib import Path
 import msgspec
 from PySide6.QtCore import QObject, Signal
 
+from hushtable.cleaning.news import all_news
+from hushtable.cleaning.table import asked_about, original_of
 from hushtable.sources.databases.address import Address
 from hushtable.sources.opening import Opener
 from hushtable.sources.options import ImportOptions, UnreadableFileError
-from hushtable.sources.source import Document, Table, stamp_of
+from hushtable.sources.source import Table, stamp_of
 from hushtable.sources.worker_process import OpeningStoppedError
 from hushtable.ui.state.jobs import Jobs
 from hushtable.ui.tasks import Task
@@ -19,19 +21,21 @@ from hushtable.workspace.home import (
     Settings,
     limits_of,
 )
-from hushtable.workspace.table_names import with_table_named
 from hushtable.workspace.workspace import Workspace
 
 
 class Sources(Jobs):
     """`answered_on` holds the sources as they were when the answers were worked out, if they have
     changed since. `missing` are those of a saved workspace that could not be opened, and why.
+    `replayed` says what is new, when steps have been done again on a file that was read anew.
     """
 
     tables_changed = Signal()
     table_chosen = Signal()
     edited = Signal()
     opened = Signal(Path)
+    notice = Signal(str)
+    replayed = Signal(str)
 
     def __init__(self, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
@@ -109,6 +113,8 @@ class Sources(Jobs):
         """Under the same name, from another file or in another way."""
 
         def read(opener: Opener, tables: list[Table], _task: Task) -> list[Table]:
+            if any(t.name == source.name and not original_of(t) for t in tables):
+                raise UnreadableFileError(f"{source.name} is made by its steps, and has no file.")
             new = saving.reopen(
                 msgspec.structs.replace(source, options=options or source.options), opener, path
             )
@@ -119,12 +125,15 @@ class Sources(Jobs):
     def remove(self, *names: str) -> None:
         """A server that is not connected goes with all its tables."""
         servers = {source.address for source, _ in self.missing if source.name in names} - {None}
-        self.missing = [
-            p for p in self.missing if p[0].name not in names and p[0].address not in servers
-        ]
-        self._change_tables(
-            lambda _opener, tables, _: [table for table in tables if table.name not in names]
-        )
+        closed = {*names, *(s.name for s, _ in self.missing if s.address in servers)}
+        self.missing = [pair for pair in self.missing if pair[0].name not in closed]
+
+        def close(_opener: Opener, tables: list[Table], _task: Task) -> list[Table]:
+            absent = closed - {table.name for table in tables}
+            self.workspace.history = self.workspace.history.without(absent)
+            return [table for table in tables if table.name not in closed]
+
+        self._change_tables(close)
 
     def changed_on_disk(self) -> list[Path]:
         return list(
@@ -139,10 +148,7 @@ class Sources(Jobs):
         return [t.path for t in self.workspace.tables if t.path and stamp_of(t.path) is None]
 
     def _taken(self) -> list[str]:
-        return [
-            *(table.name for table in self.workspace.tables),
-            *(source.name for source, _ in self.missing),
-        ]
+        return [*self.workspace.taken_names, *(source.name for source, _ in self.missing)]
 
     def _opener(self, task: Task) -> Opener:
         return Opener(
@@ -164,25 +170,25 @@ class Sources(Jobs):
             if task.stop.is_set():
                 raise OpeningStoppedError
             if tuple(tables) != before:
-                self.workspace.set_tables(tables)
+                self.workspace.set_tables(tables, stop=task.stop)
             task.post(self._announce, before)
+            if news := all_news(self.workspace.tables, before):
+                task.post(self.replayed.emit, news)
 
         self.run("Reading", work, done, failed)
 
-    def _announce(self, before: Sequence[Table]) -> None:
+    def _announce(self, before: Sequence[Table], chosen: str | None = None) -> None:
         workspace, tables = self.workspace, self.workspace.tables
         names = {table.name for table in tables}
-        earlier = [t.name for t in before if not isinstance(t, Document)]
+        earlier = [table.name for table in asked_about(before)]
         earlier = earlier or [source.name for source, _ in self.missing]
         self.missing = [pair for pair in self.missing if pair[0].name not in names]
-        if len(earlier) == 1 and any(t.name != earlier[0] for t in workspace.data):
-            workspace.answers, workspace.pinned = with_table_named(
-                earlier[0], workspace.answers, workspace.pinned
-            )
+        workspace.name_lone_table(earlier)
         replaced = any(table.name in names and table not in tables for table in before)
         if replaced and self.answered_on is None and self.has_results:
             self.answered_on = [saving.source_of(table) for table in before]
         self.tables_changed.emit()
-        preferred = (*(table for table in tables if table not in before), self.table, *tables)
+        new = (table for table in tables if table not in before)
+        preferred = (workspace.table(chosen or ""), *new, self.table, *tables)
         self.choose(next((table for table in preferred if table in tables), None))
         self.edited.emit()

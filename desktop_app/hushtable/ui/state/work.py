@@ -7,10 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from hushtable.charts.spec import Chart
+from hushtable.cleaning.history import History
+from hushtable.cleaning.news import all_news
+from hushtable.cleaning.table import mark_of
 from hushtable.sources.source import stamp_of
 from hushtable.sources.worker_process import OpeningStoppedError
+from hushtable.ui.state.cleaning import Cleaning
 from hushtable.ui.state.keeper import Keeper
-from hushtable.ui.state.sources import Sources
 from hushtable.ui.tasks import Task
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.file_format import Saved
@@ -26,7 +29,7 @@ from hushtable.workspace.writing import SavingError, same_file, write_file
 MAX_LOSSES_NAMED = 5
 
 
-class Work(Sources):
+class Work(Cleaning):
     """`replaced` says that another workspace has taken this one's place.
 
     `remarked` gives what the person should know about work that was opened or recovered, and how
@@ -35,7 +38,6 @@ class Work(Sources):
 
     changed = Signal()
     replaced = Signal()
-    notice = Signal(str)
     remarked = Signal(str, int)
 
     def __init__(self, settings: Settings, parent: QObject) -> None:
@@ -52,7 +54,9 @@ class Work(Sources):
 
     @property
     def would_be_lost(self) -> bool:
-        return self.unsaved and (self.has_results or bool(self.workspace.notes))
+        return self.unsaved and (
+            self.has_results or bool(self.workspace.notes or self.workspace.history.steps)
+        )
 
     @property
     def saved_by_another(self) -> bool:
@@ -90,9 +94,9 @@ class Work(Sources):
 
     def load(self, file: Path) -> None:
         def work(task: Task) -> None:
-            self._restore(task, saved := file_format.read(file), file)
+            news = self._restore(task, saved := file_format.read(file), file)
             kept = "Saving will keep a copy of the file as it is now."
-            self._remark(task, [f"{_lost(saved, file.name)} {kept}"] if saved.losses else [])
+            self._remark(task, [f"{_lost(saved, file.name)} {kept}" if saved.losses else "", news])
 
         self.run("Opening", work)
 
@@ -192,8 +196,11 @@ class Work(Sources):
 
     def _restore(
         self, task: Task, saved: Saved, file: Path | None = None, recovery: Recovery | None = None
-    ) -> None:
-        """On the task's thread. No saved code is run: answers are shown as they were saved."""
+    ) -> str:
+        """On the task's thread. No saved code is run: answers are shown as they were saved.
+
+        Gives the news of steps that were replayed on a file that has changed.
+        """
 
         def show() -> None:
             workspace = self.workspace
@@ -204,7 +211,9 @@ class Work(Sources):
                 list(saved.pinned),
             )
             self.file, self._file_stamp, self.missing = file, stamp, found.missing
-            outdated = (found.changed or found.missing) and (saved.answers or saved.pinned)
+            marks = {table.name: mark_of(table) for table in workspace.tables}
+            stepped = any(marks.get(source.name) != source.basis for source in saved.sources)
+            outdated = (found.changed or stepped) and (saved.answers or saved.pinned)
             self.answered_on = saved.sources if outdated else None
             self.unsaved = recovery is not None
             self._partly_read = file if saved.losses else None
@@ -216,7 +225,7 @@ class Work(Sources):
             self.keeper.keep()
             self.replaced.emit()
             self.tables_changed.emit()
-            self.choose(next(iter(found.tables), None))
+            self.choose(next(iter(workspace.tables), None))
             self.changed.emit()
 
         stamp = stamp_of(file) if file else None
@@ -224,8 +233,9 @@ class Work(Sources):
             found = saving.reopen_all(saved.sources, file and saving.folder_of(file), opener)
         if task.stop.is_set():
             raise OpeningStoppedError
-        self.workspace.set_tables(found.tables)
+        self.workspace.set_tables(found.tables, History(saved.steps), task.stop)
         task.post(show)
+        return all_news([t for t in self.workspace.tables if t.name in found.changed], ())
 
     def _snapshot(self, folder: Path | None) -> Saved:
         return saving.snapshot(

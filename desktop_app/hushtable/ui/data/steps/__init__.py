@@ -1,0 +1,1 @@
+"""Steps in the window: their forms, their previews, and each table's list of them."""

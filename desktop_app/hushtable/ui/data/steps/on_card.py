@@ -1,0 +1,141 @@
+"""What an answer's card shows of steps: a change to apply, or that the answer is out of date."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from hushtable.analyst.steps import Answer
+from hushtable.cleaning.preview import Preview
+from hushtable.cleaning.step import Proposal, Steps
+from hushtable.ui.data.grid import ROW_PX
+from hushtable.ui.data.steps.dialog import Draft, StepDialog
+from hushtable.ui.data.steps.sample import SampleGrid, extent_of
+from hushtable.ui.dialogs.base import Dialog
+from hushtable.ui.state.work import Work
+from hushtable.ui.tasks import Task
+from hushtable.ui.widgets import STRETCH, button, column, label, named, row
+from hushtable.workspace.cautions import is_outdated
+from hushtable.workspace.editing import kept_as_table, name_for, tried
+
+SHOWN_ROWS = 6
+
+
+class ProposalView(QWidget):
+    """Until it is applied, it shows what the change would do to the table as that is now."""
+
+    def __init__(self, answer: Answer, proposal: Proposal, work: Work) -> None:
+        super().__init__()
+        self._answer, self._proposal, self._work = answer, proposal, work
+        self._task: Task | None = None
+        self._seen: object = None
+        self.sentence, self.remarks = (
+            label(answer.reading or ""),
+            label("\n".join(answer.warnings), "warning"),
+        )
+        self.grid, self._extent = SampleGrid(SHOWN_ROWS), label(look="muted")
+        self._apply = button("Apply", lambda: work.apply(proposal), "primary")
+        self._edit = button("Look closer, or edit…", self._look_closer)
+        self._undo = button(
+            "Undo", lambda: work.apply(Proposal(proposal.table, drop=self._own_steps()))
+        )
+        self.state = label(look="muted")
+        buttons = row(self._apply, self._edit, self._undo, self.state, STRETCH)
+        buttons.setStretch(3, 100)
+        column(
+            label(proposal.words, "heading"),
+            self.sentence,
+            self.remarks,
+            self.grid,
+            self._extent,
+            buttons,
+            on=self,
+        )
+        work.changed.connect(self._refresh)
+        self._refresh()
+
+    def _own_steps(self) -> Steps:
+        steps = self._work.workspace.history.of(self._proposal.table)
+        return tuple(step for step in steps if step.made == self._proposal.add[0].made)
+
+    def _refresh(self) -> None:
+        workspace, proposal = self._work.workspace, self._proposal
+        steps = workspace.history.of(proposal.table)
+        applied = proposal.is_in(steps)
+        is_latest = bool(workspace.answers) and workspace.answers[-1] is self._answer
+        if self._seen == (seen := (applied, is_latest, steps, id(workspace.table(proposal.table)))):
+            return
+        self._seen = seen
+        if self._task:
+            self._task.cancel()
+        # An older card has no preview of its own, so its way to Apply leads through one.
+        self._apply.setVisible(not applied and (is_latest or not proposal.add))
+        self._edit.setVisible(not applied and bool(proposal.add))
+        self._undo.setVisible(applied and bool(proposal.add))
+        self.state.setText(
+            f"Applied to {proposal.table}." if applied else "Nothing has changed yet."
+        )
+        self._show(None)
+        if is_latest and proposal.add and not applied:
+            self._task = Task(
+                self,
+                lambda task: tried(workspace, proposal.table, proposal.add, task.stop),
+                self._show,
+                self._refuse,
+            )
+
+    def _show(self, seen: Preview | None) -> None:
+        self.grid.show_sample(seen.sample if seen else None)
+        self.grid.setFixedHeight((self.grid.rowCount() + 1) * ROW_PX + 14)
+        self._extent.setText(extent_of(seen.sample, SHOWN_ROWS) if seen else "")
+        if seen:
+            self.sentence.setText(seen.sentence)
+            self.remarks.setText("\n".join(seen.remarks))
+        self.grid.setVisible(seen is not None)
+        for part in (self.sentence, self.remarks, self._extent):
+            part.setVisible(bool(part.text()))
+
+    def _refuse(self, reason: str) -> None:
+        self.state.setText(reason)
+        self._apply.hide()
+
+    def _look_closer(self) -> None:
+        workspace, proposal = self._work.workspace, self._proposal
+        start = None if proposal.add[0].starts_table else workspace.table(proposal.table)
+        if workspace.tables:
+            draft = Draft(proposal.table, start, proposal.add[-1], proposal.add[:-1], is_new=False)
+            StepDialog(workspace, draft, self._work.apply, self).open()
+
+
+class OutdatedMark(QWidget):
+    """Hidden while the answer's tables have the steps that they had when it was worked out."""
+
+    def __init__(self, answer: Answer, work: Work, run_again: Callable[[], object]) -> None:
+        super().__init__()
+        self._answer, self._work = answer, work
+        text = label("Out of date: the table’s steps have changed since.", "doubt")
+        row(text, button("Run again", run_again), on=self).setStretch(0, 1)
+        work.changed.connect(self._refresh)
+        if not self._is_outdated():
+            self.hide()
+
+    def _is_outdated(self) -> bool:
+        return is_outdated(self._answer, self._work.workspace.data)
+
+    def _refresh(self) -> None:
+        self.setVisible(self._is_outdated())
+
+
+class KeepDialog(Dialog):
+    def __init__(self, answer: Answer, work: Work, parent: QWidget) -> None:
+        super().__init__("Keep as table", parent)
+        self.name = named(QLineEdit(name_for(answer.question)), "Name of the table")
+        about = "You can ask about it and clean it like any other. It is worked out again whenever its data changes."
+        self.fill(
+            label("NAME", "caption"),
+            self.name,
+            label(about, "muted"),
+            confirm="Keep as table",
+            confirmed=lambda: work.apply(kept_as_table(work.workspace, answer, self.name.text())),
+        )
+        self.name.selectAll()
+        self.resize(440, 0)

@@ -1,0 +1,160 @@
+"""The chosen table's steps, in words: to look back at, edit, reorder and delete."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton
+
+from hushtable.cleaning.step import Proposal, Steps
+from hushtable.cleaning.table import CleanedTable, steps_of
+from hushtable.sources.source import Table
+from hushtable.ui import theme
+from hushtable.ui.data.steps.dialog import Draft, StepDialog
+from hushtable.ui.state.work import Work
+from hushtable.ui.widgets import STRETCH, button, column, counted, label, named, row, tooltip
+from hushtable.workspace.editing import table_after
+
+
+class StepsPanel(QFrame):
+    """Its first line is the table as it was read. `viewed` gives how many steps to look at."""
+
+    viewed = Signal(int)
+
+    def __init__(self, work: Work) -> None:
+        super().__init__()
+        self.setProperty("look", "card")
+        self._work = work
+        self._table: Table | None = None
+        self.list = named(QListWidget(), "Steps", wordWrap=True, spacing=2)
+        self.list.setFrameShape(QFrame.Shape.NoFrame)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self._undo, self._redo = (
+            button("Undo", work.undo, "quiet"),
+            button("Redo", work.redo, "quiet"),
+        )
+        self._edit, self._delete = (
+            button("Edit…", self.edit, "quiet"),
+            button("Delete", self._remove, "quiet"),
+        )
+        self._up = _arrow("↑", "Move the step up", lambda: self._move(-1))
+        self._down = _arrow("↓", "Move the step down", lambda: self._move(1))
+        column(
+            row(label("STEPS", "caption", wrap=False), STRETCH, self._undo, self._redo, spacing=0),
+            self.list,
+            row(self._edit, self._delete, STRETCH, self._up, self._down, spacing=0),
+            on=self,
+            margin=10,
+            spacing=2,
+        )
+        self.list.currentRowChanged.connect(self._entered)
+        self.list.itemActivated.connect(self.edit)
+
+    @property
+    def _steps(self) -> Steps:
+        return steps_of(self._table) if self._table else ()
+
+    def show_table(self, table: Table | None) -> None:
+        self._table, history = table, self._work.workspace.history
+        self.setVisible(bool(table and (self._steps or history.future or history.past)))
+        self._undo.setEnabled(bool(history.past))
+        self._redo.setEnabled(bool(history.future))
+        self.list.blockSignals(True)
+        self.list.clear()
+        if table:
+            self._list(table)
+        self.list.blockSignals(False)
+        self._enable()
+
+    def show_latest(self) -> None:
+        self.list.setCurrentRow(self.list.count() - 1)
+
+    def edit(self) -> None:
+        place, steps, work = self.list.currentRow() - 1, self._steps, self._work
+        if not (self._table and self._edit.isEnabled()):
+            return
+        name = self._table.name
+
+        def replace_with(edited: Proposal) -> None:
+            work.set_steps(name, (*steps[:place], *edited.add, *steps[place + 1 :]))
+
+        def open_on(start: Table | None) -> None:
+            draft = Draft(name, start, steps[place], is_new=False)
+            StepDialog(work.workspace, draft, replace_with, self).open()
+
+        work.run(
+            "Going back to that step",
+            lambda task: table_after(work.workspace, name, place, task.stop),
+            open_on,
+        )
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._colour()
+        super().changeEvent(event)
+
+    def _list(self, table: Table) -> None:
+        cleaned = table if isinstance(table, CleanedTable) else None
+        original, reports = (cleaned.original, cleaned.reports) if cleaned else (table, ())
+        first = QListWidgetItem(
+            f"As it was read · {counted((original or table).profile.rows, 'row')}", self.list
+        )
+        first.setHidden(original is None)
+        for place, step in enumerate(self._steps):
+            if place < len(reports):
+                lines = [
+                    f"{step.words} · {counted(reports[place].rows, 'row')}",
+                    *reports[place].remarks,
+                ]
+            else:
+                lines = [
+                    step.words,
+                    f"Stopped: {cleaned and cleaned.stuck}"
+                    if place == len(reports)
+                    else "Not done",
+                ]
+            text = f"{place + 1}. " + "\n".join(lines)
+            QListWidgetItem(text, self.list).setToolTip(tooltip(text))
+        self.list.setCurrentRow(min(len(reports) + 1, len(self._steps)))
+        self._colour()
+
+    def _colour(self) -> None:
+        done = len(self._table.reports) if isinstance(self._table, CleanedTable) else 0
+        for place in range(done + 1, self.list.count()):
+            colours = theme.current()
+            self.list.item(place).setForeground(
+                QColor(colours.warning if place == done + 1 else colours.muted)
+            )
+
+    def _entered(self, place: int) -> None:
+        self._enable()
+        if place >= 0:
+            self.viewed.emit(place)
+
+    def _enable(self) -> None:
+        place, steps = self.list.currentRow() - 1, self._steps
+        # The step that makes a table stays first, and goes only with the table.
+        first = 1 if steps and steps[0].starts_table else 0
+        step = steps[place] if place >= 0 else None
+        self._edit.setEnabled(bool(step and (step.declared or step.is_code)))
+        self._delete.setEnabled(place >= first or (place == 0 and len(steps) == 1))
+        self._up.setEnabled(place > first)
+        self._down.setEnabled(first <= place < len(steps) - 1)
+
+    def _remove(self) -> None:
+        place, steps = self.list.currentRow() - 1, self._steps
+        if self._table:
+            self._work.set_steps(self._table.name, (*steps[:place], *steps[place + 1 :]))
+
+    def _move(self, by: int) -> None:
+        place, steps = self.list.currentRow() - 1, list(self._steps)
+        steps.insert(place + by, steps.pop(place))
+        if self._table:
+            self._work.set_steps(self._table.name, tuple(steps))
+            self._work.afterwards(lambda: self.list.setCurrentRow(place + by + 1))
+
+
+def _arrow(sign: str, name: str, pressed: Callable[[], object]) -> QPushButton:
+    return named(button(sign, pressed, "quiet"), name, toolTip=name)

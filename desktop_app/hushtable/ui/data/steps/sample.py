@@ -1,0 +1,93 @@
+"""A preview's rows, with what would change marked."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+
+from hushtable.cleaning.preview import Sample
+from hushtable.sources.display import is_label, show_cell
+from hushtable.sources.profile import type_of
+from hushtable.ui import theme
+from hushtable.ui.data.grid import ROW_PX
+from hushtable.ui.widgets import named
+
+MAX_COLUMNS = 30
+MAX_CELL_CHARS = 60
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class SampleGrid(QTableWidget):
+    """What goes is struck out, and a changed cell shows both values: colour is never the only sign."""
+
+    def __init__(self, max_rows: int) -> None:
+        super().__init__()
+        named(self, "What would change", tabKeyNavigation=False, wordWrap=False)
+        self._max_rows = max_rows
+        self._sample: Sample | None = None
+        self._theme = theme.current()
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setFixedHeight(ROW_PX)
+        self.horizontalHeader().setResizeContentsPrecision(20)
+        self.verticalHeader().setDefaultSectionSize(ROW_PX)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+
+    def show_sample(self, sample: Sample | None) -> None:
+        self._sample, self._theme = sample, theme.current()
+        self.setRowCount(0)
+        self.setColumnCount(0)
+        if sample is None:
+            return
+        names, numbers = _shown_columns(sample), sample.numbers[: self._max_rows]
+        self.setRowCount(len(numbers))
+        self.setColumnCount(len(names))
+        self.setHorizontalHeaderLabels(names)
+        self.setVerticalHeaderLabels([str(number) for number in numbers])
+        for across, name in enumerate(names):
+            for place, value in enumerate(sample.rows[name][: len(numbers)].to_pylist()):
+                self.setItem(place, across, self._item(sample, place, name, value))
+        self.resizeColumnsToContents()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if (
+            event.type() == QEvent.Type.PaletteChange
+            and self._sample
+            and self._theme != theme.current()
+        ):
+            self.show_sample(self._sample)
+        super().changeEvent(event)
+
+    def _item(self, sample: Sample, place: int, name: str, value: object) -> QTableWidgetItem:
+        def text(cell: object) -> str:
+            return show_cell(cell, label=is_label(name))[:MAX_CELL_CHARS].replace("\n", " ")
+
+        item, colours = QTableWidgetItem(text(value)), self._theme
+        if type_of(sample.rows[name].type) == "number":
+            item.setTextAlignment(_RIGHT)
+        if sample.removed or name in sample.lost_columns:
+            font = item.font()
+            font.setStrikeOut(True)
+            item.setFont(font)
+            item.setBackground(QColor(colours.warning_tint))
+            item.setForeground(QColor(colours.warning))
+        elif name in sample.new_columns or (place, name) in sample.were:
+            item.setBackground(QColor(colours.tint))
+        if (place, name) in sample.were:
+            old = text(sample.were[place, name])
+            # Stray spaces cannot be seen otherwise.
+            old = f"“{old}”" if old != old.strip() else old
+            item.setText(f"{old or '(empty)'}  →  {item.text() or '(empty)'}")
+        return item
+
+
+def _shown_columns(sample: Sample) -> list[str]:
+    """The marked ones come right after the first, or they might be out of sight."""
+    marked = {*sample.new_columns, *sample.lost_columns, *(name for _, name in sample.were)}
+    first, *rest = sample.rows.column_names
+    return [first, *sorted(rest, key=lambda name: name not in marked)][:MAX_COLUMNS]
+
+
+def extent_of(sample: Sample, shown: int) -> str:
+    """Under the grid, if it does not show all the rows that are touched."""
+    return f"The first {shown:,} of {sample.count:,} rows." if sample.count > shown else ""

@@ -1,0 +1,83 @@
+"""Changes that are asked for in words."""
+
+from llguidance import LLMatcher
+
+from hushtable.analyst.changing.calls import steps_in, written
+from hushtable.analyst.changing.grammar import change_grammar
+from hushtable.analyst.changing.prompt import fixed
+from hushtable.analyst.steps import Observation
+from hushtable.workspace.cautions import is_outdated
+from hushtable.workspace.rerunning import rerun_answer
+from hushtable_methods.steps import STEPS
+from tests.cleaning.boats import CHANGE, EXAMPLES, TABLES, UNDO
+from tests.models.families import vocabulary_of
+from tests.support import SCRIPTED, Scripted, answer_to, opened, steps_of
+
+
+def allows(table, reply):
+    vocabulary, others = vocabulary_of("qwen3"), [TABLES["boats"], TABLES["rentals_2020"]]
+    matcher = LLMatcher(vocabulary.for_grammars, change_grammar(TABLES[table], others), log_level=0)
+    assert not matcher.is_error(), matcher.get_error()
+    return matcher.consume_tokens(vocabulary.encode(reply)) and matcher.is_accepting()
+
+
+def test_each_worked_example_is_shown_fits_the_grammar_and_is_read_back():
+    for method, table, arguments in EXAMPLES:
+        call = written(STEPS[method], arguments)
+        assert call in fixed()[0]
+        assert allows(table, call), call
+        assert [(step.method, step.arguments) for step in steps_in(call)] == [(method, arguments)]
+
+
+def test_the_grammar_holds_a_first_call_to_real_columns():
+    assert not allows("rentals", "remove_columns(columns=['Price'])")
+    assert not allows("rentals", 'remove_rows(where="[Price] > 1")')
+    assert not allows("rentals", "merge_spellings(column='Harbour', spellings={'Wick': 'Wyck'})")
+    assert allows("rentals", "rename_column(column='Fare', name='Price')\nsort_rows(by=['Price'])")
+
+
+def test_a_change_sticks_puts_answers_out_of_date_and_can_be_undone(workspace):
+    workspace.set_tables([TABLES["rentals"]])
+    first = answer_to(workspace, "How many rentals?", "answer = len(df)")
+    *steps, change = steps_of(
+        workspace,
+        "No repeats",
+        CHANGE,
+        "fill_gaps(columns=['Crew'], value='x')",
+        "remove_duplicates()",
+    )
+    assert [step.text for step in steps if isinstance(step, Observation)] == [
+        workspace.model.prompts[-1].rpartition("Error: ")[2]
+    ]
+    assert (change.reading, change.value.row_count) == ("Removes 1 of 7 rows.", 6)
+    assert is_outdated(first, workspace.data)
+    second = answer_to(workspace, "How many now?", "answer = len(df)")
+    assert (first.value, second.value) == (7, 6)
+    assert answer_to(workspace, "Take that back", UNDO).value.row_count == 7
+    assert [is_outdated(each, workspace.data) for each in (first, second)] == [False, True]
+    assert answer_to(workspace, "And again", UNDO).status == "declined"
+
+
+def test_what_no_method_does_is_pandas_and_is_only_proposed_until_accepted(workspace, stop):
+    workspace.set_tables([TABLES["rentals"]])
+    workspace.model, workspace.budget = (
+        Scripted(CHANGE, "df = df.tail(2).reset_index(drop=True)"),
+        SCRIPTED,
+    )
+    *_, answer = workspace.answer("Only the last two", [], stop)
+    assert (answer.text, answer.reading) == ("“Only the last two”.", "Removes 5 of 7 rows.")
+    assert workspace.tables == (TABLES["rentals"],)
+
+
+def test_files_that_are_asked_about_as_one_are_changed_as_one(workspace, stop):
+    opened(workspace, jan={"Item": ["a", "b"], "Units": [1, 2]}, feb={"Item": ["c"], "Units": [40]})
+    total = answer_to(workspace, "Units in all?", "answer = df['Units'].sum()")
+    answer_to(workspace, "Drop a", CHANGE, "remove_rows(where=\"[Item] = 'a'\")")
+    assert [table.name for table in workspace.data] == ["jan"]
+    assert (total.value, rerun_answer(workspace, total, [], stop).value) == (43, 42)
+
+
+def test_an_answer_says_when_it_rests_on_values_that_the_check_up_doubts(workspace, stop):
+    opened(workspace, staff={"Age": [*range(20, 60), 999], "Desk": [1, 2] * 20 + [3]})
+    assert "Age has 999 in 1 row" in workspace.run("df['Age'].mean()", stop).warnings[-1]
+    assert workspace.run("df['Desk'].max()", stop).warnings == ()
