@@ -12,6 +12,7 @@ Cells: TypeAlias = "pd.Series[Any]"
 MAX_NAMED = 6
 # A step that would make more is refused before it takes the memory.
 MAX_MADE_CELLS = 100_000_000
+MAX_MADE_CHARS = 500_000_000
 YES_OR_NO = {
     **dict.fromkeys(("yes", "y", "true", "1"), True),
     **dict.fromkeys(("no", "n", "false", "0"), False),
@@ -136,6 +137,11 @@ def check_size(rows: int, columns: int) -> None:
         raise MisfitError(
             f"That would make {rows:,} rows of {columns:,} columns, and a step may make {MAX_MADE_CELLS:,} cells."
         )
+
+
+def check_length(chars: float) -> None:
+    if chars > MAX_MADE_CHARS:
+        raise MisfitError(f"A step may make a column of up to {MAX_MADE_CHARS:,} characters.")
 
 
 def remarked(table: pd.DataFrame, *remarks: str | None) -> pd.DataFrame:

@@ -13,6 +13,7 @@ ALL = (
     "choosing",
     "documents",
     "joins",
+    "steps",
     "soak",
     "bundle",
 )

@@ -16,6 +16,7 @@ from hushtable.sources.frames import table_of
 from hushtable.workspace import file_format
 from hushtable_kernel.client import CodeStoppedError
 from hushtable_methods.cells import MisfitError
+from hushtable_methods.steps.rows import repeated
 from tests.cleaning.boats import BENCH, EXAMPLES, TABLES, cells, frame, tried
 
 MORE = [
@@ -72,6 +73,16 @@ def test_steps_that_were_saved_replay_to_the_same_table(rows, wanted):
     (_, as_read), (history, last) = found[0], found[-1]
     file = file_format.encode(file_format.Saved((), (), (), (), steps=history.steps))
     assert same(replayed(as_read, file_format.decode(file, "work").steps, BENCH)[0], last[0])
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.tuples(*[st.sampled_from([None, 1, 2])] * 3), max_size=20),
+    st.sampled_from(["first", "last"]),
+)
+def test_repeated_rows_are_those_that_pandas_finds(rows, keep):
+    table = pd.DataFrame(rows, columns=list("abc"), dtype="Int64").astype({"b": "str", "c": float})
+    assert repeated(table, keep).tolist() == table.duplicated(keep=keep).tolist()
 
 
 def test_a_preview_counts_and_marks_what_changes():

@@ -82,7 +82,8 @@ def test_steps_come_from_the_check_up_and_the_grid_and_can_be_rearranged(arrive,
     person.press("Edit…", data.steps)
     dialog = person.dialog(StepDialog)
     condition = dialog.form.fields["where"]
-    condition.column.setCurrentText("Town")
+    assert (condition.column.currentText(), condition.value.text()) == ("Town", "York")
+    condition.value.selectAll()
     qtbot.keyClicks(condition.value, "Hull")
     person.until(lambda: person.sees("Removes 2 of 9 rows", dialog))
     person.press("Apply", dialog)

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hushtable.analyst.steps import Answer
+from hushtable.cleaning.history import History
 from hushtable.sources.opening import Opener
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.plain_data import answer_json
@@ -48,7 +49,8 @@ def test_every_released_version_opens_and_runs_again(version, workspace, tmp_pat
     assert (saved.answers[0].value, saved.notes) == (11, ("revenue is units times price",))
     assert saved.pinned[0].data.to_pydict()["Units"] == [4, 8, 12]
     with Opener() as opener:
-        workspace.set_tables(saving.reopen_all(saved.sources, tmp_path, opener).tables)
+        tables = saving.reopen_all(saved.sources, tmp_path, opener).tables
+    workspace.set_tables(tables, History(saved.steps))
     again = [rerun_answer(workspace, answer, saved.sources, stop) for answer in saved.answers]
     assert [answer.value for answer in again] == [answer.value for answer in saved.answers]
 

@@ -62,12 +62,11 @@ class Bench:
 
 
 def _whole_rows(value: Value, most: int) -> pa.Table:
-    if isinstance(value, list | dict):
-        named = (
-            {"Name": list(value), "Value": list(value.values())} if isinstance(value, dict) else {}
-        )
-        with contextlib.suppress(pa.ArrowException, OverflowError):
-            return pa.table(named or {"Answer": value})
+    with contextlib.suppress(pa.ArrowException, OverflowError):
+        if isinstance(value, dict):
+            return pa.table({"Name": list(value), "Value": list(value.values())})
+        if isinstance(value, list):
+            return pa.table({"Answer": value})
     if not isinstance(value, ResultTable) or not value.rows.num_columns:
         raise CodeMisfitError("The result is not a table with columns.")
     if value.row_count > value.rows.num_rows:

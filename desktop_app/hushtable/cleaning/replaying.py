@@ -95,6 +95,7 @@ def _with_rows(name: str, original: Table | None, run: Run | None) -> dict[str, 
     summary = Profile(0, ())
     if run:
         del run.frame  # Only the shared copy is needed from here on.
+        pa.default_memory_pool().release_unused()
         numbers = {f.name for f in rows.arrow.schema if type_of(f.type) == "number"}
         summary = profile(rows.arrow, {c: unit for c, unit in run.units.items() if c in numbers})
     keys = tuple(key for key in kept.get("keys", ()) if summary.column(key.column))

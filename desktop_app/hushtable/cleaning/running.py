@@ -46,8 +46,12 @@ class Run:
             with np.errstate(all="ignore"):
                 after = settled(self._result(step))
             check_dates(after)
+            if after.memory_usage().sum() > max(
+                self.frame.memory_usage().sum(), self._bench.limits.memory_bytes
+            ):
+                raise MemoryError
         except MemoryError as error:
-            raise MisfitError("It needs more memory than this computer has.") from error
+            raise MisfitError("It needs more memory than it may use.") from error
         except (TypeError, ValueError, ArithmeticError, RecursionError, pa.ArrowException) as error:
             raise MisfitError(
                 "It does not fit the kinds of values that its columns hold."
@@ -55,6 +59,7 @@ class Run:
         for old, new in renamed(self.frame, after).items():
             self.units |= {new: self.units[old]} if old in self.units else {}
         self.frame, remarks = after, after.attrs.pop("remarks", ())
+        pa.default_memory_pool().release_unused()
         return Report(len(after), tuple(remarks))
 
     def _result(self, step: Step) -> pd.DataFrame:

@@ -16,6 +16,7 @@ from hushtable.sources.names import table_name
 from hushtable.ui.charts.saving import chart_bytes, picture
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
+from hushtable.workspace.cautions import for_others
 from hushtable.workspace.exports import tables
 from hushtable.workspace.writing import same_file, write_file
 
@@ -91,9 +92,9 @@ class Exporter:
                 self._write(file, lambda stop: write_file(file, content, stop))
 
     def save_conversation(self) -> None:
-        self._save_report(
-            "Report", [(answer, answer.chart) for answer in self._work.workspace.answers]
-        )
+        workspace = self._work.workspace
+        answers = for_others(workspace.answers, workspace.history, workspace.data)
+        self._save_report("Report", [(answer, answer.chart) for answer in answers])
 
     def save_board(self) -> None:
         self._save_report("Board", [(None, chart) for chart in self._work.workspace.pinned])

@@ -68,7 +68,7 @@ def rerun_answer(
     if stop.is_set():
         raise CodeStoppedError
     if fresh.status == "failed":
-        closed = set(answer.sources) - {table.name for table in workspace.tables}
+        closed = set(answer.sources) - {table.name for table in workspace.data}
         return replace(failed, text=_not_open(min(closed)) if closed else fresh.text)
     status: Status = "unsure" if answer.doubt else "answered"
     return replace(fresh, status=status, doubt=answer.doubt, reply=answer.reply)

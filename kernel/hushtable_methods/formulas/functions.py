@@ -11,6 +11,7 @@ from hushtable_methods.cells import (
     Cells,
     MisfitError,
     as_text,
+    check_length,
     kind_of,
     loosely,
     per_value,
@@ -43,7 +44,9 @@ def _of_one_type(results: list[Cells]) -> list[Cells]:
 
 
 def concatenated(*parts: Cells) -> Cells:
-    return without_blanks(reduce(operator.add, (as_text(each).fillna("") for each in parts)))
+    texts = [as_text(each).fillna("") for each in parts]
+    check_length(sum(each.str.len().sum() for each in texts))
+    return without_blanks(reduce(operator.add, texts))
 
 
 def _constant(cells: Cells) -> str:
@@ -61,7 +64,7 @@ def _rounded(
 ) -> Cells:
     """Away from zero as in Excel, and not to the even figure as in Python."""
     scale, numbers = 10.0 ** (0 if digits is None else _count(digits)), numeric(numbers)
-    return by((numbers.abs() * scale).round(9)) / scale * np.sign(numbers)  # type: ignore[no-any-return]
+    return by((numbers.abs() * scale).round(9)) / scale * np.sign(numbers)
 
 
 def _on_text(cells: Cells, change: Callable[[Cells], Cells]) -> Cells:

@@ -53,7 +53,7 @@ def calculated(operate: Operator, left: Cells, right: Cells) -> Cells:
     """As in Excel, dates are added to and taken from each other in days."""
     kinds = (kind_of(left), kind_of(right))
     if operate is operator.sub and kinds[0] == "date" and kinds[1] in ("date", "text"):
-        return (left - dated(right)) / pd.Timedelta(days=1)  # type: ignore[no-any-return]
+        return pd.to_timedelta(left - dated(right)).dt.total_seconds() / 86_400
     if operate in (operator.add, operator.sub) and kinds == ("date", "number"):
         return operate(left, pd.to_timedelta(numeric(right), unit="D")).dt.as_unit("us")  # type: ignore[no-any-return]
     return operate(numeric(left), numeric(right))  # type: ignore[no-any-return]

@@ -150,6 +150,6 @@ def add_time_between(
         spans = (last - first).dt.total_seconds() / _UNIT_SECONDS[unit]
     else:
         months = 12 * (last.dt.year - first.dt.year) + last.dt.month - first.dt.month
-        months += (last.dt.day - first.dt.day) / 100
-        spans = pd.Series(np.trunc(months / (12 if unit == "years" else 1)), table.index)
+        days = (last.dt.day - first.dt.day) / 100  # Enough to hold back a month that is not full.
+        spans = pd.Series(np.trunc((months + days) / (12 if unit == "years" else 1)), table.index)
     return with_columns(table, {name: tidy_numbers(spans)})

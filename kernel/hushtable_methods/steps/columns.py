@@ -95,7 +95,7 @@ def split_column(
     check_free(names, table.columns.drop(column))
     places, distinct = pd.factorize(as_text(table[column]))
     texts = pd.Series(distinct).str.strip()
-    lists = texts.str.split(separator.strip() or None, n=max(len(names) - 1, 1), regex=False)
+    lists: Cells = texts.str.split(separator.strip() or None, n=max(len(names) - 1, 1), regex=False)
     if len(texts) and lists.str.len().max() < 2:
         raise MisfitError(f"No cell of “{column}” has “{separator}” in it.")
     parts = {}
@@ -130,15 +130,15 @@ def split_into_rows(
     """Each item of a list in a cell gets a row, in which the other cells are repeated."""
     table = table.reset_index(drop=True)
     texts, mark = as_text(table[column]), separator.strip() or None
-    lists = texts.str.split(mark, regex=False)
-    if texts.notna().any() and lists.str.len().max() < 2:
-        raise MisfitError(f"No cell of “{column}” has “{separator}” in it.")
+    lists: Cells = texts.str.split(mark, regex=False)
+    if texts.isna().all() or lists.str.len().max() < 2:
+        return remarked(table, f"No cell of “{column}” has “{separator}” in it.")
     check_size(int(lists.str.len().sum()), table.shape[1])
     items = per_value(lists.explode(), _typed_part)
     # A row whose list is empty stays, once.
     has_items = items.notna().groupby(level=0).transform("any").to_numpy()
     items = items[items.notna().to_numpy() | ~(has_items | items.index.duplicated())]
-    rows = table.take(items.index).reset_index(drop=True)
+    rows = table.take(items.index.to_numpy()).reset_index(drop=True)
     return with_columns(rows, {column: items.reset_index(drop=True)})
 
 

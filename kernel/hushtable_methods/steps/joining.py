@@ -105,7 +105,7 @@ def remove_unmatched(
 ) -> pd.DataFrame:
     """A row goes if its key is not in the other table. One with no key stays."""
     places, _ = matches(table[key], other[other_key])
-    return table[(places >= 0) | table[key].isna()]
+    return table[table[key].isna() | pd.Series(places >= 0, table.index)]
 
 
 def _find_headings(table: pd.DataFrame, others: Mapping[str, pd.DataFrame], **_: Any) -> Arguments:

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
+import numpy as np
 import pandas as pd
 
-from hushtable_methods.cells import kind_of, loosely, per_value
+from hushtable_methods.cells import Cells, kind_of, loosely, per_value
 from hushtable_methods.declaring import step
 from hushtable_methods.formulas.evaluating import rows_where
 from hushtable_methods.parameters import Column, Columns, Condition, Flag
@@ -27,14 +28,28 @@ def remove_duplicates(
 ) -> pd.DataFrame:
     """Of rows that are the same in every column, or in those that you tick, one stays."""
     compared = table[list(by)] if by else table
+    if newest:
+        # Undated rows are the oldest.
+        ends: Literal["first", "last"] = "last" if keep == "first" else "first"
+        order = table[newest].sort_values(ascending=keep == "last", na_position=ends, kind="stable")
+        compared = compared.loc[order.index]
     # Rows that have no key are not known to be the same.
-    keyless = compared.isna().all(axis=1) if by else False
-    if not newest:
-        return table[~compared.duplicated(keep=keep) | keyless]
-    # Undated rows are the oldest.
-    ends: Literal["first", "last"] = "last" if keep == "first" else "first"
-    order = table[newest].sort_values(ascending=keep == "last", na_position=ends, kind="stable")
-    return table[~compared.loc[order.index].duplicated(keep=keep).reindex(table.index) | keyless]
+    repeats = repeated(compared, keep) & (compared.notna().any(axis=1) if by else True)
+    return table[~repeats.reindex(table.index)] if repeats.any() else table.copy(deep=False)
+
+
+def repeated(table: pd.DataFrame, keep: Literal["first", "last"] = "first") -> Cells:
+    """As `duplicated`, in less time and memory: a row that is alone so far is not looked at again."""
+    suspects, groups = np.arange(len(table)), np.zeros(len(table), np.int64)
+    for _, cells in table.items():
+        alive = cells if len(suspects) == len(table) else cells.take(suspects)
+        places, distinct = pd.factorize(alive, use_na_sentinel=False)
+        groups = pd.factorize(groups * len(distinct) + places)[0]
+        in_company = np.bincount(groups)[groups] > 1
+        suspects, groups = suspects[in_company], groups[in_company]
+    repeats = np.zeros(len(table), bool)
+    repeats[suspects] = pd.Series(groups).duplicated(keep=keep)
+    return pd.Series(repeats, table.index)
 
 
 @step(

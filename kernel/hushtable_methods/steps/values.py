@@ -1,5 +1,6 @@
 """Steps that change what cells hold."""
 
+import re
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -12,6 +13,7 @@ from hushtable_methods.cells import (
     MisfitError,
     as_cell,
     as_text,
+    check_length,
     kind_of,
     loosely,
     per_value,
@@ -68,6 +70,7 @@ def replace_values(
             chosen = loosely(texts).isin(loosely(pd.Series(sought, dtype="str")))
             return put(texts, chosen, as_cell(new, cells))
         for part in sought:
+            check_length(texts.str.count(re.escape(part)).sum() * len(str(new)))
             texts = texts.str.replace(part, as_cell(new, cells) or "", regex=False)
         return without_blanks(texts)
 

@@ -14,6 +14,7 @@ from hushtable.sources.profile import Column
 from hushtable.sources.source import Document, Table
 from hushtable_methods.cells import as_text, counting, in_quotes
 from hushtable_methods.steps.joining import matches
+from hushtable_methods.steps.rows import repeated
 
 MAX_CHECKED_COLUMNS = 200
 MAX_COMPARED_DATES = 5
@@ -81,10 +82,9 @@ def _checked(table: Table, column: Column) -> Iterator[Finding]:
 
 
 def _repeats(table: Table) -> Iterator[Finding]:
-    columns, exact = table.profile.columns, pd.Series(False, range(table.profile.rows))
+    columns, exact = table.profile.columns, repeated(frame_of(table.rows.arrow))
     # In a narrow table without an id, rows repeat by chance.
-    if len(columns) > 2 and table.duplicate_rows:
-        rows = places_of(exact := frame_of(table.rows.arrow).duplicated())
+    if len(columns) > 2 and len(rows := places_of(exact)):
         text = f"{counting(len(rows), 'row')} {'repeats' if len(rows) == 1 else 'repeat'} another exactly."
         yield Finding("duplicates", None, text, rows, "Remove duplicates", "remove_duplicates", {})
     key = columns[0]

@@ -4,12 +4,11 @@ from functools import partial
 from itertools import islice, takewhile
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from hushtable.cleaning.checkup.finding import Finding
 from hushtable.cleaning.preview import Preview
 from hushtable.cleaning.step import Proposal
-from hushtable.sources.source import Table
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import STRETCH, button, clear, column, counted, label, row, scrolling
@@ -31,6 +30,7 @@ class CheckupPanel(QFrame):
     def __init__(self, work: Work) -> None:
         super().__init__()
         self.setProperty("look", "card")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._work = work
         self._task: Task | None = None
         self.findings: list[Finding] = []
@@ -48,20 +48,20 @@ class CheckupPanel(QFrame):
         table, tables = self._work.table, self._work.workspace.data
         if self._task:
             self._task.cancel()
-        self._show(None, [])
+        self._show([])
 
         def examine(task: Task) -> list[Finding]:
             found = check_up(table, tables) if table else ()
             return list(islice(takewhile(lambda _: not task.stop.is_set(), found), MAX_FINDINGS))
 
         if table in tables:
-            self._task = Task(self, examine, partial(self._show, table))
+            self._task = Task(self, examine, self._show)
 
-    def _show(self, table: Table | None, findings: list[Finding]) -> None:
+    def _show(self, findings: list[Finding]) -> None:
         self.findings = findings
         clear(self._lines)
         for finding in findings:
-            fix = button(finding.remedy, partial(self._fix, table, finding), "quiet")
+            fix = button(finding.remedy, partial(self._fix, finding), "quiet")
             fix.setFixedWidth(REMEDY_PX)
             rows = button("Show rows", partial(self.rows_wanted.emit, finding), "quiet")
             line = row(label(finding.text, "warning"), rows, fix, spacing=0)
@@ -72,16 +72,16 @@ class CheckupPanel(QFrame):
         self.setVisible(bool(findings))
         self.found.emit(len(findings))
 
-    def _fix(self, table: Table, finding: Finding) -> None:
-        work = self._work
+    def _fix(self, finding: Finding) -> None:
+        work, name = self._work, self._work.table.name if self._work.table else ""
 
         def apply(seen: Preview) -> None:
-            work.apply(Proposal(table.name, seen.steps), seen.sentence)
+            work.apply(Proposal(name, seen.steps), seen.sentence)
 
         if not work.busy:  # Or a double click would add the step twice.
             work.run(
                 "Trying the fix",
-                lambda task: tried(work.workspace, table.name, [finding.fix], task.stop),
+                lambda task: tried(work.workspace, name, [finding.fix], task.stop),
                 apply,
             )
 

@@ -48,7 +48,8 @@ class StepDialog(Dialog):
         self._workspace, self._draft = workspace, draft
         self._task: Task | None = None
         self._proposal: Proposal | None = None
-        self._timer = QTimer(self, singleShot=True, timeout=self._try)  # type: ignore[call-overload]
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._try)
         self._timer.setInterval(TRY_AFTER_MS if method else TRY_CODE_AFTER_MS)
         self.sentence, self.remarks = label(look="heading"), label(look="warning")
         self.grid, self._extent = SampleGrid(SHOWN_ROWS), label(look="muted")

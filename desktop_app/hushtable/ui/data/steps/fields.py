@@ -136,7 +136,7 @@ class Figures(Field):
         self.hold(self.grid, name, self.grid.cellChanged)
 
     def argument(self) -> Any:
-        figures = {}
+        figures: dict[str, float] = {}
         for place in range(self.grid.rowCount()):
             items = (self.grid.item(place, side) for side in (0, 1))
             text, figure = (item.text().strip() if item else "" for item in items)

@@ -9,7 +9,7 @@ from hushtable.sources.profile import Profile
 from hushtable.ui.data.steps.fields import Field
 from hushtable.ui.widgets import STRETCH, choice, column, menu_button, named, row
 from hushtable_methods.formulas.functions import FUNCTIONS
-from hushtable_methods.formulas.parsing import bracketed, literal
+from hushtable_methods.formulas.parsing import FORMULA_TOKEN, bracketed, literal, unquoted
 
 MAX_MENU_COLUMNS = 200
 TESTS = {
@@ -62,8 +62,21 @@ class ConditionField(FormulaField):
         self.line.setPlaceholderText('Or a formula: [Units] > 5 AND [Town] = "York"')
         self._parts.insertLayout(0, column(row(self.column, self.test), self.value, spacing=4))
         self.setFocusProxy(self.value)
+        self._pick(formula)
         for changed in (self.column.activated, self.test.activated, self.value.textChanged):
             changed.connect(self._write)
+
+    def _pick(self, formula: str) -> None:
+        """Shows a formula in the controls above it, if they could have written it."""
+        tokens = list(FORMULA_TOKEN.finditer(formula))
+        names = [token["column"].replace("]]", "]") for token in tokens if token["column"]]
+        values = [token for token in tokens if token["text"] or token["number"]]
+        given = [*map(bracketed, names), *(token[0] for token in values), "", ""]
+        for test, form in TESTS.items():
+            if len(names) == 1 and form.format(*given) == formula:
+                self.column.setCurrentText(names[0])
+                self.test.setCurrentText(test)
+                self.value.setText("".join(t["number"] or unquoted(t["text"]) for t in values))
 
     def _write(self) -> None:
         form, name, text = self.test.currentData(), self.column.currentData(), self.value.text()

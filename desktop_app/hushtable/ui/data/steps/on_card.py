@@ -14,7 +14,7 @@ from hushtable.ui.dialogs.base import Dialog
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import STRETCH, button, column, label, named, row
-from hushtable.workspace.cautions import is_outdated
+from hushtable.workspace.cautions import OUTDATED, is_outdated
 from hushtable.workspace.editing import kept_as_table, name_for, tried
 
 SHOWN_ROWS = 6
@@ -38,11 +38,11 @@ class ProposalView(QWidget):
         self._undo = button(
             "Undo", lambda: work.apply(Proposal(proposal.table, drop=self._own_steps()))
         )
-        self.state = label(look="muted")
+        self._words, self.state = label(look="heading"), label(look="muted")
         buttons = row(self._apply, self._edit, self._undo, self.state, STRETCH)
         buttons.setStretch(3, 100)
         column(
-            label(proposal.words, "heading"),
+            self._words,
             self.sentence,
             self.remarks,
             self.grid,
@@ -74,6 +74,11 @@ class ProposalView(QWidget):
         self.state.setText(
             f"Applied to {proposal.table}." if applied else "Nothing has changed yet."
         )
+        done = Proposal(proposal.table, self._own_steps()) if applied and proposal.add else proposal
+        self._words.setText(done.words)
+        if done.words != proposal.words:  # It has been edited, so the figures were another step's.
+            self.sentence.clear()
+            self.remarks.clear()
         self._show(None)
         if is_latest and proposal.add and not applied:
             self._task = Task(
@@ -112,7 +117,7 @@ class OutdatedMark(QWidget):
     def __init__(self, answer: Answer, work: Work, run_again: Callable[[], object]) -> None:
         super().__init__()
         self._answer, self._work = answer, work
-        text = label("Out of date: the table’s steps have changed since.", "doubt")
+        text = label(OUTDATED, "doubt")
         row(text, button("Run again", run_again), on=self).setStretch(0, 1)
         work.changed.connect(self._refresh)
         if not self._is_outdated():

@@ -1,13 +1,14 @@
 """The chosen table's steps, in words: to look back at, edit, reorder and delete."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton
 
 from hushtable.cleaning.step import Proposal, Steps
-from hushtable.cleaning.table import CleanedTable, steps_of
+from hushtable.cleaning.table import CleanedTable, original_of, steps_of
 from hushtable.sources.source import Table
 from hushtable.ui import theme
 from hushtable.ui.data.steps.dialog import Draft, StepDialog
@@ -26,7 +27,8 @@ class StepsPanel(QFrame):
         self.setProperty("look", "card")
         self._work = work
         self._table: Table | None = None
-        self.list = named(QListWidget(), "Steps", wordWrap=True, spacing=2)
+        self.list = named(QListWidget(), "Steps", wordWrap=True)
+        self.list.setProperty("look", "steps")
         self.list.setFrameShape(QFrame.Shape.NoFrame)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
@@ -55,6 +57,10 @@ class StepsPanel(QFrame):
     @property
     def _steps(self) -> Steps:
         return steps_of(self._table) if self._table else ()
+
+    @property
+    def _done(self) -> int:
+        return len(self._table.reports) if isinstance(self._table, CleanedTable) else 0
 
     def show_table(self, table: Table | None) -> None:
         self._table, history = table, self._work.workspace.history
@@ -96,37 +102,17 @@ class StepsPanel(QFrame):
         super().changeEvent(event)
 
     def _list(self, table: Table) -> None:
-        cleaned = table if isinstance(table, CleanedTable) else None
-        original, reports = (cleaned.original, cleaned.reports) if cleaned else (table, ())
-        first = QListWidgetItem(
-            f"As it was read · {counted((original or table).profile.rows, 'row')}", self.list
-        )
-        first.setHidden(original is None)
-        for place, step in enumerate(self._steps):
-            if place < len(reports):
-                lines = [
-                    f"{step.words} · {counted(reports[place].rows, 'row')}",
-                    *reports[place].remarks,
-                ]
-            else:
-                lines = [
-                    step.words,
-                    f"Stopped: {cleaned and cleaned.stuck}"
-                    if place == len(reports)
-                    else "Not done",
-                ]
-            text = f"{place + 1}. " + "\n".join(lines)
+        for text in _lines(table):
             QListWidgetItem(text, self.list).setToolTip(tooltip(text))
-        self.list.setCurrentRow(min(len(reports) + 1, len(self._steps)))
+        self.list.item(0).setHidden(original_of(table) is None)
+        self.list.setCurrentRow(min(self._done + 1, len(self._steps)))
         self._colour()
 
     def _colour(self) -> None:
-        done = len(self._table.reports) if isinstance(self._table, CleanedTable) else 0
-        for place in range(done + 1, self.list.count()):
-            colours = theme.current()
-            self.list.item(place).setForeground(
-                QColor(colours.warning if place == done + 1 else colours.muted)
-            )
+        colours = theme.current()
+        for place in range(self._done + 1, self.list.count()):
+            colour = colours.warning if place == self._done + 1 else colours.muted
+            self.list.item(place).setForeground(QColor(colour))
 
     def _entered(self, place: int) -> None:
         self._enable()
@@ -154,6 +140,22 @@ class StepsPanel(QFrame):
         if self._table:
             self._work.set_steps(self._table.name, tuple(steps))
             self._work.afterwards(lambda: self.list.setCurrentRow(place + by + 1))
+
+
+def _lines(table: Table) -> Iterator[str]:
+    """A step's line gives the number of rows only if the step changed that."""
+    original = original_of(table)
+    rows = original.profile.rows if original else None
+    yield f"As it was read\n{counted(rows or 0, 'row')}"
+    if not isinstance(table, CleanedTable):
+        return
+    for number, (step, report) in enumerate(zip_longest(table.steps, table.reports), 1):
+        if report:
+            left = [] if report.rows == rows else [counted(report.rows, "row")]
+            rows, more = report.rows, [*left, *report.remarks]
+        else:
+            more = [f"Stopped: {table.stuck}" if number == len(table.reports) + 1 else "Not done"]
+        yield "\n".join([f"{number}. {step.words}", *more])
 
 
 def _arrow(sign: str, name: str, pressed: Callable[[], object]) -> QPushButton:

@@ -60,7 +60,8 @@ class SampleGrid(QTableWidget):
 
     def _item(self, sample: Sample, place: int, name: str, value: object) -> QTableWidgetItem:
         def text(cell: object) -> str:
-            return show_cell(cell, label=is_label(name))[:MAX_CELL_CHARS].replace("\n", " ")
+            shown = show_cell(cell, label=is_label(name), decimals=isinstance(cell, float))
+            return shown[:MAX_CELL_CHARS].replace("\n", " ")
 
         item, colours = QTableWidgetItem(text(value)), self._theme
         if type_of(sample.rows[name].type) == "number":
