@@ -2,7 +2,14 @@
 
 import pandas as pd
 
-from hushtable_methods.cells import MisfitError, in_quotes, per_value, remarked, with_columns
+from hushtable_methods.cells import (
+    MisfitError,
+    in_quotes,
+    joined,
+    per_value,
+    remarked,
+    with_columns,
+)
 from hushtable_methods.declaring import Arguments, step
 from hushtable_methods.likeness import spelling_groups
 from hushtable_methods.parameters import SeenValues, Spellings, TextColumn
@@ -39,7 +46,15 @@ def merge_spellings(
     usual = spellings or {}
     merged = per_value(table[column], lambda each: each.map(usual).astype("str").fillna(each))
     new = sorted(set(merged.dropna().unique()) - {*seen, *usual.values()}) if seen else []
+    # Case and spacing are safe to merge. The others are guesses, which the person should see.
+    held = set(table[column].unique())
+    guesses = [
+        f"“{stray}” for “{kept}”"
+        for stray, kept in usual.items()
+        if stray in held and stray.casefold().split() != kept.casefold().split()
+    ]
     return remarked(
         with_columns(table, {column: merged}),
+        f"Took {joined(guesses)}." if guesses else None,
         f"New in {column} since this step was made: {in_quotes(new)}." if new else None,
     )
