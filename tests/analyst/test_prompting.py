@@ -24,14 +24,21 @@ def harbour():
         yield workspace
 
 
-def allows(workspace, stop, reply, family="qwen3", texts=None):
+def allows(workspace, stop, reply, family="qwen3", texts=None, masked=True):
     vocabulary = vocabulary_of(family)
     grammar = reply_grammar(
         workspace.desk(stop).tables.views, False, texts or (), texts is not None
     )
     matcher = LLMatcher(vocabulary.for_grammars, grammar, log_level=0)
     assert not matcher.is_error(), matcher.get_error()
-    return matcher.consume_tokens(vocabulary.encode(reply)) and matcher.is_accepting()
+    for token in vocabulary.encode(reply):
+        # Working out what may come next is what a grammar can be too costly for.
+        if masked:
+            matcher.compute_logit_bias()
+            assert not matcher.is_error(), matcher.get_error()
+        if not matcher.consume_token(token):
+            return False
+    return matcher.is_accepting()
 
 
 def test_every_worked_example_runs_and_fits_the_grammar(harbour, stop):
@@ -40,7 +47,11 @@ def test_every_worked_example_runs_and_fits_the_grammar(harbour, stop):
         harbour.answers = []
         answer = answer_to(harbour, example.message.removeprefix("Question: "), example.reply)
         sent_back = any("Error: " in prompt for prompt in harbour.model.prompts)
-        if answer.status == "failed" or sent_back or not allows(harbour, stop, example.reply):
+        if (
+            answer.status == "failed"
+            or sent_back
+            or not allows(harbour, stop, example.reply, masked=False)
+        ):
             failed.append(example.message)
     assert failed == []
 

@@ -10,6 +10,7 @@ from tests.support import Scripted, answer_to, open_files, opened
 DEFINITION = "# Answer type: definition.\n"
 BULK = DEFINITION + "define('bulk order', df['Units'] >= 4)"
 COUNT_BULK = "answer = len(df[df['bulk order']])"
+REMARK = '# Answer type: no question.\ncannot("a remark")'
 PLAN = "# Answer type: number. Plan: "
 
 
@@ -65,9 +66,7 @@ def test_a_calendar_rule_moves_the_year(shop):
 
 def test_a_note_that_defines_a_word_becomes_a_definition(shop):
     shop.notes = ["Prices include tax", "A bulk order has 4 units or more"]
-    answer = answer_to(
-        shop, "How many bulk orders?", "# Answer type: no question.", BULK, COUNT_BULK
-    )
+    answer = answer_to(shop, "How many bulk orders?", REMARK, BULK, COUNT_BULK)
     assert (answer.value, shop.notes) == (3, ["Prices include tax"])
     answer_to(shop, "How many bulk orders now?", COUNT_BULK)
     assert len(shop.model.requests) == 1

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from hushtable.analyst.actions import corrects
 from hushtable.analyst.attempt import Code, Desk
+from hushtable.analyst.defining import naming_definitions
 from hushtable.analyst.documents import quoting
 from hushtable.analyst.documents.index import index_of
 from hushtable.analyst.facts import choosing, remembered
@@ -104,6 +105,7 @@ class Analyst:
             return answer
         solver, briefing, worth = self._briefed(question, earlier, desk)
         answer = yield from weighed(solver, briefing, rejected)
+        answer = naming_definitions(answer, solver.facts.definitions)
         if earlier and corrects(answer.reply):
             answer = replace(answer, revised=earlier[-1].code)
         recent = earlier[-1].sources if earlier else ()

@@ -1,6 +1,8 @@
 """A sentence that defines a word, as the model put it in pandas: tried out, and told back."""
 
 import calendar
+from collections.abc import Sequence
+from dataclasses import replace
 
 from hushtable.analyst.actions import Define
 from hushtable.analyst.attempt import Code, Desk
@@ -8,6 +10,7 @@ from hushtable.analyst.knowing.defined import renamed
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.taught import Definition
 from hushtable.analyst.telling.reading import read_out
+from hushtable.computation.words import listed
 
 _SHAPE = "answer = {'rows': len(meaning), 'type': str(meaning.dtype)}"
 
@@ -61,6 +64,20 @@ def definition_answer(desk: Desk, sentence: str, wish: Define) -> Answer:
         rows_code=reading.rows_code,
         definition=definition,
     )
+
+
+def naming_definitions(answer: Answer, definitions: Sequence[Definition]) -> Answer:
+    """A reading spells a definition out, so its word is said after that."""
+    code = Code(answer.code or "")
+    words = [f"“{each.word}”" for each in definitions if is_used(each, code)]
+    if not (words and answer.reading) or answer.definition:
+        return answer
+    return replace(answer, reading=f"{answer.reading} Uses your definition of {listed(words)}.")
+
+
+def is_used(definition: Definition, code: Code) -> bool:
+    needed = {definition.word} if definition.per_row else Code(definition.code).constants
+    return needed <= code.mentions
 
 
 def _calendar_rule(desk: Desk, sentence: str, wish: Define) -> Answer:

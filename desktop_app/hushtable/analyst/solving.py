@@ -161,7 +161,7 @@ class Solver:
         self, reply: Completion, plan: str, code: str
     ) -> Generator[Step, None, tuple[Derivation, str | None]]:
         question = self.facts.question
-        if not reply.finished or not code.strip():
+        if not reply.finished:
             return Derivation(answers.failure(question), reply, final=False), _CUT_SHORT
         attempt = self.desk.attempt(code)
         # A figure that the model types beside a passage is taken from it, so the passage is shown.

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 from rapidfuzz import fuzz
 
-from hushtable.analyst.attempt import Code
 from hushtable.analyst.checking.case import Case
+from hushtable.analyst.defining import is_used
 from hushtable.analyst.facts.finding import figures_in, numbers_in
 from hushtable.analyst.words import fold, name_stems, split, stems
 
@@ -23,8 +23,7 @@ _STEPS = (-1, 0, 1)
 
 def unused_definitions(case: Case) -> Iterator[str]:
     for definition in case.facts.definitions:
-        needed = {definition.word} if definition.per_row else Code(definition.code).constants
-        if not needed <= case.code.mentions:
+        if not is_used(definition, case.code):
             yield f"I did not use your definition of “{definition.word}”."
 
 

@@ -19,7 +19,7 @@ MAX_COLUMNS = 300
 MAX_VALUES = 12
 _REPLIES = r"""
 start: REPLY
-PLAN: ". Plan: " (/[^\n]{1,400}/ & ~(/.*/ FOREIGN /.*/)) "\n"
+PLAN: ". Plan: " (/[^\n]+/ & ~(/.*/ FOREIGN /[^a-z\n].*/?)) "\n"
 CALL: /(answer = )?(chart|missing|cannot|describe|search_documents|define|change|undo)\(/ /(?s:.*)/
 COPIED: /(?s:.*)/ "'" FOREIGN "'" /(?s:.*)/
 CODE: /[a-zA-Z_(][^`]*/ & ~CALL & ~COPIED
@@ -72,7 +72,8 @@ def reply_grammar(
 
 def note_grammar(views: Sequence[View], texts: Collection[str]) -> str:
     """A note defines a word, or is only a remark."""
-    reply = 'REPLY: "# Answer type: " (DEFINE | "no question.")\n'
+    remark = json.dumps('no question.\ncannot("a remark")')
+    reply = f'REPLY: "# Answer type: " (DEFINE | {remark})\n'
     return _common_rules(_known(views, texts)) + reply
 
 
