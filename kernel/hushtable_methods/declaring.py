@@ -26,8 +26,8 @@ _HELD = {"number": "numbers", "date": "dates", "text": "text"}
 class Method:
     """`words` is a template over the arguments, whose parts in <angles> go if theirs are unsaid.
 
-    `examples` are requests with their arguments, over the tables rentals and boats. A method with
-    none is not offered to the model. `find` gives the arguments that are marked `Found`. A method
+    `examples` are requests with their arguments, over the tables rentals and boats. The first
+    stands for it in the model's menu, and a method with none is not offered there. `find` gives the arguments that are marked `Found`. A method
     that `reshapes` gives rows that are not the rows it was given; if it `condenses` them too, its
     result is better kept beside the table than in its place.
     """

@@ -3,6 +3,7 @@
 from llguidance import LLMatcher
 
 from hushtable.analyst.changing.calls import steps_in, written
+from hushtable.analyst.changing.examples import nearest
 from hushtable.analyst.changing.grammar import change_grammar
 from hushtable.analyst.changing.prompt import fixed
 from hushtable.analyst.steps import Observation
@@ -24,9 +25,23 @@ def allows(table, reply):
 def test_each_worked_example_is_shown_fits_the_grammar_and_is_read_back():
     for method, table, arguments in EXAMPLES:
         call = written(STEPS[method], arguments)
-        assert call in fixed()[0]
+        assert f"{method}(" in fixed()[0]
         assert allows(table, call), call
         assert [(step.method, step.arguments) for step in steps_in(call)] == [(method, arguments)]
+
+
+def test_the_fixed_exchanges_fit_the_grammar():
+    assert all(allows("rentals", reply) for reply in fixed()[2::2])
+
+
+def test_the_nearest_examples_are_of_several_methods(stop):
+    class ByWord(Scripted):
+        def embed(self, texts, stop):
+            return [[float("X" in text), float("Delete" in text)] for text in texts]
+
+    like = nearest("Delete the Paris sales", {"pari"}, ByWord(), stop)
+    assert like[0].message == "Delete the Oban rentals"
+    assert len({each.reply.partition("(")[0] for each in like}) > 1
 
 
 def test_the_grammar_holds_a_first_call_to_real_columns():
@@ -47,7 +62,7 @@ def test_a_change_sticks_puts_answers_out_of_date_and_can_be_undone(workspace):
         "remove_duplicates()",
     )
     assert [step.text for step in steps if isinstance(step, Observation)] == [
-        workspace.model.prompts[-1].rpartition("Error: ")[2]
+        workspace.model.prompts[-1].rpartition("Error: ")[2].removesuffix(" Write another call.")
     ]
     assert (change.reading, change.value.row_count) == ("Removes 1 of 7 rows.", 6)
     assert is_outdated(first, workspace.data)

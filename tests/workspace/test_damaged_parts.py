@@ -30,10 +30,11 @@ def test_a_file_saved_with_charts_of_nothing_opens_without_them():
     assert saved.notes == ("unpaid means paid on is empty",)
 
 
-def test_a_sound_file_loses_nothing_and_is_written_as_it_was_read():
-    saved = file_format.read(file := VERSIONS / "1.hushtable")
+@pytest.mark.parametrize(("version", "added"), [(1, {"taught", "steps"}), (2, set())])
+def test_a_sound_file_loses_nothing_and_is_written_as_it_was_read(version, added):
+    saved = file_format.read(file := VERSIONS / f"{version}.hushtable")
     again, before = json.loads(file_format.encode(saved)), json.loads(file.read_bytes())
-    assert (saved.losses, again.keys()) == ((), before.keys())
+    assert (saved.losses, set(again)) == ((), {*before, *added})
     for new, old in zip(again["turns"], before["turns"], strict=True):
         assert all(type(new[key]) is type(old[key]) for key in old)
 

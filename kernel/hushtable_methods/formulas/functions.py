@@ -74,6 +74,8 @@ def _on_text(cells: Cells, change: Callable[[Cells], Cells]) -> Cells:
 
 def _finding(cells: Cells, part: Cells, *, how: str) -> Cells:
     wanted, plain = _constant(part).lower(), {"regex": False} if how == "contains" else {}
+    if len(cells) and not wanted:
+        raise MisfitError("Give some text to look for. ISBLANK finds empty cells.")
     return passing(per_value(cells, lambda each: getattr(loosely(each).str, how)(wanted, **plain)))
 
 

@@ -39,12 +39,21 @@ _UNIT_SECONDS = {"minutes": 60, "hours": 3_600, "days": 86_400, "weeks": 604_800
     "Add a column",
     "Work out {name} as {formula}",
     examples={
-        "Add Rate: fare per hour, less 5%": {"name": "Rate", "formula": "[Fare] / [Hours] * 0.95"},
-        "Deposit is 50 for crews of 3 and up, else 20": {
-            "name": "Deposit", "formula": "IF([Crew] >= 3, 50, 20)",
+        "Add a Rate column: fare per hour, less 5%": {
+            "name": "Rate",
+            "formula": "[Fare] / [Hours] * 0.95",
+        },
+        "Create Deposit: 50 if the crew is 3 and up, else 20": {
+            "name": "Deposit",
+            "formula": "IF([Crew] >= 3, 50, 20)",
+        },
+        "Round the fares to whole numbers": {"name": "Fare", "formula": "ROUND([Fare], 0)"},
+        "Flag whether it was at Wick, as Local": {
+            "name": "Local",
+            "formula": "IF([Harbour] = 'Wick', 'Yes', 'No')",
         },
     },
-)  # fmt: skip
+)
 def add_column(table: pd.DataFrame, name: NewColumn, formula: Formula) -> pd.DataFrame:
     """Write it as in Excel, with columns in brackets: ROUND([Price] * [Units] * 1.2, 2)."""
     cells = worked_out(table, formula)
@@ -76,11 +85,18 @@ def add_if_then(
     "Add a column",
     "Band {column} as {name}, starting {bands}",
     examples={
-        "Trip: Short under 4 hours, Half 4 to 7, else Full": {
-            "name": "Trip", "column": "Hours", "bands": {"Short": 0, "Half": 4, "Full": 8},
-        }
+        "Add Trip from the hours: Short is under 4, Half 4 to 7, and Full above": {
+            "name": "Trip",
+            "column": "Hours",
+            "bands": {"Short": 0, "Half": 4, "Full": 8},
+        },
+        "Bucket fares into Low, and High from 100": {
+            "name": "Fare band",
+            "column": "Fare",
+            "bands": {"Low": 0, "High": 100},
+        },
     },
-)  # fmt: skip
+)
 def add_bands(
     table: pd.DataFrame,
     name: NewColumn,
@@ -105,7 +121,14 @@ def add_bands(
     "Part of a date",
     "Add a column",
     "Add {name}: the {part} of {column}",
-    examples={"Add the month in words": {"name": "Month", "column": "Day", "part": "month name"}},
+    examples={
+        "Add the name of the month in which it was booked": {
+            "name": "Month",
+            "column": "Booked",
+            "part": "month name",
+        },
+        "Extract the year from Day": {"name": "Year", "column": "Day", "part": "year"},
+    },
 )
 def add_date_part(
     table: pd.DataFrame, name: NewColumn, column: DateColumn, part: DatePart
@@ -132,11 +155,14 @@ def add_date_part(
     "Add a column",
     "Add {name}: the {unit} from {start} to {end}",
     examples={
-        "Wait: how long from booked to sailing": {
-            "name": "Wait", "start": "Booked", "end": "Day", "unit": "days",
-        }
+        "Add Wait: how many days between booked and sailing": {
+            "name": "Wait",
+            "start": "Booked",
+            "end": "Day",
+            "unit": "days",
+        },
     },
-)  # fmt: skip
+)
 def add_time_between(
     table: pd.DataFrame,
     name: NewColumn,

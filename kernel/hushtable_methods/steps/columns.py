@@ -26,7 +26,9 @@ from hushtable_methods.parameters import Column, Columns, Name, Names, Text
     "Rename a column",
     "Columns",
     "Rename {column} to {name}",
-    examples={"Call Fare Price": {"column": "Fare", "name": "Price"}},
+    examples={
+        "Change the heading Fare to Price": {"column": "Fare", "name": "Price"},
+    },
 )
 def rename_column(
     table: pd.DataFrame, column: Column, name: Annotated[Name, "New name"]
@@ -40,7 +42,9 @@ def rename_column(
     "Remove columns",
     "Columns",
     "Remove {columns}",
-    examples={"I don't need Crew": {"columns": ["Crew"]}},
+    examples={
+        "I don't need the Crew column": {"columns": ["Crew"]},
+    },
 )
 def remove_columns(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     """The columns that you tick go."""
@@ -53,7 +57,9 @@ def remove_columns(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     "Keep only some columns",
     "Columns",
     "Keep only {columns}",
-    examples={"Just Day and Fare": {"columns": ["Day", "Fare"]}},
+    examples={
+        "Keep just the columns Day and Fare": {"columns": ["Day", "Fare"]},
+    },
 )
 def keep_columns(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     """The columns that you tick stay, in that order, and all others go."""
@@ -64,7 +70,9 @@ def keep_columns(table: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     "Move columns",
     "Columns",
     "Move {columns}< to after {after}>",
-    examples={"Put Fare after Day": {"columns": ["Fare"], "after": "Day"}},
+    examples={
+        "Move the Fare column next to Day": {"columns": ["Fare"], "after": "Day"},
+    },
 )
 def move_columns(table: pd.DataFrame, columns: Columns, after: Column = "") -> pd.DataFrame:
     """They go after another column, or else to the front."""
@@ -80,11 +88,18 @@ def move_columns(table: pd.DataFrame, columns: Columns, after: Column = "") -> p
     "Columns",
     "Split {column} at {separator} into {names}",
     examples={
-        "Break Skipper into Given and Family": {
-            "column": "Skipper", "separator": " ", "names": ["Given", "Family"],
-        }
+        "Split the text in Skipper at the space, into two columns: Given and Family": {
+            "column": "Skipper",
+            "separator": " ",
+            "names": ["Given", "Family"],
+        },
+        "Separate Paid into the columns Y, M and D; it runs day.month.year": {
+            "column": "Paid",
+            "separator": ".",
+            "names": ["D", "M", "Y"],
+        },
     },
-)  # fmt: skip
+)
 def split_column(
     table: pd.DataFrame,
     column: Column,
@@ -121,7 +136,12 @@ def _typed_part(parts: Cells) -> Cells:
     "Split into rows",
     "Columns",
     "Split {column} at {separator} into rows",
-    examples={"A row for each of the extras": {"column": "Extras", "separator": ","}},
+    examples={
+        "A cell of Extras lists multiple items: put each on a separate row": {
+            "column": "Extras",
+            "separator": ",",
+        },
+    },
     reshapes=True,
 )
 def split_into_rows(
@@ -147,11 +167,13 @@ def split_into_rows(
     "Columns",
     "Combine {columns} into {name}",
     examples={
-        "Join Harbour and Booking as Tag": {
-            "columns": ["Harbour", "Booking"], "name": "Tag", "separator": "/",
-        }
+        "Join Harbour and Booking with a slash, as Tag": {
+            "columns": ["Harbour", "Booking"],
+            "name": "Tag",
+            "separator": "/",
+        },
     },
-)  # fmt: skip
+)
 def combine_columns(
     table: pd.DataFrame,
     columns: Columns,

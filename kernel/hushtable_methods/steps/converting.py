@@ -39,12 +39,19 @@ _EXCEL_DAYS = (10_000, 80_000)
     "Values",
     "Change {column} to {to}<, written as {written}><, multiplying {multiply}>",
     examples={
-        "Make Length a number; some are in ft, not metres": {
-            "column": "Length", "to": "number", "multiply": {"ft": 0.3048},
+        "Convert Length from text to a number; some are in ft, not metres": {
+            "column": "Length",
+            "to": "number",
+            "multiply": {"ft": 0.3048},
         },
-        "Paid should be a date, day first": {"column": "Paid", "to": "date", "written": "DD.MM.YYYY"},
+        "Paid should be a date, day first": {
+            "column": "Paid",
+            "to": "date",
+            "written": "DD.MM.YYYY",
+        },
+        "Treat Hours as text": {"column": "Hours", "to": "text"},
     },
-)  # fmt: skip
+)
 def change_type(
     table: pd.DataFrame,
     column: Column,

@@ -66,11 +66,20 @@ def _as_number(cells: Cells) -> Cells:
     "Tables",
     "Look up {bring} in {other}, matching {key} with {other_key}",
     examples={
-        "Fetch each boat's type from the boats list": {
-            "other": "boats", "bring": ["Type"], "key": "boat_id", "other_key": "Id",
-        }
+        "Look up each boat's type in the boats table": {
+            "other": "boats",
+            "bring": ["Type"],
+            "key": "boat_id",
+            "other_key": "Id",
+        },
+        "Pull in the boat and type from the other sheet, matching on id": {
+            "other": "boats",
+            "bring": ["Boat", "Type"],
+            "key": "boat_id",
+            "other_key": "Id",
+        },
     },
-)  # fmt: skip
+)
 def look_up(
     table: pd.DataFrame,
     other: Annotated[Other, "From the table"],
@@ -117,7 +126,12 @@ def _find_headings(table: pd.DataFrame, others: Mapping[str, pd.DataFrame], **_:
     "Append other tables",
     "Tables",
     "Append the rows of {others}",
-    examples={"Add last year's rentals to these": {"others": ["rentals_2020"]}},
+    examples={
+        "Put last year's rentals below these, though the headers differ": {
+            "others": ["rentals_2020"]
+        },
+        "Stack both files into a single table": {"others": ["rentals_2020"]},
+    },
     find=_find_headings,
     reshapes=True,
 )

@@ -25,11 +25,16 @@ _MEASURES = {"average": "mean", "lowest": "min", "highest": "max"}
     "Reshape",
     "Unpivot all but {keep} into {name} and {value}",
     examples={
-        "Turn the year columns into rows": {
+        "Turn the year columns into rows, as Year and Trips": {
             "keep": ["Id", "Boat"],
             "name": "Year",
             "value": "Trips",
-        }
+        },
+        "Reshape it from wide to long format": {
+            "keep": ["Id", "Boat"],
+            "name": "Year",
+            "value": "Value",
+        },
     },
     reshapes=True,
 )
@@ -65,13 +70,16 @@ def unpivot(
     "Reshape",
     "Pivot the {measure} of {values} by {rows}, with {across} across",
     examples={
-        "Fares by skipper, harbours across": {
-            "rows": ["Skipper"], "across": "Harbour", "values": "Fare", "measure": "sum",
-        }
+        "Pivot fares with skippers down the side and harbours across the top": {
+            "rows": ["Skipper"],
+            "across": "Harbour",
+            "values": "Fare",
+            "measure": "sum",
+        },
     },
     reshapes=True,
     condenses=True,
-)  # fmt: skip
+)
 def pivot(
     table: pd.DataFrame,
     rows: Annotated[Columns, "A row for each"],
@@ -102,7 +110,14 @@ def pivot(
     "Reshape",
     "Summarise by {by}<, adding up {total}><, averaging {average}><, with the lowest {lowest}>"
     "<, with the highest {highest}><, {count}>",
-    examples={"A table of takings per harbour": {"by": ["Harbour"], "total": ["Fare"]}},
+    examples={
+        "Build a summary table of total fare per harbour": {"by": ["Harbour"], "total": ["Fare"]},
+        "Collapse it to a row per skipper, with average hours and a count": {
+            "by": ["Skipper"],
+            "average": ["Hours"],
+            "count": True,
+        },
+    },
     reshapes=True,
     condenses=True,
 )

@@ -16,8 +16,9 @@ from hushtable_methods.parameters import Column, Columns, Condition, Flag
     "Rows",
     "Remove duplicate rows< by {by}><, keeping the {keep}><, keeping the newest by {newest}>",
     examples={
-        "Some rows are there twice": {},
-        "Each booking once, the latest": {"by": ["Booking"], "newest": "Day"},
+        "Some rows are duplicates, delete them": {},
+        "Each booking should appear once: keep the latest": {"by": ["Booking"], "newest": "Day"},
+        "Deduplicate by skipper, keeping the last entry": {"by": ["Skipper"], "keep": "last"},
     },
 )
 def remove_duplicates(
@@ -57,8 +58,11 @@ def repeated(table: pd.DataFrame, keep: Literal["first", "last"] = "first") -> C
     "Rows",
     "Remove rows where {where}",
     examples={
-        "Drop Oban and Wick": {"where": "[Harbour] IN ('Oban', 'Wick')"},
-        "Lose skippers with Ltd in the name": {"where": "CONTAINS([Skipper], 'Ltd')"},
+        "Delete the Oban rentals": {"where": "[Harbour] = 'Oban'"},
+        "Get rid of the uninsured ones": {"where": "[Insured] = 'No'"},
+        "Exclude Oban and Wick": {"where": "[Harbour] IN ('Oban', 'Wick')"},
+        "Filter out skippers whose name includes Ltd": {"where": "CONTAINS([Skipper], 'Ltd')"},
+        "Drop rows where the fare is under 50": {"where": "[Fare] < 50"},
     },
 )
 def remove_rows(table: pd.DataFrame, where: Condition) -> pd.DataFrame:
@@ -71,7 +75,8 @@ def remove_rows(table: pd.DataFrame, where: Condition) -> pd.DataFrame:
     "Rows",
     "Keep only rows where {where}",
     examples={
-        "Only keep big crews from 2023": {"where": "[Crew] > 4 AND [Day] >= '2023-01-01'"},
+        "Keep only crews over 4 from 2023 on": {"where": "[Crew] > 4 AND [Day] >= '2023-01-01'"},
+        "I just want Wick, lose the rest": {"where": "[Harbour] = 'Wick'"},
     },
 )
 def keep_rows(table: pd.DataFrame, where: Condition) -> pd.DataFrame:
@@ -83,7 +88,11 @@ def keep_rows(table: pd.DataFrame, where: Condition) -> pd.DataFrame:
     "Remove rows with gaps",
     "Rows",
     "Remove rows with an empty cell< in {columns}>",
-    examples={"Take out rentals without a fare": {"columns": ["Fare"]}},
+    examples={
+        "Remove rentals where the fare is missing": {"columns": ["Fare"]},
+        "Drop the ones without a skipper": {"columns": ["Skipper"]},
+        "Delete incomplete rows": {},
+    },
 )
 def drop_gaps(
     table: pd.DataFrame, columns: Annotated[Columns, "Look only at"] = ()
@@ -96,7 +105,9 @@ def drop_gaps(
     "Sort rows",
     "Rows",
     "Sort by {by}<, {descending}>",
-    examples={"Dearest first": {"by": ["Fare"], "descending": True}},
+    examples={
+        "Sort it with the highest fare first": {"by": ["Fare"], "descending": True},
+    },
 )
 def sort_rows(
     table: pd.DataFrame, by: Columns, descending: Annotated[Flag, "Highest first"] = False

@@ -33,7 +33,9 @@ def _find_spellings(table: pd.DataFrame, column: str, **given: Arguments) -> Arg
     "Merge spellings",
     "Values",
     "Merge the spellings of {column}",
-    examples={"Harbour has typos and variants, tidy them": {"column": "Harbour"}},
+    examples={
+        "Harbour has typos and inconsistent variants, standardise them": {"column": "Harbour"},
+    },
     find=_find_spellings,
 )
 def merge_spellings(

@@ -46,8 +46,24 @@ REMEMBERED_CELLS = 4
     "Values",
     "Replace {old} with {new} in {column}<, {inside}>",
     examples={
-        "Wick is now called Thurso": {"column": "Harbour", "old": ["Wick"], "new": "Thurso"},
-        "Strip the # from bookings": {"column": "Booking", "old": ["#"], "new": "", "inside": True},
+        "Replace Wick with Thurso": {"column": "Harbour", "old": ["Wick"], "new": "Thurso"},
+        "Oban closed, so switch it to Mull throughout": {
+            "column": "Harbour",
+            "old": ["Oban"],
+            "new": "Mull",
+        },
+        "Oban and Wick should both say North": {
+            "column": "Harbour",
+            "old": ["Oban", "Wick"],
+            "new": "North",
+        },
+        "An hours of 12 means unknown, blank those": {"column": "Hours", "old": [12], "new": ""},
+        "Strip the # sign from bookings": {
+            "column": "Booking",
+            "old": ["#"],
+            "new": "",
+            "inside": True,
+        },
     },
 )
 def replace_values(
@@ -82,7 +98,12 @@ def replace_values(
     "Values",
     "Set {column} to {value} where {where}",
     examples={
-        "Uninsured ones had no crew": {"column": "Crew", "where": "[Insured] = 'No'", "value": 0}
+        "Set crew to 0 when the rental is not insured": {
+            "column": "Crew",
+            "where": "[Insured] = 'No'",
+            "value": 0,
+        },
+        "Cap the fare at 100": {"column": "Fare", "where": "[Fare] > 100", "value": 100},
     },
 )
 def set_cells(
@@ -99,7 +120,10 @@ def set_cells(
     "Trim and change case",
     "Values",
     "Trim {columns}< and change to {case} case>",
-    examples={"Trim the skippers, in capitals": {"columns": ["Skipper"], "case": "upper"}},
+    examples={
+        "Make the skippers upper case": {"columns": ["Skipper"], "case": "upper"},
+        "Trim the extra spaces in Skipper": {"columns": ["Skipper"]},
+    },
 )
 def trim_text(
     table: pd.DataFrame,
@@ -120,8 +144,13 @@ def trim_text(
     "Values",
     "Fill the gaps in {columns}< with {value}>< with the {using}>",
     examples={
-        "Blank crews are 1": {"columns": ["Crew"], "value": 1},
-        "Carry each day on into the blanks": {"columns": ["Day"], "using": "value above"},
+        "Where crew is blank, use 1": {"columns": ["Crew"], "value": 1},
+        "Replace missing skippers with Unknown": {"columns": ["Skipper"], "value": "Unknown"},
+        "Copy each day down into the empty cells under it": {
+            "columns": ["Day"],
+            "using": "value above",
+        },
+        "Fill missing fares with the mean": {"columns": ["Fare"], "using": "average"},
     },
 )
 def fill_gaps(

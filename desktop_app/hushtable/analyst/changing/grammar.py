@@ -26,7 +26,15 @@ PLAIN_PART: /[-+*\/^&=<>!(), 0-9.%]/ | /'[^'"\n\\]*'/ | WORD
 LATER_FORMULA: "\"" (PLAIN_PART | /\[[^\]"\n\\]{1,60}\]/)+ "\""
 FIRST_FORMULA: "\"" (PLAIN_PART | BRACKETED)+ "\""
 """
-_WORDS = ("AND", "OR", "NOT", "IN", "TRUE", "FALSE", "TODAY", *FUNCTIONS)
+_WORDS = (
+    " AND ",
+    " OR ",
+    "NOT ",
+    " IN ",
+    "TRUE",
+    "FALSE",
+    *(f"{name}(" for name in ("NOT", "TODAY", *FUNCTIONS)),
+)
 _RULES = {
     "name": "NAME",
     "text": "TEXT",
@@ -51,7 +59,7 @@ def change_grammar(table: Source, others: Sequence[Source]) -> str:
         "BRACKETED": _any_of(json.dumps(bracketed(n), ensure_ascii=False)[1:-1] for n in own),
         "OTHER_COLUMN": _any_of(map(quoted, theirs)),
         "TABLE": _any_of(quoted(other.name) for other in others),
-        "WORD": _any_of(_WORDS),
+        "WORD": _any_of([*_WORDS, *filter(str.isidentifier, own)]),
         **{
             f"{turn}_CALL": " | ".join(_call(method, turn) for method in methods)
             for turn in ("FIRST", "LATER")

@@ -1,5 +1,6 @@
 """The chat in which the model says what the change is."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
@@ -7,6 +8,8 @@ from importlib.resources import files
 from hushtable.analyst.changing.calls import OFFERED, written
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.knowing.view import View
+from hushtable.analyst.prompting.chat import NEW_DATA
+from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.prompting.profile import describe_tables, sample
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.words import quoted
@@ -23,25 +26,32 @@ MAX_TEXT_CHARS = 300
 
 @cache
 def fixed() -> tuple[str, ...]:
-    """The menu is the methods' worked examples: a small model follows those, and not a signature."""
-    menu = "\n".join(
-        f"{request} -> {written(method, arguments)}"
-        for method in OFFERED
-        for request, arguments in method.examples.items()
+    """The menu shows each method by its first example: a small model follows that, not a signature."""
+    menu = (
+        f"{m.title.rstrip('…')}: {written(m, next(iter(m.examples.values())))}" for m in OFFERED
     )
-    text = files(__package__).joinpath("instructions.txt").read_text("utf-8")
-    return (text.strip().replace("{menu}", menu),)
+    instructions, opening = (
+        files(__package__).joinpath(name).read_text("utf-8").strip()
+        for name in ("instructions.txt", "opening.txt")
+    )
+    return (instructions.replace("{menu}", "\n".join(menu)), *re.split("\n(?:---|===)\n", opening))
 
 
 def change_prompt(
-    table: Source, others: Sequence[Source], facts: Facts, last: Answer | None
+    table: Source,
+    others: Sequence[Source],
+    facts: Facts,
+    last: Answer | None,
+    like: Sequence[Example],
 ) -> Prompt:
+    """`like` are worked examples, nearest first."""
     own = View(table.name, (table,), table.profile.rows, table.profile.columns)
-    about = describe_tables([own], PROFILE_CHARS).rstrip() + "\n"
+    about = NEW_DATA + describe_tables([own], PROFILE_CHARS).rstrip() + "\n"
     for other in others:
         names = ", ".join(quoted(c.name) for c in other.profile.columns[:MAX_OTHER_COLUMNS])
         about += f"Another table, {quoted(other.name)}: {names}\n"
-    lines = [*_before(last), *_hints(table, facts), f"Request: {facts.question}"]
+    shown = (f"Example on other data: {each.message}\n{each.reply}\n" for each in reversed(like))
+    lines = [*shown, *_before(last), *_hints(table, facts), f"Request: {facts.question}"]
     return Prompt(fixed(), f"{about}\n", ("\n".join(lines),), LANE)
 
 

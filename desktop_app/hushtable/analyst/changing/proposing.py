@@ -8,12 +8,14 @@ from msgspec.structs import replace
 
 from hushtable.analyst.attempt import Code, Desk, imports_for
 from hushtable.analyst.changing.calls import steps_in
+from hushtable.analyst.changing.examples import nearest
 from hushtable.analyst.changing.grammar import change_grammar
 from hushtable.analyst.changing.prompt import change_prompt
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.steps import Answer, Observation
+from hushtable.analyst.words import name_stems
 from hushtable.cleaning.coding import Bench, CodeMisfitError
 from hushtable.cleaning.preview import Preview, preview
 from hushtable.cleaning.running import check_changeable
@@ -49,7 +51,10 @@ class Proposer:
             (each for each in self._tables if each is not table),
             key=lambda each: -self.facts.share_of(each.name),
         )[:MAX_OTHER_TABLES]
-        prompt, tried = change_prompt(table, others, self.facts, self.last), list[str]()
+        like = nearest(
+            question, _own_words([table, *others], self.facts), self.model, self.desk.stop
+        )
+        prompt, tried = change_prompt(table, others, self.facts, self.last, like), list[str]()
         while True:
             request = Request(prompt, ("",), self.budget.tokens, change_grammar(table, others))
             (reply,) = self.model.write(request, self.desk.stop)
@@ -64,7 +69,7 @@ class Proposer:
                     cause = "Try other words." if isinstance(error, CodeMisfitError) else error
                     return Answer(question, "failed", f"I could not make that change. {cause}")
             tried.append(reply.text)
-            prompt = chat.continued(prompt, reply.text, f"Error: {fault}")
+            prompt = chat.continued(prompt, reply.text, f"Error: {fault} Write another call.")
 
     @property
     def _tables(self) -> list[Table]:
@@ -108,6 +113,17 @@ def proposed(question: str, table: str, tried: Preview) -> Answer:
         question, "answered", f"{proposal.words}.", reading=tried.sentence, warnings=tried.remarks,
         sources=(table,), proposal=proposal,
     )  # fmt: skip
+
+
+def _own_words(tables: Sequence[Table], facts: Facts) -> set[str]:
+    names = (
+        name for table in tables for name in (table.name, *(c.name for c in table.profile.columns))
+    )
+    return {
+        part
+        for text in (*names, *(found.said for found in facts.values))
+        for part in name_stems(text)
+    }
 
 
 def _after_stacking(view: View, steps: Sequence[Step]) -> list[Step]:
