@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 import pandas as pd
-from rapidfuzz import fuzz, process
+from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from hushtable_methods.cells import Cells, as_text, kind_of
 
 # Slips of the pen are looked for among the commonest values only, since that compares each pair.
-MAX_COMPARED_VALUES = 3_000
+MAX_COMPARED_VALUES = 5_000
+MAX_RIVALS = 100
 SAMPLED_CELLS = 2_000
 LEAST_HEADING_SCORE = 0.75
 # A mark at the end of a word, as in A+ or C#, may be all that tells two values apart.
@@ -29,15 +30,16 @@ def spelling_groups(counts: Mapping[str, int], at_most: float = 0.5) -> dict[str
     for value in sorted(counts, key=lambda value: (-counts[value], not value.istitle(), value)):
         alike[_fingerprint(value)].append(value)
     totals = {key: sum(counts[value] for value in values) for key, values in alike.items()}
-    keys = sorted(alike, key=lambda key: -totals[key])[:MAX_COMPARED_VALUES]
-    distances = process.cdist(keys, keys, scorer=OSA.distance, score_cutoff=8, dtype="uint8")
-    for place, key in enumerate(keys):
-        for other in (keys[each] for each in (distances[place, :place] <= 8).nonzero()[0]):
-            if totals[key] > at_most * totals[other]:
-                break
-            if other in alike and _is_slip(alike[key][0], alike[other][0]):
-                alike[other] += alike.pop(key)
-                break
+    words = {key: _words_in(values[0]) for key, values in alike.items()}
+    # A slip keeps the first letter and all the figures, so few pairs need comparing.
+    rivals: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for key in sorted(alike, key=lambda key: -totals[key])[:MAX_COMPARED_VALUES]:
+        commoner = rivals[key[:1], *re.findall(r"\d+", key)]
+        usual = (other for other in commoner[:MAX_RIVALS] if totals[key] <= at_most * totals[other])
+        if found := next((other for other in usual if _is_slip(words[key], words[other])), None):
+            alike[found] += alike.pop(key)
+        else:
+            commoner.append(key)
     return {stray: usual for usual, *strays in alike.values() for stray in strays}
 
 
@@ -54,8 +56,7 @@ def _fingerprint(value: str) -> str:
     return "".join(f"({word})" if word[-1].isdigit() else word for word in words) or value
 
 
-def _is_slip(rare: str, usual: str) -> bool:
-    ours, theirs = _words_in(rare), _words_in(usual)
+def _is_slip(ours: list[str], theirs: list[str]) -> bool:
     if len(ours) != len(theirs):
         return _is_misspelt("".join(ours), "".join(theirs), most=1)
     differing = [(a, b) for a, b in zip(ours, theirs, strict=True) if a != b]

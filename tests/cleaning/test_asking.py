@@ -47,6 +47,12 @@ def test_the_nearest_examples_are_of_several_methods(stop):
 def test_the_grammar_holds_a_first_call_to_real_columns():
     assert not allows("rentals", "remove_columns(columns=['Price'])")
     assert not allows("rentals", 'remove_rows(where="[Price] > 1")')
+    assert not allows("rentals", 'remove_rows(where="ISBLANK([Fare]))")')
+    assert not allows("rentals", "df = df.head()")
+    assert allows(
+        "rentals",
+        "add_column(name='n', formula=\"IF(Fare<=9, 1, IF(([Fare] - 1) * 8% > 2, -2, 3))\")",
+    )
     assert not allows("rentals", "merge_spellings(column='Harbour', spellings={'Wick': 'Wyck'})")
     assert allows("rentals", "rename_column(column='Fare', name='Price')\nsort_rows(by=['Price'])")
 
@@ -58,12 +64,12 @@ def test_a_change_sticks_puts_answers_out_of_date_and_can_be_undone(workspace):
         workspace,
         "No repeats",
         CHANGE,
-        "fill_gaps(columns=['Crew'], value='x')",
+        "split_into_rows(column='Extras', separator=';')",
         "remove_duplicates()",
     )
-    assert [step.text for step in steps if isinstance(step, Observation)] == [
-        workspace.model.prompts[-1].rpartition("Error: ")[2].removesuffix(" Write another call.")
-    ]
+    (fault,) = (step.text for step in steps if isinstance(step, Observation))
+    assert fault == "No cell of “Extras” has “;” in it. Some have “,”."
+    assert fault in workspace.model.prompts[-1]
     assert (change.reading, change.value.row_count) == ("Removes 1 of 7 rows.", 6)
     assert is_outdated(first, workspace.data)
     second = answer_to(workspace, "How many now?", "answer = len(df)")
@@ -78,7 +84,7 @@ def test_a_change_sticks_puts_answers_out_of_date_and_can_be_undone(workspace):
 def test_what_no_method_does_is_pandas_and_is_only_proposed_until_accepted(workspace, stop):
     workspace.set_tables([TABLES["rentals"]])
     workspace.model, workspace.budget = (
-        Scripted(CHANGE, "df = df.tail(2).reset_index(drop=True)"),
+        Scripted(CHANGE, "no_call_fits()\ndf = df.tail(2).reset_index(drop=True)"),
         SCRIPTED,
     )
     *_, answer = workspace.answer("Only the last two", [], stop)

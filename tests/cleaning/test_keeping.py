@@ -27,7 +27,7 @@ def test_the_api_changes_undoes_and_replays_without_a_model(shop_file):
             session.change("remove_rows", where="[Town] = 'york'").reading == "Removes 3 of 8 rows."
         )
         with pytest.raises(hushtable.HushtableError, match="no column “Cost”"):
-            session.change("drop_gaps", columns=["Cost"])
+            session.change("remove_incomplete_rows", columns=["Cost"])
         steps = session.steps()
         session.undo()
         assert (len(session.rows()), session.steps()) == (8, [])

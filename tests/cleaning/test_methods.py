@@ -49,7 +49,7 @@ def test_a_column_is_changed(method, arguments, before, after):
         ("[n] * 2 + 10%", [2.1, 5.1, None]),
         ("=ROUND([n], 0)", [1, 3, None]),
         ("1 / ([n] - 1)", [None, 1 / 1.5, None]),
-        ("-2^2 * 0 + n", [1, 2.5, None]),
+        ("n^2 - -1", [2, 7.25, None]),
         ('IF([n] > 2, "big", IF(ISBLANK([n]), "", "small"))', ["small", "big", None]),
         ("IF(AND([n] >= 1, NOT([a]]b] = 'IT''S')), 1, 0)", [0, 1, 0]),
         ('[a]]b] & "-" & [n]', ["it's-1", "x-2.5", "-"]),
@@ -140,6 +140,12 @@ def test_reshaping_keeps_every_figure():
     summary = done("summarise", by=["Skipper"], total=["Fare"], count=True)
     assert cells(summary, "Total Fare") == [161, 315, None, 99]
     assert cells(summary, "Rows") == [2, 3, 1, 1]
+
+
+@pytest.mark.parametrize("turned", [("Sep 24", "Oct 24"), ("Week 1", "Week 2")])
+def test_unpivot_finds_the_run_of_like_headings(turned):
+    table = {"Boat": ["a"], "Length": [3], **{name: [1] for name in turned}, "Total": [2]}
+    assert cells(done("unpivot", table), "Heading") == list(turned)
 
 
 def test_new_columns_from_bands_dates_and_a_condition():

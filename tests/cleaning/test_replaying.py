@@ -166,7 +166,7 @@ def test_code_from_a_file_waits_for_consent_whatever_the_file_says():
 
 
 def test_a_step_that_cannot_be_read_holds_up_those_after_it():
-    steps = {"rentals": (Step("drop_gaps", {"columns": 5}), Step("remove_duplicates"))}
+    steps = {"rentals": (Step("remove_incomplete_rows", {"columns": 5}), Step("remove_duplicates"))}
     saved = file_format.decode(
         file_format.encode(file_format.Saved((), (), (), (), steps=steps)), "w"
     )
@@ -179,6 +179,6 @@ def test_a_replay_can_be_stopped():
     with pytest.raises(CodeStoppedError):
         replayed(
             [TABLES["rentals"]],
-            {"rentals": (Step("drop_gaps"),)},
+            {"rentals": (Step("remove_incomplete_rows"),)},
             dataclasses.replace(BENCH, stop=stop),
         )

@@ -97,7 +97,9 @@ def test_steps_come_from_the_check_up_and_the_grid_and_can_be_rearranged(arrive,
 def test_steps_are_saved_and_replayed_on_next_months_file(arrive, tmp_path, picks):
     person = at_untidy_file(arrive, tmp_path)
     work = person.window.work
-    work.set_steps("shop", (Step("remove_duplicates"), Step("drop_gaps", {"columns": ["Price"]})))
+    work.set_steps(
+        "shop", (Step("remove_duplicates"), Step("remove_incomplete_rows", {"columns": ["Price"]}))
+    )
     person.settle()
     person.press("Keep as table", run(person, "df.groupby('Item')['Units'].sum()", "Units by item"))
     person.press("Keep as table", person.dialog(KeepDialog))

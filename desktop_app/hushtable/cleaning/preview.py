@@ -44,6 +44,11 @@ class Preview:
     remarks: tuple[str, ...]
     sample: Sample
 
+    @property
+    def was_in_vain(self) -> bool:
+        """Whether it changes nothing because what it looks for is not there."""
+        return self.sentence == NO_CHANGE and bool(self.remarks)
+
 
 def preview(
     name: str, start: Table | None, steps: Sequence[Step], tables: Sequence[Table], bench: Bench
@@ -71,6 +76,8 @@ def _has_index_of(before: pd.DataFrame, after: pd.DataFrame) -> bool:
 
 
 def _reshaped(before: pd.DataFrame, after: pd.DataFrame, new_name: str | None) -> str:
+    if not new_name and after.equals(before):
+        return NO_CHANGE
     old, new = (
         f"{counting(len(frame), 'row')} of {counting(frame.shape[1], 'column')}"
         for frame in (before, after)

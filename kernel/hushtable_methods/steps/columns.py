@@ -21,6 +21,8 @@ from hushtable_methods.cells import (
 from hushtable_methods.declaring import step
 from hushtable_methods.parameters import Column, Columns, Name, Names, Text
 
+SAMPLED_CELLS = 1_000
+
 
 @step(
     "Rename a column",
@@ -112,7 +114,7 @@ def split_column(
     texts = pd.Series(distinct).str.strip()
     lists: Cells = texts.str.split(separator.strip() or None, n=max(len(names) - 1, 1), regex=False)
     if len(texts) and lists.str.len().max() < 2:
-        raise MisfitError(f"No cell of “{column}” has “{separator}” in it.")
+        raise MisfitError(_lacking(texts, column, separator))
     parts = {}
     for place, name in enumerate(names):
         part = _typed_part(lists.str.get(place)).array.take(places, allow_fill=True)
@@ -122,6 +124,12 @@ def split_column(
         with_columns(table, parts, after=column),
         f"{counting(short, 'cell')} had fewer than {len(names)} parts." if short else None,
     )
+
+
+def _lacking(texts: Cells, column: str, separator: str) -> str:
+    marks = texts.dropna()[:SAMPLED_CELLS].str.findall(r"[^\w\s]").explode().dropna().mode()
+    instead = f" Some have “{marks[0]}”." if len(marks) else ""
+    return f"No cell of “{column}” has “{separator}” in it.{instead}"
 
 
 def _typed_part(parts: Cells) -> Cells:
@@ -152,7 +160,7 @@ def split_into_rows(
     texts, mark = as_text(table[column]), separator.strip() or None
     lists: Cells = texts.str.split(mark, regex=False)
     if texts.isna().all() or lists.str.len().max() < 2:
-        return remarked(table, f"No cell of “{column}” has “{separator}” in it.")
+        return remarked(table, _lacking(texts, column, separator))
     check_size(int(lists.str.len().sum()), table.shape[1])
     items = per_value(lists.explode(), _typed_part)
     # A row whose list is empty stays, once.

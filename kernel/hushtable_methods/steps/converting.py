@@ -39,7 +39,7 @@ _EXCEL_DAYS = (10_000, 80_000)
     "Values",
     "Change {column} to {to}<, written as {written}><, multiplying {multiply}>",
     examples={
-        "Convert Length from text to a number; some are in ft, not metres": {
+        "Length is text: turn it into numbers, counting each ft as 0.3048": {
             "column": "Length",
             "to": "number",
             "multiply": {"ft": 0.3048},

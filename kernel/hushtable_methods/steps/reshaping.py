@@ -1,5 +1,7 @@
 """Steps that give a table another shape."""
 
+import re
+from itertools import groupby
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -13,11 +15,22 @@ from hushtable_methods.cells import (
     kind_of,
     with_columns,
 )
-from hushtable_methods.declaring import step
-from hushtable_methods.parameters import Column, Columns, Flag, Name, NumberColumns
+from hushtable_methods.declaring import Arguments, step
+from hushtable_methods.parameters import Column, Columns, Flag, Found, Name, NumberColumns
 
 MAX_PIVOT_COLUMNS = 1_000
+_COUNTING = re.compile(r"(?i)\d+|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b")
 _MEASURES = {"average": "mean", "lowest": "min", "highest": "max"}
+
+
+def _find_kept(table: pd.DataFrame, **_: Any) -> Arguments:
+    """All but the longest run of like headings, as Jan to Dec are, or else of columns of one type."""
+    by_heading = groupby(table.columns, lambda name: _COUNTING.sub("#", name))
+    by_type = groupby(table.columns[1:], lambda name: kind_of(table[name]))
+    for runs in (by_heading, by_type):
+        if len(turned := max((list(run) for _, run in runs), key=len, default=[])) > 1:
+            break
+    return {"keep": [name for name in table.columns if name not in turned]}
 
 
 @step(
@@ -25,22 +38,15 @@ _MEASURES = {"average": "mean", "lowest": "min", "highest": "max"}
     "Reshape",
     "Unpivot all but {keep} into {name} and {value}",
     examples={
-        "Turn the year columns into rows, as Year and Trips": {
-            "keep": ["Id", "Boat"],
-            "name": "Year",
-            "value": "Trips",
-        },
-        "Reshape it from wide to long format": {
-            "keep": ["Id", "Boat"],
-            "name": "Year",
-            "value": "Value",
-        },
+        "Turn the year columns into rows, as Year and Trips": {"name": "Year", "value": "Trips"},
+        "Reshape it from wide to long format": {"name": "Year", "value": "Value"},
     },
+    find=_find_kept,
     reshapes=True,
 )
 def unpivot(
     table: pd.DataFrame,
-    keep: Annotated[Columns, "Columns that stay"],
+    keep: Annotated[Columns, Found, "Columns that stay"] = (),
     name: Annotated[Name, "Headings go in"] = "Heading",
     value: Annotated[Name, "Cells go in"] = "Value",
 ) -> pd.DataFrame:

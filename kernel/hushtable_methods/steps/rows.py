@@ -60,6 +60,7 @@ def repeated(table: pd.DataFrame, keep: Literal["first", "last"] = "first") -> C
     examples={
         "Delete the Oban rentals": {"where": "[Harbour] = 'Oban'"},
         "Get rid of the uninsured ones": {"where": "[Insured] = 'No'"},
+        "Drop the ones without a skipper": {"where": "ISBLANK([Skipper])"},
         "Exclude Oban and Wick": {"where": "[Harbour] IN ('Oban', 'Wick')"},
         "Filter out skippers whose name includes Ltd": {"where": "CONTAINS([Skipper], 'Ltd')"},
         "Drop rows where the fare is under 50": {"where": "[Fare] < 50"},
@@ -85,16 +86,15 @@ def keep_rows(table: pd.DataFrame, where: Condition) -> pd.DataFrame:
 
 
 @step(
-    "Remove rows with gaps",
+    "Remove incomplete rows",
     "Rows",
     "Remove rows with an empty cell< in {columns}>",
     examples={
-        "Remove rentals where the fare is missing": {"columns": ["Fare"]},
-        "Drop the ones without a skipper": {"columns": ["Skipper"]},
         "Delete incomplete rows": {},
+        "Discard records with blanks in Fare or Crew": {"columns": ["Fare", "Crew"]},
     },
 )
-def drop_gaps(
+def remove_incomplete_rows(
     table: pd.DataFrame, columns: Annotated[Columns, "Look only at"] = ()
 ) -> pd.DataFrame:
     """A row goes if any of its cells is empty, or any in the columns that you tick."""

@@ -14,6 +14,7 @@ from hushtable_methods.cells import (
     as_cell,
     as_text,
     check_length,
+    in_quotes,
     kind_of,
     loosely,
     per_value,
@@ -78,19 +79,24 @@ def replace_values(
     sought = [as_cell(value, cells) for value in old if value not in (None, "")]
     if len(sought) < len(old):
         cells = put(cells, cells.isna(), as_cell(new, cells))
-    if kind_of(cells) != "text":
-        return with_columns(table, {column: put(cells, cells.isin(sought), as_cell(new, cells))})
+    if kind_of(cells) == "text":
+        changed = per_value(
+            cells, partial(_replaced, old=sought, new=as_cell(new, cells), inside=inside)
+        )
+    else:
+        changed = put(cells, cells.isin(sought), as_cell(new, cells))
+    absent = f"No cell of “{column}” {'has' if inside else 'is'} {in_quotes(old, 'or')}."
+    in_vain = new not in old and changed.equals(table[column])
+    return remarked(with_columns(table, {column: changed}), absent if in_vain else None)
 
-    def replaced(texts: Cells) -> Cells:
-        if not inside:
-            chosen = loosely(texts).isin(loosely(pd.Series(sought, dtype="str")))
-            return put(texts, chosen, as_cell(new, cells))
-        for part in sought:
-            check_length(texts.str.count(re.escape(part)).sum() * len(str(new)))
-            texts = texts.str.replace(part, as_cell(new, cells) or "", regex=False)
-        return without_blanks(texts)
 
-    return with_columns(table, {column: per_value(cells, replaced)})
+def _replaced(texts: Cells, old: list[str], new: str | None, inside: bool) -> Cells:
+    if not inside:
+        return put(texts, loosely(texts).isin(loosely(pd.Series(old, dtype="str"))), new)
+    for part in old:
+        check_length(texts.str.count(re.escape(part)).sum() * len(new or ""))
+        texts = texts.str.replace(part, new or "", regex=False)
+    return without_blanks(texts)
 
 
 @step(

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from hushtable.analyst.changing.calls import OFFERED
+from hushtable.analyst.changing.calls import NO_CALL, OFFERED
 from hushtable.analyst.words import quoted
 from hushtable.sources.source import Source
 from hushtable_methods.declaring import Method
@@ -12,9 +12,10 @@ from hushtable_methods.formulas.parsing import bracketed
 from hushtable_methods.parameters import Parameter
 
 MAX_COLUMNS = 300
+MAX_NESTING = 5
 _COMMON = r"""
 start: REPLY
-REPLY: FIRST_CALL ("\n" LATER_CALL){0,3} | CODE
+REPLY: FIRST_CALL ("\n" LATER_CALL){0,3} | NO_CALL "\n" CODE
 CODE: "df" /[ .\[][^`]*/
 TEXT: /'([^'\n\\]|\\[^\n]){0,80}'/
 NAME: /'[^'\n\\]{1,60}'/
@@ -22,19 +23,11 @@ NUMBER: /-?[0-9]{1,15}(\.[0-9]{1,12})?/
 VALUE: TEXT | NUMBER
 FIGURE: NAME ": " NUMBER
 FIGURES: "{" FIGURE (", " FIGURE){0,19} "}"
-PLAIN_PART: /[-+*\/^&=<>!(), 0-9.%]/ | /'[^'"\n\\]*'/ | WORD
-LATER_FORMULA: "\"" (PLAIN_PART | /\[[^\]"\n\\]{1,60}\]/)+ "\""
-FIRST_FORMULA: "\"" (PLAIN_PART | BRACKETED)+ "\""
+CONSTANT: /[0-9]{1,15}(\.[0-9]{1,12})?%?/ | /'[^'"\n\\]{0,80}'/ | "TRUE" | "FALSE" | "TODAY()"
+SIGN: / ?([-+*\/^&=<>]|<>|[<>=!]=) ?/ | " AND " | " OR "
+AMONG: " NOT"? " IN (" "-"? CONSTANT (/, ?/ "-"? CONSTANT)* ")"
+LATER_FIELD: /\[[^\]"\n\\]{1,60}\]/ | FIRST_FIELD
 """
-_WORDS = (
-    " AND ",
-    " OR ",
-    "NOT ",
-    " IN ",
-    "TRUE",
-    "FALSE",
-    *(f"{name}(" for name in ("NOT", "TODAY", *FUNCTIONS)),
-)
 _RULES = {
     "name": "NAME",
     "text": "TEXT",
@@ -53,19 +46,30 @@ def change_grammar(table: Source, others: Sequence[Source]) -> str:
     methods = [
         m for m in OFFERED if others or all(p.kind != "table" for p in m.parameters.values())
     ]
+    fields = (json.dumps(bracketed(name), ensure_ascii=False)[1:-1] for name in own)
     rules = {
         "FIRST_COLUMN": _any_of(map(quoted, own)),
         "LATER_COLUMN": "NAME | FIRST_COLUMN",
-        "BRACKETED": _any_of(json.dumps(bracketed(n), ensure_ascii=False)[1:-1] for n in own),
+        "FIRST_FIELD": _any_of([*fields, *filter(str.isidentifier, own)]),
         "OTHER_COLUMN": _any_of(map(quoted, theirs)),
         "TABLE": _any_of(quoted(other.name) for other in others),
-        "WORD": _any_of([*_WORDS, *filter(str.isidentifier, own)]),
-        **{
-            f"{turn}_CALL": " | ".join(_call(method, turn) for method in methods)
-            for turn in ("FIRST", "LATER")
-        },
+        "OPENING": _any_of(f"{name}(" for name in ("", "NOT", *FUNCTIONS)),
+        "NO_CALL": json.dumps(NO_CALL),
     }
+    for turn in ("FIRST", "LATER"):
+        rules |= _formula(turn) | {f"{turn}_CALL": " | ".join(_call(m, turn) for m in methods)}
     return _COMMON + "".join(f"{name}: {rule}\n" for name, rule in rules.items())
+
+
+def _formula(turn: str) -> dict[str, str]:
+    """A rule for each depth of brackets, since a small model does not count them."""
+    rules, inner = {}, _NOTHING
+    for depth in range(MAX_NESTING + 1):
+        part, whole = f"{turn}_PART_{depth}", f"{turn}_DEPTH_{depth}"
+        bracket = f'OPENING {inner} (/, ?/ {inner})* ")"'
+        rules[part] = f'("NOT " | "-")? ({turn}_FIELD | CONSTANT | {bracket}) AMONG?'
+        rules[whole], inner = f"{part} (SIGN {part})*", whole
+    return rules | {f"{turn}_FORMULA": f'"\\"" {inner} "\\""'}
 
 
 def _call(method: Method, turn: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from hushtable.analyst.attempt import Code, Desk, imports_for
-from hushtable.analyst.changing.calls import steps_in
+from hushtable.analyst.changing.calls import NO_CALL, steps_in
 from hushtable.analyst.changing.examples import nearest
 from hushtable.analyst.changing.grammar import change_grammar
 from hushtable.analyst.changing.prompt import change_prompt
@@ -58,16 +58,21 @@ class Proposer:
         while True:
             request = Request(prompt, ("",), self.budget.tokens, change_grammar(table, others))
             (reply,) = self.model.write(request, self.desk.stop)
+            is_last = reply.text in tried or len(tried) + 1 >= self.budget.actions
             try:
                 if not reply.finished:
                     raise CodeMisfitError("The reply was cut short. Write less.")
-                return proposed(question, *self._tried(table, view, reply.text))
+                changed, seen = self._tried(table, view, reply.text)
             except MisfitError as error:
                 fault = error.detail if isinstance(error, CodeMisfitError) else str(error)
-                yield Observation(fault, failed=True)
-                if reply.text in tried or len(tried) + 1 >= self.budget.actions:
+                if is_last:
                     cause = "Try other words." if isinstance(error, CodeMisfitError) else error
                     return Answer(question, "failed", f"I could not make that change. {cause}")
+            else:
+                if is_last or not seen.was_in_vain:
+                    return proposed(question, changed, seen)
+                fault = seen.remarks[0]
+            yield Observation(fault, failed=True)
             tried.append(reply.text)
             prompt = chat.continued(prompt, reply.text, f"Error: {fault} Write another call.")
 
@@ -87,7 +92,7 @@ class Proposer:
         return name, preview(name, start, steps, self._tables, bench)
 
     def _code_step(self, table: Table, reply: str) -> Step:
-        code = Code(reply.strip())
+        code = Code(reply.strip().removeprefix(NO_CALL).strip())
         others = [t.name for t in self._tables if t.name in code.free_names and t is not table]
         setup = imports_for(code) + (
             f"{table.name} = df\n" if table.name in code.free_names else ""

@@ -77,7 +77,7 @@ def _checked(table: Table, column: Column) -> Iterator[Finding]:
     if 0 < column.gaps <= MOST_GAPS * table.profile.rows:
         yield Finding(
             "gaps", name, f"{name} is empty in {counting(column.gaps, 'row')}.",
-            places_of(cells.isna()), "Remove those rows", "drop_gaps", {"columns": [name]},
+            places_of(cells.isna()), "Remove those rows", "remove_incomplete_rows", {"columns": [name]},
         )  # fmt: skip
 
 

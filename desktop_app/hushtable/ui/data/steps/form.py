@@ -39,7 +39,9 @@ class StepForm(QWidget):
         self._places = {parameter.name: column(spacing=3) for parameter in self._parameters}
         column(label(method.about, "muted"), *self._places.values(), STRETCH, on=self, spacing=12)
         for parameter in self._parameters:
-            self._build(parameter, given.get(parameter.name, parameter.default))
+            self._build(
+                parameter, given.get(parameter.name, None if parameter.found else parameter.default)
+            )
 
     def arguments(self) -> Arguments:
         return self._found | {name: field.argument() for name, field in self.fields.items()}
@@ -61,7 +63,9 @@ class StepForm(QWidget):
             place.addWidget(field)
 
     def _changed(self, changed: Parameter) -> None:
-        for parameter in self._parameters if changed.kind in _LOCATING else ():
+        for parameter in (
+            self._parameters if changed.kind in _LOCATING and not changed.found else ()
+        ):
             if parameter.found or (changed.kind, parameter.kind) == ("table", "other column"):
                 self._found.pop(parameter.name, None)
                 self._build(parameter, None)
@@ -69,6 +73,8 @@ class StepForm(QWidget):
 
     def _field(self, parameter: Parameter, value: Any) -> Field | None:
         name, profile = parameter.label, self._table.profile
+        if parameter.found and value is None:
+            return None  # Until the preview has found it.
         match parameter.kind:
             case "column" | "other column" | "table" if parameter.many:
                 return fields.Ticks(name, self._options(parameter), value or ())
@@ -89,9 +95,9 @@ class StepForm(QWidget):
                 return FormulaField(name, profile, value or "")
             case "condition":
                 return ConditionField(name, profile, value or "", self._about)
-            case "spellings" if value is not None and (held := self._text_column()):
+            case "spellings" if held := self._text_column():
                 return SpellingsField(self._table.rows.arrow[held.name], value)
-            case "headings" if value is not None:
+            case "headings":
                 ours, theirs = (
                     {c.name: None for c in cs} for cs in (profile.columns, self._theirs())
                 )

@@ -103,7 +103,9 @@ def _add_methods(menu: QMenu, start: Start, column: Column | None = None) -> Non
 
 
 def _on_column(method: Method, column: Column | None) -> Arguments | None:
-    first = next((p for p in method.parameters.values() if p.kind == "column"), None)
+    first = next(
+        (p for p in method.parameters.values() if p.kind == "column" and not p.found), None
+    )
     if column is None or first is None:
         return {}
     if not first.takes(column.type):
