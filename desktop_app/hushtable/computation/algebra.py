@@ -1,9 +1,11 @@
 """How each step of a query changes a `Computation`. Knows no language."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from hushtable.computation.terms import (
     Computation,
+    Constant,
     Field,
     Filter,
     Measure,
@@ -13,6 +15,8 @@ from hushtable.computation.terms import (
     Term,
     is_test,
 )
+
+_OF_EACH_COLUMN = {"sum", "mean", "median", "min", "max", "std", "var", "count"}
 
 
 def is_column(term: Term) -> bool:
@@ -44,7 +48,33 @@ def show(rows: Computation, names: list[str]) -> Computation:
         parts = tuple(column(rows, name) for name in names)
         if whole.name != "count" and len(parts) == 1:
             return replace(rows, values=(Measure(whole.name, parts),))
-    return rows
+    chosen = [_figure(rows, c) for name in names if (c := column(rows, name)) not in rows.groups]
+    found = tuple(filter(None, chosen))
+    return replace(rows, values=found) if found and len(found) == len(chosen) else rows
+
+
+def figures(rows: Computation) -> tuple[Term, ...]:
+    """One measure of several columns is a figure for each."""
+    match rows.values:
+        case (Measure(name, (_, _, *_) as parts),) if name in _OF_EACH_COLUMN:
+            return tuple(Measure(name, (part,)) for part in parts)
+    return rows.values
+
+
+def _figure(rows: Computation, heading: Term) -> Term | None:
+    """The figure that stands in a result's column."""
+    if isinstance(heading, Field) and heading.definition in rows.values:
+        return heading.definition
+    return next((f for f in figures(rows) if isinstance(f, Measure) and heading in f.parts), None)
+
+
+def with_headings(rows: Computation, headings: Iterable[str]) -> Computation:
+    return replace(rows, added=(*map(Field, headings, rows.values), *rows.added))
+
+
+def group_named(rows: Computation, label: object) -> Computation:
+    chosen = Filter(Operation("==", (rows.groups[0], Constant(label))))
+    return replace(rows, having=(*rows.having, chosen))
 
 
 def keep_where(rows: Computation, conditions: list[Filter], rows_code: str) -> Computation:
@@ -55,14 +85,23 @@ def keep_where(rows: Computation, conditions: list[Filter], rows_code: str) -> C
     return replace(rows, filters=filters, rows_code=rows_code, whole_code=whole_code)
 
 
+def are_lined_up(first: Computation, *others: Computation) -> bool:
+    """Whether they have the same rows, or the same groups."""
+    return all(replace(other, values=first.values, order=first.order) == first for other in others)
+
+
 def combine(name: str, *parts: Term) -> Term:
     """An operation on columns of the same rows is a column of those rows."""
     lined_up = [p for p in parts if isinstance(p, Computation) and is_column(p)]
     if not lined_up:
         return Operation(name, parts)
     first = lined_up[0]
-    if all(replace(other, values=first.values, order=first.order) == first for other in lined_up):
+    if are_lined_up(*lined_up):
         return replace(first, values=(Operation(name, tuple(map(per_row, parts))),))
+    # A list to look in, or one row's value, stands whole beside each row.
+    if first is parts[0] and not (first.measured or first.kept):
+        if name == "in" or all(other.is_one_place for other in lined_up[1:]):
+            return replace(first, values=(Operation(name, (*first.values, *parts[1:])),))
     return Computation(
         groups=first.groups, values=(Operation(name, parts),), measured=first.measured
     )
@@ -102,11 +141,13 @@ def count_values(rows: Computation) -> Computation:
     return replace(rows, groups=groups, values=(count,), measured=True, order=Order(count, True))
 
 
-def rank(rows: Computation, by: Term | None, descending: bool) -> Computation:
+def rank(
+    rows: Computation, by: Term | None, descending: bool, then: tuple[Order, ...] = ()
+) -> Computation:
     rows = on_result(rows) if rows.kept and not rows.measured else rows
     if by is None or (rows.measured and by not in rows.groups):
-        by = rows.values[0] if rows.values else Opaque()
-    return replace(rows, order=Order(by, descending))
+        by = (by and _figure(rows, by)) or (rows.values[0] if rows.values else Opaque())
+    return replace(rows, order=Order(by, descending, then))
 
 
 def cut(rows: Computation, start: int, stop: int | None) -> Computation:

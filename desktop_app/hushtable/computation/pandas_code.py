@@ -34,12 +34,14 @@ def read_pandas(
 ) -> Term:
     """What the code's value is. `tables` gives each table's column names."""
     try:
-        return _Reader(tables, tools).run(ast.parse(code))
+        return Reader(tables, tools).run(ast.parse(code))
     except (SyntaxError, ValueError, RecursionError):
         return Opaque()
 
 
-class _Reader:
+class Reader:
+    """Passes over what a reading need not say, such as rounding or letter case."""
+
     def __init__(self, tables: Mapping[str, Collection[str]], tools: Collection[str]) -> None:
         self._tables, self._tools = tables, tools
         self._columns = {name for names in tables.values() for name in names}
@@ -120,7 +122,7 @@ class _Reader:
                     self._attribute(self._read(owner), "columns" if axis else "values")
                 )
             case ast.Subscript(owner, key):
-                return self._subscript(self._read(owner), key)
+                return self._by_label(rows := self._read(owner), node) or self._subscript(rows, key)
             case ast.Call():
                 return self._call(node)
         return self._opaque(node)
@@ -160,6 +162,18 @@ class _Reader:
             term if term.distinct or term.measured else replace(term, values=()), "count"
         )
 
+    def _by_label(self, rows: Term, node: ast.Subscript) -> Term | None:
+        """In `totals[2024]` the number is a group's name, and not its place."""
+        match node.value:
+            case ast.Attribute(_, "iloc" | "iat" | "values") | ast.Call(
+                ast.Attribute(_, "tolist" | "to_list" | "to_numpy") | ast.Name()
+            ):
+                return None
+        match rows, node.slice:
+            case Computation(measured=True, groups=(_,), labels_only=False), ast.Constant(int(n)):
+                return algebra.group_named(rows, n)
+        return None
+
     def _subscript(self, rows: Term, key: ast.expr) -> Term:
         if not isinstance(rows, Computation):
             return Opaque(
@@ -183,10 +197,11 @@ class _Reader:
                         return algebra.cut(rows, start or 0, stop)
         match self._read(key):
             case Constant(str() | bool() as label) if (
-                rows.measured and rows.groups and label not in self._columns
+                rows.measured
+                and rows.groups
+                and label not in {*self._columns, *(added.name for added in rows.added)}
             ):
-                chosen = Filter(Operation("==", (rows.groups[0], Constant(label))))
-                return replace(rows, having=(*rows.having, chosen))
+                return algebra.group_named(rows, label)
             case Constant(str(name)):
                 return algebra.show(rows, [name])
             case Constant(int(place)):
@@ -221,7 +236,7 @@ class _Reader:
             case ast.Attribute(owner, name):
                 subject, call = self._read(owner), Call(name, arguments, keywords)
                 if isinstance(subject, Computation):
-                    result = pandas_methods.apply(subject, call)
+                    result = self._method(subject, call)
                     if name == "merge" and isinstance(result, Computation):
                         return replace(result, rows_code=self._earlier + ast.unparse(node))
                     return self._counted(result, subject, owner)
@@ -229,6 +244,9 @@ class _Reader:
                     subject if name in pandas_methods.UNCHANGING else Opaque((subject, *call.terms))
                 )
         return self._opaque(node)
+
+    def _method(self, rows: Computation, call: Call) -> Term:
+        return pandas_methods.apply(rows, call)
 
     def _counted(self, result: Term, mask: Computation, node: ast.expr) -> Term:
         """Adding up a condition counts the rows that meet it, so it is a filter like any other."""
@@ -268,7 +286,13 @@ class _Reader:
             case "set", (Computation() as rows,):
                 return replace(rows, distinct=True)
             case "merge", (Computation() as rows, *others):
-                return pandas_methods.apply(rows, Call("merge", tuple(others), call.keywords))
+                return self._method(rows, Call("merge", tuple(others), call.keywords))
+            case "with_totals", (Computation() as rows, *_):
+                return replace(rows, totals=True)
+            case "where", (test, Computation() as rows, otherwise) if algebra.is_column(rows):
+                return algebra.combine("only if", rows, test, otherwise)
+            case "DataFrame", (Operation("named values", parts),):
+                return _side_by_side(parts[::2], parts[1::2]) or Opaque(parts)
             case "concat", (Operation("list" | "named values", parts),):
                 parts = tuple(part for part in parts if not isinstance(part, Constant))
                 plain = [p for p in parts if isinstance(p, Computation) and not p.parts]
@@ -277,6 +301,15 @@ class _Reader:
             case name, (Computation() as rows,) if name in MEASURES and name not in ("std", "var"):
                 return algebra.measure(rows, MEASURES[name])
         return Opaque(call.terms)
+
+
+def _side_by_side(headings: tuple[Term, ...], items: tuple[Term, ...]) -> Term | None:
+    """Several figures for the same groups, as one table."""
+    each = [i for i in items if isinstance(i, Computation) and i.measured and algebra.is_column(i)]
+    if not each or len(each) < len(items) or not algebra.are_lined_up(*each):
+        return None
+    table = replace(each[0], values=tuple(item.values[0] for item in each), order=None)
+    return algebra.with_headings(table, (str(getattr(h, "value", "")) for h in headings))
 
 
 def _changed_names(statement: ast.stmt) -> Iterator[str]:

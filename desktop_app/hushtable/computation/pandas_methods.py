@@ -11,6 +11,7 @@ from hushtable.computation.terms import (
     Measure,
     Opaque,
     Operation,
+    Order,
     Term,
 )
 
@@ -60,6 +61,7 @@ def apply(rows: Computation, call: Call) -> Term:
     """Opaque for a method, or a use of one, that is not known."""
     known = (
         _over_periods(rows, call)
+        or _layout(rows, call)
         or _per_row(rows, call)
         or _summary(rows, call)
         or _arrangement(rows, call)
@@ -94,6 +96,21 @@ def _over_periods(rows: Computation, call: Call) -> Term | None:
             return replace(rows, values=(Operation("moving average", parts),))
         case "sum", (Opaque((Operation("resample", parts),)),):
             return replace(rows, values=parts)
+    return None
+
+
+def _layout(rows: Computation, call: Call) -> Term | None:
+    """How a table of groups is set out."""
+    if not (rows.measured and rows.groups):
+        return None
+    match call.method:
+        case "unstack" if not call.arguments and len(rows.groups) > 1:
+            return replace(rows, across=True)
+        case "sort_index" if not rows.kept:
+            ascending = call.literal(-1, "ascending", default=True)
+            return replace(rows, order=None if ascending else Order(rows.groups[0], True))
+        case "reset_index" | "to_frame" | "rename" if isinstance(h := call.literal(0, "name"), str):
+            return algebra.with_headings(rows, [h])
     return None
 
 
@@ -145,6 +162,8 @@ def _summary(rows: Computation, call: Call) -> Term | None:
             return _several_measures(rows, call)
         case "corr" if call.literal(-1, "method", default="pearson") != "pearson":
             return algebra.measure(rows, "rank corr", *call.arguments)
+        case "size" if rows.groups and not rows.measured:
+            return algebra.measure(replace(rows, values=()), "count")
         case method if method in MEASURES:
             return algebra.measure(rows, MEASURES[method], *call.arguments)
     return None
@@ -169,8 +188,9 @@ def _several_measures(rows: Computation, call: Call) -> Term | None:
                 return None
     if rows.measured or rows.kept or not all(how in MEASURES for _, how in pairs):
         return None
-    measures = tuple(Measure(MEASURES[str(how)], parts) for parts, how in pairs)
-    return replace(rows, values=measures, measured=True)
+    measures = (Measure(MEASURES[str(how)], () if how == "size" else of) for of, how in pairs)
+    measured = replace(rows, values=tuple(measures), measured=True)
+    return algebra.with_headings(measured, call.keywords)
 
 
 def _arrangement(rows: Computation, call: Call) -> Term | None:
@@ -179,13 +199,15 @@ def _arrangement(rows: Computation, call: Call) -> Term | None:
         case "sort_values":
             by = _keys(rows, call.get(0, "by"))
             ascending = call.literal(-1, "ascending", default=True)
-            first = ascending[0] if isinstance(ascending, tuple) and ascending else ascending
-            return algebra.rank(rows, by[0] if by else None, not first)
+            ups = ascending if isinstance(ascending, tuple) and ascending else [ascending] * 9
+            then = tuple(Order(key, not up) for key, up in zip(by[1:], ups[1:], strict=False))
+            return algebra.rank(rows, by[0] if by else None, not ups[0], then)
         case "nlargest" | "nsmallest" if isinstance(count, int) and rows.measured == bool(
             rows.groups
         ):
             by = _keys(rows, call.get(1, "columns"))
-            ranked = algebra.rank(rows, by[0] if by else None, method == "nlargest")
+            then = tuple(Order(key, method == "nlargest") for key in by[1:])
+            ranked = algebra.rank(rows, by[0] if by else None, method == "nlargest", then)
             return algebra.cut(ranked, 0, count)
         case "idxmax" | "idxmin" if algebra.is_column(rows) and rows.measured == bool(rows.groups):
             ranked = algebra.rank(rows, None, method == "idxmax")

@@ -1,7 +1,7 @@
 """A description of what code does, whatever its language."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
@@ -65,8 +65,11 @@ class Filter:
 
 @dataclass(frozen=True)
 class Order:
+    """`then` settles ties."""
+
     by: "Term"
     descending: bool
+    then: tuple["Order", ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,8 +77,8 @@ class Computation:
     """Rows of `tables`, or of an earlier result, filtered, grouped, measured, ordered and cut.
 
     Without `values` it gives whole rows. `kept` is a range of places, counted from the end when
-    negative. `rows_code` is code whose value is the rows that pass the filters, and
-    `whole_code` the same for the rows that they were picked from.
+    negative. With `across`, the last group runs along the top. `rows_code` is code whose value is
+    the rows that pass the filters, and `whole_code` the same for those they were picked from.
     """
 
     tables: tuple[str, ...] = ()
@@ -90,6 +93,8 @@ class Computation:
     order: Order | None = None
     kept: tuple[int, int | None] | None = None
     labels_only: bool = False
+    across: bool = False
+    totals: bool = False
     added: tuple[Field, ...] = field(default=(), compare=False)
     rows_code: str = field(default="", compare=False)
     whole_code: str = field(default="", compare=False)
@@ -97,6 +102,10 @@ class Computation:
     @property
     def is_figure(self) -> bool:
         return self.measured and not self.groups
+
+    @property
+    def is_one_place(self) -> bool:
+        return self.kept is not None and (self.kept[1] or 0) - self.kept[0] == 1
 
     @property
     def parts(self) -> tuple["Term", ...]:
@@ -146,6 +155,15 @@ def constants(*terms: Term) -> list[object]:
     """With lists flattened."""
     values = [constant.value for constant in find(Constant, *terms)]
     return [item for value in values for item in (value if isinstance(value, tuple) else (value,))]
+
+
+def swapped(term: Term, swap: Callable[[Term], Term | None]) -> Term:
+    """With each outermost part for which `swap` gives another replaced by that."""
+    if (other := swap(term)) is not None:
+        return other
+    if isinstance(term, Operation | Measure):
+        return replace(term, parts=tuple(swapped(part, swap) for part in term.parts))
+    return term
 
 
 def is_test(term: Term) -> bool:

@@ -1,7 +1,8 @@
 """A `Computation` in plain words."""
 
 import calendar
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from hushtable.computation.terms import (
@@ -47,6 +48,11 @@ _TESTS = {
     "ends with": ("{} ends with {}", "{} does not end with {}"),
     "missing": ("{} is empty", "{} is filled in"),
 }
+_OF_DATES = {
+    "<": "{} is before {}", "<=": "{} is on or before {}", ">": "{} is after {}",
+    ">=": "{} is on or after {}",
+}  # fmt: skip
+_UNITS = {"D": "day", "W": "week", "M": "month", "Q": "quarter", "Y": "year"}
 _OPERATIONS = {
     "year": "year of {}", "month": "month of {}", "month name": "month of {}",
     "calendar month": "month of {}", "quarter": "quarter of {}", "week": "week of {}",
@@ -59,6 +65,8 @@ _OPERATIONS = {
     "relative change": "relative change in {}", "running total": "running total of {}",
     "moving average": "{1}-period moving average of {0}",
     "only if": "{} (only when {})", "column names": "column names",
+    "lower": "{} in small letters", "upper": "{} in capitals", "strip": "{}", "as type": "{}",
+    "as date": "{}", "round": "{} rounded", "percent of total": "{} as a % of the whole",
     "group min": "lowest {} of the same {}", "group max": "highest {} of the same {}",
     "group sum": "total {} of the same {}", "group mean": "average {} of the same {}",
 }  # fmt: skip
@@ -74,26 +82,52 @@ _ARITHMETIC = {
 MAX_LISTED = 6
 # Code that builds on its own results can describe a tree that doubles with each line.
 MAX_PARTS = 150
+UNWORDED = "Worked out step by step"
+Naming = Callable[[str], str]
 
 
-def describe(term: Term, dates: Mapping[str, str] | None = None) -> str:
-    """`dates` gives the value of each `Relative`, by its code."""
+def has_words(term: Term) -> bool:
     parts = list(find(Operation, term)) + list(find(Computation, term))
-    if any(find(Opaque, term)) or len(parts) > MAX_PARTS or _repeats(term, MAX_PARTS * 10) < 0:
-        used = listed(columns(term) or tables(term))
-        return "Worked out by code that cannot be put in words" + (f", from {used}" if used else "")
-    text = _Describer(dates or {}).say(term)
+    sprawls = len(parts) > MAX_PARTS or _repeats(term, MAX_PARTS * 10) < 0
+    return not (sprawls or any(find(Opaque, term)))
+
+
+def describe(term: Term, dates: Mapping[str, str] | None = None, called: Naming = str) -> str:
+    """`dates` gives the value of each `Relative` by its code, and `called` a column's name."""
+    if not has_words(term):
+        used = listed(map(called, columns(term))) or listed(tables(term))
+        return UNWORDED + (f", from {used}" if used else "")
+    text = _Describer(dates or {}, called).say(term)
     text = f"whether {text}" if isinstance(term, Operation) and term.name in _TESTS else text
     return (
         text
-        if any(text.startswith(name) for name in columns(term))
+        if any(text.startswith(called(name)) for name in columns(term))
         else text[:1].upper() + text[1:]
     )
 
 
-def phrase(term: Term) -> str:
+def phrase(term: Term, called: Naming = str) -> str:
     """A part of a computation, for use within a sentence."""
-    return _Describer({}).say(term)
+    return _Describer({}, called).say(term)
+
+
+def from_today(code: str) -> str:
+    """A `Relative` in words that hold on any day."""
+    if code == "today":
+        return code
+    if found := re.fullmatch(r"today - pd\.(?:DateOffset|Timedelta)\((\w+)s=(\d+)\)", code):
+        return f"{found[2]} {found[1] if found[2] == '1' else f'{found[1]}s'} ago"
+    period = r"today\.(?:to_period\('([DWMQY])[-\w]*'\)|(year|month))( [-+] 1)?(\.start_time)?"
+    if found := re.fullmatch(period, code):
+        which = {" - 1": "last", " + 1": "next"}.get(found[3], "this")
+        return f"{'the start of ' if found[4] else ''}{which} {found[2] or _UNITS[found[1]]}"
+    return "a date counted from today"
+
+
+def _is_a_day(term: Term) -> bool:
+    if isinstance(term, Constant):
+        return re.match(r"\d{4}-\d\d-\d\d", str(term.value)) is not None
+    return isinstance(term, Relative)
 
 
 def listed(items: Iterable[object], word: str = "and") -> str:
@@ -114,19 +148,19 @@ def _repeats(term: Term, budget: int) -> int:
 
 
 class _Describer:
-    def __init__(self, dates: Mapping[str, str]) -> None:
-        self._dates = dates
+    def __init__(self, dates: Mapping[str, str], called: Naming) -> None:
+        self._dates, self._called = dates, called
 
     def say(self, term: Term) -> str:
         match term:
             case Field(name, definition):
-                return self._nested(definition) if definition else name
+                return self._nested(definition) if definition else self._called(name)
             case Constant(tuple(items)):
                 return listed((self.say(Constant(item)) for item in items), "or")
             case Constant(value):
                 return {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)
             case Relative(code):
-                return self._dates.get(code, "a date counted from today")
+                return self._dates.get(code) or from_today(code)
             case Measure(name, ()):
                 return _OF_ROWS.get(name) or MEASURES[name].format("each column")
             case Measure(name, parts):
@@ -157,6 +191,13 @@ class _Describer:
                 return f"percentage change in {self._nested(figure)}"
             case Operation("in", (_, Constant((_,)))):
                 name = "=="
+            case Operation(_, (_, limit)) if name in _OF_DATES and _is_a_day(limit) and not negated:
+                return _OF_DATES[name].format(*parts)
+            case Operation("period", (_, Constant(str(frequency)))):
+                kind = "financial " if "-" in frequency and frequency[0] in "QY" else ""
+                return f"{kind}{_UNITS.get(frequency[0], 'period')} of {parts[0]}"
+            case Operation("only if", (_, _, _)):
+                return "({} when {}, otherwise {})".format(*parts)
         if name in _TESTS:
             return _TESTS[name][negated].format(*parts, "", "")
         if name in _ARITHMETIC:
@@ -192,7 +233,8 @@ class _Describer:
         if groups and not rows.labels_only:
             text += f" for each {groups}"
         text += self._places(rows) + self._where(" where ", rows.filters)
-        return (text + self._where(", keeping those where ", rows.having)).removesuffix(",")
+        text = (text + self._where(", keeping those where ", rows.having)).removesuffix(",")
+        return f"{text}, with totals" if rows.totals else text
 
     def _where(self, lead: str, conditions: tuple[Filter, ...]) -> str:
         tests = [

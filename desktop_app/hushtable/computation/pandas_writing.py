@@ -1,0 +1,271 @@
+"""A `Recipe` as pandas. It keeps to what a table in a database can do too, where that is enough."""
+
+import ast
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from hushtable.computation.flattening import recipe_of
+from hushtable.computation.recipe import COUNT, NoRecipeError, Recipe
+from hushtable.computation.terms import (
+    COMPARISONS,
+    Computation,
+    Constant,
+    Field,
+    Measure,
+    Operation,
+    Relative,
+    Term,
+)
+from hushtable.computation.words import Naming, phrase
+
+TOTAL = "Total"
+_SIGNS = {sign: sign for sign in (*COMPARISONS, "+", "-", "*", "/", "//", "%", "**")}
+_SIGNS |= {"and": "&", "or": "|"}
+_OF_EITHER = {"not": "(~{})", "negative": "(-{})", "abs": "abs({})", "sqrt": "np.sqrt({})"}
+_OF_GROUPS = _OF_EITHER | {
+    "change": "{}.diff()", "relative change": "{}.pct_change()", "running total": "{}.cumsum()",
+    "moving average": "{}.rolling({}).mean()", "between": "{}.between({}, {})",
+}  # fmt: skip
+_OF_CELLS = _OF_EITHER | {
+    "in": "{}.isin({})", "between": "{}.between({}, {})", "missing": "{}.isna()",
+    "contains": "{}.str.contains({}, case={}, regex={}, na=False)",
+    "starts with": "{}.str.startswith({})", "ends with": "{}.str.endswith({})",
+    "length": "{}.str.len()", "lower": "{}.str.lower()", "upper": "{}.str.upper()",
+    "strip": "{}.str.strip()", "filled": "{}.fillna({})", "only if": "{}.where({})",
+    "round": "{}.round({})", "as type": "{}.astype({})", "as date": "pd.to_datetime({})",
+    "log": "np.log({})", "log10": "np.log10({})", "date": "{}.dt.normalize()",
+    "week": "{}.dt.to_period('W')", "calendar month": "{}.dt.to_period('M')",
+    "calendar quarter": "{}.dt.to_period('Q')", "period": "{}.dt.to_period({})",
+    "weekday": "{}.dt.day_name()", "month name": "{}.dt.month_name()",
+    "seconds": "{}.dt.total_seconds()",
+    **{n: f"{{}}.dt.{n}" for n in ("year", "month", "day", "quarter", "hour", "days", "dayofweek")},
+}  # fmt: skip
+_WITH_ONE_MORE = {"between": "{}.between({}, {}, {})", "only if": "{}.where({}, {})"}
+_METHODS = {"count if": "sum", "share": "mean"}
+# Part of the answer's code, so that it stands alone. A total is measured from the rows, like any
+# other figure: the total of averages is the average of all.
+_WITH_TOTALS = f"""def with_totals(table, corner, beside=None, beneath=None):
+    table, last = pd.DataFrame(table), corner
+    if beside is not None:
+        last = [*beneath.reindex(table.columns), *corner]
+        table = table.rename(columns=lambda label: str(label).removesuffix(' 00:00:00'))
+        table.insert(table.shape[1], {TOTAL!r}, beside, allow_duplicates=True)
+    labels = table.index.to_frame(index=False).astype(object)
+    labels.loc[len(labels)] = [{TOTAL!r}] + [''] * (labels.shape[1] - 1)
+    table = pd.concat([table, pd.DataFrame([last], columns=table.columns)], ignore_index=True)
+    return table.set_axis(pd.MultiIndex.from_frame(labels))"""
+
+
+def write_pandas(recipe: Recipe, called: Naming = str) -> str:
+    """`called` gives a column's name for use in a heading."""
+    lines: list[str] = []
+    value = _Writer(recipe, lines, called).value()
+    return "\n".join([*lines, _tidy(f"answer = {value}")])
+
+
+def write_rows(recipe: Recipe) -> str:
+    """Code whose last line is the rows that pass the filters."""
+    lines: list[str] = []
+    rows = _Writer(recipe, lines, str).rows
+    return "\n".join([*lines, rows])
+
+
+def write_cells(term: Term, table: str) -> str:
+    """One expression, with a value for each row of the table."""
+    lines: list[str] = []
+    code = _Writer(Recipe(table), lines, str).cells(term)
+    if lines:
+        raise NoRecipeError
+    return _tidy(code)
+
+
+def _tidy(code: str) -> str:
+    """Without the brackets that were put round everything for safety."""
+    return ast.unparse(ast.parse(code))
+
+
+def _one_or_list(items: Sequence[object]) -> str:
+    return repr(items[0] if len(items) == 1 else list(items))
+
+
+class _Writer:
+    """Adds to `lines` whatever must come before the expressions that it gives."""
+
+    def __init__(self, recipe: Recipe, lines: list[str], called: Naming, suffix: str = "") -> None:
+        self._recipe, self._lines, self._called, self._suffix = recipe, lines, called, suffix
+        self._added: dict[Term, str] = {}
+        self.rows = recipe.table
+        if recipe.joins:
+            merges = "".join(f".merge({other}, {how})" for other, how in recipe.joins)
+            self.rows = self._assign("rows", self.rows + merges)
+        if recipe.filters:
+            tests = " & ".join(map(self.cells, recipe.filters))
+            self.rows = self._assign("rows", f"{self.rows}[{tests}]")
+
+    def value(self, as_list: bool = False) -> str:
+        recipe = self._recipe
+        if recipe.is_figure:
+            figures = self._figures(self.rows, ())
+            return figures if len(recipe.figures) == 1 else f"{{{figures}}}"
+        one = recipe.is_one_place and not (as_list or recipe.overall)
+        result = self._groups(one) if recipe.per else self._listing(one)
+        if recipe.overall:
+            return f"len({result})" if recipe.overall == "count" else f"{result}.{recipe.overall}()"
+        return result
+
+    def cells(self, term: Term) -> str:
+        match term:
+            case Field(name):
+                return f"{self.rows}[{name!r}]"
+            case Operation("repeated", ()):
+                return f"{self.rows}.duplicated()"
+            case Operation("not", (Operation("missing", (part,)),)):
+                return f"{self.cells(part)}.notna()"
+            case Operation("in", (part, Computation() as among)):
+                return f"{self.cells(part)}.isin({self._nested(among, as_list=True)})"
+        return self._expression(term, self.cells, _OF_CELLS)
+
+    def _expression(self, term: Term, write: Callable[[Term], str], forms: dict[str, str]) -> str:
+        match term:
+            case Constant(value):
+                return f"({list(value) if isinstance(value, tuple) else value!r})"
+            case Relative(code):
+                return f"({code})"
+            case Computation():
+                return self._nested(term)
+            case Operation("-", parts) if any(isinstance(getattr(p, "value", 0), str) for p in parts):
+                days = (f"pd.Timestamp({write(p)})" if isinstance(p, Constant) else write(p) for p in parts)  # fmt: skip
+                return f"({' - '.join(days)})"
+            case Operation(name, parts) if name in _SIGNS:
+                return f"({f' {_SIGNS[name]} '.join(map(write, parts))})"
+            case Operation(name, parts) if name in forms:
+                for form in (forms[name], _WITH_ONE_MORE.get(name, "")):
+                    if form.count("{}") == len(parts):
+                        return form.format(*map(write, parts))
+        raise NoRecipeError
+
+    def _nested(self, rows: Computation, as_list: bool = False) -> str:
+        recipe = recipe_of(rows)
+        if not (as_list or recipe.is_figure or recipe.is_one_place or recipe.overall):
+            raise NoRecipeError
+        suffix = f"{self._suffix}_{len(self._lines) + 2}"
+        value = _Writer(recipe, self._lines, self._called, suffix).value(as_list)
+        if as_list and recipe.shown:
+            value = value.removesuffix(".tolist()")
+        self._lines.append(_tidy(f"other{suffix} = {value}"))
+        return f"other{suffix}"
+
+    def _assign(self, name: str, code: str) -> str:
+        self._lines.append(_tidy(f"{name}{self._suffix} = {code}"))
+        return name + self._suffix
+
+    def _heading(self, term: Term) -> str:
+        return phrase(term, self._called)
+
+    def _column(self, term: Term) -> str:
+        """Its name, once the rows have it."""
+        if isinstance(term, Field):
+            return term.name
+        if term not in self._added:
+            name = self._heading(term)
+            while name in self._added.values():
+                name += " "
+            self._lines.append(_tidy(f"{self.rows}[{name!r}] = {self.cells(term)}"))
+            self._added[term] = name
+        return self._added[term]
+
+    def _figure(self, term: Term, rows: str, keys: Sequence[str]) -> str:
+        groups = f"{rows}.groupby({_one_or_list(keys)})" if keys else rows
+        match term:
+            case Measure("count", ()):
+                return f"{groups}.size()" if keys else f"len({rows})"
+            case Measure("corr", (first, second)) if not keys:
+                return f"{self.cells(first)}.corr({self.cells(second)})"
+            case Measure("quantile", (part, Constant(float(share)))):
+                return f"{groups}[{self._column(part)!r}].quantile({share})"
+            case Measure(name, (part,)) if " " not in (method := _METHODS.get(name, name)):
+                return f"{groups}[{self._column(part)!r}].{method}()"
+            case Operation("percent of total", (part,)):
+                own, whole = (self._figure(part, rows, each) for each in (keys, ()))
+                return f"({own} / {whole} * 100)"
+        write = partial(self._figure, rows=rows, keys=keys)
+        if not keys and isinstance(term, Operation) and term.name == "not":
+            return f"(not {write(term.parts[0])})"
+        return self._expression(term, write, _OF_GROUPS if keys else _OF_EITHER)
+
+    def _figures(self, rows: str, keys: Sequence[str]) -> str:
+        """The only one, or the inside of a dict of them all."""
+        codes = {self._heading(f): self._figure(f, rows, keys) for f in self._recipe.figures}
+        named = ", ".join(f"{heading!r}: {code}" for heading, code in codes.items())
+        return named if len(self._recipe.figures) > 1 else next(iter(codes.values()))
+
+    def _groups(self, one: bool) -> str:
+        recipe, keys = self._recipe, [self._column(key) for key in self._recipe.per]
+        (first, *others), table = recipe.figures, self._figures(self.rows, keys)
+        table = f"pd.DataFrame({{{table}}})" if others else table
+        if recipe.having:
+            name = self._assign("figures", table)
+            tests = " & ".join(self._figure(test, self.rows, keys) for test in recipe.having)
+            table = f"{name}[{tests if others else tests.replace(table, name)}]"
+        start, stop = recipe.kept or (0, None)
+        for order in recipe.order:
+            by = repr(self._heading(order.by)) if others else ""
+            if order.by not in recipe.figures:
+                table += f".sort_index(ascending={not order.descending})"
+            elif one and recipe.names_only and not (start or others):
+                return f"{table}.{'idxmax' if order.descending else 'idxmin'}()"
+            elif stop and start >= 0:
+                table += f".{'nlargest' if order.descending else 'nsmallest'}({stop}, {by})"
+                recipe = replace(recipe, kept=recipe.kept if start else None)
+            else:
+                table += f".sort_values({by}{', ' if by else ''}ascending={not order.descending})"
+        table += _cut(recipe)
+        if recipe.names_only:
+            return f"{table}.index[0]" if one else f"{table}.index.tolist()"
+        plain = isinstance(first, Measure) and first != COUNT and first.name != "nunique"
+        if recipe.across:
+            table += ".unstack()"
+        elif not (others or recipe.overall or plain):
+            table += f".rename({self._heading(first)!r})"
+        return self._with_totals(table, keys) if recipe.totals else table
+
+    def _with_totals(self, table: str, keys: Sequence[str]) -> str:
+        figures = self._recipe.figures
+        self._lines.insert(0, _WITH_TOTALS)
+        table = self._assign("table", table)
+        rows = self._assign("counted", f"{self.rows}.dropna(subset={list(keys)!r})")
+        totals = [f"[{', '.join(self._figure(figure, rows, ()) for figure in figures)}]"]
+        if self._recipe.across:
+            totals += (self._figure(figures[0], rows, each) for each in (keys[:-1], keys[-1:]))
+        return f"with_totals({table}, {', '.join(totals)})"
+
+    def _listing(self, one: bool) -> str:
+        recipe = self._recipe
+        names, by = ([self._column(t) for t in ts] for ts in (recipe.shown, [o.by for o in recipe.order]))  # fmt: skip
+        table, lone = self.rows, len(names) == 1
+        if one and recipe.kept == (0, 1) and len(by) == 1 and lone and not recipe.distinct:
+            best = "idxmax" if recipe.order[0].descending else "idxmin"
+            return f"{table}.loc[{table}[{by[0]!r}].{best}(), {names[0]!r}]"
+        if recipe.distinct:
+            table += f"[{names!r}].drop_duplicates()"
+        if by:
+            ups = _one_or_list([not order.descending for order in recipe.order])
+            table += f".sort_values({_one_or_list(by)}, ascending={ups}, kind='stable')"
+        table += _cut(recipe)
+        if names and (lone or not recipe.distinct):
+            table += f"[{_one_or_list(names)}]"
+        if lone and not recipe.overall:
+            return f"{table}.iloc[0]" if one else f"{table}.tolist()"
+        return table
+
+
+def _cut(recipe: Recipe) -> str:
+    match recipe.kept:
+        case (0, int(count)):
+            return f".head({count})"
+        case (start, None) if start < 0:
+            return f".tail({-start})"
+        case (start, stop):
+            return f".iloc[{start}:{'' if stop is None else stop}]"
+    return ""
