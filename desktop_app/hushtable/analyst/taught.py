@@ -49,3 +49,15 @@ class Taught(Struct, frozen=True):
         """It takes the place of an earlier one for the same question."""
         kept = (old for old in self.lessons if old.question != new.question)
         return structs.replace(self, lessons=(*kept, new))
+
+    def without_lesson(self, question: str) -> "Taught":
+        kept = (old for old in self.lessons if old.question != question)
+        return structs.replace(self, lessons=tuple(kept))
+
+    def without_definition(self, word: str) -> "Taught":
+        """Its lessons go too: their code holds the meaning that the word had."""
+        return structs.replace(
+            self,
+            definitions=tuple(old for old in self.definitions if old.word != word),
+            lessons=tuple(old for old in self.lessons if f"[{word!r}] = " not in old.code),
+        )

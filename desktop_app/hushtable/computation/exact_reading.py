@@ -109,7 +109,9 @@ class _ExactReader(Reader):
             return Opaque()
         if not inner and (other.filters or how["how"] != "left"):
             return Opaque()
-        if (rows.values or other.values) and not how.keys() & {"on", "left_on"}:
+        # Columns that were left out come back, and must not clash with the other table's.
+        shared = {c for table in rows.tables for c in self._tables[table]} & {*self._tables[name]}
+        if (rows.values or other.values) and shared - {how.get("on")}:
             return Opaque()
         keywords = ", ".join(f"{keyword}={value!r}" for keyword, value in how.items())
         return replace(

@@ -27,6 +27,8 @@ def recipe_of(term: Term) -> Recipe:
             recipe = _over_a_result(term, source)
         case Computation(tables=(_, *others)) if len(others) == len(term.joins):
             recipe = _of_rows(term)
+        case Computation(values=(only,), filters=(), having=(), order=None, kept=None):
+            recipe = _of_figures((only,))
         case Operation("named values", parts):
             recipe = _of_figures(parts[1::2])
         case Operation():
@@ -100,6 +102,8 @@ def _of_rows(rows: Computation) -> Recipe:
             if recipe.kept or not all(isinstance(each, Measure) for each in recipe.figures):
                 raise NoRecipeError
             return Recipe(recipe.table, joins, (*recipe.filters, one), recipe.figures)
+        case Recipe(per=(), figures=(Measure("count if", (test,)),)):
+            return replace(recipe, filters=(*recipe.filters, *_conditions(test)), figures=(COUNT,))
         case Recipe(figures=(only,), order=(order,)) if order.by in find(Measure, only):
             return replace(recipe, order=(replace(order, by=only),)) if _rises(only) else recipe
     return recipe

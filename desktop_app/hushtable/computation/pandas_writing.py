@@ -149,10 +149,13 @@ class _Writer:
         recipe = recipe_of(rows)
         if not (as_list or recipe.is_figure or recipe.is_one_place or recipe.overall):
             raise NoRecipeError
-        suffix = f"{self._suffix}_{len(self._lines) + 2}"
+        written = len(self._lines)
+        suffix = f"{self._suffix}_{written + 2}"
         value = _Writer(recipe, self._lines, self._called, suffix).value(as_list)
         if as_list and recipe.shown:
             value = value.removesuffix(".tolist()")
+        if len(self._lines) == written:
+            return f"({value})"
         self._lines.append(_tidy(f"other{suffix} = {value}"))
         return f"other{suffix}"
 

@@ -34,11 +34,15 @@ class Cards(QWidget, Generic[T]):
 
     def show_items(self, items: Sequence[T]) -> None:
         self._items = list(items)
-        for key in self._built.keys() - set(map(id, items)):
+        gone = self._built.keys() - set(map(id, items))
+        for key in gone:
             card = self._built.pop(key)[1]
             self._grid.removeWidget(card)
             discard(card)
         self._place()
+        # A card that takes another's place comes at once, or the page would jump.
+        if len(gone) == 1:
+            self._build_next()
         self._next.start()
 
     def swap(self, old: T, new: T) -> None:

@@ -3,11 +3,13 @@
 import html
 import logging
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt
-from PySide6.QtGui import QIcon, QResizeEvent
+import shiboken6
+from PySide6.QtCore import QEvent, QRect, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QIcon, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -69,7 +71,7 @@ def button(text: str, pressed: Callable[[], object] | None = None, look: str = "
     widget.setProperty("look", look)
     widget.setAccessibleName(text)
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
-    if look in ("quiet", "chip", "legend"):
+    if look in ("quiet", "chip", "legend", "part", "add"):
         widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if pressed:
         widget.clicked.connect(lambda: pressed())
@@ -95,6 +97,41 @@ def choice(name: str, options: Mapping[str, T], chosen: T) -> QComboBox:
         if value == chosen:
             box.setCurrentIndex(box.count() - 1)
     return box
+
+
+class Picker(QComboBox, Generic[T]):
+    """A choice among any Python values, which Qt would turn into its own if it held them."""
+
+    MAX_PX = 280
+
+    def __init__(self, name: str, options: Mapping[str, T] | None = None, chosen: object = None):
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMaximumWidth(self.MAX_PX)
+        self.setMaxVisibleItems(16)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.offer(options or {}, chosen)
+
+    @property
+    def value(self) -> T:
+        return self.options[self.itemText(self.currentIndex())]
+
+    def offer(self, options: Mapping[str, T], chosen: object) -> None:
+        """No signal is sent. If `chosen` is not among them, the first is."""
+        with QSignalBlocker(self):
+            self.options = dict(options)
+            self.clear()
+            self.addItems(list(options))
+            self.choose(chosen)
+
+    def choose(self, value: object) -> None:
+        places = (place for place, each in enumerate(self.options.values()) if each == value)
+        self.setCurrentIndex(next(places, 0))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # The wheel is for the page that it stands on.
+        event.ignore()
 
 
 def counted(number: int, noun: str) -> str:
@@ -192,9 +229,20 @@ class Flow(QWidget):
     def set_parts(self, parts: list[QWidget]) -> None:
         for part in self._parts:
             discard(part)
+        self._parts = []
+        self.arrange(parts)
+
+    def arrange(self, parts: list[QWidget]) -> None:
+        """Earlier parts that are not among these are only hidden."""
+        for part in self._parts:
+            if part not in parts and shiboken6.isValid(part):
+                part.hide()
         self._parts = parts
         for part in parts:
-            part.setParent(self)
+            if part.parent() is not self:
+                part.setParent(self)
+        for first, second in pairwise(parts):
+            QWidget.setTabOrder(first, second)
         self._place()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -207,11 +255,12 @@ class Flow(QWidget):
 
     def _place(self) -> None:
         x = line = bottom = 0
+        tall = max((part.sizeHint().height() for part in self._parts), default=0)
         for part in self._parts:
-            size = part.sizeHint().boundedTo(QSize(self.width(), 999))
+            size = part.sizeHint().boundedTo(QSize(min(self.width(), part.maximumWidth()), tall))
             if x and x + size.width() > self.width():
                 x, line = 0, line + 1
-            place = QRect(x, line * (size.height() + self.GAP), size.width(), size.height())
+            place = QRect(x, line * (tall + self.GAP), size.width(), tall)
             part.setGeometry(place)
             part.setVisible(line < self._max_lines)
             x += size.width() + self.GAP

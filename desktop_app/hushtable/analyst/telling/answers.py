@@ -100,7 +100,7 @@ def _sentence(value: Value, shown: str | None, computed: Term) -> str:
         return f"The answer is a table: {preview(value)}."
     followed = isinstance(computed, Computation) and not any(terms.find(Opaque, computed))
     if shown and followed and isinstance(computed, Computation) and not computed.source:
-        subject = phrase(replace(computed, filters=(), joins=()))
+        subject = phrase(replace(computed, filters=(), joins=()), spoken)
         return f"The {subject.removeprefix('the ')} is {shown}."
     if isinstance(value, list) and not shown:
         return f"There are {len(value):,}: {preview(value)}." if value else "There are none."

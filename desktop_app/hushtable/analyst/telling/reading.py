@@ -8,7 +8,7 @@ from typing import Any
 
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.knowing.parts import are_alike
-from hushtable.charts.spec import Chart
+from hushtable.charts.spec import Chart, spoken
 from hushtable.computation import algebra, terms
 from hushtable.computation.terms import Computation, Measure, Operation, Order, Relative, Term
 from hushtable.computation.words import describe, listed
@@ -61,7 +61,9 @@ def read_out(desk: Desk, computed: Term) -> Reading:
         lead, _, rows = whole.rpartition("\n")
         asks["whole"] = f"{lead}\nlen({used[0].name if rows.startswith('rows_of(') else rows})"
     found = desk.run("", asks).extras if asks else {}
-    text = describe(computed, {code: str(value) for code, value in found.items() if value})
+    days = {code: str(value) for code, value in found.items() if value}
+    words = [definition.word for definition in desk.tables.taught.definitions]
+    text = describe(computed, days, spoken, words)
     if len(desk.sources) > 1 and not any(rows.joins for rows in terms.find(Computation, computed)):
         text += f", in {listed(source.name for source in used)}" * bool(used)
     warnings = list(_spoilers(used, computed, columns))

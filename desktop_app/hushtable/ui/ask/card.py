@@ -6,12 +6,15 @@ from functools import partial
 
 import pyarrow as pa
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QInputDialog, QWidget
+from PySide6.QtWidgets import QBoxLayout, QInputDialog, QPushButton, QWidget
 
 from hushtable.analyst.steps import Action, Answer, Citation, Observation, Step, Thought
 from hushtable.ui.ask.code import CodeEditor
+from hushtable.ui.ask.reading import ReadingBox
+from hushtable.ui.ask.rivals import rival_readings
+from hushtable.ui.ask.table import AnswerTable
 from hushtable.ui.charts.card import ChartCard
-from hushtable.ui.data.grid import ROW_PX, Grid
+from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.conversation import Conversation
@@ -28,11 +31,11 @@ from hushtable.ui.widgets import (
     or_apology,
     row,
 )
+from hushtable.workspace.correcting import PIVOT, can_teach
 from hushtable.workspace.exports.tables import as_table
 from hushtable.workspace.rerunning import is_just_a_chart
 from hushtable_kernel.wire import ResultTable
 
-SHOWN_ROWS = 8
 MAX_FIGURE_CHARS = 60
 BUBBLE_PX = 560
 
@@ -71,16 +74,18 @@ def _stacked(*parts: QWidget) -> QWidget:
 
 
 class AnswerCard(QWidget):
+    """`steps` are None for an answer that was not worked out just now."""
+
     def __init__(
         self,
         answer: Answer,
-        steps: Sequence[Thought | Action | Observation],
+        steps: Sequence[Thought | Action | Observation] | None,
         work: Work,
         conversation: Conversation,
         exporter: Exporter,
     ) -> None:
         super().__init__()
-        self.answer, self._steps = answer, steps
+        self.answer, self._steps = answer, steps or []
         self._work, self._conversation, self._exporter = work, conversation, exporter
         self._details: QWidget | None = None
         self._is_table = (
@@ -88,6 +93,7 @@ class AnswerCard(QWidget):
             and isinstance(answer.value, ResultTable | list | dict)
             and bool(answer.value)
         )
+        self.reading = ReadingBox(answer, work, conversation, exporter, fresh=steps is not None)
         card = frame("card")
         result = or_apology(lambda: _stacked(*self._doubt(), *self._result()), "This answer")
         self._body = column(result, self._buttons(), on=card, margin=16)
@@ -97,6 +103,9 @@ class AnswerCard(QWidget):
         answer = self.answer
         if answer.status != "unsure":
             return []
+        if answer.other_readings:
+            asked = label(f"Which did you mean? {answer.doubt}", "doubt")
+            return [asked, rival_readings(answer, self._conversation), *self._alternatives()]
         return [label(f"Best guess. {answer.doubt}", "doubt"), *self._alternatives()]
 
     def _alternatives(self) -> list[QWidget]:
@@ -109,38 +118,28 @@ class AnswerCard(QWidget):
         )
         return [others] * bool(answer.alternatives)
 
-    def _other_readings(self) -> list[QWidget]:
-        lines = []
-        for words, code in self.answer.other_readings:
-            choose = button(
-                "Use this instead", partial(self._conversation.run_code, code, self.answer)
-            )
-            lines.append(line := QWidget())
-            row(label(f"Or {words}"), choose, on=line).setStretch(0, 1)
-        return lines
-
     def _result(self) -> list[QWidget]:
         answer, parts = self.answer, list[QWidget]()
         # When a chart was asked for, its figures are one click away.
         only_chart = is_just_a_chart(answer)
         if answer.citations:
             return [part for citation in answer.citations for part in _quotation(citation)]
-        if answer.figure:
-            parts.append(
-                label(
-                    answer.figure, "figure" if len(answer.figure) <= MAX_FIGURE_CHARS else "heading"
-                )
-            )
-        elif not self._is_table:
+        # Rival readings each show their own figure and words.
+        told = answer.status == "unsure" and answer.other_readings
+        if answer.figure and not told:
+            look = "figure" if len(answer.figure) <= MAX_FIGURE_CHARS else "heading"
+            parts.append(label(answer.figure, look))
+        elif not (self._is_table or told):
             parts.append(label(answer.text, "warning" if answer.status == "failed" else ""))
         if answer.status == "declined":
             parts += self._alternatives()
-        if answer.reading:
+        if answer.reading and not told:
             parts.append(label(answer.reading, "muted"))
         parts += (label(warning, "warning") for warning in answer.warnings)
-        parts += self._other_readings()
+        if answer.code:
+            parts.append(self.reading)
         if self._is_table and not only_chart:
-            parts.append(or_apology(lambda: _stacked(*self._table()), "This table"))
+            parts.append(or_apology(self._table, "This table"))
         if answer.chart:
             parts.insert(
                 0 if only_chart else len(parts),
@@ -150,50 +149,54 @@ class AnswerCard(QWidget):
             )
         return parts
 
-    def _table(self) -> list[QWidget]:
-        value, grid = self.answer.value, Grid(self._exporter)
-        rows = as_table(value)
-        chart = self.answer.chart
-        grid.show_rows(rows, units={chart.spec.y: chart.y_unit} if chart and chart.spec.y else {})
-        grid.horizontalHeader().setFixedHeight(ROW_PX)
-        grid.setFixedHeight(
-            (min(rows.num_rows, SHOWN_ROWS) + 1) * ROW_PX + (14 if rows.num_columns > 5 else 2)
-        )
-        count = value.row_count if isinstance(value, ResultTable) else rows.num_rows
-        whole = self._work.workspace.can_fetch(self.answer.code or "", count)
-        more = (
-            f"The first {rows.num_rows:,} of {count:,} rows.{' Export gives all.' * whole}"
-            if count > rows.num_rows
-            else f"{count:,} rows"
-        )
-        return [grid, label(more, "muted")] if count > SHOWN_ROWS else [grid]
+    def _table(self) -> QWidget:
+        table = AnswerTable(self.answer, self._work, self._exporter)
+        self.reading.when_editable(table.trace_to)
+        return table
 
     def _buttons(self) -> QBoxLayout:
         answer, conversation = self.answer, self._conversation
+        asked = answer.question != PIVOT
         offered = {
+            "Change its meaning…": answer.definition
+            and (lambda: NotesDialog(self._work, self).open()),
             "Show rows": answer.rows_code and self._show_rows,
             "Steps and code": answer.code and self._toggle_details,
-            "Try again": lambda: conversation.try_again(answer),
+            "Try again": asked and (lambda: conversation.try_again(answer)),
+            "Undo": not asked and conversation.can_undo(answer) and partial(conversation.undo, answer),
             "Copy": answer.value is not None and self._copy,
             "Export…": self._is_table
             and (lambda: self._exporter.save_table(answer.question, self._all_rows)),
         }
-        more = menu_button(
-            "More",
-            {
-                "Edit the question…": self._edit_question,
-                "Delete": lambda: conversation.delete(answer),
-            },
-        )
+        rarer = {"Edit the question…": self._edit_question} if asked else {}
+        more = menu_button("More", rarer | {"Delete": lambda: conversation.delete(answer)})
         seconds = label(f"{answer.seconds:.1f} s" * bool(answer.code), "muted", wrap=False)
         seconds.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         return row(
             *(button(name, act, "quiet") for name, act in offered.items() if callable(act)),
             more,
             STRETCH,
+            *([self._tick()] if can_teach(answer) else []),
             seconds,
             spacing=0,
         )
+
+    def _tick(self) -> QPushButton:
+        conversation, answer = self._conversation, self.answer
+        self._ticked = button("This is right", look="quiet")
+        self._ticked.setCheckable(True)
+        self._ticked.setToolTip("An answer that is right becomes an example for this workspace")
+        self._ticked.clicked.connect(
+            lambda on: conversation.confirm(answer) if on else conversation.unlearn(answer)
+        )
+        self._work.changed.connect(self._show_tick)
+        self._show_tick()
+        return self._ticked
+
+    def _show_tick(self) -> None:
+        learnt = self._conversation.has_learnt(self.answer)
+        self._ticked.setChecked(learnt)
+        self._ticked.setText("✓ Remembered" if learnt else "This is right")
 
     def _all_rows(self, stop: threading.Event) -> pa.Table:
         return self._work.workspace.whole_table(self.answer, stop)

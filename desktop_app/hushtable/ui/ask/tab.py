@@ -33,7 +33,8 @@ PAGE_PX = 880
 MAX_CHIPS = 5
 # By then a new card has its size. Later growth is the person opening something.
 SETTLE_MS = 1000
-_OF_TABLES = "Ask for a figure, a ranking, a list or a chart. Every answer is worked out from all your rows, and says how."
+QUICK_MS = 700
+_OF_TABLES = "Ask for a figure, a ranking, a list or a chart. Every answer is worked out from all your rows, and says how. A pivot table needs no question, and no model."
 _OF_DOCUMENTS = "A question about a document is answered with a quotation and its page."
 
 
@@ -67,7 +68,7 @@ class AskTab(QWidget):
         self._follows, self._replaces = True, False
         self.turns: Cards[Answer] = Cards(
             lambda answer: AnswerCard(
-                answer, self._steps_of.pop(id(answer), []), work, conversation, exporter
+                answer, self._steps_of.pop(id(answer), None), work, conversation, exporter
             )
         )
         self._intro, self.pending, page, foot = QWidget(), QWidget(), QWidget(), QWidget()
@@ -96,9 +97,11 @@ class AskTab(QWidget):
         )
         for each in (self._send, self._stop):
             each.setFixedSize(76, 40)
-        column(self.chips, row(self.composer, self._send, self._stop), on=foot).setContentsMargins(
-            18, 8, 18, 14
-        )
+        self._pivot = button("Pivot table", conversation.start_pivot)
+        self._pivot.setToolTip("Build a table by choosing its rows, columns and values")
+        self._pivot.setFixedHeight(40)
+        asking = row(self.composer, self._send, self._stop, self._pivot)
+        column(self.chips, asking, on=foot).setContentsMargins(18, 8, 18, 14)
         column(self._scroll, _centred(foot), on=self, spacing=0)
         self._stop.hide()
         self.setFocusProxy(self.composer)
@@ -131,6 +134,7 @@ class AskTab(QWidget):
     def _refresh(self) -> None:
         workspace = self._work.workspace
         self.turns.show_items(workspace.answers)
+        self._pivot.setVisible(bool(workspace.data))
         self._intro.setVisible(not workspace.answers and not self._conversation.busy)
         self.composer.names.setStringList(
             sorted(
@@ -154,13 +158,17 @@ class AskTab(QWidget):
 
     def _started(self, question: str, replacing: Answer | None) -> None:
         card, self._steps, self._replaces = frame("card"), [], replacing is not None
-        waiting = "Working it out…" if self._models.backend else "Waiting for the model to load…"
+        ready = self._models.backend or not self._conversation.needs_model
+        waiting = "Working it out…" if ready else "Waiting for the model to load…"
         self._arrived = column(
             label(waiting, "muted"),
             named(QProgressBar(), "Working", maximum=0, textVisible=False),
             on=card,
             margin=16,
         )
+        # Work without the model is mostly over before a card could be read.
+        self.pending.setVisible(self._conversation.needs_model)
+        QTimer.singleShot(QUICK_MS, self.pending, self.pending.show)
         self._pending.addLayout(bubble(question))
         self._pending.addWidget(card)
         self._intro.hide()
@@ -178,7 +186,8 @@ class AskTab(QWidget):
         self._send.show()
         self._refresh()
         QTimer.singleShot(SETTLE_MS, self, self._stop_following)
-        self.composer.setFocus()
+        if self._conversation.needs_model:
+            self.composer.setFocus()
 
     def _keep_at_end(self, _low: int, high: int) -> None:
         if self._conversation.busy and not self._replaces:

@@ -1,0 +1,35 @@
+"""Two readings of a question side by side, each with its figure, for the person to choose from."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from hushtable.analyst.steps import Answer
+from hushtable.analyst.telling.figures import preview
+from hushtable.ui.state.conversation import Conversation
+from hushtable.ui.widgets import STRETCH, button, column, frame, label, row
+
+MAX_FIGURE_CHARS = 18
+MAX_PREVIEW_CHARS = 120
+
+
+def rival_readings(answer: Answer, conversation: Conversation) -> QWidget:
+    own = answer.figure or preview(answer.value)[:MAX_PREVIEW_CHARS]
+    options = [_option(own, answer.reading or "", partial(conversation.confirm, answer))]
+    for words, code in answer.other_readings:
+        figure, _, reading = words.partition(": ")
+        options.append(_option(figure, reading, partial(conversation.choose, answer, code)))
+    both = QWidget()
+    line = row(*options, on=both, spacing=10)
+    for place in range(len(options)):
+        line.setStretch(place, 1)
+    return both
+
+
+def _option(figure: str, reading: str, chosen: Callable[[], object]) -> QWidget:
+    option, pick = frame("panel"), button("I meant this", chosen)
+    pick.setAccessibleName(f"I meant this: {figure}")
+    shown = label(figure, "figure" if len(figure) <= MAX_FIGURE_CHARS else "heading")
+    column(shown, label(reading, "muted"), STRETCH, row(pick, STRETCH), on=option, margin=12)
+    return option

@@ -1,0 +1,64 @@
+"""An answer's table. A click on one of its figures shows the rows behind that figure."""
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from hushtable.analyst.editing.behind import first_figure, rows_behind
+from hushtable.analyst.editing.editable import Editable
+from hushtable.analyst.steps import Answer
+from hushtable.ui.data.grid import ROW_PX, Grid
+from hushtable.ui.dialogs.rows import RowsDialog
+from hushtable.ui.exporting import Exporter
+from hushtable.ui.state.work import Work
+from hushtable.ui.widgets import column, label
+from hushtable.workspace.correcting import PIVOT
+from hushtable.workspace.exports.tables import as_table
+from hushtable_kernel.wire import ResultTable
+
+SHOWN_ROWS = 8
+PIVOT_ROWS = 14
+
+
+class AnswerTable(QWidget):
+    def __init__(self, answer: Answer, work: Work, exporter: Exporter) -> None:
+        super().__init__()
+        self._answer, self._work, self._exporter = answer, work, exporter
+        value, chart, rows = answer.value, answer.chart, as_table(answer.value)
+        shown = PIVOT_ROWS if answer.question == PIVOT else SHOWN_ROWS
+        self.grid = grid = Grid(exporter)
+        grid.show_rows(rows, units={chart.spec.y: chart.y_unit} if chart and chart.spec.y else {})
+        grid.horizontalHeader().setFixedHeight(ROW_PX)
+        grid.setFixedHeight(
+            (min(rows.num_rows, shown) + 1) * ROW_PX + (14 if rows.num_columns > 5 else 2)
+        )
+        count = value.row_count if isinstance(value, ResultTable) else rows.num_rows
+        more = f"{count:,} rows." if count > shown else ""
+        if count > rows.num_rows:
+            whole = work.workspace.can_fetch(answer.code or "", count)
+            more = f"The first {rows.num_rows:,} of {count:,} rows."
+            more += " Export gives all." if whole else ""
+        self._note = label(more, "muted")
+        column(grid, self._note, on=self)
+        self._note.setVisible(bool(more))
+
+    def trace_to(self, editable: Editable) -> None:
+        table = self._answer.value
+        if not isinstance(table, ResultTable) or (first := first_figure(editable, table)) is None:
+            return
+
+        def show(cell: QModelIndex) -> None:
+            # With Shift the person is selecting cells to copy.
+            if cell.column() < first or QGuiApplication.keyboardModifiers():
+                return
+            order = self.grid.content.order
+            place = cell.row() if order is None else order[cell.row()].as_py()
+            words, code = rows_behind(editable, table, place, cell.column())
+            RowsDialog(self._work, self._exporter, words, code, self._answer.today, self).open()
+
+        self.grid.clicked.connect(show)
+        enter = QShortcut(QKeySequence(Qt.Key.Key_Return), self.grid)
+        enter.setContext(Qt.ShortcutContext.WidgetShortcut)
+        enter.activated.connect(lambda: show(self.grid.currentIndex()))
+        self._note.setText(f"{self._note.text()} Click a figure to see its rows.".strip())
+        self._note.show()
