@@ -1,6 +1,7 @@
 """What a person has taught the app about one workspace. It is saved there, and nowhere else."""
 
 import ast
+from collections.abc import Collection
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -36,9 +37,22 @@ class Lesson(Struct, frozen=True):
     reading: str = ""
 
 
+class Link(Struct, frozen=True):
+    """How two tables match, as in a `Key`. With no `pointer`, they are kept apart."""
+
+    child: str
+    parent: str
+    pointer: str | None = None
+    label: str | None = None
+
+
 class Taught(Struct, frozen=True):
+    """`apart` names the files that are not to be stacked with others of their shape."""
+
     definitions: tuple[Definition, ...] = ()
     lessons: tuple[Lesson, ...] = ()
+    links: tuple[Link, ...] = ()
+    apart: tuple[str, ...] = ()
 
     def with_definition(self, new: Definition) -> "Taught":
         """It takes the place of an earlier one of the same word."""
@@ -61,3 +75,28 @@ class Taught(Struct, frozen=True):
             definitions=tuple(old for old in self.definitions if old.word != word),
             lessons=tuple(old for old in self.lessons if f"[{word!r}] = " not in old.code),
         )
+
+    def redefining(self, word: str, new: Definition) -> "Taught":
+        """It keeps its place, since later definitions may build on it."""
+        if all(old.word != word for old in self.definitions):
+            return self.with_definition(new)
+        others = (d for d in self.definitions if d.word == word or d.word != new.word)
+        definitions = tuple(new if old.word == word else old for old in others)
+        return structs.replace(self.without_definition(word), definitions=definitions)
+
+    def with_link(self, new: Link) -> "Taught":
+        """Lessons that join the two go, since their code holds the old match."""
+        ends = {new.child, new.parent}
+        kept = (old for old in self.links if {old.child, old.parent} != ends)
+        joins = [f".merge({name}" for name in ends]
+        lessons = (old for old in self.lessons if not any(join in old.code for join in joins))
+        return structs.replace(self, links=(*kept, new), lessons=tuple(lessons))
+
+    def with_apart(self, names: Collection[str], among: Collection[str]) -> "Taught":
+        """Lessons that stack those files go, as for a link."""
+        apart = (*(name for name in self.apart if name not in among), *names)
+        if set(apart) == set(self.apart):
+            return self
+        stacked = [f"{name!r}: {name}" for name in among]
+        lessons = (old for old in self.lessons if not any(part in old.code for part in stacked))
+        return structs.replace(self, apart=apart, lessons=tuple(lessons))

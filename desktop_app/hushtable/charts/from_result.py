@@ -65,7 +65,9 @@ def _fitting(
     }
     spec = _spread(computed, value, columns)
     if isinstance(value, ResultTable) and isinstance(computed, Computation) and computed.totals:
-        rows = value.rows.remove_column(value.rows.num_columns - 1) if computed.across else value.rows
+        rows = (
+            value.rows.remove_column(value.rows.num_columns - 1) if computed.across else value.rows
+        )
         value = ResultTable(rows.slice(0, value.row_count - 1), value.row_count - 1, value.labels)
     if isinstance(value, ResultTable) and not spec:
         return _of_table(computed, value, code, columns)

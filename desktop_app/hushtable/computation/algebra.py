@@ -99,9 +99,9 @@ def combine(name: str, *parts: Term) -> Term:
     if are_lined_up(*lined_up):
         return replace(first, values=(Operation(name, tuple(map(per_row, parts))),))
     # A list to look in, or one row's value, stands whole beside each row.
-    if first is parts[0] and not (first.measured or first.kept):
-        if name == "in" or all(other.is_one_place for other in lined_up[1:]):
-            return replace(first, values=(Operation(name, (*first.values, *parts[1:])),))
+    beside = name == "in" or all(other.is_one_place for other in lined_up[1:])
+    if beside and first is parts[0] and not (first.measured or first.kept):
+        return replace(first, values=(Operation(name, (*first.values, *parts[1:])),))
     return Computation(
         groups=first.groups, values=(Operation(name, parts),), measured=first.measured
     )

@@ -70,6 +70,10 @@ def only_where(measure: Measure, test: Term) -> Measure:
     raise NoRecipeError
 
 
+def narrowed(figure: Term, test: Term) -> Term:
+    return swapped(figure, lambda m: only_where(m, test) if isinstance(m, Measure) else None)
+
+
 def _of_rows(rows: Computation) -> Recipe:
     joins = tuple(zip(rows.tables[1:], rows.joins, strict=True))
     tests = (each for f in rows.filters for each in _conditions(inlined(f.test)))
@@ -170,19 +174,17 @@ def _of_figures(terms: tuple[Term, ...]) -> Recipe:
     if not plain:
         raise NoRecipeError
     first = next(iter(plain.values()))
-    ours = {leaf: r for leaf, r in plain.items() if (r.table, r.joins) == (first.table, first.joins)}
+    ours = {
+        leaf: r for leaf, r in plain.items() if (r.table, r.joins) == (first.table, first.joins)
+    }
     shared = tuple(f for f in first.filters if all(f in other.filters for other in ours.values()))
 
     def own(part: Term) -> Term | None:
         if not isinstance(part, Computation) or part not in ours:
             return None
         tests = [test for test in ours[part].filters if test not in shared]
-        return swapped(
-            ours[part].figures[0],
-            lambda m: (
-                only_where(m, joined("and", tests)) if tests and isinstance(m, Measure) else None
-            ),
-        )
+        figure = ours[part].figures[0]
+        return narrowed(figure, joined("and", tests)) if tests else figure
 
     figures = tuple(swapped(term, own) for term in terms)
     return Recipe(first.table, first.joins, shared, figures)

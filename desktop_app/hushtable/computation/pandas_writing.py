@@ -71,10 +71,11 @@ def write_rows(recipe: Recipe) -> str:
     return "\n".join([*lines, rows])
 
 
-def write_cells(term: Term, table: str) -> str:
-    """One expression, with a value for each row of the table."""
+def write_expression(term: Term, table: str, per_row: bool) -> str:
+    """One expression: a value for each row of the table, or else one figure."""
     lines: list[str] = []
-    code = _Writer(Recipe(table), lines, str).cells(term)
+    writer = _Writer(Recipe(table, figures=() if per_row else (term,)), lines, str)
+    code = writer.cells(term) if per_row else writer.value()
     if lines:
         raise NoRecipeError
     return _tidy(code)
@@ -134,7 +135,9 @@ class _Writer:
                 return f"({code})"
             case Computation():
                 return self._nested(term)
-            case Operation("-", parts) if any(isinstance(getattr(p, "value", 0), str) for p in parts):
+            case Operation("-", parts) if any(
+                isinstance(getattr(p, "value", 0), str) for p in parts
+            ):
                 days = (f"pd.Timestamp({write(p)})" if isinstance(p, Constant) else write(p) for p in parts)  # fmt: skip
                 return f"({' - '.join(days)})"
             case Operation(name, parts) if name in _SIGNS:
@@ -188,6 +191,8 @@ class _Writer:
             case Measure("quantile", (part, Constant(float(share)))):
                 return f"{groups}[{self._column(part)!r}].quantile({share})"
             case Measure(name, (part,)) if " " not in (method := _METHODS.get(name, name)):
+                if groups == self.rows:
+                    return f"{self.cells(part)}.{method}()"
                 return f"{groups}[{self._column(part)!r}].{method}()"
             case Operation("percent of total", (part,)):
                 own, whole = (self._figure(part, rows, each) for each in (keys, ()))

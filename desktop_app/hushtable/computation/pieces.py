@@ -65,7 +65,11 @@ def condition_of(term: Term) -> Condition:
                 return Condition(plain.subject, _OPPOSITES[name], plain.values, plain.options)
         case Operation("in", (subject, Constant(tuple(items)))) if items:
             return Condition(subject, "==", tuple(map(Constant, items)))
-        case Operation(name, (subject, value)) if name in {*COMPARISONS, "starts with", "ends with"}:
+        case Operation(name, (subject, value)) if name in {
+            *COMPARISONS,
+            "starts with",
+            "ends with",
+        }:
             return Condition(subject, name, (value,))
         case Operation("between", (subject, low, high, *options)):
             return Condition(subject, "between", (low, high), tuple(options))

@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from hushtable.computation.terms import (
@@ -92,20 +92,12 @@ def has_words(term: Term) -> bool:
     return not (sprawls or any(find(Opaque, term)))
 
 
-def describe(
-    term: Term,
-    dates: Mapping[str, str] | None = None,
-    called: Naming = str,
-    defined: Collection[str] = (),
-) -> str:
-    """`dates` gives the value of each `Relative` by its code, and `called` a column's name.
-
-    A column that is one of the `defined` words is named as well as explained.
-    """
+def describe(term: Term, dates: Mapping[str, str] | None = None, called: Naming = str) -> str:
+    """`dates` gives the value of each `Relative` by its code, and `called` a column's name."""
     if not has_words(term):
         used = listed(map(called, columns(term))) or listed(tables(term))
         return UNWORDED + (f", from {used}" if used else "")
-    text = _Describer(dates or {}, called, defined).say(term)
+    text = _Describer(dates or {}, called).say(term)
     text = f"whether {text}" if isinstance(term, Operation) and term.name in _TESTS else text
     return (
         text
@@ -156,15 +148,15 @@ def _repeats(term: Term, budget: int) -> int:
 
 
 class _Describer:
-    def __init__(self, dates: Mapping[str, str], called: Naming, defined: Collection[str] = ()) -> None:
-        self._dates, self._called, self._defined = dates, called, defined
+    def __init__(self, dates: Mapping[str, str], called: Naming) -> None:
+        self._dates, self._called = dates, called
 
     def say(self, term: Term) -> str:
         match term:
-            case Field(name, Operation("==", (Field(same) as lent, Constant(True)))) if same == name:
+            case Field(name, Operation("==", (Field(same) as lent, Constant(True)))) if (
+                same == name
+            ):
                 return self.say(lent)
-            case Field(name, definition) if name in self._defined:
-                return f"“{name}” ({self.say(definition)})" if definition else f"“{name}”"
             case Field(name, definition):
                 return self._nested(definition) if definition else self._called(name)
             case Constant(tuple(items)):

@@ -1,4 +1,4 @@
-"""The open sources, each with its columns and their shapes."""
+"""The open sources, each with its columns and their shapes, and how they relate."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QMenu, QTreeWidget, QTreeWidg
 from hushtable.sources.browsing import outline
 from hushtable.sources.source import Document, Table
 from hushtable.ui.data.outline import outline_picture
+from hushtable.ui.relations import Relations
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import STRETCH, button, column, counted, label, named, row, tooltip
@@ -51,6 +52,7 @@ class Sidebar(QFrame):
         column(
             row(label("SOURCES", "caption", wrap=False), STRETCH, add, margin=4),
             tree,
+            Relations(work),
             on=self,
             margin=8,
             spacing=2,

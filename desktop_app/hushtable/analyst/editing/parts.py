@@ -54,13 +54,17 @@ def without(recipe: Recipe, part: Part) -> Recipe:
         case "figure":
             return replace(recipe, figures=rest(recipe.figures), shown=rest(recipe.shown))
         case "per" | "across":
-            return replace(recipe, per=rest(recipe.per), across=recipe.across and part.kind == "per")
+            return replace(
+                recipe, per=rest(recipe.per), across=recipe.across and part.kind == "per"
+            )
         case "rows":
             return replace(recipe, filters=rest(recipe.filters))
         case "having":
             return replace(recipe, having=rest(recipe.having))
         case "result":
-            return replace(recipe, order=(), kept=None, names_only=False, overall=None, totals=False)
+            return replace(
+                recipe, order=(), kept=None, names_only=False, overall=None, totals=False
+            )
     return recipe
 
 
@@ -91,10 +95,16 @@ def _is_among(part: Part, others: list[Part]) -> bool:
 
 
 def _result_words(recipe: Recipe) -> Iterator[str]:
-    for order in recipe.order:
-        by = "" if (order.by,) == recipe.figures else f" {words_of(order.by)}"
-        yield f"{'highest' if order.descending else 'lowest'}{by} first"
+    ends = " and then ".join(
+        ("highest" if order.descending else "lowest")
+        + ("" if (order.by,) == recipe.figures else f" {words_of(order.by)}")
+        for order in recipe.order
+    )
+    if ends and not (recipe.kept and recipe.kept[0] == 0):
+        yield f"{ends} first"
     match recipe.kept:
+        case (0, count) if ends:
+            yield f"the {ends}" if count == 1 else f"the {count} {ends}"
         case (0, 1):
             yield "only the first"
         case (0, count):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from hushtable.analyst.knowing.keys import Key, key_among
 from hushtable.analyst.knowing.parts import are_alike
 from hushtable.analyst.knowing.view import Extra, View
+from hushtable.analyst.taught import Link
 from hushtable.sources.profile import Column
 from hushtable.sources.source import RemoteTable, Source
 
@@ -19,11 +20,11 @@ _WITH_UNIT = re.compile(rf"[~$£€]?\s?{_NUMBER}(?![\d:/.,–-])\s*([^\W\d]*).{
 _SEPARATORS = (", ", "; ", ",", ";", "|")
 
 
-def extras_of(view: View, parents: Sequence[Source]) -> tuple[Extra, ...]:
-    return (*_implied_columns(view), *_lent_columns(view, parents))
+def extras_of(view: View, parents: Sequence[Source], links: Sequence[Link]) -> tuple[Extra, ...]:
+    return (*_implied_columns(view), *_lent_columns(view, parents, links))
 
 
-def _lent_columns(view: View, sources: Sequence[Source]) -> Iterator[Extra]:
+def _lent_columns(view: View, sources: Sequence[Source], links: Sequence[Link]) -> Iterator[Extra]:
     """Each row has at most one row in a parent, so these joins neither add nor drop any."""
     first, taken = view.sources[0], {column.name for column in view.own}
     # A table reached so far, the lines that reach it, and what its columns are called here.
@@ -32,7 +33,7 @@ def _lent_columns(view: View, sources: Sequence[Source]) -> Iterator[Extra]:
         for parent in sources if len(lines) < MAX_GENERATIONS else ():
             if any(are_alike(parent, table) for table, *_ in reached) or len(reached) > MAX_PARENTS:
                 continue
-            key = key_among(child, parent, sources)
+            key = key_among(child, parent, sources, links)
             if not key or not _points_at(key, child, parent):
                 continue
             if key.parent != parent.name:

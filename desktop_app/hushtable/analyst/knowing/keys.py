@@ -1,10 +1,11 @@
 """Find the columns by which two tables can be matched, from their names and their values."""
 
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
+from hushtable.analyst.taught import Link
 from hushtable.analyst.words import name_stems
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
@@ -50,10 +51,26 @@ def key_between(first: Source, second: Source) -> Key | None:
     return known[second]
 
 
-def key_among(first: Source, second: Source, sources: Sized) -> Key | None:
+def key_among(first: Source, second: Source, sources: Sized, links: Sequence[Link]) -> Key | None:
     """The more tables are open, the likelier that a guess joins two that are unrelated."""
+    for child, parent in ((first, second), (second, first)):
+        for link in links:
+            if (link.child, link.parent) == (child.name, parent.name):
+                return chosen_key(link, child, parent)
     key = key_between(first, second)
     return None if key and key.guess and len(sources) > MAX_GUESSED_AMONG else key
+
+
+def chosen_key(link: Link, child: Source, parent: Source) -> Key | None:
+    """None also if a newer file lacks its columns, or would have the join repeat rows."""
+    pointer, label = child.profile.column(link.pointer), parent.profile.column(link.label)
+    if not (pointer and label and pointer.type == label.type and label.distinct == label.filled):
+        return None
+    labels = _values(parent, label.name, MAX_PARENT_VALUES)
+    tidy = {value.strip().lower() for value in labels}
+    strays = _values(child, pointer.name, SAMPLED_VALUES) - labels
+    untidy = len(tidy) == len(labels) and any(value.strip().lower() in tidy for value in strays)
+    return Key(child.name, pointer.name, parent.name, label.name, DECLARED, untidy=untidy)
 
 
 def thing_of(column: Column) -> frozenset[str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import combinations
 
 from hushtable.analyst.knowing import parts
@@ -22,23 +22,32 @@ class Tables:
         self.sources, self.taught = tuple(sources), taught or Taught()
 
     @cached_property
-    def views(self) -> list[View]:
-        """Those that the model is told of."""
+    def _families(self) -> list[list[Source]]:
         families: dict[object, list[Source]] = {}
         for source in self.sources:
             # Tables in a database cannot be stacked without fetching them.
             apart = isinstance(source, RemoteTable) and not source.is_whole
+            apart = apart or source.name in self.taught.apart
             families.setdefault(source if apart else parts.shape_of(source), []).append(source)
+        return list(families.values())
+
+    @cached_property
+    def parents(self) -> list[Source]:
+        """Those that may lend their columns: no part of a stack does."""
+        return [family[0] for family in self._families if len(family) == 1]
+
+    @cached_property
+    def views(self) -> list[View]:
+        """Those that the model is told of."""
         taken, views = [source.name for source in self.sources], []
-        for family in families.values():
-            first, lone = family[0], len(families) == 1
+        for family in self._families:
+            first, lone = family[0], len(self._families) == 1
             if len(family) > 1:
                 taken.append("df" if lone else table_name(parts.family_name(family), taken))
                 views.append(parts.stacked(taken[-1], family))
             else:
                 views.append(_of_source(first, "df" if lone else first.name))
-        whole = [family[0] for family in families.values() if len(family) == 1]
-        views = [replace(view, find_extras=partial(self._extras, whole)) for view in views]
+        views = [replace(view, find_extras=self._extras) for view in views]
         pairs = [pair for pair in combinations(self.sources, 2) if parts.are_alike(*pair)]
         paired = Counter(source for pair in pairs for source in pair)
         for first, second in pairs:
@@ -48,8 +57,9 @@ class Tables:
                 views += filter(None, [parts.side_by_side(taken[-1], first, second)])
         return views
 
-    def _extras(self, parents: Sequence[Source], view: View) -> tuple[Extra, ...]:
-        return with_defined(view, extras_of(view, parents), self.taught.definitions)
+    def _extras(self, view: View) -> tuple[Extra, ...]:
+        extras = extras_of(view, self.parents, self.taught.links)
+        return with_defined(view, extras, self.taught.definitions)
 
     @cached_property
     def by_name(self) -> dict[str, View]:

@@ -62,8 +62,7 @@ def read_out(desk: Desk, computed: Term) -> Reading:
         asks["whole"] = f"{lead}\nlen({used[0].name if rows.startswith('rows_of(') else rows})"
     found = desk.run("", asks).extras if asks else {}
     days = {code: str(value) for code, value in found.items() if value}
-    words = [definition.word for definition in desk.tables.taught.definitions]
-    text = describe(computed, days, spoken, words)
+    text = describe(computed, days, spoken)
     if len(desk.sources) > 1 and not any(rows.joins for rows in terms.find(Computation, computed)):
         text += f", in {listed(source.name for source in used)}" * bool(used)
     warnings = list(_spoilers(used, computed, columns))

@@ -163,7 +163,9 @@ class AnswerCard(QWidget):
             "Show rows": answer.rows_code and self._show_rows,
             "Steps and code": answer.code and self._toggle_details,
             "Try again": asked and (lambda: conversation.try_again(answer)),
-            "Undo": not asked and conversation.can_undo(answer) and partial(conversation.undo, answer),
+            "Undo": not asked
+            and conversation.can_undo(answer)
+            and partial(conversation.undo, answer),
             "Copy": answer.value is not None and self._copy,
             "Export…": self._is_table
             and (lambda: self._exporter.save_table(answer.question, self._all_rows)),
@@ -176,7 +178,7 @@ class AnswerCard(QWidget):
             *(button(name, act, "quiet") for name, act in offered.items() if callable(act)),
             more,
             STRETCH,
-            *([self._tick()] if can_teach(answer) else []),
+            *([self._tick()] if can_teach(answer) and not answer.other_readings else []),
             seconds,
             spacing=0,
         )

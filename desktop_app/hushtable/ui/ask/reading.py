@@ -30,7 +30,12 @@ class ReadingBox(QWidget):
     """Only an answer that is `fresh` has its code run unasked: a saved one may be anyone's."""
 
     def __init__(
-        self, answer: Answer, work: Work, conversation: Conversation, exporter: Exporter, fresh: bool
+        self,
+        answer: Answer,
+        work: Work,
+        conversation: Conversation,
+        exporter: Exporter,
+        fresh: bool,
     ) -> None:
         super().__init__()
         self._answer, self._work, self._conversation = answer, work, conversation
@@ -71,10 +76,11 @@ class ReadingBox(QWidget):
             for listener in self._listeners:
                 listener(opened.editable)
         elif answer.code and answer.reading and not (answer.definition or is_just_a_chart(answer)):
-            follow = button("Follow the steps", self.toggle_stages, "chip")
+            follow = button("Follow the steps", self.toggle_stages, "part")
+            follow.setCheckable(True)
             self._layout.addLayout(row(follow, STRETCH))
             if self._fresh and answer.reading.startswith(UNWORDED) and self._is_quick():
-                self.toggle_stages()
+                follow.click()
         if answer.revised and answer.question != PIVOT:
             self._layout.addWidget(self._changes(opened))
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from hushtable.analyst.editing.behind import first_figure, rows_behind
 from hushtable.analyst.editing.editable import Editable
 from hushtable.analyst.steps import Answer
+from hushtable.analyst.telling.figures import column_of
 from hushtable.ui.data.grid import ROW_PX, Grid
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
@@ -46,6 +47,14 @@ class AnswerTable(QWidget):
         table = self._answer.value
         if not isinstance(table, ResultTable) or (first := first_figure(editable, table)) is None:
             return
+
+        recipe, names = editable.recipe, table.rows.column_names[first:]
+        figures = recipe.figures * len(names) if recipe.across else recipe.figures
+        sources = editable.tables.sources
+        measured = (column_of(figure, sources) for figure in figures)
+        units = {name: c.unit for name, c in zip(names, measured, strict=True) if c and c.unit}
+        if units:
+            self.grid.show_rows(table.rows, units=dict(units))
 
         def show(cell: QModelIndex) -> None:
             # With Shift the person is selecting cells to copy.

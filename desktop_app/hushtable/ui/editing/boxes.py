@@ -110,7 +110,7 @@ class StepsBox(QWidget):
         steps: tuple[Step, ...],
     ) -> None:
         super().__init__()
-        self._lead, self._signs, self._operands = lead, {"–": "", **signs}, operands
+        self._lead, self._signs, self._operands = lead, {"as it is": "", **signs}, operands
         self._layout = column(on=self, spacing=6)
         self.lines: list[tuple[Picker[str], ValueBox]] = []
         for sign, operand in (*steps, ("", None)):

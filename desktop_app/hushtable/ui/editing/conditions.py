@@ -86,7 +86,9 @@ class ConditionLine(Flow):
     def _show(self, count: int) -> None:
         for box in self.values[count:]:
             discard(box)
-        self.values = self.values[:count] + [self._box(None) for _ in range(count - len(self.values))]
+        self.values = self.values[:count] + [
+            self._box(None) for _ in range(count - len(self.values))
+        ]
         parts: list[QWidget] = [self.subject, self.test, *self.values]
         if self.test.value == "between":
             parts.insert(3, self._to)

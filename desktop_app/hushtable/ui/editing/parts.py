@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from hushtable.analyst.editing.editable import Editable
 from hushtable.analyst.editing.offers import EntryError
 from hushtable.analyst.editing.parts import Kind, Part, parts_of, without
-from hushtable.computation.recipe import Recipe
 from hushtable.ui.editing.forms import FigureForm, Form, HavingForm, PerForm, RowsForm, TableForm
 from hushtable.ui.editing.result import ResultForm
 from hushtable.ui.widgets import STRETCH, Flow, button, column, discard, frame, label, row, tooltip
@@ -70,7 +69,9 @@ class PartsBox(QWidget):
         self._problem = label()
         self._layout = column(on=self, spacing=6)
         lines = [line for section in sections if (line := self._line(section))]
-        for line in lines if self._is_pivot else [[part for line in lines for part in line]]:
+        if not self._is_pivot:
+            lines = [[part for line in lines for part in line]]
+        for line in lines:
             self._layout.addWidget(flow := Flow())
             flow.set_parts(line)
 
@@ -92,7 +93,9 @@ class PartsBox(QWidget):
             return []
         parts = [part for part in parts_of(self._editable) if part.kind in section.kinds]
         chips = [self._chip(self._shown(part), part, part.words) for part in parts]
-        if section.new and not (kind in ("result", "across") and any(p.kind == kind for p in parts)):
+        if section.new and not (
+            kind in ("result", "across") and any(p.kind == kind for p in parts)
+        ):
             chips.append(self._chip("+", Part(kind), f"Add {section.new}"))
         caption, first = label(section.caption.upper(), "caption", wrap=False), QWidget()
         if self._is_pivot:
@@ -103,7 +106,9 @@ class PartsBox(QWidget):
         return [first, *chips[1:]]
 
     def _shown(self, part: Part) -> str:
-        words = f"{part.words}, across" if part.kind == "across" and not self._is_pivot else part.words
+        words = (
+            f"{part.words}, across" if part.kind == "across" and not self._is_pivot else part.words
+        )
         return self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, MAX_CHIP_PX)
 
     def _chip(self, text: str, part: Part, name: str) -> QPushButton:

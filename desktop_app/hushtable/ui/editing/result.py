@@ -52,7 +52,12 @@ class ResultForm(Form):
             return replace(recipe, totals=self.totals.isChecked())
         descending, count, give = self.direction.value, self.count.value(), self.give.value
         order = () if descending is None else (Order(self.by.value, descending), *recipe.order[1:])
-        kept = {"all": None, "first": (0, count), "last": (-count, None), "only": (count - 1, count)}
+        kept = {
+            "all": None,
+            "first": (0, count),
+            "last": (-count, None),
+            "only": (count - 1, count),
+        }
         return replace(
             recipe,
             order=order,

@@ -101,7 +101,9 @@ class Conversation(QObject):
         return lesson is not None and lesson.code == answer.code
 
     def unlearn(self, answer: Answer) -> None:
-        self._workspace.taught = self._workspace.taught.without_lesson(self._lesson(answer).question)
+        self._workspace.taught = self._workspace.taught.without_lesson(
+            self._lesson(answer).question
+        )
         self._work.touch()
 
     def can_undo(self, answer: Answer) -> bool:
