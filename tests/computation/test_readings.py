@@ -1,5 +1,6 @@
 import pytest
 
+from hushtable.charts.spec import spoken
 from hushtable.computation import terms
 from hushtable.computation.pandas_code import read_pandas
 from hushtable.computation.words import describe
@@ -43,3 +44,23 @@ def test_code_that_cannot_be_followed_still_names_its_table():
 @pytest.mark.parametrize("code", ["answer = 42", "df.head()\nanswer = 42", "answer = (", ""])
 def test_a_value_that_does_not_come_from_a_table_names_none(code):
     assert not terms.tables(read(code))
+
+
+@pytest.mark.parametrize(("code", "words"), [
+    ("df.groupby(df['Date'].dt.year)['Units'].sum()[2024]",
+     "Total of Units for each year of Date, keeping those where year of Date is 2024"),
+    ("df.groupby('Town').agg(a=('Units', 'sum'), b=('Price', 'mean')).sort_values('b')",
+     "Total of Units and average of Price for each Town, lowest average of Price first"),
+    ("df.groupby('Town')[['Units', 'Price']].sum()['Price']", "Total of Price for each Town"),
+    ("df['Town'].value_counts().sort_index()", "Number of rows for each Town"),
+    ("len(df[df['Date'] >= today - pd.DateOffset(days=30)])",
+     "Number of rows where Date is on or after 30 days ago"),
+    ("df['Units'].rank().max()", "Worked out step by step, from Units"),
+])  # fmt: skip
+def test_a_reading_says_what_the_code_does(code, words):
+    assert describe(read(code)) == words
+
+
+def test_columns_are_called_as_people_would_write_them():
+    computed = read_pandas("df['unit_price'].max()", {"shop": ["unit_price"]})
+    assert describe(computed, called=spoken) == "Highest unit price"

@@ -13,7 +13,6 @@ from hushtable.ui.data.grid import Grid
 from hushtable.ui.dialogs.models import ModelsDialog
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.rows import RowsDialog
-from hushtable_models.requests import Completion
 
 TOTAL = "answer = df['Units'].sum()"
 BY_TOWN = "answer = df.groupby('Town')['Units'].sum()"
@@ -97,15 +96,6 @@ def test_a_turn_is_tried_again_reworded_and_deleted(person, monkeypatch):
     assert [answer.value for answer in person.workspace.answers] == [3]
     person.choose("Delete", card)
     assert person.window.ask.turns.cards == []
-
-
-def test_of_two_readings_the_other_can_be_picked(person):
-    card = person.ask(
-        "Units", Completion(TOTAL, (-5,)), Completion("answer = df['Units'].max()", (-2,))
-    )
-    assert person.sees("Or 24: Total of Units", card)
-    person.press("Use this instead", card)
-    assert [(a.status, a.value) for a in [person.last_card().answer]] == [("answered", 24)]
 
 
 def test_a_refusal_offers_a_question_to_click(person):

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Protocol
 
+import pyarrow as pa
+
 from hushtable.charts.spec import Chart, ChartError, ChartSpec, Period, capitalised, spoken
 from hushtable.sources.profile import Column
 from hushtable_kernel.wire import Outcome, ResultTable
@@ -31,8 +33,7 @@ class Run(Protocol):
 
 def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Run) -> Chart:
     _check(spec, columns)
-    lead, _, rows = selection.rpartition("\n")
-    code = f"{lead}\nrows = {rows}\n".lstrip()
+    code = _selecting(selection)
     is_dated = columns[spec.x].type == "date"
     spec = spec if is_dated and spec.aggregate else replace(spec, period=None)
     span = f"(rows[{spec.x!r}].max() - rows[{spec.x!r}].min()).days" if is_dated else "0"
@@ -63,13 +64,41 @@ def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Ru
         raise ChartError(f"A chart can hold {MAX_POINTS:,} points. Ask for a total or an average.")
     if outcome.value.row_count > outcome.value.rows.num_rows:
         raise ChartError("That is too much data for one chart. Ask for a total or an average.")
-    unit = columns[spec.y].unit if spec.y and spec.aggregate not in ("count", "nunique") else None
+    unit = _unit(spec, columns)
     chart = Chart(
         spec, spec.title, outcome.value.rows, code, selection, columns, tuple(notes), y_unit=unit
     )
     if not chart.is_sound:
         raise ChartError("These columns hold nothing to draw.")
     return chart
+
+
+def of_figures(
+    spec: ChartSpec, selection: str, columns: Mapping[str, Column], figures: pa.Table
+) -> Chart:
+    """As `draw` would give it, from labels and figures that are at hand; a ranking's best first."""
+    keys = [name for name in (spec.x, spec.color) if name]
+    data = figures.rename_columns([*keys, spec.y or _count_name(keys)])
+    data = data.slice(0, abs(spec.top or data.num_rows))
+    if spec.color or columns[spec.x].type != "text":
+        data = data.sort_by([(key, "ascending") for key in keys])
+    elif not spec.top:
+        data = data.sort_by([(data.column_names[1], "descending")])
+    code = _selecting(selection) + _figures(spec, columns[spec.x], columns[spec.x].distinct)
+    return Chart(spec, spec.title, data, code, selection, columns, y_unit=_unit(spec, columns))
+
+
+def _selecting(selection: str) -> str:
+    lead, _, rows = selection.rpartition("\n")
+    return f"{lead}\nrows = {rows}\n".lstrip()
+
+
+def _unit(spec: ChartSpec, columns: Mapping[str, Column]) -> str | None:
+    return columns[spec.y].unit if spec.y and spec.aggregate not in ("count", "nunique") else None
+
+
+def _count_name(keys: list[str]) -> str:
+    return "count" if "count" not in keys else "number of rows"
 
 
 def rows_behind(chart: Chart, labels: Mapping[str, object]) -> str | None:
@@ -80,7 +109,6 @@ def rows_behind(chart: Chart, labels: Mapping[str, object]) -> str | None:
         or not labels.keys() <= chart.columns.keys()
     ):
         return None
-    lead, _, rows = chart.selection.rpartition("\n")
     tests = []
     for name, value in labels.items():
         if isinstance(value, tuple):
@@ -94,7 +122,7 @@ def rows_behind(chart: Chart, labels: Mapping[str, object]) -> str | None:
             )
         elif isinstance(value, str | int | float):
             tests.append(f"(rows[{name!r}] == {value!r})")
-    return f"{lead}\nrows = {rows}\nrows[{' & '.join(tests)}]".lstrip() if tests else None
+    return f"{_selecting(chart.selection)}rows[{' & '.join(tests)}]" if tests else None
 
 
 def _check(spec: ChartSpec, columns: Mapping[str, Column]) -> None:
@@ -135,7 +163,7 @@ def _folding(spec: ChartSpec, name: str, kept: int) -> str:
 def _figures(spec: ChartSpec, x: Column, distinct: int) -> str:
     splits = [name for name in (spec.color, spec.facet) if name]
     keys = [spec.x, *splits]
-    count = "count" if "count" not in keys else "number of rows"
+    count = _count_name(keys)
     if spec.mark == "histogram":
         return _bins(x, distinct) + (
             f"rows = rows.dropna(subset={[spec.x]!r})\n"

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hushtable.charts.data import MAX_BARS, MAX_SERIES, Run, draw
+from hushtable.charts.data import MAX_BARS, MAX_SERIES, Run, draw, of_figures
 from hushtable.charts.spec import (
     AGGREGATES,
     Aggregate,
@@ -30,17 +30,27 @@ from hushtable_kernel.client import CodeStoppedError
 from hushtable_kernel.wire import ResultTable, Value
 
 RANKING_SHOWN = 10
+# A ranking that is no longer than this is not cut.
+RANKING_WHOLE = 15
 _PERIODS: dict[str, Period] = {
     "date": "day", "week": "week", "calendar month": "month", "calendar quarter": "quarter",
 }  # fmt: skip
 
 
 def chart_for(
-    computed: Term, value: Value, code: str, sources: Sequence[Source], run: Run
+    computed: Term,
+    value: Value,
+    code: str,
+    sources: Sequence[Source],
+    run: Run,
+    ranking: pa.Table | None = None,
 ) -> Chart | None:
-    """None if no chart fits, or if making it fails: that must not cost the answer."""
+    """None if no chart fits, or if making it fails: that must not cost the answer.
+
+    `ranking` holds the labels and figures of the groups that a winner tops, if those are known.
+    """
     try:
-        chart = _fitting(computed, value, code, sources, run)
+        chart = _fitting(computed, value, code, sources, run, ranking)
         return chart if chart and chart.is_sound and _has_figures(chart) else None
     except CodeStoppedError:
         raise
@@ -57,7 +67,12 @@ def _has_figures(chart: Chart) -> bool:
 
 
 def _fitting(
-    computed: Term, value: Value, code: str, sources: Sequence[Source], run: Run
+    computed: Term,
+    value: Value,
+    code: str,
+    sources: Sequence[Source],
+    run: Run,
+    ranking: pa.Table | None,
 ) -> Chart | None:
     used = [source for source in sources if source.name in terms.tables(computed)]
     columns = {
@@ -73,6 +88,9 @@ def _fitting(
         return _of_table(computed, value, code, columns)
     spec = spec or _behind(computed, columns)
     if spec and isinstance(computed, Computation) and computed.rows_code:
+        known = _unspread(spec, value, columns) if isinstance(value, ResultTable) else ranking
+        if known is not None:
+            return of_figures(spec, computed.rows_code, columns, known)
         return draw(spec, computed.rows_code, columns, run)
     return None
 
@@ -96,6 +114,19 @@ def _spread(computed: Term, value: Value, columns: Mapping[str, Column]) -> Char
     return None
 
 
+def _unspread(
+    spec: ChartSpec, table: ResultTable, columns: Mapping[str, Column]
+) -> pa.Table | None:
+    """A cross-table's own figures, if they are few enough to be drawn as they are."""
+    key, *across = table.rows.column_names
+    few = len(across) <= MAX_SERIES and 0 < table.row_count <= MAX_BARS
+    if not (few and table.labels == 1 and key == spec.x and key not in ("figure", "value")):
+        return None
+    if any(columns[name].type != "text" for name in (key, spec.color) if name):
+        return None
+    return _long_form(table.rows, key, across).drop_null()
+
+
 def _behind(computed: Term, columns: Mapping[str, Column]) -> ChartSpec | None:
     """The ranking that a winner tops, or the points that a correlation sums up."""
     match computed:
@@ -114,7 +145,7 @@ def _behind(computed: Term, columns: Mapping[str, Column]) -> ChartSpec | None:
             y, aggregate = _measured(measure, columns)
             if aggregate and 0 < len(names) == len(groups) <= 2:
                 top = RANKING_SHOWN if order.descending == (start >= 0) else -RANKING_SHOWN
-                many = columns[names[0]].distinct > 1.5 * RANKING_SHOWN
+                many = columns[names[0]].distinct > RANKING_WHOLE
                 color = names[1] if len(names) > 1 else None
                 return ChartSpec("bar", names[0], y, aggregate, color, top=top if many else None)
     return None
@@ -220,6 +251,11 @@ def _of_table(
     )
     if aggregate or len(values) != 1 or (spec.color == "figure" and not spread):
         return chart
+    if spread and isinstance(computed, Computation) and computed.across:
+        y, aggregate = _measured(values[0], columns)
+        unit = columns[y].unit if y and aggregate != "nunique" else None
+        stacked = aggregate in ("sum", "count")
+        chart = replace(chart, spec=replace(spec, stacked=stacked), y_unit=unit)
     along = spec.period or spoken(x)
     if isinstance(values[0], Operation) and Constant(100) in values[0].parts:
         label = "Percentage" + " change" * phrase(values[0]).startswith("percentage change")

@@ -9,7 +9,7 @@ from hushtable.computation.flattening import recipe_of
 from hushtable.computation.pandas_code import Reader
 from hushtable.computation.pandas_methods import PERIODS, Call, apply
 from hushtable.computation.pandas_writing import write_pandas
-from hushtable.computation.recipe import NoRecipeError, Recipe
+from hushtable.computation.recipe import COUNT, NoRecipeError, Recipe
 from hushtable.computation.terms import Computation, Constant, Filter, Opaque, Operation, Term
 from hushtable.computation.words import has_words
 
@@ -56,6 +56,12 @@ class _ExactReader(Reader):
         if isinstance(node, ast.Name) and node.id in _TYPES:
             return Constant(node.id)
         return super()._read(node)
+
+    def _length(self, term: Term) -> Term:
+        # Among the different values an empty cell counts too, which for `nunique` it does not.
+        if isinstance(term, Computation) and term.distinct and not term.measured:
+            return Computation(source=term, values=(COUNT,), measured=True)
+        return super()._length(term)
 
     def _subscript(self, rows: Term, key: ast.expr) -> Term:
         picked = super()._subscript(rows, key)

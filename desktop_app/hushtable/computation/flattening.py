@@ -108,8 +108,10 @@ def _of_rows(rows: Computation) -> Recipe:
             return Recipe(recipe.table, joins, (*recipe.filters, one), recipe.figures)
         case Recipe(per=(), figures=(Measure("count if", (test,)),)):
             return replace(recipe, filters=(*recipe.filters, *_conditions(test)), figures=(COUNT,))
-        case Recipe(figures=(only,), order=(order,)) if order.by in find(Measure, only):
-            return replace(recipe, order=(replace(order, by=only),)) if _rises(only) else recipe
+        case Recipe(figures=(only,), order=(order,)) if _rises(only):
+            # Ranked first and scaled afterwards.
+            if orders[0].by in find(Measure, *rows.values):
+                return replace(recipe, order=(replace(order, by=only),))
     return recipe
 
 

@@ -20,6 +20,8 @@ from hushtable.computation.terms import (
 from hushtable.computation.words import Naming, phrase
 
 TOTAL = "Total"
+# What the code calls every group's figures, before some are picked.
+FIGURES = "figures"
 _SIGNS = {sign: sign for sign in (*COMPARISONS, "+", "-", "*", "/", "//", "%", "**")}
 _SIGNS |= {"and": "&", "or": "|"}
 _OF_EITHER = {"not": "(~{})", "negative": "(-{})", "abs": "abs({})", "sqrt": "np.sqrt({})"}
@@ -99,7 +101,7 @@ class _Writer:
         self.rows = recipe.table
         if recipe.joins:
             merges = "".join(f".merge({other}, {how})" for other, how in recipe.joins)
-            self.rows = self._assign("rows", self.rows + merges)
+            self.rows = self._assign("matched", self.rows + merges)
         if recipe.filters:
             tests = " & ".join(map(self.cells, recipe.filters))
             self.rows = self._assign("rows", f"{self.rows}[{tests}]")
@@ -212,8 +214,10 @@ class _Writer:
         recipe, keys = self._recipe, [self._column(key) for key in self._recipe.per]
         (first, *others), table = recipe.figures, self._figures(self.rows, keys)
         table = f"pd.DataFrame({{{table}}})" if others else table
+        if recipe.kept and not (recipe.having or self._suffix):
+            table = self._assign(FIGURES, table)
         if recipe.having:
-            name = self._assign("figures", table)
+            name = self._assign(FIGURES, table)
             tests = " & ".join(self._figure(test, self.rows, keys) for test in recipe.having)
             table = f"{name}[{tests if others else tests.replace(table, name)}]"
         start, stop = recipe.kept or (0, None)

@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass, replace
 from hushtable.analyst.actions import Draw
 from hushtable.analyst.attempt import Code, Desk
 from hushtable.analyst.charting import chart_answer, chart_of
+from hushtable.analyst.editing.one_pass import run_once, told
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.steps import Answer
-from hushtable.analyst.telling.answers import plain_answer
 from hushtable.charts.spec import ChartError, ChartSpec, spoken
 from hushtable.computation import terms
 from hushtable.computation.exact_reading import read_recipe
@@ -102,18 +102,19 @@ def standalone(code: str, tables: Tables) -> str:
 
 def worked_out(desk: Desk, question: str, recipe: Recipe) -> Answer:
     """A failure's text is for the person, and holds no Python."""
+    columns = Editable.of(recipe, desk.tables).columns
     match recipe:
         case Recipe(across=True, per=(*_, Field(name))):
-            count = Editable.of(recipe, desk.tables).columns[name].distinct
-            if count > MAX_ACROSS:
+            if (count := columns[name].distinct) > MAX_ACROSS:
                 text = f"{spoken(name)} has {count:,} values, and up to {MAX_ACROSS} fit across the top"
                 return Answer(question, "failed", text)
     try:
-        attempt = desk.attempt(write_pandas(recipe, spoken))
+        attempt, facts = run_once(desk, recipe, write_pandas(recipe, spoken))
     except NoRecipeError:
         return Answer(question, "failed", _MISFIT)
     if not attempt.outcome.error:
-        return plain_answer(desk, question, attempt)
+        label = next((columns.get(key.name) for key in recipe.per if isinstance(key, Field)), None)
+        return told(desk, question, recipe, attempt, facts, label)
     if attempt.outcome.over_limit:
         return Answer(question, "failed", attempt.outcome.error)
     if attempt.outcome.error.startswith(("NoSqlError", "TooManyRowsError")):

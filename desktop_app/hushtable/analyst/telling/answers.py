@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 
+import pyarrow as pa
 from rapidfuzz import fuzz
 
 from hushtable.analyst.actions import Refuse
@@ -29,10 +30,15 @@ _NO_FILE = "No file was saved: code cannot reach your folders. Export a table to
 
 
 def plain_answer(
-    desk: Desk, question: str, attempt: Attempt, reading: Reading | None = None
+    desk: Desk,
+    question: str,
+    attempt: Attempt,
+    reading: Reading | None = None,
+    may_tie: bool = True,
+    ranking: pa.Table | None = None,
 ) -> Answer:
-    """What is known from the code alone, whoever wrote it."""
-    attempt, tie = with_ties(desk, attempt)
+    """What is known from the code alone, whoever wrote it. The rest is given to save finding it."""
+    attempt, tie = with_ties(desk, attempt) if may_tie else (attempt, None)
     computed, value = attempt.computed, attempt.value
     if attempt.outcome.saves_file and give_instead_of_saving(tree := ast.parse(attempt.code)):
         computed = desk.read(ast.unparse(tree))
@@ -56,7 +62,7 @@ def plain_answer(
         sources=tuple(terms.tables(computed)),
         code=with_queries(attempt.code, attempt.outcome.queries),
         rows_code=reading.rows_code,
-        chart=chart_for(computed, value, attempt.code, desk.sources, desk.run),
+        chart=chart_for(computed, value, attempt.code, desk.sources, desk.run, ranking),
     )
 
 

@@ -30,37 +30,38 @@ class Reading:
     total: int | None = None
 
 
-def read_out(desk: Desk, computed: Term) -> Reading:
-    used = [source for source in desk.sources if source.name in terms.tables(computed)]
-    parts = [rows for rows in terms.find(Computation, computed) if rows.rows_code]
-    selections = list(dict.fromkeys(rows.rows_code for rows in parts if rows.filters))
-    rows_code = next(iter(selections or [rows.rows_code for rows in parts]), None)
-    columns = _columns(used, terms.columns(computed))
-    measured = _columns(
-        used,
-        terms.columns(
-            *(m for m in terms.find(Measure, computed) if m.name not in ("share", "count if"))
-        ),
-    )
-    grouped = _columns(
-        used, terms.columns(*(g for rows in terms.find(Computation, computed) for g in rows.groups))
-    )
-    dates = next((column for column in columns if column.type == "date"), None)
+def counting_code(desk: Desk, computed: Term) -> dict[str, str]:
+    """Code that tallies the `rows` which were used, and counts the `whole` that they came from."""
+    used, parts = _used(desk, computed), _selecting(computed)
+    if not (rows_code := _rows_code(parts)):
+        return {}
+    measures = (m for m in terms.find(Measure, computed) if m.name not in ("share", "count if"))
+    groups = (group for rows in terms.find(Computation, computed) for group in rows.groups)
+    # A row that finds no match has gaps in all the other table's columns.
+    matched = any(part.joins for part in parts) and not any(part.source for part in parts)
+    gaps = [c.name for c in _columns(used, terms.columns(*measures, *groups)) if c.gaps or matched]
+    dates = _dates(_columns(used, terms.columns(computed)))
+    lead, _, rows = rows_code.rpartition("\n")
+    whole = next(part.whole_code for part in parts if part.rows_code == rows_code) or rows_code
+    whole_lead, _, whole = whole.rpartition("\n")
+    return {
+        "rows": f"{lead}\ntally({rows}, {gaps!r}, {dates and dates.name!r})",
+        "whole": f"{whole_lead}\nlen({used[0].name if whole.startswith('rows_of(') else whole})",
+    }
 
+
+def read_out(desk: Desk, computed: Term, counts: Mapping[str, Any] | None = None) -> Reading:
+    """`counts` are what the `counting_code` gave, if it has been run already."""
+    used, parts = _used(desk, computed), _selecting(computed)
+    selections = {rows.rows_code for rows in parts if rows.filters}
+    rows_code, columns = _rows_code(parts), _columns(used, terms.columns(computed))
+    dates = _dates(columns)
     asks = {
         relative.code: f"str({relative.code}).removesuffix(' 00:00:00')"
         for relative in terms.find(Relative, computed)
     }
-    if rows_code:
-        lead, _, rows = rows_code.rpartition("\n")
-        # A row that finds no match has gaps in all the other table's columns.
-        matched = any(part.joins for part in parts) and not any(part.source for part in parts)
-        gaps = [c.name for c in dict.fromkeys(measured + grouped) if c.gaps or matched]
-        asks["rows"] = f"{lead}\ntally({rows}, {gaps!r}, {dates and dates.name!r})"
-        whole = next(part.whole_code for part in parts if part.rows_code == rows_code) or rows_code
-        lead, _, rows = whole.rpartition("\n")
-        asks["whole"] = f"{lead}\nlen({used[0].name if rows.startswith('rows_of(') else rows})"
-    found = desk.run("", asks).extras if asks else {}
+    asks |= {} if counts else counting_code(desk, computed)
+    found = {**(desk.run("", asks).extras if asks else {}), **(counts or {})}
     days = {code: str(value) for code, value in found.items() if value}
     text = describe(computed, days, spoken)
     if len(desk.sources) > 1 and not any(rows.joins for rows in terms.find(Computation, computed)):
@@ -99,6 +100,23 @@ def read_chart(desk: Desk, chart: Chart) -> Reading:
     else:
         rows = replace(rows, values=(*y, *keys))
     return read_out(desk, rows)
+
+
+def _used(desk: Desk, computed: Term) -> list[Source]:
+    return [source for source in desk.sources if source.name in terms.tables(computed)]
+
+
+def _selecting(computed: Term) -> list[Computation]:
+    return [rows for rows in terms.find(Computation, computed) if rows.rows_code]
+
+
+def _rows_code(parts: list[Computation]) -> str | None:
+    """That of the first part which has filters, or else of the first."""
+    return next((rows.rows_code for rows in sorted(parts, key=lambda p: not p.filters)), None)
+
+
+def _dates(columns: list[Column]) -> Column | None:
+    return next((column for column in columns if column.type == "date"), None)
 
 
 def _columns(sources: list[Source], names: list[str]) -> list[Column]:
