@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 from hushtable.analyst.editing import meanings
@@ -17,9 +18,11 @@ from hushtable.computation.pieces import Condition, Figure
 from hushtable.computation.recipe import COUNT
 from hushtable.computation.terms import Constant, Field, Measure, Operation, Order
 from hushtable.sources.display import plain_rows
+from hushtable.sources.opening import Opener
+from hushtable.sources.options import ImportOptions
 from hushtable.workspace import correcting, file_format, saving
 from hushtable_kernel.client import Limits
-from tests.support import answer_to, open_files, opened
+from tests.support import answer_to, opened
 
 TOWN, ITEM, UNITS, PRICE, DATE = map(Field, ("Town", "Item", "Units", "Price", "Date"))
 MONTH = Operation("calendar month", (DATE,))
@@ -54,7 +57,7 @@ def test_an_edit_gives_new_code_a_new_reading_and_says_what_changed(shop, stop):
 @pytest.mark.parametrize("changes", [
     {"filters": (where(MONTH, "==", "2025-03"),), "figures": (Measure("mean", (PRICE,)),)},
     {"figures": (COUNT,), "order": (Order(COUNT, True),)},
-    {"per": (UNITS,), "figures": (Measure("sum", (PRICE,)),), "kept": (0, 2)},
+    {"per": (UNITS,), "figures": (Measure("mean", (PRICE,)),), "kept": (0, 2)},
     {"order": (Order(Measure("sum", (UNITS,)), False),), "names_only": False},
     {"per": (), "figures": (), "shown": (TOWN,), "order": (Order(PRICE, True),)},
 ])  # fmt: skip
@@ -154,9 +157,12 @@ def test_a_database_does_the_work_of_an_edit(workspace, stop, shop, tmp_path):
         shop.tables[0].rows.arrow.to_pandas().to_sql("shop", database, index=False)
         database.execute("CREATE TABLE towns AS SELECT 'York' AS Town, 'North' AS Area")
         database.execute("INSERT INTO towns VALUES ('Leeds', 'West'), ('Hull', 'North')")
+        # Too much to load, so the tables stay in the database.
+        pd.DataFrame({"n": range(530_000)}).to_sql("padding", database, index=False)
         database.commit()
     workspace.limits = Limits(fetchable_rows=0)
-    workspace.set_tables(open_files(file))
+    with Opener(memory_bytes=200 << 20) as opener:
+        workspace.set_tables(opener.open(file, ImportOptions()))
     takings = Figure("sum", Operation("*", (UNITS, PRICE)), where(ITEM, "lacks", "desk")).term
     share = Figure("percent", where=where(UNITS, ">", 2)).term
     for changes in (

@@ -1,5 +1,7 @@
 """Code as a recipe of parts, and a recipe as code."""
 
+import ast
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,6 +17,7 @@ from hushtable.computation.recipe import COUNT, Recipe
 from hushtable.computation.terms import Constant, Field, Measure, Operation, Order, Relative
 from hushtable.computation.words import has_words
 from hushtable_kernel.inside.plain import plain
+from hushtable_kernel.inside.screening import screen
 
 ODD = 'it\'s "odd" \\ {x}'
 _random = np.random.default_rng(0)
@@ -109,6 +112,7 @@ def test_a_recipe_written_as_pandas_and_read_back_gives_the_same_result(recipe):
     code = write_pandas(recipe)
     again = read_recipe(code, TABLES)
     assert again and has_words(read_pandas(code, TABLES)), code
+    screen(ast.parse(code), SHOP.columns)
     try:
         expected = cells(run(code))
     except (ValueError, IndexError):

@@ -42,7 +42,7 @@ def test_a_part_is_changed_added_and_removed_and_the_answer_is_remembered(person
     person.window.work.unsaved, person.workspace.model = False, None
     pick(form_of(person, "total of Units").how, "Highest")
     card = apply(person)
-    assert card.findChild(ChartCard).chart.data["Units"].to_pylist() == [6, 4, 3]
+    assert card.findChild(ChartCard).chart.data["Units"].to_pylist() == [3, 4, 6]
     assert person.sees("“highest Units” in place of “total of Units”", card)
     assert lessons(person) == [("Units by town", card.answer.code)] and person.window.work.unsaved
 

@@ -1,50 +1,21 @@
 """A `Recipe` as pandas. It keeps to what a table in a database can do too, where that is enough."""
 
-import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from hushtable.computation.flattening import recipe_of
+from hushtable.computation.pandas_expressions import Expressions, one_or_list, tidy
 from hushtable.computation.recipe import COUNT, NoRecipeError, Recipe
 from hushtable.computation.terms import (
-    COMPARISONS,
     Computation,
-    Constant,
-    Field,
     Measure,
-    Operation,
-    Relative,
     Term,
 )
-from hushtable.computation.words import Naming, phrase
+from hushtable.computation.words import Naming
 
 TOTAL = "Total"
 # What the code calls every group's figures, before some are picked.
 FIGURES = "figures"
-_SIGNS = {sign: sign for sign in (*COMPARISONS, "+", "-", "*", "/", "//", "%", "**")}
-_SIGNS |= {"and": "&", "or": "|"}
-_OF_EITHER = {"not": "(~{})", "negative": "(-{})", "abs": "abs({})", "sqrt": "np.sqrt({})"}
-_OF_GROUPS = _OF_EITHER | {
-    "change": "{}.diff()", "relative change": "{}.pct_change()", "running total": "{}.cumsum()",
-    "moving average": "{}.rolling({}).mean()", "between": "{}.between({}, {})",
-}  # fmt: skip
-_OF_CELLS = _OF_EITHER | {
-    "in": "{}.isin({})", "between": "{}.between({}, {})", "missing": "{}.isna()",
-    "contains": "{}.str.contains({}, case={}, regex={}, na=False)",
-    "starts with": "{}.str.startswith({})", "ends with": "{}.str.endswith({})",
-    "length": "{}.str.len()", "lower": "{}.str.lower()", "upper": "{}.str.upper()",
-    "strip": "{}.str.strip()", "filled": "{}.fillna({})", "only if": "{}.where({})",
-    "round": "{}.round({})", "as type": "{}.astype({})", "as date": "pd.to_datetime({})",
-    "log": "np.log({})", "log10": "np.log10({})", "date": "{}.dt.normalize()",
-    "week": "{}.dt.to_period('W')", "calendar month": "{}.dt.to_period('M')",
-    "calendar quarter": "{}.dt.to_period('Q')", "period": "{}.dt.to_period({})",
-    "weekday": "{}.dt.day_name()", "month name": "{}.dt.month_name()",
-    "seconds": "{}.dt.total_seconds()",
-    **{n: f"{{}}.dt.{n}" for n in ("year", "month", "day", "quarter", "hour", "days", "dayofweek")},
-}  # fmt: skip
-_WITH_ONE_MORE = {"between": "{}.between({}, {}, {})", "only if": "{}.where({}, {})"}
-_METHODS = {"count if": "sum", "share": "mean"}
 # Part of the answer's code, so that it stands alone. A total is measured from the rows, like any
 # other figure: the total of averages is the average of all.
 _WITH_TOTALS = f"""def with_totals(table, corner, beside=None, beneath=None):
@@ -63,7 +34,7 @@ def write_pandas(recipe: Recipe, called: Naming = str) -> str:
     """`called` gives a column's name for use in a heading."""
     lines: list[str] = []
     value = _Writer(recipe, lines, called).value()
-    return "\n".join([*lines, _tidy(f"answer = {value}")])
+    return "\n".join([*lines, tidy(f"answer = {value}")])
 
 
 def write_rows(recipe: Recipe) -> str:
@@ -80,25 +51,13 @@ def write_expression(term: Term, table: str, per_row: bool) -> str:
     code = writer.cells(term) if per_row else writer.value()
     if lines:
         raise NoRecipeError
-    return _tidy(code)
+    return tidy(code)
 
 
-def _tidy(code: str) -> str:
-    """Without the brackets that were put round everything for safety."""
-    return ast.unparse(ast.parse(code))
-
-
-def _one_or_list(items: Sequence[object]) -> str:
-    return repr(items[0] if len(items) == 1 else list(items))
-
-
-class _Writer:
-    """Adds to `lines` whatever must come before the expressions that it gives."""
-
+class _Writer(Expressions):
     def __init__(self, recipe: Recipe, lines: list[str], called: Naming, suffix: str = "") -> None:
-        self._recipe, self._lines, self._called, self._suffix = recipe, lines, called, suffix
-        self._added: dict[Term, str] = {}
-        self.rows = recipe.table
+        super().__init__(recipe.table, lines, called, suffix)
+        self._recipe = recipe
         if recipe.joins:
             merges = "".join(f".merge({other}, {how})" for other, how in recipe.joins)
             self.rows = self._assign("matched", self.rows + merges)
@@ -117,39 +76,6 @@ class _Writer:
             return f"len({result})" if recipe.overall == "count" else f"{result}.{recipe.overall}()"
         return result
 
-    def cells(self, term: Term) -> str:
-        match term:
-            case Field(name):
-                return f"{self.rows}[{name!r}]"
-            case Operation("repeated", ()):
-                return f"{self.rows}.duplicated()"
-            case Operation("not", (Operation("missing", (part,)),)):
-                return f"{self.cells(part)}.notna()"
-            case Operation("in", (part, Computation() as among)):
-                return f"{self.cells(part)}.isin({self._nested(among, as_list=True)})"
-        return self._expression(term, self.cells, _OF_CELLS)
-
-    def _expression(self, term: Term, write: Callable[[Term], str], forms: dict[str, str]) -> str:
-        match term:
-            case Constant(value):
-                return f"({list(value) if isinstance(value, tuple) else value!r})"
-            case Relative(code):
-                return f"({code})"
-            case Computation():
-                return self._nested(term)
-            case Operation("-", parts) if any(
-                isinstance(getattr(p, "value", 0), str) for p in parts
-            ):
-                days = (f"pd.Timestamp({write(p)})" if isinstance(p, Constant) else write(p) for p in parts)  # fmt: skip
-                return f"({' - '.join(days)})"
-            case Operation(name, parts) if name in _SIGNS:
-                return f"({f' {_SIGNS[name]} '.join(map(write, parts))})"
-            case Operation(name, parts) if name in forms:
-                for form in (forms[name], _WITH_ONE_MORE.get(name, "")):
-                    if form.count("{}") == len(parts):
-                        return form.format(*map(write, parts))
-        raise NoRecipeError
-
     def _nested(self, rows: Computation, as_list: bool = False) -> str:
         recipe = recipe_of(rows)
         if not (as_list or recipe.is_figure or recipe.is_one_place or recipe.overall):
@@ -161,48 +87,8 @@ class _Writer:
             value = value.removesuffix(".tolist()")
         if len(self._lines) == written:
             return f"({value})"
-        self._lines.append(_tidy(f"other{suffix} = {value}"))
+        self._lines.append(tidy(f"other{suffix} = {value}"))
         return f"other{suffix}"
-
-    def _assign(self, name: str, code: str) -> str:
-        self._lines.append(_tidy(f"{name}{self._suffix} = {code}"))
-        return name + self._suffix
-
-    def _heading(self, term: Term) -> str:
-        return phrase(term, self._called)
-
-    def _column(self, term: Term) -> str:
-        """Its name, once the rows have it."""
-        if isinstance(term, Field):
-            return term.name
-        if term not in self._added:
-            name = self._heading(term)
-            while name in self._added.values():
-                name += " "
-            self._lines.append(_tidy(f"{self.rows}[{name!r}] = {self.cells(term)}"))
-            self._added[term] = name
-        return self._added[term]
-
-    def _figure(self, term: Term, rows: str, keys: Sequence[str]) -> str:
-        groups = f"{rows}.groupby({_one_or_list(keys)})" if keys else rows
-        match term:
-            case Measure("count", ()):
-                return f"{groups}.size()" if keys else f"len({rows})"
-            case Measure("corr", (first, second)) if not keys:
-                return f"{self.cells(first)}.corr({self.cells(second)})"
-            case Measure("quantile", (part, Constant(float(share)))):
-                return f"{groups}[{self._column(part)!r}].quantile({share})"
-            case Measure(name, (part,)) if " " not in (method := _METHODS.get(name, name)):
-                if groups == self.rows:
-                    return f"{self.cells(part)}.{method}()"
-                return f"{groups}[{self._column(part)!r}].{method}()"
-            case Operation("percent of total", (part,)):
-                own, whole = (self._figure(part, rows, each) for each in (keys, ()))
-                return f"({own} / {whole} * 100)"
-        write = partial(self._figure, rows=rows, keys=keys)
-        if not keys and isinstance(term, Operation) and term.name == "not":
-            return f"(not {write(term.parts[0])})"
-        return self._expression(term, write, _OF_GROUPS if keys else _OF_EITHER)
 
     def _figures(self, rows: str, keys: Sequence[str]) -> str:
         """The only one, or the inside of a dict of them all."""
@@ -262,11 +148,11 @@ class _Writer:
         if recipe.distinct:
             table += f"[{names!r}].drop_duplicates()"
         if by:
-            ups = _one_or_list([not order.descending for order in recipe.order])
-            table += f".sort_values({_one_or_list(by)}, ascending={ups}, kind='stable')"
+            ups = one_or_list([not order.descending for order in recipe.order])
+            table += f".sort_values({one_or_list(by)}, ascending={ups}, kind='stable')"
         table += _cut(recipe)
         if names and (lone or not recipe.distinct):
-            table += f"[{_one_or_list(names)}]"
+            table += f"[{one_or_list(names)}]"
         if lone and not recipe.overall:
             return f"{table}.iloc[0]" if one else f"{table}.tolist()"
         return table

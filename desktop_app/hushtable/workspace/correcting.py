@@ -16,6 +16,7 @@ from hushtable.analyst.editing.editable import (
 from hushtable.analyst.editing.parts import changes
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.steps import Answer
+from hushtable.analyst.telling.answers import with_queries
 from hushtable.charts.spec import spoken
 from hushtable.computation.pandas_code import read_pandas
 from hushtable.computation.recipe import COUNT, Recipe
@@ -105,7 +106,7 @@ def _in_place_of(old: Answer, new: Answer, tables: Tables) -> Answer:
     if new.status == "failed" or is_just_a_chart(new):
         return replace(new, revised=old.code, reply=old.reply)
     link = "correction, " if corrects(old.reply) else "as before, " if builds_on(old.reply) else ""
-    code = without_setup(new.code or "", tables)
+    code = without_setup(with_queries(new.code or "", ()), tables)
     reply = f"# Answer type: {_type_of(new.value)}. Plan: {link}{plan}\n{code}"
     return replace(new, revised=old.code, reply=reply)
 

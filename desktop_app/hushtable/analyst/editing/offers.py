@@ -109,7 +109,8 @@ def values_for(subject: Term, columns: Columns, table: str) -> dict[str, Term]:
             found = [Constant(v) for v in sorted(str(v) for v, _ in columns[name].common)]
         case Field(name) if kind == "number" and name in columns:
             few = columns[name].distinct <= len(columns[name].common)
-            found = [Constant(v) for v in sorted(v for v, _ in columns[name].common if few and v)]
+            numbers = (v for v, _ in columns[name].common if few and isinstance(v, int | float))
+            found = list(map(Constant, sorted(numbers)))
             found += (
                 Computation((table,), values=(Measure(how, (subject,)),), measured=True)
                 for how in ("mean", "median")

@@ -15,10 +15,12 @@ from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.answers import plain_answer
 from hushtable.analyst.telling.reading import counting_code, read_out
 from hushtable.charts.from_result import RANKING_WHOLE
+from hushtable.computation import terms
 from hushtable.computation.pandas_writing import FIGURES
 from hushtable.computation.recipe import Recipe
 from hushtable.computation.terms import Field
 from hushtable.sources.profile import Column
+from hushtable.sources.source import RemoteTable
 
 Facts = dict[str, list[str]]
 
@@ -26,6 +28,9 @@ Facts = dict[str, list[str]]
 def run_once(desk: Desk, recipe: Recipe, written: str) -> tuple[Attempt, Facts]:
     code = Code(written)
     computed = desk.read(desk.tables.setups(code.free_names, code.mentions)[0] + written)
+    # A database is asked once for each fact in any case, and its queries are shown with the code.
+    if any(isinstance(s, RemoteTable) and s.name in terms.tables(computed) for s in desk.sources):
+        return desk.attempt(written), {}
     # A recipe's code gives no name a second value, so its rows can be counted at its end.
     counts = {n: lines.rpartition("\n")[2] for n, lines in counting_code(desk, computed).items()}
     asks = [f"facts[{name!r}] = [{ask}]" for name, ask in counts.items() if name == "whole"]

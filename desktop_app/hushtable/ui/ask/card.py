@@ -93,7 +93,9 @@ class AnswerCard(QWidget):
             and isinstance(answer.value, ResultTable | list | dict)
             and bool(answer.value)
         )
-        self.reading = ReadingBox(answer, work, conversation, exporter, fresh=steps is not None)
+        self.reading = ReadingBox(
+            answer, work, conversation.corrections, exporter, fresh=steps is not None
+        )
         card = frame("card")
         result = or_apology(lambda: _stacked(*self._doubt(), *self._result()), "This answer")
         self._body = column(result, self._buttons(), on=card, margin=16)
@@ -105,7 +107,11 @@ class AnswerCard(QWidget):
             return []
         if answer.other_readings:
             asked = label(f"Which did you mean? {answer.doubt}", "doubt")
-            return [asked, rival_readings(answer, self._conversation), *self._alternatives()]
+            return [
+                asked,
+                rival_readings(answer, self._conversation.corrections),
+                *self._alternatives(),
+            ]
         return [label(f"Best guess. {answer.doubt}", "doubt"), *self._alternatives()]
 
     def _alternatives(self) -> list[QWidget]:
@@ -164,8 +170,8 @@ class AnswerCard(QWidget):
             "Steps and code": answer.code and self._toggle_details,
             "Try again": asked and (lambda: conversation.try_again(answer)),
             "Undo": not asked
-            and conversation.can_undo(answer)
-            and partial(conversation.undo, answer),
+            and conversation.corrections.can_undo(answer)
+            and partial(conversation.corrections.undo, answer),
             "Copy": answer.value is not None and self._copy,
             "Export…": self._is_table
             and (lambda: self._exporter.save_table(answer.question, self._all_rows)),
@@ -189,14 +195,18 @@ class AnswerCard(QWidget):
         self._ticked.setCheckable(True)
         self._ticked.setToolTip("An answer that is right becomes an example for this workspace")
         self._ticked.clicked.connect(
-            lambda on: conversation.confirm(answer) if on else conversation.unlearn(answer)
+            lambda on: (
+                conversation.corrections.confirm(answer)
+                if on
+                else conversation.corrections.unlearn(answer)
+            )
         )
         self._work.changed.connect(self._show_tick)
         self._show_tick()
         return self._ticked
 
     def _show_tick(self) -> None:
-        learnt = self._conversation.has_learnt(self.answer)
+        learnt = self._conversation.corrections.has_learnt(self.answer)
         self._ticked.setChecked(learnt)
         self._ticked.setText("✓ Remembered" if learnt else "This is right")
 

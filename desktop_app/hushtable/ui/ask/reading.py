@@ -15,7 +15,7 @@ from hushtable.sources.source import RemoteTable
 from hushtable.ui.ask.following import StagesBox
 from hushtable.ui.editing.parts import OF_A_CHART, OF_A_PIVOT, OF_A_READING, PartsBox
 from hushtable.ui.exporting import Exporter
-from hushtable.ui.state.conversation import Conversation
+from hushtable.ui.state.corrections import Corrections
 from hushtable.ui.state.work import Work
 from hushtable.ui.widgets import STRETCH, button, column, discard, frame, label, row
 from hushtable.workspace.correcting import PIVOT, Opened
@@ -33,19 +33,19 @@ class ReadingBox(QWidget):
         self,
         answer: Answer,
         work: Work,
-        conversation: Conversation,
+        corrections: Corrections,
         exporter: Exporter,
         fresh: bool,
     ) -> None:
         super().__init__()
-        self._answer, self._work, self._conversation = answer, work, conversation
+        self._answer, self._work, self._corrections = answer, work, corrections
         self._exporter, self._fresh = exporter, fresh
         self.editable: Editable | None = None
         self.parts: PartsBox | None = None
         self.stages: StagesBox | None = None
         self._layout = column(on=self)
         self._listeners: list[Callable[[Editable], object]] = []
-        conversation.open_up(answer, self, self._show)
+        corrections.open_up(answer, self, self._show)
 
     def when_editable(self, listener: Callable[[Editable], object]) -> None:
         if self.editable:
@@ -71,7 +71,7 @@ class ReadingBox(QWidget):
             sections = OF_A_PIVOT if answer.question == PIVOT else OF_A_READING
             sections = OF_A_CHART if is_just_a_chart(answer) else sections
             self.parts = parts = PartsBox(opened.editable, sections, self._as_it_is_now)
-            parts.wanted.connect(lambda new: self._conversation.edit(answer, new, self._refused))
+            parts.wanted.connect(lambda new: self._corrections.edit(answer, new, self._refused))
             self._layout.addWidget(parts)
             for listener in self._listeners:
                 listener(opened.editable)
@@ -90,8 +90,8 @@ class ReadingBox(QWidget):
         line = row(label("CHANGED", "caption", wrap=False), label(said), on=note, margin=4)
         line.setContentsMargins(10, 4, 4, 4)
         line.setStretch(1, 1)
-        if self._conversation.can_undo(self._answer):
-            line.addWidget(button("Undo", partial(self._conversation.undo, self._answer), "quiet"))
+        if self._corrections.can_undo(self._answer):
+            line.addWidget(button("Undo", partial(self._corrections.undo, self._answer), "quiet"))
         return note
 
     def _refused(self, reason: str) -> None:
@@ -107,7 +107,7 @@ class ReadingBox(QWidget):
             else:
                 self._work.problem.emit("That answer’s table has changed, or is not open.")
 
-        self._conversation.open_up(self._answer, self, done)
+        self._corrections.open_up(self._answer, self, done)
 
     def _is_quick(self) -> bool:
         tables = tables_in(self._work.workspace.data, self._answer.code or "")

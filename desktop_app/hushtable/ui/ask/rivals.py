@@ -7,19 +7,19 @@ from PySide6.QtWidgets import QWidget
 
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.figures import preview
-from hushtable.ui.state.conversation import Conversation
+from hushtable.ui.state.corrections import Corrections
 from hushtable.ui.widgets import STRETCH, button, column, frame, label, row
 
 MAX_FIGURE_CHARS = 18
 MAX_PREVIEW_CHARS = 120
 
 
-def rival_readings(answer: Answer, conversation: Conversation) -> QWidget:
+def rival_readings(answer: Answer, corrections: Corrections) -> QWidget:
     own = answer.figure or preview(answer.value)[:MAX_PREVIEW_CHARS]
-    options = [_option(own, answer.reading or "", partial(conversation.confirm, answer))]
+    options = [_option(own, answer.reading or "", partial(corrections.confirm, answer))]
     for words, code in answer.other_readings:
         figure, _, reading = words.partition(": ")
-        options.append(_option(figure, reading, partial(conversation.choose, answer, code)))
+        options.append(_option(figure, reading, partial(corrections.choose, answer, code)))
     both = QWidget()
     line = row(*options, on=both, spacing=10)
     for place in range(len(options)):

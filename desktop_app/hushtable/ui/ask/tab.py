@@ -97,7 +97,7 @@ class AskTab(QWidget):
         )
         for each in (self._send, self._stop):
             each.setFixedSize(76, 40)
-        self._pivot = button("Pivot table", conversation.start_pivot)
+        self._pivot = button("Pivot table", conversation.corrections.start_pivot)
         self._pivot.setToolTip("Build a table by choosing its rows, columns and values")
         self._pivot.setFixedHeight(40)
         asking = row(self.composer, self._send, self._stop, self._pivot)

@@ -48,6 +48,7 @@ class NotesDialog(Dialog):
     def _list(self) -> None:
         definitions, lessons = self._taught.definitions, self._taught.lessons
         add = button("+ Add a definition", partial(self._edit, None), "quiet")
+        add.setAccessibleName("Add a definition")
         add.setEnabled(bool(self._work.workspace.data))
         meanings = [label("Working it out…") for _ in definitions]
         remembered = label("ANSWERS REMEMBERED", "caption")

@@ -50,7 +50,7 @@ class ConditionLine(Flow):
 
     def _subject_changed(self, condition: Condition | None = None) -> None:
         subject, columns = self.subject.term(), self._editable.columns
-        kind = offers.kind_of(subject, columns)
+        self._kind = kind = offers.kind_of(subject, columns)
         tests = dict(offers.tests_for(kind))
         if condition and condition.test not in tests.values():
             tests |= offers.tests_for("number") | offers.tests_for("text")  # type: ignore[operator]
@@ -76,7 +76,7 @@ class ConditionLine(Flow):
 
     def _box(self, value: Term | None) -> ValueBox:
         subject, columns = self.subject.term(), self._editable.columns
-        kind = offers.kind_of(subject, columns)
+        kind = self._kind
         offered = offers.values_for(subject, columns, self._editable.recipe.table)
         box = ValueBox(kind, offered, value or (offered["yes"] if kind == "boolean" else None))
         if self._texts:
@@ -92,7 +92,7 @@ class ConditionLine(Flow):
         parts: list[QWidget] = [self.subject, self.test, *self.values]
         if self.test.value == "between":
             parts.insert(3, self._to)
-        elif self.test.value in ("==", "!=") and "yes" not in self.values[0].options:
+        elif self.test.value in ("==", "!=") and self._kind != "boolean":
             parts.append(self._another)
         self.arrange([*parts, self.remove])
 

@@ -1,25 +1,17 @@
 """Asking, and changing what was asked. One question is worked on at a time."""
 
-import threading
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.steps import Answer, Step
-from hushtable.analyst.taught import Lesson
 from hushtable.charts.spec import ChartError
-from hushtable.computation.recipe import Recipe
+from hushtable.ui.state.corrections import Corrections, place_of, put
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.workspace import correcting
-from hushtable.workspace.correcting import Opened
 from hushtable.workspace.rerunning import check_reachable, rerun_answer, rerun_chart
 from hushtable.workspace.saving import source_of
-from hushtable.workspace.teaching import lesson_of
-
-MAX_UNDONE = 50
 
 
 class Conversation(QObject):
@@ -37,10 +29,7 @@ class Conversation(QObject):
         self._rejected: dict[str, list[Answer]] = {}
         self._abandoned: Task | None = None
         self.needs_model = True
-        self._tables = Tables(())
-        self._ready: tuple[Answer, Opened] | None = None
-        # Each correction, the answer that it replaced, and the lesson that that one had.
-        self._corrections: list[tuple[Answer, Answer, Lesson | None]] = []
+        self.corrections = Corrections(work, partial(self._begin, False))
         work.replaced.connect(self._abandon)
 
     @property
@@ -50,7 +39,7 @@ class Conversation(QObject):
     def ask(
         self, question: str, replacing: Answer | None = None, rejected: Sequence[Answer] = ()
     ) -> None:
-        earlier = self._workspace.answers[: self._place(replacing)]
+        earlier = self._workspace.answers[: place_of(replacing, self._workspace.answers)]
         self._start(
             question,
             replacing,
@@ -69,53 +58,6 @@ class Conversation(QObject):
             answer,
             lambda task: [self._workspace.run(code, task.stop, answer.question)],
         )
-
-    def open_up(self, answer: Answer, owner: QObject, then: Callable[[Opened], object]) -> None:
-        """Finding a table's parents may take a while, so `then` is mostly called later."""
-        if self._ready and self._ready[0] is answer:
-            opened, self._ready = self._ready[1], None
-            then(opened)
-        else:
-            tables = self._known()
-            Task(owner, lambda _: correcting.opened(answer, tables), then)
-
-    def edit(self, answer: Answer, recipe: Recipe, refused: Callable[[str], object]) -> None:
-        self._correct(answer, partial(correcting.edited, self._workspace, answer, recipe), refused)
-
-    def choose(self, answer: Answer, code: str) -> None:
-        self._correct(answer, partial(correcting.chosen, self._workspace, answer, code))
-
-    def start_pivot(self) -> None:
-        data = self._workspace.data
-        table = self._work.table if self._work.table in data else data[0]
-        self._correct(None, partial(correcting.new_pivot, self._workspace, table))
-
-    def confirm(self, answer: Answer) -> None:
-        self._learn(answer)
-        if answer.status == "unsure":
-            self._put(correcting.confirmed(answer), answer)
-        self._work.touch()
-
-    def has_learnt(self, answer: Answer) -> bool:
-        lesson = self._learnt_from(answer)
-        return lesson is not None and lesson.code == answer.code
-
-    def unlearn(self, answer: Answer) -> None:
-        self._workspace.taught = self._workspace.taught.without_lesson(
-            self._lesson(answer).question
-        )
-        self._work.touch()
-
-    def can_undo(self, answer: Answer) -> bool:
-        return any(new is answer for new, *_ in self._corrections)
-
-    def undo(self, answer: Answer) -> None:
-        _, old, lesson = next(each for each in self._corrections if each[0] is answer)
-        self._corrections = [each for each in self._corrections if each[0] is not answer]
-        taught = self._workspace.taught.without_lesson(self._lesson(answer).question)
-        self._workspace.taught = taught.with_lesson(lesson) if lesson else taught
-        self._put(old, answer)
-        self._work.touch()
 
     def delete(self, answer: Answer) -> None:
         self._workspace.answers = [each for each in self._workspace.answers if each is not answer]
@@ -181,62 +123,7 @@ class Conversation(QObject):
     def _abandon(self) -> None:
         """A question that is still being worked on does not belong to the next workspace."""
         self.stop()
-        self._abandoned, self._rejected, self._corrections = self._task, {}, []
-
-    def _known(self) -> Tables:
-        data, taught = tuple(self._workspace.data), self._workspace.taught
-        if (self._tables.sources, self._tables.taught) != (data, taught):
-            self._tables = Tables(data, taught)
-        return self._tables
-
-    def _lesson(self, answer: Answer) -> Lesson:
-        return lesson_of(answer, self._workspace.answers[: self._place(answer)])
-
-    def _learnt_from(self, answer: Answer) -> Lesson | None:
-        """What the workspace has learnt for its question."""
-        question = self._lesson(answer).question
-        return next((x for x in self._workspace.taught.lessons if x.question == question), None)
-
-    def _learn(self, answer: Answer) -> None:
-        if correcting.can_teach(answer):
-            self._workspace.taught = self._workspace.taught.with_lesson(self._lesson(answer))
-
-    def _put(self, answer: Answer, replacing: Answer | None) -> None:
-        place = self._place(replacing)
-        self._workspace.answers[place : place + 1] = [answer]
-
-    def _correct(
-        self,
-        old: Answer | None,
-        work_out: Callable[[threading.Event], Answer],
-        refused: Callable[[str], object] | None = None,
-    ) -> None:
-        tables = self._known()
-
-        def work(task: Task) -> tuple[Answer, Opened]:
-            new = work_out(task.stop)
-            return new, correcting.opened(new, tables)
-
-        def done(ready: tuple[Answer, Opened]) -> None:
-            new = ready[0]
-            if new.status == "failed":
-                (refused or self._work.problem.emit)(new.text.rstrip("."))
-            elif old is None or self._place(old) < len(self._workspace.answers):
-                if old:
-                    kept = self._corrections[1 - MAX_UNDONE :]
-                    self._corrections = [*kept, (new, old, self._learnt_from(old))]
-                self._ready = ready
-                self.answered.emit(new)
-                self._put(new, old)
-                self._learn(new)
-                self._work.touch()
-
-        question = old.question if old else correcting.PIVOT
-        self._begin(question, old, False, work, done, self._work.problem.emit)
-
-    def _place(self, answer: Answer | None) -> int:
-        answers = self._workspace.answers
-        return next((place for place, each in enumerate(answers) if each is answer), len(answers))
+        self._abandoned, self._rejected = self._task, {}
 
     def _start(
         self, question: str, replacing: Answer | None, steps: Callable[[Task], Iterable[Step]]
@@ -252,19 +139,19 @@ class Conversation(QObject):
                 self._work.problem.emit(f"{answer.text.rstrip('.')}. The earlier answer was kept.")
                 return
             self.answered.emit(answer)
-            self._put(answer, replacing)
+            put(answer, replacing, self._workspace.answers)
             self._work.touch()
 
         def failed(reason: str) -> None:
             keep(Answer(question, "failed", reason))
 
-        self._begin(question, replacing, True, work, None, failed)
+        self._begin(True, question, replacing, work, None, failed)
 
     def _begin(
         self,
+        needs_model: bool,
         question: str,
         replacing: Answer | None,
-        needs_model: bool,
         work: Callable[[Task], object],
         done: Callable[..., object] | None,
         failed: Callable[[str], object],

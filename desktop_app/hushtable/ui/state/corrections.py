@@ -1,0 +1,142 @@
+"""Putting answers right without the model, and what the workspace learns from that."""
+
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from hushtable.analyst.knowing.tables import Tables
+from hushtable.analyst.steps import Answer
+from hushtable.analyst.taught import Lesson
+from hushtable.computation.recipe import Recipe
+from hushtable.ui.state.work import Work
+from hushtable.ui.tasks import Task
+from hushtable.workspace import correcting
+from hushtable.workspace.correcting import Opened
+from hushtable.workspace.teaching import lesson_of
+
+MAX_UNDONE = 50
+
+
+def place_of(answer: Answer | None, answers: Sequence[Answer]) -> int:
+    """By identity. One that is not among them goes at the end."""
+    return next((place for place, each in enumerate(answers) if each is answer), len(answers))
+
+
+def put(answer: Answer, replacing: Answer | None, answers: list[Answer]) -> None:
+    place = place_of(replacing, answers)
+    answers[place : place + 1] = [answer]
+
+
+class Corrections:
+    """`begin` starts work as the conversation's one task, so that it waits its turn and can be stopped."""
+
+    def __init__(self, work: Work, begin: Callable[..., None]) -> None:
+        self._work, self._workspace, self._begin = work, work.workspace, begin
+        self._tables = Tables(())
+        self._ready: tuple[Answer, Opened] | None = None
+        # Each correction, the answer that it replaced, and the lesson that that one had.
+        self._corrections: list[tuple[Answer, Answer, Lesson | None]] = []
+        work.replaced.connect(self._forget)
+        work.tables_changed.connect(self._known)
+
+    def open_up(self, answer: Answer, owner: QObject, then: Callable[[Opened], object]) -> None:
+        """Finding a table's parents may take a while, so `then` is mostly called later."""
+        if self._ready and self._ready[0] is answer:
+            opened, self._ready = self._ready[1], None
+            then(opened)
+        else:
+            tables = self._known()
+            Task(owner, lambda _: correcting.opened(answer, tables), then)
+
+    def edit(self, answer: Answer, recipe: Recipe, refused: Callable[[str], object]) -> None:
+        self._correct(answer, partial(correcting.edited, self._workspace, answer, recipe), refused)
+
+    def choose(self, answer: Answer, code: str) -> None:
+        self._correct(answer, partial(correcting.chosen, self._workspace, answer, code))
+
+    def start_pivot(self) -> None:
+        data = self._workspace.data
+        table = self._work.table if self._work.table in data else data[0]
+        self._correct(None, partial(correcting.new_pivot, self._workspace, table))
+
+    def confirm(self, answer: Answer) -> None:
+        self._learn(answer)
+        if answer.status == "unsure":
+            put(correcting.confirmed(answer), answer, self._workspace.answers)
+        self._work.touch()
+
+    def has_learnt(self, answer: Answer) -> bool:
+        lesson = self._learnt_from(answer)
+        return lesson is not None and lesson.code == answer.code
+
+    def unlearn(self, answer: Answer) -> None:
+        self._workspace.taught = self._workspace.taught.without_lesson(
+            self._lesson(answer).question
+        )
+        self._work.touch()
+
+    def can_undo(self, answer: Answer) -> bool:
+        return any(new is answer for new, *_ in self._corrections)
+
+    def undo(self, answer: Answer) -> None:
+        _, old, lesson = next(each for each in self._corrections if each[0] is answer)
+        self._corrections = [each for each in self._corrections if each[0] is not answer]
+        taught = self._workspace.taught.without_lesson(self._lesson(answer).question)
+        self._workspace.taught = taught.with_lesson(lesson) if lesson else taught
+        put(old, answer, self._workspace.answers)
+        self._work.touch()
+
+    def _known(self) -> Tables:
+        data, taught = tuple(self._workspace.data), self._workspace.taught
+        if (self._tables.sources, self._tables.taught) != (data, taught):
+            self._tables = Tables(data, taught)
+        return self._tables
+
+    def _lesson(self, answer: Answer) -> Lesson:
+        return lesson_of(
+            answer, self._workspace.answers[: place_of(answer, self._workspace.answers)]
+        )
+
+    def _learnt_from(self, answer: Answer) -> Lesson | None:
+        """What the workspace has learnt for its question."""
+        question = self._lesson(answer).question
+        return next((x for x in self._workspace.taught.lessons if x.question == question), None)
+
+    def _learn(self, answer: Answer) -> None:
+        if correcting.can_teach(answer):
+            self._workspace.taught = self._workspace.taught.with_lesson(self._lesson(answer))
+
+    def _correct(
+        self,
+        old: Answer | None,
+        work_out: Callable[[threading.Event], Answer],
+        refused: Callable[[str], object] | None = None,
+    ) -> None:
+        tables = self._known()
+
+        def work(task: Task) -> tuple[Answer, Opened]:
+            new = work_out(task.stop)
+            return new, correcting.opened(new, tables)
+
+        def done(ready: tuple[Answer, Opened]) -> None:
+            new = ready[0]
+            if new.status == "failed":
+                (refused or self._work.problem.emit)(new.text.rstrip("."))
+            elif old is None or place_of(old, self._workspace.answers) < len(
+                self._workspace.answers
+            ):
+                if old:
+                    kept = self._corrections[1 - MAX_UNDONE :]
+                    self._corrections = [*kept, (new, old, self._learnt_from(old))]
+                self._ready = ready
+                put(new, old, self._workspace.answers)
+                self._learn(new)
+                self._work.touch()
+
+        question = old.question if old else correcting.PIVOT
+        self._begin(question, old, work, done, self._work.problem.emit)
+
+    def _forget(self) -> None:
+        self._corrections, self._ready = [], None
