@@ -158,7 +158,7 @@ def test_a_database_does_the_work_of_an_edit(workspace, stop, shop, tmp_path):
         database.execute("CREATE TABLE towns AS SELECT 'York' AS Town, 'North' AS Area")
         database.execute("INSERT INTO towns VALUES ('Leeds', 'West'), ('Hull', 'North')")
         # Too much to load, so the tables stay in the database.
-        pd.DataFrame({"n": range(530_000)}).to_sql("padding", database, index=False)
+        pd.DataFrame(1, range(53_000), list("abcdefghij")).to_sql("padding", database, index=False)
         database.commit()
     workspace.limits = Limits(fetchable_rows=0)
     with Opener(memory_bytes=200 << 20) as opener:

@@ -25,6 +25,7 @@ from hushtable.analyst.editing.editable import (
 )
 from hushtable.analyst.editing.parts import changes, parts_of, without
 from hushtable.cli.scoring import is_right
+from hushtable.computation import terms
 from hushtable.computation.pieces import ARITHMETIC, conditions_of, figure_of, unchained
 from hushtable.computation.terms import Constant, Field, Operation
 from hushtable.workspace.plain_data import answer_json
@@ -95,8 +96,9 @@ def edits(now, goal):
     for test in (test for test in goal.filters if is_condition(test, now)):
         yield from (replace(recipe, filters=each) for each in put_in(recipe.filters, test))
     for figure in (figure for figure in goal.figures if is_figure(figure, now)):
-        yield replace(recipe, figures=(*recipe.figures, figure))
         yield from (recipe.with_figure(old, figure) for old in recipe.figures)
+        if len(recipe.figures) < len(goal.figures):
+            yield replace(recipe, figures=(*recipe.figures, figure))
     for shown in (term for term in goal.shown if is_subject(term, columns)):
         listing = recipe.only_rows if recipe.figures else recipe
         for each in put_in(recipe.shown, shown):
@@ -119,10 +121,19 @@ def put_right(desk, case, start, goal):
         recipes = dict.fromkeys(each.settled() for now in reached for each in edits(now, goal))
         reached = [Editable.of(each, desk.tables) for each in recipes if each not in seen]
         seen |= recipes.keys()
-        for now in reached:
+        for now in (now for now in reached if has_parts_of(now.recipe, goal)):
             if is_right(case, answer_json(worked_out(desk, "", now.recipe))):
                 return now
     return None
+
+
+def has_parts_of(recipe, goal):
+    """A name, or a yes, may come out right by chance. So it must use the right columns too."""
+    ours, theirs = (
+        set(terms.columns(*each.filters, *each.figures, *each.per, *each.shown))
+        for each in (recipe, goal)
+    )
+    return theirs <= ours
 
 
 def main(folder, wrong_file):

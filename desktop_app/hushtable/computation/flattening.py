@@ -110,7 +110,7 @@ def _of_rows(rows: Computation) -> Recipe:
             return replace(recipe, filters=(*recipe.filters, *_conditions(test)), figures=(COUNT,))
         case Recipe(figures=(only,), order=(order,)) if _rises(only):
             # Ranked first and scaled afterwards.
-            if orders[0].by in find(Measure, *rows.values):
+            if orders[0].by in list(find(Measure, *rows.values)):
                 return replace(recipe, order=(replace(order, by=only),))
     return recipe
 

@@ -24,7 +24,7 @@ _WITH_TOTALS = f"""def with_totals(table, corner, beside=None, beneath=None):
         last = [*beneath.reindex(table.columns), *corner]
         table = table.rename(columns=lambda label: str(label).removesuffix(' 00:00:00'))
         table.insert(table.shape[1], {TOTAL!r}, beside, allow_duplicates=True)
-    labels = table.index.to_frame(index=False).astype(object)
+    labels = table.index.to_frame(index=False).astype('object')
     labels.loc[len(labels)] = [{TOTAL!r}] + [''] * (labels.shape[1] - 1)
     table = pd.concat([table, pd.DataFrame([last], columns=table.columns)], ignore_index=True)
     return table.set_axis(pd.MultiIndex.from_frame(labels))"""

@@ -131,5 +131,8 @@ class NotesDialog(Dialog):
                 NotesDialog(work, window).open()
 
         if has_new and workspace.model and workspace.tables:
-            reading = lambda task: workspace.understand_notes(task.stop)  # noqa: E731
-            work.run("Reading your notes", reading, show_what_came_of_them)
+            work.run(
+                "Reading your notes",
+                lambda task: workspace.understand_notes(task.stop),
+                show_what_came_of_them,
+            )

@@ -1,6 +1,7 @@
 """The controls for a test of each row: one line for each condition, joined by "and" or "or"."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -22,13 +23,13 @@ class ConditionLine(Flow):
     ) -> None:
         super().__init__()
         self._editable, self._first = editable, condition
-        self.subject = SubjectBox(editable.columns, condition and condition.subject)
+        self.subject = SubjectBox(editable.columns, condition.subject if condition else None)
         self.test: Picker[str] = Picker("Test")
         self.values: list[ValueBox] = []
         self._another = button("or…", lambda: self._show(len(self.values) + 1), "quiet")
         self._another.setAccessibleName("Another value")
         self._to, self.remove = label("to", "muted", wrap=False), button("✕", remove, "quiet")
-        self.remove.setAccessibleName("Remove this condition")
+        self.remove.setAccessibleName("Drop this condition")
         self._texts: list[str] = []
         self._subject_changed(condition)
         self.subject.changed.connect(self._subject_changed)
@@ -61,7 +62,7 @@ class ConditionLine(Flow):
         for box in old:
             discard(box)
         if isinstance(subject, Field) and kind == "text" and subject.name in columns:
-            found = lambda texts: self._found(subject, texts)  # noqa: E731
+            found = partial(self._found, subject)
             Task(self, lambda _: self._editable.values_of(subject.name), found)
 
     def _found(self, subject: Term, texts: list[str]) -> None:

@@ -32,7 +32,7 @@ class Section:
 
 
 _TABLE = Section("Table", ("table",))
-OF_A_READING = (
+OF_A_READING: Sequence[Section] = (
     Section("Figure", ("figure",), "a figure"),
     Section("Per", ("per", "across"), "a group"),
     Section("Rows", ("rows",), "a filter"),
@@ -40,7 +40,7 @@ OF_A_READING = (
     _TABLE,
 )
 OF_A_CHART = (OF_A_READING[2],)
-OF_A_PIVOT = (
+OF_A_PIVOT: Sequence[Section] = (
     _TABLE,
     Section("Filters", ("rows",), "a filter"),
     Section("Rows", ("per",), "a group"),
