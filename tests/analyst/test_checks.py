@@ -146,3 +146,15 @@ def test_duplicates_and_spellings_are_warned_of(workspace):
     )
     assert "'York', 'york'" in workspace.model.prompts[0]
     assert "repeat" in answer.warnings[0] and "spelled several ways" in answer.warnings[1]
+
+
+def test_arithmetic_on_names_is_tried_again_as_a_column(shop):
+    code = "answer = df.groupby('Town')['Units' * 'Price'].sum().idxmax()"
+    answer = answer_to(shop, "Which town takes most?", code)
+    assert (answer.value, answer.steps) == ("Leeds", 1)
+
+
+def test_counting_a_figure_that_the_question_names_is_doubted(shop):
+    assert "did not add up" in answer_to(shop, "How many units?", "df['Units'].count()").doubt
+    code = "answer = df[df['Units'] > 2]['Units'].count()"
+    assert answer_to(shop, "How many had over 2 units?", code).status == "answered"

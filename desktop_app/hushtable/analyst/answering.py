@@ -34,7 +34,7 @@ from hushtable_models.requests import Model, Prompt
 # With more tables than this, the model is told only of those that a question may be about.
 MAX_DESCRIBED_TABLES = 8
 MAX_QUESTION_CHARS = 3_000
-PROFILE_CHARS = 3_400
+PROFILE_CHARS = 3_800
 MAX_NOTES_CHARS = 1_000
 _CONFIRMED = "Worked out as you confirmed it before."
 

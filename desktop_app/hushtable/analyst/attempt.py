@@ -10,7 +10,7 @@ from functools import cached_property
 
 from hushtable.analyst.knowing.defined import renamed
 from hushtable.analyst.knowing.tables import Tables
-from hushtable.analyst.mending import with_brackets
+from hushtable.analyst.mending import mended
 from hushtable.analyst.tools import Tool
 from hushtable.computation.pandas_code import read_pandas
 from hushtable.computation.terms import Constant, Term
@@ -133,8 +133,9 @@ class Desk:
         first = self._with_setup(written)
         if not first.outcome.error or first.outcome.over_limit or self.calls_a_tool(first.written):
             return first
-        mended = filter(None, (with_brackets(written), self._on_child(first.written)))
-        return next((way for way in map(self._with_setup, mended) if not way.outcome.error), first)
+        whole = mended(written)
+        ways = filter(None, (whole, self._on_child(Code(whole or written))))
+        return next((way for way in map(self._with_setup, ways) if not way.outcome.error), first)
 
     def _on_child(self, code: Code) -> str | None:
         """For code that asks a parent for columns which only its child, joined to it, has."""

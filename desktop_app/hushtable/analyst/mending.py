@@ -5,22 +5,56 @@ without it. Code that runs never comes here.
 """
 
 import ast
+from collections.abc import Iterator
 from functools import reduce
 from itertools import pairwise
 
 
-def with_brackets(code: str) -> str | None:
-    """For conditions joined as plain Python joins them: `a == 1 & b == 2`, or by `and`."""
+def mended(code: str) -> str | None:
+    """None if it has no such slip."""
     try:
         tree = ast.parse(code)
     except (SyntaxError, ValueError, RecursionError):
         return None
     before = ast.unparse(tree)
+    tree.body = [line for statement in tree.body for line in _with_columns(statement)]
     after = ast.unparse(_Bracketing().visit(tree))
     return after if after != before else None
 
 
+def _with_columns(statement: ast.stmt) -> Iterator[ast.stmt]:
+    """For arithmetic on names, as in `df['a' * 'b']`: the column is made first."""
+    for node in list(ast.walk(statement)):
+        if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.BinOp):
+            table = _root(node.value)
+            formula = ast.unparse(_spelled_out(node.slice, table or ""))
+            if table and formula != ast.unparse(node.slice):
+                node.slice = ast.Constant(formula.replace(f"{table}['", "").replace("']", ""))
+                yield from ast.parse(f"{table}[{node.slice.value!r}] = {formula}").body
+    yield statement
+
+
+def _root(node: ast.expr) -> str | None:
+    match node:
+        case ast.Name(name):
+            return name
+        case ast.Subscript(inner) | ast.Attribute(inner) | ast.Call(inner):
+            return _root(inner)
+    return None
+
+
+def _spelled_out(node: ast.expr, table: str) -> ast.expr:
+    match node:
+        case ast.Constant(str()):
+            return ast.Subscript(ast.Name(table), node)
+        case ast.BinOp(left, sign, right):
+            return ast.BinOp(_spelled_out(left, table), sign, _spelled_out(right, table))
+    return node
+
+
 class _Bracketing(ast.NodeTransformer):
+    """For conditions joined as plain Python joins them: `a == 1 & b == 2`, or by `and`."""
+
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
         *inner, last = node.comparators

@@ -23,7 +23,7 @@ WORK = 0
 # What has been read survives Stop in pieces of this size.
 CPU_CHUNK_TOKENS = 128
 # A state file takes hundreds of megabytes.
-KEPT_STATE_FILES = 4
+KEPT_STATE_FILES = 6
 
 
 def shared_length(first: Sequence[int], second: Sequence[int]) -> int:

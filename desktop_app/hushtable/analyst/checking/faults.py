@@ -22,8 +22,6 @@ _NOT_FOUND = re.compile(r"KeyError: \W*(?:Column not found: )?([^'\"\]\n]+)|no a
 
 # Errors of pandas that do not say what to do about them.
 _ADVICE = {
-    "can't multiply sequence": "First add a column, as in df['c'] = df['a'] * df['b']. Then use that.",
-    "for /: 'str' and 'str'": "First add a column, as in df['c'] = df['a'] / df['b']. Then use that.",
     "dtype 'str' does not support": "That column is text. For a share, use (df['a'] == 'x').groupby(df['b']).mean().",
     "with dtype str": "That column is text. To count its values, use value_counts().",
     "matplotlib": "To draw, the answer type is chart.",
@@ -74,7 +72,7 @@ def _error(case: Case) -> Iterator[str]:
     elif name and (near := _nearest(name, list(case.columns))):
         yield f"{error}. There is {', '.join(map(quoted, near))}."
     elif name in example_names():
-        yield f"{quoted(name)} is only in the examples. Use a column of {' or '.join(view.name for view in case.facts.views)}."
+        yield f"{quoted(name)} is only in the examples. If no column here holds that, reply with missing()."
     elif wanted_column(case):
         yield f"There is no column {quoted(name)}. If no column holds that, reply with missing()."
     elif error.startswith("NameError"):

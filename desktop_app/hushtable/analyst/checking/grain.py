@@ -46,6 +46,13 @@ def rows_for_things(case: Case) -> Iterator[str]:
     for column in case.measured("count"):
         if column.type == "boolean" or (column.is_id and not column.unique and not case.grouped):
             yield f"I counted every row that has any {column.name}."
+        tested = terms.columns(*(each.test for each in terms.filters(case.attempt.computed)))
+        if (
+            column.is_measure
+            and case.facts.share_of(column.name) == 1
+            and column.name not in tested
+        ):
+            yield f"I counted rows, and did not add up {column.name}."
     if not any(measure.name == "share" or measure == Measure("count") for measure in measures):
         return
     plurals = {word.stem for word in case.facts.words if word.plain.endswith("s")}

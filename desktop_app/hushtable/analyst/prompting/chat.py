@@ -37,6 +37,11 @@ def fixed(several_tables: bool) -> tuple[str, ...]:
     return (examples.read("instructions.txt"), f"{NEW_DATA}{about}\n\n{first}", *rest)
 
 
+def second_way(about: str) -> Prompt:
+    """Without example turns to imitate, a small model plans in its own words, and errs elsewhere."""
+    return Prompt((examples.read("second_way.txt"),), about.removeprefix(NEW_DATA), lane="second")
+
+
 def question_prompt(
     start: Prompt,
     earlier: Sequence[Answer],

@@ -1,6 +1,6 @@
 """The form of a reply: a plan and pandas, or one of a few calls. `actions.py` reads it.
 
-At first, names in pandas are left free, but for the examples' own. Held to real ones, a model that wants a column which is not
+At first, columns in pandas are left free. Held to real ones, a model that wants a column which is not
 there would take the nearest, and an error that says what is missing would become a wrong figure.
 """
 
@@ -11,7 +11,7 @@ from typing import get_args
 
 from hushtable.analyst.actions import AnswerType
 from hushtable.analyst.knowing.view import View
-from hushtable.analyst.prompting.examples import example_names
+from hushtable.analyst.prompting.examples import EXAMPLE_TABLES, example_names
 from hushtable.analyst.words import quoted
 from hushtable.charts.spec import Aggregate, Period, is_continuous
 
@@ -19,9 +19,9 @@ MAX_COLUMNS = 300
 MAX_VALUES = 12
 _REPLIES = r"""
 start: REPLY
-PLAN: ". Plan: " (/[^\n]+/ & ~(/.*/ FOREIGN /[^a-z\n].*/?)) "\n"
+PLAN: ". Plan: " (/[^\n]+/ & ~(/.*/ FOREIGN /.*/)) "\n"
 CALL: /(answer = )?(chart|missing|cannot|describe|search_documents|define|change|undo)\(/ /(?s:.*)/
-COPIED: /(?s:.*)/ "'" FOREIGN "'" /(?s:.*)/
+COPIED: /(?s:.*[^a-zA-Z_'])?/ FOREIGN_TABLE /[\[.](?s:.*)/
 CODE: /[a-zA-Z_(][^`]*/ & ~CALL & ~COPIED
 TEXT: /"[^"\n\\]{1,120}"/
 REFUSAL: TEXT ", nearest=" TEXT ")"
@@ -29,7 +29,7 @@ MISSING: "missing(" REFUSAL
 DEFINE: "definition.\ndefine('" /[^'\n\\]{1,60}/ "', " (/[^\n=][^\n]*/ & ~COPIED & ~/starts.*/ | STARTS)
 """
 _HELD = r"""
-HELD_CODE: (/[^'"`#]/ | /"[^"\n]*"/ | /#[^\n]*\n/ | /'([^A-Z'\n][^'\n]*)?'/ | KNOWN)+ & ~CALL
+HELD_CODE: (/[^'"`#]/ | /"[^"\n]*"/ | /'([^A-Z'\n][^'\n]*)?'/ | KNOWN)+ & CODE
 """
 # No text matches this.
 _NOTHING = '("a" & "b")'
@@ -39,13 +39,13 @@ _FREQUENCIES = ("D", "W", "M", "Q", "Y", "ME", "MS", "QE", "YE")
 def reply_grammar(
     views: Sequence[View], has_documents: bool, texts: Collection[str] = (), held: bool = False
 ) -> str:
-    """Names from the examples are kept out, unless the data or `texts` have them too.
+    """The examples' names are kept out of the plan, unless the data or `texts` have them too.
 
     If `held`, any name that starts with a capital must be one of `texts`, a column or a value.
     That is for a prompt with worked examples beside the question.
     """
     known = _known(views, texts)
-    rules, code = _common_rules(known), "CODE"
+    rules, code = _common_rules(views, known), "CODE"
     if held:
         rules += f"{_HELD}KNOWN: {_one_of(sorted(t for t in known if t[:1].isupper()))}\n"
         code = "HELD_CODE"
@@ -74,7 +74,7 @@ def note_grammar(views: Sequence[View], texts: Collection[str]) -> str:
     """A note defines a word, or is only a remark."""
     remark = json.dumps('no question.\ncannot("a remark")')
     reply = f'REPLY: "# Answer type: " (DEFINE | {remark})\n'
-    return _common_rules(_known(views, texts)) + reply
+    return _common_rules(views, _known(views, texts)) + reply
 
 
 def idea_grammar(view: View, across: Collection[str]) -> str:
@@ -91,11 +91,15 @@ def _known(views: Sequence[View], texts: Collection[str]) -> set[str]:
     return {*texts, *values, *_FREQUENCIES, *(column.name for column in columns)}
 
 
-def _common_rules(known: Collection[str]) -> str:
+def _common_rules(views: Sequence[View], known: Collection[str]) -> str:
     everything = " ".join(known)
-    foreign = " | ".join(json.dumps(n) for n in sorted(example_names()) if n not in everything)
+    # A short name also stands inside other words.
+    names = (name for name in sorted(example_names()) if len(name) > 3 and name not in everything)
+    own = {name for view in views for name in (view.name, *(s.name for s in view.sources))}
+    foreign = " | ".join(map(json.dumps, names)) or _NOTHING
+    tables = " | ".join(map(json.dumps, sorted(EXAMPLE_TABLES - own))) or _NOTHING
     starts = f'"starts=" {_one_of(calendar.month_name[1:])} ")"'
-    return f"{_REPLIES}FOREIGN: {foreign or _NOTHING}\nSTARTS: {starts}\n"
+    return f"{_REPLIES}FOREIGN: {foreign}\nFOREIGN_TABLE: {tables}\nSTARTS: {starts}\n"
 
 
 def _chart_rules(views: Sequence[View]) -> str:

@@ -58,8 +58,8 @@ def _table(view: View, detail: int) -> str:
     lines = [head, ("\n" if detail > 1 else ", ").join(_columns(view, detail))]
     for parent in view.parents:
         lent = [extra for extra in view.extras if extra.parent is parent]
-        names = ", ".join(quoted(extra.column.name) for extra in lent[:20])
-        lines.append(f"Already joined from {parent.name} by {quoted(lent[0].through)}: {names}")
+        names = ", ".join(_named(view, extra.column, detail) for extra in lent[:20])
+        lines.append(f"Already joined from {parent.name}: {names}")
     return "\n".join(lines) + "\n\n"
 
 
@@ -73,15 +73,22 @@ def _columns(view: View, detail: int) -> Iterator[str]:
             continue
         for column in run:
             about = _about(column, view, detail) if detail > 1 else column.type * detail
-            yield f"{quoted(column.name)} {about}".rstrip()
+            yield f"{_named(view, column, detail)} {about}".rstrip()
             for extra in view.extras:
                 if not extra.parent and extra.own_name == column.name:
-                    yield f"{quoted(extra.column.name)} number"
+                    yield f"{_named(view, extra.column, detail)} number"
+
+
+def _named(view: View, column: Column, detail: int) -> str:
+    """As code would name it, where there is room: a small model goes on as the profile did."""
+    return f"{view.name}[{quoted(column.name)}]" if detail > 1 else quoted(column.name)
 
 
 def _about(column: Column, view: View, detail: int) -> str:
     gaps = ", some empty" * bool(column.gaps)
-    if (column.is_id and column.distinct > FEW_VALUES) or (column.is_id and column.type != "text"):
+    points = column.type == "number" and any(each.through == column.name for each in view.extras)
+    is_id = column.is_id or (points and not column.is_year)
+    if is_id and (column.distinct > FEW_VALUES or column.type != "text"):
         rows = "one row each" if column.unique else f"{column.distinct} different, rows repeat them"
         like = (
             f", like {sample(column.common[0][0])}"
