@@ -13,6 +13,8 @@ ALL = (
     "choosing",
     "documents",
     "joins",
+    "editing",
+    "correcting",
     "soak",
     "bundle",
 )

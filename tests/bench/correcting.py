@@ -108,8 +108,8 @@ def edits(now, goal):
         yield from (replace(groups, per=each) for each in put_in(recipe.per, key))
     for test in (test for test in goal.having if recipe.per and is_figure(test, now)):
         yield from (replace(recipe, having=each) for each in put_in(recipe.having, test))
-    if all(recipe.per or is_subject(order.by, columns) for order in goal.order[:1]):
-        order = (*goal.order[:1], *recipe.order[1:])
+    if all(recipe.per or is_subject(order.by, columns) for order in goal.order[:2]):
+        order = goal.order[:2]
         result = {"kept": goal.kept, "names_only": goal.names_only, "overall": goal.overall}
         yield replace(recipe, order=order, **result)
 

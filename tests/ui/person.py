@@ -58,7 +58,9 @@ class Person:
     def press(self, name, within=None):
         def found():
             buttons = (within or self.window).findChildren(QPushButton)
-            return [b for b in buttons if b.accessibleName().startswith(name) and b.isVisible()]
+            # In a card that has only just come, a button may have no height yet.
+            shown = (b for b in buttons if b.isVisible() and b.height())
+            return [b for b in shown if b.accessibleName().startswith(name)]
 
         self.qtbot.mouseClick(self.until(found)[0], Qt.MouseButton.LeftButton)
 

@@ -80,10 +80,7 @@ def _fitting(
     }
     spec = _spread(computed, value, columns)
     if isinstance(value, ResultTable) and isinstance(computed, Computation) and computed.totals:
-        rows = (
-            value.rows.remove_column(value.rows.num_columns - 1) if computed.across else value.rows
-        )
-        value = ResultTable(rows.slice(0, value.row_count - 1), value.row_count - 1, value.labels)
+        value = _without_totals(computed, value, columns)
     if isinstance(value, ResultTable) and not spec:
         return _of_table(computed, value, code, columns)
     spec = spec or _behind(computed, columns)
@@ -93,6 +90,21 @@ def _fitting(
             return of_figures(spec, computed.rows_code, columns, known)
         return draw(spec, computed.rows_code, columns, run)
     return None
+
+
+def _without_totals(
+    computed: Computation, table: ResultTable, columns: Mapping[str, Column]
+) -> ResultTable:
+    """The word for the last row had turned numbers and dates above it into text."""
+    rows = table.rows.slice(0, table.row_count - 1)
+    rows = rows.remove_column(rows.num_columns - 1) if computed.across else rows
+    for place, name in enumerate(rows.column_names[: table.labels]):
+        column = columns.get(name)
+        if column and column.type in ("number", "date"):
+            number = pa.int64() if column.whole and not column.gaps else pa.float64()
+            kind = number if column.type == "number" else pa.timestamp("us")
+            rows = rows.set_column(place, name, rows[place].cast(kind))
+    return ResultTable(rows, table.row_count - 1, table.labels)
 
 
 def _spread(computed: Term, value: Value, columns: Mapping[str, Column]) -> ChartSpec | None:

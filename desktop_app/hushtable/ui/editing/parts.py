@@ -16,7 +16,7 @@ from hushtable.ui.editing.result import ResultForm
 from hushtable.ui.widgets import STRETCH, Flow, button, column, discard, frame, label, row, tooltip
 
 MAX_CHIP_PX = 380
-_FORMS: dict[Kind, type[Form]] = {
+FORMS: dict[Kind, type[Form]] = {
     "figure": FigureForm, "per": PerForm, "across": PerForm, "rows": RowsForm,
     "having": HavingForm, "result": ResultForm, "table": TableForm,
 }  # fmt: skip
@@ -130,7 +130,7 @@ class PartsBox(QWidget):
         self._close()
         chip.setChecked(True)
         self._editable, recipe = editable, editable.recipe
-        self.form, self._panel = _FORMS[part.kind](editable, part), frame("panel")
+        self.form, self._panel = FORMS[part.kind](editable, part), frame("panel")
         self._problem = label(look="warning")
         self._problem.hide()
         extras = []

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from hushtable.analyst.editing import offers
 from hushtable.computation.recipe import Recipe
@@ -26,6 +26,18 @@ class ResultForm(Form):
         first = next(iter(recipe.order), None)
         self.direction = Picker("Order", _DIRECTIONS, first and first.descending)
         self.by = Picker("Order by", self._sortable(), first and first.by)
+        second = next(iter(recipe.order[1:]), None)
+        self.tie_direction = Picker("Order of ties", _DIRECTIONS, second and second.descending)
+        self.tie_by = Picker("Order ties by", self._sortable(), second and second.by)
+        self._ties = QWidget()
+        row(
+            lead_label("If tied"),
+            self.tie_direction,
+            self.tie_by,
+            STRETCH,
+            on=self._ties,
+            spacing=6,
+        )
         place, count = _place(recipe)
         places = _PLACES | ({"As it is": place} if place not in _PLACES.values() else {})
         self.place = Picker("Keep", places, place)
@@ -37,12 +49,13 @@ class ResultForm(Form):
         self.give = Picker("Give", gives, "names" if recipe.names_only else recipe.overall or "")
         column(
             row(lead_label("Order"), self.direction, self.by, STRETCH, spacing=6),
+            self._ties,
             row(lead_label("Keep"), self.place, self.count, STRETCH, spacing=6),
             row(lead_label("Give"), self.give, self.totals, STRETCH, spacing=6),
             on=self,
             spacing=6,
         )
-        for box in (self.direction, self.place, self.give):
+        for box in (self.direction, self.tie_direction, self.place, self.give):
             box.currentIndexChanged.connect(self._refresh)
         self._refresh()
 
@@ -51,7 +64,9 @@ class ResultForm(Form):
         if recipe.across:
             return replace(recipe, totals=self.totals.isChecked())
         descending, count, give = self.direction.value, self.count.value(), self.give.value
-        order = () if descending is None else (Order(self.by.value, descending), *recipe.order[1:])
+        order: tuple[Order, ...] = () if descending is None else (Order(self.by.value, descending),)
+        if order and not recipe.per and self.tie_direction.value is not None:
+            order = (*order, Order(self.tie_by.value, self.tie_direction.value), *recipe.order[2:])
         kept = {
             "all": None,
             "first": (0, count),
@@ -77,6 +92,8 @@ class ResultForm(Form):
     def _refresh(self) -> None:
         whole = self.place.value == "all" and not (self.give.value or self._recipe.having)
         self.by.setVisible(self.direction.value is not None)
+        self._ties.setVisible(self.direction.value is not None and not self._recipe.per)
+        self.tie_by.setVisible(self.tie_direction.value is not None)
         self.count.setVisible(self.place.value in ("first", "last", "only"))
         self.totals.setVisible(bool(self._recipe.per) and whole)
 
