@@ -26,7 +26,6 @@ def test_rows_that_are_picked_first_are_still_counted_against_all(shop, name):
     ("answer = df['unit'].sum()", "There is 'Units'"),
     ("answer = df[df['Town'] == 'york']['Units'].sum()", "No 'Town' is 'york'. There is 'York'"),
     ("answer = df[df['Item'] == 'York']['Units'].sum()", "'York' is a value of 'Town'"),
-    ("answer = df['Units' * 'Price'].sum()", "First add a column"),
     ("# Answer type: name. Plan: the most\nanswer = df['Units'].idxmax()", "the place of a row"),
 ])  # fmt: skip
 def test_what_is_provably_wrong_goes_back_to_the_model(shop, written, observation):

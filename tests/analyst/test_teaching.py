@@ -83,7 +83,11 @@ def test_a_child_table_can_use_its_parents_definition(workspace):
     assert answer_to(workspace, "Billed to large clients?", code).value == 4320
 
 
-def test_a_definition_outlives_saving_and_the_opening_of_another_table(shop, tmp_path):
+def test_a_definition_outlives_saving_and_the_opening_of_another_table(
+    workspace, shop_file, tmp_path
+):
+    shop = workspace
+    shop.set_tables(open_files(shop_file))
     answer_to(shop, "A bulk order has 4 units or more", BULK)
     saved = file_format.decode(file_format.encode(saving.snapshot(shop, None)), "work")
     assert saved.taught == shop.taught
