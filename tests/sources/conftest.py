@@ -11,13 +11,23 @@ def opener():
 
 
 @pytest.fixture
-def read(opener, tmp_path):
-    """The one table of a file with this content."""
+def read_all(opener, tmp_path):
+    """The tables of a file with this content."""
 
     def reading(content, name="table.csv", **options):
         file = tmp_path / name
         file.write_bytes(content.encode() if isinstance(content, str) else content)
-        (table,) = opener.open(file, ImportOptions(**options))
+        return opener.open(file, ImportOptions(**options))
+
+    return reading
+
+
+@pytest.fixture
+def read(read_all):
+    """The one table of a file with this content."""
+
+    def reading(*file, **options):
+        (table,) = read_all(*file, **options)
         return table
 
     return reading

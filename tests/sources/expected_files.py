@@ -6,16 +6,14 @@ from hushtable.sources.profile import plain_cell
 
 
 def differences(expected, tables):
-    found = {table.sheet: table for table in tables}
-    wanted = {table["sheet"] for table in expected["tables"]}
-    extra = set(found) - wanted - set(expected.get("other_sheets", ()))
-    problems = [f"extra sheet {sheet}" for sheet in extra]
-    for want in expected["tables"]:
-        if want["sheet"] in found:
-            problems += _table_differences(want, found[want["sheet"]])
-        else:
-            problems.append(f"no sheet {want['sheet']}")
-    return problems
+    """Both are in reading order."""
+    wanted = expected["tables"] + expected.get("more_tables", [])
+    found = [table for table in tables if table.sheet not in expected.get("other_sheets", ())]
+    if (sheets := [table.sheet for table in found]) != [want["sheet"] for want in wanted]:
+        return [f"tables on the sheets {sheets}"]
+    return [
+        problem for pair in zip(wanted, found, strict=True) for problem in _table_differences(*pair)
+    ]
 
 
 def _table_differences(want, table):

@@ -4,7 +4,7 @@ import math
 import re
 from typing import TYPE_CHECKING
 
-from hushtable.sources.profile import Cell, plain_cell
+from hushtable.sources.profile import SHARE, Cell, plain_cell
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -29,6 +29,8 @@ def show_cell(
         return "Yes" if cell else "No"
     if not isinstance(cell, int | float):
         return "" if cell is None else cell if isinstance(value, str) else cell.replace("T", " ")
+    if unit == SHARE:
+        return show_cell(round(cell * 100, 10), "%")
     if cell == int(cell) and abs(cell) < 1e18 and (label or not decimals):
         return str(int(cell)) if label else with_unit(f"{int(cell):,}", unit)
     digits = 2 if abs(cell) >= 1 or not cell else min(12, 2 - math.floor(math.log10(abs(cell))))
@@ -46,6 +48,8 @@ def is_label(name: str) -> bool:
 
 def show_short(number: float, unit: str | None = None, beside: float = 0) -> str:
     """For an axis: 1.2M. `beside` is the largest figure near it: 5k goes with 10k, not 5,000."""
+    if unit == SHARE:
+        return show_short(number * 100, "%", beside * 100)
     least = 1 if beside >= 10_000 else 10
     scale, suffix = next(
         (s for s in _SCALES if abs(number) >= s[0] * (least if s[1] == "k" else 1)), (1, "")
@@ -55,6 +59,8 @@ def show_short(number: float, unit: str | None = None, beside: float = 0) -> str
 
 def show_brief(number: float, unit: str | None = None, beside: float = 0) -> str:
     """For a label on a mark: three or four digits."""
+    if unit == SHARE:
+        return show_brief(number * 100, "%", beside * 100)
     if unit in _LEADING_UNITS and abs(number) < 100:
         return show_cell(number, unit)
     whole = abs(number) >= 100 and max(abs(number), beside) < 10_000

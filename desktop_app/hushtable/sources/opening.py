@@ -8,9 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+import msgspec
+
+from hushtable.sources import passwords
 from hushtable.sources.databases.address import Address, is_address
 from hushtable.sources.names import table_name
-from hushtable.sources.options import ImportOptions, UnreadableFileError
+from hushtable.sources.options import ImportOptions, LockedFileError, UnreadableFileError
 from hushtable.sources.source import Document, RemoteTable, Table, stamp_of
 from hushtable.sources.wire import Finished, Found, Job, Progress
 from hushtable.sources.worker_process import new_worker
@@ -73,9 +76,10 @@ class Opener:
         stop: threading.Event | None = None,
         progress: Callable[[str, float], None] = lambda _name, _fraction: None,
         memory_bytes: int = 0,
+        ask_password: passwords.AskPassword = lambda _name, _was_wrong: None,
     ) -> None:
         self._stop = stop or threading.Event()
-        self._progress = progress
+        self._progress, self._ask_password = progress, ask_password
         self._worker = new_worker()
         self._memory_bytes = memory_bytes or usual_limit()
         self.problems: list[str] = []
@@ -93,28 +97,23 @@ class Opener:
         options: ImportOptions,
         taken: Collection[str] = (),
         text: str | None = None,
+        as_it_is: bool = False,
     ) -> list[Table]:
-        """Its tables, named apart from `taken`. With `text`, `origin` only names the cells."""
+        """Its tables, named apart from `taken`. With `text`, `origin` only names the cells.
+
+        `as_it_is` gives one table with no profile: the cells of the options' sheet, from A1.
+        """
         facts: dict[str, Any] = {"options": options, "pasted": text}
         if isinstance(origin, Address):
             label = facts["address"] = origin.public
             job = Job(b"", options, self._memory_bytes, url=origin.url)
         else:
             label = origin.name.encode(errors="replace").decode()
-            job = Job(bytes(origin), options, self._memory_bytes, text)
+            job = Job(bytes(origin), options, self._memory_bytes, text, as_it_is=as_it_is)
             if text is None:
                 facts |= {"path": origin.absolute(), "stamp": stamp_of(origin)}
-        # A worker may die of something other than the file, so the file gets a second chance.
-        for _ in range(2):
-            if (tables := self._read(job, label, taken, facts)) is not None:
-                return tables
-            self._restart()
-        cause = (
-            "the process reading it ended unexpectedly. Connect again."
-            if job.url
-            else "it is damaged or too large. Save it again as CSV or xlsx."
-        )
-        raise UnreadableFileError(f"{label} could not be read: {cause}")
+                return self._unlock(origin, job, label, taken, facts)
+        return self._open(job, label, taken, facts)
 
     def open_all(
         self,
@@ -152,6 +151,39 @@ class Opener:
             alone = isinstance(origin, Address) or origin.suffix.lower() in STANDING_ALONE
             self.lack_a_part |= not alone
 
+    def _unlock(
+        self, file: Path, job: Job, label: str, taken: Collection[str], facts: dict[str, Any]
+    ) -> list[Table]:
+        """Asks for a password until the file opens, or none is given."""
+        job.password, was_asked = passwords.known(file), False
+        while True:
+            try:
+                tables = self._open(job, label, taken, facts)
+            except LockedFileError:
+                cause = "did not take that password" if job.password else "has a password"
+                job.password, was_asked = self._ask_password(label, was_asked), True
+                if not job.password:
+                    raise LockedFileError(f"{label} {cause}, and was not opened.") from None
+            else:
+                if was_asked and job.password:
+                    passwords.remember(file, job.password)
+                return tables
+
+    def _open(
+        self, job: Job, label: str, taken: Collection[str], facts: dict[str, Any]
+    ) -> list[Table]:
+        # A worker may die of something other than the file, so the file gets a second chance.
+        for _ in range(2):
+            if (tables := self._read(job, label, taken, facts)) is not None:
+                return tables
+            self._restart()
+        cause = (
+            "the process reading it ended unexpectedly. Connect again."
+            if job.url
+            else "it is damaged or too large. Save it again as CSV or xlsx."
+        )
+        raise UnreadableFileError(f"{label} could not be read: {cause}")
+
     def _read(
         self, job: Job, label: str, taken: Collection[str], facts: dict[str, Any]
     ) -> list[Table] | None:
@@ -171,6 +203,8 @@ class Opener:
                 case Finished(None):
                     first = [replace(t, notes=(*t.notes, *left_out)) for t in tables[:1]]
                     return first + tables[1:]
+                case Finished(needs_password=True):
+                    raise LockedFileError
                 case Finished(error):
                     self._restart()
                     raise UnreadableFileError(f"{label} {error}")
@@ -179,6 +213,9 @@ class Opener:
     def _table(self, name: str, found: Found, facts: dict[str, Any]) -> Table:
         parts = (name, found.profile, self._worker.take(found.block), found.notes)
         facts = facts | {"sheet": found.sheet, "keys": found.keys, "description": found.description}
+        if placement := found.placement:
+            options = msgspec.structs.replace(facts["options"], part=placement.part)
+            facts |= {"placement": placement, "options": options}
         if found.remote:
             return RemoteTable(*parts, remote=found.remote, **facts)
         return (Document if found.is_document else Table)(*parts, **facts)

@@ -7,10 +7,31 @@ from msgspec import Struct
 ColumnType = Literal["number", "text", "date", "boolean", "time", "duration"]
 DateOrder = Literal["day-first", "month-first"]
 DecimalMark = Literal[".", ","]
+Role = Literal["header", "data", "heading", "left out"]
+
+
+class Anchor(Struct, frozen=True):
+    """A row, known by some of its `cells` (column and text), and how many `earlier` rows have them."""
+
+    row: int
+    cells: tuple[tuple[int, str], ...]
+    earlier: int = 0
+
+
+class Area(Struct, frozen=True):
+    """From the `header` down to the row `after`. With None it runs to the sheet's edge."""
+
+    header: Anchor
+    left: int
+    right: int | None = None
+    after: Anchor | None = None
 
 
 class ImportOptions(Struct, frozen=True):
-    """None means work it out. `header_row` counts from 1, and 0 says that there is none."""
+    """None means work it out. Rows and columns count from 1; a `header_row` of 0 says there is none.
+
+    `part` is no choice: it says which of its sheet's tables this was, from 0.
+    """
 
     separator: str | None = None
     encoding: str | None = None
@@ -20,10 +41,20 @@ class ImportOptions(Struct, frozen=True):
     types: dict[str, ColumnType] = {}
     sheet: str | None = None
     max_rows: int | None = None
+    area: Area | None = None
+    roles: tuple[tuple[Anchor, Role], ...] = ()
+    count_hidden_rows: bool = True
+    repeat_labels: bool = True
+    name_currencies: bool = False
+    part: int = 0
 
 
 class UnreadableFileError(Exception):
     """Its message names the cause and the next move."""
+
+
+class LockedFileError(UnreadableFileError):
+    """The right password would open it."""
 
 
 class QueryError(Exception):

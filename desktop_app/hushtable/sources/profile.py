@@ -9,6 +9,8 @@ from msgspec import Struct
 from hushtable.sources.options import ColumnType
 
 Cell = None | bool | int | float | str
+# The unit of a workbook's percent cells, which hold 0.25 and show 25%.
+SHARE = "shares of 1"
 
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|no|nr|num|number|code|key|ref|zip|postcode|phone|sku|index)\W*$|^id[\W_]|#)"
@@ -20,7 +22,10 @@ _KEY_NAME = re.compile(r"(?i:(^|[\W_])(id|code|key|zip|postcode|phone)\W*$)|[a-z
 
 class Column(Struct, frozen=True):
     """`common` holds the most frequent values with their counts; `spellings` the groups of
-    values that differ only in letter case or spacing. Dates are ISO text."""
+    values that differ only in letter case or spacing. Dates are ISO text.
+
+    Figures in several currencies have no `unit`, but `mixed_units`.
+    """
 
     name: str
     type: ColumnType
@@ -33,6 +38,7 @@ class Column(Struct, frozen=True):
     whole: bool = False
     common: tuple[tuple[Cell, int], ...] = ()
     spellings: tuple[tuple[str, ...], ...] = ()
+    mixed_units: tuple[str, ...] = ()
 
     @property
     def unique(self) -> bool:

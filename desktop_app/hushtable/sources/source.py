@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from hushtable.sources.options import ImportOptions, QueryError
 from hushtable.sources.profile import Profile
-from hushtable.sources.wire import ForeignKey, Remote
+from hushtable.sources.wire import ForeignKey, Placement, Remote
 from hushtable_kernel.memory import SharedRows
 
 # Imported when rows are first needed, which `inspect` may never do.
@@ -68,6 +68,7 @@ class Table:
     address: str | None = None
     keys: tuple[ForeignKey, ...] = ()
     description: str = ""
+    placement: Placement | None = None
 
     @property
     def is_whole(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hushtable.sources.options import ImportOptions
+from hushtable.sources.options import ImportOptions, Role
 from hushtable.sources.profile import Profile
 from hushtable_kernel.memory import Block
 
@@ -36,13 +36,18 @@ class Connection(Struct, frozen=True):
 
 
 class Job(Struct, tag=True):
-    """Open a file, or else the `url`. `text` holds pasted cells; `path` is then only their name."""
+    """Open a file, or else the `url`. `text` holds pasted cells; `path` is then only their name.
+
+    `as_it_is` asks for a sheet's cells, from A1, in place of its tables.
+    """
 
     path: bytes
     options: ImportOptions
     memory_bytes: int
     text: str | None = None
     url: str | None = None
+    password: str | None = None
+    as_it_is: bool = False
 
 
 class Query(Struct, tag=True):
@@ -70,6 +75,19 @@ class Remote(Struct, frozen=True):
     place: str = ""
 
 
+class Placement(Struct, frozen=True):
+    """Where a table is on its sheet. `runs` are rows with one role: (first, last, role).
+
+    It was `rearranged` if finding it took more than leaving out titles, notes and named totals.
+    """
+
+    left: int
+    right: int
+    runs: tuple[tuple[int, int, Role], ...]
+    part: int = 0
+    rearranged: bool = False
+
+
 class Progress(Struct, tag=True):
     fraction: float
 
@@ -86,6 +104,7 @@ class Found(Struct, tag=True):
     description: str = ""
     is_document: bool = False
     problem: str | None = None
+    placement: Placement | None = None
     block: Block = Block(-1, 0)
 
 
@@ -98,6 +117,7 @@ class Finished(Struct, tag=True):
 
     error: str | None = None
     lasting: bool = False
+    needs_password: bool = False
 
 
 Message = Progress | Found | Result | Finished

@@ -31,8 +31,8 @@ import pyarrow as pa  # noqa: E402
 
 from hushtable.sources import wire  # noqa: E402
 from hushtable.sources.databases.engines import connect  # noqa: E402
-from hushtable.sources.options import QueryError, UnreadableFileError  # noqa: E402
-from hushtable.sources.reading.files import queried_as, read_tables  # noqa: E402
+from hushtable.sources.options import LockedFileError, QueryError, UnreadableFileError  # noqa: E402
+from hushtable.sources.reading.files import queried_as, read_tables, sheet_cells  # noqa: E402
 from hushtable.sources.reading.profiling import profile  # noqa: E402
 from hushtable.sources.reading.records import flat_columns  # noqa: E402
 from hushtable_kernel import memory  # noqa: E402
@@ -52,6 +52,9 @@ def _report(fraction: float) -> None:
 
 def _tables(job: wire.Job) -> Iterator[tuple[pa.Table, wire.Found]]:
     path = Path(os.fsdecode(job.path))
+    if job.as_it_is:
+        yield sheet_cells(path, job.options, job.text, job.password), wire.Found("")
+        return
     kind = None if job.url or job.text is not None else queried_as(path, job.memory_bytes)
     previews = kind == "large file" and job.options.max_rows and path.suffix != ".parquet"
     if (kind and not previews) or job.url:
@@ -62,12 +65,13 @@ def _tables(job: wire.Job) -> Iterator[tuple[pa.Table, wire.Found]]:
         connection = wire.Connection(kind or "server", files, job.url or "", job.memory_bytes // 2)
         yield from read_database(connection, job.options, _report)
         return
-    for table in read_tables(path, job.options, job.text, _report):
-        summary, notes = profile(table.rows, table.units), tuple(table.notes)
-        yield (
-            table.rows,
-            wire.Found(table.title, table.sheet, notes, summary, is_document=table.is_document),
-        )
+    for table in read_tables(path, job.options, job.text, _report, job.password):
+        summary = profile(table.rows, table.units, table.mixed_units)
+        found = wire.Found(
+            table.title, table.sheet, tuple(table.notes), summary,
+            is_document=table.is_document, placement=table.placement,
+        )  # fmt: skip
+        yield table.rows, found
 
 
 def _results(query: wire.Query) -> Iterator[tuple[pa.Table, wire.Result]]:
@@ -89,7 +93,7 @@ def _work(
                 kept.append(holder)
             _send(msgspec.structs.replace(message, block=block))
     except UnreadableFileError as error:
-        return wire.Finished(str(error))
+        return wire.Finished(str(error), needs_password=isinstance(error, LockedFileError))
     except QueryError as error:
         lead = "could not be opened. " * isinstance(job, wire.Job)
         return wire.Finished(f"{lead}{error}", error.lasting)

@@ -6,10 +6,11 @@ from typing import Literal
 
 from hushtable.sources.reading.dates import is_clock, is_date
 from hushtable.sources.reading.numbers import is_number
+from hushtable.sources.reading.spellings import respelled
 
 Kind = Literal["empty", "gap", "number", "date", "time", "boolean", "text"]
 
-EXCEL_ERRORS = "#(?:N/A|DIV/0!|REF!|VALUE!|NAME[?]|NUM!|NULL!|SPILL!)"
+EXCEL_ERRORS = "#(?:N/A|DIV/0!|REF!|VALUE!|NAME[?]|NUM!|NULL!|SPILL!|CALC!)"
 # Gaps only among numbers or dates: in a column of text, NA may be Namibia.
 GAP = (
     "(?i)^(?:n[./]?a[.]?|n[./]d[.]?|nan|nat|null|none|nil|missing|unknown|tb[acd]|not available|"
@@ -26,6 +27,7 @@ def kind_of(cell: str) -> Kind:
         return "empty"
     if len(cell) > 60:
         return "text"
+    cell = respelled(cell)
     if is_number(cell):
         return "number"
     if _GAP.match(cell):

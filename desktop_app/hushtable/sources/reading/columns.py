@@ -2,19 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from hushtable.sources.options import ColumnType, DateOrder, DecimalMark, ImportOptions
-from hushtable.sources.reading import dates, numbers
+from hushtable.sources.profile import SHARE
+from hushtable.sources.reading import dates, numbers, spellings
 from hushtable.sources.reading.cells import EXCEL_ERRORS, FALSE, GAP, TRUE, kind_of
 from hushtable.sources.reading.grid import (
     NO_TEXT,
     STORED_NUMBER,
     Texts,
+    counted,
     listed,
     quoted,
     sample,
@@ -22,6 +24,7 @@ from hushtable.sources.reading.grid import (
 
 _COMPACT_DATE = rf"^{STORED_NUMBER}?((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)$"
 _DATE_NAME = re.compile("(?i)date|datum|fecha|day")
+_HOURS_NAME = re.compile(r"(?i)hours|hrs|worked|overtime|stunden|heures|horas")
 
 
 # Stands in a note for the column's name, so that one note can serve many columns.
@@ -30,11 +33,15 @@ NAME = "\0"
 
 @dataclass
 class Typed:
-    """`notes` is keyed by the decision taken: columns that share a key share a note."""
+    """`notes` is keyed by the decision taken: columns that share a key share a note.
+
+    If its figures are not all in one unit, `mixed_units` has each row's.
+    """
 
     values: Texts
     unit: str | None = None
     notes: dict[str, str] = field(default_factory=dict)
+    mixed_units: Texts | None = None
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,11 @@ def habits_of(columns: Sequence[Texts], options: ImportOptions, separator: str |
     for column in columns:
         cells = sample(column, 60 if len(columns) > 100 else 300)
         if likely_type(cells) == "number":
-            marks += numbers.decimal_votes(cells)
+            if not (
+                spellings.could_be_lists(cells)
+                and spellings.are_lists("", column, separator == ";")
+            ):
+                marks += numbers.decimal_votes(cells)
         elif likely_type(cells) == "date":
             for match in filter(None, (re.match(r"(\d\d?)([-/.])(\d\d?)\2", c) for c in cells)):
                 dotted |= match[2] == "."
@@ -82,15 +93,42 @@ def likely_type(cells: Sequence[str]) -> ColumnType:
 
 @dataclass(frozen=True)
 class ColumnTyper:
-    """`row_number` gives the file's own number for a data row, if that is known."""
+    """`row_number` gives the file's own number for a data row, if that is known.
+
+    `format_units` are those that a workbook's formats give each row. Columns that are `summed` have
+    a total, so their clock times are hours.
+    """
 
     options: ImportOptions
     habits: Habits
     row_number: Callable[[int], int] | None
+    format_units: Mapping[str, Texts] = field(default_factory=dict)
+    summed: Collection[str] = ()
+    counts_from_1904: bool = False
 
     def typed(self, name: str, cells: Texts) -> Typed:
+        chosen, some = self.options.types.get(name), sample(cells)
+        if not chosen and self._holds_lists(name, cells, some):
+            example = quoted(next(cell for cell in some if "," in cell))
+            return _text(
+                cells, lists=f"Kept {NAME} as text: {example} looks like a list of choices"
+            )
+        if (chosen == "date" or (not chosen and spellings.names_dates(name))) and (
+            dated := spellings.from_day_numbers(cells, self.counts_from_1904)
+        ) is not None:
+            typed = self._typed(name, dated, sample(dated))
+            if pa.types.is_timestamp(typed.values.type):
+                typed.notes["day numbers"] = f"Read Excel’s day numbers in {NAME} as dates"
+                return typed
+        return self._typed(name, cells, some)
+
+    def _holds_lists(self, name: str, cells: Texts, some: list[str]) -> bool:
+        if self.options.decimal == "," or not spellings.could_be_lists(some):
+            return False
+        return spellings.are_lists(name, cells, self.habits.decimal == ",")
+
+    def _typed(self, name: str, cells: Texts, some: list[str]) -> Typed:
         chosen = self.options.types.get(name)
-        some = sample(cells)
         kind = chosen or likely_type(some)
         compact = bool(some) and all(re.match(_COMPACT_DATE, cell) for cell in some)
         if compact and (kind == "date" or (not chosen and _DATE_NAME.search(name))):
@@ -107,6 +145,8 @@ class ColumnTyper:
             return typed
         failed = pc.and_(cells.is_valid(), typed.values.is_null())
         misfits = pc.and_(failed, pc.invert(pc.match_substring_regex(cells, GAP)))
+        if pc.any(misfits).as_py() and (plainer := spellings.all_respelled(cells)) is not None:
+            return self._typed(name, plainer, sample(plainer))
         if not chosen and (row := pc.index(misfits, True).as_py()) >= 0:
             where = f"row {self.row_number(row):,}" if self.row_number else "a row"
             cause = f"{where} has {quoted(cells[row].as_py())}"
@@ -116,12 +156,18 @@ class ColumnTyper:
             )
         lost = cells.filter(failed)
         markers = listed([quoted(cell) for cell in lost.unique()[:5].to_pylist()])
-        typed.notes[markers] = f"Read {markers} as empty in {NAME}"
+        if errors := pc.sum(pc.match_substring_regex(lost, f"^{EXCEL_ERRORS}$")).as_py():
+            typed.notes[f"errors in {name}"] = (
+                f"Read {markers} as empty in {NAME}, so its totals leave out "
+                f"{counted(errors, 'cell')} with an Excel error"
+            )
+        else:
+            typed.notes[markers] = f"Read {markers} as empty in {NAME}"
         return typed
 
     def _convert(self, name: str, cells: Texts, some: list[str], kind: ColumnType) -> Typed:
         if kind == "number":
-            return self._numbers(cells, some)
+            return self._with_units(name, cells, some)
         if kind == "date":
             return self._dates(cells)
         if kind == "boolean":
@@ -129,13 +175,15 @@ class ColumnTyper:
             yes = pc.is_in(words, pa.array([*TRUE, "yes", "y", "1"]))
             no = pc.is_in(words, pa.array([*FALSE, "no", "n", "0"]))
             return Typed(pc.if_else(pc.or_(yes, no), yes, None))
-        times, durations = dates.parse_times(cells), dates.parse_durations(cells)
+        summed = name in self.summed
+        as_hours = kind == "duration" or summed or bool(_HOURS_NAME.search(name))
+        times, durations = dates.parse_times(cells), dates.parse_durations(cells, as_hours)
         elapsed = kind == "duration" or (
-            name not in self.options.types and durations.null_count < times.null_count
+            name not in self.options.types and (summed or durations.null_count < times.null_count)
         )
         return Typed(durations if elapsed else times)
 
-    def _numbers(self, cells: Texts, some: list[str]) -> Typed:
+    def _with_units(self, name: str, cells: Texts, some: list[str]) -> Typed:
         votes = numbers.decimal_votes(some)
         marked = any("." in cell or "," in cell for cell in some)
         if self.options.decimal != "," and (votes["."] or not marked):
@@ -143,6 +191,23 @@ class ColumnTyper:
             quick = None if quick is None else numbers.narrowed(quick)
             if quick is not None and (votes["."] or pa.types.is_integer(quick.type)):
                 return Typed(quick)
+        typed, each = self._numbers(cells, some), numbers.units(cells)
+        if name in self.format_units:
+            each = pc.coalesce(each, self.format_units[name])
+        units = each.drop_null().unique().to_pylist()
+        if len(units) > 1:
+            typed.mixed_units = each
+            typed.notes[listed(units)] = (
+                f"Found {listed(units)} mixed in {NAME}; the figures were not converted"
+            )
+        # One percentage among amounts does not make the others shares.
+        elif units and (units != [SHARE] or each.null_count <= typed.values.null_count):
+            typed.unit = units[0]
+        if typed.unit == "%":
+            typed.notes["percent"] = f"Read the percentages in {NAME} as written: 25% is 25"
+        return typed
+
+    def _numbers(self, cells: Texts, some: list[str]) -> Typed:
         mark = self.habits.decimal
         values = numbers.parse_numbers(cells, mark)
         notes = {}
@@ -161,14 +226,10 @@ class ColumnTyper:
                 )
         if mark == "," and not notes and any("," in cell for cell in some):
             notes["commas"] = f"Read the commas in {NAME} as decimal marks"
-        units = numbers.units(cells)
-        if len(units) > 1:
-            notes[listed(units)] = (
-                f"Found {listed(units)} mixed in {NAME}; the figures were not converted"
-            )
-        elif units == ["%"]:
-            notes["percent"] = f"Read the percentages in {NAME} as written: 25% is 25"
-        return Typed(numbers.narrowed(values), units[0] if len(units) == 1 else None, notes)
+        values, sides = spellings.with_sides(cells, values)
+        if sides:
+            notes[sides] = f"Read {sides} in {NAME}"
+        return Typed(numbers.narrowed(values), notes=notes)
 
     def _dates(self, cells: Texts) -> Typed:
         if (quick := dates.iso_dates(cells)) is not None:

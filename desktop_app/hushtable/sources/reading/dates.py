@@ -62,6 +62,7 @@ _SPELLINGS = tuple(
 )
 _COMPILED = [re.compile(spelling) for spelling in _SPELLINGS]
 _DURATION = r"^(?P<sign>-?)(?P<hour>\d+):(?P<minute>[0-5]\d):(?P<second>[0-5]\d(?:\.\d+)?)$"
+_HOURS = r"^(-?\d+:[0-5]\d)$"
 _FIELDS = ("year", "month", "day", "a", "b", "hour", "minute", "second", "half", "zone")
 
 
@@ -70,7 +71,9 @@ def is_date(cell: str) -> bool:
 
 
 def is_clock(cell: str) -> bool:
-    return bool(re.fullmatch(_CLOCK, cell.lower()) or re.match(_DURATION, cell))
+    return bool(
+        re.fullmatch(_CLOCK, cell.lower()) or re.match(_DURATION, cell) or re.match(_HOURS, cell)
+    )
 
 
 def iso_dates(cells: Texts) -> Texts | None:
@@ -134,7 +137,10 @@ def parse_times(cells: Texts) -> Texts:
     return pa.chunked_array([micros.cast(pa.time64("us"))])
 
 
-def parse_durations(cells: Texts) -> Texts:
+def parse_durations(cells: Texts, as_hours: bool = False) -> Texts:
+    """37:30 could be minutes and seconds, so it is read only `as_hours`."""
+    if as_hours:
+        cells = pc.replace_substring_regex(cells, _HOURS, r"\1:00")
     parts = _fields(pc.extract_regex(cells.combine_chunks(), _DURATION))
     micros = np.round(_seconds(parts) * np.where(parts["sign"] > 0, -1e6, 1e6)).astype(np.int64)
     return pa.chunked_array(

@@ -15,13 +15,19 @@ from hushtable.sources.reading.table import ReadTable, Report
 MAX_PAGES = 5_000
 MAX_TEXT_CHARS = 20_000_000
 PASSAGE_CHARS = 700
+_LATE_PDF = re.compile(rb"(?s).{1,1024}?%PDF-\d\.\d.{0,1000}?\d \d+ obj")
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)%”\"][.!?])\s+(?=[A-Z“\"(])")
 _ITEM = re.compile(r"\s*([-*•|#]|\d+[.)]\s|[\w ]{1,40}(:|\s[-–—=])\s)")
 
 
+def is_pdf(start: bytes) -> bool:
+    """Readers allow a kilobyte of anything before the mark, and mail and web servers leave some."""
+    return start.startswith(b"%PDF-") or _LATE_PDF.match(start) is not None
+
+
 def is_document(path: Path, data: bytes) -> bool:
     """A .txt may be a table. It is prose if its lines are sentences and not rows of cells."""
-    if data.startswith(b"%PDF-") or path.suffix.lower() in (".md", ".markdown"):
+    if is_pdf(data) or path.suffix.lower() in (".md", ".markdown"):
         return True
     lines = [line for line in data[:20_000].replace(b"\0", b"").splitlines() if line.strip()]
     if path.suffix.lower() != ".txt" or not lines:
@@ -40,13 +46,15 @@ def is_document(path: Path, data: bytes) -> bool:
 
 
 def read_document(data: bytes, options: ImportOptions, report: Report) -> ReadTable:
-    is_pdf = data.startswith(b"%PDF-")
-    pages = list(_pdf_pages(data, report)) if is_pdf else _text_pages(data, options)
+    pdf = is_pdf(data)
+    pages = (
+        list(_pdf_pages(data[data.find(b"%PDF-") :], report)) if pdf else _text_pages(data, options)
+    )
     found = [(number, text) for number, page in enumerate(pages, 1) for text in _passages(page)]
     if not found:
         raise UnreadableFileError(
             "has no text: it looks like a scan. Run text recognition (OCR) on it first."
-            if is_pdf
+            if pdf
             else "is empty. Check that it was saved with its text."
         )
     numbers, texts = zip(*found, strict=True)

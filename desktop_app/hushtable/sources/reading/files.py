@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import os
 import re
 import stat
 import zlib
@@ -10,9 +9,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
+import pyarrow as pa
+
 from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.reading.delimited import read_delimited
-from hushtable.sources.reading.documents import is_document, read_document
+from hushtable.sources.reading.documents import is_document, is_pdf, read_document
+from hushtable.sources.reading.grid import Grid, column_letters
 from hushtable.sources.reading.limits import (
     BYTES_A_BYTE_READ,
     MAX_LOADED_BYTES,
@@ -21,27 +23,28 @@ from hushtable.sources.reading.limits import (
     check_bytes,
 )
 from hushtable.sources.reading.records import parquet_bytes, read_json, read_parquet
-from hushtable.sources.reading.table import ReadTable, Report, table_from
-from hushtable.sources.reading.workbook import read_workbook
+from hushtable.sources.reading.table import ReadTable, Report, tables_from
+from hushtable.sources.reading.workbooks.markup import is_markup, read_markup
+from hushtable.sources.reading.workbooks.opening import read_workbook
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_FOREIGN = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF|II\*\x00|MM\x00\*": "a picture or other media",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml)": "a web page or XML",
-}
+_MEDIA = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF|II\*\x00|MM\x00\*")
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*[{\[]|\{\s*")')
-_UNNAMED_SHEET = re.compile(r"(?i)(sheet|tabelle|feuil|hoja|foglio|blad|planilha|table) ?\d*")
+_UNNAMED = re.compile(r"(?i)(sheet|tabelle|feuil|hoja|foglio|blad|planilha|table) ?\d*")
 
 
 def queried_as(path: Path, memory_bytes: int) -> Literal["sqlite", "duckdb", "large file"] | None:
     """How a file is reached if it is not simply read."""
-    if not (os.access(path, os.R_OK) and path.is_file()):
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            start = file.read(4096)
+    except OSError:  # Reading it will name the cause.
         return None
-    with path.open("rb") as file:
-        start = file.read(16)
     if start.startswith(b"SQLite format 3"):
         return "sqlite"
-    if start[8:12] == b"DUCK" and b"\0" in start:
+    if start[8:12] == b"DUCK" and b"\0" in start[:16]:
         return "duckdb"
     size = path.stat().st_size
     if start.startswith(b"PAR1"):
@@ -53,57 +56,80 @@ def queried_as(path: Path, memory_bytes: int) -> Literal["sqlite", "duckdb", "la
 
 def _is_delimited(start: bytes) -> bool:
     return not (
-        start.startswith((*_WORKBOOKS, b"\x1f\x8b", b"%PDF-", b"PAR1")) or _JSON.match(start)
+        start.startswith((*_WORKBOOKS, b"\x1f\x8b", b"PAR1"))
+        or _JSON.match(start)
+        or is_pdf(start)
+        or is_markup(start)
     )
 
 
 def read_tables(
-    path: Path, options: ImportOptions, text: str | None, report: Report
-) -> Iterator[ReadTable]:
+    path: Path,
+    options: ImportOptions,
+    text: str | None,
+    report: Report,
+    password: str | None = None,
+) -> list[ReadTable]:
     """Raises `UnreadableFileError` with a sentence that lacks its subject, the file's name."""
     stem = Path(path.name.removesuffix(".gz")).stem.encode(errors="replace").decode()
-    found = False
-    for table, alone in _tables(path, options, text, report):
-        found, sheet = True, table.sheet
-        if sheet is None or alone:
-            table.title = stem
-        else:
-            table.title = f"{stem} {sheet}" if _UNNAMED_SHEET.fullmatch(sheet) else sheet
-        yield table
-    if not found:
+    if not (tables := _tables(path, options, text, report, password)):
         raise UnreadableFileError("is empty. Check that it was saved with its data.")
+    one_sheet = len({table.sheet for table in tables}) == 1
+    for table in tables:
+        if table.sheet is None or one_sheet:
+            title = stem
+        else:
+            title = f"{stem} {table.sheet}" if _UNNAMED.fullmatch(table.sheet) else table.sheet
+        table.title = title if not table.title or _UNNAMED.fullmatch(table.title) else table.title
+    return tables
+
+
+def sheet_cells(
+    path: Path, options: ImportOptions, text: str | None, password: str | None
+) -> pa.Table:
+    """The options' sheet as it is, from A1."""
+    grid = next(_grids(_content(path, options, text), options, password), Grid([]))
+    above = pa.nulls(grid.first_row - 1, pa.string())
+    beside = [pa.nulls(grid.box.bottom, pa.string())] * (grid.first_column - 1)
+    columns = beside + [pa.concat_arrays([above, *column.chunks]) for column in grid.columns]
+    return pa.table(columns, names=[column_letters(n + 1) for n in range(len(columns))])
 
 
 def _tables(
-    path: Path, options: ImportOptions, text: str | None, report: Report
-) -> Iterator[tuple[ReadTable, bool]]:
-    """Each table, and whether it is the file's only one."""
-    data = (
-        _load(path, start_only=bool(options.max_rows)) if text is None else text.encode("utf-8-sig")
-    )
+    path: Path, options: ImportOptions, text: str | None, report: Report, password: str | None
+) -> list[ReadTable]:
+    data = _content(path, options, text)
     report(0.1)
     if is_document(path, data):
-        yield read_document(data, options, report), True
-        return
-    for start, what in _FOREIGN.items():
-        if re.match(start, data):
-            raise UnreadableFileError(f"is {what}, not a table. Save its data as CSV or xlsx.")
-    if data.startswith(_WORKBOOKS):
-        tables = [
-            t for grid in read_workbook(data, options) if (t := table_from(grid, options, report))
-        ]
-        yield from ((table, len(tables) == 1) for table in tables)
-    elif data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data[:64]):
-        yield read_parquet(data, options, report), True
-    elif _JSON.match(data) or ".json" in path.suffixes[-2:]:
-        tables = read_json(data, options, report)
-        yield from ((table, len(tables) == 1) for table in tables)
-    elif data:
-        grid = read_delimited(data, options)
-        del data
+        return [read_document(data, options, report)]
+    if _MEDIA.match(data):
+        raise UnreadableFileError(
+            "is a picture or other media, not a table. Save its data as CSV or xlsx."
+        )
+    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data[:64]):
+        return [read_parquet(data, options, report)]
+    if _JSON.match(data) or (".json" in path.suffixes[-2:] and _is_delimited(data)):
+        return read_json(data, options, report)
+    grids, tables = _grids(data, options, password), []
+    del data
+    for grid in grids:
         report(0.4)
-        if table := table_from(grid, options, lambda done: report(0.4 + 0.5 * done)):
-            yield table, True
+        tables += tables_from(grid, options, lambda done: report(0.4 + 0.5 * done))
+    return tables
+
+
+def _grids(data: bytes, options: ImportOptions, password: str | None) -> Iterator[Grid]:
+    if data.startswith(_WORKBOOKS):
+        return read_workbook(data, options, password)
+    if is_markup(data):
+        return read_markup(data, options)
+    return iter([read_delimited(data, options)] if data else [])
+
+
+def _content(path: Path, options: ImportOptions, text: str | None) -> bytes:
+    if text is not None:
+        return text.encode("utf-8-sig")
+    return _load(path, start_only=bool(options.max_rows))
 
 
 def _load(path: Path, start_only: bool) -> bytes:
@@ -119,6 +145,11 @@ def _load(path: Path, start_only: bool) -> bytes:
         data = path.read_bytes()
     except FileNotFoundError as error:
         raise UnreadableFileError("was not found. Check its name and folder.") from error
+    except PermissionError as error:
+        # Windows says the same of a file that another program holds open.
+        raise UnreadableFileError(
+            "could not be read. If it is open in Excel, close it there; else check that you may open it."
+        ) from error
     except OSError as error:
         raise UnreadableFileError(
             f"could not be read ({error.strerror}). Check that you may open it."

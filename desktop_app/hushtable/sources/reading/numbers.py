@@ -11,13 +11,19 @@ from hushtable.sources.reading.grid import NO_TEXT, STORED_NUMBER, Texts
 
 # These patterns are read by Python and by Arrow's RE2, so they keep to what both know.
 _SPACE = " \u00a0\u202f\u2009"
-_UNIT = (
-    "(?:US|AU|CA|NZ|HK|[ACRS])?[$]|[€£¥₹₩₽₺₪₫฿%]|zł|Kč|[Kk]r[.]?|Ft|Fr[.]|Rs[.]?|"
+CURRENCY = (
+    "(?:US|AU|CA|NZ|HK|[ACRS])?[$]|[€£¥₹₩₽₺₪₫฿]|zł|Kč|[Kk]r[.]?|Ft|Fr[.]|Rs[.]?|"
     "USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|INR|CNY|BRL|MXN|ZAR|SGD|HKD|AED|TRY|KRW"
 )
+_UNIT = f"{CURRENCY}|%"
 _MINUS = "-−–"
-_BEFORE = f"[{_MINUS}+(]?[{_SPACE}]*(?:(?:{_UNIT})[{_SPACE}]*[{_MINUS}+(]?[{_SPACE}]*)?"
-_AFTER = f"[)]?(?:[{_SPACE}]*(?:{_UNIT}))?[{_MINUS})]?"
+# As on a bank statement: money in, and money out or overdrawn.
+CREDIT, DEBIT = "(?:CR|Cr|cr)[.]?", "(?:DR|Dr|dr|DB|OD)[.]?"
+_SIDE = f"(?:{CREDIT}|{DEBIT})"
+_BEFORE = f"(?:(?:CR|Cr|DR|Dr)[{_SPACE}]|[{_MINUS}+(])?[{_SPACE}]*(?:(?:{_UNIT})[{_SPACE}]*[{_MINUS}+(]?[{_SPACE}]*)?"
+_AFTER = (
+    f"[)]?(?:[{_SPACE}]*(?:{_UNIT}))?(?:[{_MINUS})]|[{_SPACE}]*{_SIDE}|[{_SPACE}]*[(]{_SIDE}[)])?"
+)
 
 
 def _digits(decimal: str, thousands: str) -> str:
@@ -34,7 +40,7 @@ PATTERNS: dict[DecimalMark, str] = {
 }
 # What stands round and between a number's digits, and what makes it negative.
 TRIMMINGS = f"^{_BEFORE}|{_AFTER}$|['’{_SPACE}]"
-NEGATIVE = f"^[^0-9]*[{_MINUS}(]|[{_MINUS}]$"
+NEGATIVE = f"^[^0-9]*[{_MINUS}(]|[{_MINUS}]$|{DEBIT}"
 _COMPILED = {mark: re.compile(pattern) for mark, pattern in PATTERNS.items()}
 CODE = "^(?:0[0-9]+|[0-9]{16,}|[+][0-9]{9,})$"
 
@@ -72,6 +78,8 @@ def plain_numbers(cells: Texts) -> Texts | None:
 def parse_numbers(cells: Texts, decimal: DecimalMark) -> Texts:
     """Null where a cell is not a number."""
     stored = pc.starts_with(cells, STORED_NUMBER)
+    if pc.all(stored).as_py():
+        return pc.utf8_ltrim(cells, STORED_NUMBER).cast(pa.float64())
     typed = pc.if_else(pc.match_substring_regex(cells, PATTERNS[decimal]), cells, NO_TEXT)
     bare = pc.replace_substring_regex(typed, TRIMMINGS, "")
     bare = pc.replace_substring(bare, "," if decimal == "." else ".", "")
@@ -82,9 +90,11 @@ def parse_numbers(cells: Texts, decimal: DecimalMark) -> Texts:
     return pc.coalesce(exact, numbers)
 
 
-def units(cells: Texts) -> list[str]:
-    found = pc.struct_field(pc.extract_regex(cells, f"(?P<unit>{_UNIT})"), "unit")
-    return list(found.drop_null().unique().to_pylist())
+def units(cells: Texts) -> Texts:
+    """Each cell's own, or null."""
+    if pc.all(pc.starts_with(cells, STORED_NUMBER)).as_py():
+        return pa.chunked_array([pa.nulls(len(cells), pa.string())])
+    return pc.struct_field(pc.extract_regex(cells, f"(?P<unit>{_UNIT})"), "unit")
 
 
 def narrowed(numbers: Texts) -> Texts:

@@ -1,7 +1,7 @@
 """Work out a table's profile, once, when it is opened."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -16,15 +16,18 @@ SORTED_FROM = 100_000
 MAX_DISTINCT_FOR_SPELLINGS = 5_000
 
 
-def profile(table: pa.Table, units: Mapping[str, str]) -> Profile:
+def profile(
+    table: pa.Table, units: Mapping[str, str], mixed_units: Mapping[str, Sequence[str]] = {}
+) -> Profile:
     with ThreadPoolExecutor(TYPING_THREADS) as pool:
         columns = pool.map(
-            lambda name: _column(name, table[name], units.get(name)), table.column_names
+            lambda name: _column(name, table[name], units.get(name), mixed_units.get(name, ())),
+            table.column_names,
         )
     return Profile(table.num_rows, tuple(columns))
 
 
-def _column(name: str, cells: pa.ChunkedArray, unit: str | None) -> Column:
+def _column(name: str, cells: pa.ChunkedArray, unit: str | None, mixed: Sequence[str]) -> Column:
     kind = type_of(cells.type)
     values, counts = _counted(cells.drop_null() if cells.null_count else cells)
     top = (
@@ -49,6 +52,7 @@ def _column(name: str, cells: pa.ChunkedArray, unit: str | None) -> Column:
         whole=pa.types.is_integer(cells.type),
         common=tuple((v[:200] if isinstance(v, str) else v, count) for v, count in common),
         spellings=_spellings(values.to_pylist()) if few_texts else (),
+        mixed_units=tuple(mixed),
     )
 
 

@@ -3,20 +3,20 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import reduce
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from hushtable.sources.options import ImportOptions, UnreadableFileError
-from hushtable.sources.reading import layout
+from hushtable.sources.options import ImportOptions, Role
+from hushtable.sources.profile import type_of
 from hushtable.sources.reading.columns import NAME, ColumnTyper, Typed, habits_of
-from hushtable.sources.reading.grid import Grid, Texts, counted, listed, quoted
-from hushtable.sources.reading.totals import find_totals
+from hushtable.sources.reading.grid import Grid, Indices, Texts, counted, listed, quoted, selected
+from hushtable.sources.reading.structure import labels
+from hushtable.sources.reading.structure.extent import Extent, extent_of
+from hushtable.sources.reading.structure.regions import Region, regions_of
+from hushtable.sources.wire import Placement
 
-Indices = NDArray[np.intp]
 Report = Callable[[float], None]
 
 # Each thread holds a column twice for a moment.
@@ -31,64 +31,126 @@ class ReadTable:
     units: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     is_document: bool = False
+    mixed_units: dict[str, list[str]] = field(default_factory=dict)
+    placement: Placement | None = None
 
 
-@dataclass(frozen=True)
-class Extent:
-    """Where a grid's table is. `below` are the rows under its header, and `body` those of data."""
+@dataclass
+class _Column:
+    """`place` is where it is in the grid. A column of section headings may have none."""
 
-    names: list[str]
-    header: list[int]
-    below: Indices
-    body: Indices
-    header_notes: list[str]
-    body_notes: list[str]
+    name: str
+    cells: Texts
+    place: int | None
 
 
-def extent_of(grid: Grid, options: ImportOptions) -> Extent | None:
-    """None if the grid is empty."""
-    if not grid.height:
+def tables_from(grid: Grid, options: ImportOptions, report: Report) -> list[ReadTable]:
+    """Takes the grid's columns, to free each as it is typed."""
+    regions = regions_of(grid, options)
+    is_whole = regions[0].grid is grid
+    if not is_whole:
+        grid.columns.clear()
+    tables = (_table(region, options, report, n, is_whole) for n, region in enumerate(regions))
+    return [table for table in tables if table]
+
+
+def _table(
+    region: Region, options: ImportOptions, report: Report, part: int, is_whole: bool
+) -> ReadTable | None:
+    grid, box = region.grid, region.grid.box
+    if not (extent := extent_of(grid, options, region.header_at)):
         return None
-    used = np.flatnonzero(reduce(pc.or_, (c.is_valid() for c in grid.columns)).to_numpy())
-    if not len(used):
-        return None
-    header_notes: list[str] = []
-    body_notes: list[str] = []
-    shape = layout.Shape.of(grid.rows(used[: layout.HEAD_ROWS].tolist()))
-    header, below = _split_header(grid, used, shape, options.header_row, header_notes)
-    names = layout.header_names(grid.rows(header)) if header else [""] * len(grid.columns)
-    body = _without_extras(grid, header, below, shape, options, body_notes)
-    return Extent(names, header, below, body, header_notes, body_notes)
-
-
-def table_from(grid: Grid, options: ImportOptions, report: Report) -> ReadTable | None:
-    """None if the grid is empty. Takes the grid's columns, to free each as it is typed."""
-    if not (extent := extent_of(grid, options)):
-        return None
-    names, header, body = extent.names, extent.header, extent.body
-    notes = [*grid.notes, *extent.header_notes, *extent.body_notes]
-    if not len(body):
+    notes = [*region.notes, *grid.notes, *extent.header_notes, *extent.body_notes]
+    if not len(body := extent.body):
         notes.append("There are column names but no rows")
-    columns = _select(grid.columns, body)
-    grid.columns.clear()
-    kept = [i for i, c in enumerate(columns) if names[i] or c.null_count < len(c)]
-    if len(kept) < len(columns):
-        notes.append(f"Left out {counted(len(columns) - len(kept), 'empty column')}")
-    if header and (note := _overflow_note(names, columns, body + grid.first_row)):
-        notes.append(note)
-    cells = dict(
-        zip(
-            unique_names([names[i] for i in kept], notes if header else []),
-            (columns[i] for i in kept),
-            strict=True,
-        )
-    )
+    runs = _runs(grid, extent)
+    columns = _columns(grid, extent, is_whole, notes)
+    repeated = options.repeat_labels and _repeat_labels(columns, extent, notes)
+    names = unique_names([column.name for column in columns], notes if extent.header else [])
+    places = {name: c.place for name, c in zip(names, columns, strict=True) if c.place is not None}
+    cells = {name: column.cells for name, column in zip(names, columns, strict=True)}
     del columns
-    habits = habits_of(list(cells.values()), options, grid.separator)
-    typer = ColumnTyper(options, habits, lambda row: int(body[row]) + grid.first_row)
+    if hidden := [name for name, n in places.items() if n + box.left in grid.marks.hidden_columns]:
+        notes.append(f"Kept {listed(hidden)}, hidden in the workbook")
+    typer = ColumnTyper(
+        options,
+        habits_of(list(cells.values()), options, grid.separator),
+        lambda row: int(body[row]) + box.top,
+        {
+            name: pa.chunked_array([[*map(units.get, (body + box.top).tolist())]], pa.string())
+            for name, place in places.items()
+            if (units := grid.marks.units.get(place + box.left))
+        },
+        {name for name, place in places.items() if place in extent.summed},
+        grid.marks.counts_from_1904,
+    )
     table = typed_table(cells, typer, report)
-    table.sheet, table.notes = grid.sheet, notes + table.notes
+    table.units |= {
+        name: extent.units[place]
+        for name, place in places.items()
+        if place in extent.units and type_of(table.rows[name].type) == "number"
+    }
+    rearranged = extent.rearranged or repeated or grid.marks.was_calculated or not is_whole
+    left, right = (box.left + end(places.values(), default=0) for end in (min, max))
+    table.placement = Placement(left, right, runs, part, rearranged)
+    table.title, table.sheet, table.notes = region.title, grid.sheet, notes + table.notes
     return table
+
+
+def _columns(grid: Grid, extent: Extent, is_whole: bool, notes: list[str]) -> list[_Column]:
+    """Those with a name or a value, after those of the section headings."""
+    found = selected(grid.columns, extent.body)
+    grid.columns.clear()
+    if extent.header and (
+        note := _overflow_note(extent.names, found, extent.body + grid.first_row)
+    ):
+        notes.append(note)
+    columns = [_Column(*pair, n) for n, pair in enumerate(zip(extent.names, found, strict=True))]
+    added: list[_Column] = []
+    outer, emptied = 0, {section.column for section in extent.sections}
+    for depth, cells in enumerate(labels.section_columns(extent.sections, extent.body)):
+        place = next((s.column for s in extent.sections if s.depth == depth), 0)
+        own, name = (
+            columns[place],
+            ("Section", "Subsection")[depth] if depth < 2 else f"Section {depth + 1}",
+        )
+        if own.cells.null_count == len(cells) and not added:
+            own.name, own.cells = own.name or name, cells
+            outer += 1
+        else:
+            added.append(
+                _Column(f"Report {name.lower()}" if name in extent.names else name, cells, None)
+            )
+    kept = [c for c in columns if c.name or c.cells.null_count < len(c.cells)]
+    if is_whole and (empty := len({*range(len(columns))} - {c.place for c in kept} - emptied)):
+        notes.append(f"Left out {counted(empty, 'empty column')}")
+    return kept[:outer] + added + kept[outer:]
+
+
+def _repeat_labels(columns: list[_Column], extent: Extent, notes: list[str]) -> bool:
+    own = [c for c in columns if c.place is not None]
+    names, cells = [c.name for c in own], [c.cells for c in own]
+    once = [own[n] for n in labels.written_once(names, cells, len(extent.totals) > 1)]
+    for column in once:
+        column.cells = pc.fill_null_forward(column.cells)
+    if once:
+        named = listed([column.name or "the first column" for column in once])
+        notes.append(f"Repeated each label of {named} on the rows under it that have none")
+    return bool(once)
+
+
+def _runs(grid: Grid, extent: Extent) -> tuple[tuple[int, int, Role], ...]:
+    roles: dict[Role, Sequence[int] | Indices] = {
+        "header": extent.header,
+        "data": extent.body,
+        "heading": [section.line for section in extent.sections],
+    }
+    runs = []
+    for role, indices in roles.items():
+        rows = np.asarray(indices, np.intp) + grid.first_row
+        for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else ():
+            runs.append((int(run[0]), int(run[-1]), role))
+    return tuple(sorted(runs))
 
 
 def typed_table(cells: dict[str, Texts], typer: ColumnTyper, report: Report) -> ReadTable:
@@ -108,8 +170,18 @@ def typed_table(cells: dict[str, Texts], typer: ColumnTyper, report: Report) -> 
     for name, typed in zip(names, done, strict=True):
         for decision, note in typed.notes.items():
             shared.setdefault(decision, (note, []))[1].append(name)
+    columns, mixed = {}, {}
+    for name, typed in zip(names, done, strict=True):
+        columns[name] = typed.values
+        if (each := typed.mixed_units) is not None:
+            mixed[name] = each.drop_null().unique().to_pylist()
+            if typer.options.name_currencies:
+                columns[unique_names([*names, f"{name} currency"], [])[-1]] = each.cast(
+                    pa.large_string()
+                ).combine_chunks()
     return ReadTable(
-        pa.table([typed.values for typed in done], names=names),
+        pa.table(columns),
+        mixed_units=mixed,
         units={name: typed.unit for name, typed in zip(names, done, strict=True) if typed.unit},
         notes=[note.replace(NAME, listed(columns)) for note, columns in shared.values()],
     )
@@ -131,80 +203,6 @@ def unique_names(names: Sequence[str], notes: list[str]) -> list[str]:
     return list(result)
 
 
-def _split_header(
-    grid: Grid, used: Indices, shape: layout.Shape, header_row: int | None, notes: list[str]
-) -> tuple[list[int], Indices]:
-    if header_row is None:
-        places, start = layout.find_header(grid, used[: layout.HEAD_ROWS].tolist(), shape)
-        header = used[places].tolist()
-    elif header_row == 0:
-        header, start = [], 0
-    elif (index := header_row - grid.first_row) in used:
-        header, start = [index], int(np.searchsorted(used, index)) + 1
-    else:
-        raise UnreadableFileError(f"has nothing in row {header_row:,}. Choose another header row.")
-    if titles := start - len(header):
-        first = next(filter(None, grid.rows([int(used[0])])[0]))
-        notes.append(f"Skipped {counted(titles, 'title row')}, starting with {quoted(first)}")
-    if len(header) == 2:
-        notes.append(
-            f"Joined rows {header[0] + grid.first_row} and {header[1] + grid.first_row} into column names"
-        )
-    if not header and header_row is None:
-        notes.append("Found no header row, so the columns are numbered")
-    return header, used[start:]
-
-
-def _without_extras(
-    grid: Grid,
-    header: list[int],
-    body: Indices,
-    shape: layout.Shape,
-    options: ImportOptions,
-    notes: list[str],
-) -> Indices:
-    def numbered(noun: str, rows: Indices) -> str:
-        return f"{noun}{'s' if len(rows) > 1 else ''} {listed((rows + grid.first_row).tolist())}"
-
-    if not len(body):
-        return body
-    if empty := int(body[-1] - body[0]) + 1 - len(body):
-        notes.append(f"Skipped {counted(empty, 'empty row')}")
-    if below := layout.count_notes_below(grid, body[-layout.TAIL_ROWS :].tolist(), shape):
-        first = next(filter(None, grid.rows([int(body[-below])])[0]))
-        notes.append(
-            f"Left out the {numbered('note row', body[-below:])}, starting with {quoted(first)}"
-        )
-        body = body[:-below]
-    if header and len(again := _repeats(grid, header[-1], body)):
-        notes.append(f"Left out the repeated header in {numbered('row', again)}")
-        body = np.setdiff1d(body, again, assume_unique=True)
-    if not len(body):
-        return body
-    columns = _select(grid.columns, body)
-    totals, doubtful = find_totals(
-        columns, shape, habits_of(columns, options, grid.separator).decimal
-    )
-    if doubtful:
-        notes.append(
-            f"Kept {numbered('row', body[doubtful])}: labelled as a total, but not the sum of the others"
-        )
-    if totals:
-        notes.append(f"Left out the {numbered('total row', body[totals])}")
-    return np.delete(body, totals) if totals else body
-
-
-def _repeats(grid: Grid, header: int, body: Indices) -> Indices:
-    named = [column for column in grid.columns[:4] if column[header].is_valid]
-    if len(named) < 2:
-        return body[:0]
-    if pc.index(named[0][header + 1 :], named[0][header]).as_py() < 0:
-        return body[:0]
-    same = reduce(pc.and_, (pc.equal(column, column[header]) for column in named))
-    repeats: Indices = body[same.fill_null(False).to_numpy()[body]]
-    return repeats
-
-
 def _overflow_note(names: list[str], columns: list[Texts], row_numbers: Indices) -> str | None:
     """A few rows that run past the last name usually hold an unquoted separator."""
     named = max((i for i, name in enumerate(names) if name), default=0) + 1
@@ -214,11 +212,3 @@ def _overflow_note(names: list[str], columns: list[Texts], row_numbers: Indices)
     if not 0 < len(rows) < len(row_numbers):
         return None
     return f"More cells than column names in row {listed(rows)}: values there may be in the wrong columns"
-
-
-def _select(columns: list[Texts], rows: Indices) -> list[Texts]:
-    if not len(rows) or rows[-1] - rows[0] + 1 == len(rows):
-        return [column.slice(int(rows[0]) if len(rows) else 0, len(rows)) for column in columns]
-    wanted = np.zeros(len(columns[0]), bool)
-    wanted[rows] = True
-    return [column.filter(wanted) for column in columns]

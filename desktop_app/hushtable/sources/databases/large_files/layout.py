@@ -15,7 +15,8 @@ from hushtable.sources.options import ImportOptions, QueryError
 from hushtable.sources.reading.delimited import encoding_notes, encoding_of, read_delimited
 from hushtable.sources.reading.grid import Texts
 from hushtable.sources.reading.limits import START_BYTES
-from hushtable.sources.reading.table import extent_of, unique_names
+from hushtable.sources.reading.structure.extent import extent_of
+from hushtable.sources.reading.table import unique_names
 from hushtable.sources.wire import Recoding
 
 END_BYTES = 64 << 10
@@ -69,6 +70,8 @@ class Layout:
 
 
 def layout_of(file: Path, options: ImportOptions) -> Layout:
+    if options.area or options.roles:
+        raise QueryError("In a file this large, no range or row can be chosen. Open it afresh.")
     text, encoding, notes = _ends(file, options)
     grid = read_delimited(text.encode(), msgspec.structs.replace(options, encoding="utf-8"))
     extent, separator = extent_of(grid, options), grid.separator or ","

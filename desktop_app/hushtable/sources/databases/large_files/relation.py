@@ -19,8 +19,8 @@ from hushtable.sources.options import ImportOptions
 from hushtable.sources.profile import type_of
 from hushtable.sources.reading.columns import ColumnTyper, habits_of
 from hushtable.sources.reading.grid import counted, quoted, tidy
+from hushtable.sources.reading.structure.lines import LABEL
 from hushtable.sources.reading.table import ReadTable, typed_table
-from hushtable.sources.reading.totals import LABEL
 
 # After so many cells that did not fit, a column stays text. Each costs a reading of the file.
 MAX_SURPRISES = 3

@@ -4,16 +4,14 @@ The parser holds a sheet as one rectangle, so a slip of the hand in the last row
 """
 
 import io
-import posixpath
 import re
 import zipfile
 from collections import Counter
-from dataclasses import dataclass, field
 from itertools import pairwise
-from xml.etree import ElementTree
 
-from hushtable.sources.reading.grid import counted, listed
+from hushtable.sources.reading.grid import column_number, counted, listed
 from hushtable.sources.reading.limits import MAX_SHEET_CELLS, check_shape
+from hushtable.sources.reading.workbooks.parts import Parts
 
 # A rectangle of so many cells is cheap, however empty.
 SMALL_CELLS = 1_000_000
@@ -24,52 +22,27 @@ _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,
 _FILLED = rb'<(?:\w+:)?c (?:[^<>]* )?r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>(?!</)'
 _OPENING = re.compile(_FILLED)
 _CELL = re.compile(_FILLED + rb".*?(?:</(?:\w+:)?c>|\Z)", re.DOTALL)
+_FIGURE = re.compile(rb'(?![^>]* t="[^n]).*?v>([-+.\dEe]+)<')
 
 
-@dataclass
-class Tidied:
-    """A workbook without its stray cells, and a note for each sheet that had some."""
+def without_strays(data: bytes, parts: Parts, only: str | None) -> tuple[bytes, dict[str, str]]:
+    """The workbook, and a note for each sheet that had some. `only` names the one sheet wanted.
 
-    data: bytes
-    notes: dict[str, str] = field(default_factory=dict)
-
-
-def without_strays(data: bytes, archive: zipfile.ZipFile, only: str | None) -> Tidied:
-    """Refuses a sheet that is too large even without them. `only` names the one sheet wanted."""
-    tidied, changed = Tidied(data), {}
-    for name, part in _sheets(archive).items():
+    Refuses a sheet that is too large even without them.
+    """
+    archive, notes, changed = parts.archive, {}, {}
+    for name, part in parts.sheets.items():
         if only in (None, name) and _may_be_sparse(archive, part):
-            changed[part], strays = _tidy(archive.read(part))
+            sheet, strays = _tidy(archive.read(part))
             if strays:
-                cells = counted(len(strays), "cell")
-                tidied.notes[name] = f"Left out {cells} far from the table: {listed(strays)}"
-            else:
-                del changed[part]
-    if changed:
-        with zipfile.ZipFile(content := io.BytesIO(), "w") as copy:
-            for part in dict.fromkeys(archive.namelist()):
-                copy.writestr(part, changed.get(part) or archive.read(part))
-        tidied.data = content.getvalue()
-    return tidied
-
-
-def _sheets(archive: zipfile.ZipFile) -> dict[str, str]:
-    """Each sheet's part of the archive. None for another format, or for the parser to refuse."""
-    try:
-        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
-        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    except (LookupError, ValueError, ElementTree.ParseError):
-        return {}
-    parts = {
-        link.get("Id"): posixpath.join("/xl", link.get("Target", "")).lstrip("/") for link in links
-    }
-    there = set(archive.namelist())
-    return {
-        sheet.get("name", ""): parts[link]
-        for sheet in book.iterfind(".//{*}sheet")
-        for key, link in sheet.items()
-        if key.endswith("}id") and parts.get(link) in there
-    }
+                changed[part], cells = sheet, counted(len(strays), "cell")
+                notes[name] = f"Left out {cells} far from the table: {listed(strays, MAX_STRAYS)}"
+    if not changed:
+        return data, notes
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as copy:
+        for part in dict.fromkeys(archive.namelist()):
+            copy.writestr(part, changed.get(part) or archive.read(part))
+    return content.getvalue(), notes
 
 
 def _may_be_sparse(archive: zipfile.ZipFile, part: str) -> bool:
@@ -95,7 +68,8 @@ def _tidy(sheet: bytes) -> tuple[bytes, list[str]]:
     def kept(cell: re.Match[bytes]) -> bytes:
         if int(cell[2]) <= last_row and _number(cell[1]) <= last_column:
             return cell[0]
-        strays.append((cell[1] + cell[2]).decode())
+        figure = _FIGURE.match(cell[0])
+        strays.append((cell[1] + cell[2] + (b" (%b)" % figure[1] if figure else b"")).decode())
         return b""
 
     if (last_row, last_column) != (max(rows), max(columns)):
@@ -133,7 +107,4 @@ def _span(counts: Counter[int]) -> int:
 
 
 def _number(letters: bytes) -> int:
-    number = 0
-    for letter in letters:
-        number = 26 * number + letter - ord("A") + 1
-    return number
+    return column_number(letters.decode())

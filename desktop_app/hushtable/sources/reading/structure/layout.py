@@ -8,12 +8,12 @@ from itertools import pairwise
 
 from hushtable.sources.reading.cells import kind_of
 from hushtable.sources.reading.columns import likely_type
-from hushtable.sources.reading.grid import Grid
-
-Row = list[str]
+from hushtable.sources.reading.grid import Grid, Row
 
 HEAD_ROWS = 120
 TAIL_ROWS = 40
+# A cell by itself so many rows under the table is a stray one, even if it fits its column.
+STRAY_ROWS = 20
 _NOTE = re.compile(
     r"(?i)[*†©#]|\(?\d\) |\[\d\]|(sources?|notes?|quelle|fuente|fonte|bron|legend)\b\W|"
     r"(generated|exported|printed|prepared|created|downloaded|last updated)\b|end of |page \d"
@@ -66,8 +66,9 @@ def find_header(grid: Grid, indices: Sequence[int], shape: Shape) -> tuple[list[
         above = [p for p in range(first) if filled(rows[p]) >= min(2, shape.usual_cells)]
         above = [p for p in above if filled(rows[p]) >= 0.4 * min(shape.usual_cells, 12)]
         if not above:
-            lone = first > 0 and not rows[first - 1][0] and shape.usual_cells <= 2
-            return ([first - 1] if lone else []), first
+            # The labels of a statement often have no name, and its first heading may come next.
+            lone = [p for p in range(first) if not rows[p][0] and shape.usual_cells <= 2]
+            return (lone[-1:], lone[-1] + 1) if lone and first - lone[-1] < 4 else ([], first)
         header = max(above, key=lambda p: (_header_worth(p, rows, shape, named), p))
     for upper in (header - 1, header):
         adjacent = upper >= 0 and indices[upper : upper + 2] == [indices[upper], indices[upper] + 1]
@@ -86,7 +87,7 @@ def _starts_data(place: int, rows: list[Row], shape: Shape) -> bool:
         return False
     return not any(
         filled(later) > filled(rows[place])
-        and (shape.fit(later)[0] == 0 < shape.fit(later)[1] or _names_periods(later))
+        and (shape.fit(later)[0] == 0 < shape.fit(later)[1] or names_periods(later))
         and filled(rows[place]) <= 2
         for later in rows[place + 1 : place + 8]
     )
@@ -108,14 +109,28 @@ def _header_worth(place: int, rows: list[Row], shape: Shape, named: int | None) 
 
 def _period_header(rows: list[Row]) -> int | None:
     """The one row of years, unless a full row of words above it already names the columns."""
-    places = [place for place, row in enumerate(rows) if _names_periods(row)]
-    if not places or places[0] + 1 in places or len(places) > 2:
+    places = [place for place, row in enumerate(rows) if names_periods(row)]
+    if not places:
+        return _year_header(rows)
+    if places[0] + 1 in places or len(places) > 2:
         return None
     words = (sum(kind_of(cell) == "text" for cell in row) for row in rows[: places[0]])
     return None if any(count >= filled(rows[places[0]]) for count in words) else places[0]
 
 
-def _names_periods(row: Row) -> bool:
+def _year_header(rows: list[Row]) -> int | None:
+    """A statement's one column of figures may be named by its year."""
+    place = next((p for p, row in enumerate(rows) if any(row[1:])), len(rows))
+    if place + 2 >= len(rows) or filled(row := rows[place]) > 2:
+        return None
+    column = max(n for n, cell in enumerate(row) if cell)
+    years = [bool(re.fullmatch("20[0-4][0-9]", each[column])) for each in rows[place:]]
+    # "Year, 2025" may also be a line above the header.
+    named_below = any(kind_of(each[column]) == "text" for each in rows[place + 1 : place + 6])
+    return place if years[0] and 2 * sum(years) <= len(years) and not named_below else None
+
+
+def names_periods(row: Row) -> bool:
     """Years or period numbers used as column names."""
     numbers = [int(cell) for cell in row if re.fullmatch("[0-9]{1,4}", cell)]
     if len(numbers) < 2 or len(numbers) != sum(kind_of(cell) == "number" for cell in row):
@@ -172,6 +187,8 @@ def header_names(rows: Sequence[Row]) -> list[str]:
 def count_notes_below(grid: Grid, indices: Sequence[int], shape: Shape) -> int:
     """How many of `indices`, the last filled rows, are notes rather than data."""
     rows = grid.rows(indices)
+    if len(rows) > 2 and indices[-1] - indices[-2] > STRAY_ROWS and filled(rows[-1]) == 1:
+        return 1 + count_notes_below(grid, indices[:-1], shape)
     typed = any(kind != "text" for kind in shape.types)
     spaced = [False, *(b - a > 1 for a, b in pairwise(indices))]
     # Some files have empty rows all through; there a gap sets nothing apart.

@@ -1,0 +1,42 @@
+"""Which of a file's tables is the one that was saved, and what is different about it now."""
+
+from collections.abc import Mapping, Sequence
+
+from hushtable.sources.options import ColumnType
+from hushtable.sources.source import Table
+
+# Raised whenever a file that has not changed may be read with other rows or columns than before.
+READER = 2
+SHOWN_NOTES = 4
+
+
+def likeliest(tables: Sequence[Table], columns: Mapping[str, ColumnType], part: int) -> list[Table]:
+    """Of one sheet's tables, that with most of these columns; of equals, that in the same place."""
+
+    def likeness(table: Table) -> tuple[int, int, bool]:
+        names = {column.name for column in table.profile.columns}
+        return len(names & columns.keys()), -len(names - columns.keys()), table.options.part == part
+
+    if len(tables) < 2 and not part:
+        return list(tables)
+    best = max(tables, key=likeness, default=None)
+    # A neighbour must not stand in for a table that has gone.
+    return [best] if best and 2 * likeness(best)[0] >= len(columns) else []
+
+
+def read_differently(table: Table, columns: Mapping[str, ColumnType]) -> str | None:
+    """What to tell of a table that an earlier reader gave these columns. None if it is as it was."""
+    now = {column.name: column.type for column in table.profile.columns}
+    changes = [
+        *(f"“{name}” is no longer a column" for name in columns if name not in now),
+        *(f"“{name}” is a new column" for name in now if name not in columns),
+        *(
+            f"“{name}” was {kind} and is now {now[name]}"
+            for name, kind in columns.items()
+            if now.get(name, kind) != kind
+        ),
+    ]
+    if not changes and not (table.placement and table.placement.rearranged):
+        return None
+    said = ". ".join([*changes[:SHOWN_NOTES], *table.notes[:SHOWN_NOTES]])
+    return f"{table.name} is read differently than when these answers were saved. {said}."

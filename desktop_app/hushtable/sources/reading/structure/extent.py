@@ -1,0 +1,219 @@
+"""What each row of one table is: header, data, heading or left out. Each decision gets a note."""
+
+from dataclasses import dataclass, field, replace
+from functools import reduce
+
+import numpy as np
+import pyarrow.compute as pc
+
+from hushtable.sources import anchors
+from hushtable.sources.options import ImportOptions, Role, UnreadableFileError
+from hushtable.sources.reading.cells import kind_of
+from hushtable.sources.reading.grid import Grid, Indices, counted, listed, quoted
+from hushtable.sources.reading.structure import layout
+from hushtable.sources.reading.structure.headers import Header, with_companions
+from hushtable.sources.reading.structure.lines import Lines
+from hushtable.sources.reading.structure.sections import Section, find_sections
+from hushtable.sources.reading.structure.telling import left_out, numbered, shown
+from hushtable.sources.reading.structure.totals import Totals, find_totals
+
+
+@dataclass
+class Extent:
+    """All in the grid's own rows and columns. `summed` columns have a figure in a total row."""
+
+    names: list[str]
+    header: list[int]
+    body: Indices
+    units: dict[int, str]
+    header_notes: list[str]
+    body_notes: list[str] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    totals: list[int] = field(default_factory=list)
+    summed: set[int] = field(default_factory=set)
+    rearranged: bool = False
+
+    def drop(self, rows: list[int]) -> None:
+        if rows:
+            self.body = np.setdiff1d(self.body, rows, assume_unique=True)
+
+
+def extent_of(grid: Grid, options: ImportOptions, header_at: int | None = None) -> Extent | None:
+    """None if the grid is empty. `header_at` is a row of the file that is known to be the header."""
+    if not len(used := grid.used):
+        return None
+    notes: list[str] = []
+    chosen = _chosen(grid, options, notes)
+    shape = layout.Shape.of(grid.rows(used[: layout.HEAD_ROWS].tolist()))
+    header = _header(
+        grid, used, shape, options.header_row if header_at is None else header_at, chosen
+    )
+    rows = used[header.places].tolist()
+    names = layout.header_names(grid.rows(rows)) if rows else [""] * len(grid.columns)
+    extent = Extent(names, rows, used[header.start :], header.units, notes)
+    if len(extent.body):
+        _trim(grid, extent, shape, chosen)
+    # What the person took for data or a heading may stand above the header.
+    if wanted := [*chosen["data"], *chosen["heading"]]:
+        extent.body = np.union1d(extent.body, wanted)
+    titles = [row for row in used[: header.start].tolist() if row not in (*rows, *extent.body[:50])]
+    _note_header(grid, extent, titles, options)
+    if len(extent.body):
+        _find_roles(Lines(grid, extent.body, options), extent, chosen)
+    _leave_out(grid, extent, chosen["left out"], options)
+    return extent
+
+
+def _chosen(grid: Grid, options: ImportOptions, notes: list[str]) -> dict[Role, list[int]]:
+    chosen: dict[Role, list[int]] = {"header": [], "data": [], "heading": [], "left out": []}
+    for anchor, role in options.roles:
+        if (row := anchors.found(grid, anchor)) is not None:
+            chosen[role].append(row - grid.first_row)
+        else:
+            words = quoted(" ".join(cell for _, cell in anchor.cells))
+            notes.append(f"Found no row {words}, which you had marked as {role}")
+    return chosen
+
+
+def _header(
+    grid: Grid,
+    used: Indices,
+    shape: layout.Shape,
+    stated: int | None,
+    chosen: dict[Role, list[int]],
+) -> Header:
+    if places := sorted(np.searchsorted(used, chosen["header"]).tolist())[-2:]:
+        return Header(places, places[-1] + 1)
+    first = used[: layout.HEAD_ROWS].tolist()
+    if stated is None:
+        header = Header(*layout.find_header(grid, first, shape))
+        header = with_companions(header, grid.rows(first), shape)
+    elif stated == 0:
+        header = Header([], 0)
+    elif (index := stated - grid.first_row) in used:
+        place = int(np.searchsorted(used, index))
+        header = Header([place], place + 1)
+        found = with_companions(header, grid.rows(first), shape) if place < len(first) else header
+        header = found if found.places == header.places else header
+    else:
+        raise UnreadableFileError(f"has nothing in row {stated:,}. Choose another header row.")
+    overruled = {*chosen["data"], *chosen["heading"], *chosen["left out"]}
+    return replace(
+        header, places=[place for place in header.places if used[place] not in overruled]
+    )
+
+
+def _note_header(grid: Grid, extent: Extent, others: list[int], options: ImportOptions) -> None:
+    header, notes = extent.header, extent.header_notes
+    under = [row for row in others if header and row > header[-1]]
+    if titles := [row for row in others if row not in under]:
+        notes.append(f"Skipped {counted(len(titles), 'title row')}: {shown(grid, titles)}")
+    if len(header) == 2:
+        notes.append(
+            f"Joined rows {header[0] + grid.first_row} and {header[1] + grid.first_row} into column names"
+        )
+    if extent.units:
+        notes.append(f"Took the units from {numbered(grid, 'row', under)}: {shown(grid, under)}")
+    elif under:
+        notes.append(left_out(grid, "further header row", under))
+    if not header and options.header_row is None:
+        notes.append("Found no header row, so the columns are numbered")
+
+
+def _trim(grid: Grid, extent: Extent, shape: layout.Shape, chosen: dict[Role, list[int]]) -> None:
+    """Leaves out the notes below the table, and the header where it comes again."""
+    body, notes = extent.body, extent.body_notes
+    if empty := int(body[-1] - body[0]) + 1 - len(body):
+        notes.append(f"Skipped {counted(empty, 'empty row')}")
+    count = layout.count_notes_below(grid, body[-layout.TAIL_ROWS :].tolist(), shape)
+    if below := [row for row in body[len(body) - count :].tolist() if row not in chosen["data"]]:
+        notes.append(left_out(grid, "note row", below))
+        extent.drop(below)
+    if not extent.header or not (again := _repeats(grid, extent.header[-1], extent.body)):
+        return
+    notes.append(f"Left out the repeated header in {numbered(grid, 'row', again)}")
+    extent.drop(again)
+    # Where each repeat has a title of its own, those are sections, and so is the first.
+    used = grid.used
+    places = np.searchsorted(used, [extent.header[0], *again]) - 1
+    titles = [list(filter(None, row)) for row in grid.rows(used[places].tolist())]
+    if places[0] >= 0 and all(len(title) == 1 for title in titles):
+        if len({title[0] for title in titles}) > 1:
+            chosen["heading"] += [row for row in used[places].tolist() if row not in chosen["data"]]
+        else:
+            extent.drop(used[places[1:]].tolist())
+            notes.append(left_out(grid, "repeated title in row", used[places[1:]].tolist()))
+
+
+def _repeats(grid: Grid, header: int, body: Indices) -> list[int]:
+    named = [column for column in grid.columns[:4] if column[header].is_valid]
+    if len(named) < 2 or pc.index(named[0][header + 1 :], named[0][header]).as_py() < 0:
+        return []
+    same = reduce(pc.and_, (pc.equal(column, column[header]) for column in named))
+    return list(body[same.fill_null(False).to_numpy()[body]].tolist())
+
+
+def _find_roles(lines: Lines, extent: Extent, chosen: dict[Role, list[int]]) -> None:
+    grid, rows, notes = lines.grid, lines.rows, extent.body_notes
+    data, headings = (
+        set(np.searchsorted(rows, chosen[role]).tolist()) for role in ("data", "heading")
+    )
+    totals = find_totals(lines)
+    sections = find_sections(lines, totals, headings, data)
+    summing = sorted({*totals.found, *totals.lead} - data - headings)
+    balances = sorted({*_among_dates(lines, totals)} - data - headings) if sections else []
+    if doubtful := [line for line in totals.doubtful if line not in balances]:
+        kept = numbered(grid, "row", rows[doubtful].tolist())
+        notes.append(f"Kept {kept}: labelled as a total, but not the sum of the others")
+    for noun, found in (("total row", summing), ("undated row", balances)):
+        if found:
+            notes.append(left_out(grid, noun, rows[found].tolist()))
+    if sections:
+        names = listed([quoted(name) for name in dict.fromkeys(each.name for each in sections)])
+        notes.append(f"Made a column of the section headings {names}")
+    extent.sections = [
+        replace(each, line=int(rows[each.line]), end=int(rows[each.end - 1]) + 1)
+        for each in sections
+    ]
+    extent.totals = rows[summing].tolist()
+    extent.summed = {
+        n for line in summing[:1] for n in lines.measures if lines.columns[n][line].is_valid
+    }
+    unnamed = any(total.weight is not None for total in totals.found.values())
+    extent.rearranged = bool(sections or totals.lead or unnamed)
+    extent.drop(sorted({*rows[summing + balances].tolist(), *(s.line for s in extent.sections)}))
+
+
+def _among_dates(lines: Lines, totals: Totals) -> list[int]:
+    """A ledger's lines such as "Opening balance": their only words stand where a date would."""
+    if (column := lines.date_column) is None:
+        return []
+    cells = lines.columns[column].to_pylist()
+    return [
+        line
+        for line, cell in enumerate(cells)
+        if cell and kind_of(cell) == "text" and line not in totals.found
+        if not lines.lone[line] and len(lines.words(line)) == 1
+    ]
+
+
+def _leave_out(grid: Grid, extent: Extent, unwanted: list[int], options: ImportOptions) -> None:
+    """Comes last, since these rows count towards the sheet's own totals."""
+    notes = extent.body_notes
+    if unwanted:
+        notes.append(
+            f"As you chose, left out {numbered(grid, 'row', unwanted)}: {shown(grid, unwanted)}"
+        )
+        extent.drop(unwanted)
+        extent.sections = [each for each in extent.sections if each.line not in unwanted]
+    hidden = np.array(sorted(grid.marks.hidden_rows), np.intp) - grid.first_row
+    if not len(hidden) or not (rows := np.intersect1d(hidden, extent.body).tolist()):
+        return
+    if options.count_hidden_rows:
+        notes.append(
+            f"Counted {counted(len(rows), 'row')} hidden or filtered out in the workbook "
+            f"({numbered(grid, 'row', rows)}). Import settings can leave hidden rows out"
+        )
+    else:
+        notes.append(left_out(grid, "hidden row", rows))
+        extent.drop(rows)

@@ -1,0 +1,1 @@
+"""Workbooks, and what their cells' formats and formulas say."""
