@@ -49,15 +49,12 @@ def test_a_row_that_has_gone_is_said_and_costs_no_other(read):
     (4, "data", ["Rope", "Sand", "Total"]),
     (2, "heading", ["Rope"]),
     (2, "header", ["Sand"]),
-    (1, "data", ["Item", "Rope", "Sand", "Total"]),
+    (1, "data", ["Item", "Rope", "Sand"]),
 ])  # fmt: skip
 def test_any_row_can_be_given_any_role(read, row, role, first_column):
     text = "Item,Qty\nRope,4\nSand,2\nTotal,6\n"
     anchor = anchor_at(read_delimited(text.encode(), ImportOptions()), row)
-    assert (
-        read(text, roles=((anchor, role),)).rows.arrow[0].to_pylist()[: len(first_column)]
-        == first_column
-    )
+    assert read(text, roles=((anchor, role),)).rows.arrow[0].to_pylist() == first_column
 
 
 def test_a_saved_table_is_known_among_its_neighbours_by_its_columns(read_all):

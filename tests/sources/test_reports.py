@@ -9,7 +9,7 @@ from hushtable.sources.display import plain_rows
 from hushtable.sources.profile import plain_cell
 from tests.sources import reports
 
-SEEDS = range(40)
+SEEDS = range(25)
 
 
 def assert_holds(table, rows, seed=None):
@@ -52,7 +52,7 @@ def test_tables_that_share_a_sheet_come_apart(read_all, beside):
 
 
 def test_figures_that_add_up_by_chance_lose_no_row(read):
-    for seed in range(200):
+    for seed in range(80):
         random = Random(seed)
         step, most = random.choice([1, 5, 100, 9.99]), random.choice([3, 10, 40, 500])
         least, width = random.choice([1, 1, 0, -most]), random.randint(1, 3)

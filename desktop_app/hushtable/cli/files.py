@@ -1,10 +1,13 @@
 """Opening files from the command line, and `hushtable inspect`."""
 
+import getpass
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hushtable.cli.terminal import CommandError, print_json, printable, remarks, results
+from hushtable.sources import passwords
 from hushtable.sources.display import plain_rows
 from hushtable.sources.opening import Opener, Origin
 from hushtable.sources.options import ImportOptions
@@ -23,7 +26,18 @@ def _opener(paths: Sequence[Origin]) -> Opener:
             raise CommandError(
                 f"{path.name} is a workspace. Open it in the window, or name its files."
             )
-    return Opener(memory_bytes=load_settings().memory_gb << 30)
+    return Opener(memory_bytes=load_settings().memory_gb << 30, ask_password=ask_password)
+
+
+def ask_password(file_name: str, was_wrong: bool) -> str | None:
+    if not (sys.stdin and sys.stdin.isatty()):
+        remarks.print(f"With no terminal to ask on, a password is taken from {passwords.VARIABLE}.")
+        return None
+    again = "That was not it. " if was_wrong else ""
+    try:
+        return getpass.getpass(printable(f"{again}Password of {file_name}: "))
+    except EOFError:
+        return None
 
 
 def open_all(paths: Sequence[Origin], options: ImportOptions) -> list["Table"]:

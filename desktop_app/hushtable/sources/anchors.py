@@ -6,10 +6,12 @@ from functools import reduce
 
 import numpy as np
 import pyarrow.compute as pc
+from msgspec.structs import replace
 
-from hushtable.sources.options import Anchor, Area
+from hushtable.sources.options import Anchor, Area, ImportOptions, Role
 from hushtable.sources.reading.cells import kind_of
 from hushtable.sources.reading.grid import STORED_NUMBER, Box, Grid, Indices, as_text
+from hushtable.sources.wire import Placement
 
 TELLING_CELLS = 3
 # What changes from month to month in a line such as "Printed on 3 May 2025".
@@ -38,6 +40,39 @@ def area_of(grid: Grid, box: Box) -> Area | None:
     right = box.right if box.right < grid.box.right else None
     after = anchor_at(within, int(below[0])) if len(below) else None
     return Area(anchor_at(within, int(inside[0])), box.left, right, after)
+
+
+def with_role(
+    options: ImportOptions, sheet: Grid, placement: Placement, row: int, role: Role
+) -> ImportOptions:
+    """The table is stretched to reach the row, if that is wanted and lies outside it."""
+    strip = sheet.part(Box(1, placement.left, sheet.height, placement.right))
+    if not any(strip.rows([row - 1])[0]):
+        return options
+    roles = {
+        found(sheet, anchor) or -anchor.row: (anchor, given) for anchor, given in options.roles
+    }
+    header = [
+        n
+        for first, last, given in placement.runs
+        if given == "header"
+        for n in range(first, last + 1)
+    ]
+    area = options.area
+    if role != "left out" and not placement.top <= row <= placement.bottom:
+        ends = (
+            min(row, placement.top),
+            placement.left,
+            max(row, placement.bottom),
+            placement.right,
+        )
+        area = area_of(sheet, Box(*ends))
+        roles |= {n: (anchor_at(strip, n), "header") for n in header if role != "header"}
+    if role == "header":
+        # A second row of names must touch the first.
+        roles = {n: pair for n, pair in roles.items() if pair[1] != "header" or abs(n - row) == 1}
+    roles[row] = (anchor_at(strip, row), role)
+    return replace(options, area=area, roles=tuple(roles.values()))
 
 
 def found(grid: Grid, anchor: Anchor) -> int | None:

@@ -1,21 +1,23 @@
 """Which of a file's tables is the one that was saved, and what is different about it now."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from hushtable.sources.options import ColumnType
 from hushtable.sources.source import Table
 
-# Raised whenever a file that has not changed may be read with other rows or columns than before.
-READER = 2
 SHOWN_NOTES = 4
 
 
-def likeliest(tables: Sequence[Table], columns: Mapping[str, ColumnType], part: int) -> list[Table]:
+def likeliest(tables: Sequence[Table], columns: Collection[str], part: int) -> list[Table]:
     """Of one sheet's tables, that with most of these columns; of equals, that in the same place."""
 
     def likeness(table: Table) -> tuple[int, int, bool]:
         names = {column.name for column in table.profile.columns}
-        return len(names & columns.keys()), -len(names - columns.keys()), table.options.part == part
+        return (
+            len(names.intersection(columns)),
+            -len(names.difference(columns)),
+            table.options.part == part,
+        )
 
     if len(tables) < 2 and not part:
         return list(tables)

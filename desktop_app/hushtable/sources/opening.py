@@ -13,7 +13,7 @@ import msgspec
 from hushtable.sources import passwords
 from hushtable.sources.databases.address import Address, is_address
 from hushtable.sources.names import table_name
-from hushtable.sources.options import ImportOptions, LockedFileError, UnreadableFileError
+from hushtable.sources.options import READER, ImportOptions, LockedFileError, UnreadableFileError
 from hushtable.sources.source import Document, RemoteTable, Table, stamp_of
 from hushtable.sources.wire import Finished, Found, Job, Progress
 from hushtable.sources.worker_process import new_worker
@@ -213,9 +213,9 @@ class Opener:
     def _table(self, name: str, found: Found, facts: dict[str, Any]) -> Table:
         parts = (name, found.profile, self._worker.take(found.block), found.notes)
         facts = facts | {"sheet": found.sheet, "keys": found.keys, "description": found.description}
-        if placement := found.placement:
-            options = msgspec.structs.replace(facts["options"], part=placement.part)
-            facts |= {"placement": placement, "options": options}
+        part = found.placement.part if found.placement else 0
+        options = msgspec.structs.replace(facts["options"], part=part, reader=READER)
+        facts |= {"placement": found.placement, "options": options}
         if found.remote:
             return RemoteTable(*parts, remote=found.remote, **facts)
         return (Document if found.is_document else Table)(*parts, **facts)

@@ -8,6 +8,8 @@ ColumnType = Literal["number", "text", "date", "boolean", "time", "duration"]
 DateOrder = Literal["day-first", "month-first"]
 DecimalMark = Literal[".", ","]
 Role = Literal["header", "data", "heading", "left out"]
+# Raised whenever a file that has not changed may give other rows or columns than before.
+READER = 2
 
 
 class Anchor(Struct, frozen=True):
@@ -30,7 +32,8 @@ class Area(Struct, frozen=True):
 class ImportOptions(Struct, frozen=True):
     """None means work it out. Rows and columns count from 1; a `header_row` of 0 says there is none.
 
-    `part` is no choice: it says which of its sheet's tables this was, from 0.
+    The last two are no choices, but say how a table came out: which `part` of its sheet it was,
+    from 0, and by which `READER`.
     """
 
     separator: str | None = None
@@ -47,6 +50,7 @@ class ImportOptions(Struct, frozen=True):
     repeat_labels: bool = True
     name_currencies: bool = False
     part: int = 0
+    reader: int = 1
 
 
 class UnreadableFileError(Exception):

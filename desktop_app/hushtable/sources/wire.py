@@ -76,12 +76,14 @@ class Remote(Struct, frozen=True):
 
 
 class Placement(Struct, frozen=True):
-    """Where a table is on its sheet. `runs` are rows with one role: (first, last, role).
+    """Where a table is on its sheet, with its titles and notes. `runs` are (first row, last, role).
 
     It was `rearranged` if finding it took more than leaving out titles, notes and named totals.
     """
 
+    top: int
     left: int
+    bottom: int
     right: int
     runs: tuple[tuple[int, int, Role], ...]
     part: int = 0

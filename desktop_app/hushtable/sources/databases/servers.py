@@ -21,15 +21,18 @@ from hushtable.sources.wire import Connection, ForeignKey
 
 CONNECT_TIMEOUT_S = 10
 LOCK_TIMEOUT_S = 2
+# Left alone, it works out means and ratios of whole numbers to four decimals.
+_MYSQL = ("SET SESSION div_precision_increment = 20", "START TRANSACTION READ ONLY")
 # For each kind of server: its dialect in sqlglot, and what makes a transaction read-only and brief.
 _SERVERS = {
     "postgresql": ("postgres", (
         "SET TRANSACTION READ ONLY", "SET LOCAL statement_timeout = {ms}",
         f"SET LOCAL lock_timeout = {LOCK_TIMEOUT_S * 1000}", "SET LOCAL standard_conforming_strings = on",
     )),
-    "mysql": ("mysql", ("SET SESSION max_execution_time = {ms}", "START TRANSACTION READ ONLY")),
-    "mariadb": ("mysql", ("SET SESSION max_statement_time = {s}", "START TRANSACTION READ ONLY")),
-    "trino": ("trino", ("SET SESSION query_max_run_time = '{s}s'", "START TRANSACTION READ ONLY")),
+    "mysql": ("mysql", ("SET SESSION max_execution_time = {ms}", *_MYSQL)),
+    "mariadb": ("mysql", ("SET SESSION max_statement_time = {s}", *_MYSQL)),
+    # Its driver sends each statement by itself, so no transaction could make the next read-only.
+    "trino": ("trino", ("SET SESSION query_max_run_time = '{s}s'",)),
     "sqlite": ("sqlite", (
         "PRAGMA query_only = ON", "PRAGMA temp_store = MEMORY", "PRAGMA case_sensitive_like = ON",
     )),
@@ -58,7 +61,7 @@ class Server:
             sa.event.listen(self._engine, "connect", sqlite.add_functions)
         else:
             self._engine = _engine_for(Address(connection.url).parsed())
-        self.dialect, self._guards = _SERVERS[self._engine.name]
+        self.dialect = _SERVERS[self._engine.name][0]
 
     def quoted(self, name: str) -> str:
         quoted = self._engine.dialect.identifier_preparer.quote_identifier(name)
@@ -148,6 +151,9 @@ class Server:
                 column = f"CAST(CAST({column} AS TEXT) AS DOUBLE PRECISION)"
             return "number", f"NULLIF({column}, 'NaN')"
         dated = isinstance(own, sa.Date | sa.DateTime)
+        if self.dialect == "mysql" and isinstance(own, sa.String):
+            # Left alone, it takes York and york for one value.
+            return "text", f"CONVERT({column} USING utf8mb4) COLLATE utf8mb4_bin"
         if self.dialect != "postgres":
             return "date" if dated else "text", column
         if dated:
@@ -165,7 +171,9 @@ class Server:
         try:
             with self._engine.connect() as link:
                 connected = True
-                for guard in self._guards:
+                # Only the server itself says whether a mysql:// address leads to MariaDB.
+                is_mariadb = getattr(link.dialect, "is_mariadb", False)
+                for guard in _SERVERS["mariadb" if is_mariadb else self._engine.name][1]:
                     link.exec_driver_sql(guard.format(ms=int(timeout_s * 1000), s=int(timeout_s)))
                 if self._engine.name == "postgresql" and (
                     link.dialect.server_version_info or ()

@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
@@ -52,10 +52,15 @@ class _Statistic:
         return float(self._function(*columns)) if self._cells else None
 
 
+def uri_of(file: PurePath) -> str:
+    """SQLite refuses an address with a host, so a Windows share's server goes into the path."""
+    return re.sub("^file://(?!/)", "file:////", file.as_uri())
+
+
 def connected(file: Path, timeout_s: float) -> sqlite3.Connection:
     with file.open("rb") as opened:
         logged = opened.read(20)[18:] == b"\2\2"
-    address = f"{file.absolute().as_uri()}?mode=ro"
+    address = f"{uri_of(file.absolute())}?mode=ro"
     log, index = (Path(f"{file}-{suffix}").exists() for suffix in ("wal", "shm"))
     if not logged or (log and index):
         return sqlite3.connect(address, timeout_s, uri=True)

@@ -8,6 +8,7 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from hushtable.sources.databases.checking import tables_in
+from hushtable.sources.databases.mysql import in_mysql, without_filters
 from hushtable.sources.options import QueryError
 from hushtable.sources.source import RemoteTable
 from hushtable_kernel.inside.remote import ROW
@@ -31,11 +32,15 @@ def translated(query: exp.Query, tables: Sequence[RemoteTable]) -> str:
         for collated in list(query.find_all(exp.Collate)):
             if collated.expression.name.upper() == "C":  # As the others sort anyway.
                 collated.replace(collated.this)
-    if dialect == "sqlite":
-        dates = {column.name for column in columns if column.type == "date"}
-        _mend_dates(query, dates)
+    if dialect in ("mysql", "trino") and query.find(exp.PercentileCont, exp.Median):
+        # The one has none, and the other only estimates it.
+        raise QueryError("This database has no exact median or percentile.")
+    if dialect == "mysql":
+        without_filters(query)
+    if rewrite := {"sqlite": _in_sqlite, "mysql": in_mysql}.get(dialect):
+        _mend_dates(query, {column.name for column in columns if column.type == "date"})
         for node in reversed(list(query.walk())):
-            if rewritten := _in_sqlite(node):
+            if rewritten := rewrite(node):
                 node.replace(exp.var(rewritten))
     placed = {column.table.lower() for column in query.find_all(exp.Column) if column.name == ROW}
     remotes = {table.name: table.remote for table in tables}
@@ -71,7 +76,7 @@ def _keep_fractions(query: exp.Query) -> None:
 
 
 def _mend_dates(query: exp.Query, dates: Collection[str]) -> None:
-    """SQLite holds dates as text. It would compare them as text, and subtract only their years."""
+    """SQLite would compare dates as text. It and MySQL would subtract them as numbers."""
 
     def is_date(node: exp.Expr) -> bool:
         match node:
@@ -90,7 +95,9 @@ def _mend_dates(query: exp.Query, dates: Collection[str]) -> None:
         if not any(map(is_date, parts)) or isinstance(node, exp.Like | exp.ILike):
             continue
         if not isinstance(node, exp.Predicate):
-            raise QueryError("SQLite cannot add or subtract dates. Use EXTRACT(EPOCH FROM ...).")
+            raise QueryError(
+                "This database cannot add or subtract dates. Use EXTRACT(EPOCH FROM ...)."
+            )
         for part in parts:
             if part.is_string and not re.match(r"\d{4}-\d\d-\d\d", part.name):
                 raise QueryError(f"Write the date {part.name} as YYYY-MM-DD.")

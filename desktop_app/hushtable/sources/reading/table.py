@@ -58,7 +58,7 @@ def _table(
     region: Region, options: ImportOptions, report: Report, part: int, is_whole: bool
 ) -> ReadTable | None:
     grid, box = region.grid, region.grid.box
-    if not (extent := extent_of(grid, options, region.header_at)):
+    if not (extent := extent_of(region, options)):
         return None
     notes = [*region.notes, *grid.notes, *extent.header_notes, *extent.body_notes]
     if not len(body := extent.body):
@@ -92,7 +92,7 @@ def _table(
     }
     rearranged = extent.rearranged or repeated or grid.marks.was_calculated or not is_whole
     left, right = (box.left + end(places.values(), default=0) for end in (min, max))
-    table.placement = Placement(left, right, runs, part, rearranged)
+    table.placement = Placement(box.top, left, box.bottom, right, runs, part, rearranged)
     table.title, table.sheet, table.notes = region.title, grid.sheet, notes + table.notes
     return table
 

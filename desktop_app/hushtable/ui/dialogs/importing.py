@@ -1,22 +1,32 @@
 """Overrule how a file is read, and see the effect at once."""
 
+import dataclasses
+
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QTabWidget, QWidget
 
+from hushtable.sources import anchors
+from hushtable.sources.matching import likeliest
 from hushtable.sources.opening import Opener
-from hushtable.sources.options import ImportOptions
+from hushtable.sources.options import ImportOptions, Role
+from hushtable.sources.reading.grid import Box
+from hushtable.sources.reading.grid import Grid as Sheet
 from hushtable.sources.source import Table
 from hushtable.ui.data.details import TYPE_NAMES
 from hushtable.ui.data.grid import Grid
 from hushtable.ui.dialogs.base import Dialog
+from hushtable.ui.dialogs.sheet import SheetView
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.ui.widgets import choice, column, label, named, row
-from hushtable.workspace.saving import reopen, source_of
+from hushtable.ui.widgets import STRETCH, button, choice, column, label, named, row, scrolling
+from hushtable.workspace.saving import PASTED, source_of
 
 PREVIEW_ROWS = 500
+# A table up to this long is read whole for its preview, so that its last rows can be marked.
+WHOLE_ROWS, FIRST_ROWS = 100_000, 10_000
+_HINT = "Drag over the cells to choose the table, or click a row’s label to change what it is."
 _AUTOMATIC = {"Work it out": None}
 _SEPARATORS = {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Bar |": "|", "Space": " "}
 _ENCODINGS = {
@@ -29,9 +39,33 @@ _ENCODINGS = {
 class ImportDialog(Dialog):
     def __init__(self, work: Work, exporter: Exporter, table: Table, parent: QWidget) -> None:
         super().__init__(f"How {table.name} is read", parent)
-        self._source, given = source_of(table), table.options
+        self._original = self._table = table
+        self._chosen = given = table.options
         self._types = dict(given.types)
         self._task: Task | None = None
+        self._add_fields(table, given)
+        self.preview, self.sheet, self.notes = Grid(exporter), SheetView(), label(look="muted")
+        self.tabs = self._views(has_sheet=table.placement is not None)
+        column(self.notes, STRETCH, on=(page := QWidget()))
+        (notes := scrolling(page)).setFixedHeight(5 * self.fontMetrics().lineSpacing())
+        sides = row(self._form(table), column(self.tabs, notes), spacing=18)
+        sides.setStretch(1, 1)
+        self._confirm = self.fill(
+            sides,
+            confirm="Read it this way",
+            confirmed=lambda: work.read_again(source_of(self._table), options=self._table.options),
+        )
+        self.resize(1060, 660)
+
+        self._soon = QTimer(self, singleShot=True, interval=150)
+        self._soon.timeout.connect(self._read)
+        self._cells_read_as: tuple[object, ...] | None = None
+        self._connect()
+        self._show(table)
+        if table.placement:
+            self._read()
+
+    def _add_fields(self, table: Table, given: ImportOptions) -> None:
         self.separator = choice("Separator", _AUTOMATIC | _SEPARATORS, given.separator)
         self.encoding = choice("Encoding", _AUTOMATIC | _ENCODINGS, given.encoding)
         self.decimal = choice(
@@ -58,7 +92,14 @@ class ImportDialog(Dialog):
             _AUTOMATIC | {name: kind for kind, name in TYPE_NAMES.items()},
             self._types.get(self.column.currentText()),
         )
-        self.preview, self.notes = Grid(exporter), label(look="muted")
+        self.hidden_rows = QCheckBox("Count hidden and filtered rows")
+        self.labels = QCheckBox("Repeat labels that are written once")
+        self.currencies = QCheckBox("Add a column with each row’s currency")
+        self.hidden_rows.setChecked(given.count_hidden_rows)
+        self.labels.setChecked(given.repeat_labels)
+        self.currencies.setChecked(given.name_currencies)
+
+    def _form(self, table: Table) -> QFormLayout:
         form = QFormLayout(verticalSpacing=10)
         for field in (
             self.separator,
@@ -73,19 +114,32 @@ class ImportDialog(Dialog):
             form.addRow(field.accessibleName(), field)
         for field in (self.separator, self.encoding):
             form.setRowVisible(field, table.sheet is None)
-        sides = row(
-            form, column(label("THE FIRST ROWS", "caption"), self.preview, self.notes), spacing=18
-        )
-        sides.setStretch(1, 1)
-        self._confirm = self.fill(
-            sides,
-            confirm="Read it this way",
-            confirmed=lambda: work.read_again(self._source, options=self._options()),
-        )
-        self.resize(980, 520)
+        is_mixed = any(each.mixed_units for each in table.profile.columns)
+        for switch, applies in (
+            (self.hidden_rows, table.placement and table.sheet),
+            (self.labels, table.placement),
+            (self.currencies, is_mixed),
+        ):
+            form.addRow(switch)
+            form.setRowVisible(switch, bool(applies))
+        return form
 
-        self._soon = QTimer(self, singleShot=True, interval=150)
-        self._soon.timeout.connect(self._read)
+    def _views(self, has_sheet: bool) -> QTabWidget:
+        tabs, page = QTabWidget(), QWidget()
+        self._reset = button("Undo my marks", lambda: self._mark(ImportOptions()), "quiet")
+        hint = row(label(_HINT, "muted"), self._reset)
+        hint.setStretch(0, 1)
+        column(hint, self.sheet, on=page, spacing=4).setContentsMargins(0, 4, 0, 0)
+        tabs.addTab(page, "The sheet as it is")
+        tabs.addTab(self.preview, "The table it gives")
+        tabs.setTabVisible(0, has_sheet)
+        return tabs
+
+    def _connect(self) -> None:
+        self.sheet.range_chosen.connect(self._choose_range)
+        self.sheet.role_chosen.connect(self._choose_role)
+        for switch in (self.hidden_rows, self.labels, self.currencies):
+            switch.toggled.connect(self._changed)
         for box in (self.separator, self.encoding, self.decimal, self.date_order):
             box.currentIndexChanged.connect(self._changed)
         self.header_row.valueChanged.connect(self._changed)
@@ -95,11 +149,31 @@ class ImportDialog(Dialog):
             )
         )
         self.type.currentIndexChanged.connect(self._typed)
-        self.finished.connect(lambda: self._task and self._task.cancel())
-        self._show(table)
+        self.finished.connect(self._stop)
+
+    def _choose_range(self, box: Box) -> None:
+        if area := anchors.area_of(self.sheet.content.sheet, box):
+            self.header_row.setValue(-1)
+            self._mark(ImportOptions(area=area))
+
+    def _choose_role(self, number: int, role: Role) -> None:
+        if placement := self._table.placement:
+            sheet = self.sheet.content.sheet
+            self._mark(anchors.with_role(self._chosen, sheet, placement, number, role))
+
+    def _mark(self, chosen: ImportOptions) -> None:
+        self._chosen = chosen
+        self._changed()
 
     def _changed(self) -> None:
+        self._confirm.setEnabled(False)
+        self._stop()
         self._soon.start()
+
+    def _stop(self) -> None:
+        self._soon.stop()
+        if self._task:
+            self._task.cancel()
 
     def _typed(self) -> None:
         types = self._types | {self.column.currentText(): self.type.currentData()}
@@ -112,25 +186,35 @@ class ImportDialog(Dialog):
         return ImportOptions(
             self.separator.currentData(), self.encoding.currentData(), None if header < 0 else header,
             self.decimal.currentData(), self.date_order.currentData(), self._types,
+            area=self._chosen.area, roles=self._chosen.roles,
+            count_hidden_rows=self.hidden_rows.isChecked(), repeat_labels=self.labels.isChecked(),
+            name_currencies=self.currencies.isChecked(),
         )  # fmt: skip
 
     def _read(self) -> None:
-        source = replace(
-            self._source,
-            options=replace(self._options(), max_rows=PREVIEW_ROWS + self.header_row.value()),
-        )
+        table, options = self._original, self._options()
+        splitting = (options.separator, options.encoding)
+        needs_cells = table.placement is not None and splitting != self._cells_read_as
 
         def work(task: Task) -> Table:
             with Opener(task.stop) as opener:
-                return reopen(source, opener)
+                if needs_cells:
+                    cells = _open(opener, table, options, as_it_is=True)[0].rows.arrow
+                    task.post(show_cells, Sheet(cells.columns))
+                return _read_again(opener, table, options)
 
-        if self._task:
-            self._task.cancel()
+        def show_cells(sheet: Sheet) -> None:
+            self._cells_read_as = splitting
+            self.sheet.show_sheet(sheet, self._table.placement)
+
         self._task = Task(self, work, self._show, self._refuse)
 
     def _show(self, table: Table) -> None:
+        self._table = table
         self.preview.show_rows(table.rows.arrow.slice(0, PREVIEW_ROWS), table.profile)
-        self.notes.setText("\n".join(table.notes[:6]))
+        self.sheet.mark(table.placement)
+        self.notes.setText("\n".join(table.notes))
+        self._reset.setEnabled(bool(self._chosen.area or self._chosen.roles))
         self._confirm.setEnabled(True)
         names = [each.name for each in table.profile.columns]
         if names != [self.column.itemText(place) for place in range(self.column.count())]:
@@ -140,3 +224,22 @@ class ImportDialog(Dialog):
     def _refuse(self, reason: str) -> None:
         self.notes.setText(reason)
         self._confirm.setEnabled(False)
+
+
+def _open(
+    opener: Opener, table: Table, options: ImportOptions, as_it_is: bool = False
+) -> list[Table]:
+    most = None if table.is_whole and table.profile.rows <= WHOLE_ROWS else FIRST_ROWS
+    options = replace(options, sheet=table.sheet if table.placement else None, max_rows=most)
+    return opener.open(table.path or PASTED, options, text=table.pasted, as_it_is=as_it_is)
+
+
+def _read_again(opener: Opener, table: Table, options: ImportOptions) -> Table:
+    """With the options that will read the whole of it so."""
+    tables = _open(opener, table, options)
+    tables = [each for each in tables if each.sheet == table.sheet] or tables
+    names = [each.name for each in table.profile.columns]
+    found = (likeliest(tables, names, table.options.part) or tables)[0]
+    return dataclasses.replace(
+        found, name=table.name, options=replace(found.options, sheet=None, max_rows=None)
+    )

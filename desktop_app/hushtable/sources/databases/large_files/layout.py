@@ -16,6 +16,7 @@ from hushtable.sources.reading.delimited import encoding_notes, encoding_of, rea
 from hushtable.sources.reading.grid import Texts
 from hushtable.sources.reading.limits import START_BYTES
 from hushtable.sources.reading.structure.extent import extent_of
+from hushtable.sources.reading.structure.regions import Region
 from hushtable.sources.reading.table import unique_names
 from hushtable.sources.wire import Recoding
 
@@ -74,7 +75,7 @@ def layout_of(file: Path, options: ImportOptions) -> Layout:
         raise QueryError("In a file this large, no range or row can be chosen. Open it afresh.")
     text, encoding, notes = _ends(file, options)
     grid = read_delimited(text.encode(), msgspec.structs.replace(options, encoding="utf-8"))
-    extent, separator = extent_of(grid, options), grid.separator or ","
+    extent, separator = extent_of(Region(grid), options), grid.separator or ","
     records = list(map(tuple, csv.reader(io.StringIO(text, newline=""), delimiter=separator)))
     if not extent or not len(extent.body) or grid.notes or separator == " ":
         raise QueryError("A file this large must hold one plain table, with its quotes closed.")

@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from typing import get_args
 
 import numpy as np
 import pyarrow.compute as pc
 
-from hushtable.sources import anchors
 from hushtable.sources.options import ImportOptions, Role, UnreadableFileError
 from hushtable.sources.reading.cells import kind_of
 from hushtable.sources.reading.grid import Grid, Indices, counted, listed, quoted
 from hushtable.sources.reading.structure import layout
 from hushtable.sources.reading.structure.headers import Header, with_companions
 from hushtable.sources.reading.structure.lines import Lines
+from hushtable.sources.reading.structure.regions import Region
 from hushtable.sources.reading.structure.sections import Section, find_sections
 from hushtable.sources.reading.structure.telling import left_out, numbered, shown
 from hushtable.sources.reading.structure.totals import Totals, find_totals
@@ -26,7 +27,7 @@ class Extent:
     header: list[int]
     body: Indices
     units: dict[int, str]
-    header_notes: list[str]
+    header_notes: list[str] = field(default_factory=list)
     body_notes: list[str] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     totals: list[int] = field(default_factory=list)
@@ -38,19 +39,22 @@ class Extent:
             self.body = np.setdiff1d(self.body, rows, assume_unique=True)
 
 
-def extent_of(grid: Grid, options: ImportOptions, header_at: int | None = None) -> Extent | None:
-    """None if the grid is empty. `header_at` is a row of the file that is known to be the header."""
+def extent_of(region: Region, options: ImportOptions) -> Extent | None:
+    """None if its grid is empty."""
+    grid, header_at = region.grid, region.header_at
     if not len(used := grid.used):
         return None
-    notes: list[str] = []
-    chosen = _chosen(grid, options, notes)
+    chosen = {
+        role: sorted(row for row, given in region.roles.items() if given == role)
+        for role in get_args(Role)
+    }
     shape = layout.Shape.of(grid.rows(used[: layout.HEAD_ROWS].tolist()))
     header = _header(
         grid, used, shape, options.header_row if header_at is None else header_at, chosen
     )
     rows = used[header.places].tolist()
     names = layout.header_names(grid.rows(rows)) if rows else [""] * len(grid.columns)
-    extent = Extent(names, rows, used[header.start :], header.units, notes)
+    extent = Extent(names, rows, used[header.start :], header.units)
     if len(extent.body):
         _trim(grid, extent, shape, chosen)
     # What the person took for data or a heading may stand above the header.
@@ -62,17 +66,6 @@ def extent_of(grid: Grid, options: ImportOptions, header_at: int | None = None) 
         _find_roles(Lines(grid, extent.body, options), extent, chosen)
     _leave_out(grid, extent, chosen["left out"], options)
     return extent
-
-
-def _chosen(grid: Grid, options: ImportOptions, notes: list[str]) -> dict[Role, list[int]]:
-    chosen: dict[Role, list[int]] = {"header": [], "data": [], "heading": [], "left out": []}
-    for anchor, role in options.roles:
-        if (row := anchors.found(grid, anchor)) is not None:
-            chosen[role].append(row - grid.first_row)
-        else:
-            words = quoted(" ".join(cell for _, cell in anchor.cells))
-            notes.append(f"Found no row {words}, which you had marked as {role}")
-    return chosen
 
 
 def _header(

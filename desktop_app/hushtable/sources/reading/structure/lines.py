@@ -22,6 +22,7 @@ LABEL = rf"(?i)^{TOTAL}(?:$|[ :(])|[ ]{TOTAL}:?$"
 # A longer table is searched all through only if its start shows it to be a report.
 SEARCHED_ROWS = 50_000
 OPENING_ROWS, CLOSING_ROWS = 2_000, 5
+LARGEST_FIGURE = 1e18
 
 
 class Lines:
@@ -75,7 +76,8 @@ class Lines:
                 ):
                     found = numbers.parse_numbers(plain, decimal)
             parsed.append(found.to_numpy())
-        return np.column_stack(parsed)
+        figures = np.column_stack(parsed)
+        return np.where(np.abs(figures) < LARGEST_FIGURE, figures, np.nan)
 
     def has(self, column: int) -> Flags:
         return _flags(self.columns[column].is_valid())
@@ -109,7 +111,7 @@ class Lines:
             return lone
         # A heading may be an account's code and its name, if the rows under it have no such code.
         if self.filled[0] == 2 < self.filled.max() and self.height <= SEARCHED_ROWS:
-            first, second = np.flatnonzero(self.cells(0))
+            first, second = np.flatnonzero(self.cells(0)).tolist()
             pairs = (self.filled == 2) & self.has(first) & self.has(second)
             rest = self.has(first) & ~pairs & ~self.worded
             if kind_of(self.cells(0)[second]) == "text" and first != self.date_column:
@@ -143,7 +145,10 @@ class Lines:
         wanted = self.label_columns[-1:]
         if wanted and self.measures and self.measures[0] < wanted[0]:
             wanted += [n for n in self.measures[:1] if self.columns[n].null_count < self.height / 2]
-        return np.any([~self.has(n) for n in wanted] or [np.zeros(self.height, bool)], axis=0)
+        sparse = np.zeros(self.height, bool)
+        for column in wanted:
+            sparse |= ~self.has(column)
+        return sparse
 
     @cached_property
     def bold(self) -> Flags:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from hushtable.sources import anchors
-from hushtable.sources.options import Area, ImportOptions
+from hushtable.sources.options import Anchor, Area, ImportOptions, Role
 from hushtable.sources.reading.cells import kind_of
 from hushtable.sources.reading.grid import Box, Grid, Named, counted, quoted
 from hushtable.sources.reading.structure import layout
@@ -23,15 +23,37 @@ _KEY = re.compile(rf"(?i):$|^{TOTAL} |\b(opening|closing) balance")
 
 @dataclass
 class Region:
-    """`header_at` is the row of the file that is known to be its header."""
+    """`header_at` is the row of the file that is known to be its header.
+
+    `roles` are those that the person gave to rows of its grid.
+    """
 
     grid: Grid
     header_at: int | None = None
     title: str = ""
     notes: list[str] = field(default_factory=list)
+    roles: dict[int, Role] = field(default_factory=dict)
 
 
 def regions_of(grid: Grid, options: ImportOptions) -> list[Region]:
+    regions = _regions(grid, options)
+    for anchor, role in options.roles:
+        row = anchors.found(grid, anchor)
+        for region in regions:
+            if row is None:
+                region.notes.append(
+                    f"Found no row {_words(anchor)}, which you had marked as {role}"
+                )
+            elif region.grid.box.holds(row, anchor.cells[0][0]):
+                region.roles[row - region.grid.first_row] = role
+    return regions
+
+
+def _words(anchor: Anchor) -> str:
+    return quoted(" ".join(cell for _, cell in anchor.cells))
+
+
+def _regions(grid: Grid, options: ImportOptions) -> list[Region]:
     if options.area:
         return [_chosen(grid, options.area)]
     if options.header_row is not None or not grid.height:
@@ -70,9 +92,8 @@ def _chosen(sheet: Grid, area: Area) -> Region:
         if end and end > top:
             grid = grid.part(grid.box._replace(bottom=end - 1))
         else:
-            words = quoted(" ".join(cell for _, cell in area.after.cells))
             notes.append(
-                f"Read on to the end: the range that you chose stopped at {words}, which is gone"
+                f"Read on to the end: the range that you chose stopped at {_words(area.after)}, which is gone"
             )
     if not len(used := grid.used):
         return Region(grid)

@@ -90,11 +90,10 @@ def _opening_groups(lines: Lines, totals: Totals, places: list[int]) -> list[int
         if follows or line + 1 in reaches:
             kept[line] = None
     # With only a grand total, nothing marks where each group starts.
-    if len(totals.found) == 1 and lines.lone[0]:
-        if _recur(lines, places) or not any(
-            total.is_sum or total.weight is None for total in totals.found.values()
-        ):
-            return places
+    only, *others = totals.found.values()
+    is_difference = only.weight is not None and not only.is_sum
+    if not others and lines.lone[0] and (is_difference or _recur(lines, places)):
+        return places
     return list(kept) if any(line + 1 in reaches for line in kept) else []
 
 
@@ -110,7 +109,7 @@ def _recur(lines: Lines, places: list[int]) -> bool:
     if all(map(str.isupper, names)) and not any(map(str.isupper, others)):
         return True
     spread = all(b - a > 1 for a, b in pairwise(places)) and lines.height >= 2.5 * len(places)
-    return spread and np.median(lines.filled[~lines.lone]) > 2 and start != sorted(start)
+    return spread and float(np.median(lines.filled[~lines.lone])) > 2 and start != sorted(start)
 
 
 def _close(sections: list[Section], lines: Lines, totals: Totals) -> None:

@@ -106,7 +106,9 @@ class Tally:
                 count = np.count_nonzero(signs[place])
                 start = edges[-count]
                 cost = 0.3 * count + (0 if start in self._groups[-SIGNED_TERMS:] else 1)
-                yield Match(weights[place] - cost, start, of_totals=self._is_total[start:end].any())
+                yield Match(
+                    weights[place] - cost, start, of_totals=bool(self._is_total[start:end].any())
+                )
         if self._is_total[end - 1]:
             # Where there is no other income, the net of it is the other expenses, negated.
             negated = self._running[[end - 1]] - self._running[end]
@@ -123,7 +125,7 @@ class Tally:
 
     def _earlier(self, line: int) -> Figures:
         earlier = self._figures[[*self._totals[:3], *range(max(0, line - RECENT_TERMS), line)]]
-        return earlier[earlier.any(axis=1) | (np.arange(len(earlier)) == 0)]
+        return earlier.compress(earlier.any(axis=1) | (np.arange(len(earlier)) == 0), axis=0)
 
     def _weights(self, line: int, guesses: Figures, named: bool) -> Figures:
         """Minus infinity for a guess that the row does not agree with."""

@@ -9,7 +9,7 @@ SHOWN_ROWS = 12
 
 
 def numbered(grid: Grid, noun: str, rows: Sequence[int]) -> str:
-    return f"{noun}{'s' if len(rows) > 1 else ''} {listed([row + grid.first_row for row in rows])}"
+    return f"{noun}{'s' if len(rows) > 1 else ''} {listed([row + grid.first_row for row in rows], SHOWN_ROWS)}"
 
 
 def shown(grid: Grid, rows: Sequence[int]) -> str:

@@ -80,7 +80,7 @@ def _weight_of(totals: dict[int, Total]) -> float:
 
 def _named(lines: Lines) -> Flags:
     worded = lines.worded & ~lines.lone
-    named = lines.summing | (worded & (worded.sum() <= max(1, 2 * lines.height // 3)))
+    named: Flags = lines.summing | (worded & (worded.sum() <= max(1, 2 * lines.height // 3)))
     # AutoSum leaves a last row of figures alone.
     if lines.height > 3 and lines.measures:
         others = [c for n, c in enumerate(lines.columns) if n not in lines.measures]

@@ -2,14 +2,19 @@
 
 import io
 import re
+import zipfile
 from collections import Counter
 from functools import cached_property
 
 import python_calamine as calamine
 
 from hushtable.sources.reading.grid import cell_name, column_number, counted, listed
-from hushtable.sources.reading.workbooks.sheet import Place, Sheet
+from hushtable.sources.reading.workbooks.parts import Parts
+from hushtable.sources.reading.workbooks.scanning import scan
+from hushtable.sources.reading.workbooks.sheet import Place, Sheet, sheet_of
 
+_UNKNOWN = "#NAME?"
+_FUNCTION = re.compile(r'([A-Za-z_][\w.]*)\((?=(?:[^"]*"[^"]*")*[^"]*$)')
 _REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?(\d{1,9})(?![\w(])")
 _SUMMING = re.compile(
     r"(?i)(?:SUM|AVERAGE|MEDIAN|MIN|MAX|COUNTA?)\(|SUBTOTAL\(\d+,|ROUND\(|,\d\)|\*100\b|[-+/:,() ]"
@@ -22,44 +27,51 @@ class Calculator:
     def __init__(self, data: bytes) -> None:
         self._data = data
 
-    def fill(self, sheet: Sheet, places: list[Place]) -> None:
+    def fill(self, sheet: Sheet, places: list[Place], formulas: dict[Place, str]) -> None:
         """A formula that cannot be worked out is left empty, and named."""
         assert sheet.name is not None
-        book, unknown = self._calculated
-        fresh = Sheet(sheet.name)
-        if book:
-            cells = book.get_sheet_by_name(sheet.name)
-            top, left = cells.start or (0, 0)
-            fresh = Sheet(sheet.name, cells.to_python(), top + 1, left + 1)
-        failed = []
+        fresh, errors = Sheet(sheet.name), dict.fromkeys(places, _UNKNOWN)
+        # IFERROR would pass a function that the library lacks off as a result, often 0.
+        guarded = (text for text in formulas.values() if "ERR" in text.upper())
+        if self._calculated and not _lacks_any({n for t in guarded for n in _FUNCTION.findall(t)}):
+            book, parts = self._calculated
+            fresh = sheet_of(book.get_sheet_by_name(sheet.name))
+            errors = scan(parts, sheet.name).errors
+        failed = [cell_name(*place) for place in places if errors.get(place) == _UNKNOWN]
         for place in places:
-            value = fresh.get(*place)
-            # IFERROR makes a 0 of a function that the library lacks.
-            if value == "" or (unknown and value == 0):
-                value = ""
-                failed.append(cell_name(*place))
-            sheet.put(*place, value)
+            sheet.put(*place, fresh.get(*place))
+        sheet.put_errors({p: errors[p] for p in places if errors.get(p, _UNKNOWN) != _UNKNOWN})
         sheet.marks.was_calculated = True
         if done := len(places) - len(failed):
-            doubt = f", but without the function {listed(unknown)}" if unknown else ""
-            sheet.notes.append(f"Worked out {counted(done, 'formula')} saved with no result{doubt}")
+            sheet.notes.append(f"Worked out {counted(done, 'formula')} saved with no result")
         if failed:
             sheet.notes.append(
-                f"Got no value from {counted(len(failed), 'formula')} saved with no result, so "
-                f"read as empty: {listed(failed)}. Opening and saving the file in Excel fills them in"
+                f"Could not work out {counted(len(failed), 'formula')} saved with no result, so left "
+                f"{listed(failed)} empty. Opening and saving the file in Excel fills them in"
             )
 
     @cached_property
-    def _calculated(self) -> tuple[calamine.CalamineWorkbook | None, list[str]]:
-        """The workbook with its results, and the functions in it that the library lacks."""
+    def _calculated(self) -> tuple[calamine.CalamineWorkbook, Parts] | None:
         import formualizer
 
         try:
-            result = formualizer.recalculate_xlsx_bytes(self._data)
+            data = formualizer.recalculate_xlsx_bytes(self._data)["bytes"]
         except OSError:  # As for a circular reference, or a link to another file.
-            return None, []
-        unknown = [each["name"] for each in result["summary"].get("unknown_functions", ())]
-        return calamine.CalamineWorkbook.from_filelike(io.BytesIO(result["bytes"])), unknown
+            return None
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        return book, Parts(zipfile.ZipFile(io.BytesIO(data)))
+
+
+def _lacks_any(functions: set[str]) -> bool:
+    import formualizer
+
+    book = formualizer.Workbook()
+    book.add_sheet("trial")
+    for name in functions:
+        book.set_formula("trial", 1, 1, f"={name}()")
+        if book.evaluate_cell("trial", 1, 1) == {"type": "Error", "kind": "Name"}:
+            return True
+    return False
 
 
 def summing_rows(formulas: dict[Place, str], height: int) -> dict[int, set[int]]:

@@ -9,13 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 import python_calamine as calamine
 
 from hushtable.sources.options import ImportOptions, UnreadableFileError
-from hushtable.sources.reading.grid import Box, Grid
-from hushtable.sources.reading.limits import MAX_SHEET_CELLS, check_bytes, check_shape
+from hushtable.sources.reading.grid import Grid
+from hushtable.sources.reading.limits import check_bytes
 from hushtable.sources.reading.workbooks.formulas import Calculator, summing_rows
 from hushtable.sources.reading.workbooks.locks import unlocked
 from hushtable.sources.reading.workbooks.parts import Parts
 from hushtable.sources.reading.workbooks.scanning import Scan, scan
-from hushtable.sources.reading.workbooks.sheet import Sheet, grid_of
+from hushtable.sources.reading.workbooks.sheet import Sheet, grid_of, sheet_of
 from hushtable.sources.reading.workbooks.stray_cells import without_strays
 
 
@@ -58,7 +58,7 @@ def _grids(data: bytes, options: ImportOptions) -> Iterator[Grid]:
             continue
         with ThreadPoolExecutor(1) as pool:
             scanning = pool.submit(scan, parts, name) if parts and name in parts.sheets else None
-            sheet = _sheet(book.get_sheet_by_name(name), options.max_rows)
+            sheet = sheet_of(book.get_sheet_by_name(name), options.max_rows)
         if parts and scanning:
             _complete(sheet, scanning.result(), parts, calculator, options.max_rows)
             sheet.marks.ranges = list(parts.ranges(name))
@@ -71,17 +71,6 @@ def _grids(data: bytes, options: ImportOptions) -> Iterator[Grid]:
         yield grid
 
 
-def _sheet(cells: calamine.CalamineSheet, max_rows: int | None) -> Sheet:
-    check_shape(cells.height, cells.width, MAX_SHEET_CELLS)
-    top, left = cells.start or (0, 0)
-    merged = [
-        Box(first + 1, start + 1, last + 1, end + 1)
-        for (first, start), (last, end) in cells.merged_cell_ranges or []
-    ]
-    rows = cells.to_python(nrows=max_rows)
-    return Sheet(cells.name, rows, top + 1, left + 1, merged)
-
-
 def _complete(
     sheet: Sheet, found: Scan, parts: Parts, calculator: Calculator, max_rows: int | None
 ) -> None:
@@ -90,7 +79,7 @@ def _complete(
     doubted = parts.asks_to_be_calculated or not found.has_results
     unsaved = sorted(found.unsaved + (found.zeros if doubted else []))
     if unsaved := [place for place in unsaved if not max_rows or place[0] < sheet.top + max_rows]:
-        calculator.fill(sheet, unsaved)
+        calculator.fill(sheet, unsaved, found.formulas)
     sheet.put_errors(found.errors)
     marks = sheet.marks
     for style, places in found.styled.items():

@@ -68,7 +68,7 @@ def _note_formula(found: Scan, chunk: bytes, cell: re.Match[bytes], keep_text: b
     content = _CONTENT.match(chunk, cell.end())
     assert content, "every part of the pattern is optional"
     text, result, inline = content.groups()
-    if keep_text and text:
+    if text and (keep_text or b"ERR" in text):
         found.formulas[_place(cell)] = text.decode(errors="replace")
     if result in (b"0", b"0.0"):
         found.zeros.append(_place(cell))

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+import python_calamine as calamine
+
 from hushtable.sources.profile import plain_cell
 from hushtable.sources.reading.grid import STORED_NUMBER, Box, Grid, Marks, columns_of, counted
 from hushtable.sources.reading.limits import MAX_SHEET_CELLS, check_shape
@@ -59,6 +61,17 @@ class Sheet:
                 self.marks.units.setdefault(column, {})[row] = number_format.unit
             elif (code := number_format.coded(value)) and code != f"{value:.0f}":
                 self.put(row, column, code)
+
+
+def sheet_of(cells: calamine.CalamineSheet, max_rows: int | None = None) -> Sheet:
+    check_shape(cells.height, cells.width, MAX_SHEET_CELLS)
+    top, left = cells.start or (0, 0)
+    merged = [
+        Box(first + 1, start + 1, last + 1, end + 1)
+        for (first, start), (last, end) in cells.merged_cell_ranges or []
+    ]
+    rows = cells.to_python(nrows=max_rows)
+    return Sheet(cells.name, rows, top + 1, left + 1, merged)
 
 
 def grid_of(sheet: Sheet) -> Grid:
