@@ -105,10 +105,11 @@ def test_titled_tables_with_one_header_are_one_table(read):
 
 @pytest.mark.parametrize("text", [
     "Name,Team,,Q1,Q2\nAnn,A,,1,2\nBo,B,,3,5\nCy,A,,,\nDi,B,,,\n",
+    "Work,Begun,Done\nDam,1925,1961\nMill,1928,1930\nPier,1929,1931\nInn,1941,1942\n",
     "Name,Score\nAnn,\nBo,4\nCy,\nDi,7\n",
     "Note,Name,Score\nlate,Ann,1\n,Bo,4\nill,Cy,9\n,Di,7\n",
     "Day,Payee,Paid\n2025-01-02,Bell,40\n2025-01-03,Mill,25\n2025-01-04,Total Wine,25\n2025-01-05,Bell,90\n",
-], ids=["a spacer", "missing figures", "a sparse first column", "a payee called Total"])  # fmt: skip
+], ids=["a spacer", "years", "missing figures", "a sparse first column", "a payee called Total"])  # fmt: skip
 def test_what_only_looks_like_a_report_stays_as_it_is(read, text):
     table = read(text)
     assert table.profile.rows == 4

@@ -56,21 +56,22 @@ class Habits:
 
 def habits_of(columns: Sequence[Texts], options: ImportOptions, separator: str | None) -> Habits:
     marks: Counter[DecimalMark] = Counter()
+    unsure: Counter[DecimalMark] = Counter()
     orders: set[DateOrder] = set()
     dotted = False
     for column in columns:
         cells = sample(column, 60 if len(columns) > 100 else 300)
         if likely_type(cells) == "number":
-            if not (
-                spellings.could_be_lists(cells)
-                and spellings.are_lists("", column, separator == ";")
-            ):
+            if not spellings.could_be_lists(cells):
                 marks += numbers.decimal_votes(cells)
+            elif not spellings.are_lists("", column, separator == ";"):
+                unsure += numbers.decimal_votes(cells)
         elif likely_type(cells) == "date":
             for match in filter(None, (re.match(r"(\d\d?)([-/.])(\d\d?)\2", c) for c in cells)):
                 dotted |= match[2] == "."
                 orders |= {"day-first"} if int(match[1]) > 12 else set()
                 orders |= {"month-first"} if int(match[3]) > 12 else set()
+    marks = marks or unsure
     decimal = options.decimal or max(
         marks, key=marks.__getitem__, default="," if separator == ";" else "."
     )
@@ -113,9 +114,9 @@ class ColumnTyper:
             return _text(
                 cells, lists=f"Kept {NAME} as text: {example} looks like a list of choices"
             )
-        if (chosen == "date" or (not chosen and spellings.names_dates(name))) and (
-            dated := spellings.from_day_numbers(cells, self.counts_from_1904)
-        ) is not None:
+        wants_dates = chosen == "date" if chosen else spellings.names_dates(name)
+        if wants_dates and spellings.are_day_numbers(some):
+            dated = spellings.from_day_numbers(cells, self.counts_from_1904)
             typed = self._typed(name, dated, sample(dated))
             if pa.types.is_timestamp(typed.values.type):
                 typed.notes["day numbers"] = f"Read Excel’s day numbers in {NAME} as dates"
@@ -125,7 +126,8 @@ class ColumnTyper:
     def _holds_lists(self, name: str, cells: Texts, some: list[str]) -> bool:
         if self.options.decimal == "," or not spellings.could_be_lists(some):
             return False
-        return spellings.are_lists(name, cells, self.habits.decimal == ",")
+        has_points = self.habits.decimal == "." and self.habits.decimal_known
+        return spellings.are_lists(name, cells, self.habits.decimal == ",", has_points)
 
     def _typed(self, name: str, cells: Texts, some: list[str]) -> Typed:
         chosen = self.options.types.get(name)

@@ -24,11 +24,13 @@ from hushtable.sources.reading.limits import (
 )
 from hushtable.sources.reading.records import parquet_bytes, read_json, read_parquet
 from hushtable.sources.reading.table import ReadTable, Report, tables_from
-from hushtable.sources.reading.workbooks.markup import is_markup, read_markup
-from hushtable.sources.reading.workbooks.opening import read_workbook
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MEDIA = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF|II\*\x00|MM\x00\*")
+_MARKUP = re.compile(
+    rb"(?i)\s*<(!doctype|!--|\?xml|(html|head|body|meta|style|title|table|div|center|h\d|workbook)[\s>]|"
+    rb"[a-z]+[\s>/](?s:.*)<table[\s>])"
+)
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*[{\[]|\{\s*")')
 _UNNAMED = re.compile(r"(?i)(sheet|tabelle|feuil|hoja|foglio|blad|planilha|table) ?\d*")
 
@@ -59,8 +61,13 @@ def _is_delimited(start: bytes) -> bool:
         start.startswith((*_WORKBOOKS, b"\x1f\x8b", b"PAR1"))
         or _JSON.match(start)
         or is_pdf(start)
-        or is_markup(start)
+        or _is_markup(start)
     )
+
+
+def _is_markup(data: bytes) -> bool:
+    start = data[:2000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    return _MARKUP.match(start) is not None
 
 
 def read_tables(
@@ -119,9 +126,14 @@ def _tables(
 
 
 def _grids(data: bytes, options: ImportOptions, password: str | None) -> Iterator[Grid]:
+    # A CSV opens sooner without their libraries.
     if data.startswith(_WORKBOOKS):
+        from hushtable.sources.reading.workbooks.opening import read_workbook
+
         return read_workbook(data, options, password)
-    if is_markup(data):
+    if _is_markup(data):
+        from hushtable.sources.reading.workbooks.markup import read_markup
+
         return read_markup(data, options)
     return iter([read_delimited(data, options)] if data else [])
 

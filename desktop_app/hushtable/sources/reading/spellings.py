@@ -18,7 +18,8 @@ _LIST_NAME = re.compile(r"(?i)select|tick|choose|choices|all that|multi|options|
 MOST_CHOICES = 20
 # "Sales to date" are no dates.
 _DATE_NAME = re.compile(
-    r"(?i:^(date|datum|fecha|dob)(\b|_)|((?<!to[-_ ])(?<![a-z])date|datum)\W*$)|(?<!To)(?<=[a-z])Date$"
+    r"(?i:^(date|datum|fecha|dob)(\b|_)|((?<!to[-_ ])(?<![a-z])date|datum)\W*$)|(?<!To)(?<=[a-z])Date$|"
+    r"(?i:^(started|ended|born|hired|joined|created|updated|modified|expiry|deadline|day)$|ed[ _](on|at)$)"
 )
 _DAY_NUMBER = rf"^{STORED_NUMBER}?[1-6][0-9]{{4}}(?:[.,][0-9]+)?$"
 # The day numbers of 1 January 1970, in Excel's two ways of counting.
@@ -26,9 +27,9 @@ _UNIX_DAY, _UNIX_DAY_FROM_1904 = 25_569, 24_107
 
 
 def respelled(cell: str) -> str:
-    if re.search(_FULL_WIDTH, cell):
+    if not cell.isascii() and re.search(_FULL_WIDTH, cell):
         cell = unicodedata.normalize("NFKC", cell)
-    return re.sub(_GUARD, r"\1", cell)
+    return re.sub(_GUARD, r"\1", cell) if cell.startswith("'") else cell
 
 
 def all_respelled(cells: Texts) -> Texts | None:
@@ -49,13 +50,16 @@ def could_be_lists(cells: Sequence[str]) -> bool:
     )
 
 
-def are_lists(name: str, cells: Texts, commas_are_usual: bool) -> bool:
-    """Where decimal commas are usual, it takes more to show that 1,3 is no 1.3."""
+def are_lists(name: str, cells: Texts, commas_are_usual: bool, has_points: bool = False) -> bool:
+    """Where decimal commas are usual, it takes more to show that 1,3 is no 1.3.
+
+    A file that `has_points` for its decimals needs nothing more.
+    """
     written = cells.filter(pc.match_substring(cells, ",")).unique()
     if not pc.all(pc.match_substring_regex(written, _LIST)).as_py():
         return False
     lists = [[int(item) for item in cell.split(",")] for cell in written.to_pylist()]
-    if _LIST_NAME.search(name) or any(len(items) > 2 for items in lists):
+    if has_points or _LIST_NAME.search(name) or any(len(items) > 2 for items in lists):
         return True
     rising = all(first < second for first, second in lists)
     only_halves = all(second == 5 for _, second in lists)
@@ -66,14 +70,13 @@ def names_dates(name: str) -> bool:
     return _DATE_NAME.search(name) is not None
 
 
-def from_day_numbers(cells: Texts, counts_from_1904: bool) -> Texts | None:
-    """With Excel's day numbers of the years 1927 to 2091 written as dates. None if there are none."""
-    short = pc.invert(pc.or_(pc.match_substring(cells, "-"), pc.match_substring(cells, "/")))
-    if not pc.any(short).as_py():
-        return None
+def are_day_numbers(cells: Sequence[str]) -> bool:
+    return any(re.match(_DAY_NUMBER, cell) for cell in cells)
+
+
+def from_day_numbers(cells: Texts, counts_from_1904: bool) -> Texts:
+    """With Excel's day numbers of the years 1927 to 2091 written as dates."""
     numbered = pc.match_substring_regex(cells, _DAY_NUMBER)
-    if not pc.any(numbered).as_py():
-        return None
     digits = pc.utf8_ltrim(pc.if_else(numbered, cells, NO_TEXT), STORED_NUMBER)
     days = pc.replace_substring(digits, ",", ".").cast(pa.float64())
     days = pc.subtract(days, _UNIX_DAY_FROM_1904 if counts_from_1904 else _UNIX_DAY)

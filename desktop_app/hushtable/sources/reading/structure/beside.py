@@ -66,9 +66,10 @@ def column_cuts(grid: Grid) -> list[int]:
 
 
 def _are_apart(first: _Block, second: _Block, is_named: bool) -> bool:
-    shorter = min(first.wide, second.wide, key=len)
-    is_solid = (np.diff(shorter) == 1).mean() >= 0.7
-    uneven = len(np.setxor1d(first.wide, second.wide, assume_unique=True))
+    either = np.union1d(first.wide, second.wide)
+    shorter = np.searchsorted(either, min(first.wide, second.wide, key=len))
+    is_solid = (np.diff(shorter) == 1).mean() >= 0.6
+    uneven = 2 * len(either) - len(first.wide) - len(second.wide)
     if first.titled and second.titled and uneven and is_solid:
         return True
     # Figures with no labels of their own belong to the rows on their left.

@@ -1,5 +1,6 @@
 """What each row of one table is: header, data, heading or left out. Each decision gets a note."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import get_args
@@ -17,6 +18,8 @@ from hushtable.sources.reading.structure.regions import Region
 from hushtable.sources.reading.structure.sections import Section, find_sections
 from hushtable.sources.reading.structure.telling import left_out, numbered, shown
 from hushtable.sources.reading.structure.totals import Totals, find_totals
+
+_BALANCE = re.compile(r"(?i)balance|(brought|carried) forward|\b[bc]/f\b|saldo|solde")
 
 
 @dataclass
@@ -154,11 +157,12 @@ def _find_roles(lines: Lines, extent: Extent, chosen: dict[Role, list[int]]) -> 
     totals = find_totals(lines)
     sections = find_sections(lines, totals, headings, data)
     summing = sorted({*totals.found, *totals.lead} - data - headings)
-    balances = sorted({*_among_dates(lines, totals)} - data - headings) if sections else []
+    balances = sorted(_balances(lines, totals, sections) - data - headings)
+    remarks = sorted({*_after_the_end(lines, totals)} - data - headings)
     if doubtful := [line for line in totals.doubtful if line not in balances]:
         kept = numbered(grid, "row", rows[doubtful].tolist())
         notes.append(f"Kept {kept}: labelled as a total, but not the sum of the others")
-    for noun, found in (("total row", summing), ("undated row", balances)):
+    for noun, found in (("total row", summing), ("undated row", balances), ("note row", remarks)):
         if found:
             notes.append(left_out(grid, noun, rows[found].tolist()))
     if sections:
@@ -174,20 +178,32 @@ def _find_roles(lines: Lines, extent: Extent, chosen: dict[Role, list[int]]) -> 
     }
     unnamed = any(total.weight is not None for total in totals.found.values())
     extent.rearranged = bool(sections or totals.lead or unnamed)
-    extent.drop(sorted({*rows[summing + balances].tolist(), *(s.line for s in extent.sections)}))
+    extent.drop(
+        sorted({*rows[summing + balances + remarks].tolist(), *(s.line for s in extent.sections)})
+    )
 
 
-def _among_dates(lines: Lines, totals: Totals) -> list[int]:
-    """A ledger's lines such as "Opening balance": their only words stand where a date would."""
-    if (column := lines.date_column) is None:
-        return []
-    cells = lines.columns[column].to_pylist()
-    return [
+def _balances(lines: Lines, totals: Totals, sections: list[Section]) -> set[int]:
+    """A ledger's lines such as "Opening balance", which have a few words and no date."""
+    if (column := lines.date_column) is None or not sections:
+        return set()
+    cells, headings = lines.columns[column].to_pylist(), {section.line for section in sections}
+    return {
         line
         for line, cell in enumerate(cells)
-        if cell and kind_of(cell) == "text" and line not in totals.found
-        if not lines.lone[line] and len(lines.words(line)) == 1
-    ]
+        if kind_of(cell or "") in ("text", "empty") and not lines.lone[line]
+        if line not in totals.found and line not in totals.lead and len(lines.words(line)) == 1
+        if cell or line in headings or _BALANCE.search(lines.label(line))
+    }
+
+
+def _after_the_end(lines: Lines, totals: Totals) -> list[int]:
+    """Lone words that come after the last figures have been added up."""
+    details = ~lines.lone
+    details[list(totals.found)] = False
+    last = int(np.flatnonzero(details)[-1]) if details.any() else lines.height
+    end = min((line for line in totals.found if line > last), default=lines.height)
+    return [line for line in range(end, lines.height) if line not in totals.found]
 
 
 def _leave_out(grid: Grid, extent: Extent, unwanted: list[int], options: ImportOptions) -> None:

@@ -1,4 +1,4 @@
-"""Rows that come with a header and are no data: a survey's codes and ids, and a row of units."""
+"""Rows that come with a header and are no data: a survey's codes and ids, units, or a ruled line."""
 
 import re
 from dataclasses import dataclass, field
@@ -34,12 +34,11 @@ def with_companions(header: Header, rows: list[Row], shape: Shape) -> Header:
         return header
     last = header.places[-1]
     for place in range(max(1, last), min(last + 3, len(rows))):
-        if all(cell.startswith('{"') and cell.endswith("}") for cell in rows[place]) and not all(
-            cell.startswith("{") for row in rows[place + 1 : place + 2] for cell in row
-        ):
-            return Header(
-                [max(range(max(0, place - 2), place), key=lambda p: _length(rows[p]))], place + 1
-            )
+        if _holds_ids(rows[place]) and not any(map(_holds_ids, rows[place + 1 : place + 2])):
+            wordiest = max(range(max(0, place - 2), place), key=lambda p: _length(rows[p]))
+            return Header([wordiest], place + 1)
+    if last + 2 < len(rows) and re.fullmatch(r"[-–—=_ ]{2,}", "".join(rows[last + 1])):
+        return Header(header.places, last + 2)
     if len(header.places) == 1:
         for upper in (last - 1, last):
             if upper < 0 or upper + 2 >= len(rows) or filled(rows[upper]) < filled(rows[upper + 1]):
@@ -53,6 +52,11 @@ def with_companions(header: Header, rows: list[Row], shape: Shape) -> Header:
     elif last + 2 < len(rows) and (units := _units(rows[last + 1], shape)):
         return Header(header.places, last + 2, units)
     return header
+
+
+def _holds_ids(row: Row) -> bool:
+    """Survey tools write a row of JSON, by which they know the columns again."""
+    return 2 * sum(cell.startswith('{"') and cell.endswith("}") for cell in row) > filled(row)
 
 
 def _units(row: Row, shape: Shape) -> dict[int, str]:

@@ -15,7 +15,7 @@ TAIL_ROWS = 40
 # A cell by itself so many rows under the table is a stray one, even if it fits its column.
 STRAY_ROWS = 20
 _NOTE = re.compile(
-    r"(?i)[*†©#]|\(?\d\) |\[\d\]|(sources?|notes?|quelle|fuente|fonte|bron|legend)\b\W|"
+    r"(?i)[*†©#]|```|\(?\d\) |\[\d\]|(sources?|notes?|quelle|fuente|fonte|bron|legend)\b\W|"
     r"(generated|exported|printed|prepared|created|downloaded|last updated)\b|end of |page \d"
 )
 

@@ -162,7 +162,7 @@ def _is_table(block: Grid, opens_sheet: bool) -> bool:
     if len(wide) >= SURE_ROWS:
         return True
     body = [row for row in rows[header[-1] + 1 :] if layout.filled(row) > 1] if header else []
-    if len(body) < 2:
+    if len(body) < 2 or 2 * sum(row[0].endswith(":") for row in wide) > len(wide):
         return False
     if not any(kind_of(cell) in ("number", "date", "time") for row in body for cell in row):
         spans = {tuple(map(bool, row)) for row in (rows[header[-1]], *body)}

@@ -30,7 +30,9 @@ def find_sections(
     """The person has said that some lines are `headings`, and some `data`."""
     leading = [line for line in totals.lead if not lines.is_bare(line)]
     leading = leading if len(leading) > 1 else []
-    places = sorted({*_headings(lines, totals), *leading, *headings} - {*data})
+    places = sorted(
+        {*_headings(lines, totals), *_with_balances(lines, totals), *leading, *headings} - {*data}
+    )
     sections = [_section(lines, line) for line in places]
     for section in sections:
         if section.line in totals.lead:
@@ -74,6 +76,18 @@ def _headings(lines: Lines, totals: Totals) -> list[int]:
     if totals.found:
         return _opening_groups(lines, totals, places)
     return places if lone[0] and _recur(lines, places) else []
+
+
+def _with_balances(lines: Lines, totals: Totals) -> list[int]:
+    """In a ledger, a heading in a column of its own may carry the account's opening balance."""
+    if not totals.found or lines.date_column is None or lines.has(lines.date_column)[0]:
+        return []
+    column = int(np.flatnonzero(lines.cells(0))[0])
+    own = lines.has(column)
+    if column in lines.measures or (own & lines.has(lines.date_column)).any():
+        return []
+    places = np.flatnonzero(own & (lines.filled <= 2)).tolist()
+    return [line for line in places if line not in totals.found and line < max(totals.found)]
 
 
 def _is_apart(lines: Lines, column: int, details: Flags) -> bool:

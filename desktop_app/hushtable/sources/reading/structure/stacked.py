@@ -1,5 +1,6 @@
 """Where a table ends and another starts below it."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -75,51 +76,58 @@ def _with_title(grid: Grid, used: Indices, counts: Indices, start: int, header: 
 def _starts_table(
     before: list[Row], rows: list[Row], apart: bool, titled: bool, declared: Named | None
 ) -> bool:
+    """Whether the first of `rows` is a header. It is `apart` if an empty row comes before it."""
     header, wide = rows[0], [row for row in before if filled(row) > 1]
-    has_figures = any(kind_of(cell) in _TYPED for row in wide for cell in row)
+    has_figures = not all(map(_is_wordy, wide))
     if not (has_figures or (len(wide) > 2 and (apart or declared))):
         return False
     if declared and declared.is_table:
         return True
     if _folded(header) in map(_folded, before):
         return False
+    misplaced_words = Shape.of(before).fit(header)[1]
     data = next((row for row in rows[1:] if filled(row) > 1 and not _is_wordy(row)), None)
-    shape = Shape.of(before)
     if data is None:
-        alike = len(rows) > 2 and _span(header) == _span(rows[1]) == _span(rows[2])
-        is_short = all(len(cell) < 60 for row in rows[:3] for cell in row)
-        differs = _span(header) != _span(wide[-1]) or shape.fit(header)[1] > 0
-        return (
-            apart
-            and alike
-            and is_short
-            and _is_wordy(header)
-            and differs
-            and (titled or bool(declared) or has_figures)
-        )
+        differs = _span(header) != _span(wide[-1]) or misplaced_words > 0
+        is_announced = titled or bool(declared) or has_figures
+        return apart and differs and is_announced and _is_table_of_words(rows)
     if not _heads(header, data):
         return False
     # A record with words for its figures looks like a header too, but nothing changes after it.
-    kinds = [(kind_of(cell), kind) for cell, kind in zip(data, shape.types, strict=True) if cell]
-    changes = any(kind != was and kind != "gap" for kind, was in kinds) or any(
-        _span(header) != _span(row) for row in wide[:1] if filled(row) > filled(header)
-    )
-    recurs = any(a and a == b for row in wide[1:] for a, b in zip(header, row, strict=True))
-    distinct = len({*header} - {""}) == filled(header)
+    changes = _changes(before, wide[0], header, data)
+    over_figures = [n for n, cell in enumerate(data) if header[n] and kind_of(cell) in _TYPED]
+    recurs = any(header[n] == row[n] for row in wide[1:] for n in over_figures)
+    is_new = not recurs and len({*header} - {""}) == filled(header)
     if apart:
-        return changes or (distinct and not recurs) or bool(declared)
-    signs = (changes, changes and titled, len(wide) <= 2, shape.fit(header)[1] > 1)
-    return distinct and not recurs and sum(signs) > 1
+        return changes or is_new or bool(declared)
+    return is_new and sum((changes, titled, len(wide) <= 2, misplaced_words > 1)) > 1
+
+
+def _is_table_of_words(rows: list[Row]) -> bool:
+    alike = len(rows) > 2 and _span(rows[0]) == _span(rows[1]) == _span(rows[2])
+    return alike and _is_wordy(rows[0]) and all(len(c) < 60 for row in rows[:3] for c in row)
+
+
+def _changes(before: list[Row], old_header: Row, header: Row, data: Row) -> bool:
+    """Whether the columns are others than before, in number or in type."""
+    if any(name and not old for name, old in zip(header, old_header, strict=True)):
+        return True
+    columns = zip(data, Shape.of(before).types, zip(*before, strict=True), strict=True)
+    return any(
+        kind_of(cell) not in (kind, "gap", "empty") and sum(map(bool, cells)) > 1
+        for cell, kind, cells in columns
+    )
 
 
 def _heads(header: Row, data: Row) -> bool:
     pairs = [(kind_of(name), kind_of(cell)) for name, cell in zip(header, data, strict=True)]
     if sum(name == "empty" != cell for name, cell in pairs) > 1:
         return False
-    typed = [
-        (name, cell) for name, cell in pairs if cell in _TYPED and name not in ("empty", "gap")
-    ]
-    return layout.names_periods(header) or (bool(typed) and all(a != b for a, b in typed))
+    if layout.names_periods(header):
+        under = (cell for name, cell in zip(header, data, strict=True) if name.isdecimal())
+        return not any(re.fullmatch(r"(19|20)\d\d", cell) for cell in under)
+    typed = [pair for pair in pairs if pair[1] in _TYPED and pair[0] not in ("empty", "gap")]
+    return bool(typed) and all(name != cell for name, cell in typed)
 
 
 def _is_wordy(row: Row) -> bool:

@@ -58,7 +58,7 @@ def find_totals(lines: Lines) -> Totals:
     short = lines.height <= STATEMENT_ROWS
     ends_stand_out = (lines.sparse | lines.bold)[[0, -1]].any() or lines.lone[0]
     if not lines.measures or not (
-        named.any() or (lines.label_columns and (short or ends_stand_out))
+        named.any() or lines.worded[-1] or (lines.label_columns and (short or ends_stand_out))
     ):
         return Totals()
     search = _Search(lines, named)
@@ -216,7 +216,8 @@ class _Search:
     def settle(self, totals: Totals) -> None:
         """Rows with a telling label that the rows just above them do not add up to."""
         lines, found = self._lines, totals.found
-        left = [line for line in np.flatnonzero(self._named).tolist() if line not in found]
+        labelled = self._named | (lines.worded & lines.lone)
+        left = [line for line in np.flatnonzero(labelled).tolist() if line not in found]
         last = range(max(1, lines.height - 3), lines.height)
         means = [line for line in last if _MEAN.fullmatch(lines.label(line)) and line not in found]
         if not left and not means:
@@ -227,7 +228,8 @@ class _Search:
         running = np.vstack([np.zeros(plain.shape[1]), plain.cumsum(axis=0)])
         tally, bounds = Tally(lines.figures, ordinary), np.flatnonzero(self._named)
         headings = {
-            lines.label(line).casefold() for line in np.flatnonzero(lines.lone)[:5000].tolist()
+            lines.label(line).casefold()
+            for line in np.flatnonzero(lines.lone & ~labelled)[:5000].tolist()
         }
         for line in left:
             sums = [
@@ -238,7 +240,8 @@ class _Search:
             adds_up = np.nan_to_num(lines.figures[line]).any() and tally.agrees(line, *sums)
             bare = lines.is_bare(line)
             closes = left == [line] == [lines.height - 1] and line > 0
-            exceeds = closes and (lines.figures[line] >= plain.max(axis=0)).any()
+            stated = lines.figures[line]
+            exceeds = closes and ((stated >= plain.max(axis=0)).any() or np.isnan(stated).all())
             if (
                 (
                     adds_up

@@ -31,16 +31,17 @@ class Format:
 
 def meaning_of(number_format: str) -> Format | None:
     """None if it only rounds, groups or colours the figure."""
-    shown, signs = "", ""
+    shown, signs, named = "", "", ""
     for quoted, escaped, currency, sign in _PIECE.findall(number_format):
         if sign == ";":  # What follows is for negative figures.
             break
-        shown += quoted + escaped + currency + (_DIGIT if sign == "0" else sign)
-        signs += sign
+        sign = "0" if sign == "#" and "0" in signs else sign
+        shown += quoted + escaped + (_DIGIT if sign == "0" else sign)
+        signs, named = signs + sign, named or currency.strip()
     if "%" in signs:
         return Format(unit=SHARE)
-    if currency := re.search(CURRENCY, shown):
-        return Format(unit=currency[0])
+    if named or (named := next(iter(re.findall(CURRENCY, shown)), "")):
+        return Format(unit=named)
     if re.fullmatch(r"[-0 ()/]+", signs) and shown.count(_DIGIT) > 1 and shown[-1] == _DIGIT:
         return Format(code=shown.strip())
     return None

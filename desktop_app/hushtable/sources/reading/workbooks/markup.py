@@ -3,7 +3,10 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from lxml import etree
+from lxml.etree import _Element as Element
 
 from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.profile import plain_cell
@@ -13,12 +16,6 @@ from hushtable.sources.reading.limits import MAX_COLUMNS, check_bytes
 from hushtable.sources.reading.workbooks.formats import meaning_of
 from hushtable.sources.reading.workbooks.sheet import Sheet, grid_of
 
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
-
-_START = re.compile(
-    rb"(?i)\s*<(!doctype|!--|\?xml|(html|head|body|meta|style|title|table|div|center|h\d|workbook)[\s>])"
-)
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _NO_TABLE = "is a web page or XML, not a table. Save its data as CSV or xlsx."
 # Parsed, markup takes about so many bytes of memory for each of its own.
@@ -26,14 +23,7 @@ _BYTES_A_BYTE = 8
 _DAY_ZERO = dt.datetime(1899, 12, 31)
 
 
-def is_markup(data: bytes) -> bool:
-    start = data[:2000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-    return _START.match(start) is not None
-
-
 def read_markup(data: bytes, options: ImportOptions) -> Iterator[Grid]:
-    from lxml import etree
-
     check_bytes(len(data) * _BYTES_A_BYTE)
     try:
         if re.search(rb"<(\w+:)?Workbook\s", data[:4000].replace(b"\0", b"")):
@@ -55,7 +45,7 @@ def read_markup(data: bytes, options: ImportOptions) -> Iterator[Grid]:
         yield grid_of(sheet)
 
 
-def _page(root: "Element") -> Sheet:
+def _page(root: Element) -> Sheet:
     """Its tables one under another, as Excel shows them."""
     for parted in root.iter("br", "p", "div"):
         parted.tail = f" {parted.tail or ''}"
@@ -85,11 +75,11 @@ def _span(stated: str | None) -> int:
     return min(int(digits[1]), MAX_COLUMNS) if digits else 1
 
 
-def _words(element: "Element") -> str:
+def _words(element: Element) -> str:
     return "".join(map(str, element.itertext()))
 
 
-def _spreadsheet(root: "Element") -> Iterator[Sheet]:
+def _spreadsheet(root: Element) -> Iterator[Sheet]:
     formats = {
         style.get(f"{_SS}ID"): meaning_of("0%" if code == "Percent" else code)
         for style in root.iter(f"{_SS}Style")
@@ -121,11 +111,11 @@ def _spreadsheet(root: "Element") -> Iterator[Sheet]:
         yield sheet
 
 
-def _stated(element: "Element", name: str) -> int:
+def _stated(element: Element, name: str) -> int:
     return max(0, int(element.get(f"{_SS}{name}", "0")))
 
 
-def _value(content: "Element") -> Any:
+def _value(content: Element) -> Any:
     text = _words(content)
     try:
         match content.get(f"{_SS}Type"):
