@@ -8,22 +8,20 @@ from hushtable.sources.source import Table
 SHOWN_NOTES = 4
 
 
-def likeliest(tables: Sequence[Table], columns: Collection[str], part: int) -> list[Table]:
+def likeliest(
+    tables: Sequence[Table], columns: Collection[str], part: int, had_neighbours: bool = False
+) -> list[Table]:
     """Of one sheet's tables, that with most of these columns; of equals, that in the same place."""
 
     def likeness(table: Table) -> tuple[int, int, bool]:
         names = {column.name for column in table.profile.columns}
-        return (
-            len(names.intersection(columns)),
-            -len(names.difference(columns)),
-            table.options.part == part,
-        )
+        others = len(names.difference(columns))
+        return len(names) - others, -others, table.options.part == part
 
-    if len(tables) < 2 and not part:
-        return list(tables)
-    best = max(tables, key=likeness, default=None)
+    best = max(tables, key=likeness)
     # A neighbour must not stand in for a table that has gone.
-    return [best] if best and 2 * likeness(best)[0] >= len(columns) else []
+    is_stranger = (had_neighbours or part) and 2 * likeness(best)[0] <= len(columns)
+    return [] if is_stranger else [best]
 
 
 def read_differently(table: Table, columns: Mapping[str, ColumnType]) -> str | None:

@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hushtable.sources.options import ImportOptions, UnreadableFileError
-from hushtable.sources.reading.columns import ColumnTyper, habits_of
+from hushtable.sources.reading.columns import ColumnTyper
 from hushtable.sources.reading.grid import STORED_NUMBER, Texts, tidy
+from hushtable.sources.reading.habits import habits_of
 from hushtable.sources.reading.limits import check_bytes, check_shape
 from hushtable.sources.reading.table import ReadTable, Report, typed_table, unique_names
 

@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 
 from hushtable.sources.options import ImportOptions, Role
 from hushtable.sources.profile import type_of
-from hushtable.sources.reading.columns import NAME, ColumnTyper, Typed, habits_of
+from hushtable.sources.reading.columns import NAME, ColumnTyper, Typed
 from hushtable.sources.reading.grid import Grid, Indices, Texts, counted, listed, quoted, selected
+from hushtable.sources.reading.habits import habits_of
 from hushtable.sources.reading.structure import labels
 from hushtable.sources.reading.structure.extent import Extent, extent_of
 from hushtable.sources.reading.structure.regions import Region, regions_of

@@ -17,8 +17,9 @@ from hushtable.sources.databases.large_files.recoding import RECODED, Recoded
 from hushtable.sources.databases.surveying import figures_of
 from hushtable.sources.options import ImportOptions
 from hushtable.sources.profile import type_of
-from hushtable.sources.reading.columns import ColumnTyper, habits_of
+from hushtable.sources.reading.columns import ColumnTyper
 from hushtable.sources.reading.grid import counted, quoted, tidy
+from hushtable.sources.reading.habits import habits_of
 from hushtable.sources.reading.structure.lines import LABEL
 from hushtable.sources.reading.table import ReadTable, typed_table
 

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hushtable.sources.reading.columns import likely_type
 from hushtable.sources.reading.grid import Indices, Texts, as_text, sample
+from hushtable.sources.reading.habits import likely_type
 from hushtable.sources.reading.structure.sections import Section
 
 _ASIDE = re.compile(r"(?i)note|comment|remark|flag|mark\b|nick|alias")

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from hushtable.sources.reading.cells import kind_of
-from hushtable.sources.reading.columns import likely_type
 from hushtable.sources.reading.grid import Grid, Row
+from hushtable.sources.reading.habits import likely_type
 
 HEAD_ROWS = 120
 TAIL_ROWS = 40

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from hushtable.sources.options import ImportOptions
 from hushtable.sources.reading import dates, numbers, spellings
 from hushtable.sources.reading.cells import kind_of
-from hushtable.sources.reading.columns import habits_of, likely_type
 from hushtable.sources.reading.grid import Flags, Grid, Indices, Texts, as_text, sample, selected
+from hushtable.sources.reading.habits import habits_of, likely_type
 
 Figures = NDArray[np.float64]
 
@@ -138,6 +138,10 @@ class Lines:
 
     def is_bare(self, line: int) -> bool:
         return any(re.fullmatch(rf"(?i){TOTAL} ?:?", cell) for cell in self.cells(line))
+
+    def stands_apart(self, line: int) -> bool:
+        """Whether it says Total and no more, or has fewer cells than most."""
+        return self.is_bare(line) or bool(self.filled[line] < np.median(self.filled[:1000]))
 
     @cached_property
     def sparse(self) -> Flags:
