@@ -85,6 +85,10 @@ class Lines:
     def cells(self, line: int) -> list[str]:
         return [as_text(column[line].as_py()) for column in self.columns]
 
+    def places(self, line: int) -> list[int]:
+        """The columns in which it has a cell."""
+        return [n for n, column in enumerate(self.columns) if column[line].is_valid]
+
     def words(self, line: int) -> list[str]:
         return [cell for cell in self.cells(line) if kind_of(cell) == "text"]
 
@@ -111,7 +115,7 @@ class Lines:
             return lone
         # A heading may be an account's code and its name, if the rows under it have no such code.
         if self.filled[0] == 2 < self.filled.max() and self.height <= SEARCHED_ROWS:
-            first, second = np.flatnonzero(self.cells(0)).tolist()
+            first, second = self.places(0)
             pairs = (self.filled == 2) & self.has(first) & self.has(second)
             rest = self.has(first) & ~pairs & ~self.worded
             if kind_of(self.cells(0)[second]) == "text" and first != self.date_column:

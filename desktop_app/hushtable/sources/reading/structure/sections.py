@@ -51,8 +51,8 @@ def find_sections(
 def _section(lines: Lines, line: int) -> Section:
     cells = lines.cells(line)
     name = " ".join(filter(None, cells)) if lines.lone[line] else lines.label(line)
-    name = name or next(filter(None, cells))
-    return Section(line, name.rstrip(": "), int(np.flatnonzero(cells)[0]))
+    name = name or "".join(cells)
+    return Section(line, name.rstrip(": "), lines.places(line)[0])
 
 
 def _headings(lines: Lines, totals: Totals) -> list[int]:
@@ -66,7 +66,7 @@ def _headings(lines: Lines, totals: Totals) -> list[int]:
         return []
     lone[np.flatnonzero(details)[-1] :] = False
     places = np.flatnonzero(lone).tolist()
-    columns = {line: int(np.flatnonzero(lines.cells(line))[0]) for line in places}
+    columns = {line: lines.places(line)[0] for line in places}
     apart = {column for column in set(columns.values()) if _is_apart(lines, column, details)}
     if lone[0] or totals.found:
         if (lines.bold & lone).any():
@@ -82,7 +82,7 @@ def _with_balances(lines: Lines, totals: Totals) -> list[int]:
     """In a ledger, a heading in a column of its own may carry the account's opening balance."""
     if not totals.found or lines.date_column is None or lines.has(lines.date_column)[0]:
         return []
-    column = int(np.flatnonzero(lines.cells(0))[0])
+    column = lines.places(0)[0]
     own = lines.has(column)
     if column in lines.measures or (own & lines.has(lines.date_column)).any():
         return []

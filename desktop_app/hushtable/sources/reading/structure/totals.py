@@ -7,7 +7,7 @@ import numpy as np
 
 from hushtable.sources.reading.grid import Flags, Indices
 from hushtable.sources.reading.structure.adding_up import STATEMENT_ROWS, Search, Total, weight_of
-from hushtable.sources.reading.structure.lines import TOTAL, Lines
+from hushtable.sources.reading.structure.lines import TOTAL, Figures, Lines
 from hushtable.sources.reading.structure.sums import Tally
 
 _MEAN = re.compile(r"(?i)(average|avg\.?|mean|mittelwert|durchschnitt|moyenne|promedio):?")
@@ -72,23 +72,17 @@ def _settle(lines: Lines, named: Flags, totals: Totals) -> None:
         for line in np.flatnonzero(lines.lone & ~labelled)[:5000].tolist()
     }
     for line in left:
-        sums = [
-            running[line],
-            running[-1],
-            running[_next(bounds, line, lines.height)] - running[line],
-        ]
-        adds_up = np.nan_to_num(lines.figures[line]).any() and tally.agrees(line, *sums)
-        bare = lines.is_bare(line)
-        closes = left == [line] == [lines.height - 1] and line > 0
-        stated = lines.figures[line]
-        exceeds = closes and ((stated >= plain.max(axis=0)).any() or np.isnan(stated).all())
+        group = running[_next(bounds, line, lines.height)] - running[line]
+        stated, bare = lines.figures[line], lines.is_bare(line)
+        is_record = not lines.stands_apart(line) and (lines.height <= 3 or lines.is_dated(line))
+        adds_up = np.nan_to_num(stated).any() and tally.agrees(
+            line, running[line], running[-1], group
+        )
+        closes = bare and left == [line] == [lines.height - 1] and line > 0
         if (
-            (
-                adds_up
-                and (lines.stands_apart(line) or (lines.height > 3 and not lines.is_dated(line)))
-            )
-            or (bare and closes and (exceeds or lines.filled[line] < np.median(lines.filled)))
-            or (headings and subject_of(lines.label(line)) in headings)
+            (adds_up and not is_record)
+            or (closes and _could_close(lines, plain))
+            or subject_of(lines.label(line)) in headings
         ):
             found[line] = Total(line)
         elif bare and len(left) <= 3:
@@ -97,6 +91,13 @@ def _settle(lines: Lines, named: Flags, totals: Totals) -> None:
     for line in means:
         if np.isclose(lines.figures[line], running[-1] / counts, rtol=0.01).any():
             found[line] = Total(line, weight=3)
+
+
+def _could_close(lines: Lines, others: Figures) -> bool:
+    """Whether the last row is short of cells, has no figure, or has one as large as any other."""
+    stated = lines.figures[-1]
+    is_short = lines.filled[-1] < np.median(lines.filled)
+    return bool(is_short or np.isnan(stated).all() or (stated >= others.max(axis=0)).any())
 
 
 def _next(bounds: Indices, line: int, end: int) -> int:
