@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit
 
-from hushtable.sources.passwords import PasswordRequest
 from hushtable.ui.dialogs.importing import ImportDialog
 from hushtable.ui.dialogs.password import PasswordDialog
+from hushtable.ui.state.password_request import PasswordRequest
 
 LEFT = Qt.MouseButton.LeftButton
 TILL = "Item,Qty,Cost,Check\nRope,4,10,x\nFloat,1,500,x\nSand,2,7,x\n{}Spare stock,3,3,y\n"

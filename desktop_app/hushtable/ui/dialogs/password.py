@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from hushtable.sources.passwords import PasswordRequest
 from hushtable.ui.dialogs.base import Dialog
+from hushtable.ui.state.password_request import PasswordRequest
 from hushtable.ui.widgets import STRETCH, label, named
 
 _PROMISE = (

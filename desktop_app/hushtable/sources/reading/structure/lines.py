@@ -136,8 +136,12 @@ class Lines:
 
     def _worded(self, start: int, end: int) -> Flags:
         found = np.zeros(self.height, bool)
-        for column in self.columns:
-            found[start:end] |= _flags(pc.match_substring_regex(column[start:end], LABEL))
+        # In one piece, since the pattern takes longer to compile than a few rows to search.
+        cells = pa.chunked_array(
+            [c for column in self.columns for c in column[start:end].chunks], pa.string()
+        )
+        matches = _flags(pc.match_substring_regex(cells, LABEL))
+        found[start:end] = matches.reshape(len(self.columns), -1).any(axis=0)
         return found
 
     def is_bare(self, line: int) -> bool:

@@ -23,8 +23,11 @@ class Totals:
 
 
 def find_totals(lines: Lines) -> Totals:
-    named = _named(lines)
     short = lines.height <= STATEMENT_ROWS
+    is_marked = (lines.worded | lines.summing | lines.bold).any()
+    if not (short or is_marked) and (lines.filled[[0, -1]] == len(lines.columns)).all():
+        return Totals()
+    named = _named(lines)
     ends_stand_out = (lines.sparse | lines.bold)[[0, -1]].any() or lines.lone[0]
     if not lines.measures or not (
         named.any() or lines.worded[-1] or (lines.label_columns and (short or ends_stand_out))
