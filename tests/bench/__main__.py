@@ -6,6 +6,7 @@ import sys
 
 ALL = (
     "opening",
+    "reports",
     "charts",
     "window",
     "engine",

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from hushtable.samples import SAMPLE
+from hushtable.sources import passwords
 from hushtable.sources.databases.address import Address
 from hushtable.sources.opening import EXTENSIONS, Origin
 from hushtable.ui import theme
@@ -30,6 +31,7 @@ from hushtable.ui.charts.tab import ChartsTab
 from hushtable.ui.data.tab import DataTab
 from hushtable.ui.dialogs.connecting import ConnectDialog
 from hushtable.ui.dialogs.models import ModelsDialog
+from hushtable.ui.dialogs.password import PasswordDialog
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.menus import add_menus
 from hushtable.ui.sidebar import Sidebar
@@ -109,6 +111,7 @@ class Window(QMainWindow):
         self.resize(1240, 780)
         self.restoreGeometry(settings.window)
 
+        work.password_needed.connect(lambda request: PasswordDialog(request, self).open())
         work.problem.connect(self.problems.say)
         work.remarked.connect(self._remark)
         work.progress.connect(self.progress.report)
@@ -186,6 +189,7 @@ class Window(QMainWindow):
             self.work.keeper.forget()
             self.work.new()
             self.ask.composer.clear()
+            passwords.forget_all()
             home.forget_everything(self.work.settings)
             theme.apply(self.work.settings.theme)
             self.work.apply_settings()

@@ -3,15 +3,16 @@
 import itertools
 import os
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import msgspec
 
 from hushtable.sources.databases.address import Address
+from hushtable.sources.matching import likeliest, read_differently
 from hushtable.sources.names import table_name
 from hushtable.sources.opening import Opener
-from hushtable.sources.options import ImportOptions, UnreadableFileError
+from hushtable.sources.options import READER, ImportOptions, UnreadableFileError
 from hushtable.sources.source import Table
 from hushtable.workspace.file_format import Saved, SavedSource
 from hushtable.workspace.workspace import Workspace
@@ -28,6 +29,7 @@ class Reopened:
     tables: list[Table]
     changed: list[str]
     missing: list[tuple[SavedSource, str]]
+    read_differently: list[str] = field(default_factory=list)
 
 
 def snapshot(
@@ -37,6 +39,10 @@ def snapshot(
     answered_on: Sequence[SavedSource] = (),
 ) -> Saved:
     """Answers that are out of date must still be seen to be so when the file is opened again."""
+    answered_on = [
+        msgspec.structs.replace(source, stamp=None) if source.options.reader < READER else source
+        for source in answered_on
+    ]
     before = {
         source.name: {"stamp": source.stamp, "columns": source.columns} for source in answered_on
     }
@@ -107,6 +113,9 @@ def reopen_all(sources: Sequence[SavedSource], folder: Path | None, opener: Open
         found.tables.append(table)
         if table.stamp != source.stamp:
             found.changed.append(table.name)
+        elif source.options.reader < READER and (said := read_differently(table, source.columns)):
+            found.changed.append(table.name)
+            found.read_differently.append(said)
     return found
 
 
@@ -152,12 +161,19 @@ def reopen(
     text = source.pasted if path is None else None
     file = path or (Path(source.path) if source.path else PASTED)
     options, read = (
-        msgspec.structs.replace(source.options, sheet=None),
+        msgspec.structs.replace(source.options, sheet=None, part=0),
         {} if read is None else read,
     )
     if (reading := (file, repr(options), text)) not in read:
         read[reading] = opener.open(file, options, text=text)
-    tables = read[reading]
+    had_neighbours = sum((o.path, o.sheet) == (source.path, source.sheet) for o in beside) > 1
+    tables = [
+        table
+        for _, same_sheet in itertools.groupby(read[reading], lambda table: table.sheet)
+        for table in likeliest(
+            list(same_sheet), source.columns, source.options.part, had_neighbours
+        )
+    ]
     # Next month's workbook may call its sheet after next month.
     named = [table for table in tables if table.sheet == source.sheet]
     alike = [

@@ -8,6 +8,7 @@ from hushtable.analyst.checking.case import Case
 from hushtable.analyst.telling.figures import column_of, holds_infinity
 from hushtable.computation import terms
 from hushtable.computation.terms import Measure, Operation
+from hushtable.computation.words import listed
 from hushtable_kernel.wire import ResultTable
 
 
@@ -16,6 +17,7 @@ def doubts_about(case: Case) -> list[str]:
     checks = (
         mentions.unused_definitions,
         grain.files_left_out,
+        _mixed_units,
         _nothing_found,
         mentions.unused_values,
         mentions.unused_month,
@@ -42,6 +44,13 @@ def _nothing_found(case: Case) -> Iterator[str]:
         yield "Something was divided by zero."
     elif case.reading and case.reading.kept == 0 and not isinstance(value, bool):
         yield "No row meets the conditions."
+
+
+def _mixed_units(case: Case) -> Iterator[str]:
+    measures = {measure.name for measure in terms.find(Measure, case.attempt.computed)}
+    for name, column in case.used.items() if measures - {"count", "nunique"} else ():
+        if column.mixed_units and f"{name} currency" not in case.used:
+            yield f"{name} mixes {listed(column.mixed_units)}, and I did not convert them."
 
 
 def _other_type(case: Case) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The open sources: adding, reading again and closing them."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -12,6 +13,7 @@ from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.source import Document, Table, stamp_of
 from hushtable.sources.worker_process import OpeningStoppedError
 from hushtable.ui.state.jobs import Jobs
+from hushtable.ui.state.password_request import asking_through
 from hushtable.ui.tasks import Task
 from hushtable.workspace import saving
 from hushtable.workspace.file_format import SavedSource
@@ -28,6 +30,7 @@ class Sources(Jobs):
     changed since. `missing` are those of a saved workspace that could not be opened, and why.
     """
 
+    password_needed = Signal(object)
     tables_changed = Signal()
     table_chosen = Signal()
     edited = Signal()
@@ -149,6 +152,7 @@ class Sources(Jobs):
             task.stop,
             lambda name, fraction: task.post(self.progress.emit, f"Reading {name}", fraction),
             limits_of(self.settings).memory_bytes,
+            asking_through(partial(task.post, self.password_needed.emit), task.stop),
         )
 
     def _change_tables(

@@ -208,6 +208,8 @@ class Work(Sources):
             self.answered_on = saved.sources if outdated else None
             self.unsaved = recovery is not None
             self._partly_read = file if saved.losses else None
+            if found.read_differently:
+                self.problem.emit("\n".join(found.read_differently))
             if file:
                 self.remember(file)
             if recovery:
