@@ -152,6 +152,15 @@ def test_a_parents_column_and_a_definition_can_be_put_in_and_taken_out(workspace
     assert edit(workspace, stop, new, filters=()).code == "answer = bills['Amount'].sum()"
 
 
+@pytest.mark.parametrize("name", ["table", "rows"])
+def test_a_table_may_have_a_name_that_the_code_uses(workspace, stop, name):
+    opened(workspace, **{name: BILLS, "other": {"n": [1]}})
+    over_one = (where(Field("Amount"), ">", 1),)
+    code = f"answer = {name}.groupby('client_id').size()"
+    new = edit(workspace, stop, code, filters=over_one, totals=True)
+    assert plain_rows(new.value.rows)[-1] == ["Total", 4] and "4 of 5 rows" in new.reading
+
+
 def test_a_database_does_the_work_of_an_edit(workspace, stop, shop, tmp_path):
     with closing(sqlite3.connect(file := tmp_path / "shop.sqlite")) as database:
         shop.tables[0].rows.arrow.to_pandas().to_sql("shop", database, index=False)
@@ -223,6 +232,7 @@ def test_a_definition_is_told_and_changed_by_its_parts(shop, stop):
     assert all(meanings.understood(desk, each).endswith("comes to: 11.") for each in (size, same))
     assert "starts on 1 April" in meanings.understood(desk, year)
     assert "'Y-DEC'" in meanings.starting_in(year, 1).code
+    assert len(shop.taught.with_definition(same).lessons) == 1
     taught = shop.taught.redefining("size", same)
     assert (taught.definitions, [each.question for each in taught.lessons]) == (
         (same, year),

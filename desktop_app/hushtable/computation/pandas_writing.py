@@ -30,17 +30,23 @@ _WITH_TOTALS = f"""def with_totals(table, corner, beside=None, beneath=None):
     return table.set_axis(pd.MultiIndex.from_frame(labels))"""
 
 
+def suffix_for(recipe: Recipe) -> str:
+    """What the names that the code makes end in: nothing, unless a table has one of them."""
+    made = {"rows", "matched", "counted", "table", FIGURES}
+    return "_1" if made & {recipe.table, *(other for other, _ in recipe.joins)} else ""
+
+
 def write_pandas(recipe: Recipe, called: Naming = str) -> str:
     """`called` gives a column's name for use in a heading."""
     lines: list[str] = []
-    value = _Writer(recipe, lines, called).value()
+    value = _Writer(recipe, lines, called, suffix_for(recipe)).value()
     return "\n".join([*lines, tidy(f"answer = {value}")])
 
 
 def write_rows(recipe: Recipe) -> str:
     """Code whose last line is the rows that pass the filters."""
     lines: list[str] = []
-    rows = _Writer(recipe, lines, str).rows
+    rows = _Writer(recipe, lines, str, suffix_for(recipe)).rows
     return "\n".join([*lines, rows])
 
 

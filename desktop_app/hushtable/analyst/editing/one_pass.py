@@ -16,7 +16,7 @@ from hushtable.analyst.telling.answers import plain_answer
 from hushtable.analyst.telling.reading import counting_code, read_out
 from hushtable.charts.from_result import RANKING_WHOLE
 from hushtable.computation import terms
-from hushtable.computation.pandas_writing import FIGURES
+from hushtable.computation.pandas_writing import FIGURES, suffix_for
 from hushtable.computation.recipe import Recipe
 from hushtable.computation.terms import Field
 from hushtable.sources.profile import Column
@@ -29,19 +29,21 @@ def run_once(desk: Desk, recipe: Recipe, written: str) -> tuple[Attempt, Facts]:
     code = Code(written)
     computed = desk.read(desk.tables.setups(code.free_names, code.mentions)[0] + written)
     # A database is asked once for each fact in any case, and its queries are shown with the code.
-    if any(isinstance(s, RemoteTable) and s.name in terms.tables(computed) for s in desk.sources):
+    used = (source for source in desk.sources if source.name in terms.tables(computed))
+    if suffix_for(recipe) or any(isinstance(source, RemoteTable) for source in used):
         return desk.attempt(written), {}
+    asks = []
     # A recipe's code gives no name a second value, so its rows can be counted at its end.
-    counts = {n: lines.rpartition("\n")[2] for n, lines in counting_code(desk, computed).items()}
-    asks = [f"facts[{name!r}] = [{ask}]" for name, ask in counts.items() if name == "whole"]
-    if "rows" in counts:
-        asks += [f"found = {counts['rows']}", "facts['rows'] = [*found[:2], *(found[2] or [])]"]
+    if counting := counting_code(desk, computed):
+        whole, tally = (counting[name].rpartition("\n")[2] for name in ("whole", "rows"))
+        asks.append(f"_tally = {tally}")
+        asks.append(f"_facts |= {{'whole': [{whole}], 'rows': [*_tally[:2], *(_tally[2] or [])]}}")
     if ranked := _ranked(recipe):
-        asks += [f"best = {ranked}", "facts |= {'labels': best.index, 'figures': best}"]
-    tried = "".join(f"    {line}\n" for line in asks)
+        asks += [f"_best = {ranked}", "_facts |= {'labels': _best.index, 'figures': _best}"]
+    tried = "".join(f"    {line}\n" for line in asks or ["pass"])
     attempt = desk.attempt(
-        f"{written}\nfacts = {{}}\ntry:\n{tried}    pass\nexcept Exception:\n    pass\n"
-        "print({name: [str(item) for item in items] for name, items in facts.items()})"
+        f"{written}\n_facts = {{}}\ntry:\n{tried}except Exception:\n    pass\n"
+        "print({name: [str(item) for item in items] for name, items in _facts.items()})"
     )
     facts: Facts = {}
     with contextlib.suppress(SyntaxError, ValueError):
