@@ -78,7 +78,9 @@ class Reader:
                         return None
         # A loop, a branch or an edit in place: whatever it may have changed is no longer known.
         unknown = self._opaque(statement)
-        for name in _changed_names(statement):
+        # Within a function, a parameter hides whatever has its name outside.
+        own = statement.args.args if isinstance(statement, ast.FunctionDef) else []
+        for name in set(_changed_names(statement)) - {parameter.arg for parameter in own}:
             self._names[name] = unknown
         return None
 
