@@ -180,6 +180,7 @@ def test_the_sidebar_shows_how_tables_relate_and_that_can_be_changed(arrive, tmp
     person.until(lambda: person.sees("37.5% of rows match", dialog))
     person.press("Match them", dialog)
     person.until(lambda: person.sees("by Town = Twin", sidebar))
+    assert person.window.work.would_be_lost
     code = "answer = all_shop[all_shop['Area'] == 'North']['Units'].sum()"
     assert person.ask("Units in the North", code).answer.value == 16
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from hushtable.analyst.taught import Taught
 from hushtable.charts.spec import Chart
 from hushtable.sources.source import stamp_of
 from hushtable.sources.worker_process import OpeningStoppedError
@@ -52,7 +53,8 @@ class Work(Sources):
 
     @property
     def would_be_lost(self) -> bool:
-        return self.unsaved and (self.has_results or bool(self.workspace.notes))
+        has_taught = bool(self.workspace.notes) or self.workspace.taught != Taught()
+        return self.unsaved and (self.has_results or has_taught)
 
     @property
     def saved_by_another(self) -> bool:
