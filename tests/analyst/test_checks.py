@@ -26,7 +26,6 @@ def test_rows_that_are_picked_first_are_still_counted_against_all(shop, name):
     ("answer = df['unit'].sum()", "There is 'Units'"),
     ("answer = df[df['Town'] == 'york']['Units'].sum()", "No 'Town' is 'york'. There is 'York'"),
     ("answer = df[df['Item'] == 'York']['Units'].sum()", "'York' is a value of 'Town'"),
-    ("answer = df['Units' * 'Price'].sum()", "First add a column"),
     ("# Answer type: name. Plan: the most\nanswer = df['Units'].idxmax()", "the place of a row"),
 ])  # fmt: skip
 def test_what_is_provably_wrong_goes_back_to_the_model(shop, written, observation):
@@ -146,3 +145,15 @@ def test_duplicates_and_spellings_are_warned_of(workspace):
     )
     assert "'York', 'york'" in workspace.model.prompts[0]
     assert "repeat" in answer.warnings[0] and "spelled several ways" in answer.warnings[1]
+
+
+def test_arithmetic_on_names_is_tried_again_as_a_column(shop):
+    code = "answer = df.groupby('Town')['Units' * 'Price'].sum().idxmax()"
+    answer = answer_to(shop, "Which town takes most?", code)
+    assert (answer.value, answer.steps) == ("Leeds", 1)
+
+
+def test_counting_a_figure_that_the_question_names_is_doubted(shop):
+    assert "did not add up" in answer_to(shop, "How many units?", "df['Units'].count()").doubt
+    code = "answer = df[df['Units'] > 2]['Units'].count()"
+    assert answer_to(shop, "How many had over 2 units?", code).status == "answered"

@@ -6,6 +6,7 @@ import sys
 
 ALL = (
     "opening",
+    "reports",
     "charts",
     "window",
     "engine",
@@ -13,6 +14,8 @@ ALL = (
     "choosing",
     "documents",
     "joins",
+    "editing",
+    "correcting",
     "steps",
     "soak",
     "bundle",

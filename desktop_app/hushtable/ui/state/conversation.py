@@ -1,11 +1,13 @@
 """Asking, and changing what was asked. One question is worked on at a time."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from hushtable.analyst.steps import Answer, Step
 from hushtable.charts.spec import ChartError
+from hushtable.ui.state.corrections import Corrections, place_of, put
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.workspace.rerunning import check_reachable, rerun_answer, rerun_chart
@@ -26,6 +28,8 @@ class Conversation(QObject):
         self._task: Task | None = None
         self._rejected: dict[str, list[Answer]] = {}
         self._abandoned: Task | None = None
+        self.needs_model = True
+        self.corrections = Corrections(work, partial(self._begin, False))
         work.replaced.connect(self._abandon)
 
     @property
@@ -35,7 +39,7 @@ class Conversation(QObject):
     def ask(
         self, question: str, replacing: Answer | None = None, rejected: Sequence[Answer] = ()
     ) -> None:
-        earlier = self._workspace.answers[: self._place(replacing)]
+        earlier = self._workspace.answers[: place_of(replacing, self._workspace.answers)]
         self._start(
             question,
             replacing,
@@ -121,10 +125,6 @@ class Conversation(QObject):
         self.stop()
         self._abandoned, self._rejected = self._task, {}
 
-    def _place(self, answer: Answer | None) -> int:
-        answers = self._workspace.answers
-        return next((place for place, each in enumerate(answers) if each is answer), len(answers))
-
     def _start(
         self, question: str, replacing: Answer | None, steps: Callable[[Task], Iterable[Step]]
     ) -> None:
@@ -139,17 +139,28 @@ class Conversation(QObject):
                 self._work.problem.emit(f"{answer.text.rstrip('.')}. The earlier answer was kept.")
                 return
             self.answered.emit(answer)
-            place = self._place(replacing)
-            self._workspace.answers[place : place + 1] = [answer]
+            put(answer, replacing, self._workspace.answers)
             self._work.touch()
 
         def failed(reason: str) -> None:
             keep(Answer(question, "failed", reason))
 
+        self._begin(True, question, replacing, work, None, failed)
+
+    def _begin(
+        self,
+        needs_model: bool,
+        question: str,
+        replacing: Answer | None,
+        work: Callable[[Task], object],
+        done: Callable[..., object] | None,
+        failed: Callable[[str], object],
+    ) -> None:
         if self.busy:
             self._work.notice.emit("Wait for this answer, or stop it.")
         else:
-            self._task = Task(self, work, failed=failed, ended=self._ended)
+            self.needs_model = needs_model
+            self._task = Task(self, work, done, failed, self._ended)
             self.started.emit(question, replacing)
 
     def _ended(self) -> None:

@@ -1,6 +1,7 @@
 """The open sources: adding, reading again and closing them."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -14,6 +15,7 @@ from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.source import Table, stamp_of
 from hushtable.sources.worker_process import OpeningStoppedError
 from hushtable.ui.state.jobs import Jobs
+from hushtable.ui.state.password_request import asking_through
 from hushtable.ui.tasks import Task
 from hushtable.workspace import saving
 from hushtable.workspace.file_format import SavedSource
@@ -30,6 +32,7 @@ class Sources(Jobs):
     `replayed` says what is new, when steps have been done again on a file that was read anew.
     """
 
+    password_needed = Signal(object)
     tables_changed = Signal()
     table_chosen = Signal()
     edited = Signal()
@@ -155,6 +158,7 @@ class Sources(Jobs):
             task.stop,
             lambda name, fraction: task.post(self.progress.emit, f"Reading {name}", fraction),
             limits_of(self.settings).memory_bytes,
+            asking_through(partial(task.post, self.password_needed.emit), task.stop),
         )
 
     def _change_tables(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from hushtable.analyst.taught import Taught
 from hushtable.charts.spec import Chart
 from hushtable.cleaning.history import History
 from hushtable.cleaning.news import all_news
@@ -54,8 +55,9 @@ class Work(Cleaning):
 
     @property
     def would_be_lost(self) -> bool:
+        has_taught = bool(self.workspace.notes) or self.workspace.taught != Taught()
         return self.unsaved and (
-            self.has_results or bool(self.workspace.notes or self.workspace.history.steps)
+            self.has_results or has_taught or bool(self.workspace.history.steps)
         )
 
     @property
@@ -217,6 +219,8 @@ class Work(Cleaning):
             self.answered_on = saved.sources if outdated else None
             self.unsaved = recovery is not None
             self._partly_read = file if saved.losses else None
+            if found.read_differently:
+                self.problem.emit("\n".join(found.read_differently))
             if file:
                 self.remember(file)
             if recovery:
