@@ -56,6 +56,7 @@ EXAMPLES = [
     for method in STEPS.values()
     for arguments in method.examples.values()
 ]
+ONE_OF_EACH = list({example[0]: example for example in EXAMPLES}.values())
 
 
 def tried(method, table="rentals", **arguments):

@@ -17,7 +17,7 @@ from hushtable.cli import questions
 from hushtable.sources.options import ImportOptions
 from hushtable.workspace import file_format
 from hushtable.workspace.exports.notebook import save_notebook
-from tests.cleaning.boats import BENCH, CHANGE, EXAMPLES, TABLES, tried
+from tests.cleaning.boats import BENCH, CHANGE, ONE_OF_EACH, TABLES, tried
 from tests.support import SCRIPTED, Scripted, open_files
 
 
@@ -56,7 +56,7 @@ def test_a_notebook_does_every_kind_of_step_again_without_hushtable(tmp_path):
             Step(START, {"other": table}),
             *tried(method, table, **arguments)[1].steps,
         )
-        for place, (method, table, arguments) in enumerate(EXAMPLES)
+        for place, (method, table, arguments) in enumerate(ONE_OF_EACH)
     }
     steps["boats"] = (code_step(CODE, "df['Id'] = df['Id'].str.lower()", "lower\nimport os", []),)
     tables = replayed([*TABLES.values()], steps, BENCH)

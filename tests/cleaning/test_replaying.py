@@ -18,6 +18,7 @@ from hushtable_kernel.client import CodeStoppedError
 from hushtable_methods.cells import MisfitError
 from hushtable_methods.steps.rows import repeated
 from tests.cleaning.boats import BENCH, EXAMPLES, TABLES, cells, frame, tried
+from tests.support import open_files
 
 MORE = [
     ("edit_cell", {"column": "Fare", "row": 1, "value": "12.25"}),
@@ -145,6 +146,11 @@ def test_a_table_follows_those_that_it_uses_and_never_itself():
     back = Step("append_tables", {"others": ["rentals"]})
     circle = replayed(tables, {"rentals": (look,), "boats": (back,)}, BENCH)
     assert "itself made from" in circle[1].stuck
+
+
+def test_a_column_keeps_its_unit_under_another_name(shop_file):
+    steps = {"shop": (Step("rename_column", {"column": "Price", "name": "Each"}),)}
+    assert replayed(open_files(shop_file), steps, BENCH)[0].profile.column("Each").unit == "$"
 
 
 def test_appended_rows_are_asked_about_once():

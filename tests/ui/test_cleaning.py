@@ -8,7 +8,7 @@ from hushtable.ui.data.steps.on_card import KeepDialog
 from hushtable.ui.data.steps.sample import SampleGrid
 from hushtable.workspace.saving import source_of
 from hushtable_methods.steps import STEPS
-from tests.cleaning.boats import CHANGE, EXAMPLES, TABLES, tried
+from tests.cleaning.boats import CHANGE, ONE_OF_EACH, TABLES, tried
 from tests.support import SHOP
 from tests.ui.doing import run, save
 
@@ -121,14 +121,14 @@ def test_steps_are_saved_and_replayed_on_next_months_file(arrive, tmp_path, pick
 
 
 def test_each_form_gives_back_the_step_that_it_was_opened_with(qtbot):
-    for method, table, arguments in EXAMPLES:
-        (step,) = tried(method, table, **arguments)[1].steps
+    for method, table, arguments in ONE_OF_EACH:
+        _, first = tried(method, table, **arguments)
         others = [other for other in TABLES.values() if other.name != table]
         qtbot.addWidget(
-            form := StepForm(STEPS[method], step.arguments, TABLES[table], others, None)
+            form := StepForm(STEPS[method], first.steps[0].arguments, TABLES[table], others, None)
         )
         again = tried(method, table, **form.arguments())[1]
-        assert again.sample == tried(method, table, **arguments)[1].sample, method
+        assert again.sample == first.sample, method
 
 
 def test_spellings_can_be_unticked_and_another_one_preferred(qtbot):

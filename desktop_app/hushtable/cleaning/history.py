@@ -7,16 +7,16 @@ from msgspec.structs import replace
 
 from hushtable.cleaning.step import Steps
 
-Recipes = Mapping[str, Steps]
+AllSteps = Mapping[str, Steps]
 
 
 @dataclass(frozen=True)
 class History:
     """It never changes, so a replay that fails or is stopped has lost nothing."""
 
-    steps: Recipes = field(default_factory=dict)
-    past: tuple[Recipes, ...] = ()
-    future: tuple[Recipes, ...] = ()
+    steps: AllSteps = field(default_factory=dict)
+    past: tuple[AllSteps, ...] = ()
+    future: tuple[AllSteps, ...] = ()
 
     def of(self, table: str) -> Steps:
         return self.steps.get(table, ())
@@ -38,8 +38,8 @@ class History:
     def agreed(self) -> "History":
         """With the code that came from a file allowed to run."""
 
-        def allow(recipes: Recipes) -> Recipes:
-            return {n: tuple(replace(s, agreed=True) for s in its) for n, its in recipes.items()}
+        def allow(steps: AllSteps) -> AllSteps:
+            return {n: tuple(replace(s, agreed=True) for s in its) for n, its in steps.items()}
 
         past, future = (tuple(map(allow, side)) for side in (self.past, self.future))
         return History(allow(self.steps), past, future)

@@ -97,6 +97,8 @@ def _with_rows(name: str, original: Table | None, run: Run | None) -> dict[str, 
         del run.frame  # Only the shared copy is needed from here on.
         pa.default_memory_pool().release_unused()
         numbers = {f.name for f in rows.arrow.schema if type_of(f.type) == "number"}
-        summary = profile(rows.arrow, {c: unit for c, unit in run.units.items() if c in numbers})
+        read = {name: column for name, column in run.units.items() if name in numbers}
+        units = {name: column.unit for name, column in read.items() if column.unit}
+        summary = profile(rows.arrow, units, {n: c.mixed_units for n, c in read.items()})
     keys = tuple(key for key in kept.get("keys", ()) if summary.column(key.column))
     return kept | {"name": name, "profile": summary, "rows": rows, "keys": keys}

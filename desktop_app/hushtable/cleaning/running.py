@@ -11,6 +11,7 @@ from hushtable.cleaning.coding import Bench
 from hushtable.cleaning.frames import check_dates, frame_of, settled
 from hushtable.cleaning.step import ANSWER, Step
 from hushtable.cleaning.table import CleanedTable, Report
+from hushtable.sources.profile import Column
 from hushtable.sources.source import Document, Table
 from hushtable_kernel.client import CodeStoppedError
 from hushtable_kernel.wire import MAX_FETCHED_ROWS
@@ -21,7 +22,10 @@ _UNKNOWN = "It may come from a newer Hushtable. Update the app, or delete the st
 
 
 class Run:
-    """`frame` is the table so far. `find` gives another table by its name, if that is open."""
+    """`frame` is the table so far. `find` gives another table by its name, if that is open.
+
+    `units` has the profile of each column that was read with a unit, under its present name.
+    """
 
     def __init__(
         self, name: str, start: Table | None, find: Callable[[str], Table | None], bench: Bench
@@ -119,5 +123,5 @@ def renamed(before: pd.DataFrame, after: pd.DataFrame) -> dict[str, str]:
     return {a: b for a, b in pairs if a not in after and before[a].equals(after[b])}
 
 
-def _units_of(table: Table) -> dict[str, str]:
-    return {column.name: column.unit for column in table.profile.columns if column.unit}
+def _units_of(table: Table) -> dict[str, Column]:
+    return {c.name: c for c in table.profile.columns if c.unit or c.mixed_units}

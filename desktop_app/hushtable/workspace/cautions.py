@@ -6,6 +6,7 @@ from dataclasses import replace
 from hushtable.analyst.attempt import Code
 from hushtable.analyst.knowing.keys import key_among
 from hushtable.analyst.steps import Answer
+from hushtable.analyst.taught import Link
 from hushtable.cleaning.checkup import examining
 from hushtable.cleaning.checkup.finding import Finding
 from hushtable.cleaning.history import History
@@ -18,13 +19,15 @@ MAX_MATCHED_TABLES = 20
 OUTDATED = "Out of date: the table’s steps have changed since."
 
 
-def check_up(table: Table, tables: Sequence[Table]) -> Iterator[Finding]:
-    """`tables` are those in which its keys may be looked up."""
+def check_up(
+    table: Table, tables: Sequence[Table], links: Sequence[Link] = ()
+) -> Iterator[Finding]:
+    """`tables` are those in which its keys may be looked up, and `links` what the person said of those."""
     if not examining.can_be_checked(table):
         return
     yield from examining.in_table(table)
     for other in [each for each in tables if each is not table][:MAX_MATCHED_TABLES]:
-        key = key_among(table, other, tables) if examining.can_be_checked(other) else None
+        key = key_among(table, other, tables, links) if examining.can_be_checked(other) else None
         pointer = key and table.profile.column(key.pointer)
         # Two lists of the same things are expected to differ.
         if key and pointer and key.child == table.name and not (key.guess or pointer.unique):

@@ -18,7 +18,7 @@ from msgspec import Raw, Struct
 from hushtable.analyst.steps import Answer, Citation, Status
 from hushtable.analyst.taught import Taught
 from hushtable.charts.spec import Chart, ChartSpec
-from hushtable.cleaning.history import Recipes
+from hushtable.cleaning.history import AllSteps
 from hushtable.cleaning.step import Proposal, Step
 from hushtable.sources.options import ColumnType, ImportOptions
 from hushtable.sources.profile import Column
@@ -47,8 +47,12 @@ class SavedSource(Struct, frozen=True):
     stamp: tuple[int, int] | None = None
     pasted: str | None = None
     address: str | None = None
-    file_columns: tuple[str, ...] = ()
+    file_columns: dict[str, ColumnType] = {}
     basis: str = ""
+
+    @property
+    def columns_read(self) -> dict[str, ColumnType]:
+        return self.file_columns or self.columns
 
 
 class _Chart(Struct, frozen=True):
@@ -123,7 +127,7 @@ class Saved(Struct, frozen=True):
     pinned: tuple[Chart, ...]
     losses: tuple[str, ...] = ()
     taught: Taught = msgspec.field(default_factory=Taught)
-    steps: Recipes = {}
+    steps: AllSteps = {}
 
 
 def encode(saved: Saved) -> bytes:
@@ -184,7 +188,7 @@ class _Reader:
         read = msgspec.json.Decoder(Taught | None).decode
         return self._part("what you taught it", raw, read) or Taught()
 
-    def steps(self, raw: Raw) -> Recipes:
+    def steps(self, raw: Raw) -> AllSteps:
         """One that cannot be read keeps its place, so that those after it do not run without it."""
         lists = self._part(
             "the steps", raw, msgspec.json.Decoder(dict[str, list[Raw]] | None).decode

@@ -99,7 +99,7 @@ def source_of(table: Table, folder: Path | None = None) -> SavedSource:
         table.stamp,
         table.pasted,
         table.address,
-        file_columns=tuple(column.name for column in as_read),
+        file_columns={column.name: column.type for column in as_read},
         basis=mark_of(table),
     )
 
@@ -121,7 +121,9 @@ def reopen_all(sources: Sequence[SavedSource], folder: Path | None, opener: Open
         found.tables.append(table)
         if table.stamp != source.stamp:
             found.changed.append(table.name)
-        elif source.options.reader < READER and (said := read_differently(table, source.columns)):
+        elif source.options.reader < READER and (
+            said := read_differently(table, source.columns_read)
+        ):
             found.changed.append(table.name)
             found.read_differently.append(said)
     return found
@@ -179,12 +181,12 @@ def reopen(
         table
         for _, same_sheet in itertools.groupby(read[reading], lambda table: table.sheet)
         for table in likeliest(
-            list(same_sheet), source.columns, source.options.part, had_neighbours
+            list(same_sheet), source.columns_read, source.options.part, had_neighbours
         )
     ]
     # Next month's workbook may call its sheet after next month.
     named = [table for table in tables if table.sheet == source.sheet]
-    headings = set(source.file_columns or source.columns)
+    headings = set(source.columns_read)
     alike = [table for table in tables if {c.name for c in table.profile.columns} == headings]
     taken = {other.sheet for other in beside if other.path == source.path} - {source.sheet}
     for fitting in (named, alike, tables):

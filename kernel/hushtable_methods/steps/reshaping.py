@@ -26,7 +26,7 @@ _MEASURES = {"average": "mean", "lowest": "min", "highest": "max"}
 def _find_kept(table: pd.DataFrame, **_: Any) -> Arguments:
     """All but the longest run of like headings, as Jan to Dec are, or else of columns of one type."""
     by_heading = groupby(table.columns, lambda name: _COUNTING.sub("#", name))
-    by_type = groupby(table.columns[1:], lambda name: kind_of(table[name]))
+    by_type = groupby(table.columns[1:], lambda name: kind_of(table[str(name)]))
     for runs in (by_heading, by_type):
         if len(turned := max((list(run) for _, run in runs), key=len, default=[])) > 1:
             break

@@ -51,7 +51,7 @@ class CheckupPanel(QFrame):
         self._show([])
 
         def examine(task: Task) -> list[Finding]:
-            found = check_up(table, tables) if table else ()
+            found = check_up(table, tables, self._work.workspace.taught.links) if table else ()
             return list(islice(takewhile(lambda _: not task.stop.is_set(), found), MAX_FINDINGS))
 
         if table in tables:
