@@ -18,6 +18,7 @@ from hushtable.analyst.actions import (
     read_reply,
 )
 from hushtable.analyst.attempt import Attempt, Code, Desk
+from hushtable.analyst.changing.proposing import Proposer, undoing
 from hushtable.analyst.checking import doubts, faults
 from hushtable.analyst.checking.case import Case
 from hushtable.analyst.defining import DefinitionError, definition_answer
@@ -134,8 +135,11 @@ class Solver:
                     answer = definition_answer(self.desk, question, choice)
                 except DefinitionError as error:
                     return Derivation(answers.failure(question), reply), f"Error: {error}"
-            case Change() | Undo():
-                answer = answers.refusal(question, Refuse("app", "change a table"))
+            case Change(table):
+                proposer = Proposer(self.model, self.budget, self.desk, self.facts, self.last)
+                answer = yield from proposer.change(table)
+            case Undo():
+                answer = undoing(question, self.desk.sources)
             case Describe():
                 answer = answers.description(question, self.desk.sources)
             case SearchDocuments():

@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hushtable.sources.profile import Column, type_of
-from hushtable.sources.source import Source
 
 BARS = 16
 _COMPARISONS = {
@@ -96,19 +95,6 @@ def _passing(name: str, cells: pa.ChunkedArray, text: str) -> pa.ChunkedArray:
 def _without_thousands(number: str) -> str:
     """A comma that may be a decimal mark is left in, to be refused."""
     return re.sub(r"(?<=\d),(?=\d{3}(\D|$))", "", number)
-
-
-def quality_warnings(source: Source) -> list[str]:
-    count = source.duplicate_rows if len(source.profile.columns) > 2 else 0
-    warnings = [
-        f"{count:,} {'row repeats' if count == 1 else 'rows repeat'} another exactly."
-    ] * bool(count)
-    for column in source.profile.columns:
-        if column.spellings:
-            warnings.append(
-                f"{column.name} has one value spelled several ways: {', '.join(f'“{s}”' for s in column.spellings[0])}."
-            )
-    return warnings
 
 
 def outline(column: Column, cells: pa.ChunkedArray) -> list[int]:

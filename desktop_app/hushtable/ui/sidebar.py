@@ -10,6 +10,7 @@ from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
+from hushtable.cleaning.table import original_of
 from hushtable.sources.browsing import outline
 from hushtable.sources.source import Document, Table
 from hushtable.ui.data.outline import outline_picture
@@ -146,6 +147,8 @@ class Sidebar(QFrame):
 
 
 def _origin(table: Table) -> str:
+    if not original_of(table):
+        return f"Made by the steps of {table.name}"
     return str(table.path or table.address or "Pasted cells")
 
 

@@ -22,6 +22,7 @@ from hushtable.computation.pandas_code import read_pandas
 from hushtable.computation.recipe import COUNT, Recipe
 from hushtable.computation.words import describe
 from hushtable.sources.source import Source
+from hushtable.workspace.cautions import grounded
 from hushtable.workspace.rerunning import is_just_a_chart
 from hushtable.workspace.workspace import Workspace
 from hushtable_kernel.wire import ResultTable, Value
@@ -66,7 +67,7 @@ def edited(workspace: Workspace, answer: Answer, recipe: Recipe, stop: threading
     else:
         fresh = worked_out(desk, answer.question, recipe.settled())
     fresh = replace(fresh, seconds=time.monotonic() - started, today=desk.today)
-    return _in_place_of(answer, fresh, desk.tables)
+    return _in_place_of(answer, grounded(fresh, workspace.data), desk.tables)
 
 
 def chosen(workspace: Workspace, answer: Answer, code: str, stop: threading.Event) -> Answer:

@@ -14,6 +14,7 @@ from hushtable.ui.ask.reading import ReadingBox
 from hushtable.ui.ask.rivals import rival_readings
 from hushtable.ui.ask.table import AnswerTable
 from hushtable.ui.charts.card import ChartCard
+from hushtable.ui.data.steps.on_card import KeepDialog, OutdatedMark, ProposalView
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
@@ -99,6 +100,7 @@ class AnswerCard(QWidget):
         card = frame("card")
         result = or_apology(lambda: _stacked(*self._doubt(), *self._result()), "This answer")
         self._body = column(result, self._buttons(), on=card, margin=16)
+        self._body.insertWidget(0, OutdatedMark(answer, work, conversation.run_all_again))
         column(bubble(answer.question), card, on=self)
 
     def _doubt(self) -> list[QWidget]:
@@ -128,6 +130,8 @@ class AnswerCard(QWidget):
         answer, parts = self.answer, list[QWidget]()
         # When a chart was asked for, its figures are one click away.
         only_chart = is_just_a_chart(answer)
+        if answer.proposal:
+            return [ProposalView(answer, answer.proposal, self._work)]
         if answer.citations:
             return [part for citation in answer.citations for part in _quotation(citation)]
         # Rival readings each show their own figure and words.
@@ -175,6 +179,9 @@ class AnswerCard(QWidget):
             "Copy": answer.value is not None and self._copy,
             "Export…": self._is_table
             and (lambda: self._exporter.save_table(answer.question, self._all_rows)),
+            "Keep as table…": self._is_table
+            and answer.code
+            and (lambda: KeepDialog(answer, self._work, self).open()),
         }
         rarer = {"Edit the question…": self._edit_question} if asked else {}
         more = menu_button("More", rarer | {"Delete": lambda: conversation.delete(answer)})
