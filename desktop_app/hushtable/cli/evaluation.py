@@ -14,6 +14,7 @@ from rich.progress import track
 
 from hushtable.analyst.steps import Answer
 from hushtable.cleaning.history import History
+from hushtable.analyst.taught import Taught
 from hushtable.cli.models import Loaded
 from hushtable.cli.questions import NEVER, opened
 from hushtable.cli.replies import Recorded, Replies
@@ -147,7 +148,7 @@ def run_cases(cases: Sequence[Case], loaded: Loaded | None) -> Iterator[Result]:
                 )
                 continue
             for case in alike:
-                workspace.answers, workspace.today = [], case.task.today
+                workspace.answers, workspace.today, workspace.taught = [], case.task.today, Taught()
                 if workspace.history.steps:
                     workspace.set_tables(workspace.tables, History())
                 for turn, question in enumerate(case.task.turns or [case.task.question]):

@@ -16,7 +16,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from hushtable.analyst.steps import Answer, Citation, Status
-from hushtable.analyst.taught import Taught
+from hushtable.analyst.taught import Definition, Taught
 from hushtable.charts.spec import Chart, ChartSpec
 from hushtable.cleaning.history import AllSteps
 from hushtable.cleaning.step import Proposal, Step
@@ -93,6 +93,7 @@ class _Turn(Struct, frozen=True):
     other_readings: tuple[tuple[str, str], ...] = ()
     reply: str | None = None
     revised: str | None = None
+    definition: Definition | None = None
     proposal: Proposal | None = None
     basis: str = ""
 
