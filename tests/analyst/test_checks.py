@@ -147,10 +147,20 @@ def test_duplicates_and_spellings_are_warned_of(workspace):
     assert "repeat" in answer.warnings[0] and "spelled several ways" in answer.warnings[1]
 
 
-def test_arithmetic_on_names_is_tried_again_as_a_column(shop):
-    code = "answer = df.groupby('Town')['Units' * 'Price'].sum().idxmax()"
-    answer = answer_to(shop, "Which town takes most?", code)
-    assert (answer.value, answer.steps) == ("Leeds", 1)
+@pytest.mark.parametrize(("code", "value"), [
+    ("answer = df.groupby('Town')['Units' * 'Price'].sum().idxmax()", "Leeds"),
+    ("answer = df['units'].sum()", 24),
+    ("answer = df['Day'].dt.month.max()", 4),
+])  # fmt: skip
+def test_a_slip_that_can_mean_only_one_thing_costs_no_second_reply(shop, code, value):
+    answer = answer_to(shop, "Well?", code)
+    assert (answer.value, answer.steps) == (value, 1)
+
+
+def test_the_average_of_yes_and_no_is_the_share_of_yes(workspace):
+    opened(workspace, staff={"Team": ["A", "A", "B", "B"], "Left": ["Yes", "No", "No", "No"]})
+    code = "answer = df.groupby('Team')['Left'].mean().max()"
+    assert answer_to(workspace, "Highest rate of leaving?", code).value == 0.5
 
 
 def test_counting_a_figure_that_the_question_names_is_doubted(shop):

@@ -133,7 +133,7 @@ class Analyst:
         facts = find_facts(question, views, notes, taught.definitions)
         facts = replace(facts, lessons=remembered.lessons_near(question, taught.lessons, embed))
         hits = quoting.passages_for(question, self.documents)
-        hints = [*chat.hints_of(facts, about, desk.today), *quoting.hints_of(hits)]
+        hints = [*dict.fromkeys(chat.hints_of(facts, about, desk.today)), *quoting.hints_of(hits)]
         hints += (f"Hint: there is {t.name}()" for t in self.tools if facts.words_of(t.name))
 
         def like(plan: str) -> list[Example]:

@@ -14,7 +14,7 @@ from hushtable.analyst.mending import mended
 from hushtable.analyst.tools import Tool
 from hushtable.computation.pandas_code import read_pandas
 from hushtable.computation.terms import Constant, Term
-from hushtable.sources.profile import plain_cell
+from hushtable.sources.profile import Column, plain_cell
 from hushtable.sources.source import Source
 from hushtable_kernel.client import Kernel
 from hushtable_kernel.wire import MAX_ROWS, Outcome, ResultTable, Value
@@ -133,9 +133,20 @@ class Desk:
         first = self._with_setup(written)
         if not first.outcome.error or first.outcome.over_limit or self.calls_a_tool(first.written):
             return first
-        whole = mended(written)
+        whole = mended(written, self._columns(first.written))
         ways = filter(None, (whole, self._on_child(Code(whole or written))))
         return next((way for way in map(self._with_setup, ways) if not way.outcome.error), first)
+
+    def _columns(self, code: Code) -> dict[str, Column]:
+        """Those of the tables that it names, and of their parents those that it spells."""
+        views = self.tables.used_by(code.free_names, code.mentions).values()
+        texts = {str(text).casefold() for text in code.constants}
+        return {
+            name: column
+            for view in views
+            for name, column in view.columns.items()
+            if column in view.own or name.casefold() in texts
+        }
 
     def _on_child(self, code: Code) -> str | None:
         """For code that asks a parent for columns which only its child, joined to it, has."""

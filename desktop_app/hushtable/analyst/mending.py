@@ -5,21 +5,49 @@ without it. Code that runs never comes here.
 """
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import reduce
 from itertools import pairwise
 
+from hushtable.analyst.prompting.examples import EXAMPLE_DATE
+from hushtable.sources.profile import Column
 
-def mended(code: str) -> str | None:
+
+def mended(code: str, columns: Mapping[str, Column]) -> str | None:
     """None if it has no such slip."""
     try:
         tree = ast.parse(code)
     except (SyntaxError, ValueError, RecursionError):
         return None
     before = ast.unparse(tree)
+    _match_names(tree, columns)
+    tree.body = [*_as_flags(tree, columns), *tree.body]
     tree.body = [line for statement in tree.body for line in _with_columns(statement)]
     after = ast.unparse(_Bracketing().visit(tree))
     return after if after != before else None
+
+
+def _as_flags(tree: ast.AST, columns: Mapping[str, Column]) -> Iterator[ast.stmt]:
+    """For the average of a column of Yes and No, which is the share of Yes."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Attribute(ast.Subscript(rows, ast.Constant(str(name))), "mean"):
+                cells = columns[name].common if name in columns else ()
+                values = {str(value).lower(): value for value, _ in cells}
+                if values.keys() == {"yes", "no"} and (table := _root(rows)):
+                    column = f"{table}[{name!r}]"
+                    yield from ast.parse(f"{column} = {column} == {values['yes']!r}").body
+
+
+def _match_names(tree: ast.AST, columns: Mapping[str, Column]) -> None:
+    """For a name in other letter case, or the examples' date column where there is only one."""
+    dates = [name for name, column in columns.items() if column.type == "date"]
+    real = {EXAMPLE_DATE.casefold(): dates[0]} if len(dates) == 1 else {}
+    real |= {name.casefold(): name for name in columns}
+    for node in ast.walk(tree):
+        match node:
+            case ast.Subscript(slice=ast.Constant(str(name)) as written) if name not in columns:
+                written.value = real.get(name.casefold(), name)
 
 
 def _with_columns(statement: ast.stmt) -> Iterator[ast.stmt]:

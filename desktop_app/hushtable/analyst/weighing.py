@@ -13,7 +13,7 @@ from hushtable.analyst.steps import Answer, Step, Thought
 from hushtable.analyst.telling.figures import preview
 from hushtable_models.requests import Prompt
 
-EXAMPLES = 2
+EXAMPLES = 3
 # Try again follows so many of the ways that the model nearly took.
 MAX_FORKS = 3
 _UNCLEAR = "I am not sure that I understood the question."
@@ -39,7 +39,7 @@ class Briefing:
 def weighed(
     solver: Solver, briefing: Briefing, rejected: Sequence[Answer]
 ) -> Generator[Step, None, Answer]:
-    """The first derivation is the quick one. The second has another prompt, and the nearest examples."""
+    """The first derivation is the quick one. The second has another prompt, and hears the doubt."""
     if rejected:
         return (yield from _another(solver, briefing, rejected))
     question, budget = solver.facts.question, solver.budget
@@ -48,13 +48,13 @@ def weighed(
     if first.final or (clear and first.has_result and not (first.doubts or first.wanted)):
         return _told(first)
     yield Thought("Working it out a second way.")
-    afresh = replace(briefing, start=chat.second_way(briefing.start.about))
-    prompt = afresh.prompt(question, briefing.examples_for(first.reply.text))
+    hints = [*briefing.hints, *(f"Hint: avoid this mistake: {d}" for d in first.doubts[:1])]
+    prompt = replace(briefing, start=chat.second_way(briefing.start.about), hints=hints).prompt(
+        question
+    )
     # With a result in hand, a second way that fails is not worth mending.
     once = replace(solver, budget=structs.replace(budget, actions=1))
-    second = yield from (once if first.has_result else solver).solve(
-        prompt, [first.reply.text], held=True
-    )
+    second = yield from (once if first.has_result else solver).solve(prompt, [first.reply.text])
     best, other = sorted((second, first), key=lambda way: (not way.has_result, len(way.doubts)))
     steps = first.answer.steps + second.answer.steps
     if not best.has_result:

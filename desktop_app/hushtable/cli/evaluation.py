@@ -13,8 +13,8 @@ import msgspec
 from rich.progress import track
 
 from hushtable.analyst.steps import Answer
-from hushtable.cleaning.history import History
 from hushtable.analyst.taught import Taught
+from hushtable.cleaning.history import History
 from hushtable.cli.models import Loaded
 from hushtable.cli.questions import NEVER, opened
 from hushtable.cli.replies import Recorded, Replies

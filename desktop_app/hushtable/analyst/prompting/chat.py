@@ -1,6 +1,7 @@
 """The chat that the model continues, most stable part first so that the engine can reuse it."""
 
 import datetime as dt
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.facts.periods import DATES, days_in
+from hushtable.analyst.facts.values import Found
 from hushtable.analyst.knowing.defined import renamed
 from hushtable.analyst.prompting import examples
 from hushtable.analyst.prompting.examples import Example
@@ -89,7 +91,7 @@ def hints_of(facts: Facts, about: str, today: dt.date) -> Iterator[str]:
             yield f"Hint: {cells} has the value {', '.join(map(quoted, found.values[:4]))}"
         else:
             shown = ", ".join([*map(sample, found.values[:2]), *["..."] * (len(found.values) > 2)])
-            yield f'Hint: "{found.said}" is part of {shown} in {cells}'
+            yield f'Hint: "{_as_in_cells(found)}" is part of {shown} in {cells}'
     unseen = [
         f"{view.name}[{quoted(column.name)}]"
         for view in facts.views
@@ -106,6 +108,14 @@ def hints_of(facts: Facts, about: str, today: dt.date) -> Iterator[str]:
         view, column = max(dates, key=lambda pair: (facts.share_of(pair[1].name), pair[0].rows))
         for said, code in facts.periods:
             yield f'Hint: "{said}" is {code.replace(DATES, f"{view.name}[{quoted(column.name)}]")}'
+
+
+def _as_in_cells(found: Found) -> str:
+    """Code will search for this very text, so it has the cells' letter case and no plural that they lack."""
+    for said in (found.said, found.said.removesuffix("s")):
+        if spelled := re.search(re.escape(said), found.values[0], re.IGNORECASE):
+            return spelled[0]
+    return found.said
 
 
 def _definition_hint(definition: Definition, facts: Facts) -> Iterator[str]:

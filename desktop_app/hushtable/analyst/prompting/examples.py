@@ -11,6 +11,7 @@ import numpy as np
 from hushtable.analyst.facts.choosing import Embed
 from hushtable.analyst.words import split, stems
 
+EXAMPLE_DATE = "Day"
 EXAMPLE_TABLES = frozenset({"rentals", "boats"})
 _TABLE = re.compile(r"\b(rentals|boats)\b(?=\[|\.\w|, '|\))")
 
