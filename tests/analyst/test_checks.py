@@ -150,11 +150,22 @@ def test_duplicates_and_spellings_are_warned_of(workspace):
 @pytest.mark.parametrize(("code", "value"), [
     ("answer = df.groupby('Town')['Units' * 'Price'].sum().idxmax()", "Leeds"),
     ("answer = df['units'].sum()", 24),
+    ("answer = df.groupby('Town').median()['Units'].max()", 5),
+    ("answer = df.groupby('Town')['Units', 'Price'].sum()['Units'].max()", 12),
+    ("answer = (df['Date'].dt.date >= pd.Timestamp('2025-03-01')).sum()", 4),
     ("answer = df['Day'].dt.month.max()", 4),
 ])  # fmt: skip
 def test_a_slip_that_can_mean_only_one_thing_costs_no_second_reply(shop, code, value):
     answer = answer_to(shop, "Well?", code)
     assert (answer.value, answer.steps) == (value, 1)
+
+
+def test_a_follow_up_may_use_what_the_code_before_made_and_still_stands_alone(shop, stop):
+    answer_to(
+        shop, "Units in York?", "rows = df[df['Town'] == 'York']\nanswer = rows['Units'].sum()"
+    )
+    answer = answer_to(shop, "The most at once?", "answer = rows['Units'].max()")
+    assert answer.value == shop.run(answer.code, stop).value == 6
 
 
 def test_the_average_of_yes_and_no_is_the_share_of_yes(workspace):

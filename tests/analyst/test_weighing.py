@@ -31,6 +31,15 @@ def test_two_ways_that_disagree_are_both_shown(shop, stop):
     assert shop.run(code, stop).value == 24
 
 
+def test_a_second_way_hears_the_doubt_and_is_sure_if_it_leaves_none(shop):
+    york = "answer = df[df['Town'] == 'York']['Units'].sum()"
+    answer = answer_to(shop, "Units in York?", likely(SUM, -0.5), likely(york, -5))
+    assert "I did not use it" in shop.model.prompts[-1]
+    assert (answer.status, answer.value, len(answer.other_readings)) == ("answered", 12, 1)
+    shop.answers = []
+    assert answer_to(shop, "Units in York?", likely(SUM, -0.5), likely(york, -50)).doubt
+
+
 def test_the_same_figures_for_other_names_are_no_agreement():
     assert agree({"a": 1, "b": 2}, {"b": 2.001, "a": 1}) and agree({"a": 1, "b": 2}, ["b", "a"])
     assert not agree({"a": 1, "b": 2}, {"a": 2, "b": 1})

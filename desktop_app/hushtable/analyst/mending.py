@@ -23,7 +23,7 @@ def mended(code: str, columns: Mapping[str, Column]) -> str | None:
     _match_names(tree, columns)
     tree.body = [*_as_flags(tree, columns), *tree.body]
     tree.body = [line for statement in tree.body for line in _with_columns(statement)]
-    after = ast.unparse(_Bracketing().visit(tree))
+    after = ast.unparse(_Bracketing().visit(_Idioms().visit(tree)))
     return after if after != before else None
 
 
@@ -78,6 +78,38 @@ def _spelled_out(node: ast.expr, table: str) -> ast.expr:
         case ast.BinOp(left, sign, right):
             return ast.BinOp(_spelled_out(left, table), sign, _spelled_out(right, table))
     return node
+
+
+class _Idioms(ast.NodeTransformer):
+    """For what looks like pandas, and is refused by it."""
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        match node.value, node.slice:
+            # Every column was summed up, texts too, and only then one chosen.
+            case ast.Call(ast.Attribute(groups, measure), [], []), ast.Constant(str()):
+                if _is_grouped(groups):
+                    return ast.Call(
+                        ast.Attribute(ast.Subscript(groups, node.slice), measure), [], []
+                    )
+            case groups, ast.Tuple(names) if _is_grouped(groups):
+                node.slice = ast.List(names)
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        match node.left:
+            # A plain date cannot be compared with a Timestamp or a text.
+            case ast.Attribute(ast.Attribute(attr="dt") as dates, "date"):
+                node.left = ast.Call(ast.Attribute(dates, "normalize"), [], [])
+        return node
+
+
+def _is_grouped(node: ast.expr) -> bool:
+    match node:
+        case ast.Call(ast.Attribute(attr="groupby")):
+            return True
+    return False
 
 
 class _Bracketing(ast.NodeTransformer):

@@ -161,13 +161,26 @@ class Solver:
         yield Observation("; ".join(each.place for each in answer.citations) or "Nothing")
         return answer
 
+    def _attempt(self, code: str) -> Attempt:
+        """A follow-up may take for granted what the code before it made."""
+        attempt = self.desk.attempt(code)
+        before = read_reply(self.last.reply or "")[1] if self.last else None
+        is_missing = (attempt.outcome.error or "").startswith(("KeyError", "NameError"))
+        if not (is_missing and isinstance(before, Compute)):
+            return attempt
+        both = f"{before.code.strip()}\n{code}"
+        if self.desk.calls_a_tool(Code(both)):
+            return attempt
+        after = self.desk.attempt(both)
+        return attempt if after.outcome.error else after
+
     def _compute(
         self, reply: Completion, plan: str, code: str
     ) -> Generator[Step, None, tuple[Derivation, str | None]]:
         question = self.facts.question
         if not reply.finished:
             return Derivation(answers.failure(question), reply, final=False), _CUT_SHORT
-        attempt = self.desk.attempt(code)
+        attempt = self._attempt(code)
         # A figure that the model types beside a passage is taken from it, so the passage is shown.
         if attempt.is_typed and quoting.hints_of(self.hits):
             return Derivation((yield from self._quote()), reply), None

@@ -17,6 +17,7 @@ EXAMPLES = 3
 # Try again follows so many of the ways that the model nearly took.
 MAX_FORKS = 3
 _UNCLEAR = "I am not sure that I understood the question."
+_DISAGREE = "I read the question in two ways, which disagree."
 _REJECTED = "That is not what I meant. Read my question in another way."
 
 
@@ -52,9 +53,10 @@ def weighed(
     prompt = replace(briefing, start=chat.second_way(briefing.start.about), hints=hints).prompt(
         question
     )
-    # With a result in hand, a second way that fails is not worth mending.
-    once = replace(solver, budget=structs.replace(budget, actions=1))
-    second = yield from (once if first.has_result else solver).solve(prompt, [first.reply.text])
+    # A second way that fails is seldom mended, and with a result in hand it need not be.
+    actions = 1 if first.has_result else max(1, budget.actions - 1)
+    brief = replace(solver, budget=structs.replace(budget, actions=actions))
+    second = yield from brief.solve(prompt, [first.reply.text])
     best, other = sorted((second, first), key=lambda way: (not way.has_result, len(way.doubts)))
     steps = first.answer.steps + second.answer.steps
     if not best.has_result:
@@ -69,7 +71,9 @@ def weighed(
     rival = other.answer
     words = f"{rival.figure or preview(rival.value)[:80]}: {rival.reading}"
     answer = replace(best.answer, other_readings=((words, rival.code or ""),))
-    return _told(replace(best, answer=answer), "I read the question in two ways, which disagree.")
+    # A likely reading with nothing against it outweighs one that a check has caught out.
+    likely = budget.least_logprob is not None and best.logprob >= budget.least_logprob
+    return _told(replace(best, answer=answer), None if likely and other.doubts else _DISAGREE)
 
 
 def _another(
