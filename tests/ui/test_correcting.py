@@ -108,6 +108,12 @@ def test_a_pivot_table_needs_no_model_and_a_figure_opens_its_rows(person, qtbot)
     assert rows.grid.shown_rows()["Ref"].to_pylist() == ["R2", "R5"]
 
 
+def test_a_reading_that_a_check_spoke_against_can_still_be_chosen(person):
+    york = Completion("answer = df[df['Town'] == 'York']['Units'].sum()", (-5,))
+    assert person.sees("Less likely, 24", person.ask("Units in York", TOTAL, york))
+    assert apply(person, "I meant this").answer.value == 24
+
+
 def test_an_answer_is_chosen_ticked_corrected_in_words_or_followed(person):
     both = Completion(TOTAL, (-5,)), Completion("answer = df['Units'].max()", (-2,))
     for question, figure in (("Units", "24"), ("Quantity", "6")):

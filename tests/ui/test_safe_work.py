@@ -10,6 +10,7 @@ import pytest
 from hushtable.ui.ask import card as answer_card
 from hushtable.ui.ask import tab as ask_tab
 from hushtable.ui.charts import view
+from hushtable.ui.data.grid import Grid
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.workspace import file_format
 from hushtable.workspace.exports import notebook
@@ -56,7 +57,7 @@ def test_a_chart_that_fails_costs_neither_its_answer_nor_the_report(
     monkeypatch.setattr(view, "Canvas", fail)
     card = run(person, BY_TOWN)
     assert person.sees("Copy diagnostics", card) and not person.sees("ZeroDivision")
-    assert card.findChild(answer_card.Grid).content.text(0, 0) == "Hull"
+    assert card.findChild(Grid).content.text(0, 0) == "Hull"
     assert person.sees("24", run(person, TOTAL))
     person.choose("Copy as a picture")
     assert person.sees("could not be shown", person.window.problems)

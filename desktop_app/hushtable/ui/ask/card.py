@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QBoxLayout, QInputDialog, QPushButton, QWidget
 from hushtable.analyst.steps import Action, Answer, Citation, Observation, Step, Thought
 from hushtable.ui.ask.code import CodeEditor
 from hushtable.ui.ask.reading import ReadingBox
-from hushtable.ui.ask.rivals import rival_readings
+from hushtable.ui.ask.rivals import readings_set_aside, rival_readings
 from hushtable.ui.ask.table import AnswerTable
 from hushtable.ui.charts.card import ChartCard
 from hushtable.ui.data.steps.on_card import KeepDialog, OutdatedMark, ProposalView
@@ -146,6 +146,8 @@ class AnswerCard(QWidget):
         if answer.reading and not told:
             parts.append(label(answer.reading, "muted"))
         parts += (label(warning, "warning") for warning in answer.warnings)
+        if not told:
+            parts += readings_set_aside(answer, self._conversation.corrections)
         if answer.code:
             parts.append(self.reading)
         if self._is_table and not only_chart:

@@ -27,6 +27,16 @@ def rival_readings(answer: Answer, corrections: Corrections) -> QWidget:
     return both
 
 
+def readings_set_aside(answer: Answer, corrections: Corrections) -> list[QWidget]:
+    """Under a sure answer: what a check spoke against, in case the check was wrong."""
+    lines = []
+    for words, code in answer.other_readings:
+        lines.append(line := QWidget())
+        pick = button("I meant this", partial(corrections.choose, answer, code), "chip")
+        row(label(f"Less likely, {words}", "muted"), pick, on=line).setStretch(0, 1)
+    return lines
+
+
 def _option(figure: str, reading: str, chosen: Callable[[], object]) -> QWidget:
     option, pick = frame("panel"), button("I meant this", chosen)
     pick.setAccessibleName(f"I meant this: {figure}")
