@@ -31,13 +31,19 @@ def test_two_ways_that_disagree_are_both_shown(shop, stop):
     assert shop.run(code, stop).value == 24
 
 
-def test_a_second_way_hears_the_doubt_and_is_sure_if_it_leaves_none(shop):
+def test_a_second_way_hears_of_a_slip_and_is_sure_if_it_leaves_no_doubt(shop):
+    counted = likely("answer = df['Units'].count()", -0.5)
+    answer = answer_to(shop, "How many units?", counted, likely(SUM, -5))
+    assert "did not add up" in shop.model.prompts[-1]
+    assert (answer.status, answer.value, len(answer.other_readings)) == ("answered", 24, 1)
+    shop.answers = []
+    assert answer_to(shop, "How many units?", counted, likely(SUM, -50)).doubt
+
+
+def test_a_lesser_doubt_neither_steers_the_second_way_nor_makes_it_sure(shop):
     york = "answer = df[df['Town'] == 'York']['Units'].sum()"
     answer = answer_to(shop, "Units in York?", likely(SUM, -0.5), likely(york, -5))
-    assert "I did not use it" in shop.model.prompts[-1]
-    assert (answer.status, answer.value, len(answer.other_readings)) == ("answered", 12, 1)
-    shop.answers = []
-    assert answer_to(shop, "Units in York?", likely(SUM, -0.5), likely(york, -50)).doubt
+    assert answer.status == "unsure" and "did not use" not in shop.model.prompts[-1]
 
 
 def test_the_same_figures_for_other_names_are_no_agreement():

@@ -109,9 +109,9 @@ def test_a_pivot_table_needs_no_model_and_a_figure_opens_its_rows(person, qtbot)
 
 
 def test_a_reading_that_a_check_spoke_against_can_still_be_chosen(person):
-    york = Completion("answer = df[df['Town'] == 'York']['Units'].sum()", (-5,))
-    assert person.sees("Less likely, 24", person.ask("Units in York", TOTAL, york))
-    assert apply(person, "I meant this").answer.value == 24
+    counted, added = "answer = df['Units'].count()", Completion(TOTAL, (-5,))
+    assert person.sees("Less likely, 8", person.ask("How many units", counted, added))
+    assert apply(person, "I meant this").answer.value == 8
 
 
 def test_an_answer_is_chosen_ticked_corrected_in_words_or_followed(person):

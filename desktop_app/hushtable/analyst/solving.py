@@ -47,7 +47,8 @@ _CUT_SHORT = "The code was cut short. Write less."
 class Derivation:
     """One way to an answer. It is `final` if a second way could not check it, or would do harm.
 
-    `logprob` is that of all its replies together. `wanted` is a column that it looked for in vain.
+    `logprob` is that of all its replies together. `wanted` is a column that it looked for in vain,
+    and `slip` the firmest kind of doubt.
     """
 
     answer: Answer
@@ -56,6 +57,7 @@ class Derivation:
     final: bool = True
     logprob: float = 0
     wanted: str | None = None
+    slip: str | None = None
 
     @property
     def has_result(self) -> bool:
@@ -205,7 +207,7 @@ class Solver:
             return Derivation(refusal, reply), None
         answer = answers.plain_answer(self.desk, question, attempt, reading)
         reasons = (*filter(None, [fault]), *doubts.doubts_about(case))
-        return Derivation(answer, reply, reasons, final), observation
+        return Derivation(answer, reply, reasons, final, slip=doubts.slip_in(case)), observation
 
     def _draw(
         self, reply: Completion, plan: str, wish: Draw

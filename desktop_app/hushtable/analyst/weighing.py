@@ -49,7 +49,10 @@ def weighed(
     if first.final or (clear and first.has_result and not (first.doubts or first.wanted)):
         return _told(first)
     yield Thought("Working it out a second way.")
-    hints = [*briefing.hints, *(f"Hint: avoid this mistake: {d}" for d in first.doubts[:1])]
+    hints = [
+        *briefing.hints,
+        *(f"Hint: avoid this mistake: {d}" for d in filter(None, [first.slip])),
+    ]
     prompt = replace(briefing, start=chat.second_way(briefing.start.about), hints=hints).prompt(
         question
     )
@@ -73,7 +76,7 @@ def weighed(
     answer = replace(best.answer, other_readings=((words, rival.code or ""),))
     # A likely reading with nothing against it outweighs one that a check has caught out.
     likely = budget.least_logprob is not None and best.logprob >= budget.least_logprob
-    return _told(replace(best, answer=answer), None if likely and other.doubts else _DISAGREE)
+    return _told(replace(best, answer=answer), None if likely and other.slip else _DISAGREE)
 
 
 def _another(

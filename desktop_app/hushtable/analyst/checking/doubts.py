@@ -1,6 +1,7 @@
-"""Reasons to doubt code that ran. They are told to the person, and never sent back to the model."""
+"""Reasons to doubt code that ran. They are told to the person, and are never errors."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from hushtable.analyst.actions import type_in
 from hushtable.analyst.checking import grain, mentions
@@ -30,6 +31,11 @@ def doubts_about(case: Case) -> list[str]:
         _times_of_day,
     )
     return [doubt for check in checks for doubt in check(case)]
+
+
+def slip_in(case: Case) -> str | None:
+    """A doubt that is so seldom false that a second derivation may be told of it."""
+    return next(chain(grain.rows_for_things(case), _other_type(case)), None)
 
 
 def _nothing_found(case: Case) -> Iterator[str]:
