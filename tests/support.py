@@ -66,9 +66,13 @@ def opened(workspace, **tables):
 
 
 class Scripted:
-    """A model that gives these replies in turn, and then the last for ever. None waits for Stop."""
+    """A model that gives these replies in turn, and then the last for ever. None waits for Stop.
 
-    def __init__(self, *replies):
+    Asked what kind a message is, it looks in `kinds`.
+    """
+
+    def __init__(self, *replies, kinds=None):
+        self.kinds = kinds or {}
         self.replies, self.requests = list(replies), []
 
     @property
@@ -82,6 +86,9 @@ class Scripted:
         return []
 
     def write(self, request, stop):
+        if request.prompt.lane == "kind":
+            message = request.prompt.turns[0].rpartition("Message: ")[2]
+            return [Completion(self.kinds.get(message, "question"))]
         self.requests.append(request)
         reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
         if reply is None:

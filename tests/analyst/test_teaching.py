@@ -5,13 +5,17 @@ import pytest
 from hushtable.analyst.taught import Lesson, Taught
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.teaching import lesson_of
+from hushtable_models.requests import Completion
 from tests.support import Scripted, answer_to, open_files, opened
 
 DEFINITION = "# Answer type: definition.\n"
 BULK = DEFINITION + "define('bulk order', df['Units'] >= 4)"
 COUNT_BULK = "answer = len(df[df['bulk order']])"
-REMARK = '# Answer type: no question.\ncannot("a remark")'
-PLAN = "# Answer type: number. Plan: "
+
+
+def told(shop, kind, message, *replies):
+    shop.model = Scripted(*replies, kinds={message: kind})
+    return answer_to(shop, message)
 
 
 def test_a_definition_says_how_it_was_understood_and_how_many_rows_it_selects(shop):
@@ -49,6 +53,13 @@ def test_a_definition_that_fails_goes_back_to_the_model(shop):
     assert "Error" in shop.model.prompts[-1] and len(shop.taught.definitions) == 1
 
 
+def test_a_definition_that_was_first_taken_for_a_question_is_still_kept(shop):
+    computed = Completion("answer = (df['Units'] >= 4).sum()", (-9,))
+    answer = told(shop, "definition", "Bulk is 4 units or more", computed, BULK)
+    assert answer.definition in shop.taught.definitions
+    assert shop.model.requests[1].openings == (DEFINITION,)
+
+
 def test_a_figure_is_a_column_or_one_number(shop):
     answer_to(shop, "Takings are…", DEFINITION + "define('takings', df['Units'] * df['Price'])")
     assert answer_to(shop, "Top takings?", "answer = df['takings'].max()").value == 320
@@ -66,7 +77,8 @@ def test_a_calendar_rule_moves_the_year(shop):
 
 def test_a_note_that_defines_a_word_becomes_a_definition(shop):
     shop.notes = ["Prices include tax", "A bulk order has 4 units or more"]
-    answer = answer_to(shop, "How many bulk orders?", REMARK, BULK, COUNT_BULK)
+    shop.model = Scripted(BULK, COUNT_BULK, kinds={shop.notes[1]: "definition"})
+    answer = answer_to(shop, "How many bulk orders?")
     assert (answer.value, shop.notes) == (3, ["Prices include tax"])
     answer_to(shop, "How many bulk orders now?", COUNT_BULK)
     assert len(shop.model.requests) == 1
@@ -99,9 +111,7 @@ def test_a_definition_outlives_saving_and_the_opening_of_another_table(
 
 def test_a_correction_revises_the_answer_and_the_question_stays_settled(shop):
     first = answer_to(shop, "Typical units?", "answer = df['Units'].mean()")
-    second = answer_to(
-        shop, "I meant the median", PLAN + "correction\nanswer = df['Units'].median()"
-    )
+    second = told(shop, "correction", "I meant the median", "answer = df['Units'].median()")
     assert second.revised == first.code
     again = answer_to(shop, "typical units", "answer = df['Units'].mean()")
     assert (again.value, shop.model.requests) == (2.5, [])
@@ -110,7 +120,7 @@ def test_a_correction_revises_the_answer_and_the_question_stays_settled(shop):
 def test_a_follow_up_is_no_correction_and_its_lesson_has_the_whole_question(shop):
     answer_to(shop, "Total units?", "answer = df['Units'].sum()")
     code = "answer = df[df['Town'] == 'York']['Units'].sum()"
-    answer = answer_to(shop, "And in York?", f"{PLAN}as before, in York\n{code}")
+    answer = told(shop, "follow-up", "And in York?", code)
     assert not answer.revised and not shop.taught.lessons
     assert lesson_of(answer, shop.answers[:-1]).question == "Total units? And in York?"
 

@@ -127,8 +127,9 @@ def test_an_answer_is_chosen_ticked_corrected_in_words_or_followed(person):
     assert lessons(person)[-1][0] == "Typical units"
     apply(person, "This is right")
     assert len(lessons(person)) == 2
-    median = "# Answer type: number. Plan: correction\nanswer = df['Units'].median()"
-    card = person.ask("I meant the median", median)
+    person.script("answer = df['Units'].median()")
+    person.workspace.model.kinds = {"I meant the median": "correction"}
+    card = person.ask("I meant the median")
     person.until(lambda: person.sees("“median of Units” in place of “average of Units”", card))
 
     card = person.ask("Top rank", "rows = df[df['Units'] > 1]\nanswer = rows['Units'].rank().max()")

@@ -80,16 +80,6 @@ def type_in(plan: str) -> AnswerType | None:
     return next((t for t in get_args(AnswerType) if plan.startswith(f"Answer type: {t}.")), None)
 
 
-def corrects(reply: str | None) -> bool:
-    """Whether the model took the message to put the answer before it right."""
-    return "Plan: correction" in (reply or "").partition("\n")[0]
-
-
-def builds_on(reply: str | None) -> bool:
-    """Whether the model took the message to make sense only after the one before."""
-    return corrects(reply) or "Plan: as before" in (reply or "").partition("\n")[0]
-
-
 def _call_in(statements: list[ast.stmt]) -> Choice | None:
     match statements:
         case [*before, ast.Expr(ast.Call() as call) | ast.Assign(value=ast.Call() as call)]:

@@ -7,19 +7,20 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from hushtable.analyst.actions import corrects
 from hushtable.analyst.attempt import Code, Desk
 from hushtable.analyst.defining import naming_definitions
 from hushtable.analyst.documents import quoting
 from hushtable.analyst.documents.index import index_of
 from hushtable.analyst.facts import choosing, remembered
 from hushtable.analyst.facts.finding import Facts, find_facts
+from hushtable.analyst.kinds import OPENINGS, kind_of
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.prompting import chat, examples, profile
 from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.solving import Derivation, Solver
 from hushtable.analyst.steps import Answer, Step
+from hushtable.analyst.taught import Definition
 from hushtable.analyst.telling.answers import plain_answer
 from hushtable.analyst.telling.figures import preview
 from hushtable.analyst.tools import Tool
@@ -86,17 +87,19 @@ class Analyst:
             answer = yield from self._answer(question.strip(), chat.recent(earlier), desk, rejected)
         yield replace(answer, question=question, seconds=time.monotonic() - started, today=today)
 
-    def understand(self, note: str, today: dt.date, stop: threading.Event) -> Answer:
-        """The answer has a `definition` if the note gives one."""
+    def definition_in(self, note: str, today: dt.date, stop: threading.Event) -> Definition | None:
+        note = note[:MAX_QUESTION_CHARS]
+        if (kind := kind_of(self.model, note, None, stop)) not in ("definition", "calendar"):
+            return None
         desk = Desk(self.kernel, self.tables, today, stop, self.tools)
-        solver, briefing, _ = self._briefed(note[:MAX_QUESTION_CHARS], (), desk)
-        steps = solver.define(briefing.prompt(note[:MAX_QUESTION_CHARS]))
+        solver, briefing, _ = self._briefed(note, (), desk)
+        steps = solver.solve(briefing.prompt(note), opening=OPENINGS[kind])
         while True:
             try:
                 next(steps)
             except StopIteration as end:
                 found: Derivation = end.value
-                return found.answer
+                return found.answer.definition
 
     def _answer(
         self, question: str, earlier: Sequence[Answer], desk: Desk, rejected: Sequence[Answer]
@@ -106,8 +109,6 @@ class Analyst:
         solver, briefing, worth = self._briefed(question, earlier, desk)
         answer = yield from weighed(solver, briefing, rejected)
         answer = naming_definitions(answer, solver.facts.definitions)
-        if earlier and corrects(answer.reply):
-            answer = replace(answer, revised=earlier[-1].code)
         recent = earlier[-1].sources if earlier else ()
         return answer if set(answer.sources) <= set(recent) else self._among_rivals(answer, worth)
 

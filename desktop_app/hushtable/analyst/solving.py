@@ -28,7 +28,7 @@ from hushtable.analyst.documents.reranking import reranked
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.examples import example_names
-from hushtable.analyst.prompting.grammar import note_grammar, reply_grammar
+from hushtable.analyst.prompting.grammar import reply_grammar
 from hushtable.analyst.steps import Action, Answer, Observation, Step, Thought
 from hushtable.analyst.telling import answers
 from hushtable.analyst.telling.figures import preview
@@ -85,15 +85,6 @@ class Solver:
     ) -> Generator[Step, None, Derivation]:
         """If `held`, code may name only what the data, the question or the drafts do."""
         grammar = reply_grammar(self.facts.views, self.has_documents, self._texts(drafts), held)
-        return (yield from self._loop(prompt, grammar, drafts, opening))
-
-    def define(self, prompt: Prompt) -> Generator[Step, None, Derivation]:
-        """For a note, which is never a question."""
-        return (yield from self._loop(prompt, note_grammar(self.facts.views, self._texts(()))))
-
-    def _loop(
-        self, prompt: Prompt, grammar: str, drafts: Sequence[str] = (), opening: str = ""
-    ) -> Generator[Step, None, Derivation]:
         deadline = time.monotonic() + MAX_SECONDS
         tried: list[str] = []
         logprob, wanted = 0.0, None

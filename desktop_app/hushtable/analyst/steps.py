@@ -49,7 +49,8 @@ class Answer:
 
     `alternatives` are other questions to ask in its place, each with a label. `other_readings`
     are rival results, each in words and as code. `reply` is what the model wrote, which it is
-    shown again before a follow-up. `revised` is the code of the answer that this one corrects.
+    shown again before a follow-up. `revised` is the code of the answer that this one corrects,
+    and `follows` says how its question depends on the one before.
     A request to change a table gives a `proposal`. `basis` stands for the steps that the tables had
     been through, so that an answer is seen to be out of date when those change.
     """
@@ -73,6 +74,7 @@ class Answer:
     citations: tuple[Citation, ...] = ()
     other_readings: tuple[tuple[str, str], ...] = ()
     revised: str | None = None
+    follows: Literal["follow-up", "correction"] | None = None
     definition: Definition | None = None
     proposal: Proposal | None = None
     basis: str = ""

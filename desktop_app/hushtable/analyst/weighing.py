@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from msgspec import structs
 
 from hushtable.analyst.checking.agreement import agree
+from hushtable.analyst.kinds import OPENINGS, kind_of
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.solving import Derivation, Solver
 from hushtable.analyst.steps import Answer, Step, Thought
 from hushtable.analyst.telling.figures import preview
+from hushtable_kernel.wire import ResultTable
 from hushtable_models.requests import Prompt
 
 EXAMPLES = 3
@@ -40,14 +42,33 @@ class Briefing:
 def weighed(
     solver: Solver, briefing: Briefing, rejected: Sequence[Answer]
 ) -> Generator[Step, None, Answer]:
-    """The first derivation is the quick one. The second has another prompt, and hears the doubt."""
+    """The first derivation stands if it is likely, and no check speaks against it."""
     if rejected:
         return (yield from _another(solver, briefing, rejected))
     question, budget = solver.facts.question, solver.budget
     first = yield from solver.solve(briefing.prompt(question))
     clear = budget.clear_logprob is not None and first.logprob >= budget.clear_logprob
-    if first.final or (clear and first.has_result and not (first.doubts or first.wanted)):
+    settled = clear and first.has_result and not (first.doubts or first.wanted)
+    last = solver.last if solver.last and not solver.last.definition else None
+    # An order to change a table, taken for a question, comes out as a table.
+    if first.final or (settled and not last and not isinstance(first.answer.value, ResultTable)):
         return _told(first)
+    kind = kind_of(solver.model, question, last and last.question, solver.desk.stop)
+    if kind in OPENINGS:
+        other = yield from solver.solve(briefing.prompt(question), opening=OPENINGS[kind])
+        if other.answer.definition or other.answer.proposal:
+            return other.answer
+    answer = _told(first) if settled else (yield from _two_ways(solver, briefing, first))
+    if last and last.code and not last.proposal and kind == "correction":
+        return replace(answer, follows=kind, revised=last.code)
+    return replace(answer, follows=kind) if last and kind == "follow-up" else answer
+
+
+def _two_ways(
+    solver: Solver, briefing: Briefing, first: Derivation
+) -> Generator[Step, None, Answer]:
+    """The second derivation has another prompt, and hears of a slip that a check found."""
+    question, budget = solver.facts.question, solver.budget
     yield Thought("Working it out a second way.")
     hints = [
         *briefing.hints,

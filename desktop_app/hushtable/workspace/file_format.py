@@ -93,6 +93,7 @@ class _Turn(Struct, frozen=True):
     other_readings: tuple[tuple[str, str], ...] = ()
     reply: str | None = None
     revised: str | None = None
+    follows: Literal["follow-up", "correction"] | None = None
     definition: Definition | None = None
     proposal: Proposal | None = None
     basis: str = ""

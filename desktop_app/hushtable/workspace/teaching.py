@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from hushtable.analyst.actions import builds_on, corrects
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.taught import Lesson, Taught
 
@@ -23,8 +22,8 @@ def lesson_of(answer: Answer, earlier: Sequence[Answer]) -> Lesson:
     """
     parts: list[str] = []
     for turn in (answer, *reversed(earlier)):
-        if not corrects(turn.reply):
+        if turn.follows != "correction":
             parts.insert(0, turn.question)
-        if not builds_on(turn.reply):
+        if not turn.follows:
             break
     return Lesson(" ".join(parts) or answer.question, answer.code or "", answer.reading or "")

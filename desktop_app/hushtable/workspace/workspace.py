@@ -196,10 +196,10 @@ class Workspace:
     def understand_notes(self, stop: threading.Event) -> None:
         """Each note that defines a word becomes a definition. The others stay notes."""
         for note in [note for note in self.notes if note not in self._read_notes]:
-            found = self._analyst().understand(note, self.today or dt.date.today(), stop)
+            found = self._analyst().definition_in(note, self.today or dt.date.today(), stop)
             self._read_notes.add(note)
-            if found.definition:
-                self.taught = self.taught.with_definition(found.definition)
+            if found:
+                self.taught = self.taught.with_definition(found)
                 self.notes = [other for other in self.notes if other != note]
                 self._read_notes.remove(note)
 

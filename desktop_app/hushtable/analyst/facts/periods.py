@@ -68,16 +68,21 @@ def _to_date(found: re.Match[str], year: str) -> str:
     return f"{DATES}.dt.normalize().between({start}, today)"
 
 
-def _recent(found: re.Match[str], _year: str) -> str:
+def _ago(found: re.Match[str], _year: str) -> str:
     count = int(found[1]) if found[1].isdigit() else NUMERALS.index(found[1].lower())
     unit = found[2].lower()
     offset = f"months={3 * count}" if unit == "quarter" else f"{unit}s={count}"
-    return f"{DATES}.dt.normalize().between(today - pd.DateOffset({offset}), today, 'right')"
+    return f"today - pd.DateOffset({offset})"
+
+
+def _recent(found: re.Match[str], year: str) -> str:
+    return f"{DATES}.dt.normalize().between({_ago(found, year)}, today, 'right')"
 
 
 _PERIODS: list[tuple[str, Callable[[re.Match[str], str], str]]] = [
     (rf"{_UNIT}[ -]to[ -]date|([yqm])td|so far this {_UNIT}|this {_UNIT} so far", _to_date),
     (rf"(?:last|past|previous) (\d+|{'|'.join(NUMERALS)}) {_UNIT}s", _recent),
+    (rf"(\d+|{'|'.join(NUMERALS)}) {_UNIT}s? ago", _ago),
     (rf"{_SHIFT} {_FISCAL}", lambda found, year: _from_today(found[1], year)),
     (rf"{_SHIFT} {_UNIT}(?! of)", lambda f, year: _from_today(f[1], _frequency(f[2], year))),
     (rf"(?:FY|{_FISCAL}) ?(\d{{4}})", lambda f, year: f"{DATES}.dt.to_period({year!r}).dt.year == {f[1]}"),

@@ -70,13 +70,6 @@ def reply_grammar(
     return f'{rules}REPLY: "# Answer type: " ({" | ".join(replies)})\n'
 
 
-def note_grammar(views: Sequence[View], texts: Collection[str]) -> str:
-    """A note defines a word, or is only a remark."""
-    remark = json.dumps('no question.\ncannot("a remark")')
-    reply = f'REPLY: "# Answer type: " (DEFINE | {remark})\n'
-    return _common_rules(views, _known(views, texts)) + reply
-
-
 def idea_grammar(view: View, across: Collection[str]) -> str:
     """A bar chart of one of these columns, with nothing more to it."""
     numbers = [column.name for column in view.own if column.is_measure]
