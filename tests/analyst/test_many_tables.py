@@ -190,3 +190,16 @@ def test_a_parent_asked_for_its_childs_column_gives_way_to_the_child(workspace):
     )
     code = "answer = clients.groupby('Name')['Amount'].sum().idxmax()"
     assert answer_to(workspace, "Whom did we bill most?", code).value == "Bo"
+
+
+def test_conditions_on_two_tables_go_back_to_the_model(workspace):
+    opened(
+        workspace,
+        clients={"client_id": [1, 2, 3], "Name": ["Al", "Bo", "Cy"]},
+        bills={"client_id": [1, 1, 2, 3], "Amount": [1, 20, 30, 40]},
+    )
+    wrong = "answer = len(bills[(bills['Amount'] > 5) & (clients['Name'] == 'Al')])"
+    assert (
+        answer_to(workspace, "Al's bills over 5?", wrong, wrong.replace("clients", "bills")).value
+        == 1
+    )

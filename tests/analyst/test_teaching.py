@@ -134,3 +134,28 @@ def test_a_confirmed_answer_is_shown_beside_a_question_like_it(shop, stop, quest
     shop.model.embed = lambda texts, stop: [[1, 0] if "ypical" in t else [0, 1] for t in texts]
     list(shop.ask(question, stop))
     assert ("['Units'].median()" in shop.model.prompts[0]) == shown
+
+
+def test_a_confirmed_answer_gives_way_to_a_word_that_was_defined_since(shop):
+    shop.taught = Taught(lessons=(Lesson("How many bulk orders?", "answer = len(shop)"),))
+    answer_to(shop, "A bulk order has 4 units or more", BULK)
+    assert answer_to(shop, "How many bulk orders?", COUNT_BULK).value == 3
+
+
+def test_a_calendar_rule_is_not_ignored_in_silence(shop):
+    answer_to(shop, "Our year…", DEFINITION + "define('trading year', starts='March')")
+    code = "answer = df[df['Date'].dt.year == today.year]['Units'].sum()"
+    assert "your definition" in answer_to(shop, "Units this year?", code).doubt
+
+
+def test_a_correction_passes_over_a_question_that_got_no_answer(shop):
+    answer_to(shop, "Typical units?", "answer = df['Units'].mean()")
+    answer_to(shop, "Total price?", "answer = nothing")
+    told(shop, "correction", "I meant the median", "answer = df['Units'].median()")
+    assert [lesson.question for lesson in shop.taught.lessons] == ["Typical units?"]
+
+
+def test_a_second_derivation_cannot_turn_a_question_into_a_change(shop):
+    unclear = Completion("answer = len(df)", (-9,))
+    answer = answer_to(shop, "How many?", unclear, "change(df)", "remove_duplicates()")
+    assert (answer.value, answer.proposal) == (8, None)

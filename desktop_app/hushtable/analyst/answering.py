@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from hushtable.analyst.attempt import Code, Desk
-from hushtable.analyst.defining import naming_definitions
+from hushtable.analyst.defining import ignored, naming_definitions
 from hushtable.analyst.documents import quoting
 from hushtable.analyst.documents.index import index_of
 from hushtable.analyst.facts import choosing, remembered
@@ -109,6 +109,8 @@ class Analyst:
         solver, briefing, worth = self._briefed(question, earlier, desk)
         answer = yield from weighed(solver, briefing, rejected)
         answer = naming_definitions(answer, solver.facts.definitions)
+        if rejected:
+            answer = replace(answer, follows=rejected[0].follows)
         recent = earlier[-1].sources if earlier else ()
         return answer if set(answer.sources) <= set(recent) else self._among_rivals(answer, worth)
 
@@ -117,7 +119,12 @@ class Analyst:
         lesson = remembered.same_lesson(question, self.tables.taught.lessons)
         if not lesson or (attempt := desk.as_it_is(lesson.code)).outcome.error:
             return None
-        answer = plain_answer(desk, question, attempt)
+        # A word may have been defined since.
+        defined = self.tables.taught.definitions
+        facts = find_facts(question, self.tables.views, (), defined)
+        if any(ignored(facts, attempt.written)):
+            return None
+        answer = naming_definitions(plain_answer(desk, question, attempt), facts.definitions)
         return replace(answer, warnings=(_CONFIRMED, *answer.warnings), steps=1)
 
     def _briefed(

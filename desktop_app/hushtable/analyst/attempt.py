@@ -62,6 +62,11 @@ class Code:
         return {*self.constants, *self.methods, *inside}
 
     @cached_property
+    def bound_names(self) -> set[str]:
+        names = (node for node in self.nodes if isinstance(node, ast.Name))
+        return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+
+    @cached_property
     def free_names(self) -> set[str]:
         """Those that it reads before it gives them a value."""
         free, known = set[str](), set[str]()

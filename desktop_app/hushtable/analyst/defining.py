@@ -1,11 +1,12 @@
 """A sentence that defines a word, as the model put it in pandas: tried out, and told back."""
 
 import calendar
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hushtable.analyst.actions import Define
 from hushtable.analyst.attempt import Code, Desk
+from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.knowing.defined import renamed
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.taught import Definition
@@ -24,6 +25,9 @@ def definition_answer(desk: Desk, sentence: str, wish: Define) -> Answer:
     if wish.first_month:
         return _calendar_rule(desk, sentence, wish)
     code = Code(wish.code)
+    is_own = any(source.profile.column(wish.word) for source in desk.sources)
+    if wish.word in code.constants and not is_own:
+        raise DefinitionError("A word cannot be defined by itself. Say it with other columns.")
     views = desk.tables.used_by(code.free_names, code.mentions)
     tried = desk.attempt(f"meaning = {wish.code}\n{_SHAPE}")
     shape = tried.value if isinstance(tried.value, dict) else {}
@@ -31,7 +35,10 @@ def definition_answer(desk: Desk, sentence: str, wish: Define) -> Answer:
     if tried.outcome.error or not views:
         raise DefinitionError(tried.outcome.error or "Say it with the columns of a table.")
     # The code may have been given its brackets.
-    expression = tried.written.text.splitlines()[0].partition("=")[2].strip()
+    first, *rest = tried.written.text.splitlines()
+    if len(rest) > bool(shape):
+        raise DefinitionError("Say it as one condition or one sum.")
+    expression = first.partition("=")[2].strip()
     rows, is_filter = shape.get("rows"), str(shape.get("type")).startswith("bool")
     fitting = (pair for pair in views.items() if pair[1].rows == rows)
     name, view = next(fitting, next(iter(views.items())))
@@ -76,8 +83,21 @@ def naming_definitions(answer: Answer, definitions: Sequence[Definition]) -> Ans
 
 
 def is_used(definition: Definition, code: Code) -> bool:
-    needed = {definition.word} if definition.per_row else Code(definition.code).constants
-    return needed <= code.mentions
+    """One figure for a whole table is written out, so it must have the same columns and steps."""
+    if definition.per_row:
+        return definition.word in code.mentions
+    meaning = Code(definition.code)
+    return meaning.constants <= code.mentions and meaning.methods <= code.methods
+
+
+def ignored(facts: Facts, code: Code) -> Iterator[str]:
+    """What the question names of the person's definitions, and the code does without."""
+    yield from (each.word for each in facts.definitions if not is_used(each, code))
+    # The frequency of a year that does not start in January, as in 'Y-MAR'.
+    for said, period in facts.periods:
+        years = {text for text in Code(period).constants if str(text).startswith("Y-")} - {"Y-DEC"}
+        if not years <= code.constants:
+            yield said
 
 
 def _calendar_rule(desk: Desk, sentence: str, wish: Define) -> Answer:

@@ -31,12 +31,13 @@ def _as_flags(tree: ast.AST, columns: Mapping[str, Column]) -> Iterator[ast.stmt
     """For the average of a column of Yes and No, which is the share of Yes."""
     for node in ast.walk(tree):
         match node:
-            case ast.Attribute(ast.Subscript(rows, ast.Constant(str(name))), "mean"):
+            case ast.Attribute(ast.Subscript(rows, ast.Constant(str(name)) as written), "mean"):
                 cells = columns[name].common if name in columns else ()
                 values = {str(value).lower(): value for value, _ in cells}
                 if values.keys() == {"yes", "no"} and (table := _root(rows)):
-                    column = f"{table}[{name!r}]"
-                    yield from ast.parse(f"{column} = {column} == {values['yes']!r}").body
+                    written.value = f"{name} is {values['yes']}"
+                    flag = f"{table}[{name!r}] == {values['yes']!r}"
+                    yield from ast.parse(f"{table}[{written.value!r}] = {flag}").body
 
 
 def _match_names(tree: ast.AST, columns: Mapping[str, Column]) -> None:

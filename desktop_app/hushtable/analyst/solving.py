@@ -162,7 +162,9 @@ class Solver:
         if not (is_missing and isinstance(before, Compute)):
             return attempt
         both = f"{before.code.strip()}\n{code}"
-        if self.desk.calls_a_tool(Code(both)):
+        # If it put fewer rows under a table's name, the new code would get only those.
+        narrowed = Code(before.code).bound_names & self.desk.tables.by_name.keys()
+        if self.desk.calls_a_tool(Code(both)) or narrowed:
             return attempt
         after = self.desk.attempt(both)
         return attempt if after.outcome.error else after

@@ -56,9 +56,10 @@ class Taught(Struct, frozen=True):
 
     def with_definition(self, new: Definition) -> "Taught":
         """It takes the place of an earlier one of the same word."""
-        same = (old for old in self.definitions if old.word.casefold() == new.word.casefold())
-        rest = self.without_definition(old.word) if (old := next(same, None)) else self
-        return structs.replace(rest, definitions=(*rest.definitions, new))
+        for old in self.definitions:
+            if old.word.casefold() == new.word.casefold():
+                return self.redefining(old.word, new)
+        return structs.replace(self, definitions=(*self.definitions, new))
 
     def with_lesson(self, new: Lesson) -> "Taught":
         """It takes the place of an earlier one for the same question."""

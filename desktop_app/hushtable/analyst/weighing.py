@@ -54,7 +54,8 @@ def weighed(
     if first.final or (settled and not last and not isinstance(first.answer.value, ResultTable)):
         return _told(first)
     kind = kind_of(solver.model, question, last and last.question, solver.desk.stop)
-    if kind in OPENINGS:
+    # A model that we have not measured may be the better judge at first sight, and is not pressed.
+    if kind in OPENINGS and budget.clear_logprob is not None:
         other = yield from solver.solve(briefing.prompt(question), opening=OPENINGS[kind])
         if other.answer.definition or other.answer.proposal:
             return other.answer
@@ -81,7 +82,11 @@ def _two_ways(
     actions = 1 if first.has_result else max(1, budget.actions - 1)
     brief = replace(solver, budget=structs.replace(budget, actions=actions))
     second = yield from brief.solve(prompt, [first.reply.text])
-    best, other = sorted((second, first), key=lambda way: (not way.has_result, len(way.doubts)))
+    if second.answer.proposal or second.answer.definition:
+        return _told(first, _UNCLEAR)
+    # On recorded runs the second is the better of two equals. Of other models that is not known.
+    ways = (first, second) if budget.clear_logprob is None else (second, first)
+    best, other = sorted(ways, key=lambda way: (not way.has_result, len(way.doubts)))
     steps = first.answer.steps + second.answer.steps
     if not best.has_result:
         return replace(second.answer, steps=steps)

@@ -4,7 +4,7 @@ import threading
 import time
 from dataclasses import dataclass, replace
 
-from hushtable.analyst.actions import AnswerType, builds_on, corrects
+from hushtable.analyst.actions import AnswerType
 from hushtable.analyst.defining import naming_definitions
 from hushtable.analyst.editing.editable import (
     Editable,
@@ -103,12 +103,11 @@ def _chart_rows(code: str, tables: Tables) -> Editable | None:
 def _in_place_of(old: Answer, new: Answer, tables: Tables) -> Answer:
     """Before a follow-up the model is shown a reply, so it gets the one that it should have given."""
     plan = " ".join((new.reading or "").rpartition(": ")[0].split())
-    new = naming_definitions(new, tables.taught.definitions)
+    new = replace(naming_definitions(new, tables.taught.definitions), follows=old.follows)
     if new.status == "failed" or is_just_a_chart(new):
         return replace(new, revised=old.code, reply=old.reply)
-    link = "correction, " if corrects(old.reply) else "as before, " if builds_on(old.reply) else ""
     code = without_setup(with_queries(new.code or "", ()), tables)
-    reply = f"# Answer type: {_type_of(new.value)}. Plan: {link}{plan}\n{code}"
+    reply = f"# Answer type: {_type_of(new.value)}. Plan: {plan}\n{code}"
     return replace(new, revised=old.code, reply=reply)
 
 

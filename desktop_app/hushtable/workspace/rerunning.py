@@ -71,7 +71,12 @@ def rerun_answer(
         closed = set(answer.sources) - {table.name for table in workspace.data}
         return replace(failed, text=_not_open(min(closed)) if closed else fresh.text)
     status: Status = "unsure" if answer.doubt else "answered"
-    return replace(fresh, status=status, doubt=answer.doubt, reply=answer.reply)
+    if answer.definition:
+        fresh = replace(fresh, text=f"“{answer.definition.word}” is still defined as below.")
+    return replace(
+        fresh, status=status, doubt=answer.doubt, reply=answer.reply, follows=answer.follows,
+        definition=answer.definition,
+    )  # fmt: skip
 
 
 def _without_code(workspace: Workspace, answer: Answer) -> Answer:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from hushtable.analyst.prompting.chat import recent
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.taught import Lesson, Taught
 
@@ -21,7 +22,7 @@ def lesson_of(answer: Answer, earlier: Sequence[Answer]) -> Lesson:
     `earlier` are the answers before it.
     """
     parts: list[str] = []
-    for turn in (answer, *reversed(earlier)):
+    for turn in (answer, *reversed(recent(earlier))):
         if turn.follows != "correction":
             parts.insert(0, turn.question)
         if not turn.follows:

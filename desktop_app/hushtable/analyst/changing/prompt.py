@@ -65,6 +65,8 @@ def _before(last: Answer | None) -> Iterator[str]:
 
 def _hints(table: Source, facts: Facts) -> Iterator[str]:
     yield from (f"Note: {note[:MAX_TEXT_CHARS]}" for note in facts.notes[:MAX_HINTS])
+    for each in facts.definitions[:MAX_HINTS]:
+        yield f"Note: {each.word} means {each.code[:MAX_TEXT_CHARS]}"
     own = (
         f for f in facts.values if table in f.view.sources and table.profile.column(f.column.name)
     )

@@ -1,5 +1,6 @@
 """What is provably wrong with code. It goes back to the model as an observation."""
 
+import ast
 import re
 from collections.abc import Iterator, Sequence
 
@@ -31,7 +32,15 @@ _ADVICE = {
 
 
 def fault_in(case: Case) -> str | None:
-    checks = (_error, _no_result, _no_such_value, _sum_of_ids, _multiplied_rows, _place_for_name)
+    checks = (
+        _error,
+        _no_result,
+        _no_such_value,
+        _sum_of_ids,
+        _multiplied_rows,
+        _unaligned,
+        _place_for_name,
+    )
     return next((fault for check in checks for fault in check(case)), None)
 
 
@@ -121,6 +130,27 @@ def _place_for_name(case: Case) -> Iterator[str]:
     match case.attempt.computed, case.attempt.value, type_in(case.plan):
         case Computation(labels_only=True, groups=(), source=None), int(place), "name":
             yield f"{place} is the place of a row, not a name. Look the name up in that row with .loc."
+
+
+def _unaligned(case: Case) -> Iterator[str]:
+    """pandas pairs the rows of two tables by their place, and says nothing."""
+    rebound = case.code.bound_names
+    views = {name: view for name, view in case.tables.by_name.items() if name not in rebound}
+    for node in case.code.nodes:
+        tables = [views[name] for name in _tables_tested(node) if name in views]
+        if len({view.rows for view in tables}) > 1:
+            largest = max(tables, key=lambda view: view.rows).name
+            yield f"Conditions on two tables do not line up. Take every column from {largest}."
+
+
+def _tables_tested(node: ast.AST) -> Iterator[str]:
+    match node:
+        case ast.BinOp(left, ast.BitAnd() | ast.BitOr(), right):
+            yield from (*_tables_tested(left), *_tables_tested(right))
+        case ast.Compare(left):
+            yield from _tables_tested(left)
+        case ast.Subscript(ast.Name(table), ast.Constant(str())):
+            yield table
 
 
 def _sum_of_ids(case: Case) -> Iterator[str]:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz
 
 from hushtable.analyst.checking.case import Case
-from hushtable.analyst.defining import is_used
+from hushtable.analyst.defining import ignored
 from hushtable.analyst.facts.finding import figures_in, numbers_in
 from hushtable.analyst.words import fold, name_stems, split, stems
 
@@ -22,9 +22,8 @@ _STEPS = (-1, 0, 1)
 
 
 def unused_definitions(case: Case) -> Iterator[str]:
-    for definition in case.facts.definitions:
-        if not is_used(definition, case.code):
-            yield f"I did not use your definition of “{definition.word}”."
+    for word in ignored(case.facts, case.code):
+        yield f"I did not use your definition of “{word}”."
 
 
 def unused_values(case: Case) -> Iterator[str]:

@@ -32,11 +32,17 @@ def renamed(code: str, table: str, name: str) -> str:
 
 
 def _lent(extras: Sequence[Extra], definitions: Sequence[Definition]) -> Iterator[Extra]:
-    for definition in definitions:
+    for place, definition in enumerate(definitions):
         parent = next((e for e in extras if e.parent and e.parent.name == definition.table), None)
         if parent and parent.parent:
             column = _column(definition, parent.parent.profile.rows)
-            lines = [_assignment(definition, definition.table), *parent.lines]
+            # It may build on earlier ones.
+            own = (each for each in definitions[: place + 1] if each.table == definition.table)
+            needed = [definition]
+            for each in reversed(list(own)[:-1]):
+                if any(each.word in _texts_in(later.code) for later in needed):
+                    needed.insert(0, each)
+            lines = [*(_assignment(each, each.table) for each in needed), *parent.lines]
             if definition.kind == "filter":
                 # A row with no match in the parent gets a gap, by which pandas cannot filter.
                 joined = parent.lines[-1].partition(" = ")[0]

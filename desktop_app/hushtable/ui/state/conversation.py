@@ -1,6 +1,7 @@
 """Asking, and changing what was asked. One question is worked on at a time."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -47,6 +48,8 @@ class Conversation(QObject):
         )
 
     def try_again(self, answer: Answer) -> None:
+        if self.corrections.has_learnt(answer):
+            self.corrections.unlearn(answer)
         rejected = self._rejected.setdefault(answer.question, [])
         # After a failure or Stop there is no reading to turn down.
         rejected += [answer] * (answer.status != "failed")
@@ -56,7 +59,11 @@ class Conversation(QObject):
         self._start(
             answer.question,
             answer,
-            lambda task: [self._workspace.run(code, task.stop, answer.question)],
+            lambda task: [
+                replace(
+                    self._workspace.run(code, task.stop, answer.question), follows=answer.follows
+                )
+            ],
         )
 
     def delete(self, answer: Answer) -> None:
