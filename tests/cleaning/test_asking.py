@@ -84,7 +84,7 @@ def test_a_change_sticks_puts_answers_out_of_date_and_can_be_undone(workspace):
 def test_what_no_method_does_is_pandas_and_is_only_proposed_until_accepted(workspace, stop):
     workspace.set_tables([TABLES["rentals"]])
     workspace.model, workspace.budget = (
-        Scripted(CHANGE, "no_call_fits()\ndf = df.tail(2).reset_index(drop=True)"),
+        Scripted(CHANGE, "df = df.tail(2).reset_index(drop=True)"),
         SCRIPTED,
     )
     *_, answer = workspace.answer("Only the last two", [], stop)

@@ -49,7 +49,8 @@ def weighed(
     first = yield from solver.solve(briefing.prompt(question))
     clear = budget.clear_logprob is not None and first.logprob >= budget.clear_logprob
     settled = clear and first.has_result and not (first.doubts or first.wanted)
-    last = solver.last if solver.last and not solver.last.definition else None
+    last = solver.last
+    last = None if last and (last.definition or last.proposal) else last
     # An order to change a table, taken for a question, comes out as a table.
     if first.final or (settled and not last and not isinstance(first.answer.value, ResultTable)):
         return _told(first)
@@ -60,7 +61,7 @@ def weighed(
         if other.answer.definition or other.answer.proposal:
             return other.answer
     answer = _told(first) if settled else (yield from _two_ways(solver, briefing, first))
-    if last and last.code and not last.proposal and kind == "correction":
+    if last and last.code and kind == "correction":
         return replace(answer, follows=kind, revised=last.code)
     return replace(answer, follows=kind) if last and kind == "follow-up" else answer
 

@@ -8,8 +8,6 @@ from hushtable.cleaning.step import Step
 from hushtable_methods.declaring import Method
 from hushtable_methods.steps import STEPS
 
-# Pandas comes only after this line. Free to start with it, a model passes over calls that fit.
-NO_CALL = "no_call_fits()"
 OFFERED = [method for method in STEPS.values() if method.examples]
 
 

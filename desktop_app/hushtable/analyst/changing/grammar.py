@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from hushtable.analyst.changing.calls import NO_CALL, OFFERED
+from hushtable.analyst.changing.calls import OFFERED
 from hushtable.analyst.words import quoted
 from hushtable.sources.source import Source
 from hushtable_methods.declaring import Method
@@ -15,7 +15,7 @@ MAX_COLUMNS = 300
 MAX_NESTING = 5
 _COMMON = r"""
 start: REPLY
-REPLY: FIRST_CALL ("\n" LATER_CALL){0,3} | NO_CALL "\n" CODE
+REPLY: FIRST_CALL ("\n" LATER_CALL){0,3} | CODE
 CODE: "df" /[ .\[][^`]*/
 TEXT: /'([^'\n\\]|\\[^\n]){0,80}'/
 NAME: /'[^'\n\\]{1,60}'/
@@ -54,7 +54,6 @@ def change_grammar(table: Source, others: Sequence[Source]) -> str:
         "OTHER_COLUMN": _any_of(map(quoted, theirs)),
         "TABLE": _any_of(quoted(other.name) for other in others),
         "OPENING": _any_of(f"{name}(" for name in ("", "NOT", *FUNCTIONS)),
-        "NO_CALL": json.dumps(NO_CALL),
     }
     for turn in ("FIRST", "LATER"):
         rules |= _formula(turn) | {f"{turn}_CALL": " | ".join(_call(m, turn) for m in methods)}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from hushtable.analyst.attempt import Code, Desk, imports_for
-from hushtable.analyst.changing.calls import NO_CALL, steps_in
+from hushtable.analyst.changing.calls import steps_in
 from hushtable.analyst.changing.examples import nearest
 from hushtable.analyst.changing.grammar import change_grammar
 from hushtable.analyst.changing.prompt import change_prompt
@@ -92,7 +92,7 @@ class Proposer:
         return name, preview(name, start, steps, self._tables, bench)
 
     def _code_step(self, table: Table, reply: str) -> Step:
-        code = Code(reply.strip().removeprefix(NO_CALL).strip())
+        code = Code(reply.strip())
         others = [t.name for t in self._tables if t.name in code.free_names and t is not table]
         setup = imports_for(code) + (
             f"{table.name} = df\n" if table.name in code.free_names else ""
