@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from hushtable.analyst.prompting import chat
 from hushtable.sources.frames import table_of
 from hushtable.sources.opening import Opener
 from hushtable.sources.options import ImportOptions
@@ -97,6 +98,13 @@ class Scripted:
         return [reply if isinstance(reply, Completion) else Completion(reply)] * len(
             request.openings
         )
+
+
+def few_examples(several_tables, whole=chat.fixed):
+    """In place of `chat.fixed`, where no cache can be used: the whole takes minutes to read."""
+    system, *turns = whole(several_tables)
+    place = next(n for n, turn in enumerate(turns) if turn.startswith("# Answer type: table"))
+    return (system, *turns[:2], *turns[place - 1 : place + 1])
 
 
 def steps_of(workspace, question, *replies):

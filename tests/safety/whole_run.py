@@ -11,10 +11,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from hushtable.analyst.prompting import chat
 from hushtable.diagnostics import log
 from hushtable.ui.application import start
 from hushtable.workspace.writing import replacing
-from tests.support import Scripted
+from tests.support import Scripted, few_examples
 
 
 def until(holds):
@@ -24,6 +25,7 @@ def until(holds):
 
 
 file, folder, *model = sys.argv[1:]
+chat.fixed = few_examples
 until_exit = contextlib.ExitStack()
 until_exit.enter_context(log.writing())
 app = QApplication([])
