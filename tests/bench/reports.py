@@ -1,5 +1,6 @@
 """Plain files must not pay for the reading of reports: `hushtable inspect`, against the first release."""
 
+import compileall
 import io
 import os
 import subprocess
@@ -30,6 +31,9 @@ with tempfile.TemporaryDirectory() as name:
     )
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extractall(folder)
+    for root in (Path.cwd(), folder):
+        for package in PACKAGES:
+            compileall.compile_dir(root / package, quiet=1)
     text, book = write_orders(folder / "orders.csv", ROWS), folder / "orders.xlsx"
     pd.read_csv(text, parse_dates=["Date"]).to_excel(book, index=False, engine="xlsxwriter")
     for file, target, times in ((text, 1.0, 9), (book, 1.3, 3)):

@@ -12,7 +12,6 @@ from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.solving import Derivation, Solver
 from hushtable.analyst.steps import Answer, Step, Thought
 from hushtable.analyst.telling.figures import preview
-from hushtable_kernel.wire import ResultTable
 from hushtable_models.requests import Prompt
 
 EXAMPLES = 3
@@ -51,10 +50,9 @@ def weighed(
     settled = clear and first.has_result and not (first.doubts or first.wanted)
     last = solver.last
     last = None if last and (last.definition or last.proposal) else last
-    # An order to change a table, taken for a question, comes out as a table.
-    if first.final or (settled and not last and not isinstance(first.answer.value, ResultTable)):
+    if first.final:
         return _told(first)
-    kind = kind_of(solver.model, question, last and last.question, solver.desk.stop)
+    kind = kind_of(solver.model, question, last.question if last else None, solver.desk.stop)
     # A model that we have not measured may be the better judge at first sight, and is not pressed.
     if kind in OPENINGS and budget.clear_logprob is not None:
         other = yield from solver.solve(briefing.prompt(question), opening=OPENINGS[kind])

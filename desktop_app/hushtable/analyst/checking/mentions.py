@@ -14,6 +14,7 @@ from hushtable.analyst.checking.case import Case
 from hushtable.analyst.defining import ignored
 from hushtable.analyst.facts.finding import figures_in, numbers_in
 from hushtable.analyst.words import fold, name_stems, split, stems
+from hushtable_kernel.wire import ResultTable
 
 # A number may be written in other units than it was asked in.
 _SCALES = (1, 100, 0.01, 1e3, 1e-3, 1e6, 1e9, 60, 12, 7, 365)
@@ -41,9 +42,16 @@ def unused_values(case: Case) -> Iterator[str]:
         )
         for place in found.places
     }
-    for found in case.facts.values:
-        is_heading = headings.issuperset(stems(found.said))
-        if found.whole and not (found.places & used or is_heading):
+    unused = [
+        found
+        for found in case.facts.values
+        if found.whole and not (found.places & used or headings.issuperset(stems(found.said)))
+    ]
+    left = Counter(found.column.name for found in unused)
+    is_table = isinstance(case.attempt.value, ResultTable)
+    for found in unused:
+        # One value may be named only as an example of the groups, and then has its own row.
+        if not (is_table and found.column.name in case.grouped and left[found.column.name] == 1):
             yield f"“{found.said}” is a value of {found.column.name}, and I did not use it."
 
 
