@@ -48,7 +48,7 @@ def test_the_grammar_holds_a_first_call_to_real_columns():
     assert not allows("rentals", "remove_columns(columns=['Price'])")
     assert not allows("rentals", 'remove_rows(where="[Price] > 1")')
     assert not allows("rentals", 'remove_rows(where="ISBLANK([Fare]))")')
-    assert not allows("rentals", "df = df.head()")
+    assert allows("rentals", "df = df.head()") and not allows("rentals", "I would remove them.")
     assert allows(
         "rentals",
         "add_column(name='n', formula=\"IF(Fare<=9, 1, IF(([Fare] - 1) * 8% > 2, -2, 3))\")",

@@ -138,6 +138,7 @@ def test_an_answer_is_chosen_ticked_corrected_in_words_or_followed(person):
 
 def test_definitions_and_lessons_are_listed_changed_and_deleted(person):
     person.script("# Answer type: definition.\ndefine('bulk', df['Units'] >= 4)")
+    person.workspace.model.kinds = {"Bulk is 4 units or more": "definition"}
     person.choose("What your words mean")
     (first := person.dialog(NotesDialog)).text.setPlainText("Bulk is 4 units or more")
     person.press("Keep", first)

@@ -89,7 +89,7 @@ class Analyst:
 
     def definition_in(self, note: str, today: dt.date, stop: threading.Event) -> Definition | None:
         note = note[:MAX_QUESTION_CHARS]
-        if (kind := kind_of(self.model, note, None, stop)) not in ("definition", "calendar"):
+        if (kind := kind_of(self.model, note, None, stop)) not in ("definition", "year rule"):
             return None
         desk = Desk(self.kernel, self.tables, today, stop, self.tools)
         solver, briefing, _ = self._briefed(note, (), desk)

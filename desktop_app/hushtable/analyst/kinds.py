@@ -12,13 +12,13 @@ from typing import Literal, get_args
 from hushtable.analyst.prompting.examples import read
 from hushtable_models.requests import Model, Prompt, Request
 
-Kind = Literal["question", "follow-up", "correction", "definition", "calendar", "change", "remark"]
+Kind = Literal["question", "follow-up", "correction", "definition", "year rule", "change", "remark"]
 
 MAX_CHARS = 400
 # How a reply must begin, for the kinds that are no question.
 OPENINGS: dict[Kind, str] = {
     "definition": "# Answer type: definition.\n",
-    "calendar": "# Answer type: definition.\ndefine('financial year', starts",
+    "year rule": "# Answer type: definition.\ndefine('financial year', starts",
     "change": "# Answer type: change to the table.\n",
 }
 _GRAMMAR = f"start: {' | '.join(map(json.dumps, get_args(Kind)))}"
