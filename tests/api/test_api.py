@@ -134,8 +134,8 @@ def test_the_real_model_uses_dates_sums_and_tools(warm_file, shop_file):
             "What is the date today?": "2025-04-10",
             "What is 15% of 2,340?": 351,
             "How many days until 1 May 2025?": 21,
-            "What is the exchange rate of NOK?": 13.5,
             "What is the highest price in euros?": 320,
+            "What is the exchange rate of NOK?": 13.5,
         }
         assert {question: session.ask(question).value for question in values} == values
 
