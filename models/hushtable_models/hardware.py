@@ -33,11 +33,16 @@ def memory_bytes() -> int:
     return int(psutil.virtual_memory().total)
 
 
+def allowed_cores() -> set[int]:
+    """The logical cores that this process may run on."""
+    if hasattr(os, "sched_getaffinity"):
+        return os.sched_getaffinity(0)
+    return set(range(os.cpu_count() or 1))
+
+
 def threads() -> int:
     """Physical cores that this process may use: a core's second thread only slows decoding."""
-    physical = psutil.cpu_count(logical=False) or 1
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else physical
-    return min(physical, allowed)
+    return min(psutil.cpu_count(logical=False) or 1, len(allowed_cores()))
 
 
 @cache

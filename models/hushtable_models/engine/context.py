@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from hushtable_models import gguf_files, hardware
 from hushtable_models.backend import Backend, Way
 from hushtable_models.engine import devices
+from hushtable_models.engine.cores import Cores
 from hushtable_models.engine.loading import metadata, open_gguf
 from hushtable_models.engine.vocabulary import Vocabulary
 from hushtable_models.errors import BackendError, CancelledError, ModelError, PromptTooLongError
@@ -63,6 +64,7 @@ class Context:
             llama.llama_model_is_hybrid(self._model) or llama.llama_model_is_recurrent(self._model)
         )
         self._memory: Any = llama.llama_get_memory(self._context)
+        self._cores = Cores()
         self._batch = llama.llama_batch_init(BATCH_TOKENS, 0, 1)
         self._abort = llama.ggml_abort_callback(lambda _: self.stop.is_set())
         llama.llama_set_abort_callback(self._context, self._abort, ctypes.c_void_p())
@@ -100,7 +102,9 @@ class Context:
             batch.n_seq_id[index] = 1
             batch.seq_id[index][0] = entry.sequence
             batch.logits[index] = entry.wants_logits
-        status = llama.llama_decode(self._context, batch)
+        llama.llama_set_n_threads(self._context, self._cores.threads, self._cores.threads)
+        with self._cores.watching():
+            status = llama.llama_decode(self._context, batch)
         if status == _ABORTED:
             raise CancelledError
         if status == _NO_ROOM:
