@@ -70,6 +70,14 @@ def test_a_profile_is_read_once_even_with_other_work_between(model, stop):
     assert engine.prefixes.tokens_read - before <= tokens_after(engine, prompt(profile, "two"), 1)
 
 
+def test_a_lane_that_was_parked_gives_the_same_text(model, stop):
+    engine = Engine(model)
+    for lane, question in [("a", "one"), ("b", "one"), ("a", "two"), ("c", "two"), ("b", "three")]:
+        asked = prompt(lane * 40, question, lane)
+        (reply,) = engine.write(Request(asked, max_tokens=8), stop)
+        assert reply.text == token_by_token(model, asked, 8)
+
+
 def test_only_the_fixed_part_is_kept_on_disk(model, tmp_path, stop):
     request = Request(prompt("secret"), max_tokens=8)
     first = Engine(model, tmp_path / "cache").write(request, stop)

@@ -19,10 +19,12 @@ from hushtable_models.engine.vocabulary import Vocabulary
 from hushtable_models.errors import BackendError, CancelledError, ModelError, PromptTooLongError
 
 Logits = NDArray[np.float32]
+State = NDArray[np.uint8]
 
 BATCH_TOKENS = 512
 CANDIDATES = 4
-SNAPSHOTS = 6
+# One for each section of a prompt.
+SNAPSHOTS = 3
 _CACHE_TYPES = {"f16": llama.GGML_TYPE_F16, "q8_0": llama.GGML_TYPE_Q8_0}
 _CACHE_BYTES_PER_TOKEN = 200_000
 _NO_ROOM, _ABORTED, _BAD_BATCH = 1, 2, -1
@@ -63,6 +65,8 @@ class Context:
         self.can_rewind = not (
             llama.llama_model_is_hybrid(self._model) or llama.llama_model_is_recurrent(self._model)
         )
+        # A sliding window's older tokens are left out of a saved state.
+        self.keeps_all = self.can_rewind and not llama.llama_model_n_swa(self._model)
         self._memory: Any = llama.llama_get_memory(self._context)
         self._cores = Cores()
         self._batch = llama.llama_batch_init(BATCH_TOKENS, 0, 1)
@@ -119,23 +123,22 @@ class Context:
             if entry.wants_logits
         ]
 
-    def can_go_on(self, sequence: int, position: int) -> bool:
-        """Whether the sequence still holds all that a token at `position` attends to.
-
-        A sliding window's older tokens are left out of a state file, and written over in memory.
-        """
-        window = llama.llama_model_n_swa(self._model)
-        if not (window and self.can_rewind):
-            return True
-        oldest: int = llama.llama_memory_seq_pos_min(self._memory, sequence)
-        return 0 <= oldest <= max(0, position - window + 1)
-
     def forget(self, sequence: int, start: int = 0) -> None:
         llama.llama_memory_seq_rm(self._memory, sequence, start, -1)
 
     def copy(self, source: int, target: int) -> None:
         self.forget(target)
         llama.llama_memory_seq_cp(self._memory, source, target, -1, -1)
+
+    def state(self, sequence: int) -> State:
+        state = np.empty(llama.llama_state_seq_get_size(self._context, sequence), np.uint8)
+        llama.llama_state_seq_get_data(self._context, _bytes_of(state), state.nbytes, sequence)
+        return state
+
+    def set_state(self, sequence: int, state: State) -> bool:
+        return bool(
+            llama.llama_state_seq_set_data(self._context, _bytes_of(state), state.nbytes, sequence)
+        )
 
     def save(self, sequence: int, tokens: Sequence[int], file: Path) -> bool:
         array = (llama.llama_token * len(tokens))(*tokens)
@@ -154,6 +157,10 @@ class Context:
         llama.llama_batch_free(self._batch)
         llama.llama_free(self._context)
         llama.llama_model_free(self._model)
+
+
+def _bytes_of(state: State) -> Any:
+    return state.ctypes.data_as(ctypes.POINTER(ctypes.c_uint8))
 
 
 def _shape(path: Path) -> tuple[int, int]:

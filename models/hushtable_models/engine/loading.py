@@ -29,6 +29,9 @@ def open_gguf(
     params.devices = ctypes.addressof(device_list)
     params.n_gpu_layers = gpu_layers
     params.use_extra_bufts = not plain
+    if not (plain or gpu_layers):
+        # Weights that are laid out again are copies, and a mapped file would stay in memory too.
+        params.load_mode = llama.LLAMA_LOAD_MODE_NONE
     params.vocab_only = vocab_only
     model = llama.llama_model_load_from_file(bytes(path), params)
     if not model:

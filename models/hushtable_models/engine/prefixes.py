@@ -1,8 +1,11 @@
 """Never read a token twice: snapshots of prompts in memory, and of their fixed part on disk.
 
-A snapshot is a spare llama.cpp sequence. A cache that can rewind needs one for each lane, since
-any shared start of it is usable. A hybrid cache can only be continued, so it gets a snapshot at
-the end of each section.
+A cache that keeps every token needs one snapshot for each lane, since any shared start of it is
+usable. A hybrid cache, or one with a sliding window, can only be continued, so it gets a snapshot
+at the end of each section.
+
+Only the lane in use is held in llama.cpp's cache, as spare sequences. On a CPU every token in that
+cache slows every step, whichever sequence it belongs to, so the other lanes are parked outside it.
 """
 
 import contextlib
@@ -10,20 +13,24 @@ import hashlib
 import os
 import zlib
 from collections.abc import Sequence
-from itertools import takewhile
+from dataclasses import dataclass
+from itertools import accumulate, takewhile
 from pathlib import Path
 
 import llama_cpp
 
-from hushtable_models.engine.context import BATCH_TOKENS, CANDIDATES, SNAPSHOTS, Context, Entry
+from hushtable_models import hardware
+from hushtable_models.engine.context import BATCH_TOKENS, CANDIDATES, Context, Entry, State
 from hushtable_models.errors import PromptTooLongError
 from hushtable_models.requests import Prompt
 
 WORK = 0
 # What has been read survives Stop in pieces of this size.
 CPU_CHUNK_TOKENS = 128
-# A state file takes hundreds of megabytes.
-KEPT_STATE_FILES = 6
+# Each fixed prompt has a state file, of up to some hundred megabytes.
+KEPT_STATE_BYTES = 3 * hardware.GIB // 2
+# Of the computer's memory.
+PARKED_SHARE = 1 / 8
 
 
 def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
@@ -50,25 +57,39 @@ def _intact(file: Path) -> Path | None:
     return None
 
 
+@dataclass
+class _Snapshot:
+    """It is either `parked`, or in the cache as the sequence of its section."""
+
+    tokens: list[int]
+    parked: State | None = None
+
+
+def _sequence(section: int) -> int:
+    return CANDIDATES + section
+
+
 class Prefixes:
     def __init__(self, context: Context, folder: Path | None) -> None:
         self._context = context
         self._folder = folder
         self._chunk = BATCH_TOKENS if context.backend.gpu_layers else CPU_CHUNK_TOKENS
-        # (lane, section) -> (sequence, its tokens), least recently used first
-        self._snapshots: dict[tuple[str, int], tuple[int, list[int]]] = {}
+        # By lane and section, least recently used first.
+        self._snapshots: dict[tuple[str, int], _Snapshot] = {}
         self.tokens_read = 0
 
     def read(self, prompt: Prompt, tokens: list[int], spare: int) -> None:
         """Leave the WORK sequence holding `tokens`, with room for `spare` more."""
-        self._make_room(prompt.lane, tokens, spare)
-        done = self._resume(tokens)
+        if len(tokens) + spare > self._context.backend.context_tokens:
+            raise PromptTooLongError("The question and its tables are too long for this model.")
+        self._park_all_but(prompt.lane)
+        done = self._resume(prompt.lane, tokens)
         for section, end in enumerate(self._section_ends(prompt, tokens)):
             if end <= done:
                 continue
             file = self._state_file(tokens[:end]) if section == 0 else None
             if kept := file and _intact(file):
-                done = end if self._restore(tokens[:end], kept) else self._resume(tokens)
+                done = end if self._restore(tokens[:end], kept) else self._resume(prompt.lane, tokens)
             fresh = done < end
             while done < end:
                 upto = min(end, done + self._chunk)
@@ -82,58 +103,51 @@ class Prefixes:
 
     def _section_ends(self, prompt: Prompt, tokens: list[int]) -> list[int]:
         # A section's last token may merge with whatever follows, so it is left to the next one.
-        count = 1 if self._context.can_rewind else 2
+        count = 1 if self._context.keeps_all else 2
         starts = (self._context.vocabulary.prompt_tokens(prompt, n)[:-1] for n in range(count))
         return [*(shared_length(start, tokens) for start in starts), len(tokens)]
 
     def _usable(self, held: list[int], tokens: list[int]) -> int:
         shared = shared_length(held, tokens)
-        sequence = next(number for number, kept in self._snapshots.values() if kept is held)
-        if not self._context.can_go_on(sequence, shared):
-            return 0
-        return shared if self._context.can_rewind or shared == len(held) else 0
+        return shared if self._context.keeps_all or shared == len(held) else 0
 
-    def _resume(self, tokens: list[int]) -> int:
+    def _resume(self, lane: str, tokens: list[int]) -> int:
+        """Start WORK from the snapshot that has most of `tokens`, and free the rest of the cache."""
         self._context.forget(WORK)
-        usable = {key: self._usable(held, tokens) for key, (_, held) in self._snapshots.items()}
-        if not any(usable.values()):
+        usable = {key: self._usable(each.tokens, tokens) for key, each in self._snapshots.items()}
+        best = max(usable, key=lambda key: (usable[key], key[0] == lane), default=None)
+        done = usable[best] if best else 0
+        parked = self._snapshots[best].parked if best and done else None
+        if best and done and parked is None:
+            self._context.copy(_sequence(best[1]), WORK)
+        for key, each in list(self._snapshots.items()):
+            if each.parked is None and (parked is not None or usable[key] < len(each.tokens)):
+                self._context.forget(_sequence(key[1]))
+                del self._snapshots[key]
+        if parked is not None and not self._context.set_state(WORK, parked):
             return 0
-        best = max(usable, key=usable.__getitem__)
-        self._snapshots[best] = self._snapshots.pop(best)
-        self._context.copy(self._snapshots[best][0], WORK)
-        if self._context.can_rewind:
-            self._context.forget(WORK, usable[best])
-        return usable[best]
+        if done and self._context.keeps_all:
+            self._context.forget(WORK, done)
+            self._keep(lane, 0, tokens[:done])
+        return done
 
     def _keep(self, lane: str, section: int, tokens: list[int]) -> None:
-        key = (lane, 0 if self._context.can_rewind else section)
-        if key not in self._snapshots and len(self._snapshots) == SNAPSHOTS:
-            self._drop(next(iter(self._snapshots)))
-        self._snapshots.pop(key, None)
-        taken = {sequence for sequence, _ in self._snapshots.values()}
-        sequence = next(s for s in range(CANDIDATES, CANDIDATES + SNAPSHOTS) if s not in taken)
-        self._context.forget(sequence)
-        self._context.copy(WORK, sequence)
-        self._snapshots[key] = (sequence, tokens)
+        section = 0 if self._context.keeps_all else section
+        self._context.copy(WORK, _sequence(section))
+        self._snapshots.pop((lane, section), None)
+        self._snapshots[lane, section] = _Snapshot(tokens)
 
-    def _drop(self, key: tuple[str, int]) -> None:
-        self._context.forget(self._snapshots.pop(key)[0])
-
-    def _make_room(self, lane: str, tokens: list[int], spare: int) -> None:
-        room = self._context.backend.context_tokens - len(tokens) - spare
-        if room < 0:
-            raise PromptTooLongError("The question and its tables are too long for this model.")
-        for key, (sequence, held) in list(self._snapshots.items()):
-            usable = self._usable(held, tokens)
-            if usable == len(held):
-                continue
-            if key[0] != lane and len(held) - usable <= room:
-                room -= len(held) - usable
-            elif usable:
-                self._context.forget(sequence, usable)
-                self._snapshots[key] = (sequence, held[:usable])
-            else:
-                self._drop(key)
+    def _park_all_but(self, lane: str) -> None:
+        for (own, section), each in self._snapshots.items():
+            if own != lane and each.parked is None:
+                each.parked = self._context.state(_sequence(section))
+                self._context.forget(_sequence(section))
+        room = hardware.memory_bytes() * PARKED_SHARE
+        for key, each in reversed(list(self._snapshots.items())):
+            if key[0] != lane and each.parked is not None:
+                room -= each.parked.nbytes
+                if room < 0:
+                    del self._snapshots[key]
 
     def _state_file(self, tokens: list[int]) -> Path | None:
         if self._folder is None:
@@ -168,5 +182,7 @@ class Prefixes:
                 partial.replace(file.with_suffix(f".{_checksum(partial)}.state"))
             partial.unlink(missing_ok=True)
             newest = sorted(file.parent.iterdir(), key=lambda f: f.stat().st_mtime, reverse=True)
-            for old in newest[KEPT_STATE_FILES:]:
-                old.unlink()
+            sizes = accumulate(each.stat().st_size for each in newest)
+            for old, size in zip(newest, sizes, strict=True):
+                if size > KEPT_STATE_BYTES:
+                    old.unlink()
