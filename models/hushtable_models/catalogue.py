@@ -26,12 +26,14 @@ class Budget(msgspec.Struct, frozen=True):
     A reply whose log-probability reaches `clear_logprob` needs no second derivation, and one below
     `least_logprob` is a best guess even if that agrees. Both are fitted to recorded runs, so a
     model that we have not measured has neither, and always works an answer out twice.
+    One that answers an error of pandas with the same code again is not given `bare_errors`.
     """
 
     tokens: int = 400
     actions: int = 3
     clear_logprob: float | None = None
     least_logprob: float | None = None
+    bare_errors: bool = True
 
 
 class Entry(msgspec.Struct, frozen=True):

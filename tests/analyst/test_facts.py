@@ -1,5 +1,6 @@
 import re
 
+import pandas as pd
 import pytest
 
 from hushtable.analyst.facts.periods import DATES, find_periods
@@ -10,7 +11,10 @@ from tests.support import answer_to, open_files, opened
     ("last month", (), 11), ("this month", (), 5), ("the previous quarter", (), 19),
     ("year to date", (), 24), ("in the last two weeks", (), 8), ("the past 8 days", (), 0),
     ("this year", ("our year starts in April",), 5), ("last financial year", ("The year ends in February",), 8),
-    ("FY2025", ("our year starts in April",), 19),
+    ("FY2025", ("our year starts in April",), 19), ("in Q2 2025", (), 5), ("in the first quarter", (), 19),
+    ("in Q1", ("our year starts in April",), 5), ("in the second half of 2024", (), 0),
+    ("in the year ended 31 March 2025", (), 19), ("from 2 to 23 February 2025", (), 5),
+    ("between January 19 and March 3, 2025", (), 12),
 ])  # fmt: skip
 def test_periods_are_worked_out_from_today(shop, stop, said, notes, units):
     ((_, code),) = find_periods(f"Units {said}?", notes)
@@ -27,6 +31,21 @@ def test_periods_are_worked_out_from_today(shop, stop, said, notes, units):
 def test_facts_are_shown_as_hints(shop, question, hints):
     answer_to(shop, question, "answer = len(df)")
     assert sorted(re.findall("Hint: (.*)", shop.model.prompts[0])) == sorted(hints)
+
+
+def test_a_heading_is_not_taken_for_a_quarter_nor_two_days_for_a_range(workspace):
+    opened(workspace, survey={"Sent": pd.to_datetime(["2025-01-05", "2025-04-02"]), "Q1": [4, 5]})
+    answer_to(workspace, "Mean Q1 on 5 January and 2 April 2025?", "answer = len(df)")
+    assert "Hint" not in workspace.model.prompts[0]
+
+
+def test_a_statement_is_offered_with_what_went_out_above_zero(workspace):
+    days = pd.to_datetime(["2025-01-05"] * 4)
+    opened(workspace, bank={"Day": days, "Amount": [-10.5, -20.0, -5.0, 100.0]})
+    answer = answer_to(workspace, "What did we spend?", "answer = df['Amount out'].sum()")
+    assert "df['Amount out'] number, what was paid out" in workspace.model.prompts[0]
+    assert (answer.status, answer.value) == ("answered", 35.5)
+    assert "Amount" in answer.reading
 
 
 def test_values_are_found_misspelled_and_common_words_only_as_written(workspace):

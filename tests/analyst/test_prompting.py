@@ -78,10 +78,13 @@ def test_the_grammar_holds_a_chart_to_real_columns_and_leaves_pandas_free(worksp
         PLAN + LONG_CODE,
         PLAN + "answer = df['not there'].sum()",
         CHART + """chart(df, 'bar', x='it\\'s', y='Größe "€"', aggregate='mean')""",
+        CHART + """chart(df, 'bar', x='it\\'s', title='Mine', y='Größe "€"', bins=8)""",
         PLAN + 'missing("ages", nearest="How many rows?")',
+        PLAN + "answer = len(df)\n\nThis c",
     ]
     refused = [
         "The answer is 4.",
+        PLAN + "answer = len(df)\n\nThis counts the rows.",
         PLAN + "```python\nanswer = 4",
         CHART + "chart(df, 'bar', x='not there')",
         PLAN + "chart(df, 'bar', x='not there')",

@@ -2,10 +2,13 @@
 
 import ast
 import calendar
+import re
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 AnswerType = Literal["number", "name", "date", "yes or no", "list", "table", "named values"]
+# How an explanation after the code begins. No statement does, so the grammar ends a reply there.
+PROSE = r"\n\n[A-Z][a-z]+ [a-z]"
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ Choice = Compute | Draw | Refuse | Describe | SearchDocuments | Define | Change 
 
 def read_reply(reply: str) -> tuple[str, Choice]:
     """Whatever is not a well-formed call is code, and the kernel says what is wrong with it."""
-    plan, code = "", reply.strip()
+    plan, code = "", re.sub(f"{PROSE}$", "", reply).strip()
     if code.startswith("#"):
         plan, _, code = code[1:].partition("\n")
     try:
@@ -106,7 +109,13 @@ def _call_in(statements: list[ast.stmt]) -> Choice | None:
         case "chart", [view, ast.Constant(mark)]:
             where = named.pop("where", None)
             rows = ast.unparse(ast.Subscript(view, where) if where else view)
-            roles = {name: ast.literal_eval(value) for name, value in named.items()}
+            roles = {
+                name: ast.literal_eval(value)
+                for name, value in named.items()
+                if name not in ("sort", "bins")
+            }
+            if roles.get("aggregate") == "count":
+                roles.pop("y", None)
             # A pie has no axes, so its slices may be given as its colours, and their size as x.
             if mark == "pie" and "color" in roles and "y" not in roles and "x" in roles:
                 roles |= {"x": roles.pop("color"), "y": roles["x"]}

@@ -7,24 +7,25 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from hushtable.analyst import kinds
 from hushtable.analyst.attempt import Code, Desk
 from hushtable.analyst.defining import ignored, naming_definitions
 from hushtable.analyst.documents import quoting
 from hushtable.analyst.documents.index import index_of
 from hushtable.analyst.facts import choosing, remembered
 from hushtable.analyst.facts.finding import Facts, find_facts
-from hushtable.analyst.kinds import OPENINGS, kind_of
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.prompting import chat, examples, profile
 from hushtable.analyst.prompting.examples import Example
+from hushtable.analyst.routing import DEFINING, routed
 from hushtable.analyst.solving import Derivation, Solver
 from hushtable.analyst.steps import Answer, Step
 from hushtable.analyst.taught import Definition
 from hushtable.analyst.telling.answers import plain_answer
 from hushtable.analyst.telling.figures import preview
 from hushtable.analyst.tools import Tool
-from hushtable.analyst.weighing import Briefing, weighed
+from hushtable.analyst.weighing import Briefing
 from hushtable.analyst.words import name_stems, stems
 from hushtable.computation.words import listed
 from hushtable.sources.source import Document
@@ -66,6 +67,7 @@ class Analyst:
             index_of(document)
         find_facts("Prepare it", self.tables.views, ())
         examples.nearest("", "", (), self._embedder(stop))
+        self.model.read(kinds.prompt(), stop)
         self.model.read(self._start(self.about or ""), stop)
         self.kernel.run("", stop=stop)
 
@@ -89,11 +91,11 @@ class Analyst:
 
     def definition_in(self, note: str, today: dt.date, stop: threading.Event) -> Definition | None:
         note = note[:MAX_QUESTION_CHARS]
-        if (kind := kind_of(self.model, note, None, stop)) not in ("definition", "year rule"):
+        if (kind := kinds.kind_of(self.model, note, None, stop)) not in DEFINING:
             return None
         desk = Desk(self.kernel, self.tables, today, stop, self.tools)
         solver, briefing, _ = self._briefed(note, (), desk)
-        steps = solver.solve(briefing.prompt(note), opening=OPENINGS[kind])
+        steps = solver.solve(briefing.prompt(note), opening=DEFINING[kind])
         while True:
             try:
                 next(steps)
@@ -107,10 +109,8 @@ class Analyst:
         if not rejected and (answer := self._as_confirmed(question, desk)):
             return answer
         solver, briefing, worth = self._briefed(question, earlier, desk)
-        answer = yield from weighed(solver, briefing, rejected)
+        answer = yield from routed(solver, briefing, rejected)
         answer = naming_definitions(answer, solver.facts.definitions)
-        if rejected:
-            answer = replace(answer, follows=rejected[0].follows)
         recent = earlier[-1].sources if earlier else ()
         return answer if set(answer.sources) <= set(recent) else self._among_rivals(answer, worth)
 

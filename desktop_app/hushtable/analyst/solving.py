@@ -192,7 +192,8 @@ class Solver:
         case = Case(self.desk.tables, self.facts, self.said, plan, attempt, reading)
         fault = faults.fault_in(case)
         yield Observation(fault or preview(outcome.value), failed=bool(fault))
-        observation = None if outcome.over_limit else fault and f"Error: {fault}"
+        in_vain = fault and not self.budget.bare_errors and faults.is_bare(fault, case)
+        observation = None if outcome.over_limit or in_vain else fault and f"Error: {fault}"
         if reading is None:
             return replace(failed, wanted=faults.wanted_column(case)), observation
         if span := doubts.period_outside(case):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from msgspec import structs
 
+from hushtable.analyst.actions import read_reply, type_in
 from hushtable.analyst.checking.agreement import agree
-from hushtable.analyst.kinds import OPENINGS, kind_of
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.solving import Derivation, Solver
@@ -17,6 +17,7 @@ from hushtable_models.requests import Prompt
 EXAMPLES = 3
 # Try again follows so many of the ways that the model nearly took.
 MAX_FORKS = 3
+_NAMING = "# Answer type: name."
 _UNCLEAR = "I am not sure that I understood the question."
 _DISAGREE = "I read the question in two ways, which disagree."
 _REJECTED = "That is not what I meant. Read my question in another way."
@@ -38,30 +39,15 @@ class Briefing:
         return self.like(reply.partition("\n")[0])[round_ * EXAMPLES : (round_ + 1) * EXAMPLES]
 
 
-def weighed(
-    solver: Solver, briefing: Briefing, rejected: Sequence[Answer]
-) -> Generator[Step, None, Answer]:
+def weighed(solver: Solver, briefing: Briefing, opening: str = "") -> Generator[Step, None, Answer]:
     """The first derivation stands if it is likely, and no check speaks against it."""
-    if rejected:
-        return (yield from _another(solver, briefing, rejected))
-    question, budget = solver.facts.question, solver.budget
-    first = yield from solver.solve(briefing.prompt(question))
+    budget = solver.budget
+    first = yield from solver.solve(briefing.prompt(solver.facts.question), opening=opening)
     clear = budget.clear_logprob is not None and first.logprob >= budget.clear_logprob
     settled = clear and first.has_result and not (first.doubts or first.wanted)
-    last = solver.last
-    last = None if last and (last.definition or last.proposal) else last
-    if first.final:
+    if first.final or settled:
         return _told(first)
-    kind = kind_of(solver.model, question, last.question if last else None, solver.desk.stop)
-    # A model that we have not measured may be the better judge at first sight, and is not pressed.
-    if kind in OPENINGS and budget.clear_logprob is not None:
-        other = yield from solver.solve(briefing.prompt(question), opening=OPENINGS[kind])
-        if other.answer.definition or other.answer.proposal:
-            return other.answer
-    answer = _told(first) if settled else (yield from _two_ways(solver, briefing, first))
-    if last and last.code and kind == "correction":
-        return replace(answer, follows=kind, revised=last.code)
-    return replace(answer, follows=kind) if last and kind == "follow-up" else answer
+    return (yield from _two_ways(solver, briefing, first))
 
 
 def _two_ways(
@@ -80,7 +66,8 @@ def _two_ways(
     # A second way that fails is seldom mended, and with a result in hand it need not be.
     actions = 1 if first.has_result else max(1, budget.actions - 1)
     brief = replace(solver, budget=structs.replace(budget, actions=actions))
-    second = yield from brief.solve(prompt, [first.reply.text])
+    for_name = solver.facts.wants_name and type_in(read_reply(first.reply.text)[0]) == "number"
+    second = yield from brief.solve(prompt, [first.reply.text], _NAMING if for_name else "")
     if second.answer.proposal or second.answer.definition:
         return _told(first, _UNCLEAR)
     # On recorded runs the second is the better of two equals. Of other models that is not known.
@@ -88,7 +75,7 @@ def _two_ways(
     best, other = sorted(ways, key=lambda way: (not way.has_result, len(way.doubts)))
     steps = first.answer.steps + second.answer.steps
     if not best.has_result:
-        return replace(second.answer, steps=steps)
+        return (yield from _by_examples(brief, briefing, replace(second.answer, steps=steps)))
     best = replace(best, answer=replace(best.answer, steps=steps), wanted=first.wanted)
     if not other.has_result:
         return _told(best, next(iter(first.doubts), _UNCLEAR))
@@ -104,7 +91,19 @@ def _two_ways(
     return _told(replace(best, answer=answer), None if likely and other.slip else _DISAGREE)
 
 
-def _another(
+def _by_examples(
+    solver: Solver, briefing: Briefing, last: Answer
+) -> Generator[Step, None, Answer]:
+    """When both ways failed. Examples beside a question get copied, so they are the last resort."""
+    if last.status != "failed" or not (examples := briefing.examples_for("")):
+        return last
+    yield Thought("Working it out a third way.")
+    third = yield from solver.solve(briefing.prompt(solver.facts.question, examples), held=True)
+    answer = replace(third.answer, steps=last.steps + third.answer.steps)
+    return _told(replace(third, answer=answer), _UNCLEAR) if third.has_result else last
+
+
+def another(
     solver: Solver, briefing: Briefing, rejected: Sequence[Answer]
 ) -> Generator[Step, None, Answer]:
     """The model is told what was turned down. If it insists, its runners-up get their turn."""

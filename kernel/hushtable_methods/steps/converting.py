@@ -44,6 +44,11 @@ _EXCEL_DAYS = (10_000, 80_000)
             "to": "number",
             "multiply": {"ft": 0.3048},
         },
+        "Fare came in as text with symbols in it. It should be numeric; m stands for millions": {
+            "column": "Fare",
+            "to": "number",
+            "multiply": {"m": 1000000},
+        },
         "Paid should be a date, day first": {
             "column": "Paid",
             "to": "date",

@@ -1,6 +1,5 @@
 """The chat in which the model says what the change is."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
@@ -9,7 +8,7 @@ from hushtable.analyst.changing.calls import OFFERED, written
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.prompting.chat import NEW_DATA
-from hushtable.analyst.prompting.examples import Example
+from hushtable.analyst.prompting.examples import Example, as_turns, parsed
 from hushtable.analyst.prompting.profile import describe_tables, sample
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.words import quoted
@@ -34,7 +33,7 @@ def fixed() -> tuple[str, ...]:
         files(__package__).joinpath(name).read_text("utf-8").strip()
         for name in ("instructions.txt", "opening.txt")
     )
-    return (instructions.replace("{menu}", "\n".join(menu)), *re.split("\n(?:---|===)\n", opening))
+    return (instructions.replace("{menu}", "\n".join(menu)), *as_turns(parsed(opening)))
 
 
 def change_prompt(

@@ -44,6 +44,11 @@ def fault_in(case: Case) -> str | None:
     return next((fault for check in checks for fault in check(case)), None)
 
 
+def is_bare(fault: str, case: Case) -> bool:
+    """Whether it is only the error, with nothing of ours on what to do."""
+    return fault == (case.attempt.outcome.error or "")[:MAX_ERROR_CHARS]
+
+
 def fault_in_refusal(refuse: Refuse, facts: Facts, tools: Sequence[Tool]) -> str | None:
     """All that the model calls missing may be the name of a column, or a tool may give it."""
     said = {word.stem for word in split(refuse.what) if word.is_content}
@@ -58,7 +63,7 @@ def wanted_column(case: Case) -> str | None:
     """The name that code failed on, if no table has a column like it."""
     found = _NOT_FOUND.search(case.attempt.outcome.error or "")
     name = found and found[1]
-    if not name or f"[{quoted(name)}]" not in case.code.text or name.isdigit():
+    if not name or f"[{quoted(name)}]" not in case.code.text or name[0].isdigit():
         return None
     names = [column for view in case.facts.views for column in view.columns]
     return None if name in example_names() or _nearest(name, names) else name

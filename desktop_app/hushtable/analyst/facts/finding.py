@@ -9,7 +9,7 @@ from hushtable.analyst.facts.remembered import definitions_in
 from hushtable.analyst.facts.values import Found, find_values
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.taught import Definition, Lesson
-from hushtable.analyst.words import Word, name_stems, split, stems
+from hushtable.analyst.words import Word, fold, name_stems, split, stems
 
 MAX_SEARCHED_WORDS = 150
 _NUMBER = re.compile(r"(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)")
@@ -17,7 +17,10 @@ _NUMBER = re.compile(r"(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)")
 
 @dataclass(frozen=True)
 class Facts:
-    """`notes` are the person's that share a word with the question; `periods` are said and code."""
+    """`notes` are the person's that share a word with the question; `periods` are said and code.
+
+    `wants_name` is the model's view, when it was shown the question alone, that it asks who or which.
+    """
 
     question: str
     words: Sequence[Word]
@@ -27,6 +30,7 @@ class Facts:
     notes: Sequence[str]
     definitions: Sequence[Definition] = ()
     lessons: Sequence[Lesson] = ()
+    wants_name: bool = False
 
     def words_of(self, name: str) -> set[str]:
         """The question's stems that stand in a name."""
@@ -66,7 +70,13 @@ def find_facts(
     ]
     relevant = [note for note in notes if said.intersection(stems(note))]
     rules = [each.code for each in defined if each.kind == "calendar"]
-    periods = list(find_periods(question, [*notes, *rules]))
+    # "Q1" may as well be a heading or a cell.
+    taken = {fold(found.said) for found in values if found.whole}
+    periods = [
+        (typed, code)
+        for typed, code in find_periods(question, [*notes, *rules])
+        if fold(typed) not in taken and not names.issuperset(name_stems(typed))
+    ]
     named = definitions_in(words, views, defined)
     # A period that was found already counts by the calendar rule.
     named = [each for each in named if not (each.kind == "calendar" and periods)]

@@ -15,6 +15,9 @@ _UNIT = "(day|week|month|quarter|year)"
 _FISCAL = r"(?:financial|fiscal|tax|accounting) year"
 _SHIFTS = {"this": "", "current": "", "next": " + 1", "last": " - 1", "previous": " - 1"}
 _SHIFT = f"({'|'.join(_SHIFTS)})"
+_ORDINALS = ["first", "second", "third", "fourth"]
+_DAY = r"(\d\d?)(?:st|nd|rd|th)?"
+_OF_YEAR = r"(?:,? (?:of |in )?((?:19|20)\d\d))?"
 NUMERALS = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
     "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen",
@@ -35,12 +38,15 @@ def find_periods(question: str, notes: Sequence[str]) -> Iterator[tuple[str, str
 
 def days_in(question: str) -> Iterator[tuple[str, dt.date]]:
     """Dates that are written out in full."""
-    nth = r"(\d\d?)(?:st|nd|rd|th)?"
-    pattern = rf"(?i)\b(?:{nth} ({_MONTH})|({_MONTH}) {nth}),? (\d{{4}})\b"
+    pattern = rf"(?i)\b(?:{_DAY} ({_MONTH})|({_MONTH}) {_DAY}),? (\d{{4}})\b"
     for found in re.finditer(pattern, question):
-        month = list(calendar.month_name).index((found[2] or found[3]).title())
+        month = _month_number(found[2] or found[3])
         with contextlib.suppress(ValueError):
             yield found[0], dt.date(int(found[5]), month, int(found[1] or found[4]))
+
+
+def _month_number(name: str) -> int:
+    return list(calendar.month_name).index(name.title())
 
 
 def _year_frequency(text: str) -> str:
@@ -50,7 +56,7 @@ def _year_frequency(text: str) -> str:
     found = re.search(rf"(?i)year (start|begin|run|end)s (?:\w+ ){{0,2}}({_MONTH})", text)
     if not found:
         return "Y"
-    last = list(calendar.month_name).index(found[2].title()) - (found[1].lower() != "end")
+    last = _month_number(found[2]) - (found[1].lower() != "end")
     return f"Y-{calendar.month_abbr[last or 12].upper()}"
 
 
@@ -79,6 +85,32 @@ def _recent(found: re.Match[str], year: str) -> str:
     return f"{DATES}.dt.normalize().between({_ago(found, year)}, today, 'right')"
 
 
+def _nth(found: re.Match[str]) -> int:
+    return int(found[1]) if found[1] else _ORDINALS.index(found[2].lower()) + 1
+
+
+def _quarter(found: re.Match[str], year: str) -> str:
+    quarters = f"{DATES}.dt.to_period({year.replace('Y', 'Q', 1)!r})"
+    if found[3]:
+        return f"{quarters} == '{found[3]}Q{_nth(found)}'"
+    return f"{quarters if year != 'Y' else DATES}.dt.quarter == {_nth(found)}"
+
+
+def _months(count: int, year: str, month: int) -> str:
+    """So many months, up to and including this one."""
+    first_year, first = divmod(int(year) * 12 + month - count, 12)
+    ends = f"'{first_year}-{first + 1:02}', '{year}-{month:02}'"
+    return f"{DATES}.dt.to_period('M').between({ends})"
+
+
+def _days(first: tuple[str, str, str], last: tuple[str, str, str]) -> str:
+    """Each is a year, a month and a day. The whole of the last day counts."""
+    ends = (f"'{year}-{_month_number(month):02}-{int(day):02}'" for year, month, day in (first, last))
+    return f"{DATES}.dt.normalize().between({', '.join(ends)})"
+
+
+# Two days that are joined by "and" are a range only after "between".
+_FROM, _UNTIL = "(between )?", "(?(1) and |(?: to | through | until |[-–]))"
 _PERIODS: list[tuple[str, Callable[[re.Match[str], str], str]]] = [
     (rf"{_UNIT}[ -]to[ -]date|([yqm])td|so far this {_UNIT}|this {_UNIT} so far", _to_date),
     (rf"(?:last|past|previous) (\d+|{'|'.join(NUMERALS)}) {_UNIT}s", _recent),
@@ -86,5 +118,13 @@ _PERIODS: list[tuple[str, Callable[[re.Match[str], str], str]]] = [
     (rf"{_SHIFT} {_FISCAL}", lambda found, year: _from_today(found[1], year)),
     (rf"{_SHIFT} {_UNIT}(?! of)", lambda f, year: _from_today(f[1], _frequency(f[2], year))),
     (rf"(?:FY|{_FISCAL}) ?(\d{{4}})", lambda f, year: f"{DATES}.dt.to_period({year!r}).dt.year == {f[1]}"),
+    (rf"year (?:that )?end(?:ed|ing|s) (?:in |on )?(?:3[01] )?({_MONTH}) (\d{{4}})",
+     lambda f, _: _months(12, f[2], _month_number(f[1]))),
+    (rf"(?:Q([1-4])|({'|'.join(_ORDINALS)}) quarter){_OF_YEAR}", _quarter),
+    (r"(?:H([12])|(first|second) half) (?:of )?((?:19|20)\d\d)", lambda f, _: _months(6, f[3], 6 * _nth(f))),
+    (rf"{_FROM}{_DAY}(?: ({_MONTH})(?: (\d{{4}}))?)?{_UNTIL}{_DAY} ({_MONTH}),? (\d{{4}})",
+     lambda f, _: _days((f[4] or f[7], f[3] or f[6], f[2]), (f[7], f[6], f[5]))),
+    (rf"{_FROM}({_MONTH}) {_DAY}(?:, (\d{{4}}))?{_UNTIL}(?:({_MONTH}) )?{_DAY},? (\d{{4}})",
+     lambda f, _: _days((f[4] or f[7], f[2], f[3]), (f[7], f[5] or f[2], f[6]))),
     (r"yesterday", lambda *_: _from_today("last", "D")),
 ]  # fmt: skip

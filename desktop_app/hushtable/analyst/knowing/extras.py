@@ -15,13 +15,14 @@ from hushtable.sources.source import RemoteTable, Source
 
 MAX_GENERATIONS = 3
 MAX_PARENTS = 8
+SAMPLED_ROWS = 500
 _NUMBER = r"-?\d+(?:,\d{3})*(?:\.\d+)?"
 _WITH_UNIT = re.compile(rf"[~$£€]?\s?{_NUMBER}(?![\d:/.,–-])\s*([^\W\d]*).{{0,24}}", re.DOTALL)
 _SEPARATORS = (", ", "; ", ",", ";", "|")
 
 
 def extras_of(view: View, parents: Sequence[Source], links: Sequence[Link]) -> tuple[Extra, ...]:
-    return (*_implied_columns(view), *_lent_columns(view, parents, links))
+    return (*_implied_columns(view), *_ins_and_outs(view), *_lent_columns(view, parents, links))
 
 
 def _lent_columns(view: View, sources: Sequence[Source], links: Sequence[Link]) -> Iterator[Extra]:
@@ -91,6 +92,32 @@ def _implied_columns(view: View) -> Iterator[Extra]:
         )
         if all(made.name != own.name for own in view.own):
             yield Extra(made, (f"{view.name}[{made.name!r}] = {code}\n",), own_name=column.name)
+
+
+def _ins_and_outs(view: View) -> Iterator[Extra]:
+    """A bank statement has payments below zero, and people speak of them as positive amounts."""
+    source = view.sources[0]
+    if isinstance(source, RemoteTable) or all(column.type != "date" for column in view.own):
+        return
+    for column in filter(_has_both_signs, source.profile.columns):
+        amounts = source.page(0, SAMPLED_ROWS)[column.name].drop_null().to_pylist()
+        if sum(amount < 0 for amount in amounts) <= len(amounts) / 2:
+            continue
+        cells = f"{view.name}[{column.name!r}]"
+        sides = {
+            "out": (f"-{cells}.where({cells} < 0)", "what was paid out or spent, above zero"),
+            "in": (f"{cells}.where({cells} > 0)", "what was received"),
+        }
+        for side, (code, about) in sides.items():
+            made = replace(column, name=f"{column.name} {side}", low=0, common=())
+            if all(made.name != own.name for own in view.own):
+                line = f"{view.name}[{made.name!r}] = {code}\n"
+                yield Extra(made, (line,), own_name=column.name, about=f"number, {about}")
+
+
+def _has_both_signs(column: Column) -> bool:
+    low, high = column.low, column.high
+    return isinstance(low, int | float) and isinstance(high, int | float) and low < 0 < high
 
 
 def _hold_numbers(column: Column) -> bool:

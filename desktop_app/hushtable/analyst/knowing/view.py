@@ -13,6 +13,7 @@ class Extra:
     """A column that `lines` add to a view, when code uses it.
 
     One lent by a `parent` has the name `own_name` there, and is reached by the column `through`.
+    One that a column's cells imply has that column's `own_name`, and `about` tells the model of it.
     """
 
     column: Column
@@ -20,6 +21,7 @@ class Extra:
     parent: Source | None = None
     own_name: str = ""
     through: str = ""
+    about: str = "number"
 
 
 @dataclass(frozen=True, eq=False)

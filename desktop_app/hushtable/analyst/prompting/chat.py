@@ -35,7 +35,7 @@ def fixed(several_tables: bool) -> tuple[str, ...]:
     if not several_tables:
         shown = [each.for_one_table() for each in shown if not each.needs_two_tables]
     about = examples.read("two_tables.txt" if several_tables else "one_table.txt")
-    first, *rest = (text for example in shown for text in (example.message, example.reply))
+    first, *rest = examples.as_turns(shown)
     return (examples.read("instructions.txt"), f"{NEW_DATA}{about}\n\n{first}", *rest)
 
 

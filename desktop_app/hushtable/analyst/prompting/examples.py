@@ -1,7 +1,7 @@
 """Worked examples, which are data: some always shown, and the nearest of the rest by embedding."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -39,8 +39,21 @@ def read(name: str) -> str:
 
 @cache
 def examples_in(name: str) -> tuple[Example, ...]:
+    return parsed(read(name))
+
+
+def instructions_and_examples(name: str) -> tuple[str, tuple[Example, ...]]:
+    instructions, _, rest = read(name).partition("\n===\n")
+    return instructions, parsed(rest)
+
+
+def parsed(text: str) -> tuple[Example, ...]:
     """A line `===` parts two examples, and a line `---` a message from its reply."""
-    return tuple(Example(*text.split("\n---\n")) for text in read(name).split("\n===\n"))
+    return tuple(Example(*part.split("\n---\n")) for part in text.split("\n===\n"))
+
+
+def as_turns(shown: Iterable[Example]) -> list[str]:
+    return [text for example in shown for text in (example.message, example.reply)]
 
 
 def nearest(question: str, plan: str, own_words: Collection[str], embed: Embed) -> list[Example]:

@@ -9,7 +9,7 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from typing import get_args
 
-from hushtable.analyst.actions import AnswerType
+from hushtable.analyst.actions import PROSE, AnswerType
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.prompting.examples import EXAMPLE_TABLES, example_names
 from hushtable.analyst.words import quoted
@@ -22,7 +22,7 @@ start: REPLY
 PLAN: ". Plan: " (/[^\n]+/ & ~(/.*/ FOREIGN /.*/)) "\n"
 CALL: /(answer = )?(chart|missing|cannot|describe|search_documents|define|change|undo)\(/ /(?s:.*)/
 COPIED: /(?s:.*[^a-zA-Z_'])?/ FOREIGN_TABLE /[\[.](?s:.*)/
-CODE: /[a-zA-Z_(][^`]*/ & ~CALL & ~COPIED
+CODE: (/[a-zA-Z_(][^`]*/ & ~CALL & ~COPIED & ~(/(?s:.*)/ PROSE /(?s:.*)/)) PROSE?
 TEXT: /"[^"\n\\]{1,120}"/
 REFUSAL: TEXT ", nearest=" TEXT ")"
 MISSING: "missing(" REFUSAL
@@ -92,14 +92,30 @@ def _common_rules(views: Sequence[View], known: Collection[str]) -> str:
     foreign = " | ".join(map(json.dumps, names)) or _NOTHING
     tables = " | ".join(map(json.dumps, sorted(EXAMPLE_TABLES - own))) or _NOTHING
     starts = f'"starts=" {_one_of(calendar.month_name[1:])} ")"'
-    return f"{_REPLIES}FOREIGN: {foreign}\nFOREIGN_TABLE: {tables}\nSTARTS: {starts}\n"
+    rules = {
+        "FOREIGN": foreign,
+        "FOREIGN_TABLE": tables,
+        "STARTS": starts,
+        "PROSE": f"/{PROSE}/",
+    }
+    return _REPLIES + "".join(f"{name}: {rule}\n" for name, rule in rules.items())
 
 
 def _chart_rules(views: Sequence[View]) -> str:
+    """Parts come in any order: a model that is kept from the one it wants invents another."""
+    settings = [
+        f'"period=" {_one_of(get_args(Period))}',
+        '"top=" /-?[1-9][0-9]?/',
+        '("trend=" | "stacked=") ("True" | "False")',
+        "\"title='\" /[^'\\n\\\\]{1,100}/ \"'\"",
+        '"target=" /-?[0-9]{1,15}(\\.[0-9]{1,6})?/',
+        # These change nothing, since bars are sorted and bins chosen anyway.
+        '("sort=" | "bins=") /[\\w\'-]{1,20}/',
+    ]
     return (
         f"CHART: {' | '.join(map(_chart, views))}\n"
-        f'MORE: (", period=" {_one_of(get_args(Period))})? (", top=" /-?[1-9][0-9]?/)?'
-        ' ", trend=True"? (", stacked=" ("True" | "False"))? (", where=" /[^\\n]+/)? ")"\n'
+        f"SETTING: {' | '.join(settings)}\n"
+        'WHERE: ", where=" (/[^\\n]+/ & ~/.*chart\\(.*/)\n'
     )
 
 
@@ -108,15 +124,19 @@ def _chart(view: View) -> str:
     names = _one_of(column.name for column in columns)
     numbers = _one_of(c.name for c in columns if c.type in ("number", "boolean"))
     kinds = _one_of(c.name for c in columns if not (is_continuous(c) or c.unique))
-    adding = _one_of(name for name in get_args(Aggregate) if name not in ("count", "nunique"))
-    figure = f'(", y=" ({numbers} (", aggregate=" {adding})? | {names} ", aggregate=\'nunique\'"))?'
+    parts = [
+        f'"y=" ({numbers} | {names} ", aggregate=" {_one_of(["count", "nunique"])})',
+        f'"aggregate=" {_one_of(get_args(Aggregate))}',
+        f'("color=" | "facet=") {kinds}',
+        f'"line=" {numbers}',
+        "SETTING",
+    ]
     marks = [
-        f'{_one_of(["bar", "line", "area", "pie", "heatmap"])} ", x=" {names} {figure}',
+        f'{_one_of(["bar", "line", "area", "pie", "heatmap", "histogram"])} ", x=" {names}',
         f'{_one_of(["scatter", "box"])} ", x=" {names} ", y=" {numbers}',
-        f"\"'histogram', x=\" {names}",
     ]
     opening = json.dumps(f"chart({view.name}, ", ensure_ascii=False)
-    return f'{opening} ({" | ".join(marks)}) (", color=" {kinds})? (", facet=" {kinds})? MORE'
+    return f'{opening} ({" | ".join(marks)}) (", " ({" | ".join(parts)})){{0,7}} WHERE? ")"'
 
 
 def _one_of(names: Iterable[str]) -> str:

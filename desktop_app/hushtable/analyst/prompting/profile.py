@@ -76,7 +76,7 @@ def _columns(view: View, detail: int) -> Iterator[str]:
             yield f"{_named(view, column, detail)} {about}".rstrip()
             for extra in view.extras:
                 if not extra.parent and extra.own_name == column.name:
-                    yield f"{_named(view, extra.column, detail)} number"
+                    yield f"{_named(view, extra.column, detail)} {extra.about}"
 
 
 def _named(view: View, column: Column, detail: int) -> str:

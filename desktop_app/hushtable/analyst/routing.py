@@ -1,0 +1,76 @@
+"""Where each kind of message goes. What no special way can take is worked out as a question."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+
+from hushtable.analyst.analysing.requesting import Requester
+from hushtable.analyst.changing.proposing import Proposer, undoing
+from hushtable.analyst.kinds import NAME, kind_of
+from hushtable.analyst.reporting import report_answer
+from hushtable.analyst.restyling import restyle
+from hushtable.analyst.solving import Solver
+from hushtable.analyst.steps import Answer, Step
+from hushtable.analyst.texts.requesting import TextRequester
+from hushtable.analyst.weighing import Briefing, another, weighed
+from hushtable_methods.analyses import ANALYSES
+
+# How a reply to the main prompt must begin, for the kinds that define something.
+DEFINING = {
+    "definition": "# Answer type: definition.\n",
+    "calendar": "# Answer type: definition.\ndefine('financial year', starts",
+}
+_CHANGING = "# Answer type: change to the table.\n"
+_DRAWING = "# Answer type: chart"
+_OF_TEXTS = {
+    "label": "label",
+    "themes": "themes",
+    "extract": "extract",
+    "similar": "find",
+    "anonymise": "anonymise",
+}
+
+
+def routed(
+    solver: Solver, briefing: Briefing, rejected: Sequence[Answer]
+) -> Generator[Step, None, Answer]:
+    """Try again always takes the way of a question, so a wrong kind can be left behind."""
+    if rejected:
+        answer = yield from another(solver, briefing, rejected)
+        return replace(answer, follows=rejected[0].follows)
+    last = solver.last
+    kind = kind_of(solver.model, solver.facts.question, last, solver.desk.stop)
+    if special := (yield from _special(kind, solver, briefing)):
+        return special
+    solver = replace(solver, facts=replace(solver.facts, wants_name=kind == NAME))
+    answer = yield from weighed(solver, briefing, _DRAWING if kind == "chart" else "")
+    if kind == "correction" and last and last.code:
+        return replace(answer, follows="correction", revised=last.code)
+    return replace(answer, follows="follow-up") if kind == "follow-up" else answer
+
+
+def _special(kind: str, solver: Solver, briefing: Briefing) -> Generator[Step, None, Answer | None]:
+    model, desk, facts, last = solver.model, solver.desk, solver.facts, solver.last
+    tools = (model, solver.budget, desk, facts, last)
+    if analysis := next((each for each in ANALYSES.values() if each.kind == kind), None):
+        return (yield from Requester(*tools).analyse(analysis.name))
+    if kind in _OF_TEXTS:
+        answer = yield from TextRequester(*tools).propose(_OF_TEXTS[kind])
+        # Without free text to read, a new column is an ordinary change.
+        if answer or kind not in ("label", "extract"):
+            return answer
+        kind = "change"
+    match kind:
+        case "change" if len(facts.views) == 1:
+            return (yield from Proposer(*tools).change(facts.views[0].name))
+        case "change" if facts.views:
+            return (yield from solver.solve(briefing.prompt(facts.question), opening=_CHANGING)).answer
+        case "definition" | "calendar" if facts.views:
+            found = yield from solver.solve(briefing.prompt(facts.question), opening=DEFINING[kind])
+            return found.answer if found.answer.definition else None
+        case "undo":
+            return undoing(facts.question, desk.sources)
+        case "restyle":
+            return (yield from restyle(model, desk, facts, last))
+        case "document":
+            return report_answer(model, facts.question, desk.stop)
+    return None
