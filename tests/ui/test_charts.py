@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage
 
+from hushtable.charts.look import shade
 from hushtable.samples import SAMPLE
 from hushtable.ui import theme
 from hushtable.ui.charts.card import ChartCard
@@ -36,7 +37,7 @@ def pixels_of(colour, image):
 @pytest.mark.parametrize("spec", EVERY_MARK, ids=lambda spec: spec.mark)
 def test_every_mark_is_drawn_in_both_themes(qtbot, sample, spec, colours):
     image = picture(drawn(sample, spec), colours)
-    assert pixels_of(colours.series[0], image) > 500
+    assert pixels_of(shade("blue", colours.is_dark), image) > 500
     assert pixels_of(colours.card, image) > image.width() * image.height() / 4
 
 

@@ -72,6 +72,14 @@ def chart_answer(desk: Desk, question: str, chart: Chart) -> Answer:
     )
 
 
+def with_chart(answer: Answer, chart: Chart) -> Answer:
+    """An answer that is nothing but its chart goes by that chart's title and figures."""
+    if not (answer.chart and answer.text == f"{answer.chart.title}."):
+        return replace(answer, chart=chart)
+    value = ResultTable(chart.data.slice(0, MAX_ROWS), chart.data.num_rows)
+    return replace(answer, chart=chart, text=f"{chart.title}.", value=value, code=chart.code)
+
+
 def _completed(spec: ChartSpec, columns: Mapping[str, Column], wish: Draw) -> ChartSpec:
     # A column that is given two parts keeps the first.
     spec = replace(spec, y=None) if spec.y == spec.x else spec

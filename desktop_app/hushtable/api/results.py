@@ -14,6 +14,7 @@ from hushtable_kernel.wire import ResultTable
 SHOWN_ROWS = 20
 DRAWN_ROWS = 5_000
 _VEGA_LITE = "application/vnd.vegalite.v5+json"
+_UNDRAWN = ("box", "combo", "waterfall", "band")
 _MARKS = {"scatter": "point", "histogram": "bar", "pie": "bar", "heatmap": "rect"}
 
 
@@ -104,7 +105,7 @@ def public_chart(chart: spec.Chart) -> Chart:
 def _drawing(chart: spec.Chart) -> dict[str, Any] | None:
     """Vega-Lite, which notebooks draw by themselves. Columns go by number: a dot would mean nesting."""
     roles, names = chart.spec, chart.data.column_names
-    if roles.mark == "box" or chart.data.num_rows > DRAWN_ROWS:
+    if roles.mark in _UNDRAWN or chart.data.num_rows > DRAWN_ROWS:
         return None
 
     def channel(name: str) -> dict[str, Any]:

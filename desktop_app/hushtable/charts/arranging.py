@@ -1,9 +1,7 @@
 """A chart's data in panels and series, with a place on the axis for every value."""
 
-import calendar
-import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +9,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from hushtable.charts.data import OTHER
+from hushtable.charts.look import Sort
+from hushtable.charts.orders import own_order
 from hushtable.charts.spec import FEW_STEPS, Chart, Period, capitalised, spoken
 from hushtable.sources.display import is_label, show_cell
 from hushtable.sources.profile import type_of
@@ -26,15 +26,6 @@ PERIOD_DAYS: dict[Period, float] = {
     "year": 365.2,
 }
 _BOX_FIGURES = ("Lowest", "A quarter are below", "Median", "A quarter are above", "Highest")
-_CALENDARS = (
-    [name[:3].lower() for name in calendar.month_name[1:]],
-    [name[:3].lower() for name in calendar.day_name],
-)
-_CALENDAR_WORDS = {
-    name.lower()
-    for names in (calendar.month_name, calendar.month_abbr, calendar.day_name, calendar.day_abbr)
-    for name in names
-} | {"sept", "thur", "thurs", "tues"}
 
 
 @dataclass(frozen=True)
@@ -55,7 +46,7 @@ class Series:
 class Arrangement:
     """Categories stand at 0, 1, 2. Dates count in days from `origin`, to keep their digits in SVG.
 
-    `ranked` categories have no order of their own.
+    `ranked` categories may run down the page: they are neither times nor numbers.
     """
 
     axis: Literal["category", "date", "number"]
@@ -72,16 +63,15 @@ def arrange(chart: Chart) -> Arrangement:
     categories: list[str] = []
     figures = [_floats(cells) for cells in data.columns[chart.label_count :]]
     axis, ranked = _axis_kind(chart), False
-    if axis == "category":
-        ranked = spec.mark in ("bar", "box", "pie") and (
-            bool(spec.top) or type_of(x.type) == "text"
-        )
-        sizes = figures[2 if spec.mark == "box" else -1] * (-1 if spec.top and spec.top < 0 else 1)
-        categories, numbers = _categories(chart, 0, sizes if ranked else None)
+    if spec.mark == "waterfall":
+        categories = [label(chart, 0, value) for value in x.to_pylist()]
+        places, ranked = np.arange(data.num_rows, dtype=float), True
+    elif axis == "category":
+        sizes = figures[{"box": 2, "combo": 0}.get(spec.mark, -1)]
+        categories, numbers = _categories(chart, 0, sizes)
         places = numbers.astype(float)
-        ranked = ranked and (
-            bool(spec.top) or max(map(len, categories)) > 9 or _own_order(categories) is None
-        )
+        is_short = max(map(len, categories)) <= 9 and own_order(categories) is not None
+        ranked = bool(spec.top or chart.look.sort) or (type_of(x.type) == "text" and not is_short)
     elif axis == "date":
         moments = x.cast(pa.timestamp("us"), safe=False).to_numpy()
         origin = np.nanmin(moments).astype("datetime64[D]")
@@ -110,7 +100,26 @@ def notes_on(chart: Chart) -> list[str]:
     """Its own, and one on what cannot be drawn."""
     figures = (cells for cells in chart.data.columns if pa.types.is_float64(cells.type))
     infinite = any(pc.any(pc.is_inf(cells)).as_py() for cells in figures)
-    return [*chart.notes, *["Infinite figures are not drawn."] * infinite]
+    return [*chart.notes, "Infinite figures are not drawn."] if infinite else list(chart.notes)
+
+
+def figure_names(chart: Chart) -> list[str]:
+    """What each figure of a mark is called. A bin's upper edge is not among them."""
+    spec = chart.spec
+    own = [capitalised(spoken(name)) for name in chart.data.column_names[chart.label_count :]]
+    if spec.mark == "combo":
+        bars = chart.y_label or (spec.measure if spec.y or spec.aggregate else own[0])
+        return [bars, spec.of_line.measure if spec.line else own[1]]
+    return {"box": list(_BOX_FIGURES), "band": own}.get(spec.mark, [chart.y_label or spec.measure])
+
+
+def waterfall_spans(amounts: Floats) -> tuple[Floats, Floats]:
+    """Where each bar begins and ends. The totals stand on zero, whatever the steps come to."""
+    steps = np.nan_to_num(amounts)
+    ends = np.cumsum(steps)
+    starts = np.concatenate([[0.0], ends[:-1]])
+    starts[-1], ends[-1] = 0, steps[-1]
+    return starts, ends
 
 
 def label(chart: Chart, column: int, value: object) -> str:
@@ -138,10 +147,14 @@ def describe_row(chart: Chart, row: int) -> str:
     lines = [f"{names[n]}: {label(chart, n, cells[n])}" for n in range(chart.label_count)]
     if spec.mark == "histogram":
         lines[0] += f" to under {show_cell(cells[-2])}"
-    figures = _BOX_FIGURES if spec.mark == "box" else (chart.y_label or spec.measure,)
+    figures = figure_names(chart)
+    units = (
+        [chart.y_unit, chart.line_unit] if spec.mark == "combo" else [chart.y_unit] * len(figures)
+    )
     lines += (
-        f"{name}: {show_cell(cell, chart.y_unit)}"
-        for name, cell in zip(figures, cells[-len(figures) :], strict=True)
+        f"{name}: {show_cell(cell, unit) or 'no value'}"
+        for name, cell, unit in zip(figures, cells[-len(figures) :], units, strict=True)
+        if cell is not None or spec.mark != "band"
     )
     return "\n".join(lines)
 
@@ -160,10 +173,13 @@ def labels_of_row(chart: Chart, row: int) -> dict[str, object]:
 def _axis_kind(chart: Chart) -> Literal["category", "date", "number"]:
     spec, x = chart.spec, chart.data.column(0)
     kind = type_of(x.type)
-    if spec.mark in ("box", "heatmap", "pie") or (spec.mark == "bar" and spec.top):
+    has_bars = spec.mark in ("bar", "combo")
+    if spec.mark in ("box", "heatmap", "pie", "waterfall"):
+        return "category"
+    if has_bars and (spec.top or chart.look.sort in ("largest", "smallest")):
         return "category"
     if kind == "number":
-        return "category" if spec.mark == "bar" and len(x.unique()) <= 2 * FEW_STEPS else "number"
+        return "category" if has_bars and len(x.unique()) <= 2 * FEW_STEPS else "number"
     return "date" if kind == "date" else "category"
 
 
@@ -175,41 +191,30 @@ def _floats(cells: pa.ChunkedArray) -> Floats:
 
 
 def _categories(chart: Chart, column: int, sizes: Floats | None = None) -> tuple[list[str], Places]:
-    """In their own order if they have one, else by `sizes`, else by name; "Other" comes last."""
+    """Their names in order, and each row's place among them. "Other" comes last."""
     cells = chart.data.column(column)
     distinct = cells.unique()
     numbers = pc.index_in(cells, distinct).to_numpy()
     values = distinct.to_pylist()
     names = [label(chart, column, value) for value in values]
-    keys = (
-        _own_order(names)
-        if type_of(cells.type) == "text" and not (chart.spec.top and column == 0)
-        else None
-    )
-    if keys is None and sizes is not None:
-        keys = (-np.bincount(numbers, np.nan_to_num(sizes), len(values))).tolist()
+    is_text = type_of(cells.type) == "text"
+    own = own_order(names) if is_text else None
+    keys: list[Any] = own or ([name.lower() for name in names] if is_text else values)
+    if sizes is not None and (sort := _sort(chart, is_text and not own)) != "name":
+        totals = np.bincount(numbers, np.nan_to_num(sizes), len(values))
+        has_value = np.bincount(numbers, np.isfinite(sizes), len(values)) > 0
+        keys = np.where(has_value, -totals if sort == "largest" else totals, np.inf).tolist()
     order = sorted(
-        range(len(values)),
-        key=lambda n: (
-            values[n] is None,
-            values[n] == OTHER,
-            keys[n] if keys else names[n].lower() if isinstance(values[n], str) else values[n],
-        ),
+        range(len(values)), key=lambda n: (values[n] is None, values[n] == OTHER, keys[n])
     )
     return [names[n] for n in order], np.argsort(order)[numbers]
 
 
-def _own_order(names: list[str]) -> list[float] | None:
-    """Months, weekdays, and bands such as "<18", "18-24", "65+" or "Q1"."""
-    words = [name.lower() for name in names]
-    for order in _CALENDARS:
-        if all(word in _CALENDAR_WORDS and word[:3] in order for word in words):
-            return [order.index(word[:3]) for word in words]
-    found = [
-        re.match(
-            r"(<|under |less than |up to )?\W*[qh]?(\d[\d,]*(?:\.\d+)?)", word.removeprefix("over ")
-        )
-        for word in words
-    ]
-    starts = [float(start[2].replace(",", "")) - 0.5 * bool(start[1]) for start in found if start]
-    return starts if len(starts) == len(names) == len(set(starts)) else None
+def _sort(chart: Chart, unordered: bool) -> Sort:
+    """By "name" is in their own order, if they have one."""
+    spec = chart.spec
+    if chart.look.sort:
+        return chart.look.sort
+    if spec.top:
+        return "largest" if spec.top > 0 else "smallest"
+    return "largest" if unordered and spec.mark in ("bar", "box", "pie", "combo") else "name"

@@ -1,13 +1,23 @@
 """Write the pandas for a spec's data, and have the kernel run it over all rows."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Protocol
 
 import pyarrow as pa
 
-from hushtable.charts.spec import Chart, ChartError, ChartSpec, Period, capitalised, spoken
-from hushtable.sources.profile import Column
+from hushtable.charts.spec import (
+    GIVEN_MARKS,
+    Chart,
+    ChartError,
+    ChartSpec,
+    Period,
+    capitalised,
+    spoken,
+)
+from hushtable.charts.subjects import is_outcome, usual_aggregate
+from hushtable.sources.profile import SHARE, Column
 from hushtable_kernel.wire import Outcome, ResultTable
 
 MAX_POINTS = 2_000_000
@@ -33,6 +43,8 @@ class Run(Protocol):
 
 def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Run) -> Chart:
     _check(spec, columns)
+    if spec.line and not spec.line_aggregate:
+        spec = replace(spec, line_aggregate=usual_aggregate(columns[spec.line]))
     code = _selecting(selection)
     is_dated = columns[spec.x].type == "date"
     spec = spec if is_dated and spec.aggregate else replace(spec, period=None)
@@ -64,10 +76,8 @@ def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Ru
         raise ChartError(f"A chart can hold {MAX_POINTS:,} points. Ask for a total or an average.")
     if outcome.value.row_count > outcome.value.rows.num_rows:
         raise ChartError("That is too much data for one chart. Ask for a total or an average.")
-    unit = _unit(spec, columns)
-    chart = Chart(
-        spec, spec.title, outcome.value.rows, code, selection, columns, tuple(notes), y_unit=unit
-    )
+    chart = Chart(spec, spec.title, outcome.value.rows, code, selection, columns, tuple(notes))
+    chart = with_units(chart)
     if not chart.is_sound:
         raise ChartError("These columns hold nothing to draw.")
     return chart
@@ -85,7 +95,22 @@ def of_figures(
     elif not spec.top:
         data = data.sort_by([(data.column_names[1], "descending")])
     code = _selecting(selection) + _figures(spec, columns[spec.x], columns[spec.x].distinct)
-    return Chart(spec, spec.title, data, code, selection, columns, y_unit=_unit(spec, columns))
+    return with_units(Chart(spec, spec.title, data, code, selection, columns))
+
+
+def with_units(chart: Chart) -> Chart:
+    """Those of its columns. The average of a yes-or-no column is a rate, and is called one."""
+    spec, columns = chart.spec, chart.columns
+    chart = replace(chart, y_unit=_unit(spec, columns), line_unit=_unit(spec.of_line, columns))
+    if not (spec.y and _is_rate(spec, columns)):
+        return chart
+    rate, average = f"rate of {spoken(spec.y)}", spec.measure
+    title = re.sub(re.escape(average), lambda _: rate, chart.title, count=1, flags=re.IGNORECASE)
+    return replace(chart, title=capitalised(title), y_label=capitalised(rate))
+
+
+def _is_rate(spec: ChartSpec, columns: Mapping[str, Column]) -> bool:
+    return spec.aggregate == "mean" and bool(spec.y and is_outcome(columns[spec.y]))
 
 
 def _selecting(selection: str) -> str:
@@ -94,6 +119,8 @@ def _selecting(selection: str) -> str:
 
 
 def _unit(spec: ChartSpec, columns: Mapping[str, Column]) -> str | None:
+    if _is_rate(spec, columns):
+        return SHARE
     return columns[spec.y].unit if spec.y and spec.aggregate not in ("count", "nunique") else None
 
 
@@ -128,6 +155,12 @@ def rows_behind(chart: Chart, labels: Mapping[str, object]) -> str | None:
 def _check(spec: ChartSpec, columns: Mapping[str, Column]) -> None:
     if len(set(spec.fields)) < len(spec.fields):
         raise ChartError("Choose a different column for each part of the chart.")
+    if spec.mark in GIVEN_MARKS:
+        raise ChartError("That kind of chart shows an analysis. Ask for the analysis.")
+    if (spec.mark == "combo") != bool(spec.line):
+        raise ChartError("Bars with a line need a second column of numbers, for the line.")
+    if spec.line and columns[spec.line].type not in ("number", "boolean"):
+        raise ChartError(f"{spec.line} does not hold numbers. Choose another column for the line.")
     counted = spec.aggregate in ("count", "nunique")
     if spec.y and not counted and columns[spec.y].type not in ("number", "boolean"):
         raise ChartError(f"{spec.y} does not hold numbers. Count it, or choose another column.")
@@ -176,15 +209,26 @@ def _figures(spec: ChartSpec, x: Column, distinct: int) -> str:
     if spec.aggregate is None:
         rows = f"rows[{[*keys, spec.y]!r}].dropna(subset={keys + [spec.y] * (spec.mark == 'scatter')!r})"
         return f"answer = {rows}" + f".sort_values({spec.x!r})" * (spec.mark != "scatter")
-    how = "sum(min_count=1)" if spec.aggregate == "sum" else f"{spec.aggregate}()"
-    measure = f"[{spec.y!r}].{how}" if spec.y else f".size().rename({count!r})"
+    measure = _measure(spec, count)
     code = ""
     if spec.top:
         ranking = f"rows.groupby({spec.x!r}){measure}.{'nlargest' if spec.top > 0 else 'nsmallest'}({abs(spec.top)})"
         code = f"rows = rows[rows[{spec.x!r}].isin({ranking}.index)]\n"
-    ranked = x.type == "text" and not splits
-    order = f".sort_values(ascending={bool(spec.top and spec.top < 0)})" * ranked
-    return f"{code}answer = rows.groupby({keys!r}){measure}{order}.reset_index()"
+    grouped = f"rows.groupby({keys!r})"
+    if spec.line:
+        return (
+            f"{code}bars = {grouped}{measure}.reset_index()\n"
+            f"line = {grouped}{_measure(spec.of_line, count)}.reset_index()\n"
+            f"answer = bars.merge(line, on={spec.x!r})"
+        )
+    if x.type == "text" and not splits:
+        measure += f".sort_values(ascending={bool(spec.top and spec.top < 0)})"
+    return f"{code}answer = {grouped}{measure}.reset_index()"
+
+
+def _measure(spec: ChartSpec, count: str) -> str:
+    how = "sum(min_count=1)" if spec.aggregate == "sum" else f"{spec.aggregate}()"
+    return f"[{spec.y!r}].{how}" if spec.y else f".size().rename({count!r})"
 
 
 def _bins(x: Column, distinct: int) -> str:

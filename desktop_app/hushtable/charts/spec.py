@@ -7,9 +7,22 @@ from typing import Any, Literal
 
 import pyarrow as pa
 
+from hushtable.charts.look import Look
 from hushtable.sources.profile import Column, type_of
 
-Mark = Literal["bar", "line", "area", "scatter", "histogram", "box", "heatmap", "pie"]
+Mark = Literal[
+    "bar",
+    "line",
+    "area",
+    "scatter",
+    "histogram",
+    "box",
+    "heatmap",
+    "pie",
+    "combo",
+    "waterfall",
+    "band",
+]
 Aggregate = Literal["sum", "mean", "median", "min", "max", "count", "nunique"]
 Period = Literal["day", "week", "month", "quarter", "year"]
 
@@ -19,6 +32,9 @@ AGGREGATES: dict[Aggregate, str] = {
 }  # fmt: skip
 # A number with no more values than this, such as a grade or a size, also serves as a category.
 FEW_STEPS = 12
+# These show figures that an analysis worked out, and cannot be drawn from a table's rows.
+GIVEN_MARKS: tuple[Mark, ...] = ("waterfall", "band")
+_FIGURE_COUNTS: dict[Mark, int] = {"histogram": 2, "box": 5, "combo": 2, "band": 4}
 
 
 def spoken(name: str) -> str:
@@ -45,7 +61,8 @@ class ChartError(Exception):
 class ChartSpec:
     """Fields name the source's columns. `y` is None for a count of rows.
 
-    A heat map has `x` across and `color` down. A negative `top` keeps the lowest.
+    A heat map has `x` across and `color` down. A negative `top` keeps the lowest. A "combo" has
+    `y` as bars, and `line` on a second axis.
     """
 
     mark: Mark
@@ -58,14 +75,26 @@ class ChartSpec:
     top: int | None = None
     trend: bool = False
     stacked: bool = False
+    line: str | None = None
+    line_aggregate: Aggregate | None = None
 
     @property
     def fields(self) -> list[str]:
-        return [name for name in (self.x, self.y, self.color, self.facet) if name]
+        return [name for name in (self.x, self.y, self.color, self.facet, self.line) if name]
+
+    @property
+    def has_axes(self) -> bool:
+        """Whether figures are read off an axis."""
+        return self.mark not in ("pie", "heatmap")
 
     @property
     def measure(self) -> str:
         return capitalised(self._measure)
+
+    @property
+    def of_line(self) -> "ChartSpec":
+        """The second axis as a chart of its own."""
+        return ChartSpec("line", self.x, self.line, self.line_aggregate, period=self.period)
 
     @property
     def title(self) -> str:
@@ -77,6 +106,7 @@ class ChartSpec:
         if self.top:
             return f"{'Top' if self.top > 0 else 'Bottom'} {abs(self.top)} {x} by {self._measure}"
         lead = f"Spread of {y}" if self.mark == "box" else self.measure
+        lead += f" and {self.of_line._measure}" if self.line else ""
         return f"{lead} by {self.period or x}{splits}"
 
     @property
@@ -91,8 +121,13 @@ class ChartSpec:
 class Chart:
     """`data` is in long form: x, then colour and facet if any, then the figures.
 
+    Most marks have one figure. A histogram has a bin's upper edge and its count; a box its five;
+    a combo the bars and the line; a band the actual, forecast, low and high, with gaps where one
+    has no value. A waterfall's rows keep their order, and the first and the last are totals.
+
     `selection` is code whose value is the rows drawn from, and `columns` are theirs: with those a
     changed spec is drawn without the model. `why` says what makes a suggestion worth a look.
+    `title` is what is shown; where that is the person's own, `plain_title` is the program's.
     """
 
     spec: ChartSpec
@@ -104,8 +139,17 @@ class Chart:
     notes: tuple[str, ...] = ()
     y_label: str | None = None
     y_unit: str | None = None
-    by: Literal["rules", "model"] = "rules"
+    by: Literal["rules", "model", "person"] = "rules"
     why: str = ""
+    line_unit: str | None = None
+    look: Look = Look()  # noqa: RUF009 (it is frozen)
+    plain_title: str | None = None
+
+    @property
+    def scope(self) -> str:
+        """Which rows are drawn, as the program's title goes on to say in brackets."""
+        parts = (self.plain_title or self.title).split(" (")
+        return " (".join(parts[self.spec.title.count(" (") + 1 :]).removesuffix(")")
 
     @property
     def label_count(self) -> int:
@@ -115,10 +159,13 @@ class Chart:
     def is_sound(self) -> bool:
         """Whether the data has the shape that the mark needs. It came from code, or from a file."""
         figures = self.data.schema.types[self.label_count :]
-        count = {"histogram": 2, "box": 5}.get(self.spec.mark, 1)
-        numeric = all(type_of(kind) in ("number", "boolean") for kind in figures)
+        count = _FIGURE_COUNTS.get(self.spec.mark, 1)
+        numeric = all(type_of(k) in ("number", "boolean") or pa.types.is_null(k) for k in figures)
+        splits_fit = self.label_count == 1 or self.spec.mark not in ("combo", *GIVEN_MARKS)
         return (
             numeric
+            and splits_fit
+            and self.look.is_sound
             and len(figures) == count
             and len(set(self.data.column_names)) == self.data.num_columns
             and self.data.column(0).null_count < self.data.num_rows
@@ -128,6 +175,13 @@ class Chart:
 def adjusted(before: ChartSpec, **changes: Any) -> ChartSpec:
     """The spec with what the person changed, and with whatever else must then give way."""
     spec = replace(before, **changes)
+    if spec.line and (spec.mark == "combo" or spec.line != before.line):
+        spec = replace(spec, mark="combo", color=None, facet=None)
+    else:
+        mark = "bar" if spec.mark == before.mark == "combo" else spec.mark
+        spec = replace(spec, mark=mark, line=None)
+    if spec.line != before.line:
+        spec = replace(spec, line_aggregate=None)
     if spec.mark == "histogram":
         x = spec.y if before.mark != "histogram" and spec.y else spec.x
         return replace(spec, x=x, y=None, aggregate="count", period=None, top=None)

@@ -3,14 +3,20 @@
 import re
 from collections.abc import Iterable
 
-from hushtable.sources.profile import Column
+from hushtable.charts.orders import is_month, is_scale
+from hushtable.charts.spec import Aggregate, spoken
+from hushtable.sources.profile import SHARE, Column
 
 _AMOUNT = re.compile(
-    r"(?i)revenue|sales|total|amount|gross|profit|spend|quantity|qty|units|sold|volume|fee|paid|\bhours\b|\bdays\b"
+    r"(?i)revenue|sales|total|amount|gross|profit|spen[dt]|quantity|qty|units|sold|volume|\bfees?\b"
+    r"|paid|\b(hours|days|net|vat|tax|costs?|actuals?|money (in|out))\b|debit|credit|expense"
+    r"|budget|turnover|payment|donation|refund|deposit|withdrawal|invoiced|billed|commission"
 )
 _LEVEL = re.compile(
-    r"(?i)price|rate|ratio|percent|%|score|rating|average|avg|mean|index|\bper\b|unit ?cost|years|taken|ago\b"
+    r"(?i)price|\b(rate|ratio|mean|per|ago|age|limit)\b|percent|%|pct|score|rating|average|avg|index"
+    r"|unit ?cost|years|taken|salary|wage|balance|\b(open|close|high|low)$"
 )
+_CURRENCY = re.compile(r"[$£€¥₹₩]|[A-Z]{3}|kr|zł")
 _HEADLINE = re.compile(
     r"(?i)price|salary|income|cost|charge|score|rating|points|value|close|budget"
 )
@@ -29,11 +35,27 @@ def worth_charting(columns: Iterable[Column]) -> list[Column]:
 
 def adds_up(column: Column) -> bool:
     """Whether a total means something, as of sales, or only an average, as of ages."""
-    return bool(_AMOUNT.search(column.name)) and not is_level(column)
+    name = spoken(column.name)
+    is_amount = _AMOUNT.search(name) or _CURRENCY.fullmatch(column.unit or "") or is_month(name)
+    return bool(is_amount) and not (is_level(column) or is_outcome(column))
 
 
 def is_level(column: Column) -> bool:
-    return bool(_LEVEL.search(column.name)) or column.unit == "%"
+    return bool(_LEVEL.search(spoken(column.name))) or column.unit in ("%", SHARE)
+
+
+def is_outcome(column: Column) -> bool:
+    """Yes or no, or 1 or 0: its average is a rate."""
+    return column.type == "boolean" or (column.whole and (column.low, column.high) == (0, 1))
+
+
+def holds_a_scale(column: Column) -> bool:
+    whole = column.type == "text" and column.distinct == len(column.common)
+    return whole and is_scale([str(value) for value, _ in column.common])
+
+
+def usual_aggregate(column: Column) -> Aggregate:
+    return "sum" if adds_up(column) else "mean"
 
 
 def importance(column: Column) -> float:

@@ -43,8 +43,11 @@ def with_gaps(x: Floats, y: Floats, least_gap: float) -> tuple[Floats, Floats]:
     steps = np.diff(x)
     if len(steps) < 3:
         return x, y
-    breaks = np.flatnonzero(steps > max(1.6 * float(np.median(steps)), least_gap)) + 1
+    longest = max(1.6 * float(np.median(steps)), least_gap)
     # Dates that are irregular throughout have no gaps to speak of.
-    if len(breaks) > len(steps) / 4:
-        return x, y
+    return (x, y) if np.mean(steps > longest) > 0.25 else broken(x, y, longest)
+
+
+def broken(x: Floats, y: Floats, longest_step: float) -> tuple[Floats, Floats]:
+    breaks = np.flatnonzero(np.diff(x) > longest_step) + 1
     return np.insert(x, breaks, x[breaks]), np.insert(y, breaks, np.nan)

@@ -11,8 +11,6 @@ from PySide6.QtWidgets import QApplication
 
 @dataclass(frozen=True)
 class Theme:
-    """`series` start with Okabe and Ito's colours, which colour-blind readers can tell apart."""
-
     page: str
     card: str
     line: str
@@ -24,16 +22,16 @@ class Theme:
     warning: str
     warning_tint: str
     other: str
-    series: tuple[str, ...]
+    is_dark: bool
 
 
 LIGHT = Theme(
     "#f4f6f8", "#ffffff", "#dde2e8", "#1b2430", "#5b6675", "#0b6bb0", "#ffffff", "#e3eff9", "#8a5a00", "#fdf3dc", "#a3abb5",
-    ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#b8a800", "#332288", "#882255", "#44aa99", "#6b4c2a", "#333333"),
+    is_dark=False,
 )  # fmt: skip
 DARK = Theme(
     "#14181e", "#1d232b", "#323b47", "#e7ebf0", "#9ba7b6", "#62b2ee", "#0d1620", "#22384b", "#f0c36a", "#3a3120", "#6b7684",
-    ("#56b4e9", "#e69f00", "#1fb88c", "#f0763a", "#cc79a7", "#3d7fd1", "#f0e442", "#a08cf0", "#e0558b", "#88ddcc", "#b89468", "#dddddd"),
+    is_dark=True,
 )  # fmt: skip
 
 

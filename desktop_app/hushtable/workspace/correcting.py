@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, replace
 
 from hushtable.analyst.actions import AnswerType
+from hushtable.analyst.charting import with_chart
 from hushtable.analyst.defining import naming_definitions
 from hushtable.analyst.editing.editable import (
     Editable,
@@ -18,6 +19,7 @@ from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.answers import with_queries
 from hushtable.charts.spec import spoken
+from hushtable.charts.styling import looking_like
 from hushtable.computation.pandas_code import read_pandas
 from hushtable.computation.recipe import COUNT, Recipe
 from hushtable.computation.words import describe
@@ -66,6 +68,8 @@ def edited(workspace: Workspace, answer: Answer, recipe: Recipe, stop: threading
         fresh = redrawn(desk, answer.question, answer.chart.spec, recipe)
     else:
         fresh = worked_out(desk, answer.question, recipe.settled())
+    if fresh.chart:
+        fresh = with_chart(fresh, looking_like(fresh.chart, answer.chart))
     fresh = replace(fresh, seconds=time.monotonic() - started, today=desk.today)
     return _in_place_of(answer, grounded(fresh, workspace.data), desk.tables)
 

@@ -17,6 +17,7 @@ from msgspec import Raw, Struct
 
 from hushtable.analyst.steps import Answer, Citation, Status
 from hushtable.analyst.taught import Definition, Taught
+from hushtable.charts.look import Look
 from hushtable.charts.spec import Chart, ChartSpec
 from hushtable.cleaning.history import AllSteps
 from hushtable.cleaning.step import Proposal, Step
@@ -65,8 +66,11 @@ class _Chart(Struct, frozen=True):
     notes: tuple[str, ...]
     y_label: str | None
     y_unit: str | None
-    by: Literal["rules", "model"]
+    by: Literal["rules", "model", "person"]
     why: str
+    line_unit: str | None = None
+    look: Look = msgspec.field(default_factory=Look)
+    plain_title: str | None = None
 
 
 class _Turn(Struct, frozen=True):

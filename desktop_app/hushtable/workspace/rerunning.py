@@ -1,5 +1,6 @@
 """Work out saved answers and charts again on today's tables, without the model."""
 
+import contextlib
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +11,7 @@ from hushtable.analyst.documents import quoting
 from hushtable.analyst.steps import Answer, Status
 from hushtable.analyst.telling.reading import describe_sources, read_chart
 from hushtable.charts.spec import Chart, ChartError
+from hushtable.charts.styling import with_look
 from hushtable.cleaning.table import appended, mark_of
 from hushtable.sources.source import Document, RemoteTable
 from hushtable.workspace.cautions import grounded
@@ -75,8 +77,19 @@ def rerun_answer(
         fresh = replace(fresh, text=f"“{answer.definition.word}” is still defined as below.")
     return replace(
         fresh, status=status, doubt=answer.doubt, reply=answer.reply, follows=answer.follows,
-        definition=answer.definition,
+        definition=answer.definition, chart=_as_changed(workspace, fresh.chart, answer.chart, stop),
     )  # fmt: skip
+
+
+def _as_changed(
+    workspace: Workspace, fresh: Chart | None, old: Chart | None, stop: threading.Event
+) -> Chart | None:
+    """An answer's chart keeps its look, and any other spec that the person gave it."""
+    if old and old.by == "person":
+        with contextlib.suppress(ChartError):
+            return rerun_chart(workspace, old, (), stop)
+        return fresh
+    return with_look(fresh, old.look) if fresh and old else fresh
 
 
 def _without_code(workspace: Workspace, answer: Answer) -> Answer:
@@ -112,7 +125,7 @@ def rerun_chart(
         fresh = workspace.run(chart.code, stop)
         if fresh.chart is None:
             raise ChartError(f"“{chart.title}” has nothing to draw now.")
-        return fresh.chart
+        return with_look(fresh.chart, chart.look)
     tables = tables_in(workspace.data, chart.code)
     today = {column.name: column for table in tables for column in table.profile.columns}
     columns = {name: today.get(name, column) for name, column in chart.columns.items()}

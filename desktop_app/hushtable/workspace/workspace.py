@@ -21,6 +21,7 @@ from hushtable.analyst.tools import Tool
 from hushtable.charts import suggestions
 from hushtable.charts.data import draw
 from hushtable.charts.spec import Chart, ChartError, ChartSpec
+from hushtable.charts.styling import looking_like
 from hushtable.cleaning.coding import Bench
 from hushtable.cleaning.history import History
 from hushtable.cleaning.replaying import replayed
@@ -275,9 +276,8 @@ class Workspace:
         drawn = draw(
             spec, chart.selection, chart.columns, replace(desk, today=today or desk.today).run
         )
-        # A title may go on to say, in brackets, which rows are drawn, and that still holds.
-        scope = chart.title.split(" (")[chart.spec.title.count(" (") + 1 :]
-        return replace(drawn, title=" (".join([drawn.title, *scope]))
+        title = f"{drawn.title} ({chart.scope})" if chart.scope else drawn.title
+        return looking_like(replace(drawn, title=title), chart)
 
     def rule_charts(
         self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QColor, QFontDatabase, QSyntaxHighlighter
 from PySide6.QtWidgets import QPlainTextEdit
 
+from hushtable.charts.look import shade
 from hushtable.ui import theme
 
 MAX_LINES = 16
@@ -18,8 +19,8 @@ class _Colours(QSyntaxHighlighter):
         now = theme.current()
         colours = {
             Token.Comment: now.muted,
-            Token.String: now.series[2],
-            Token.Number: now.series[3],
+            Token.String: shade("green", now.is_dark),
+            Token.Number: shade("rust", now.is_dark),
             Token.Keyword: now.accent,
             Token.Name.Builtin: now.accent,
         }

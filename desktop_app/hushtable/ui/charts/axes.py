@@ -10,7 +10,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics
 
-from hushtable.sources.display import show_short
+from hushtable.charts.arranging import PERIOD_DAYS
+from hushtable.charts.numbers import NumberFormat
+from hushtable.charts.spec import Period
 
 Ticks = list[tuple[float, list[float]]]
 
@@ -43,45 +45,63 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 
 
 class FigureAxis(_Axis):
-    """`plain` numbers are years or ids. `whole` ones get no ticks between them."""
+    """`plain` numbers are years or ids. `whole` ones get no ticks between them.
+
+    A second axis shares the first one's plot, where each of its figures is `stretch` times as long.
+    """
 
     def __init__(
-        self, side: str, unit: str | None = None, plain: bool = False, whole: bool = False
+        self,
+        side: str,
+        unit: str | None = None,
+        numbers: NumberFormat | None = None,
+        plain: bool = False,
+        whole: bool = False,
+        stretch: float = 1,
     ) -> None:
         super().__init__(side)
-        self._unit, self._plain, self._whole = unit, plain, whole or plain
+        self._unit, self._numbers = unit, numbers or NumberFormat()
+        self._plain, self._whole, self._stretch = plain, whole or plain, stretch
 
     def tickValues(self, low: float, high: float, pixels: float) -> Ticks:
-        low, high = sorted((low, high))
-        rough = max((high - low) / self.room(pixels, 70), self._whole, 1e-12)
-        scale = 10.0 ** math.floor(math.log10(rough))
-        step = next(
-            scale * n
-            for n in (1, 2, 5, 10, 20)
-            if scale * n >= 0.85 * rough and (scale * n >= 1 or not self._whole)
-        )
-        return [
-            (step, [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)])
-        ]
+        low, high = sorted((low / self._stretch, high / self._stretch))
+        step = self._step(high - low, self.room(pixels, 70))
+        if self.orientation == "bottom":
+            widest = max(len(self._written(end, step, max(-low, high))) for end in (low, high))
+            step = self._step(high - low, self.room(pixels, max(70, 9 * widest + 10)))
+        places = range(math.ceil(low / step), math.floor(high / step) + 1)
+        return [(step * self._stretch, [n * step * self._stretch for n in places])]
 
-    def tickStrings(self, values: Sequence[float], _scale: float, _spacing: float) -> list[str]:
-        largest = max(map(abs, values), default=0)
-        return [
-            f"{value:.0f}" if self._plain else show_short(value, self._unit, largest)
-            for value in values
-        ]
+    def tickStrings(self, values: Sequence[float], _scale: float, spacing: float) -> list[str]:
+        figures = [value / self._stretch for value in values]
+        largest = max(map(abs, figures), default=0)
+        return [self._written(figure, spacing / self._stretch, largest) for figure in figures]
+
+    def _step(self, span: float, labels: int) -> float:
+        """A round one, of which at least two ticks fall within the span."""
+        rough = max(span / labels, self._whole, 1e-300)
+        scale = 10.0 ** math.floor(math.log10(rough))
+        steps = [scale * n for n in (0.5, 1, 2, 5, 10) if scale * n >= 1 or not self._whole]
+        steps = [step for step in steps if 2 * step <= span] or steps[:1]
+        return next((step for step in steps if step >= 0.85 * rough), steps[-1])
+
+    def _written(self, figure: float, step: float, largest: float) -> str:
+        if self._plain:
+            return f"{figure:.0f}"
+        return self._numbers.tick(figure, self._unit, step, largest)
 
 
 class DateAxis(_Axis):
-    """Values are days from `origin`. Ticks are no closer than the `period_days` of the data."""
+    """Values are days from `origin`. Ticks are no closer than the `period` of the data."""
 
-    def __init__(self, origin: np.datetime64, period_days: float) -> None:
+    def __init__(self, origin: np.datetime64, period: Period | None) -> None:
         super().__init__("bottom")
-        self._origin, self._period_days = origin.astype("datetime64[s]"), period_days
+        self._origin, self._period = origin.astype("datetime64[s]"), period
         self._form = "%Y"
 
     def tickValues(self, low: float, high: float, pixels: float) -> Ticks:
-        rough = max((high - low) / self.room(pixels, 84), 0.9 * self._period_days)
+        least = 0.9 * PERIOD_DAYS[self._period] if self._period else 0
+        rough = max((high - low) / self.room(pixels, 72), least)
         unit, count, days, self._form = next(
             (step for step in _DATE_STEPS if step[2] >= rough), _DATE_STEPS[-1]
         )
@@ -95,14 +115,17 @@ class DateAxis(_Axis):
 
     def tickStrings(self, values: Sequence[float], _scale: float, _spacing: float) -> list[str]:
         moments: list[Any] = [self._moment(value).item() for value in values]
-        forms = [
-            self._form + " %Y" * (self._form == "%d %b" and not place)
-            for place in range(len(values))
-        ]
         return [
-            m.strftime(form).lstrip("0" * form.startswith("%d")) if isinstance(m, dt.date) else ""
-            for m, form in zip(moments, forms, strict=True)
+            self._written(moment, is_first=not place) if isinstance(moment, dt.date) else ""
+            for place, moment in enumerate(moments)
         ]
+
+    def _written(self, moment: dt.date, is_first: bool) -> str:
+        if self._period == "quarter" and self._form == "%b %Y":
+            return f"Q{(moment.month + 2) // 3} {moment.year}"
+        form = "%d %b %Y" if self._form == "%d %b" and is_first else self._form
+        text = moment.strftime(form)
+        return text.removeprefix("0") if form.startswith("%d") else text
 
     def _moment(self, days: float) -> np.datetime64:
         return np.datetime64(self._origin + np.timedelta64(round(days * 86_400), "s"))

@@ -5,7 +5,7 @@ from typing import get_args
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from hushtable.charts.spec import AGGREGATES, Chart, ChartSpec, Mark, Period, adjusted
+from hushtable.charts.spec import AGGREGATES, GIVEN_MARKS, Chart, ChartSpec, Mark, Period, adjusted
 from hushtable.ui.widgets import choice, label
 
 
@@ -27,7 +27,11 @@ class ChartControls(QWidget):
         self.boxes = {
             "mark": choice(
                 "Kind",
-                {mark.capitalize().replace("Heatmap", "Heat map"): mark for mark in get_args(Mark)},
+                {
+                    mark.capitalize().replace("Heatmap", "Heat map"): mark
+                    for mark in get_args(Mark)
+                    if mark not in GIVEN_MARKS
+                },
                 spec.mark,
             ),
             "x": choice("By", names, spec.x),

@@ -1,4 +1,4 @@
-"""Marks that fill an area: bars, histograms, boxes, heat maps and pies."""
+"""Marks that fill an area: bars, histograms, boxes, waterfalls, heat maps and pies."""
 
 import math
 
@@ -8,20 +8,22 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainterPath
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from hushtable.charts.arranging import Floats, Series
-from hushtable.charts.data import OTHER
-from hushtable.sources.display import show_brief
-from hushtable.ui.charts.panel import Panel, colour_of
+from hushtable.charts.arranging import PERIOD_DAYS, Floats, Series, waterfall_spans
+from hushtable.charts.look import shade
+from hushtable.ui.charts.panel import Panel
 
-MAX_LABELLED_BARS = 12
-MAX_LABELLED_CELLS = 100
+NO_VALUE = "no value"
 HOLE = 0.55
 
 
 def _slots(panel: Panel, side_by_side: bool) -> list[tuple[Floats, Floats]]:
     """Where each series' bars begin and end along the axis."""
     steps = np.diff(np.unique(np.concatenate([series.x for series in panel.series])))
-    room = 0.76 * (1 if panel.arranged.axis == "category" or not len(steps) else steps.min())
+    period = panel.chart.spec.period
+    if panel.arranged.axis == "category":
+        room = 0.76
+    else:
+        room = 0.76 * (PERIOD_DAYS[period] if period else steps.min() if len(steps) else 1)
     width = room / len(panel.series) if side_by_side else room
     starts = [
         series.x - room / 2 + place * width * side_by_side
@@ -43,38 +45,55 @@ def _piled(panel: Panel) -> list[tuple[Floats, Floats]]:
 
 
 def bar(panel: Panel) -> None:
-    spec, names = panel.chart.spec, panel.arranged.categories
-    spans = (
-        _piled(panel)
-        if spec.stacked
-        else [(np.zeros(len(s.y)), np.nan_to_num(s.y)) for s in panel.series]
-    )
-    for series, slot, span in zip(
-        panel.series, _slots(panel, not spec.stacked), spans, strict=True
+    stacked = panel.chart.spec.stacked and len(panel.series) > 1
+    for series, (start, end), (base, top) in zip(
+        panel.series, _slots(panel, not stacked), _spans(panel, stacked), strict=True
     ):
-        rest = [bool(names) and not spec.color and names[int(x)] == OTHER for x in series.x]
-        panel.boxes(
-            series.rows,
-            slot,
-            span,
-            brushes=[
-                QColor(panel.theme.other) if is_rest else panel.colour(series) for is_rest in rest
-            ],
-        )
-    if (
-        names
-        and not (spec.color or spec.facet)
-        and (panel.sideways or len(names) <= MAX_LABELLED_BARS)
-    ):
-        largest = np.abs(np.nan_to_num(panel.series[0].y)).max(initial=0)
-        for x, y in zip(panel.series[0].x, panel.series[0].y, strict=True):
-            if math.isfinite(y):
-                panel.text(
-                    show_brief(y, panel.chart.y_unit, largest),
-                    x,
-                    y,
-                    (y < 0, 0.5) if panel.sideways else (0.5, y >= 0),
-                )
+        panel.boxes(series.rows, (start, end), (base, top), brushes=_brushes(panel, series))
+        texts, middle = panel.written(series.y) if panel.has_labels else [], (start + end) / 2
+        if stacked:
+            _label_insides(panel, series, texts, (base + top) / 2)
+        elif texts:
+            panel.label_ends([text or NO_VALUE for text in texts], middle, top, top < 0)
+
+
+def _spans(panel: Panel, stacked: bool) -> list[tuple[Floats, Floats]]:
+    if stacked:
+        return _piled(panel)
+    return [(np.zeros(len(each.y)), np.nan_to_num(each.y)) for each in panel.series]
+
+
+def _brushes(panel: Panel, series: Series) -> list[QColor]:
+    own, names = panel.style.bar_colours, panel.arranged.categories
+    colours = [own.get(names[int(x)]) if names else None for x in series.x]
+    usual = panel.colour(series.number)
+    return [QColor(shade(each, panel.theme.is_dark)) if each else usual for each in colours]
+
+
+def _label_insides(panel: Panel, series: Series, texts: list[str], middles: Floats) -> None:
+    """A part too thin to hold its figure goes without."""
+    tallest = max(np.abs(span).max() for span in _piled(panel))
+    for text, x, y, size in zip(texts, series.x, middles, np.abs(series.y), strict=False):
+        if size > tallest * (0.1 if panel.sideways else 0.07):
+            panel.text(text, x, y, (0.5, 0.5), panel.colour(series.number))
+
+
+def waterfall(panel: Panel) -> None:
+    (series,) = panel.series
+    x, amounts = series.x, series.y
+    starts, ends = waterfall_spans(amounts)
+    kinds = np.where(amounts < 0, 2, 1)
+    kinds[[0, -1]] = 0
+    joins = np.column_stack([x[:-1] + 0.38, x[1:] - 0.38]).ravel()
+    panel.strokes(joins, np.repeat(ends[:-1], 2), pg.mkPen(panel.theme.muted))
+    brushes = [panel.colour(kind) for kind in kinds]
+    panel.boxes(series.rows, (x - 0.38, x + 0.38), (starts, ends), brushes=brushes)
+    if panel.has_labels:
+        texts = [
+            f"+{text}" if kind == 1 and amount > 0 else text or NO_VALUE
+            for text, kind, amount in zip(panel.written(amounts), kinds, amounts, strict=True)
+        ]
+        panel.label_ends(texts, x, ends, amounts < 0)
 
 
 def histogram(panel: Panel) -> None:
@@ -83,9 +102,12 @@ def histogram(panel: Panel) -> None:
             series.rows,
             (series.x, series.figures[0]),
             span,
-            brush=panel.colour(series),
+            brush=panel.colour(series.number),
             pen=pg.mkPen(panel.theme.card),
         )
+        if panel.has_labels and len(panel.series) == 1:
+            middles = (series.x + series.figures[0]) / 2
+            panel.label_ends(panel.written(series.y), middles, series.y, series.y < 0)
 
 
 def box(panel: Panel) -> None:
@@ -95,19 +117,19 @@ def box(panel: Panel) -> None:
     for series, (start, end) in zip(panel.series, _slots(panel, side_by_side=True), strict=True):
         low, first, median, third, high = series.figures
         middle, half = (start + end) / 2, (end - start) * 0.4
-        pen = pg.mkPen(panel.colour(series), width=1.5)
+        pen = pg.mkPen(panel.colour(series.number), width=1.5)
         panel.boxes(
             series.rows,
             (middle - half, middle + half),
             (first, third),
-            brush=panel.colour(series, 0.3),
+            brush=panel.colour(series.number, 0.3),
             pen=pen,
         )
         x = np.column_stack([middle, middle, middle, middle, middle - half, middle + half]).ravel()
         y = np.column_stack([low, first, third, high, median, median]).ravel()
-        panel.plot.addItem(
-            pg.PlotCurveItem(*((y, x) if panel.sideways else (x, y)), connect="pairs", pen=pen)
-        )
+        panel.strokes(x, y, pen)
+        if panel.has_labels:
+            panel.label_ends(panel.written(median), middle, median, np.zeros(len(median), bool))
 
 
 def heatmap(panel: Panel) -> None:
@@ -116,33 +138,22 @@ def heatmap(panel: Panel) -> None:
     )
     values = values[np.isfinite(values)]
     low, high = (values.min(), values.max()) if len(values) else (0, 0)
-    shades, unit = (
-        pg.ColorMap(None, [QColor(panel.theme.tint), QColor(panel.theme.series[0])]),
-        panel.chart.y_unit,
-    )
-    panel.notes.add(
-        f"A stronger colour is a higher figure: from {show_brief(low, unit)} to {show_brief(high, unit)}."
-    )
+    strong = QColor(shade(panel.chart.look.colour or "blue", panel.theme.is_dark))
+    ramp = pg.ColorMap(None, [QColor(panel.theme.card), strong])
+    ends = panel.written(np.array([low, high], float))
+    panel.notes.add(f"A stronger colour is a higher figure: from {ends[0]} to {ends[1]}.")
     for series in panel.series:
         known = np.isfinite(series.y)
         x, y = series.x[known], series.y[known]
         down, shares = np.full(len(x), float(series.number)), (y - low) / (high - low or 1)
+        # The lowest figure must still differ from a cell that has none.
+        brushes = [ramp.mapToQColor(0.12 + 0.88 * float(share)) for share in shares]
         if len(x):
-            style = {
-                "brushes": [shades.mapToQColor(float(share)) for share in shares],
-                "pen": pg.mkPen(panel.theme.card, width=2),
-            }
+            style = {"brushes": brushes, "pen": pg.mkPen(panel.theme.card, width=2)}
             panel.boxes(series.rows[known], (x - 0.5, x + 0.5), (down - 0.5, down + 0.5), **style)
-        for place, value, share in (
-            zip(x, y, shares, strict=True) if len(values) <= MAX_LABELLED_CELLS else ()
-        ):
-            panel.text(
-                show_brief(value, unit, high),
-                place,
-                series.number,
-                (0.5, 0.5),
-                panel.theme.on_accent if share > 0.65 else panel.theme.text,
-            )
+        texts = panel.written(np.append(y, [low, high])) if panel.has_labels else []
+        for place, brush, text in zip(x, brushes, texts, strict=False):
+            panel.text(text, place, series.number, (0.5, 0.5), brush)
 
 
 def pie(panel: Panel) -> None:
@@ -155,25 +166,25 @@ def pie(panel: Panel) -> None:
     )
     if np.any(series.y < 0):
         panel.notes.add("A pie cannot show negative figures, so those are left out.")
-    sizes = np.fmax(series.y, 0)
+    sizes = np.where(np.isin(series.x, list(panel.hidden)), 0, np.fmax(series.y, 0))
     shares = sizes / (sizes.sum() or 1)
     ends = np.cumsum(shares)
-    for x, share, end in zip(series.x, shares, ends, strict=True):
+    figures = panel.written(sizes)
+    for x, figure, share, end in zip(series.x, figures, shares, ends, strict=True):
         path, start = QPainterPath(), 360 * (end - share) - 90
         path.arcMoveTo(QRectF(-1, -1, 2, 2), start)
         path.arcTo(QRectF(-1, -1, 2, 2), start, 360 * share)
         path.arcTo(QRectF(-HOLE, -HOLE, 2 * HOLE, 2 * HOLE), start + 360 * share, -360 * share)
         path.closeSubpath()
         item = QGraphicsPathItem(path)
-        item.setBrush(colour_of(panel.arranged.categories, int(x), panel.theme))
+        item.setBrush(panel.colour(int(x)))
         item.setPen(pg.mkPen(panel.theme.card, width=2))
         panel.plot.addItem(item)
-        if share >= 0.03:
+        if share >= 0.03 and panel.has_labels:
             angle = 2 * math.pi * (end - share / 2)
             across, up = math.sin(angle), math.cos(angle)
-            panel.text(
-                f"{share:.0%}", across, up, (0.5 - 0.6 * across, 0.5 + 0.55 * up), panel.theme.text
-            )
+            text = f"{figure} ({share:.0%})" if panel.chart.look.labels else f"{share:.0%}"
+            panel.text(text, across, up, (0.5 - 0.55 * across, 0.5 + 0.55 * up))
 
     def find(point: QPointF) -> int | None:
         place = int(np.searchsorted(ends, math.atan2(point.x(), point.y()) / (2 * math.pi) % 1))

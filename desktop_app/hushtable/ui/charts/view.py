@@ -5,10 +5,12 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from hushtable.charts.arranging import arrange, notes_on
+from hushtable.charts.look import shade
 from hushtable.charts.spec import Chart
+from hushtable.charts.styling import style_of
 from hushtable.ui import theme
 from hushtable.ui.charts.canvas import Canvas
-from hushtable.ui.charts.panel import colour_of
+from hushtable.ui.charts.overlays import target_words
 from hushtable.ui.theme import Theme
 from hushtable.ui.widgets import Flow, button, column, label, row
 
@@ -21,27 +23,24 @@ class ChartView(QWidget):
         self._chart, self._fixed = chart, fixed
         self._theme: Theme | None = None
         arranged = arrange(chart)
-        is_pie, has_legend = (
-            chart.spec.mark == "pie",
-            chart.spec.color and chart.spec.mark != "heatmap",
-        )
-        self._names = arranged.categories if is_pie else arranged.series_names if has_legend else []
-        self.legend = [self._entry(name) for name in self._names]
-        self.canvas = Canvas(chart, arranged)
-        self._title, self._why, self.notes = (
-            label(chart.title, "heading"),
-            label(chart.why),
-            label(),
-        )
+        self._style = style = style_of(chart, arranged)
+        self.legend = [self._entry(name) for name in style.names if style.has_legend]
+        self.canvas = Canvas(chart, arranged, style)
+        self._title, self.notes = label(chart.title, "heading"), label()
+        # The person's own title must not hide that only some rows are drawn.
+        scope = chart.scope if chart.look.title else ""
+        self._why = label(scope or ("" if fixed else chart.why))
+        self._target = label(f"╌╌  {target_words(chart)}", wrap=False)
         reset, keys = button("Reset zoom", self.canvas.reset, "quiet"), Flow()
-        keys.set_parts([*self.legend])
+        parts = [*self.legend, self._target] if target_words(chart) else [*self.legend]
+        keys.set_parts(parts)
         heading = row(self._title, reset)
         heading.setStretch(0, 1)
         column(heading, self._why, keys, self.canvas, self.notes, on=self, spacing=4).setStretch(
             3, 1
         )
-        self._why.setVisible(bool(chart.why) and not fixed)
-        keys.setVisible(bool(self.legend))
+        self._why.setVisible(bool(self._why.text()))
+        keys.setVisible(bool(parts))
         self.canvas.zoomed.connect(reset.setVisible)
         self._draw()
 
@@ -61,6 +60,8 @@ class ChartView(QWidget):
         )
         entry.setCheckable(True)
         entry.setChecked(True)
+        # A waterfall without some of its steps would not add up.
+        entry.setEnabled(self._chart.spec.mark != "waterfall")
         return entry
 
     def _draw(self) -> None:
@@ -75,17 +76,17 @@ class ChartView(QWidget):
         self.notes.setText(" ".join(notes))
         self.notes.setVisible(bool(notes))
         self._title.setStyleSheet(f"color: {colours.text}")
+        self._target.setStyleSheet(f"color: {colours.text}")
         self._why.setStyleSheet(f"color: {colours.muted}")
         self.notes.setStyleSheet(f"color: {colours.muted}; font-size: 8pt")
         for number, entry in enumerate(self.legend):
             shown = entry.isChecked()
-            entry.setIcon(
-                _swatch(colour_of(self._names, number, colours) if shown else QColor(colours.line))
-            )
+            own = shade(self._style.colours[number], colours.is_dark)
+            entry.setIcon(swatch(QColor(own if shown else colours.line)))
             entry.setStyleSheet(f"color: {colours.text if shown else colours.other}")
 
 
-def _swatch(colour: QColor) -> QIcon:
+def swatch(colour: QColor) -> QIcon:
     picture = QPixmap(48, 48)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
@@ -93,4 +94,6 @@ def _swatch(colour: QColor) -> QIcon:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
         painter.drawRoundedRect(6, 6, 36, 36, 9, 9)
-    return QIcon(picture)
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Disabled)
+    return icon

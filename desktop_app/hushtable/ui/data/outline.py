@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
-from hushtable.ui import theme
+from hushtable.charts.look import shade
 
 SHARPNESS = 2
 
@@ -20,6 +20,7 @@ def outline_picture(counts: Sequence[int], width: int, height: int) -> QPixmap:
             bar = max(height * count / most, bool(count))
             # A blue that shows in both themes.
             painter.fillRect(
-                QRectF(place * step, height - bar, step * 0.8, bar), QColor(theme.DARK.series[5])
+                QRectF(place * step, height - bar, step * 0.8, bar),
+                QColor(shade("sky blue", dark=True)),
             )
     return picture
