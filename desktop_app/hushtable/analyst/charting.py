@@ -1,17 +1,21 @@
 """Draw the chart that the model specified. What it left open is settled by the columns' types."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 
 import msgspec
 
 from hushtable.analyst.actions import Draw, read_reply
 from hushtable.analyst.attempt import Code, Desk
+from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.reading import read_chart
+from hushtable.analyst.words import quoted
 from hushtable.charts.data import draw
+from hushtable.charts.look import MAX_TITLE_CHARS
 from hushtable.charts.spec import Chart, ChartError, ChartSpec, is_continuous, is_time
-from hushtable.charts.subjects import adds_up
+from hushtable.charts.styling import looking_like, target_from, with_look
+from hushtable.charts.subjects import usual_aggregate
 from hushtable.computation import terms
 from hushtable.computation.words import phrase
 from hushtable.sources.profile import Column
@@ -19,6 +23,14 @@ from hushtable.sources.reading.profiling import profile
 from hushtable_kernel.wire import MAX_ROWS, ResultTable
 
 PROFILED_ROWS = 5_000
+_KEPT_BY_ANOTHER_MARK = ("aggregate", "color", "facet", "period", "top")
+
+
+@dataclass(frozen=True)
+class Redraw(Draw):
+    """A chart that follows on from the one `before`, and so keeps what it can of that one's look."""
+
+    before: Chart
 
 
 def chart_of(desk: Desk, wish: Draw) -> Chart:
@@ -41,19 +53,41 @@ def chart_of(desk: Desk, wish: Draw) -> Chart:
     columns |= {column.name: column for column in profile(made, {}).columns}
     chart = draw(_completed(spec, columns, wish), selection, columns, desk.run)
     picked = " and ".join(phrase(each.test) for each in terms.filters(desk.read(selection)))
-    return replace(chart, title=f"{chart.title} ({picked})") if picked else chart
+    chart = replace(chart, title=f"{chart.title} ({picked})") if picked else chart
+    return _as_asked(looking_like(chart, wish.before) if isinstance(wish, Redraw) else chart, wish)
 
 
-def carried(wish: Draw, last: Answer | None) -> Draw:
-    """The last chart under another mark keeps whatever the model did not mention again."""
-    before = read_reply(last.reply or "")[1] if last else None
-    if not (last and last.chart and isinstance(before, Draw)):
+def carried(wish: Draw, last: Answer | None, facts: Facts | None = None) -> Draw:
+    """With what it takes over from the last answer's chart, and without what it took by mistake."""
+    if last is None:
         return wish
-    spec, roles = last.chart.spec, wish.roles
-    if roles["mark"] == spec.mark or (roles.get("x"), roles.get("y")) != (spec.x, spec.y):
+    before = read_reply(last.reply or "")[1]
+    drawn = before if isinstance(before, Draw) else None
+    if facts:
+        wish = _without_stray_splits(wish, last, drawn, facts)
+    if not last.chart:
         return wish
-    kept = {name: getattr(spec, name) for name in ("aggregate", "color", "facet", "period", "top")}
-    return Draw(before.rows if wish.rows.isidentifier() else wish.rows, kept | roles)
+    spec, rows, roles = last.chart.spec, wish.rows, wish.roles
+    same_x, same_y = roles.get("x") == spec.x, roles.get("y") == spec.y
+    if drawn and same_x and same_y and roles["mark"] != spec.mark:
+        rows = drawn.rows if rows.isidentifier() else rows
+        roles = {name: getattr(spec, name) for name in _KEPT_BY_ANOTHER_MARK} | roles
+    return Redraw(rows, roles, last.chart) if same_x or (same_y and spec.y) else wish
+
+
+def as_reply(desk: Desk, chart: Chart) -> str | None:
+    """What the model would have written for it, which it is shown before a follow-up."""
+    rows = desk.read(chart.selection or "")
+    views = (v for v in desk.tables.views if v.sources[0].name in terms.tables(rows)[:1])
+    view = next((v for v in views if set(chart.spec.fields) <= v.columns.keys()), None)
+    if view is None:
+        return None
+    roles = asdict(replace(chart.spec, stacked=False, line_aggregate=None))
+    mark = "bar" if (mark := roles.pop("mark")) == "combo" else mark
+    parts = [f"{k}={quoted(v) if isinstance(v, str) else v}" for k, v in roles.items() if v]
+    if tests := [f"({each.code})" for each in terms.filters(rows) if each.code]:
+        parts.append(f"where={' & '.join(tests)}")
+    return f"# Answer type: chart.\nchart({view.name}, {quoted(mark)}, {', '.join(parts)})"
 
 
 def chart_answer(desk: Desk, question: str, chart: Chart) -> Answer:
@@ -80,11 +114,47 @@ def with_chart(answer: Answer, chart: Chart) -> Answer:
     return replace(answer, chart=chart, text=f"{chart.title}.", value=value, code=chart.code)
 
 
+def _without_stray_splits(wish: Draw, last: Answer, drawn: Draw | None, facts: Facts) -> Draw:
+    """A small model colours a new chart by whatever the answer before it was about.
+
+    That stands if the message names the column or a value of it, or leans on that answer for its
+    figure; or if the last chart was asked for with that colour too.
+    """
+    spec = last.chart.spec if last.chart and drawn else None
+    stands_alone = facts.share_of(wish.roles.get("y") or wish.roles.get("x", "")) > 0
+
+    def is_stray(name: str) -> bool:
+        is_named = facts.share_of(name) > 0 or any(v.column.name == name for v in facts.values)
+        if is_named or (spec and name in (spec.color, spec.facet)):
+            return False
+        was_left_out = drawn is not None and name in (
+            drawn.roles.get(r) for r in ("color", "facet")
+        )
+        return was_left_out or (stands_alone and name in Code(last.code or "").constants)
+
+    splits = () if wish.roles["mark"] == "heatmap" else ("color", "facet")
+    stray = [role for role in splits if wish.roles.get(role) and is_stray(wish.roles[role])]
+    return Draw(wish.rows, {role: name for role, name in wish.roles.items() if role not in stray})
+
+
+def _as_asked(chart: Chart, wish: Draw) -> Chart:
+    look = chart.look
+    if title := wish.roles.get("title"):
+        look = replace(look, title=str(title)[:MAX_TITLE_CHARS])
+    if (target := wish.roles.get("target")) is not None:
+        look = replace(look, target=target_from(str(target), chart))
+    return with_look(chart, look)
+
+
 def _completed(spec: ChartSpec, columns: Mapping[str, Column], wish: Draw) -> ChartSpec:
     # A column that is given two parts keeps the first.
     spec = replace(spec, y=None) if spec.y == spec.x else spec
     spec = replace(spec, color=None) if spec.color in (spec.x, spec.y) else spec
     spec = replace(spec, facet=None) if spec.facet in (spec.x, spec.y, spec.color) else spec
+    if spec.line in (None, spec.x, spec.y) or spec.mark not in ("bar", "line", "area", "combo"):
+        spec = replace(spec, mark="bar" if spec.mark == "combo" else spec.mark, line=None)
+    else:
+        spec = replace(spec, mark="combo", color=None, facet=None)
     if spec.mark == "pie" and spec.y and columns[spec.y].type == "text" and not spec.aggregate:
         spec = replace(spec, x=spec.y, y=None, facet=spec.facet or spec.x)
     x, y = columns[spec.x], columns[spec.y] if spec.y else None
@@ -97,7 +167,7 @@ def _completed(spec: ChartSpec, columns: Mapping[str, Column], wish: Draw) -> Ch
     if y is None or spec.mark == "histogram":
         spec = replace(spec, y=None, aggregate="count")
     elif not spec.aggregate and not (spec.mark == "line" and x.unique and is_time(x)):
-        spec = replace(spec, aggregate="sum" if adds_up(y) or spec.mark == "pie" else "mean")
+        spec = replace(spec, aggregate="sum" if spec.mark == "pie" else usual_aggregate(y))
     if spec.mark == "pie":
         spec = replace(spec, color=None, facet=spec.facet or spec.color)
     return replace(spec, stacked=wish.roles.get("stacked", spec.aggregate in ("sum", "count")))

@@ -11,8 +11,9 @@ from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.grammar import idea_grammar
 from hushtable.analyst.prompting.profile import describe_tables
 from hushtable.charts.data import MAX_BARS
+from hushtable.charts.months_across import months_among
 from hushtable.charts.spec import FEW_STEPS, Chart, ChartError
-from hushtable.charts.subjects import worth_charting
+from hushtable.charts.subjects import adds_up, is_level, is_outcome, usual_aggregate, worth_charting
 from hushtable.sources.source import Source
 from hushtable_models.requests import Model, Prompt, Request
 
@@ -36,6 +37,7 @@ def ideas(model: Model, desk: Desk, source: Source, about: str | None) -> Iterat
         and not column.is_id
         and all(len(str(value)) < 60 for value, _ in column.common)
     }
+    months = months_among(view.own)
     about = about or describe_tables([view], PROFILE_CHARS)
     # In a lane of their own, so that the conversation's cache stays.
     prompt = Prompt(chat.fixed(len(desk.tables.views) > 1), about, (_FIRST,), lane="ideas")
@@ -46,8 +48,14 @@ def ideas(model: Model, desk: Desk, source: Source, about: str | None) -> Iterat
             return
         prompt = chat.continued(prompt, reply.text, _NEXT)
         top = {"top": TOP} if x.distinct > FEW_STEPS else {}
+        roles, y = wish.roles | top, view.columns.get(wish.roles.get("y", ""))
+        if y in months:
+            continue
+        # Nobody asked for this figure, so it is the one that the column is kept for.
+        if y and (adds_up(y) or is_level(y) or is_outcome(y)):
+            roles["aggregate"] = usual_aggregate(y)
         with contextlib.suppress(ChartError):
-            chart = chart_of(desk, Draw(wish.rows, wish.roles | top))
+            chart = chart_of(desk, Draw(wish.rows, roles))
             if chart.data.num_rows <= MAX_BARS and (chart.spec.y or not x.unique):
                 yield replace(chart, by="model", why=_why(chart))
 

@@ -213,8 +213,8 @@ def _categories(chart: Chart, column: int, sizes: Floats | None = None) -> tuple
 def _sort(chart: Chart, unordered: bool) -> Sort:
     """By "name" is in their own order, if they have one."""
     spec = chart.spec
-    if chart.look.sort:
+    if chart.look.sort and spec.can_be_sorted:
         return chart.look.sort
     if spec.top:
         return "largest" if spec.top > 0 else "smallest"
-    return "largest" if unordered and spec.mark in ("bar", "box", "pie", "combo") else "name"
+    return "largest" if unordered and spec.can_be_sorted else "name"

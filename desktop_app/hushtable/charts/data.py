@@ -16,7 +16,7 @@ from hushtable.charts.spec import (
     capitalised,
     spoken,
 )
-from hushtable.charts.subjects import is_outcome, usual_aggregate
+from hushtable.charts.subjects import as_figures, is_outcome, usual_aggregate
 from hushtable.sources.profile import SHARE, Column
 from hushtable_kernel.wire import Outcome, ResultTable
 
@@ -42,9 +42,9 @@ class Run(Protocol):
 
 
 def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Run) -> Chart:
-    _check(spec, columns)
     if spec.line and not spec.line_aggregate:
         spec = replace(spec, line_aggregate=usual_aggregate(columns[spec.line]))
+    _check(spec, columns)
     code = _selecting(selection)
     is_dated = columns[spec.x].type == "date"
     spec = spec if is_dated and spec.aggregate else replace(spec, period=None)
@@ -57,6 +57,9 @@ def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Ru
     if is_dated and spec.aggregate and spec.mark != "histogram":
         spec = replace(spec, period=spec.period or _period(days, distinct[spec.x]))
         code += f"rows[{spec.x!r}] = rows[{spec.x!r}].dt.to_period({FREQUENCIES[spec.period or 'day']!r}).dt.start_time\n"
+    for part in (spec, spec.of_line):
+        if part.y and _is_rate(part, columns) and columns[part.y].type == "text":
+            code += f"rows[{part.y!r}] = {as_figures(columns[part.y])}\n"
     notes = []
     for name, limit in _limits(spec, columns).items():
         if distinct[name] > limit:
@@ -159,10 +162,9 @@ def _check(spec: ChartSpec, columns: Mapping[str, Column]) -> None:
         raise ChartError("That kind of chart shows an analysis. Ask for the analysis.")
     if (spec.mark == "combo") != bool(spec.line):
         raise ChartError("Bars with a line need a second column of numbers, for the line.")
-    if spec.line and columns[spec.line].type not in ("number", "boolean"):
+    if spec.line and not _can_measure(spec.of_line, columns):
         raise ChartError(f"{spec.line} does not hold numbers. Choose another column for the line.")
-    counted = spec.aggregate in ("count", "nunique")
-    if spec.y and not counted and columns[spec.y].type not in ("number", "boolean"):
+    if not _can_measure(spec, columns):
         raise ChartError(f"{spec.y} does not hold numbers. Count it, or choose another column.")
     if spec.mark in ("scatter", "box") and not spec.y:
         raise ChartError("This kind of chart needs a column of numbers.")
@@ -170,6 +172,12 @@ def _check(spec: ChartSpec, columns: Mapping[str, Column]) -> None:
         raise ChartError(f"A histogram needs numbers, and {spec.x} holds none. Try a bar chart.")
     if spec.mark == "heatmap" and not spec.color:
         raise ChartError("A heat map needs a second column to split by.")
+
+
+def _can_measure(spec: ChartSpec, columns: Mapping[str, Column]) -> bool:
+    if not spec.y or spec.aggregate in ("count", "nunique") or _is_rate(spec, columns):
+        return True
+    return columns[spec.y].type in ("number", "boolean")
 
 
 def _period(days: int, dates: int) -> Period:

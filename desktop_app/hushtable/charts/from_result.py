@@ -8,7 +8,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hushtable.charts.data import MAX_BARS, MAX_SERIES, Run, draw, of_figures
+from hushtable.charts.data import MAX_BARS, MAX_SERIES, Run, draw, of_figures, with_units
 from hushtable.charts.spec import (
     AGGREGATES,
     Aggregate,
@@ -32,6 +32,7 @@ from hushtable_kernel.wire import ResultTable, Value
 RANKING_SHOWN = 10
 # A ranking that is no longer than this is not cut.
 RANKING_WHOLE = 15
+UNLIKE_TIMES = 25
 _PERIODS: dict[str, Period] = {
     "date": "day", "week": "week", "calendar month": "month", "calendar quarter": "quarter",
 }  # fmt: skip
@@ -221,6 +222,9 @@ def _of_table(
     figures = data.column_names[labels:]
     values = computed.values if isinstance(computed, Computation) else ()
     y, aggregate = _measured(values[0] if len(values) == len(figures) == 1 else None, columns)
+    if labels == 1 and _need_two_axes(data.select(figures)) and data.num_rows <= MAX_BARS:
+        both = ChartSpec("combo", keys[0], figures[0], period=periods[keys[0]], line=figures[1])
+        return Chart(both, both.title, data, code, columns=columns)
     if len(figures) > 1:
         if labels > 1 or len(figures) > MAX_SERIES or keys[0] in ("figure", "value"):
             return None
@@ -261,7 +265,9 @@ def _of_table(
     chart = Chart(
         spec, spec.title, data.select([*keys, figures[0]]), code, selection, columns, y_unit=unit
     )
-    if aggregate or len(values) != 1 or (spec.color == "figure" and not spread):
+    if aggregate:
+        return with_units(chart)
+    if len(values) != 1 or (spec.color == "figure" and not spread):
         return chart
     if spread and isinstance(computed, Computation) and computed.across:
         y, aggregate = _measured(values[0], columns)
@@ -277,6 +283,12 @@ def _of_table(
         label = label.replace(name, spoken(name))
     label = capitalised(label[:60])
     return replace(chart, title=f"{label} by {along}", y_label=label)
+
+
+def _need_two_axes(figures: pa.Table) -> bool:
+    """Whether of two figures one would be too small to see beside the other."""
+    sizes = [pc.max(pc.abs(cells)).as_py() or 0 for cells in figures.columns]
+    return len(sizes) == 2 and 0 < min(sizes) * UNLIKE_TIMES < max(sizes)
 
 
 def _first_day(period: str) -> dt.datetime:

@@ -1,6 +1,7 @@
 """How a chart writes its figures: on an axis, on a mark, and in a spreadsheet's own notation."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +11,13 @@ from hushtable.sources.profile import SHARE
 Scale = Literal["full", "thousands", "millions", "percent"]
 
 MAX_DECIMALS = 6
+CURRENCIES = ("$", "£", "€", "¥", "₹")
+# A figure as people type one: 1,200, -3.5, $5k, 2 million, 80%.
+FIGURE = re.compile(
+    r"(?i)(?<![\w.])([-−])?[$£€¥₹]?(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.\d+|\d+)"
+    r"(?: ?(%|(?:k|m|bn?|thousand|million|billion|per ?cent)\b))?"
+)
+_TIMES = {"k": 1e3, "t": 1e3, "m": 1e6, "b": 1e9}
 _SIZES = {"T": 1e12, "B": 1e9, "M": 1e6, "k": 1e3, "": 1}
 _SUFFIXES: dict[Scale | None, str] = {"thousands": "k", "millions": "M"}
 
@@ -66,6 +74,15 @@ class NumberFormat:
         if own == SHARE or (self.scale == "percent" and own != "%"):
             return 100, "%"
         return 1, own if own == "%" else self.currency or own
+
+
+def read_figure(text: str) -> tuple[float, bool] | None:
+    """Its value, and whether it was written as a percentage."""
+    if not (found := FIGURE.fullmatch(text.strip())):
+        return None
+    kind = (found[3] or " ")[0].lower()
+    figure = float(found[2].replace(",", "")) * _TIMES.get(kind, 1) * (-1 if found[1] else 1)
+    return (figure, kind in "%p") if math.isfinite(figure) else None
 
 
 def _written(figure: float, decimals: int, suffix: str, unit: str | None) -> str:

@@ -50,7 +50,7 @@ def spoken(name: str) -> str:
 
 def capitalised(text: str) -> str:
     """A first word with capitals of its own, such as pH, is left alone."""
-    return text[0].upper() + text[1:] if text.partition(" ")[0].islower() else text
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
 class ChartError(Exception):
@@ -86,6 +86,10 @@ class ChartSpec:
     def has_axes(self) -> bool:
         """Whether figures are read off an axis."""
         return self.mark not in ("pie", "heatmap")
+
+    @property
+    def can_be_sorted(self) -> bool:
+        return self.mark in ("bar", "combo", "box", "pie")
 
     @property
     def measure(self) -> str:

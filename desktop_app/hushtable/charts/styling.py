@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass, replace
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from hushtable.charts.arranging import Arrangement, figure_names
 from hushtable.charts.data import OTHER
 from hushtable.charts.look import COLOURS, Look
-from hushtable.charts.spec import Chart, capitalised, spoken
+from hushtable.charts.numbers import read_figure
+from hushtable.charts.spec import Chart, ChartError, capitalised, spoken
+from hushtable.sources.profile import SHARE
 
 MAX_LABELLED_BARS = 12
 MAX_LABELLED_CELLS = 100
@@ -59,6 +64,35 @@ def style_of(chart: Chart, arranged: Arrangement) -> Style:
         sideways,
         across,
     )
+
+
+def colourable(chart: Chart, arranged: Arrangement) -> list[str]:
+    """The names that may be given a colour of their own."""
+    style = style_of(chart, arranged)
+    names = [*style.names, *(arranged.categories if style.bar_colours else ())]
+    return [] if chart.spec.mark == "heatmap" else list(dict.fromkeys(filter(None, names)))
+
+
+def shows_shares(chart: Chart) -> bool:
+    """Whether a figure of 0.25 is written as 25%."""
+    as_percent = chart.look.numbers.scale == "percent" and chart.y_unit != "%"
+    return chart.spec.mark != "histogram" and (as_percent or chart.y_unit == SHARE)
+
+
+def target_from(text: str, chart: Chart) -> float | None:
+    """What the person typed, as a figure of the chart's data. None if they typed nothing."""
+    if not text.strip():
+        return None
+    if not chart.spec.has_axes:
+        raise ChartError("This chart has no axis for a target line. Ask for bars, which have one.")
+    if not (read := read_figure(text)):
+        raise ChartError("A target is a number, such as 500, 1.2m or 80%.")
+    figure, is_percent = read
+    # Among percentages, 80 is meant as 80%.
+    is_percent = is_percent or (shows_shares(chart) and abs(figure) > 1)
+    highest = pc.max(chart.data.columns[-1].cast(pa.float64(), safe=False)).as_py() or 0
+    are_shares = shows_shares(chart) or (highest <= 1 and chart.y_unit != "%")
+    return figure / 100 if is_percent and are_shares else figure
 
 
 def with_look(chart: Chart, look: Look) -> Chart:

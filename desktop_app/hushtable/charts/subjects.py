@@ -1,10 +1,11 @@
 """Which columns are worth a chart, and what their names say of how to chart them."""
 
+import datetime as dt
 import re
 from collections.abc import Iterable
 
 from hushtable.charts.orders import is_month, is_scale
-from hushtable.charts.spec import Aggregate, spoken
+from hushtable.charts.spec import FEW_STEPS, Aggregate, Period, is_continuous, spoken
 from hushtable.sources.profile import SHARE, Column
 
 _AMOUNT = re.compile(
@@ -17,6 +18,7 @@ _LEVEL = re.compile(
     r"|unit ?cost|years|taken|salary|wage|balance|\b(open|close|high|low)$"
 )
 _CURRENCY = re.compile(r"[$£€¥₹₩]|[A-Z]{3}|kr|zł")
+YES, NO = ("yes", "y", "true"), ("no", "n", "false")
 _HEADLINE = re.compile(
     r"(?i)price|salary|income|cost|charge|score|rating|points|value|close|budget"
 )
@@ -46,7 +48,41 @@ def is_level(column: Column) -> bool:
 
 def is_outcome(column: Column) -> bool:
     """Yes or no, or 1 or 0: its average is a rate."""
+    if column.type == "text":
+        said = {str(value).strip().lower() for value, _ in column.common}
+        return len(said) > 1 and said <= {*YES, *NO} and column.distinct == len(column.common)
     return column.type == "boolean" or (column.whole and (column.low, column.high) == (0, 1))
+
+
+def as_figures(column: Column) -> str:
+    """Code for the column of `rows` as numbers, with 1 for yes and 0 for no."""
+    cells = f"rows[{column.name!r}]"
+    if column.type != "text":
+        return f"{cells}.astype(float)"
+    return (
+        f"{cells}.str.strip().str.lower().isin({list(YES)!r}).astype(float).where({cells}.notna())"
+    )
+
+
+def measures_among(columns: Iterable[Column]) -> list[Column]:
+    """The most important first. Grades and sizes count only where there is nothing else."""
+    measures = [c for c in columns if c.is_measure and not is_outcome(c)]
+    measures = [c for c in measures if is_continuous(c) or adds_up(c)] or measures
+    return sorted(measures, key=importance, reverse=True)
+
+
+def groups_among(columns: Iterable[Column]) -> list[Column]:
+    labels = (c for c in columns if c.type in ("text", "boolean") and not (c.is_id or c.unique))
+    return [column for column in labels if column.distinct <= 2 * FEW_STEPS]
+
+
+def usual_period(column: Column) -> Period | None:
+    """Books are kept by the month. Only a short span is shown by the week or the day."""
+    if not (column.type == "date" and column.low and column.high):
+        return None
+    first, last = (dt.date.fromisoformat(str(end)[:10]) for end in (column.low, column.high))
+    days = (last - first).days
+    return "day" if days < 14 else "week" if days < 45 else "month" if days < 5 * 366 else "year"
 
 
 def holds_a_scale(column: Column) -> bool:

@@ -2,33 +2,48 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
 from hushtable.charts.data import MAX_SLICES, Run, draw
+from hushtable.charts.months_across import AMOUNT, MONTH, months_among, unpivoted
+from hushtable.charts.orders import own_order
 from hushtable.charts.spec import (
     FEW_STEPS,
-    Aggregate,
     Chart,
     ChartError,
     ChartSpec,
+    Mark,
     capitalised,
-    is_continuous,
     is_time,
     spoken,
 )
-from hushtable.charts.subjects import adds_up, importance, worth_charting
+from hushtable.charts.subjects import (
+    adds_up,
+    as_figures,
+    groups_among,
+    holds_a_scale,
+    importance,
+    is_level,
+    is_outcome,
+    measures_among,
+    usual_aggregate,
+    usual_period,
+    worth_charting,
+)
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
 
 MAX_MEASURES = 10
 MAX_CATEGORIES = 8
+MAX_OUTCOMES = 3
+TOP = 10
 # Candidates are ranked on a sample. Those that are shown are computed over all rows.
 _STATISTICS = """
 rows = {table}.iloc[:: len({table}) // 20_000 + 1]
-figures = rows[{measures!r}].astype(float)
+figures = pd.concat([{figures}], axis=1)
 ranks = figures.rank()
 def explained(group):
     share = ranks.groupby(rows[group]).transform('mean').var() / ranks.var()
@@ -43,9 +58,12 @@ def explained(group):
 
 @dataclass(frozen=True)
 class Candidate:
+    """`rows` are code and columns to draw from, if not the table as it is."""
+
     spec: ChartSpec
     score: float
     why: str
+    rows: tuple[str, Mapping[str, Column]] | None = None
 
 
 def suggest(source: Source, run: Run, shown: Sequence[ChartSpec] = ()) -> Iterator[Chart]:
@@ -61,7 +79,7 @@ def suggest(source: Source, run: Run, shown: Sequence[ChartSpec] = ()) -> Iterat
         )
         waiting = [candidate for candidate in waiting if not same_idea(candidate.spec, best.spec)]
         with contextlib.suppress(ChartError):
-            chart = draw(best.spec, source.name, columns, run)
+            chart = draw(best.spec, *(best.rows or (source.name, columns)), run)
             if chart.data.num_rows > 1:
                 chosen.append(best.spec)
                 yield replace(chart, why=capitalised(best.why))
@@ -79,51 +97,102 @@ def _sameness(spec: ChartSpec, chosen: Iterable[ChartSpec]) -> float:
 
 
 def candidates(source: Source, run: Run) -> list[Candidate]:
-    columns = worth_charting(source.profile.columns)
-    measures = sorted((c for c in columns if c.is_measure), key=importance, reverse=True)
-    measures = ([c for c in measures if is_continuous(c)] or measures)[:MAX_MEASURES]
-    texts = [c for c in columns if c.type in ("text", "boolean") and not c.is_id]
-    groups = [c for c in texts if c.distinct <= 2 * FEW_STEPS and not c.unique][:MAX_CATEGORIES]
-    code = _STATISTICS.format(
-        table=source.name, measures=[c.name for c in measures], groups=[c.name for c in groups]
+    months = months_among(source.profile.columns)
+    columns = [c for c in worth_charting(source.profile.columns) if c not in months]
+    outcomes = [c for c in columns if is_outcome(c)][:MAX_OUTCOMES]
+    measures, groups = (
+        measures_among(columns)[:MAX_MEASURES],
+        groups_among(columns)[:MAX_CATEGORIES],
     )
-    found = run(code).value if measures else None
+    code = _STATISTICS.format(
+        table=source.name,
+        figures=", ".join(map(as_figures, (*measures, *outcomes))),
+        groups=[c.name for c in groups],
+    )
+    found = run(code).value if measures or outcomes else None
     statistics: dict[str, Any] = found if isinstance(found, dict) else {}
     measures = measures if statistics else []
     names = [
-        c for c in texts if c not in groups and all(len(str(value)) < 60 for value, _ in c.common)
-    ]
+        c
+        for c in columns
+        if c.type == "text" and not c.is_id and c not in groups
+        if all(len(str(value)) < 60 for value, _ in c.common)
+    ][:3]
+    times = [c for c in columns if is_time(c)][:1]
     return [
-        *_over_time([c for c in columns if is_time(c)][:1], measures, groups),
+        *_over_time(times, measures, groups),
+        *_across_the_top(source.name, months, [*groups[:2], *names[:1]]),
+        *_rates(outcomes, times, groups, statistics),
         *_between_groups(groups, measures, statistics),
         *_of_measures(measures, statistics),
-        *_rankings(names[:3], measures),
-        *_counts(groups),
+        *_rankings(names, measures),
+        *_counts([group for group in groups if group not in outcomes]),
     ]
-
-
-def _usual(measure: Column) -> Aggregate:
-    return "sum" if adds_up(measure) else "mean"
 
 
 def _over_time(
     times: list[Column], measures: list[Column], groups: list[Column]
 ) -> Iterator[Candidate]:
     for time in times:
+        count = ChartSpec("area", time.name, None, "count", period=usual_period(time))
         if not time.unique:
-            yield Candidate(
-                ChartSpec("area", time.name, None, "count"), 0.7, "Shows busy and quiet periods."
-            )
+            yield Candidate(count, 0.7, "Shows busy and quiet periods.")
         for measure in measures[:4]:
-            spec = ChartSpec("line", time.name, measure.name, _usual(measure))
-            yield Candidate(
-                spec,
-                1.1 + importance(measure),
-                f"Shows whether {spoken(measure.name)} rises or falls over time.",
-            )
+            spec = replace(count, mark="line", y=measure.name, aggregate=usual_aggregate(measure))
+            # A reading of every day is worth seeing as it is.
+            spec = replace(spec, period=None) if time.unique and not adds_up(measure) else spec
+            # The average of whatever rows fall in a month, such as the pay of its new staff, says little.
+            score = importance(measure) + (1.2 if adds_up(measure) or time.unique else 0.6)
+            why = f"Shows whether {spoken(measure.name)} rises or falls over time."
+            yield Candidate(spec, score, why)
             for group in (g for g in groups[:3] if g.distinct <= 5 and g.filled > 100):
                 why = f"Shows whether each {spoken(group.name)} follows the same trend."
-                yield Candidate(replace(spec, color=group.name), 0.6 + importance(measure), why)
+                yield Candidate(replace(spec, color=group.name), score - 0.6, why)
+        for amount, level in zip(
+            filter(adds_up, measures), filter(is_level, measures), strict=False
+        ):
+            spec = replace(count, mark="combo", y=amount.name, aggregate="sum", line=level.name)
+            why = f"Shows whether {spoken(amount.name)} and {spoken(level.name)} move together."
+            yield Candidate(spec, 0.9, why)
+
+
+def _across_the_top(table: str, months: list[Column], labels: list[Column]) -> Iterator[Candidate]:
+    """One month's column is no subject by itself."""
+    if not months:
+        return
+    rows = unpivoted(table, months, labels)
+    spec = ChartSpec("bar", MONTH, AMOUNT, usual_aggregate(rows[1][AMOUNT]))
+    yield Candidate(spec, 2, "Shows how the months compare.", rows)
+    for label in (column for column in labels if column.name in rows[1].keys() - {MONTH, AMOUNT}):
+        top, name = TOP if label.distinct > 15 else None, spoken(label.name)
+        why = f"Compares each {name} over all the months."
+        yield Candidate(replace(spec, x=label.name, top=top), 1.9, why, rows)
+        if label.distinct <= 8:
+            why = f"Shows whether each {name} follows the same trend."
+            yield Candidate(replace(spec, mark="line", color=label.name), 1.4, why, rows)
+
+
+def _rates(
+    outcomes: list[Column], times: list[Column], groups: list[Column], statistics: dict[str, Any]
+) -> Iterator[Candidate]:
+    """The outcomes' statistics come last."""
+    for place, outcome in enumerate(outcomes, -len(outcomes)):
+        name = spoken(outcome.name)
+        for group, shares in zip(groups, statistics.get("spread", []), strict=False):
+            # One that the group settles is the same fact written twice.
+            if (share := shares[place] or 0) < 0.9:
+                why = f"Shows for which {spoken(group.name)} {name} is most often yes."
+                score = 1.3 + min(share, 0.5) ** 0.5 - 0.4 * is_outcome(group)
+                yield Candidate(ChartSpec("bar", group.name, outcome.name, "mean"), score, why)
+        for time in times:
+            spec = ChartSpec("line", time.name, outcome.name, "mean", period=usual_period(time))
+            yield Candidate(spec, 1.2, f"Shows whether {name} is becoming more or less common.")
+        if not (groups[1:] or times):
+            yield Candidate(
+                ChartSpec("bar", outcome.name, None, "count"),
+                0.5,
+                f"Shows how often {name} is yes.",
+            )
 
 
 def _between_groups(
@@ -143,7 +212,9 @@ def _between_groups(
                 if differs
                 else f"Compares {spoken(measure.name)} across each {spoken(group.name)}."
             )
-            yield Candidate(ChartSpec("bar", group.name, measure.name, _usual(measure)), score, why)
+            yield Candidate(
+                ChartSpec("bar", group.name, measure.name, usual_aggregate(measure)), score, why
+            )
             # A measure that the group all but settles has no spread to show, and a few
             # far values squash the boxes flat.
             if (
@@ -181,9 +252,9 @@ def _of_measures(measures: list[Column], statistics: dict[str, Any]) -> Iterator
 
 def _rankings(names: list[Column], measures: list[Column]) -> Iterator[Candidate]:
     for name in names:
-        top = 10 if name.distinct > 15 else None
+        top = TOP if name.distinct > 15 else None
         for measure in measures[:2]:
-            spec = ChartSpec("bar", name.name, measure.name, _usual(measure), top=top)
+            spec = ChartSpec("bar", name.name, measure.name, usual_aggregate(measure), top=top)
             yield Candidate(
                 spec,
                 0.75 + importance(measure),
@@ -199,7 +270,13 @@ def _rankings(names: list[Column], measures: list[Column]) -> Iterator[Candidate
 
 def _counts(groups: list[Column]) -> Iterator[Candidate]:
     for group in groups:
-        spec = ChartSpec("pie" if group.distinct < MAX_SLICES else "bar", group.name, None, "count")
+        if holds_a_scale(group):
+            why = f"Shows the answers to {spoken(group.name)}, in the order of their scale."
+            yield Candidate(ChartSpec("bar", group.name, None, "count"), 1.3, why)
+            continue
+        has_order = own_order([str(value) for value, _ in group.common])
+        mark: Mark = "pie" if group.distinct < MAX_SLICES and not has_order else "bar"
+        spec = ChartSpec(mark, group.name, None, "count")
         lopsided = any(count > 0.9 * group.filled for _, count in group.common)
         yield Candidate(
             spec,

@@ -16,7 +16,7 @@ from hushtable.cleaning.table import appended, mark_of
 from hushtable.sources.source import Document, RemoteTable
 from hushtable.workspace.cautions import grounded
 from hushtable.workspace.file_format import SavedSource
-from hushtable.workspace.table_names import mentions, tables_in, unstacked
+from hushtable.workspace.table_names import mentions, unstacked
 from hushtable.workspace.workspace import Workspace
 from hushtable_kernel.client import CodeStoppedError, KernelError
 from hushtable_kernel.wire import MAX_ROWS, ResultTable
@@ -126,10 +126,7 @@ def rerun_chart(
         if fresh.chart is None:
             raise ChartError(f"“{chart.title}” has nothing to draw now.")
         return with_look(fresh.chart, chart.look)
-    tables = tables_in(workspace.data, chart.code)
-    today = {column.name: column for table in tables for column in table.profile.columns}
-    columns = {name: today.get(name, column) for name, column in chart.columns.items()}
-    return replace(workspace.redraw(replace(chart, columns=columns), chart.spec, stop), by=chart.by)
+    return replace(workspace.redraw(chart, chart.spec, stop), by=chart.by)
 
 
 def changed_column(workspace: Workspace, code: str, before: Sequence[SavedSource]) -> str | None:

@@ -273,9 +273,12 @@ class Workspace:
         if missing := [name for name in spec.fields if name not in chart.columns]:
             raise ChartError(f"There is no column called {missing[0]}.")
         desk = self.desk(stop)
-        drawn = draw(
-            spec, chart.selection, chart.columns, replace(desk, today=today or desk.today).run
-        )
+        # A saved chart knows less of its columns than the tables do, and they may have changed.
+        now = {
+            c.name: c for table in tables_in(self.data, chart.code) for c in table.profile.columns
+        }
+        columns = {name: now.get(name, column) for name, column in chart.columns.items()}
+        drawn = draw(spec, chart.selection, columns, replace(desk, today=today or desk.today).run)
         title = f"{drawn.title} ({chart.scope})" if chart.scope else drawn.title
         return looking_like(replace(drawn, title=title), chart)
 
