@@ -9,6 +9,7 @@ ALL = (
     "reports",
     "charts",
     "window",
+    "turns",
     "engine",
     "large",
     "choosing",

@@ -72,8 +72,15 @@ def test_a_repeated_or_mostly_empty_column_is_not_suggested(workspace, stop, tmp
 
 
 @pytest.mark.parametrize(
-    "ordered", [["Jan", "Feb", "Mar"], ["Monday", "Friday", "Sunday"], ["<18", "18-64", "65+"]]
-)
+    "ordered",
+    [
+        ["Jan", "Feb", "Mar"], ["Monday", "Friday", "Sunday"], ["<18", "18-64", "65+"],
+        ["Nov 2024", "Dec 2024", "Jan 2025"], ["Q4 2024", "Q1 2025", "Q2 2025"],
+        ["Week 2", "Week 10", "Week 11"], ["(-9, -5]", "(-5, 0]", "(0, 5]"],
+        ["Never", "Sometimes", "Always"], ["Low", "High", "Don't know"], ["Poor", "Fair", "Good"],
+        ["Very dissatisfied", "Neither satisfied nor dissatisfied", "Somewhat satisfied"],
+    ],
+)  # fmt: skip
 def test_categories_with_an_order_keep_it(ordered):
     data = pa.table({"x": ordered[::-1], "count": [5, 9, 1]})
     assert arrange(Chart(ChartSpec("bar", "x", None, "count"), "", data, "")).categories == ordered

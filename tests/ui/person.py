@@ -51,7 +51,7 @@ class Person:
     def last_card(self):
         self.settle()
         turns = self.window.ask.turns
-        self.until(lambda: len(turns.cards) == len(self.workspace.answers))
+        self.until(lambda: turns.is_complete)
         self.until(turns.cards[-1].isVisible)
         return turns.cards[-1]
 

@@ -55,7 +55,7 @@ KINDS = FIGURES | {
     "pd.cut([1, 5, 99], [0, 2, 9])": ["(0, 2]", "(2, 9]", None],
     "pd.Categorical(['low', None, 'high'], ['low', 'mid', 'high'])": ["low", None, "high"],
     "pd.Categorical([None] * 3)": [None] * 3,
-    NESTED: ["[1, [2]]", "[]", "{'a': 1}"],
+    NESTED: ["1, 2", "", "a: 1"],
     "[1, 'two', np.inf]": ["1", "two", "Infinity"],
     "[1j, 2 + 1j, 3j]": ["1j", "(2+1j)", "3j"],
     "pd.arrays.SparseArray([0, 0, 4])": [0, 0, 4],

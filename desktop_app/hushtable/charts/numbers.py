@@ -65,8 +65,10 @@ class NumberFormat:
         digits = f"#,##0.{'0' * decimals}".removesuffix(".")
         if factor != 1:
             return f"{digits}%"
-        digits += {"k": ',"k"', "M": ',,"M"', "": ""}[_SUFFIXES.get(self.scale, "")]
-        before, _, after = with_unit("\0", unit).replace('"', "").partition("\0")
+        suffix = _SUFFIXES.get(self.scale, "")
+        # Each comma after the digits divides by a thousand.
+        digits += {"k": ",", "M": ",,", "": ""}[suffix]
+        before, _, after = with_unit(f"\0{suffix}", unit).replace('"', "").partition("\0")
         return (f'"{before}"' if before else "") + digits + (f'"{after}"' if after else "")
 
     def _unit(self, own: str | None) -> tuple[int, str | None]:

@@ -100,16 +100,20 @@ def _period(word: str) -> float | None:
 
 def _band(word: str) -> float | None:
     """Such as "<18", "18-24", "65+" or "Q1"."""
+    if found := re.match(r"[(\[](-inf|-[\d.]*\d),", word):
+        return float(found[1])
     found = _BAND.match(word)
     return float(found[2].replace(",", "")) - (0.5 if found[1] else 0) if found else None
 
 
 def _attitude(word: str) -> float | None:
+    if _MIDDLE.fullmatch(word):
+        return 0
     for sign, poles in _POLES.items():
         if found := re.fullmatch(rf"(.*?) ?\b(?:{poles})\b ?(.*)", word):
             strength = _STRENGTHS.get(found[1] or found[2])
             return None if strength is None else sign * strength
-    return 0 if _MIDDLE.fullmatch(word) else None
+    return None
 
 
 _SCALES: tuple[_Rank, ...] = (

@@ -65,9 +65,9 @@ def as_figures(column: Column) -> str:
 
 
 def measures_among(columns: Iterable[Column]) -> list[Column]:
-    """The most important first. Grades and sizes count only where there is nothing else."""
+    """The most important first. Sizes and other steps count only where there is nothing else."""
     measures = [c for c in columns if c.is_measure and not is_outcome(c)]
-    measures = [c for c in measures if is_continuous(c) or adds_up(c)] or measures
+    measures = [c for c in measures if is_continuous(c) or importance(c) > 0.2] or measures
     return sorted(measures, key=importance, reverse=True)
 
 

@@ -66,7 +66,7 @@ def _whole_rows(value: Value, most: int) -> pa.Table:
         if isinstance(value, dict):
             return pa.table({"Name": list(value), "Value": list(value.values())})
         if isinstance(value, list):
-            return pa.table({"Answer": value})
+            return pa.table({"Value": value})
     if not isinstance(value, ResultTable) or not value.rows.num_columns:
         raise CodeMisfitError("The result is not a table with columns.")
     if value.row_count > value.rows.num_rows:

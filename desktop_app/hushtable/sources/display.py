@@ -47,14 +47,14 @@ def is_label(name: str) -> bool:
 
 
 def show_short(number: float, unit: str | None = None, beside: float = 0) -> str:
-    """For an axis: 1.2M. `beside` is the largest figure near it: 5k goes with 10k, not 5,000."""
+    """Such as 1.2M. `beside` is the largest figure near it: 5k goes with 10k, not 5,000."""
     if unit == SHARE:
         return show_short(number * 100, "%", beside * 100)
     least = 1 if beside >= 10_000 else 10
     scale, suffix = next(
         (s for s in _SCALES if abs(number) >= s[0] * (least if s[1] == "k" else 1)), (1, "")
     )
-    return with_unit(f"{round(number / scale, 9) + 0:,.6g}{suffix}", unit)
+    return with_unit(f"{number / scale + 0:,.6g}{suffix}", unit)
 
 
 def show_brief(number: float, unit: str | None = None, beside: float = 0) -> str:

@@ -16,12 +16,15 @@ PAUSE_MS = 10
 class Cards(QWidget, Generic[T]):
     """As many side by side as there is room for at `card_px` each; with none given, one."""
 
-    def __init__(self, build: Callable[[T], QWidget], card_px: int | None = None) -> None:
+    def __init__(
+        self, build: Callable[[T], QWidget], card_px: int | None = None, last_first: bool = False
+    ) -> None:
         super().__init__()
-        self._build, self._card_px = build, card_px
+        self._build, self._card_px, self._last_first = build, card_px, last_first
         self._items: list[T] = []
         self._built: dict[int, tuple[T, QWidget]] = {}
         self._across = 1
+        self._placed: tuple[int, list[QWidget]] = (1, [])
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(14)
@@ -63,12 +66,15 @@ class Cards(QWidget, Generic[T]):
     def _build_next(self) -> None:
         waiting = [item for item in self._items if id(item) not in self._built]
         if waiting and self.isVisible():
-            card = or_apology(lambda: self._build(waiting[0]), "This card")
-            self._built[id(waiting[0])] = (waiting[0], card)
+            item = waiting[-1 if self._last_first else 0]
+            self._built[id(item)] = (item, or_apology(lambda: self._build(item), "This card"))
             self._place()
             self._next.start()
 
     def _place(self) -> None:
+        if self._placed == (now := (self._across, self.cards)):
+            return
+        self._placed = now
         for card in self.cards:
             self._grid.removeWidget(card)
         for place, card in enumerate(self.cards):

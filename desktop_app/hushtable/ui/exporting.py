@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from hushtable.analyst.steps import Answer
 from hushtable.charts.spec import Chart, ChartError
+from hushtable.samples import SAMPLE
 from hushtable.sources.names import table_name
 from hushtable.ui.charts.saving import chart_bytes, picture
 from hushtable.ui.state.work import Work
@@ -36,7 +37,7 @@ class Exporter:
     def choose_file(self, title: str, kinds: Mapping[str, str]) -> Path | None:
         """Never one of the open sources."""
         filters = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
-        start = Path.home() / table_name(title, ())
+        start = self._usual_folder() / table_name(title, ())
         name, chosen = QFileDialog.getSaveFileName(
             self._window, "Save as", str(start), ";;".join(filters)
         )
@@ -56,6 +57,16 @@ class Exporter:
         else:
             return file
         return None
+
+    def _usual_folder(self) -> Path:
+        """Beside the workspace, or else beside the data. The samples' folder is the app's own."""
+        work = self._work
+        files = (
+            work.file,
+            *(table.path for table in (work.table, *work.workspace.tables) if table),
+        )
+        folders = (file.parent for file in files if file and file.parent != SAMPLE.parent)
+        return next(folders, Path.home())
 
     def copy_table(self, rows: Fetch, cells: int) -> None:
         def done(texts: tuple[str, str]) -> None:

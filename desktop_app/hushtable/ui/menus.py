@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 from hushtable.diagnostics.report import diagnostics
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.settings import SettingsDialog
+from hushtable.ui.shortcuts import MenusFirst
 from hushtable.ui.widgets import without_shortcut
 
 if TYPE_CHECKING:
@@ -107,6 +108,7 @@ def add_menus(window: "Window") -> None:
         for action, when in conditional.items():
             action.setEnabled(bool(when()))
 
+    MenusFirst(window.menuBar())
     work.changed.connect(refresh)
     refresh()
 

@@ -17,6 +17,7 @@ from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.steps import Answer, Step
 from hushtable.analyst.taught import Taught
 from hushtable.analyst.telling.answers import plain_answer
+from hushtable.analyst.telling.figures import column_of
 from hushtable.analyst.tools import Tool
 from hushtable.charts import suggestions
 from hushtable.charts.data import draw
@@ -27,6 +28,7 @@ from hushtable.cleaning.history import History
 from hushtable.cleaning.replaying import replayed
 from hushtable.cleaning.step import Proposal
 from hushtable.cleaning.table import CleanedTable, asked_about
+from hushtable.computation.pandas_code import read_pandas
 from hushtable.sources.databases.client import Databases
 from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.workspace.cautions import grounded
@@ -252,13 +254,20 @@ class Workspace:
         if not (
             isinstance(value, ResultTable) and value.row_count > value.rows.num_rows and answer.code
         ):
-            return as_table(value)
+            return as_table(value, self.heading_of(answer))
         found = self.rows(answer.code, stop, answer.today, value.row_count)
         if found.row_count != value.row_count:
             raise KernelError(
                 "The data has changed since this answer. Run every question again first."
             )
         return found.rows
+
+    def heading_of(self, answer: Answer) -> str:
+        """For a list: the column that its items are from."""
+        columns = {table.name: [c.name for c in table.profile.columns] for table in self.data}
+        is_list = isinstance(answer.value, list) and answer.code
+        column = column_of(read_pandas(answer.code or "", columns), self.data) if is_list else None
+        return column.name if column else "Value"
 
     def all_rows(self, table: Table, stop: threading.Event) -> pa.Table:
         if table.is_whole:

@@ -31,6 +31,13 @@ from hushtable_kernel.wire import (
 
 MAX_TEXT_CHARS = 100_000
 MAX_DEPTH = 4
+# What pandas calls the column that says where a matched row came from, and its values.
+_MERGE = "_merge"
+_FOUND_IN = {
+    "both": "Both tables",
+    "left_only": "First table only",
+    "right_only": "Second table only",
+}
 
 
 def plain(value: Any, max_rows: int = MAX_ROWS) -> Value:
@@ -131,6 +138,8 @@ def _table(frame: pd.DataFrame, max_rows: int) -> ResultTable:
         (n or "label", head.index.get_level_values(i)) for i, n in enumerate(head.index.names)
     ]
     for name, column in [*levels[:labels], *head.items()]:
+        if name == _MERGE:
+            name, column = "Found in", pd.Series(column).astype(object).replace(_FOUND_IN)
         parts = name if isinstance(name, tuple) else (name,)
         text = " ".join(str(_scalar(part)) for part in parts).strip()
         while text in columns:
@@ -153,9 +162,23 @@ def _column(column: "pd.Series[Any]") -> pa.Array:
     return _one_by_one(column)
 
 
+def _cell(value: Any, depth: int = 0) -> Scalar:
+    """Several values in one cell are written out, as a person would type them."""
+    if depth == MAX_DEPTH or not _is_collection(value):
+        return _scalar(value)
+    if isinstance(value, Mapping):
+        pairs = islice(value.items(), MAX_ROWS)
+        items = [f"{_scalar(key)}: {_cell(item, depth + 1)}" for key, item in pairs]
+    else:
+        ordered = sorted(value, key=str) if isinstance(value, set | frozenset) else value
+        cells = (_cell(item, depth + 1) for item in islice(ordered, MAX_ROWS))
+        items = [str(cell) for cell in cells if cell is not None]
+    return ", ".join(items)[:MAX_TEXT_CHARS]
+
+
 def _one_by_one(cells: Iterable[Any]) -> pa.Array:
     # Unlike JSON, a column of numbers can hold an infinite one.
-    values = [c if isinstance(c, float) and math.isinf(c) else _scalar(c) for c in cells]
+    values = [c if isinstance(c, float) and math.isinf(c) else _cell(c) for c in cells]
     kinds = set(map(type, values)) - {type(None)}
     # Among numbers, Arrow would turn a yes into 1.
     if bool not in kinds or len(kinds) == 1:

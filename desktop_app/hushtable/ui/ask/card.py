@@ -1,14 +1,18 @@
 """One turn of the conversation: the question, its answer, and the ways to check it."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
-from PySide6.QtCore import Qt
+import shiboken6
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QInputDialog, QPushButton, QWidget
 
+from hushtable.analyst.charting import with_chart
 from hushtable.analyst.steps import Action, Answer, Citation, Observation, Step, Thought
+from hushtable.charts.spec import Chart
 from hushtable.ui.ask.code import CodeEditor
 from hushtable.ui.ask.reading import ReadingBox
 from hushtable.ui.ask.rivals import readings_set_aside, rival_readings
@@ -20,6 +24,7 @@ from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.work import Work
+from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import (
     STRETCH,
     Flow,
@@ -32,6 +37,7 @@ from hushtable.ui.widgets import (
     or_apology,
     row,
 )
+from hushtable.workspace.chart_changes import answer_for
 from hushtable.workspace.correcting import PIVOT, can_teach
 from hushtable.workspace.exports.tables import as_table
 from hushtable.workspace.rerunning import is_just_a_chart
@@ -75,7 +81,12 @@ def _stacked(*parts: QWidget) -> QWidget:
 
 
 class AnswerCard(QWidget):
-    """`steps` are None for an answer that was not worked out just now."""
+    """`steps` are None for an answer that was not worked out just now.
+
+    When its chart is changed the card stays, with another `answer`; `renewed` gives the old and that.
+    """
+
+    renewed = Signal(object, object)
 
     def __init__(
         self,
@@ -89,6 +100,7 @@ class AnswerCard(QWidget):
         self.answer, self._steps = answer, steps or []
         self._work, self._conversation, self._exporter = work, conversation, exporter
         self._details: QWidget | None = None
+        self._words = label(answer.reading or "", "muted")
         self._is_table = (
             not answer.figure
             and isinstance(answer.value, ResultTable | list | dict)
@@ -111,7 +123,7 @@ class AnswerCard(QWidget):
             asked = label(f"Which did you mean? {answer.doubt}", "doubt")
             return [
                 asked,
-                rival_readings(answer, self._conversation.corrections),
+                rival_readings(answer, self._choose),
                 *self._alternatives(),
             ]
         return [label(f"Best guess. {answer.doubt}", "doubt"), *self._alternatives()]
@@ -120,7 +132,7 @@ class AnswerCard(QWidget):
         answer, others = self.answer, Flow()
         others.set_parts(
             [
-                button(name, partial(self._conversation.ask, question, answer), "chip")
+                button(name, partial(self._ask_instead, question), "chip")
                 for name, question in answer.alternatives
             ]
         )
@@ -144,22 +156,58 @@ class AnswerCard(QWidget):
         if answer.status == "declined":
             parts += self._alternatives()
         if answer.reading and not told:
-            parts.append(label(answer.reading, "muted"))
+            parts.append(self._words)
         parts += (label(warning, "warning") for warning in answer.warnings)
         if not told:
-            parts += readings_set_aside(answer, self._conversation.corrections)
+            parts += readings_set_aside(answer, self._choose)
         if answer.code:
             parts.append(self.reading)
         if self._is_table and not only_chart:
             parts.append(or_apology(self._table, "This table"))
         if answer.chart:
-            parts.insert(
-                0 if only_chart else len(parts),
-                ChartCard(
-                    answer.chart, self._work, self._exporter, framed=False, today=answer.today
-                ),
+            drawn = ChartCard(
+                answer.chart, self._work, self._exporter, framed=False, today=answer.today
             )
+            drawn.redrawn.connect(self._keep_chart)
+            parts.insert(0 if only_chart else len(parts), drawn)
         return parts
+
+    def _keep_chart(self, old: Chart, new: Chart) -> None:
+        answer, workspace = self.answer, self._work.workspace
+
+        def with_reading(fresh: Answer, now: Answer) -> Answer:
+            is_same = now.code == fresh.code
+            return replace(now, reading=fresh.reading, reply=fresh.reply) if is_same else now
+
+        self._renew(lambda now: with_chart(now, new))
+        if is_just_a_chart(answer) and new.code != old.code:
+            Task(
+                self,
+                lambda task: answer_for(workspace, "", new, task.stop, answer.today),
+                lambda fresh: self._renew(partial(with_reading, fresh)),
+            )
+
+    def _renew(self, change: Callable[[Answer], Answer]) -> None:
+        """Not while every question is being run again, which finds its answers by identity."""
+
+        def renew() -> None:
+            if shiboken6.isValid(self):
+                old = self.answer
+                self.answer = self.reading.answer = change(old)
+                self._words.setText(self.answer.reading or "")
+                self.renewed.emit(old, self.answer)
+                self._conversation.corrections.renew(old, self.answer)
+
+        self._work.afterwards(renew)
+
+    def _choose(self, code: str | None) -> None:
+        if code is None:
+            self._conversation.corrections.confirm(self.answer)
+        else:
+            self._conversation.corrections.choose(self.answer, code)
+
+    def _ask_instead(self, question: str) -> None:
+        self._conversation.ask(question, self.answer)
 
     def _table(self) -> QWidget:
         table = AnswerTable(self.answer, self._work, self._exporter)
@@ -174,10 +222,10 @@ class AnswerCard(QWidget):
             and (lambda: NotesDialog(self._work, self).open()),
             "Show rows": answer.rows_code and self._show_rows,
             "Steps and code": answer.code and self._toggle_details,
-            "Try again": asked and (lambda: conversation.try_again(answer)),
+            "Try again": asked and (lambda: conversation.try_again(self.answer)),
             "Undo": not asked
             and conversation.corrections.can_undo(answer)
-            and partial(conversation.corrections.undo, answer),
+            and (lambda: conversation.corrections.undo(self.answer)),
             "Copy": answer.value is not None and self._copy,
             "Export…": self._is_table
             and (lambda: self._exporter.save_table(answer.question, self._all_rows)),
@@ -186,7 +234,7 @@ class AnswerCard(QWidget):
             and (lambda: KeepDialog(answer, self._work, self).open()),
         }
         rarer = {"Edit the question…": self._edit_question} if asked else {}
-        more = menu_button("More", rarer | {"Delete": lambda: conversation.delete(answer)})
+        more = menu_button("More", rarer | {"Delete": lambda: conversation.delete(self.answer)})
         seconds = label(f"{answer.seconds:.1f} s" * bool(answer.code), "muted", wrap=False)
         seconds.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         return row(
@@ -199,15 +247,15 @@ class AnswerCard(QWidget):
         )
 
     def _tick(self) -> QPushButton:
-        conversation, answer = self._conversation, self.answer
+        conversation = self._conversation
         self._ticked = button("This is right", look="quiet")
         self._ticked.setCheckable(True)
         self._ticked.setToolTip("An answer that is right becomes an example for this workspace")
         self._ticked.clicked.connect(
             lambda on: (
-                conversation.corrections.confirm(answer)
+                conversation.corrections.confirm(self.answer)
                 if on
-                else conversation.corrections.unlearn(answer)
+                else conversation.corrections.unlearn(self.answer)
             )
         )
         self._work.changed.connect(self._show_tick)
@@ -275,4 +323,4 @@ class AnswerCard(QWidget):
             self, "Edit the question", "Ask this instead:".ljust(120), text=self.answer.question
         )
         if confirmed and text.strip():
-            self._conversation.ask(text.strip(), self.answer)
+            self._ask_instead(text.strip())

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -38,7 +37,7 @@ class ReadingBox(QWidget):
         fresh: bool,
     ) -> None:
         super().__init__()
-        self._answer, self._work, self._corrections = answer, work, corrections
+        self.answer, self._work, self._corrections = answer, work, corrections
         self._exporter, self._fresh = exporter, fresh
         self.editable: Editable | None = None
         self.parts: PartsBox | None = None
@@ -62,16 +61,18 @@ class ReadingBox(QWidget):
 
     def _stages(self, stop: threading.Event) -> Iterable[Stage]:
         desk = self._work.workspace.desk(stop)
-        desk = replace(desk, today=self._answer.today or desk.today)
-        return stages(desk, self._answer.code or "")
+        desk = replace(desk, today=self.answer.today or desk.today)
+        return stages(desk, self.answer.code or "")
 
     def _show(self, opened: Opened) -> None:
-        answer, self.editable = self._answer, opened.editable
+        answer, self.editable = self.answer, opened.editable
         if opened.editable:
             sections = OF_A_PIVOT if answer.question == PIVOT else OF_A_READING
             sections = OF_A_CHART if is_just_a_chart(answer) else sections
             self.parts = parts = PartsBox(opened.editable, sections, self._as_it_is_now)
-            parts.wanted.connect(lambda new: self._corrections.edit(answer, new, self._refused))
+            parts.wanted.connect(
+                lambda new: self._corrections.edit(self.answer, new, self._refused)
+            )
             self._layout.addWidget(parts)
             for listener in self._listeners:
                 listener(opened.editable)
@@ -90,8 +91,8 @@ class ReadingBox(QWidget):
         line = row(label("CHANGED", "caption", wrap=False), label(said), on=note, margin=4)
         line.setContentsMargins(10, 4, 4, 4)
         line.setStretch(1, 1)
-        if self._corrections.can_undo(self._answer):
-            line.addWidget(button("Undo", partial(self._corrections.undo, self._answer), "quiet"))
+        if self._corrections.can_undo(self.answer):
+            line.addWidget(button("Undo", lambda: self._corrections.undo(self.answer), "quiet"))
         return note
 
     def _refused(self, reason: str) -> None:
@@ -107,9 +108,9 @@ class ReadingBox(QWidget):
             else:
                 self._work.problem.emit("That answer’s table has changed, or is not open.")
 
-        self._corrections.open_up(self._answer, self, done)
+        self._corrections.open_up(self.answer, self, done)
 
     def _is_quick(self) -> bool:
-        tables = tables_in(self._work.workspace.data, self._answer.code or "")
+        tables = tables_in(self._work.workspace.data, self.answer.code or "")
         small = sum(table.profile.rows for table in tables) <= MAX_ROWS_FOLLOWED
         return small and not any(isinstance(table, RemoteTable) for table in tables)

@@ -7,19 +7,19 @@ from PySide6.QtWidgets import QWidget
 
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.figures import preview
-from hushtable.ui.state.corrections import Corrections
 from hushtable.ui.widgets import STRETCH, button, column, frame, label, row
 
 MAX_FIGURE_CHARS = 18
 MAX_PREVIEW_CHARS = 120
 
 
-def rival_readings(answer: Answer, corrections: Corrections) -> QWidget:
+def rival_readings(answer: Answer, choose: Callable[[str | None], object]) -> QWidget:
+    """`choose` is given the code of another reading, or None for the answer's own."""
     own = answer.figure or preview(answer.value)[:MAX_PREVIEW_CHARS]
-    options = [_option(own, answer.reading or "", partial(corrections.confirm, answer))]
+    options = [_option(own, answer.reading or "", partial(choose, None))]
     for words, code in answer.other_readings:
         figure, _, reading = words.partition(": ")
-        options.append(_option(figure, reading, partial(corrections.choose, answer, code)))
+        options.append(_option(figure, reading, partial(choose, code)))
     both = QWidget()
     line = row(*options, on=both, spacing=10)
     for place in range(len(options)):
@@ -27,12 +27,12 @@ def rival_readings(answer: Answer, corrections: Corrections) -> QWidget:
     return both
 
 
-def readings_set_aside(answer: Answer, corrections: Corrections) -> list[QWidget]:
+def readings_set_aside(answer: Answer, choose: Callable[[str], object]) -> list[QWidget]:
     """Under a sure answer: what a check spoke against, in case the check was wrong."""
     lines = []
     for words, code in answer.other_readings:
         lines.append(line := QWidget())
-        pick = button("I meant this", partial(corrections.choose, answer, code), "chip")
+        pick = button("I meant this", partial(choose, code), "chip")
         row(label(f"Less likely, {words}", "muted"), pick, on=line).setStretch(0, 1)
     return lines
 

@@ -7,9 +7,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from hushtable.analyst.steps import Action, Answer, Observation, Thought
+from hushtable.charts.spec import Chart
 from hushtable.ui.ask.card import AnswerCard, bubble, step_widget
 from hushtable.ui.ask.composer import Composer
-from hushtable.ui.cards import Cards
+from hushtable.ui.ask.turns import Turns
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.models import Models
@@ -62,15 +63,16 @@ class AskTab(QWidget):
             conversation,
             suggestions,
         )
-        self._show_models = show_models
+        self._exporter, self._show_models = exporter, show_models
         self._steps: list[Thought | Action | Observation] = []
         self._steps_of: dict[int, list[Thought | Action | Observation]] = {}
         self._follows, self._replaces = True, False
-        self.turns: Cards[Answer] = Cards(
-            lambda answer: AnswerCard(
-                answer, self._steps_of.pop(id(answer), None), work, conversation, exporter
-            )
-        )
+        self._offered: list[Chart] = []
+        # While earlier cards come in above, this much of the page stays below the view.
+        self._below: int | None = None
+        self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._settling.timeout.connect(self._stop_following)
+        self.turns = Turns(self._card)
         self._intro, self.pending, page, foot = QWidget(), QWidget(), QWidget(), QWidget()
         self._about = label(look="muted")
         column(label("What would you like to know?", "title"), self._about, on=self._intro)
@@ -108,7 +110,9 @@ class AskTab(QWidget):
 
         self.composer.returnPressed.connect(self._ask_typed)
         self._scroll.verticalScrollBar().rangeChanged.connect(self._keep_at_end)
-        self._scroll.verticalScrollBar().actionTriggered.connect(self._stop_following)
+        self._scroll.verticalScrollBar().actionTriggered.connect(self._scrolled)
+        self.turns.growing.connect(self._hold_place)
+        work.replaced.connect(self._start_at_end)
         work.changed.connect(self._refresh)
         suggestions.changed.connect(self._offer_questions)
         conversation.started.connect(self._started)
@@ -118,13 +122,15 @@ class AskTab(QWidget):
         )
         conversation.ended.connect(self._ended)
 
+    def _card(self, answer: Answer) -> AnswerCard:
+        steps = self._steps_of.pop(id(answer), None)
+        card = AnswerCard(answer, steps, self._work, self._conversation, self._exporter)
+        card.renewed.connect(self.turns.swap)
+        return card
+
     def _ask_typed(self) -> None:
         if self.composer.text().strip() and self._can_ask():
             self._conversation.ask(self.composer.take())
-
-    def _ask(self, question: str) -> None:
-        if self._can_ask():
-            self._conversation.ask(question)
 
     def _can_ask(self) -> bool:
         if self._work.workspace.model is None:
@@ -133,7 +139,7 @@ class AskTab(QWidget):
 
     def _refresh(self) -> None:
         workspace = self._work.workspace
-        self.turns.show_items(workspace.answers)
+        self.turns.show_answers(workspace.answers)
         self._pivot.setVisible(bool(workspace.data))
         self._intro.setVisible(not workspace.answers and not self._conversation.busy)
         self.composer.names.setStringList(
@@ -152,12 +158,20 @@ class AskTab(QWidget):
 
     def _offer_questions(self) -> None:
         asked = {answer.question for answer in self._work.workspace.answers}
-        charts = sorted(self._suggestions.charts, key=lambda chart: chart.by != "model")
-        titles = [chart.title for chart in charts if chart.title not in asked][:MAX_CHIPS]
-        self.chips.set_parts([button(title, partial(self._ask, title), "chip") for title in titles])
+        charts = [
+            *self._suggestions.following,
+            *sorted(self._suggestions.standing, key=lambda c: c.by != "model"),
+        ]
+        charts = list({c.title: c for c in charts if c.title not in asked}.values())[:MAX_CHIPS]
+        if list(map(id, charts)) != list(map(id, self._offered)):
+            self._offered, show = charts, self._conversation.show_chart
+            self.chips.set_parts([button(c.title, partial(show, c), "chip") for c in charts])
 
     def _started(self, question: str, replacing: Answer | None) -> None:
         card, self._steps, self._replaces = frame("card"), [], replacing is not None
+        self._below = None
+        if replacing is None:
+            self.turns.keep_only_recent()
         ready = self._models.backend or not self._conversation.needs_model
         waiting = "Working it out…" if ready else "Waiting for the model to load…"
         self._arrived = column(
@@ -185,18 +199,41 @@ class AskTab(QWidget):
         self._stop.hide()
         self._send.show()
         self._refresh()
-        QTimer.singleShot(SETTLE_MS, self, self._stop_following)
+        self._settling.start()
         if self._conversation.needs_model:
             self.composer.setFocus()
 
     def _keep_at_end(self, _low: int, high: int) -> None:
-        if self._conversation.busy and not self._replaces:
+        if self._below is not None:
+            self._scroll.verticalScrollBar().setValue(high - self._below)
+            if self.turns.is_complete:
+                self._settling.start()
+        elif self._conversation.busy and not self._replaces:
             self._scroll.verticalScrollBar().setValue(high)
         elif self._follows and not self._conversation.busy:
             # A card that is taller than the window is read from its top.
             tall = sum(card.sizeHint().height() + 40 for card in self.turns.cards[-1:])
             excess = max(0, tall - self._scroll.viewport().height())
             self._scroll.verticalScrollBar().setValue(high - excess)
+            if self.turns.cards and self.turns.is_complete and not self._settling.isActive():
+                self._settling.start()
+
+    def _start_at_end(self) -> None:
+        self._settling.stop()
+        self._follows, self._below = True, None
+        self.turns.keep_only_recent()
+
+    def _scrolled(self) -> None:
+        bar = self._scroll.verticalScrollBar()
+        self._follows = False
+        self._below = None if self.turns.is_complete else bar.maximum() - bar.sliderPosition()
+        if bar.sliderPosition() == 0 and not bar.isSliderDown():
+            self.turns.show_earlier()
+
+    def _hold_place(self) -> None:
+        bar = self._scroll.verticalScrollBar()
+        self._settling.stop()
+        self._follows, self._below = False, bar.maximum() - bar.sliderPosition()
 
     def _stop_following(self) -> None:
-        self._follows = False
+        self._follows, self._below = False, None

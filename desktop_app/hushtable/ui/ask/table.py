@@ -25,7 +25,8 @@ class AnswerTable(QWidget):
     def __init__(self, answer: Answer, work: Work, exporter: Exporter) -> None:
         super().__init__()
         self._answer, self._work, self._exporter = answer, work, exporter
-        value, chart, rows = answer.value, answer.chart, as_table(answer.value)
+        value, chart = answer.value, answer.chart
+        rows = as_table(value, work.workspace.heading_of(answer))
         shown = PIVOT_ROWS if answer.question == PIVOT else SHOWN_ROWS
         self.grid = grid = Grid(exporter)
         grid.show_rows(rows, units={chart.spec.y: chart.y_unit} if chart and chart.spec.y else {})

@@ -1,12 +1,36 @@
 """Change a chart's mark, fields and aggregate, without the model."""
 
+from collections.abc import Sequence
 from typing import get_args
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from hushtable.charts.spec import AGGREGATES, GIVEN_MARKS, Chart, ChartSpec, Mark, Period, adjusted
+from hushtable.charts.subjects import is_outcome, usual_aggregate
 from hushtable.ui.widgets import choice, label
+
+ACROSS = 4
+_KINDS = {"heatmap": "Heat map", "combo": "Bars and line"}
+_TOPS = {
+    f"{end} {n}": sign * n for end, sign in (("Top", 1), ("Bottom", -1)) for n in (3, 5, 10, 20)
+}
+
+
+def captioned(fields: Sequence[tuple[QWidget, int]]) -> QGridLayout:
+    """Each under its name, and so many of the grid's columns wide."""
+    grid, place = QGridLayout(), 0
+    grid.setVerticalSpacing(3)
+    for field, width in fields:
+        line, across = divmod(place, ACROSS)
+        caption = label(field.accessibleName().upper(), "caption")
+        caption.setContentsMargins(0, 5 if line else 0, 0, 0)
+        grid.addWidget(caption, 2 * line, across, 1, width)
+        grid.addWidget(field, 2 * line + 1, across, 1, width)
+        place += width
+    for across in range(ACROSS):
+        grid.setColumnStretch(across, 1)
+    return grid
 
 
 class ChartControls(QWidget):
@@ -14,53 +38,64 @@ class ChartControls(QWidget):
 
     def __init__(self, chart: Chart) -> None:
         super().__init__()
-        self._spec = spec = chart.spec
-        names = {name: name for name in chart.columns}
+        self._spec, self._columns = spec, columns = chart.spec, chart.columns
+        names = {name: name for name in columns}
         figures = {
             name: name
-            for name, column in chart.columns.items()
-            if column.type in ("number", "boolean") or name == spec.y
+            for name, column in columns.items()
+            if column.type == "number" or is_outcome(column) or name in (spec.y, spec.line)
         }
-        aggregates = {"Each row": None} | {
-            text.removesuffix(" of"): name for name, text in AGGREGATES.items()
-        }
+        marks = [mark for mark in get_args(Mark) if mark not in GIVEN_MARKS]
+        aggregates = {text.removesuffix(" of"): name for name, text in AGGREGATES.items()}
+        periods = {period.capitalize(): period for period in get_args(Period)}
+        own_top = (
+            {f"{'Top' if spec.top > 0 else 'Bottom'} {abs(spec.top)}": spec.top} if spec.top else {}
+        )
         self.boxes = {
-            "mark": choice(
-                "Kind",
-                {
-                    mark.capitalize().replace("Heatmap", "Heat map"): mark
-                    for mark in get_args(Mark)
-                    if mark not in GIVEN_MARKS
-                },
-                spec.mark,
-            ),
+            "mark": choice("Kind", {_KINDS.get(m, m.capitalize()): m for m in marks}, spec.mark),
             "x": choice("By", names, spec.x),
-            "period": choice(
-                "Dates by",
-                {"Automatic": None} | {period.capitalize(): period for period in get_args(Period)},
-                spec.period,
-            ),
+            "period": choice("Dates by", {"Automatic": None} | periods, spec.period),
+            "top": choice("Show", {"All": None} | _TOPS | own_top, spec.top),
             "y": choice("Figure", {"Number of rows": None} | figures, spec.y),
-            "aggregate": choice("Work out", aggregates, spec.aggregate),
-            "color": choice("Colour", {"None": None} | names, spec.color),
-            "facet": choice("Panels", {"None": None} | names, spec.facet),
+            "aggregate": choice("Work out", {"Each row": None} | aggregates, spec.aggregate),
+            "line": choice("Second axis", {"None": None} | figures, spec.line),
+            "line_aggregate": choice("Work that out", aggregates, spec.line_aggregate),
+            "color": choice("Colour by", {"None": None} | names, spec.color),
             "stacked": choice("Series", {"Side by side": False, "Stacked": True}, spec.stacked),
+            "facet": choice("Panels", {"None": None} | names, spec.facet),
+            "trend": choice("Trend line", {"None": False, "Straight": True}, spec.trend),
         }
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 4, 0, 4)
-        grid.setVerticalSpacing(3)
-        for place, box in enumerate(self.boxes.values()):
-            line, across = divmod(place, 4)
-            grid.addWidget(label(box.accessibleName().upper(), "caption"), 2 * line, across)
-            grid.addWidget(box, 2 * line + 1, across)
+        self.setLayout(grid := captioned([(box, 1) for box in self.boxes.values()]))
+        grid.setContentsMargins(0, 0, 0, 0)
+        for box in self.boxes.values():
             box.activated.connect(self._changed)
+        self.show_spec(spec)
 
     def show_spec(self, spec: ChartSpec) -> None:
         self._spec = spec
+        is_grouped = spec.mark not in ("scatter", "box", "histogram")
+        applies = {
+            "period": is_grouped and self._columns[spec.x].type == "date",
+            "top": is_grouped,
+            "aggregate": is_grouped and spec.y is not None,
+            "line": spec.mark in ("bar", "line", "area", "combo"),
+            "line_aggregate": spec.mark == "combo",
+            "color": spec.mark not in ("pie", "combo"),
+            "stacked": spec.mark in ("bar", "area") and spec.color is not None,
+            "facet": spec.mark != "combo",
+            "trend": spec.mark == "scatter",
+        }
         for name, box in self.boxes.items():
             box.setCurrentIndex(max(0, box.findData(getattr(spec, name))))
+            box.setEnabled(applies.get(name, True))
 
     def _changed(self) -> None:
-        self.wanted.emit(
-            adjusted(self._spec, **{name: box.currentData() for name, box in self.boxes.items()})
-        )
+        was, chosen = self._spec, {name: box.currentData() for name, box in self.boxes.items()}
+        if chosen["mark"] == "combo" != was.mark:
+            lines = map(self.boxes["line"].itemData, range(1, self.boxes["line"].count()))
+            others = (n for n in lines if n not in was.fields and not self._columns[n].is_id)
+            chosen["line"] = next(others, None)
+        spec = adjusted(was, **chosen)
+        if spec.y and spec.y != was.y and spec.aggregate in ("sum", "mean"):
+            spec = adjusted(spec, aggregate=usual_aggregate(self._columns[spec.y]))
+        self.wanted.emit(spec)

@@ -7,10 +7,11 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from hushtable.analyst.steps import Answer, Step
-from hushtable.charts.spec import ChartError
+from hushtable.charts.spec import Chart, ChartError
 from hushtable.ui.state.corrections import Corrections, place_of, put
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
+from hushtable.workspace.chart_changes import suggested_answer
 from hushtable.workspace.rerunning import check_reachable, rerun_answer, rerun_chart
 from hushtable.workspace.saving import source_of
 
@@ -46,6 +47,12 @@ class Conversation(QObject):
             replacing,
             lambda task: self._workspace.answer(question, earlier, task.stop, rejected),
         )
+
+    def show_chart(self, chart: Chart) -> None:
+        def steps(task: Task) -> list[Step]:
+            return [suggested_answer(self._workspace, chart, task.stop)]
+
+        self._start(chart.title, None, steps, needs_model=False)
 
     def try_again(self, answer: Answer) -> None:
         if self.corrections.has_learnt(answer):
@@ -133,7 +140,11 @@ class Conversation(QObject):
         self._abandoned, self._rejected = self._task, {}
 
     def _start(
-        self, question: str, replacing: Answer | None, steps: Callable[[Task], Iterable[Step]]
+        self,
+        question: str,
+        replacing: Answer | None,
+        steps: Callable[[Task], Iterable[Step]],
+        needs_model: bool = True,
     ) -> None:
         def work(task: Task) -> None:
             for step in steps(task):
@@ -152,7 +163,7 @@ class Conversation(QObject):
         def failed(reason: str) -> None:
             keep(Answer(question, "failed", reason))
 
-        self._begin(True, question, replacing, work, None, failed)
+        self._begin(needs_model, question, replacing, work, None, failed)
 
     def _begin(
         self,

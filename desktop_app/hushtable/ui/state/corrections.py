@@ -88,6 +88,13 @@ class Corrections:
         put(old, answer, self._workspace.answers)
         self._work.touch()
 
+    def renew(self, old: Answer, new: Answer) -> None:
+        """The same answer with its chart changed. A correction that it was can still be undone."""
+        if place_of(old, self._workspace.answers) < len(self._workspace.answers):
+            put(new, old, self._workspace.answers)
+            self._corrections = [(new if c[0] is old else c[0], *c[1:]) for c in self._corrections]
+            self._work.touch()
+
     def _known(self) -> Tables:
         data, taught = tuple(self._workspace.data), self._workspace.taught
         if (self._tables.sources, self._tables.taught) != (data, taught):

@@ -1,15 +1,23 @@
-"""Charts for the chosen table: the rules' at once, the model's whenever it has nothing to answer."""
+"""Charts for the chosen table: the rules' at once, the model's whenever it has nothing to answer.
+
+Before them come a few that follow on from the last answer.
+"""
 
 from itertools import islice
 
 from PySide6.QtCore import QObject, Signal
 
+from hushtable.analyst.follow_ups import follow_ups
+from hushtable.analyst.steps import Answer
 from hushtable.charts.spec import Chart
 from hushtable.charts.suggestions import same_idea
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.models import Models
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
+from hushtable.workspace.workspace import invites_charts
+
+FOLLOWING = 3
 
 
 class Suggestions(QObject):
@@ -18,7 +26,10 @@ class Suggestions(QObject):
     def __init__(self, work: Work, models: Models, conversation: Conversation) -> None:
         super().__init__(work)
         self._work, self._models, self._conversation = work, models, conversation
-        self.charts: list[Chart] = []
+        self.following: list[Chart] = []
+        self.standing: list[Chart] = []
+        self._followed: Answer | None = None
+        self._follow_ups: Task | None = None
         self.exhausted, self.trouble = False, ""
         self._wanted = 0
         self._ideas_done = False
@@ -29,23 +40,56 @@ class Suggestions(QObject):
         models.loaded.connect(self._refill)
         conversation.started.connect(self._give_way)
         conversation.ended.connect(self._ask_model)
+        conversation.ended.connect(self._follow)
+
+    @property
+    def charts(self) -> list[Chart]:
+        titles = {chart.title for chart in self.following}
+        return [*self.following, *(each for each in self.standing if each.title not in titles)]
 
     @property
     def busy(self) -> bool:
-        return any(task and task.running for task in (self._rules, self._ideas))
+        return any(task and task.running for task in (self._rules, self._ideas, self._follow_ups))
 
     def more(self) -> None:
-        self._wanted = len(self.charts) + self._work.settings.suggestions
+        self._wanted = len(self.standing) + self._work.settings.suggestions
         self._refill()
 
     def stop(self) -> None:
         self._give_way()
-        if self._rules:
-            self._rules.cancel()
+        for task in filter(None, (self._rules, self._follow_ups)):
+            task.cancel()
 
     def _restart(self) -> None:
-        self.charts, self._wanted = [], self._work.settings.suggestions
+        self.standing, self._wanted = [], self._work.settings.suggestions
+        self.following, self._followed = [], None
         self._refill()
+        self._follow()
+
+    def _follow(self) -> None:
+        workspace, conversation = self._work.workspace, self._conversation
+        answers = list(workspace.answers)
+        if not answers or answers[-1] is self._followed:
+            return
+        last = self._followed = answers[-1]
+        used = [table for table in workspace.data if table.name in last.sources]
+
+        def work(task: Task) -> None:
+            found: list[Chart] = []
+            for chart in islice(follow_ups(workspace.desk(task.stop), answers), FOLLOWING):
+                # It gives way between charts, since stopping code would restart the kernel.
+                if conversation.busy or last is not self._followed:
+                    return
+                found.append(chart)
+            task.post(show, found)
+
+        def show(found: list[Chart]) -> None:
+            if last is self._followed:
+                self.following = found
+                self.changed.emit()
+
+        if used and all(map(invites_charts, used)):
+            self._follow_ups = Task(self, work, ended=self._ask_model)
 
     def _give_way(self) -> None:
         if self._ideas:
@@ -55,7 +99,11 @@ class Suggestions(QObject):
     def _refill(self) -> None:
         self._give_way()
         self._ideas_done, self.exhausted, self.trouble = False, False, ""
-        table, shown, count = self._work.table, list(self.charts), self._wanted - len(self.charts)
+        table, shown, count = (
+            self._work.table,
+            list(self.standing),
+            self._wanted - len(self.standing),
+        )
         workspace, self._rules = self._work.workspace, None
 
         def work(task: Task) -> Task:
@@ -69,7 +117,7 @@ class Suggestions(QObject):
 
         def done(task: Task) -> None:
             if task is self._rules:
-                self.exhausted = len(self.charts) < self._wanted
+                self.exhausted = len(self.standing) < self._wanted
                 self._ask_model()
 
         def failed(reason: str) -> None:
@@ -82,7 +130,7 @@ class Suggestions(QObject):
 
     def _ask_model(self) -> None:
         table, workspace = self._work.table, self._work.workspace
-        own = [chart for chart in self.charts if chart.by == "model"]
+        own = [chart for chart in self.standing if chart.by == "model"]
         if (
             self._ideas_done
             or self.busy
@@ -106,14 +154,16 @@ class Suggestions(QObject):
 
     def _add(self, task: Task, chart: Chart) -> None:
         if task is self._rules:
-            self.charts.append(chart)
+            self.standing.append(chart)
         elif task is self._ideas:
             # It takes the place of a rule's chart: one that shows the same, or a bar chart, or the last.
-            ruled = [place for place, other in enumerate(self.charts) if other.by == "rules"]
-            twins = [place for place in ruled if same_idea(self.charts[place].spec, chart.spec)]
-            alike = [place for place in ruled if self.charts[place].spec.mark == chart.spec.mark]
+            ruled = [place for place, other in enumerate(self.standing) if other.by == "rules"]
+            twins = [place for place in ruled if same_idea(self.standing[place].spec, chart.spec)]
+            alike = [place for place in ruled if self.standing[place].spec.mark == chart.spec.mark]
             place = (
-                twins or (alike or ruled) * (len(self.charts) >= self._wanted) or [len(self.charts)]
+                twins
+                or (alike or ruled) * (len(self.standing) >= self._wanted)
+                or [len(self.standing)]
             )[-1]
-            self.charts[place : place + 1] = [chart]
+            self.standing[place : place + 1] = [chart]
         self.changed.emit()

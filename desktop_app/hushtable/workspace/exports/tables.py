@@ -25,13 +25,21 @@ EXCEL_DIGITS = 15
 BATCH_CELLS = 100_000
 
 
-def as_table(value: Value) -> pa.Table:
-    """Any answer's value in rows and columns."""
+def as_table(value: Value, heading: str = "Value") -> pa.Table:
+    """Any answer's value in rows and columns. `heading` is for a list's one column."""
     if isinstance(value, ResultTable):
         return value.rows
     if isinstance(value, dict):
         return pa.table({"Name": list(value), "Value": _column(list(value.values()))})
-    return pa.table({"Answer": _column(value if isinstance(value, list) else [value])})
+    items = value if isinstance(value, list) else [value]
+    records = [item for item in items if item and isinstance(item, dict)]
+    if (
+        records
+        and len(records) == len(items)
+        and all(r.keys() == records[0].keys() for r in records)
+    ):
+        return pa.table({name: _column([each[name] for each in records]) for name in records[0]})
+    return pa.table({heading: _column(items)})
 
 
 def _column(items: list[Any]) -> pa.Array:
@@ -39,7 +47,15 @@ def _column(items: list[Any]) -> pa.Array:
     fits = all(abs(item) < 2**53 for item in items if isinstance(item, int))
     if fits and (kinds <= {int, float} or kinds in ({bool}, {str})):
         return pa.array(items)
-    return pa.array([item if item is None else str(item) for item in items])
+    return pa.array([item if item is None else _in_words(item) for item in items])
+
+
+def _in_words(item: Any) -> str:
+    if isinstance(item, dict):
+        return ", ".join(f"{name}: {_in_words(part)}" for name, part in item.items())
+    if isinstance(item, list):
+        return ", ".join(_in_words(part) for part in item if part is not None)
+    return show_cell(item) if isinstance(item, bool | None) else str(item)
 
 
 def shown_columns(rows: pa.Table, count: int) -> list[list[str]]:
