@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from hushtable.analyst import kinds
 from hushtable.analyst.prompting import chat
 from hushtable.sources.frames import table_of
 from hushtable.sources.opening import Opener
@@ -15,7 +16,7 @@ from hushtable.sources.options import ImportOptions
 from hushtable.workspace.workspace import Workspace
 from hushtable_models.catalogue import Budget, catalogue
 from hushtable_models.errors import CancelledError
-from hushtable_models.requests import Completion
+from hushtable_models.requests import Completion, Prompt
 
 TEST_HOME = Path(
     os.environ.get("HUSHTABLE_TEST_HOME") or Path(__file__).parents[1] / "build" / "test-home"
@@ -100,11 +101,18 @@ class Scripted:
         )
 
 
-def few_examples(several_tables, whole=chat.fixed):
-    """In place of `chat.fixed`, where no cache can be used: the whole takes minutes to read."""
-    system, *turns = whole(several_tables)
-    place = next(n for n, turn in enumerate(turns) if turn.startswith("# Answer type: table"))
-    return (system, *turns[:2], *turns[place - 1 : place + 1])
+def shorten_prompts(patch):
+    """For tests that cannot use the prompts' cache, where the whole would take minutes to read."""
+    system = "Answer the question by writing pandas."
+    shown = [
+        "Table df: 'Harbour' text, 'Fare' number\nQuestion: What are the fares in all?",
+        "# Answer type: number. Plan: sum Fare\nanswer = df['Fare'].sum()",
+        "Question: Total fares by harbour",
+        "# Answer type: table. Plan: sum Fare per Harbour\nanswer = df.groupby('Harbour')['Fare'].sum()",
+    ]
+    patch(chat, "fixed", lambda several_tables: (system, *shown))
+    patch(chat, "second_way", lambda about: Prompt((system, *shown), about))
+    patch(kinds, "fixed", lambda: ("question: asks for something",))
 
 
 def steps_of(workspace, question, *replies):

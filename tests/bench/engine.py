@@ -56,7 +56,7 @@ def first_requests(loaded):
         for question in QUESTIONS:
             loaded.process.requests = ()
             list(workspace.answer(question, [], NEVER))
-            yield loaded.process.requests[0]
+            yield next(each for each in loaded.process.requests if each.prompt.lane == "main")
 
 
 def tokens_of(engine, request):

@@ -18,7 +18,7 @@ from hushtable_models.requests import Prompt, Request
 from tests.models.asking import request
 from tests.models.crashing import crash_until
 from tests.models.tiny import write_tiny_model
-from tests.support import few_examples
+from tests.support import shorten_prompts
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def test_a_question_is_answered_though_the_first_batch_kills_the_model(
     warm_file, shop_file, monkeypatch
 ):
     crash_until(monkeypatch, Way.CPU)
-    monkeypatch.setattr("hushtable.analyst.prompting.chat.fixed", few_examples)
+    shorten_prompts(monkeypatch.setattr)
     with (
         pytest.warns(RuntimeWarning, match="CPU only"),
         hushtable.open(shop_file, model=warm_file) as session,

@@ -10,6 +10,7 @@ from hushtable_models.backend import Way
 from hushtable_models.catalogue import recommended
 from hushtable_models.engine import devices
 from hushtable_models.engine.context import Context
+from hushtable_models.engine.cores import threads_beside
 from hushtable_models.errors import ModelError
 from hushtable_models.hardware import GIB, Gpu
 from tests.models.tiny import write_tiny_model
@@ -87,3 +88,10 @@ def test_the_plain_way_takes_an_older_instruction_set(scores, fastest, plain):
     files = {Path(f"libggml-cpu-{name}.so"): score for name, score in scores.items()}
     chosen = [devices.cpu_library(files, way).name for way in (Way.CPU, Way.PLAIN)]
     assert chosen == [f"libggml-cpu-{name}.so" for name in (fastest, plain)]
+
+
+@pytest.mark.parametrize(("others", "cores", "most", "threads"), [
+    (0.1, 2, 2, 2), (0.5, 2, 2, 1), (2, 2, 2, 1), (1, 8, 4, 4), (5, 8, 4, 3),
+])  # fmt: skip
+def test_cores_that_other_programs_use_are_left_to_them(others, cores, most, threads):
+    assert threads_beside(others, cores, most) == threads

@@ -11,11 +11,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from hushtable.analyst.prompting import chat
 from hushtable.diagnostics import log
 from hushtable.ui.application import start
 from hushtable.workspace.writing import replacing
-from tests.support import Scripted, few_examples
+from tests.support import Scripted, shorten_prompts
 
 
 def until(holds):
@@ -25,7 +24,7 @@ def until(holds):
 
 
 file, folder, *model = sys.argv[1:]
-chat.fixed = few_examples
+shorten_prompts(setattr)
 until_exit = contextlib.ExitStack()
 until_exit.enter_context(log.writing())
 app = QApplication([])

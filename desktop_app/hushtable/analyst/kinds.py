@@ -48,7 +48,6 @@ def fixed() -> tuple[str, ...]:
     return (instructions.replace("{analyses}", menu), *examples.as_turns(mixed))
 
 
-@cache
 def _kinds() -> list[str]:
     return [line.partition(":")[0] for line in fixed()[0].splitlines() if line[0].islower()]
 
