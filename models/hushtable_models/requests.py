@@ -1,10 +1,14 @@
 """The engine's whole interface: a chat goes in, scored replies come out."""
 
+import math
 import threading
 from collections.abc import Sequence
 from typing import Protocol
 
 from msgspec import Struct
+
+# A runner-up that is this much less likely than the token taken is not worth a fork.
+FORK_MARGIN = math.log(200)
 
 
 class Prompt(Struct, frozen=True):
@@ -27,6 +31,7 @@ class Request(Struct, frozen=True):
 
     With `max_tokens=0` the openings are only scored. `drafts` are likely replies, likeliest first:
     tokens are guessed from them, which changes how fast the reply comes and not what it is.
+    At each token, up to `forks` runners-up are kept.
     """
 
     prompt: Prompt
@@ -34,6 +39,7 @@ class Request(Struct, frozen=True):
     max_tokens: int = 128
     grammar: str | None = None
     drafts: tuple[str, ...] = ()
+    forks: int = 1
 
 
 class Fork(Struct, frozen=True):

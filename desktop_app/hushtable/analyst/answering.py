@@ -16,6 +16,7 @@ from hushtable.analyst.facts import choosing, remembered
 from hushtable.analyst.facts.finding import Facts, find_facts
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.knowing.view import View
+from hushtable.analyst.likeness import likeness
 from hushtable.analyst.prompting import chat, examples, profile
 from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.routing import DEFINING, routed
@@ -67,8 +68,9 @@ class Analyst:
             index_of(document)
         find_facts("Prepare it", self.tables.views, ())
         examples.nearest("", "", (), self._embedder(stop))
-        self.model.read(kinds.prompt(), stop)
+        likeness(self.model, "Prepare it", stop)
         self.model.read(self._start(self.about or ""), stop)
+        self.model.read(kinds.prompt(), stop)
         self.kernel.run("", stop=stop)
 
     def answer(

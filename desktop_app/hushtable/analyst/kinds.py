@@ -1,22 +1,31 @@
 """What kind a message is, put to the model as a question of its own.
 
 Among example turns that mostly compute, a small model computes: it takes a definition, or an order
-to change a table, for a question. Asked nothing else, it tells them apart.
+to change a table, for a question. Asked nothing else, it tells them apart better. It errs on other
+messages than the embedding model does, so the two are added up.
 """
 
 import json
 import threading
+from collections import defaultdict
 from functools import cache
 from itertools import zip_longest
 
+from hushtable.analyst.likeness import likeness
 from hushtable.analyst.prompting import examples
 from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.steps import Answer
 from hushtable_methods.analyses import ANALYSES
-from hushtable_models.requests import Model, Prompt, Request
+from hushtable_models.requests import FORK_MARGIN, Completion, Model, Prompt, Request
 
 MAX_CHARS = 400
-QUESTION, NAME = "question", "question for a name"
+QUESTION = "question"
+RUNNERS_UP = 8
+EXAMPLES_OF_AN_ANALYSIS = 2
+# What a likeness of 1 is worth, as a log-probability of the model's.
+LIKENESS_WEIGHT = 8
+# A message that is this much more like a question than anything else is not shown to the model.
+CLEAR_LEAD = 0.5
 _AFTER_AN_ANSWER = {"follow-up", "correction"}
 _AFTER_A_CHART = {"restyle"}
 
@@ -25,12 +34,24 @@ def kind_of(model: Model, message: str, last: Answer | None, stop: threading.Eve
     """One of the kinds that `kinds.txt` lists, or an analysis's. `last` is the answer before."""
     # A change or a definition leaves nothing that a question could build on.
     last = None if last and (last.definition or last.proposal) else last
-    lines = [f"Before: {last.question[-MAX_CHARS:]}"] if last else []
-    lines.append(f"Message: {message[:MAX_CHARS]}")
+    message = message[:MAX_CHARS]
     kinds = [kind for kind in _kinds() if _can_follow(kind, last)]
+    like = defaultdict(float, likeness(model, message, stop))
+    if all(like[QUESTION] - like[kind] >= CLEAR_LEAD for kind in kinds if kind != QUESTION):
+        return QUESTION
+    before = f"Before: {last.question[-MAX_CHARS:]}\n" if last else ""
     grammar = f"start: {' | '.join(map(json.dumps, kinds))}"
-    (reply,) = model.write(Request(prompt("\n".join(lines)), max_tokens=8, grammar=grammar), stop)
-    return reply.text if reply.text in kinds else QUESTION
+    asked = prompt(f"{before}Message: {message}")
+    (reply,) = model.write(Request(asked, max_tokens=8, grammar=grammar, forks=RUNNERS_UP), stop)
+    return max(kinds, key=lambda kind: LIKENESS_WEIGHT * like[kind] - _behind(kind, reply))
+
+
+def _behind(kind: str, reply: Completion) -> float:
+    """How much less likely the model found this kind than the one that it wrote."""
+    if kind == reply.text:
+        return 0
+    margins = (fork.margin for fork in reply.forks if kind.startswith(fork.text) and not reply.text.startswith(fork.text))
+    return min(margins, default=FORK_MARGIN)
 
 
 def prompt(message: str = "") -> Prompt:
@@ -39,11 +60,16 @@ def prompt(message: str = "") -> Prompt:
 
 @cache
 def fixed() -> tuple[str, ...]:
-    """Each analysis adds its line and its first example, among the others."""
+    """Each analysis adds its line and its first examples, among the others."""
     instructions, own = examples.instructions_and_examples("kinds.txt")
     analyses = ANALYSES.values()
     menu = "\n".join(f"{each.kind}: asks {each.asks}" for each in analyses)
-    added = [Example(f"Message: {next(iter(each.examples))}", each.kind) for each in analyses]
+    added = [
+        Example(f"Message: {text}", each.kind)
+        for place in range(EXAMPLES_OF_AN_ANALYSIS)
+        for each in analyses
+        for text in list(each.examples)[place : place + 1]
+    ]
     mixed = [each for pair in zip_longest(own, added) for each in pair if each]
     return (instructions.replace("{analyses}", menu), *examples.as_turns(mixed))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from hushtable.analyst.analysing.requesting import Requester
 from hushtable.analyst.changing.proposing import Proposer, undoing
-from hushtable.analyst.kinds import NAME, kind_of
+from hushtable.analyst.kinds import kind_of
 from hushtable.analyst.reporting import report_answer
 from hushtable.analyst.restyling import restyle
 from hushtable.analyst.solving import Solver
@@ -41,7 +41,6 @@ def routed(
     kind = kind_of(solver.model, solver.facts.question, last, solver.desk.stop)
     if special := (yield from _special(kind, solver, briefing)):
         return special
-    solver = replace(solver, facts=replace(solver.facts, wants_name=kind == NAME))
     answer = yield from weighed(solver, briefing, _DRAWING if kind == "chart" else "")
     if kind == "correction" and last and last.code:
         return replace(answer, follows="correction", revised=last.code)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from msgspec import structs
 
-from hushtable.analyst.actions import read_reply, type_in
 from hushtable.analyst.checking.agreement import agree
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.examples import Example
@@ -17,7 +16,6 @@ from hushtable_models.requests import Prompt
 EXAMPLES = 3
 # Try again follows so many of the ways that the model nearly took.
 MAX_FORKS = 3
-_NAMING = "# Answer type: name."
 _UNCLEAR = "I am not sure that I understood the question."
 _DISAGREE = "I read the question in two ways, which disagree."
 _REJECTED = "That is not what I meant. Read my question in another way."
@@ -66,8 +64,7 @@ def _two_ways(
     # A second way that fails is seldom mended, and with a result in hand it need not be.
     actions = 1 if first.has_result else max(1, budget.actions - 1)
     brief = replace(solver, budget=structs.replace(budget, actions=actions))
-    for_name = solver.facts.wants_name and type_in(read_reply(first.reply.text)[0]) == "number"
-    second = yield from brief.solve(prompt, [first.reply.text], _NAMING if for_name else "")
+    second = yield from brief.solve(prompt, [first.reply.text])
     if second.answer.proposal or second.answer.definition:
         return _told(first, _UNCLEAR)
     # On recorded runs the second is the better of two equals. Of other models that is not known.

@@ -8,10 +8,8 @@ from llguidance import LLMatcher
 from hushtable_models.engine.context import Logits
 from hushtable_models.engine.vocabulary import Vocabulary
 from hushtable_models.errors import ModelError
-from hushtable_models.requests import Completion, Fork, Request
+from hushtable_models.requests import FORK_MARGIN, Completion, Fork, Request
 
-# A runner-up that is this much less likely than the token taken is not worth a fork.
-FORK_MARGIN = math.log(200)
 _NO_FORM = "The model could not be held to the form of a reply. Close some tables and ask again."
 
 
@@ -27,6 +25,7 @@ class Candidate:
                 raise ModelError(_NO_FORM)
         self._opening_tokens = len(opening)
         self._limit = len(opening) + request.max_tokens
+        self._runners_up = request.forks
         self._text = b""
         self._lines = [0.0]
         self._forks: list[Fork] = []
@@ -75,9 +74,11 @@ class Candidate:
             if self._grammar.is_error():
                 raise ModelError(_NO_FORM)
             logits = np.where(allowed[: len(logits)], logits, -np.inf)
-        other, token = (int(each) for each in np.argpartition(logits, (-2, -1))[-2:])
-        margin = float(logits[token] - logits[other])
-        if margin < FORK_MARGIN and not self._vocabulary.ends_reply(other):
-            text = self._text + self._vocabulary.piece(other)
-            self._forks.append(Fork(text.decode(errors="ignore"), margin))
-        return token
+        places = range(-1 - self._runners_up, 0)
+        *others, token = np.argpartition(logits, places)[places].tolist()
+        for other in reversed(others):
+            margin = float(logits[token] - logits[other])
+            if margin < FORK_MARGIN and not self._vocabulary.ends_reply(other):
+                text = self._text + self._vocabulary.piece(other)
+                self._forks.append(Fork(text.decode(errors="ignore"), margin))
+        return int(token)

@@ -74,8 +74,6 @@ def _other_type(case: Case) -> Iterator[str]:
         )
     ):
         yield f"I meant to give a {planned}, but the result is something else."
-    if is_number and planned == "number" and case.facts.wants_name:
-        yield "The question seems to ask for a name, but this is a figure."
     column = column_of(case.attempt.computed, case.sources)
     pointers = {extra.through for view in case.views for extra in view.extras}
     if column and column.is_id and column.name in pointers and planned == "name":

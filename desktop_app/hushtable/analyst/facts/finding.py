@@ -17,10 +17,7 @@ _NUMBER = re.compile(r"(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)")
 
 @dataclass(frozen=True)
 class Facts:
-    """`notes` are the person's that share a word with the question; `periods` are said and code.
-
-    `wants_name` is the model's view, when it was shown the question alone, that it asks who or which.
-    """
+    """`notes` are the person's that share a word with the question; `periods` are said and code."""
 
     question: str
     words: Sequence[Word]
@@ -30,7 +27,6 @@ class Facts:
     notes: Sequence[str]
     definitions: Sequence[Definition] = ()
     lessons: Sequence[Lesson] = ()
-    wants_name: bool = False
 
     def words_of(self, name: str) -> set[str]:
         """The question's stems that stand in a name."""
