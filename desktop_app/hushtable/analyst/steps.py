@@ -10,6 +10,7 @@ from hushtable.cleaning.step import Proposal
 from hushtable_kernel.wire import Value
 
 Status = Literal["answered", "unsure", "declined", "failed"]
+Export = Literal["pdf", "html", "docx", "pptx", "xlsx"]
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Answer:
     and `follows` says how its question depends on the one before.
     A request to change a table gives a `proposal`. `basis` stands for the steps that the tables had
     been through, so that an answer is seen to be out of date when those change.
+    A request for the report has the kind of file as its `export`.
     """
 
     question: str
@@ -78,6 +80,7 @@ class Answer:
     definition: Definition | None = None
     proposal: Proposal | None = None
     basis: str = ""
+    export: Export | None = None
     reply: str | None = field(default=None, repr=False, compare=False)
 
 

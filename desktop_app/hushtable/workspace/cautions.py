@@ -9,7 +9,6 @@ from hushtable.analyst.steps import Answer
 from hushtable.analyst.taught import Link
 from hushtable.cleaning.checkup import examining
 from hushtable.cleaning.checkup.finding import Finding
-from hushtable.cleaning.history import History
 from hushtable.cleaning.table import CleanedTable, mark_of
 from hushtable.sources.source import Table
 from hushtable.workspace.table_names import tables_in
@@ -49,17 +48,6 @@ def is_outdated(answer: Answer, tables: Sequence[Table]) -> bool:
     if not (answer.basis or any(isinstance(table, CleanedTable) for table in tables)):
         return False
     return _is_worked_out(answer) and answer.basis != _basis(answer.code or "", tables)
-
-
-def for_others(
-    answers: Sequence[Answer], history: History, tables: Sequence[Table]
-) -> list[Answer]:
-    """For a report: without changes that are not in force, and with stale answers marked."""
-    return [
-        replace(each, warnings=(*each.warnings, OUTDATED)) if is_outdated(each, tables) else each
-        for each in answers
-        if not each.proposal or each.proposal.is_in(history.of(each.proposal.table))
-    ]
 
 
 def _is_worked_out(answer: Answer) -> bool:

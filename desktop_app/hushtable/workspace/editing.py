@@ -39,7 +39,7 @@ def kept_as_table(workspace: Workspace, answer: Answer, title: str) -> Proposal:
     """The new table is worked out again whenever those that it comes from change."""
     data = workspace.data
     if len(data) == 1:
-        (answer,), _ = with_table_named(data[0].name, [answer], [])
+        answer = with_table_named(data[0].name, answer)
     code = answer.code or ""
     step = code_step(ANSWER, code, answer.question, [t.name for t in tables_in(data, code)])
     return Proposal(table_name(title, workspace.taken_names), (step,))

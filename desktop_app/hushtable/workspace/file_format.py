@@ -9,19 +9,22 @@ Each part is read by itself, so that one which cannot be read costs no other.
 import datetime as dt
 import logging
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
 
-from hushtable.analyst.steps import Answer, Citation, Status
+from hushtable.analyst.steps import Answer, Citation, Export, Status
 from hushtable.analyst.taught import Definition, Taught
 from hushtable.charts.spec import Chart, ChartSpec
 from hushtable.cleaning.history import AllSteps
 from hushtable.cleaning.step import Proposal, Step
+from hushtable.reports.report import Item, Report, chart_result
 from hushtable.sources.options import ColumnType, ImportOptions
 from hushtable.sources.profile import Column
+from hushtable.workspace.report_format import SavedReport, read_item, report_of, saved_report
 from hushtable.workspace.writing import SavingError
 from hushtable_kernel.wire import ResultTable, checked_table, flat_table, table_bytes
 
@@ -29,6 +32,7 @@ T = TypeVar("T")
 VERSION = 2
 MAX_BYTES = 512 << 20
 _NULL = Raw(b"null")
+_UNREAD = "The saved answer could not be read."
 
 
 class SavedSource(Struct, frozen=True):
@@ -97,6 +101,7 @@ class _Turn(Struct, frozen=True):
     definition: Definition | None = None
     proposal: Proposal | None = None
     basis: str = ""
+    export: Export | None = None
 
 
 class _Heading(Struct, frozen=True):
@@ -115,9 +120,15 @@ class _File(_Heading, frozen=True):
     sources: Raw = _NULL
     notes: Raw = _NULL
     turns: Raw = _NULL
-    pinned: Raw = _NULL
     taught: Raw = _NULL
     steps: Raw = _NULL
+    report: Raw = _NULL
+
+
+class _FileWithPins(_File, frozen=True):
+    """Version 1 had a board of charts in place of a report."""
+
+    pinned: Raw = _NULL
 
 
 class Saved(Struct, frozen=True):
@@ -126,15 +137,16 @@ class Saved(Struct, frozen=True):
     sources: tuple[SavedSource, ...]
     notes: tuple[str, ...]
     answers: tuple[Answer, ...]
-    pinned: tuple[Chart, ...]
     losses: tuple[str, ...] = ()
     taught: Taught = msgspec.field(default_factory=Taught)
     steps: AllSteps = {}
+    report: Report = msgspec.field(default_factory=Report)
 
 
 def encode(saved: Saved) -> bytes:
-    turns, pinned = tuple(map(_turn, saved.answers)), tuple(map(_saved_chart, saved.pinned))
-    lists = map(_raw, (saved.sources, saved.notes, turns, pinned, saved.taught, saved.steps))
+    turns = tuple(map(_turn, saved.answers))
+    report = saved_report(saved.report, lambda answer: _raw(_turn(answer)))
+    lists = map(_raw, (saved.sources, saved.notes, turns, saved.taught, saved.steps, report))
     data = msgspec.json.encode(_File("hushtable-workspace", VERSION, *lists))
     if len(data) > MAX_BYTES:
         raise SavingError(
@@ -159,7 +171,7 @@ def decode(data: bytes, name: str) -> Saved:
         data = data.removeprefix(b"\xef\xbb\xbf")
         if msgspec.json.decode(data, type=_Heading).version > VERSION:
             raise SavingError(f"{name} was saved by a newer Hushtable. Update the app to open it.")
-        file = msgspec.json.decode(data, type=_File)
+        file = msgspec.json.decode(data, type=_FileWithPins)
     except (ValueError, RecursionError, msgspec.MsgspecError) as error:
         raise SavingError(
             f"{name} is damaged, or is not a Hushtable workspace. Open another copy."
@@ -168,10 +180,12 @@ def decode(data: bytes, name: str) -> Saved:
     sources = reader.each("source", file.sources, _source)
     notes = reader.each("note", file.notes, lambda raw: msgspec.json.decode(raw, type=str))
     answers = reader.answers(file.turns)
-    pinned = reader.each("pinned chart", file.pinned, _chart)
+    report = reader.report(file.report)
+    for chart in reader.each("pinned chart", file.pinned, _chart) if file.pinned != _NULL else ():
+        report = report.adding(chart_result(chart))
     taught = reader.taught(file.taught)
     steps = reader.steps(file.steps)
-    return Saved(sources, notes, answers, pinned, tuple(reader.losses), taught, steps)
+    return Saved(sources, notes, answers, tuple(reader.losses), taught, steps, report)
 
 
 class _Reader:
@@ -185,6 +199,18 @@ class _Reader:
     def answers(self, raw: Raw) -> tuple[Answer, ...]:
         answers = (self._answer(f"answer {n}", item) for n, item in self._numbered("answer", raw))
         return tuple(filter(None, answers))
+
+    def report(self, raw: Raw) -> Report:
+        def item(name: str, part: Raw) -> Item:
+            def answer(turn: Raw) -> Answer:
+                return self._answer(name, turn) or Answer("", "failed", _UNREAD)
+
+            return read_item(part, answer)
+
+        saved = self._part("the report", raw, msgspec.json.Decoder(SavedReport | None).decode)
+        parts = {f"report item {n}": part for n, part in enumerate(saved.items if saved else (), 1)}
+        items = (self._part(name, part, partial(item, name)) for name, part in parts.items())
+        return report_of(saved or SavedReport(), tuple(filter(None, items)))
 
     def taught(self, raw: Raw) -> Taught:
         read = msgspec.json.Decoder(Taught | None).decode
@@ -280,9 +306,7 @@ def _question_alone(raw: Raw) -> Answer | None:
         return None
     code = turn.code if isinstance(turn.code, str) else None
     # With a step to its name it is not run again unasked: the checks may have refused that code.
-    return Answer(
-        turn.question, "failed", "The saved answer could not be read.", code=code, steps=1
-    )
+    return Answer(turn.question, "failed", _UNREAD, code=code, steps=1)
 
 
 def _table(raw: Raw) -> ResultTable:

@@ -57,8 +57,8 @@ def snapshot(
         *missing,
     )
     notes, answers = tuple(workspace.notes), tuple(workspace.answers)
-    pinned, steps = tuple(workspace.pinned), workspace.history.steps
-    return Saved(sources, notes, answers, pinned, taught=workspace.taught, steps=steps)
+    report, steps = workspace.report, workspace.history.steps
+    return Saved(sources, notes, answers, taught=workspace.taught, steps=steps, report=report)
 
 
 def folder_of(file: Path) -> Path:
@@ -163,7 +163,18 @@ def reopen(
     read: Read | None = None,
     beside: Sequence[SavedSource] = (),
 ) -> Table:
-    """The source read again, or `path` read in its place: either way under the same name.
+    """The source read again, or `path` read in its place: either way under the same name."""
+    return replace(found_again(source, opener, path, read, beside), name=source.name)
+
+
+def found_again(
+    source: SavedSource,
+    opener: Opener,
+    path: Path | None,
+    read: Read | None,
+    beside: Sequence[SavedSource],
+) -> Table:
+    """The table of the file that answers to the source, under the name that the file gives it.
 
     `read` remembers files from one call to the next, since one may hold many tables. A sheet that
     has gone is never made up for by one that a source `beside` it reads: its rows would count twice.
@@ -191,7 +202,7 @@ def reopen(
     taken = {other.sheet for other in beside if other.path == source.path} - {source.sheet}
     for fitting in (named, alike, tables):
         if len(fitting) == 1 and fitting[0].sheet not in taken:
-            return replace(fitting[0], name=source.name)
+            return fitting[0]
     raise UnreadableFileError(
         f"{file.name} has no sheet called {source.sheet or source.name}. Rename the sheet, or choose another file."
     )

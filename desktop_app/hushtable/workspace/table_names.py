@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from hushtable.analyst.steps import Answer
-from hushtable.charts.spec import Chart
 from hushtable.sources.source import Table
 
-_STACK = re.compile(r"(?m)^(\w+) = pd\.concat\(\{(.*)\}, names=.*\.reset_index\(drop=True\)$")
+STACK = re.compile(r"(?m)^(\w+) = pd\.concat\(\{(.*)\}, names=.*\.reset_index\(drop=True\)$")
 
 
 def mentions(code: str, table: str) -> bool:
@@ -26,31 +25,20 @@ def unstacked(code: str, appended: Mapping[str, str]) -> str:
         tables = {appended.get(part, part) for part in re.findall(r": (\w+)", line[2])}
         return f"{line[1]} = {tables.pop()}" if len(tables) == 1 else line[0]
 
-    return _STACK.sub(whole, code) if appended else code
+    return STACK.sub(whole, code) if appended else code
 
 
-def with_table_named(
-    name: str, answers: Sequence[Answer], pinned: Sequence[Chart]
-) -> tuple[list[Answer], list[Chart]]:
+def with_table_named(name: str, answer: Answer) -> Answer:
     """Code calls a lone table `df`. Once it has company, that code must say which it meant."""
 
     def named(code: str) -> str:
         needs = mentions(code, "df") and not re.search(r"(?m)^df = (?!df\b)", code)
         return f"df = {name}\n{code}" if needs else code
 
-    def of_chart(chart: Chart) -> Chart:
-        code, selection = named(chart.code), chart.selection and named(chart.selection)
-        same = (code, selection) == (chart.code, chart.selection)
-        return chart if same else replace(chart, code=code, selection=selection)
-
-    def of_answer(answer: Answer) -> Answer:
-        if not answer.code or (code := named(answer.code)) == answer.code:
-            return answer
-        rows_code = answer.rows_code and named(answer.rows_code)
-        chart = answer.chart and charts[id(answer.chart)]
-        return replace(answer, code=code, rows_code=rows_code, chart=chart)
-
-    # An answer's chart may be pinned too, and the window knows that by identity.
-    shown = (*pinned, *(answer.chart for answer in answers))
-    charts = {id(chart): of_chart(chart) for chart in shown if chart}
-    return [of_answer(answer) for answer in answers], [charts[id(chart)] for chart in pinned]
+    if not answer.code or (code := named(answer.code)) == answer.code:
+        return answer
+    if chart := answer.chart:
+        selection = chart.selection and named(chart.selection)
+        chart = replace(chart, code=named(chart.code), selection=selection)
+    rows_code = answer.rows_code and named(answer.rows_code)
+    return replace(answer, code=code, rows_code=rows_code, chart=chart)

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import pyarrow as pa
@@ -29,7 +30,8 @@ from hushtable.cleaning.table import CleanedTable, asked_about
 from hushtable.sources.databases.client import Databases
 from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.workspace.cautions import grounded
-from hushtable.workspace.exports.tables import as_table
+from hushtable.reports.report import Report
+from hushtable.reports.tables import as_table
 from hushtable.workspace.functions import contents_of
 from hushtable.workspace.table_names import tables_in, with_table_named
 from hushtable.workspace.teaching import taught_by
@@ -55,7 +57,7 @@ class Workspace:
         self.history = History()
         self.answers: list[Answer] = []
         self.notes: list[str] = []
-        self.pinned: list[Chart] = []
+        self.report = Report()
         self.sample_rows = 0
         self.today: dt.date | None = None
         self.model: Model | None = None
@@ -143,7 +145,8 @@ class Workspace:
     def name_lone_table(self, before: Sequence[str]) -> None:
         """`before` are the names that code saw. A lone table was `df`, until it got company."""
         if len(before) == 1 and any(table.name != before[0] for table in self.data):
-            self.answers, self.pinned = with_table_named(before[0], self.answers, self.pinned)
+            self.answers = [with_table_named(before[0], answer) for answer in self.answers]
+            self.report = self.report.recoded(partial(with_table_named, before[0]))
 
     def close(self) -> None:
         with self._changing:

@@ -33,7 +33,7 @@ from hushtable.ui.widgets import (
     row,
 )
 from hushtable.workspace.correcting import PIVOT, can_teach
-from hushtable.workspace.exports.tables import as_table
+from hushtable.reports.tables import as_table
 from hushtable.workspace.rerunning import is_just_a_chart
 from hushtable_kernel.wire import ResultTable
 

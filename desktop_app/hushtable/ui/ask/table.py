@@ -14,7 +14,7 @@ from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.work import Work
 from hushtable.ui.widgets import column, label
 from hushtable.workspace.correcting import PIVOT
-from hushtable.workspace.exports.tables import as_table
+from hushtable.reports.tables import as_table
 from hushtable_kernel.wire import ResultTable
 
 SHOWN_ROWS = 8

@@ -1,45 +1,117 @@
-"""The conversation or the board as one page that needs no other file and no network."""
+"""The report as it is to be handed over: whole, filtered, and saying what it rests on."""
 
-import base64
+import contextlib
 import datetime as dt
-from collections.abc import Sequence
-from importlib.resources import files
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
 
-import jinja2
-
-from hushtable.analyst.steps import Answer
-from hushtable.workspace.exports.tables import as_table, shown_columns
+from hushtable.cleaning.table import CleanedTable, original_of
+from hushtable.reports.document import Document, document_of
+from hushtable.reports.report import Report, Result, Words
+from hushtable.sources.source import Document as TextSource
+from hushtable.sources.source import Table
+from hushtable.workspace.cautions import OUTDATED, is_outdated
+from hushtable.workspace.exports.tables import EXCEL_ROWS
+from hushtable.workspace.narrowing import narrowed
+from hushtable.workspace.reporting import filtered_through
+from hushtable.workspace.workspace import Workspace
 from hushtable_kernel.wire import ResultTable
+from hushtable_methods.cells import counting
 
-REPORT_ROWS = 100
+STALE = "Out of date: the data has changed since this was worked out."
+MAX_NOTES = 6
 
 
-def report_html(title: str, entries: Sequence[tuple[Answer | None, bytes | None]]) -> str:
-    """Each entry is an answer, a chart as PNG, or both. No bytes are a chart that failed."""
-    template = jinja2.Environment(autoescape=True).from_string(
-        files(__package__).joinpath("report.html").read_text("utf-8")
-    )
-    sections = [
-        {
-            "answer": answer,
-            "table": answer and _table(answer),
-            "picture": picture and base64.b64encode(picture).decode(),
-            "lacks_picture": picture == b"",
-        }
-        for answer, picture in entries
+def document_for(
+    workspace: Workspace,
+    report: Report,
+    stop: threading.Event,
+    with_method: bool = True,
+    whole_tables: bool = False,
+    stale: bool = False,
+) -> Document:
+    """An answer keeps only the first rows of a long table; `whole_tables` works out the rest.
+
+    If the answers are `stale`, each says so.
+    """
+    report = filtered_through(workspace, report, stop)
+    if whole_tables and not stale:
+        report = _with_whole_tables(workspace, report, stop)
+    method = list(_method(workspace, report)) if with_method else []
+    outdated = {r.key: why for r in report.results if (why := outdated_by(workspace, r, stale))}
+    return document_of(report, workspace.today or dt.date.today(), method, outdated)
+
+
+def outdated_by(workspace: Workspace, result: Result, stale: bool) -> str:
+    if is_outdated(result.answer, workspace.data):
+        return OUTDATED
+    return STALE if stale and result.answer.code else ""
+
+
+def _with_whole_tables(workspace: Workspace, report: Report, stop: threading.Event) -> Report:
+    cut = [
+        (result, value)
+        for result in report.results
+        if isinstance(value := result.shown.value, ResultTable)
+        and value.rows.num_rows < value.row_count <= EXCEL_ROWS - 20
+        and result.show != "chart"
+        and workspace.can_fetch(result.shown.code or "", value.row_count)
+        and not is_outdated(result.answer, workspace.data)
     ]
-    return template.render(title=title, day=dt.date.today(), sections=sections)
+    with contextlib.ExitStack() as ending:
+        if cut and report.filters:
+            narrowing = ending.enter_context(narrowed(workspace, report.filters, stop))
+        for result, value in cut:
+            own = result.narrowed
+            source = narrowing.workspace if own and narrowing.can_run(own.answer.code or "") else workspace
+            rows = source.whole_table(result.shown, stop)
+            whole = replace(result.shown, value=replace(value, rows=rows))
+            own = own and replace(own, answer=whole)
+            report = report.changing(replace(result, answer=whole, narrowed=own))
+    return report
 
 
-def _table(answer: Answer) -> dict[str, object] | None:
-    if answer.figure or not isinstance(answer.value, ResultTable | list | dict):
-        return None
-    rows = as_table(answer.value)
-    count = answer.value.row_count if isinstance(answer.value, ResultTable) else rows.num_rows
-    sides = ["left" if "string" in str(kind) else "right" for kind in rows.schema.types]
-    return {
-        "names": rows.column_names,
-        "sides": sides,
-        "rows": list(zip(*shown_columns(rows, REPORT_ROWS), strict=True)),
-        "count": count,
-    }
+def _method(workspace: Workspace, report: Report) -> Iterator[tuple[str, list[str]]]:
+    yield "Files", [line for table in workspace.tables for line in _origin(table)]
+    for table in workspace.tables:
+        if isinstance(table, CleanedTable):
+            yield f"Steps on {table.name}", list(_steps(table))
+    yield "Definitions", [each.sentence for each in workspace.taught.definitions]
+    yield "Filter", [f"Only rows with {each.words}." for each in report.filters]
+    yield "Readings", [line for result in report.results if (line := _reading(result))]
+    doubts = (
+        f"{result.title}: {doubt}"
+        for result in report.results
+        for doubt in (result.shown.doubt, *result.remarks, *result.shown.warnings)
+        if doubt
+    )
+    yield "Doubts", list(doubts) or ["None was raised."]
+    if any(isinstance(item, Words) and item.drafted for item in report.items):
+        yield "Summary", ["A language model drafted its words. Its figures are the results’ own."]
+
+
+def _origin(table: Table) -> Iterator[str]:
+    """Only a file's name: its folder is no business of the reader's."""
+    if not (read := original_of(table)):
+        return
+    place = read.path.name if read.path else "a database" if read.address else "pasted cells"
+    place += f", {read.sheet}" if read.sheet else ""
+    if read.stamp:
+        changed = dt.datetime.fromtimestamp(read.stamp[1] / 1e9)
+        place += f" (saved {changed.day} {changed:%b %Y})"
+    size = counting(read.profile.rows, "passage" if isinstance(read, TextSource) else "row")
+    yield " ".join([f"{read.name}: {size} from {place}.", *read.notes[:MAX_NOTES]])
+
+
+def _steps(table: CleanedTable) -> Iterator[str]:
+    for step, done in zip(table.steps, table.reports, strict=False):
+        yield " ".join([f"{step.words}, leaving {counting(done.rows, 'row')}.", *done.remarks])
+    if table.trouble:
+        yield table.trouble
+
+
+def _reading(result: Result) -> str:
+    answer = result.shown
+    reading = answer.reading or (answer.chart and f"{answer.chart.spec.title}.")
+    return f"{result.title}: {reading}" if reading else ""

@@ -7,7 +7,7 @@ import io
 import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, TypeVar
 
 import msgspec
 import pyarrow as pa
@@ -15,7 +15,6 @@ import pyarrow as pa
 from hushtable.sources.display import is_label, plain_rows, show_cell, stated_cell
 from hushtable.sources.profile import Cell
 from hushtable.workspace.writing import SavingError, check_stop, replacing
-from hushtable_kernel.wire import ResultTable, Value
 
 T = TypeVar("T")
 EXCEL_ROWS = 1_048_575
@@ -23,23 +22,6 @@ EXCEL_COLUMNS = 16_384
 EXCEL_CELL_CHARS = 32_767
 EXCEL_DIGITS = 15
 BATCH_CELLS = 100_000
-
-
-def as_table(value: Value) -> pa.Table:
-    """Any answer's value in rows and columns."""
-    if isinstance(value, ResultTable):
-        return value.rows
-    if isinstance(value, dict):
-        return pa.table({"Name": list(value), "Value": _column(list(value.values()))})
-    return pa.table({"Answer": _column(value if isinstance(value, list) else [value])})
-
-
-def _column(items: list[Any]) -> pa.Array:
-    kinds = {type(item) for item in items if item is not None}
-    fits = all(abs(item) < 2**53 for item in items if isinstance(item, int))
-    if fits and (kinds <= {int, float} or kinds in ({bool}, {str})):
-        return pa.array(items)
-    return pa.array([item if item is None else str(item) for item in items])
 
 
 def shown_columns(rows: pa.Table, count: int) -> list[list[str]]:

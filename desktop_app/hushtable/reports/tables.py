@@ -1,0 +1,67 @@
+"""The tables that can be made of a result."""
+
+from typing import Any
+
+import pyarrow as pa
+from msgspec import structs
+
+from hushtable.charts.data import OTHER
+from hushtable.charts.spec import Chart
+from hushtable.reports.grid import Grid, grid_of
+from hushtable.reports.report import Result
+from hushtable.reports.shape import Shape
+from hushtable_kernel.wire import ResultTable, Value
+
+
+def as_table(value: Value) -> pa.Table:
+    """Any answer's value in rows and columns."""
+    if isinstance(value, ResultTable):
+        return value.rows
+    if isinstance(value, dict):
+        return pa.table({"Name": list(value), "Value": _column(list(value.values()))})
+    return pa.table({"Answer": _column(value if isinstance(value, list) else [value])})
+
+
+def grid_for(result: Result) -> Grid | None:
+    """None for a lone figure, or words."""
+    answer = result.shown
+    if answer.figure or not (isinstance(answer.value, ResultTable | list | dict) and answer.value):
+        return None
+    rows = as_table(answer.value)
+    count = answer.value.row_count if isinstance(answer.value, ResultTable) else rows.num_rows
+    return grid_of(rows, count, result.shape) if rows.num_columns else None
+
+
+def chart_grid(chart: Chart) -> Grid:
+    """What is drawn, in long form."""
+    figures = chart.data.column_names[chart.label_count :]
+    adds_up = chart.spec.aggregate in ("sum", "count") and len(figures) == 1
+    shape = Shape(dict.fromkeys(figures, chart.y_unit) if chart.y_unit else {})
+    shape = structs.replace(shape, adds_up=tuple(figures) if adds_up else ())
+    return grid_of(chart.data, chart.data.num_rows, shape)
+
+
+def series_of(result: Result) -> Grid | None:
+    """The result as a label and a figure for each row, if it is that and is whole."""
+    grid, chart = grid_for(result), result.shown.chart
+    if chart and (result.show == "chart" or chart.spec.period):
+        # A chart knows a month for a date, where the table has it as text.
+        folded = OTHER in chart.data.column(0)[:100].to_pylist()
+        is_plain = chart.spec.aggregate or chart.spec.period
+        if is_plain and chart.spec.mark != "histogram" and not (folded or chart.spec.top):
+            grid = chart_grid(chart)
+        elif result.show == "chart":
+            return None
+    if not grid or len(grid.styles) != 2 or grid.count > grid.rows.num_rows:
+        return None
+    label, figure = grid.styles
+    is_labelled = not label.is_figure or len(grid.rows.column(0).unique()) == grid.count <= 24
+    return grid if is_labelled and figure.type == "number" and figure.is_figure else None
+
+
+def _column(items: list[Any]) -> pa.Array:
+    kinds = {type(item) for item in items if item is not None}
+    fits = all(abs(item) < 2**53 for item in items if isinstance(item, int))
+    if fits and (kinds <= {int, float} or kinds in ({bool}, {str})):
+        return pa.array(items)
+    return pa.array([item if item is None else str(item) for item in items])

@@ -1,0 +1,1 @@
+"""The Report tab, its exports, and next month's files."""

@@ -1,0 +1,46 @@
+"""A report as a file of any kind. Only Qt draws its pictures, but it needs no window or screen.
+
+The Python API imports no Qt, so it runs this module, with a pickled `Document` on standard input.
+"""
+
+import pickle
+import sys
+from dataclasses import replace
+
+from hushtable.analyst.steps import Export
+from hushtable.charts.spec import Chart, ChartError
+from hushtable.reports.document import Document, Draw
+from hushtable.ui.charts.saving import chart_bytes, start_without_window
+
+
+def report_bytes(document: Document, export: Export, draw: Draw) -> bytes:
+    """Each writer has a library of its own, which is loaded only when it is wanted."""
+    match export:
+        case "pdf":
+            from hushtable.ui.report.pdf import write
+        case "html":
+            from hushtable.reports.formats.page import write
+        case "docx":
+            from hushtable.reports.formats.word import write
+        case "pptx":
+            from hushtable.reports.formats.slides import write
+        case "xlsx":
+            from hushtable.reports.formats.workbook import write
+    return write(document, draw)
+
+
+def untitled_png(chart: Chart) -> bytes:
+    """On the interface thread. Empty if it cannot be drawn, which the report then says."""
+    try:
+        return chart_bytes(replace(chart, title="", look=replace(chart.look, title=None)), ".png")
+    except ChartError:
+        return b""
+
+
+def without_window(document: Document, export: Export) -> bytes:
+    start_without_window()
+    return report_bytes(document, export, untitled_png)
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(without_window(*pickle.load(sys.stdin.buffer)))
