@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from hushtable.api.results import Answer, Chart
-    from hushtable.api.session import HushtableError, Session, open
+    from hushtable.api.session import HushtableError, Session, open, open_workspace
 
-__all__ = ["Answer", "Chart", "HushtableError", "Session", "open"]
+__all__ = ["Answer", "Chart", "HushtableError", "Session", "open", "open_workspace"]
 
 
 def __getattr__(name: str) -> Any:

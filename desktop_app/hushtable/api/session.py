@@ -16,9 +16,10 @@ from msgspec import structs
 
 from hushtable.analyst.changing.proposing import proposed
 from hushtable.analyst.tools import Tool
+from hushtable.api.reports import printed
 from hushtable.api.results import Answer, Chart, public_answer, public_chart
 from hushtable.cleaning.step import ANSWER, CODE, START, Step
-from hushtable.cleaning.table import steps_of
+from hushtable.cleaning.table import original_of, steps_of
 from hushtable.sources.frames import table_of
 from hushtable.sources.names import table_name
 from hushtable.sources.opening import Opener, Origin, origin_of
@@ -26,8 +27,13 @@ from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.source import Table
 from hushtable.workspace import home
 from hushtable.workspace.editing import tried
+from hushtable.workspace.exports.report import export_of, finished_document
+from hushtable.workspace.file_format import encode
 from hushtable.workspace.model_start import start_model
+from hushtable.workspace.next_month import open_again
+from hushtable.workspace.saving import folder_of, snapshot
 from hushtable.workspace.workspace import Workspace
+from hushtable.workspace.writing import SavingError, same_file, write_file
 from hushtable_kernel.client import KernelError
 from hushtable_methods.cells import MisfitError
 from hushtable_methods.steps import STEPS
@@ -53,6 +59,11 @@ class Session:
     def tables(self) -> list[str]:
         """The names by which code and answers know the sources."""
         return [table.name for table in self._workspace.tables]
+
+    @property
+    def answers(self) -> list[Answer]:
+        """The conversation so far, which for a workspace starts with its own."""
+        return list(map(public_answer, self._workspace.answers))
 
     def ask(self, question: str) -> Answer:
         """It may follow up the last. One that cannot be answered gives a status, and does not raise."""
@@ -100,6 +111,23 @@ class Session:
         with _explained():
             return list(map(public_chart, self._workspace.suggest_for_all(count, _NEVER)))
 
+    def save(self, file: str | os.PathLike[str]) -> None:
+        """As a workspace, for the window or `hushtable.open_workspace`."""
+        path = self._writable(file)
+        tables = filter(None, map(original_of, self._workspace.tables))
+        if frame := next((t for t in tables if not (t.path or t.address or t.pasted)), None):
+            raise HushtableError(f"{frame.name} is a DataFrame, and a workspace holds no rows.")
+        with _explained():
+            write_file(path, encode(snapshot(self._workspace, folder_of(path.absolute()))))
+
+    def export_report(self, file: str | os.PathLike[str], method: bool = True) -> None:
+        """As .pdf, .html, .docx, .pptx or .xlsx. With `method` it ends with how it was worked out."""
+        path = self._writable(file)
+        with _explained():
+            export = export_of(path)
+            document = finished_document(self._workspace, export, path.stem, _NEVER, method)
+            write_file(path, printed(document, export))
+
     def close(self) -> None:
         self._end()
 
@@ -116,6 +144,13 @@ class Session:
         if not (table := self._workspace.table(name) if name else lone):
             raise HushtableError(f"Name one of the tables: {', '.join(self.tables)}.")
         return table
+
+    def _writable(self, file: str | os.PathLike[str]) -> Path:
+        self._check_open()
+        path = Path(file)
+        if any(table.path and same_file(table.path, path) for table in self._workspace.tables):
+            raise HushtableError(f"{path.name} is read, and is never changed.")
+        return path
 
     def _check_open(self) -> None:
         if not self._end.alive:
@@ -135,26 +170,52 @@ def open(
     `model` is an installed model's name or a GGUF file; nothing is downloaded. `tools` are plain
     functions with docstrings. The model is shown `sample_rows` rows of each table.
     """
-    settings = home.load_settings()
-    limits = home.limits_of(settings)
-    workspace = Workspace(limits)
-    workspace.sample_rows = max(sample_rows, 0)
-    workspace.notes = [notes] if isinstance(notes, str) else list(notes)
-    workspace.today = today.date() if isinstance(today, dt.datetime) else today
     with contextlib.ExitStack() as ending, _explained():
-        ending.callback(workspace.close)
-        store = home.model_store()
-        chosen = store.find(os.fspath(model)) if model else home.usual_model(settings)
-        if model and not chosen:
-            raise HushtableError(f"The model {model} is not installed. See `hushtable models`.")
-        if chosen:
-            process = start_model(chosen, settings, _warn)
-            ending.callback(process.close)
-            workspace.model, workspace.budget = process, chosen.entry.budget
-        tables = _read(sources, limits.memory_bytes)
+        workspace = _empty_workspace(model, today, ending)
+        workspace.sample_rows = max(sample_rows, 0)
+        workspace.notes = [notes] if isinstance(notes, str) else list(notes)
+        tables = _read(sources, home.limits_of(home.load_settings()).memory_bytes)
         workspace.tools = _checked(tools, [table.name for table in tables])
         workspace.set_tables(tables)
         return Session(workspace, ending.pop_all())
+
+
+def open_workspace(
+    file: str | os.PathLike[str],
+    *,
+    replace: Mapping[str, str | os.PathLike[str]] | None = None,
+    model: str | os.PathLike[str] | None = None,
+    today: dt.date | None = None,
+) -> Session:
+    """Open a saved workspace, and do its steps, answers and report again. That needs no model.
+
+    `replace` gives tables, by name, other files. Raises `HushtableError` naming what no longer fits.
+    """
+    files = {table: Path(path) for table, path in (replace or {}).items()}
+    with contextlib.ExitStack() as ending, _explained():
+        workspace = _empty_workspace(model, today, ending)
+        with Opener(memory_bytes=home.limits_of(home.load_settings()).memory_bytes) as opener:
+            rerun, _ = open_again(workspace, Path(file), files, opener, _NEVER)
+        if rerun.misfits:
+            raise HushtableError("\n".join(rerun.misfits))
+        return Session(workspace, ending.pop_all())
+
+
+def _empty_workspace(
+    model: str | os.PathLike[str] | None, today: dt.date | None, ending: contextlib.ExitStack
+) -> Workspace:
+    settings = home.load_settings()
+    workspace = Workspace(home.limits_of(settings))
+    workspace.today = today.date() if isinstance(today, dt.datetime) else today
+    ending.callback(workspace.close)
+    chosen = home.model_store().find(os.fspath(model)) if model else home.usual_model(settings)
+    if model and not chosen:
+        raise HushtableError(f"The model {model} is not installed. See `hushtable models`.")
+    if chosen:
+        process = start_model(chosen, settings, _warn)
+        ending.callback(process.close)
+        workspace.model, workspace.budget = process, chosen.entry.budget
+    return workspace
 
 
 def _warn(notice: str) -> None:
@@ -211,5 +272,5 @@ def _checked(functions: Sequence[Callable[..., Any]], taken: list[str]) -> tuple
 def _explained() -> Iterator[None]:
     try:
         yield
-    except (UnreadableFileError, ModelError, KernelError, MisfitError) as error:
+    except (UnreadableFileError, ModelError, KernelError, MisfitError, SavingError) as error:
         raise HushtableError(str(error)) from error

@@ -5,7 +5,7 @@ import sys
 
 
 def main() -> None:
-    if sys.argv[1:2] in (["inspect"], ["ask"], ["suggest"]):
+    if sys.argv[1:2] in (["inspect"], ["ask"], ["suggest"], ["rerun"]):
         from hushtable.sources.worker_process import start_ahead
 
         start_ahead()

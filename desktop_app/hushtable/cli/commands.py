@@ -15,7 +15,7 @@ from hushtable.cli.terminal import CommandError, Json, Model, Yes, clear_errors
 from hushtable.sources.opening import Origin, origin_of
 from hushtable.sources.options import ColumnType, DateOrder, DecimalMark, ImportOptions
 
-COMMANDS = ("ask", "suggest", "inspect", "run", "eval", "models", "doctor")
+COMMANDS = ("ask", "suggest", "inspect", "run", "rerun", "eval", "models", "doctor")
 _READING = "How files are read (worked out when left unsaid)"
 
 Sources = Annotated[
@@ -179,6 +179,29 @@ def run(
 
     options = _options(separator, encoding, header_row, decimal, date_order, types)
     questions.run(_origins(sources), options, code, today and today.date(), json)
+
+
+@app.command()
+@clear_errors
+def rerun(
+    workspace: Annotated[Path, Argument(metavar="WORKSPACE", help="A saved workspace.")],
+    replace: Annotated[list[str] | None, Option(metavar="TABLE=FILE", help="Read a table from another file.")] = None,
+    report: Annotated[Path | None, Option(help="Save the report as .pdf, .html, .docx, .pptx or .xlsx.")] = None,
+    today: Today = None, json: Json = False,
+) -> None:  # fmt: skip
+    """Do a workspace's steps, answers and report again, on its files or on new ones. Needs no model."""
+    pairs = [text.partition("=") for text in replace or ()]
+    files = {table: Path(file) for table, _, file in pairs if table and file}
+    if len(files) < len(pairs):
+        raise typer.BadParameter("give TABLE=FILE, once for a table.", param_hint="--replace")
+    if report and report.suffix.lower() not in (".pdf", ".html", ".docx", ".pptx", ".xlsx"):
+        raise typer.BadParameter(
+            "a report is saved as .pdf, .html, .docx, .pptx or .xlsx.", param_hint="--report"
+        )
+    _check_unread(report, [workspace, *files.values()], "--report")
+    from hushtable.cli.rerun import rerun as run_again
+
+    run_again(workspace, files, today and today.date(), report, json)
 
 
 @app.command("eval")

@@ -24,7 +24,7 @@ def _opener(paths: Sequence[Origin]) -> Opener:
     for path in paths:
         if isinstance(path, Path) and path.suffix.lower() == WORKSPACE_SUFFIX:
             raise CommandError(
-                f"{path.name} is a workspace. Open it in the window, or name its files."
+                f"{path.name} is a workspace. Open it in the window, use `hushtable rerun`, or name its files."
             )
     return Opener(memory_bytes=load_settings().memory_gb << 30, ask_password=ask_password)
 

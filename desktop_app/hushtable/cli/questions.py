@@ -72,7 +72,7 @@ def ask(
         for question in questions:
             for step in workspace.ask(as_text(question), NEVER):
                 if isinstance(step, Answer):
-                    _print_answer(step, json)
+                    print_answer(step, json)
                 elif not json:
                     _print_step(step)
         if file := outputs.workspace:
@@ -94,7 +94,7 @@ def run(
     with opened(paths, options, None) as workspace:
         workspace.today = today
         answer = workspace.run(as_text(code), NEVER)
-    _print_answer(answer, json)
+    print_answer(answer, json)
     if answer.status == "failed":
         raise CommandError(answer.text)
 
@@ -145,7 +145,7 @@ def _print_step(step: Step) -> None:
             remarks.print(printable(f"# {text}"), style="dim red")
 
 
-def _print_answer(answer: Answer, json: bool) -> None:
+def print_answer(answer: Answer, json: bool) -> None:
     if json:
         print_json(answer_json(answer))
     elif answer.status != "failed":

@@ -57,9 +57,15 @@ class Section:
 
     @property
     def caption(self) -> str:
-        """The chart's own title, where that says more than the section's."""
-        title = clean(self.chart.title) if self.chart else ""
-        return "" if title.casefold() == self.title.casefold() else title
+        """The chart's own title, where that says what its axes and the section's title do not."""
+        if not (chart := self.chart):
+            return ""
+        is_plain = chart.title == chart.spec.title and not (self.figure or chart.spec.top)
+        is_told = (
+            is_plain and chart.spec.has_axes
+        ) or chart.title.casefold() == self.title.casefold()
+        scope = chart.scope if chart.look.title else ""
+        return clean(", ".join(filter(None, ("" if is_told else chart.title, scope))))
 
 
 @dataclass(frozen=True)
@@ -137,7 +143,9 @@ def _number(result: Result) -> tuple[float, Style] | None:
 
 def _blocks(report: Report, outdated: Mapping[int, str]) -> Iterator[Block]:
     blocks = (
-        _words(item, report) if isinstance(item, Words) else section_of(item, outdated.get(item.key, ""))
+        _words(item, report)
+        if isinstance(item, Words)
+        else section_of(item, outdated.get(item.key, ""))
         for item in report.items
         if isinstance(item, Result) or item.text.strip()
     )

@@ -100,17 +100,24 @@ class Grid:
         word = "Total" if self.count <= limit else f"Total of all {self.count:,}"
         return [texts[0] or word, *texts[1:]] if texts else []
 
+    def lines(self, limit: int) -> list[list[str]]:
+        """The first rows, and then any totals."""
+        return [*self.texts(limit), *filter(None, [self.total_texts(limit)])]
+
     def extent(self, limit: int) -> str:
         shown = min(limit, self.rows.num_rows)
         return f"The first {shown:,} of {self.count:,} rows." if shown < self.count else ""
 
     def widths(self, limit: int, most: int = 40) -> list[int]:
         """In characters. A heading may wrap, and so may a cell that is longer than `most`."""
-        lines = [*self.texts(limit), *filter(None, [self.total_texts(limit)])]
-        return [
-            min(most, max(4, *map(len, style.heading.split()), *(len(line[n]) for line in lines), len(style.heading) // 2))
-            for n, style in enumerate(self.styles)
-        ]  # fmt: skip
+        lines = self.lines(limit)
+
+        def width(place: int, heading: str) -> int:
+            # A heading is bold, and so a little wider.
+            words = (len(word) + 1 for word in heading.split())
+            return max(4, len(heading) // 2, *words, *(len(line[place]) for line in lines))
+
+        return [min(most, width(place, heading)) for place, heading in enumerate(self.headings)]
 
     def side_by_side(self, limit: int, chars: int) -> list["Grid"]:
         """In parts that each fit a page `chars` wide. All have the first column."""
@@ -161,7 +168,9 @@ def style_of(name: str, cells: pa.ChunkedArray, unit: str | None = None) -> Styl
             return bool(pc.all(pc.equal(moments, pc.floor_temporal(moments, unit=period))).as_py())
 
         monthly = all_start("month") and len(moments.unique()) > 1
-        return Style(heading, kind, monthly=monthly, timed=len(moments) > 0 and not all_start("day"))
+        return Style(
+            heading, kind, monthly=monthly, timed=len(moments) > 0 and not all_start("day")
+        )
     if kind != "number":
         return Style(heading, kind)
     return Style(heading, kind, unit, _decimals(cells, unit), plain=is_label(name) and not unit)

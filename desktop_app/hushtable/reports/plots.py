@@ -100,10 +100,12 @@ def plot_of(chart: Chart) -> Plot | None:
         name = "Target" if "Target" not in columns else "Target line"
         columns[name] = np.full(len(cells), chart.look.target)
     grid = _grid(chart, cells, columns)
-    categories = [_category(chart, grid, value) for value in cells.to_pylist()]
+    categories = list(map(grid.styles[0].text, cells.to_pylist()))
     formats = (_axis_format(chart, grid, 1), _axis_format(chart, grid, min(2, len(columns))))
     traces = [_trace(chart, arranged, looks, grid, n, categories) for n in range(len(columns))]
     stacked = spec.stacked and kind in ("bar", "area") and bool(spec.color)
+    if kind == "area" and any((own < 0).any() for own in columns.values()):
+        stacked = False
     return Plot(
         grid, categories, traces, looks, formats, stacked,
         spec.mark == "histogram", spec.trend,
@@ -127,7 +129,10 @@ def _axis(chart: Chart, arranged: Arrangement) -> tuple[pa.Array, Floats] | None
         steps = pd.period_range(periods.min(), periods.max()).to_timestamp()
         fits = len(steps) <= MAX_CATEGORIES and (spec.period or moments.dropna().is_normalized)
         found = steps.get_indexer(periods.to_timestamp())
-        return (pa.array(steps), np.where(found < 0, np.nan, found)) if fits else None
+        # A spreadsheet has no format for a quarter.
+        is_named = spec.period in ("quarter", "year")
+        cells = pa.array([label(chart, 0, step) for step in steps] if is_named else steps)
+        return (cells, np.where(found < 0, np.nan, found)) if fits else None
     numbers = x.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     distinct = np.unique(numbers[np.isfinite(numbers)])
     if not len(distinct):
@@ -142,7 +147,7 @@ def _axis(chart: Chart, arranged: Arrangement) -> tuple[pa.Array, Floats] | None
     edges = (distinct[0] + step * np.arange(count + 1)).round(10).tolist()
     if spec.mark == "histogram" and step != 1:
         names = [label(chart, 0, edge) for edge in edges]
-        return pa.array([f"{a} to {b}" for a, b in pairwise(names)]), places.round()
+        return pa.array([f"{a}\xa0to\xa0{b}" for a, b in pairwise(names)]), places.round()
     return pa.array(edges[:-1]), places.round()
 
 
@@ -177,11 +182,6 @@ def _grid(chart: Chart, categories: pa.Array, columns: dict[str, Floats]) -> Gri
     return Grid(rows, rows.num_rows, tuple(styles), totals)
 
 
-def _category(chart: Chart, grid: Grid, value: object) -> str:
-    is_named = chart.spec.period in ("quarter", "year") and grid.styles[0].type == "date"
-    return label(chart, 0, value) if is_named else grid.styles[0].text(value)
-
-
 def _axis_format(chart: Chart, grid: Grid, place: int) -> str:
     """With decimals only where ticks would be alike without them."""
     style = grid.styles[place]
@@ -198,7 +198,9 @@ def _trace(
     mark, style = chart.spec.mark, grid.styles[place + 1]
     kind, written = _KINDS[mark], _label_format(chart, grid, place + 1)
     if chart.look.target is not None and place + 2 == len(grid.styles) and kind != "pie":
-        return Trace(kind if kind == "scatter" else "line", TARGET_COLOUR, written, {}, is_guide=True)
+        return Trace(
+            kind if kind == "scatter" else "line", TARGET_COLOUR, written, {}, is_guide=True
+        )
     if kind == "pie":
         return Trace(kind, "#ffffff", written, dict(enumerate(map(shade, looks.colours))))
     if mark == "combo" and place:

@@ -131,7 +131,9 @@ class Report:
         """With a change to the code of every answer in it, which alters no figure."""
 
         def recoded(result: Result) -> Result:
-            own = result.narrowed and replace(result.narrowed, answer=change(result.narrowed.answer))
+            own = result.narrowed and replace(
+                result.narrowed, answer=change(result.narrowed.answer)
+            )
             return replace(result, answer=change(result.answer), narrowed=own)
 
         return self.changing(*map(recoded, self.results))

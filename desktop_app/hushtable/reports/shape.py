@@ -39,7 +39,9 @@ def shape_of(answer: Answer, sources: Sequence[Source], totals: bool | None = No
     numbers = [f.name for f in value.rows.schema if type_of(f.type) == "number"]
     if not isinstance(computed, Computation):
         # Nothing says that its groups are all there.
-        return Shape(_units({name: Field(name) for name in numbers}, sources), (), False, True, totals)
+        return Shape(
+            _units({name: Field(name) for name in numbers}, sources), (), False, True, totals
+        )
     made = _terms_of(computed, value.rows.column_names)
     terms = {name: made.get(name, Field(name)) for name in numbers}
     return Shape(
@@ -86,4 +88,5 @@ def _figure_unit(answer: Answer, sources: Sequence[Source]) -> dict[str, str]:
         for unit in ("%", SHARE, *known)
         if unit and answer.figure == show_cell(answer.value, unit) != show_cell(answer.value)
     )
-    return {"": unit for unit in fitting} if isinstance(answer.value, int | float) else {}
+    own = next(fitting, None) if isinstance(answer.value, int | float) else None
+    return {"": own} if own else {}

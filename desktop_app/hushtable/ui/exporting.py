@@ -2,21 +2,19 @@
 
 import contextlib
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 import pyarrow as pa
-from PySide6.QtCore import QBuffer, QMarginsF, QMimeData, QTimer
-from PySide6.QtGui import QGuiApplication, QPageLayout, QPageSize, QPdfWriter, QTextDocument
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from hushtable.analyst.steps import Answer
 from hushtable.charts.spec import Chart, ChartError
 from hushtable.sources.names import table_name
 from hushtable.ui.charts.saving import chart_bytes, picture
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.workspace.cautions import for_others
 from hushtable.workspace.exports import tables
 from hushtable.workspace.writing import same_file, write_file
 
@@ -26,7 +24,6 @@ Fetch = Callable[[threading.Event], pa.Table]
 MAX_COPIED_CELLS = 500_000
 _TABLES = {"Excel workbook": ".xlsx", "CSV": ".csv", "JSON": ".json"}
 _PICTURES = {"PNG picture": ".png", "SVG drawing": ".svg", "PDF": ".pdf"}
-_REPORTS = {"PDF": ".pdf", "Web page": ".html"}
 
 
 class Exporter:
@@ -91,14 +88,6 @@ class Exporter:
                 content = chart_bytes(chart, file.suffix.lower())
                 self._write(file, lambda stop: write_file(file, content, stop))
 
-    def save_conversation(self) -> None:
-        workspace = self._work.workspace
-        answers = for_others(workspace.answers, workspace.history, workspace.data)
-        self._save_report("Report", [(answer, answer.chart) for answer in answers])
-
-    def save_board(self) -> None:
-        self._save_report("Board", [(None, chart) for chart in self._work.workspace.pinned])
-
     def save_notebook(self) -> None:
         def write(file: Path, stop: threading.Event) -> None:
             from hushtable.workspace.exports.notebook import save_notebook
@@ -110,32 +99,6 @@ class Exporter:
             self._write(
                 file, lambda stop: write(file, stop), " Copies of loaded tables are beside it."
             )
-
-    def _save_report(
-        self, title: str, entries: Sequence[tuple[Answer | None, Chart | None]]
-    ) -> None:
-        if not (file := self.choose_file(title, _REPORTS)):
-            return
-        drawn: list[tuple[Answer | None, bytes | None]] = []
-
-        def write(stop: threading.Event) -> None:
-            from hushtable.workspace.exports.report import report_html
-
-            page = report_html(self._work.file.stem if self._work.file else title, drawn)
-            write_file(
-                file, _as_pdf(page) if file.suffix.lower() == ".pdf" else page.encode(), stop
-            )
-
-        def draw_next() -> None:
-            """Charts can only be drawn on the interface thread, so they take turns with it."""
-            if len(drawn) == len(entries):
-                self._write(file, write)
-                return
-            answer, chart = entries[len(drawn)]
-            drawn.append((answer, _png(chart) if chart else None))
-            QTimer.singleShot(0, self._window, draw_next)
-
-        draw_next()
 
     def _write(
         self, file: Path, write: Callable[[threading.Event], None], remark: str = ""
@@ -155,26 +118,5 @@ class Exporter:
             self._work.problem.emit(str(error))
 
 
-def _png(chart: Chart) -> bytes:
-    """Empty if it cannot be drawn, which the report then says in its place."""
-    try:
-        return chart_bytes(chart, ".png")
-    except ChartError:
-        return b""
-
-
 def _for_clipboard(rows: pa.Table) -> tuple[str, str]:
     return tables.clipboard_text(rows), tables.clipboard_html(rows)
-
-
-def _as_pdf(page: str) -> bytes:
-    document, buffer = QTextDocument(), QBuffer()
-    document.setHtml(page)
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setPageSize(QPageSize.PageSizeId.A4)
-    writer.setPageMargins(QMarginsF(18, 18, 18, 18), QPageLayout.Unit.Millimeter)
-    writer.setResolution(96)
-    document.setPageSize(writer.pageLayout().paintRectPixels(96).size().toSizeF())
-    document.print_(writer)
-    return bytes(buffer.data().data())

@@ -54,14 +54,8 @@ def add_menus(window: "Window") -> None:
     add(file, "&Save workspace", window.save, "Ctrl+S", has_work)
     add(file, "Save workspace &as…", partial(window.save, choose=True), "Ctrl+Shift+S", has_work)
     export = file.addMenu("&Export")
-    add(
-        export,
-        "&Conversation as a report…",
-        exporter.save_conversation,
-        "Ctrl+E",
-        lambda: workspace.answers,
-    )
-    add(export, "&Board as a report…", exporter.save_board, when=lambda: workspace.pinned)
+    add(export, "&Report…", window.export_report, "Ctrl+E", lambda: work.has_results)
+    add(export, "&Conversation…", window.reports.offer_conversation, when=lambda: workspace.answers)
     add(
         export,
         "Jupyter &notebook…",
@@ -97,7 +91,7 @@ def add_menus(window: "Window") -> None:
     add(edit, "&Models…", window.show_models, "Ctrl+Shift+M")
     add(edit, "&Settings…", lambda: SettingsDialog(work, window.models, window).open(), "Ctrl+,")
 
-    for place, name in enumerate(("&Ask", "&Data", "&Charts")):
+    for place, name in enumerate(("&Ask", "&Data", "&Charts", "&Report")):
         add(view, name, partial(window.show_tab, place), f"Ctrl+{place + 1}", has_work)
     add(about, "Copy &diagnostics", partial(_copy_diagnostics, window))
     text = f"Hushtable {version('hushtable')}\n\nAsk your spreadsheets in plain words. Nothing leaves this computer.\n\nMIT licence. Built with Qt (LGPL), llama.cpp, pandas and pyqtgraph."

@@ -18,7 +18,6 @@ from hushtable.ui.relations import Relations
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import STRETCH, button, column, counted, label, named, row, tooltip
-from hushtable.workspace.saving import source_of
 
 MAX_LISTED_COLUMNS = 200
 _FILES = "Files"
@@ -68,7 +67,7 @@ class Sidebar(QFrame):
 
     def replace_chosen(self) -> None:
         if (table := self._work.table) and (path := self._choose_file()):
-            self._work.read_again(source_of(table), path)
+            self._work.replace_files({table.name: path})
 
     def remove_chosen(self) -> None:
         if self._work.table:

@@ -62,6 +62,7 @@ class Welcome(QWidget):
         open_files: Callable[[], object],
         connect: Callable[[], object],
         open_sample: Callable[[], object],
+        open_month_end: Callable[[], object],
     ) -> None:
         super().__init__()
         zone, icon = frame("drop"), label()
@@ -79,9 +80,14 @@ class Welcome(QWidget):
             STRETCH,
             button("Open…", open_files, "primary"),
             button("Connect to a database…", connect),
-            button("Try a sample", open_sample),
             STRETCH,
             margin=8,
         )
-        column(STRETCH, icon, *texts, buttons, STRETCH, on=zone, margin=24, spacing=12)
+        samples = row(
+            STRETCH,
+            button("Try a sample", open_sample, "quiet"),
+            button("See a whole month-end, with its report", open_month_end, "quiet"),
+            STRETCH,
+        )
+        column(STRETCH, icon, *texts, buttons, samples, STRETCH, on=zone, margin=24, spacing=12)
         column(zone, offer, on=self, margin=28, spacing=16).setStretch(0, 1)

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from hushtable.analyst.steps import Answer, Export
 from hushtable.samples import SAMPLE
 from hushtable.sources import passwords
 from hushtable.sources.databases.address import Address
@@ -35,6 +36,9 @@ from hushtable.ui.dialogs.models import ModelsDialog
 from hushtable.ui.dialogs.password import PasswordDialog
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.menus import add_menus
+from hushtable.ui.report.exporting import ReportExporter
+from hushtable.ui.report.new_files import NewFiles
+from hushtable.ui.report.tab import ReportTab
 from hushtable.ui.sidebar import Sidebar
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.models import Models
@@ -70,9 +74,13 @@ class Window(QMainWindow):
             DataTab(work, self.exporter),
             ChartsTab(work, self.suggestions, self.exporter),
         )
+        self.reports = ReportExporter(work, self.exporter, self)
+        self.report = ReportTab(work, self.exporter, self.export_report, self.show_models)
+        self._new_files = NewFiles(work, self.conversation, self)
         self.sidebar, self.tabs = Sidebar(work, self.choose_files, self._choose_file), QTabWidget()
         for name, tab in (("Ask", self.ask), ("Data", self.data), ("Charts", self.charts)):
             self.tabs.addTab(tab, name)
+        self.tabs.addTab(self.report, "Report")
         sides = QSplitter(handleWidth=1, childrenCollapsible=False)
         sides.addWidget(self.sidebar)
         sides.addWidget(self.tabs)
@@ -85,6 +93,7 @@ class Window(QMainWindow):
                 self.choose_files,
                 lambda: self.connect_database(),
                 lambda: self.open([SAMPLE]),
+                self._open_month_end,
             )
         )
         self._pages.addWidget(sides)
@@ -119,6 +128,7 @@ class Window(QMainWindow):
         work.progress.connect(self.progress.report)
         work.changed.connect(self._refresh)
         self.conversation.started.connect(self.problems.hide)
+        self.conversation.answered.connect(self._lead_to_report, Qt.ConnectionType.QueuedConnection)
         self.data.checkup.found.connect(self._count_findings)
         self.sidebar.column_chosen.connect(self._show_column)
         self._refresh()
@@ -126,7 +136,7 @@ class Window(QMainWindow):
     def open(self, origins: Sequence[Origin]) -> None:
         def add_sources() -> None:
             if others := [path for path in paths if path not in saved]:
-                self.work.open(others)
+                self._new_files.open(others)
             for address in (origin for origin in origins if isinstance(origin, Address)):
                 self.work.connect_to(address)
 
@@ -201,6 +211,13 @@ class Window(QMainWindow):
         self.problems.hide()
         self.conversation.run_all_again()
 
+    def export_report(self, export: Export | None = None) -> None:
+        """An empty one first takes the conversation's answers."""
+        self.work.fill_report()
+        if self.work.report.items:
+            self.tabs.setCurrentWidget(self.report)
+        self.reports.offer_report(export)
+
     def show_models(self) -> None:
         ModelsDialog(self.work, self.models, self).open()
 
@@ -253,6 +270,24 @@ class Window(QMainWindow):
                 "That is neither a file on this computer nor a table. Copy the cells with their headings, and try again."
             )
 
+    def _lead_to_report(self, answer: Answer) -> None:
+        if answer.export:
+            self.export_report(answer.export)
+
+    def _open_month_end(self) -> None:
+        from hushtable.samples import month_end
+
+        def next_month() -> None:
+            self.remarks.hide()
+            self.open(month_end.NEXT_FILES)
+
+        def show() -> None:
+            self.tabs.setCurrentWidget(self.report)
+            ways = {"Open next month’s files": next_month, "Dismiss": self.remarks.hide}
+            self.remarks.say(month_end.ABOUT, ways)
+
+        self.work.start_with(month_end.build, show)
+
     def _last_folder(self) -> str:
         return str(next((Path(path).parent for path in self.work.settings.recent), Path.home()))
 
@@ -283,6 +318,8 @@ class Window(QMainWindow):
         if was_empty and self._pages.currentIndex():
             self.show_tab(0)
         self.setWindowTitle(f"{work.file.stem}[*] – Hushtable" if work.file else "Hushtable[*]")
+        count = len(work.report.results)
+        self.tabs.setTabText(3, f"Report ({count})" if count else "Report")
         self.setWindowModified(self.work.would_be_lost)
         self._say_if_outdated()
 

@@ -136,4 +136,6 @@ def _with_rows(table: Table, rows: pa.Table) -> Table:
 
 def _as_it_is(table: Table) -> Table:
     """Without its steps, which are not to be done again on the narrowed tables."""
-    return Table(table.name, table.profile, table.rows) if isinstance(table, CleanedTable) else table
+    return (
+        Table(table.name, table.profile, table.rows) if isinstance(table, CleanedTable) else table
+    )

@@ -23,9 +23,13 @@ ALIKE = 0.6
 
 @dataclass(frozen=True)
 class Replaced:
-    """`before` are the sources as the answers saw them, under the `names` that they now have."""
+    """`before` are the sources as the answers saw them, under the `names` that they now have.
+
+    `earlier` are the tables that were open, under those names too.
+    """
 
     before: list[SavedSource]
+    earlier: list[Table]
     names: dict[str, str]
     news: str
 
@@ -93,7 +97,12 @@ def put_in_place(
     tables_named = [replace(t, name=names[t.name]) if t.name in names else t for t in tables]
     workspace.set_tables(tables_named, renaming.in_history(history, names), stop)
     return Replaced(
-        [structs.replace(s, name=names.get(s.name, s.name)) for s in before if s.name not in closing],
+        [
+            structs.replace(s, name=names.get(s.name, s.name))
+            for s in before
+            if s.name not in closing
+        ],
+        earlier,
         names,
         all_news(workspace.tables, earlier),
     )

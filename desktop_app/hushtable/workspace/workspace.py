@@ -28,11 +28,11 @@ from hushtable.cleaning.history import History
 from hushtable.cleaning.replaying import replayed
 from hushtable.cleaning.step import Proposal
 from hushtable.cleaning.table import CleanedTable, asked_about
+from hushtable.reports.report import Report
+from hushtable.reports.tables import as_table
 from hushtable.sources.databases.client import Databases
 from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.workspace.cautions import grounded
-from hushtable.reports.report import Report
-from hushtable.reports.tables import as_table
 from hushtable.workspace.functions import contents_of
 from hushtable.workspace.table_names import tables_in, with_table_named
 from hushtable.workspace.teaching import taught_by

@@ -15,6 +15,7 @@ from hushtable.sources.display import stated_cell
 EXCEL_DIGITS = 15
 MEASURED_ROWS = 200
 MAX_WIDTH = 60
+_HEADINGS = {"bold": True, "font_color": "#FFFFFF", "bg_color": f"#{parts.ACCENT}"}
 _LOOKS: dict[str, dict[str, Any]] = {
     "": {},
     "title": {"bold": True, "font_size": 18},
@@ -25,7 +26,9 @@ _LOOKS: dict[str, dict[str, Any]] = {
     "caution": {"font_color": f"#{parts.WARNING}", "text_wrap": True, "valign": "top"},
     "link": {"font_color": f"#{parts.ACCENT}", "underline": 1},
     "figure": {"bold": True, "font_size": 14, "align": "right"},
-    "column": {"bold": True, "font_color": "#FFFFFF", "bg_color": f"#{parts.ACCENT}"},
+    "column": _HEADINGS,
+    # Clear of the filter's arrow.
+    "figures": _HEADINGS | {"align": "right", "indent": 2},
     "cell": {"bottom": 1, "bottom_color": f"#{parts.LINE}"},
     "total": {"bold": True, "top": 1},
 }
@@ -58,7 +61,9 @@ class Book:
         """With its headings in the row `top`, and its totals under it."""
         for place, (style, cells) in enumerate(zip(grid.styles, grid.rows.columns, strict=True)):
             side = "right" if style.is_figure else "left"
-            sheet.write_string(top, place, style.heading, self.look("column", align="left"))
+            sheet.write_string(
+                top, place, style.heading, self.look("figures" if style.is_figure else "column")
+            )
             look = self.look("cell", style.excel, side)
             for row, value in enumerate(cells.to_pylist(), top + 1):
                 self.write(sheet, row, place, value, look)
@@ -73,7 +78,9 @@ class Book:
             formula = f"=SUBTOTAL(109,{xl_range(top + 1, place, last, place)})"
             sheet.write_formula(last + 1, place, formula, look, total)
         else:
-            self.write(sheet, last + 1, place, "Total" if not place and total is None else total, look)
+            self.write(
+                sheet, last + 1, place, "Total" if not place and total is None else total, look
+            )
 
 
 def widths_of(grid: Grid) -> list[int]:

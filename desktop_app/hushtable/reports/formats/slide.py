@@ -47,7 +47,9 @@ class Line:
 
     def height(self, width: float) -> float:
         """A little more than it takes, since the reader's font is not known."""
-        return math.ceil(len(self.text) * self.size * 0.53 / width) * self.size * 1.2 + self.size / 2
+        return (
+            math.ceil(len(self.text) * self.size * 0.53 / width) * self.size * 1.2 + self.size / 2
+        )
 
 
 BODY = Box(MARGIN, 100, WIDTH - 2 * MARGIN, 400)
@@ -85,7 +87,9 @@ class Deck:
         slide = self._file.slides.add_slide(self._titled)
         size = 26 if len(title) <= 60 else 20 if len(title) <= 80 else 15
         _fill(slide.shapes.title, Box(MARGIN, 44, BODY.width, 48), [Line(title[:220], size, bold=True)])  # fmt: skip
-        add_text(slide, Box(MARGIN, 26, BODY.width, 18), [Line(above[:120], 12, parts.ACCENT, True)])
+        add_text(
+            slide, Box(MARGIN, 26, BODY.width, 18), [Line(above[:120], 12, parts.ACCENT, True)]
+        )
         number = Line(str(len(self._file.slides)), 10, parts.MUTED)
         add_text(slide, Box(WIDTH - MARGIN, HEIGHT - 28, 36, 16), [number])
         return slide
@@ -113,11 +117,15 @@ def add_text(slide: Any, box: Box, lines: Sequence[Line], tinted: bool = False) 
         shape.fill.fore_color.rgb = colour(parts.TINT)
 
 
-def add_table(slide: Any, box: Box, grid: Grid, lines: Sequence[Sequence[str]], total: bool) -> None:
+def add_table(
+    slide: Any, box: Box, grid: Grid, lines: Sequence[Sequence[str]], total: bool
+) -> None:
     """`lines` follow the headings. If there is a `total`, it is the last."""
     shares = [width + 3 for width in grid.widths(parts.PRINTED_ROWS)]
-    width = min(box.width, max(0.55 * BODY.width, 9 * sum(shares)))
-    size = Box(box.left, box.top, width, ROW * (len(lines) + 1))
+    # A small table is set larger, to be read from the back of the room.
+    scale = max(1, min(1.35, box.width / (9 * sum(shares)), box.height / ROW / (len(lines) + 1)))
+    width = min(box.width, max(0.7 * BODY.width, 10 * scale * sum(shares)))
+    size = Box(box.left, box.top, width, scale * ROW * (len(lines) + 1))
     table = slide.shapes.add_table(len(lines) + 1, len(shares), *size.sides).table
     table._tbl.tblPr[0].text, table.horz_banding = _NO_STYLE, False
     for column, share in zip(table.columns, shares, strict=True):
@@ -126,7 +134,7 @@ def add_table(slide: Any, box: Box, grid: Grid, lines: Sequence[Sequence[str]], 
         strong = number == 0 or (total and number == len(lines))
         for cell, text, style in zip(row.cells, texts, grid.styles, strict=True):
             paragraph = cell.text_frame.paragraphs[0]
-            _write(paragraph, Line(text or " ", 12, bold=strong))
+            _write(paragraph, Line(text or " ", int(12 * scale), bold=strong))
             paragraph.alignment = PP_ALIGN.RIGHT if style.is_figure else PP_ALIGN.LEFT
             cell.vertical_anchor = MSO_ANCHOR.MIDDLE
             rule = f'<a:lnB {nsdecls("a")} w="9525"><a:solidFill><a:srgbClr val="{parts.LINE}"/></a:solidFill></a:lnB>'

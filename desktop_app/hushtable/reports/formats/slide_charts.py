@@ -21,6 +21,8 @@ from hushtable.reports.formats.slide import Box, colour
 from hushtable.reports.grid import clean
 from hushtable.reports.plots import MARKED_POINTS, Plot, Trace
 
+MAX_LABEL_CHARS = 60
+
 
 class _Figures(CategoryChartData):
     """python-pptx would write a label that starts with = into the workbook as a formula."""
@@ -29,7 +31,7 @@ class _Figures(CategoryChartData):
         super().__init__()  # type: ignore[no-untyped-call]
         figures = [cells.to_pylist() for cells in plot.grid.rows.columns[1:]]
         self._rows = [plot.grid.headings, *zip(plot.categories, *figures, strict=True)]
-        self.categories = plot.categories
+        self.categories = [name[:MAX_LABEL_CHARS] for name in plot.categories]
         for name, own in zip(plot.grid.headings[1:], figures, strict=True):
             self.add_series(name, own)  # type: ignore[no-untyped-call]
 

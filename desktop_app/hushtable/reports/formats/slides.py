@@ -10,13 +10,22 @@ from pptx.util import Pt
 
 from hushtable.reports import document as parts
 from hushtable.reports.document import Document, Draw, Section
-from hushtable.reports.formats.slide import BODY, ROW, Box, Deck, Line, add_table, add_text, height_of
+from hushtable.reports.formats.slide import (
+    BODY,
+    ROW,
+    Box,
+    Deck,
+    Line,
+    add_table,
+    add_text,
+    height_of,
+)
 from hushtable.reports.formats.slide_charts import add_chart, can_draw
 from hushtable.reports.grid import Grid
 from hushtable.reports.plots import plot_of
 
 SLIDE_ROWS = 36
-SLIDE_CHARS = 120
+SLIDE_CHARS = 112
 BESIDE_CHARS = 44
 CELL_CHARS = 30
 GAP = 20
@@ -24,7 +33,7 @@ GAP = 20
 
 def write(document: Document, draw: Draw) -> bytes:
     deck, heading = Deck(document.title, document.subtitle), ""
-    blocks = list(document.blocks)
+    blocks, opening = list(document.blocks), list[Line]()
     for block, after in zip(blocks, [*blocks[1:], None], strict=False):
         match block:
             case parts.Heading(heading):
@@ -32,9 +41,15 @@ def write(document: Document, draw: Draw) -> bytes:
                 if after is None or isinstance(after, parts.Heading):
                     deck.divider(heading)
             case parts.Text(paragraphs):
-                _add_lines(deck, heading or "Summary", [Line(text, 22) for text in paragraphs])
+                opening = [Line(text, 20) for text in paragraphs]
+                is_short = height_of(opening, BODY.width) <= BODY.height / 2
+                if not (is_short and isinstance(after, parts.KeyFigures)):
+                    _add_lines(deck, heading or "Summary", opening)
+                    opening = []
             case parts.KeyFigures(figures):
-                _add_key_figures(deck.slide("Key figures", heading), figures)
+                slide = deck.slide("Summary" if opening else "Key figures", heading)
+                _add_key_figures(slide, opening, figures)
+                opening = []
             case Section():
                 _add_section(deck, block, heading, draw)
     method = (
@@ -60,16 +75,19 @@ def _add_lines(deck: Deck, title: str, lines: Sequence[Line], above: str = "") -
         add_text(deck.slide(title, above), BODY, page)
 
 
-def _add_key_figures(slide: Any, figures: Sequence[Section]) -> None:
+def _add_key_figures(slide: Any, opening: Sequence[Line], figures: Sequence[Section]) -> None:
+    above = height_of(opening, BODY.width)
+    add_text(slide, BODY.cut(bottom=BODY.height - above), opening)
+    room = BODY.cut(top=above)
     width = (BODY.width + GAP) / max(2, len(figures)) - GAP
-    size = min(44, (width - 32) / (0.6 * max(len(key.figure) for key in figures)))
+    size = min(40, (width - 32) / (0.7 * max(len(key.figure) for key in figures)))
     tiles = [
         [Line(key.figure, size, parts.ACCENT, True), Line(key.title, 16), *_cautions(key), *_notes(key.notes)]
         for key in figures
     ]  # fmt: skip
-    height = min(BODY.height, 32 + max(height_of(lines, width - 32) for lines in tiles))
+    height = min(room.height, 32 + max(height_of(lines, width - 32) for lines in tiles))
     for place, lines in enumerate(tiles):
-        top = BODY.top + (BODY.height - height) / 3
+        top = room.top + (room.height - height) / 4
         add_text(slide, Box(BODY.left + place * (width + GAP), top, width, height), lines, True)
 
 
@@ -119,8 +137,10 @@ def _fits_beside(grid: Grid, room: Box) -> bool:
 def _lines(grid: Grid) -> list[list[str]]:
     """A row of a slide has no room to wrap, unless its table has few columns."""
     most = max(CELL_CHARS, SLIDE_CHARS // len(grid.styles))
-    lines = [*grid.texts(SLIDE_ROWS), *filter(None, [grid.total_texts(SLIDE_ROWS)])]
-    return [[text if len(text) <= most else f"{text[: most - 1]}…" for text in line] for line in lines]
+    lines = grid.lines(SLIDE_ROWS)
+    return [
+        [text if len(text) <= most else f"{text[: most - 1]}…" for text in line] for line in lines
+    ]
 
 
 def _pages(lines: list[list[str]], most: int) -> Iterator[tuple[list[list[str]], bool]]:
@@ -137,6 +157,7 @@ def _add_picture(slide: Any, room: Box, picture: bytes) -> None:
     shape = slide.shapes.add_picture(io.BytesIO(picture), Pt(room.left), Pt(room.top))
     scale = min(Pt(room.width) / shape.width, Pt(room.height) / shape.height)
     shape.width, shape.height = int(shape.width * scale), int(shape.height * scale)
+    shape.left += (Pt(room.width) - shape.width) // 2
 
 
 def _cautions(section: Section) -> list[Line]:

@@ -11,13 +11,13 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Emu, Pt, RGBColor
-from docx.table import Table, _Cell
+from docx.table import Table, _Cell, _Row
 
 from hushtable.reports import document as parts
 from hushtable.reports.document import PRINTED_ROWS, Document, Draw, Section
 from hushtable.reports.grid import Grid
 
-PAGE_CHARS = 105
+PAGE_CHARS, ROOMY_CHARS = 102, 85
 KEPT_WHOLE_ROWS = 16
 WIDTH = Cm(17)
 # Size, colour, bold, and the points before and after.
@@ -29,11 +29,14 @@ _STYLES = {
     "Heading 2": (12, parts.INK, True, 16, 4),
     "List Bullet": (9.5, parts.INK, False, 0, 2),
     "Figure": (18, parts.INK, True, 0, 6),
-    "Figure title": (9.5, parts.MUTED, False, 8, 0),
+    "Key figure": (16, parts.ACCENT, True, 8, 0),
+    "Key figure title": (9.5, parts.INK, False, 0, 8),
     "Caution": (9.5, parts.WARNING, False, 0, 4),
     "Note": (8.5, parts.MUTED, False, 3, 3),
     "Cell": (9, parts.INK, False, 2, 2),
     "Cell heading": (9, parts.INK, True, 2, 2),
+    "Small cell": (7.5, parts.INK, False, 2, 2),
+    "Small cell heading": (7.5, parts.INK, True, 2, 2),
     "Footer": (8.5, parts.MUTED, False, 0, 0),
 }
 
@@ -93,16 +96,15 @@ def _add_all(place: WordFile | _Cell, lines: Iterable[str], style: str, lead: bo
 
 
 def _add_key_figures(file: WordFile, figures: Sequence[Section]) -> None:
-    table = _table(file, [1] * len(figures), WIDTH, f'<w:insideV {_line("FFFFFF", 48)}/>')
-    row = table.add_row()
-    row._tr.get_or_add_trPr().append(parse_xml(f"<w:cantSplit {nsdecls('w')}/>"))
-    for cell, key in zip(row.cells, figures, strict=True):
+    table = _table(file, [1] * len(figures), WIDTH, f"<w:insideV {_line('FFFFFF', 48)}/>")
+    for cell, key in zip(_whole_row(table).cells, figures, strict=True):
         _tint(cell)
-        cell.paragraphs[0].text, cell.paragraphs[0].style = key.title, "Figure title"
-        cell.add_paragraph(key.figure, "Figure")
+        cell.paragraphs[0].text, cell.paragraphs[0].style = key.figure, "Key figure"
+        cell.add_paragraph(key.title, "Key figure title")
         _add_all(cell, key.cautions, "Caution")
         _add_all(cell, key.notes, "Note")
-    file.add_paragraph(style="Note")
+    # Or a second row of them would join this table.
+    file.add_paragraph(style="Footer")
 
 
 def _add_section(file: WordFile, section: Section, draw: Draw) -> None:
@@ -130,18 +132,19 @@ def _add_grid(file: WordFile, grid: Grid) -> None:
     whole = Emu(int(WIDTH * min(1, max(0.6, 1.3 * sum(widths) / PAGE_CHARS))))
     rules = f"<w:bottom {_line(parts.LINE, 4)}/><w:insideH {_line(parts.LINE, 4)}/>"
     table = _table(file, widths, whole, rules)
-    body, totals = grid.texts(PRINTED_ROWS), grid.total_texts(PRINTED_ROWS)
-    lines = [grid.headings, *body, *filter(None, [totals])]
-    plain, strong = (file.styles[name].style_id for name in ("Cell", "Cell heading"))
+    lines = [grid.headings, *grid.lines(PRINTED_ROWS)]
+    strong_lines = {0, len(lines) - 1} if grid.totals else {0}
+    name = "Cell" if sum(widths) <= ROOMY_CHARS else "Small cell"
+    plain, strong = (file.styles[each].style_id for each in (name, f"{name} heading"))
     for number, line in enumerate(lines):
-        row = table.add_row()
+        row = _whole_row(table)
         if number == 0:
             row._tr.get_or_add_trPr().append(parse_xml(f"<w:tblHeader {nsdecls('w')}/>"))
         for cell, text, style in zip(row.cells, line, grid.styles, strict=True):
             paragraph = cell.paragraphs[0]
             paragraph.add_run(text)
             # By its id: finding a style by name takes longer than all the rest.
-            paragraph._p.style = plain if 0 < number <= len(body) else strong
+            paragraph._p.style = strong if number in strong_lines else plain
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if style.is_figure else None
             stays = number < len(lines) - 1 and (len(lines) <= KEPT_WHOLE_ROWS or number < 3)
             paragraph.paragraph_format.keep_with_next = stays or None
@@ -157,6 +160,13 @@ def _table(file: WordFile, shares: Sequence[int], width: int, rules: str) -> Tab
     borders = parse_xml(f"<w:tblBorders {nsdecls('w')}>{rules}</w:tblBorders>")
     table._tbl.tblPr.find(qn("w:tblLayout")).addprevious(borders)
     return table
+
+
+def _whole_row(table: Table) -> _Row:
+    """One that is not split over two pages."""
+    row: _Row = table.add_row()  # type: ignore[no-untyped-call]
+    row._tr.get_or_add_trPr().append(parse_xml(f"<w:cantSplit {nsdecls('w')}/>"))
+    return row
 
 
 def _line(colour: str, eighths: int) -> str:

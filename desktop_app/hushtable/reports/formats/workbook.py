@@ -19,8 +19,9 @@ from hushtable.reports.tables import chart_grid
 FRONT, CHART_DATA = "Report", "Chart data"
 MAX_NAME_CHARS = 31
 MAX_CHART_ROWS = 50_000
-TEXT_CHARS, FIGURE_CHARS = 72, 22
-CHART_PX, CHART_COLUMNS = (720, 400), 12
+SCREEN_ROWS, SCREEN_CHARS = 25, 70
+TEXT_CHARS, FIGURE_CHARS, METHOD_CHARS = 72, 22, 100
+CHART_PX = {"width": 640, "height": 380}
 
 
 def write(document: Document, draw: Draw) -> bytes:
@@ -66,10 +67,10 @@ class _Writer:
                 self._book.write_grid(sheet, top, grid)
         if document.method:
             sheet, row = self._sheet(parts.METHOD, parts.METHOD, document.subtitle), 2
-            sheet.set_column(0, 0, 120)
+            sheet.set_column(0, 0, METHOD_CHARS)
             for heading, lines in document.method:
                 sheet.write_string(row + 1, 0, heading, self._book.look("heading"))
-                row = self._lines(sheet, row + 2, lines, "text", 1, 120)
+                row = self._lines(sheet, row + 2, lines, "text", 1, METHOD_CHARS)
         self._book.file.close()
         return self._content.getvalue()
 
@@ -145,19 +146,22 @@ class _Writer:
         extent = grid.extent(grid.count) if grid else ""
         notes = [extent, *(parts.chart_notes(section) if plot else ()), *section.notes]
         top = self._lines(sheet, row, notes, "note", *across) + 1
+        is_long = grid is not None and grid.count > SCREEN_ROWS
         if grid:
             self._book.write_grid(sheet, top, grid)
             sheet.autofilter(top, 0, top + grid.rows.num_rows, len(widths) - 1)
             sheet.repeat_rows(top)
-            if grid.count > 25:
+            if is_long:
                 sheet.freeze_panes(top + 1, 0)
         # It keeps its size and place when the reader filters the rows beside it.
         anchor = {"object_position": 3, "description": section.caption or section.title}
-        corner = (top, len(widths) + 1)
+        corner = (top + 1 if is_long else top, len(widths) + 1)
+        if grid and not is_long and sum(widths) > SCREEN_CHARS:
+            corner = (top + grid.count + 3, 0)
         if plot:
             place = self._place_of(plot, section, sheet.name, top, grid)
             drawn = native_chart(self._book.file, plot, place, section.caption)
-            drawn.set_size(dict(zip(("width", "height"), CHART_PX, strict=True)))
+            drawn.set_size(CHART_PX)
             sheet.insert_chart(*corner, drawn, anchor)
         elif chart and (picture := self._draw(chart)):
             image = {"image_data": io.BytesIO(picture), "x_scale": 0.48, "y_scale": 0.48}

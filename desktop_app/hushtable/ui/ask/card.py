@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QInputDialog, QPushButton, QWidget
 
 from hushtable.analyst.steps import Action, Answer, Citation, Observation, Step, Thought
+from hushtable.reports.tables import as_table
 from hushtable.ui.ask.code import CodeEditor
 from hushtable.ui.ask.reading import ReadingBox
 from hushtable.ui.ask.rivals import readings_set_aside, rival_readings
@@ -18,6 +19,7 @@ from hushtable.ui.data.steps.on_card import KeepDialog, OutdatedMark, ProposalVi
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
+from hushtable.ui.report.button import ReportButton, is_offered
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.work import Work
 from hushtable.ui.widgets import (
@@ -33,7 +35,6 @@ from hushtable.ui.widgets import (
     row,
 )
 from hushtable.workspace.correcting import PIVOT, can_teach
-from hushtable.reports.tables import as_table
 from hushtable.workspace.rerunning import is_just_a_chart
 from hushtable_kernel.wire import ResultTable
 
@@ -191,6 +192,7 @@ class AnswerCard(QWidget):
         seconds.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         return row(
             *(button(name, act, "quiet") for name, act in offered.items() if callable(act)),
+            *([ReportButton(answer, self._work)] if is_offered(answer) else []),
             more,
             STRETCH,
             *([self._tick()] if can_teach(answer) and not answer.other_readings else []),

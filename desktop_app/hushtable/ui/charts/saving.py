@@ -68,12 +68,16 @@ def chart_bytes(chart: Chart, suffix: str) -> bytes:
 
 
 def save_without_window(chart: Chart, file: Path) -> None:
+    start_without_window()
+    write_file(file, chart_bytes(chart, file.suffix.lower()))
+
+
+def start_without_window() -> None:
     if QApplication.instance() is None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         # That platform remarks on every window that it shows.
         QLoggingCategory.setFilterRules("default.warning=false")
         theme.dress(QApplication([]), "light")
-    write_file(file, chart_bytes(chart, file.suffix.lower()))
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""The Charts tab: the board of pinned charts, then the suggestions."""
+"""The Charts tab: charts that may be worth a look."""
 
 from functools import partial
 
@@ -22,23 +22,13 @@ class ChartsTab(QWidget):
     def __init__(self, work: Work, suggestions: Suggestions, exporter: Exporter) -> None:
         super().__init__()
         self._work, self._suggestions = work, suggestions
-        self._card = partial(ChartCard, work=work, exporter=exporter)
-        self.board: Cards[Chart] = Cards(self._pinned_card, CARD_PX)
-        self.suggested: Cards[Chart] = Cards(self._card, CARD_PX)
-        self._pinned, page = QWidget(), QWidget()
-        column(
-            row(
-                label("YOUR BOARD", "caption", wrap=False),
-                STRETCH,
-                button("Export board…", exporter.save_board, "quiet"),
-            ),
-            self.board,
-            on=self._pinned,
+        self.suggested: Cards[Chart] = Cards(
+            partial(ChartCard, work=work, exporter=exporter), CARD_PX
         )
+        page = QWidget()
         self._state, self._more = label(look="muted"), button("More", suggestions.more)
         self._state.setAlignment(Qt.AlignmentFlag.AlignCenter)
         column(
-            self._pinned,
             label("SUGGESTED", "caption"),
             self.suggested,
             self._state,
@@ -53,12 +43,7 @@ class ChartsTab(QWidget):
         suggestions.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        suggestions, pinned = self._suggestions, self._work.workspace.pinned
-        self.board.show_items(pinned)
-        self._pinned.setVisible(bool(pinned))
-        self.suggested.show_items(
-            [chart for chart in suggestions.charts if not self._work.is_pinned(chart)]
-        )
+        self.suggested.show_items(self._suggestions.charts)
         self._state.setText(self._remark())
         self._more.setVisible(not self._state.text())
 
@@ -73,9 +58,3 @@ class ChartsTab(QWidget):
         if suggestions.exhausted:
             return f"Nothing{' more' * bool(suggestions.charts)} stands out. Ask for the chart you want."
         return "" if suggestions.charts else "Looking at the table…"
-
-    def _pinned_card(self, chart: Chart) -> ChartCard:
-        card = self._card(chart)
-        card.redrawn.connect(self.board.swap)
-        card.redrawn.connect(self._work.change_pinned)
-        return card

@@ -44,7 +44,12 @@ def _handles(
         "Move to the top": lambda: move(-len(work.report.items)),
         "Remove from the report": lambda: work.set_report(work.report.without(key)),
     }
-    buttons = (*others, named(up, "Move up"), named(down, "Move down"), menu_button("More", choices))
+    buttons = (
+        *others,
+        named(up, "Move up"),
+        named(down, "Move down"),
+        menu_button("More", choices),
+    )
     line = row(first, *buttons, spacing=0)
     line.setStretch(0, 1)
     for each in buttons:
@@ -91,7 +96,9 @@ class ResultCard(QFrame):
             spacing=6,
         )
         if section.figure:
-            lines.addWidget(label(section.figure, "figure" if len(section.figure) < 60 else "heading"))
+            lines.addWidget(
+                label(section.figure, "figure" if len(section.figure) < 60 else "heading")
+            )
         if section.finding:
             lines.addWidget(label(section.finding))
         if chart := section.chart:

@@ -24,7 +24,11 @@ class ExportDialog(Dialog):
     """`chosen` is given the kind of file, and whether it is to end with its method."""
 
     def __init__(
-        self, offered: Export, caution: str, chosen: Callable[[Export, bool], object], parent: QWidget
+        self,
+        offered: Export,
+        caution: str,
+        chosen: Callable[[Export, bool], object],
+        parent: QWidget,
     ) -> None:
         super().__init__("Export the report", parent)
         self.kinds = {kind: QRadioButton(capitalised(NAMES[kind])) for kind in _ABOUT}

@@ -105,7 +105,8 @@ class FilterDialog(Dialog):
 def _can_filter(column: Column) -> bool:
     is_category = column.type in ("text", "boolean") or column.is_year
     return column.filled > 0 and (
-        column.type == "date" or (is_category and column.distinct <= MAX_VALUES and not _names_rows(column))
+        column.type == "date"
+        or (is_category and column.distinct <= MAX_VALUES and not _names_rows(column))
     )
 
 

@@ -10,9 +10,23 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter
 from hushtable.reports import document as parts
 from hushtable.reports.document import PRINTED_ROWS, Document, Draw, Section
 from hushtable.reports.grid import Grid
-from hushtable.ui.report.strips import DPI, HEIGHT, MARGIN, WIDTH, Strip, colour_of, font_of, height_of, leading, paged, paint_at, rule, text_lines
+from hushtable.ui.report.strips import (
+    DPI,
+    HEIGHT,
+    MARGIN,
+    WIDTH,
+    Strip,
+    colour_of,
+    font_of,
+    height_of,
+    leading,
+    paged,
+    paint_at,
+    rule,
+    text_lines,
+)
 
-PAGE_CHARS = 100
+PAGE_CHARS = 102
 KEPT_WHOLE_ROWS = 16
 PAD = 50
 
@@ -34,7 +48,9 @@ def write(document: Document, draw: Draw) -> bytes:
                 writer.newPage()
             foot = f"{document.title[:80]}  ·  {number} of {len(pages)}"
             paint_at(painter, MARGIN, MARGIN, page)
-            paint_at(painter, MARGIN, MARGIN + HEIGHT + 200, text_lines(foot, 8, parts.MUTED, right=True))
+            paint_at(
+                painter, MARGIN, MARGIN + HEIGHT + 200, text_lines(foot, 8, parts.MUTED, right=True)
+            )
     return bytes(buffer.data().data())
 
 
@@ -76,7 +92,7 @@ def _section(section: Section, draw: Draw) -> Iterator[Strip]:
         yield from text_lines(parts.NOT_DRAWN, 9, parts.WARNING)
     if grid := section.grid:
         for part in grid.side_by_side(PRINTED_ROWS, PAGE_CHARS):
-            yield from (Strip(70, leads=True), *_table(part))
+            yield from (Strip(90, leads=True), *_table(part))
     for note in filter(None, (grid and grid.extent(PRINTED_ROWS), *section.notes)):
         yield from (Strip(40), *text_lines(note, 8, parts.MUTED))
 
@@ -92,7 +108,11 @@ def _tiles(figures: Sequence[Section]) -> Strip:
             *text_lines(key.figure, size, parts.ACCENT, True, room),
             *text_lines(key.title, 8.5, width=room),
             *_cautions(key, 7.5, room),
-            *(strip for note in key.notes for strip in text_lines(note, 7, parts.MUTED, width=room)),
+            *(
+                strip
+                for note in key.notes
+                for strip in text_lines(note, 7, parts.MUTED, width=room)
+            ),
         ]
         for key in figures
     ]
@@ -139,5 +159,3 @@ def _table(grid: Grid) -> Iterator[Strip]:
 def _cautions(section: Section, size: float = 9, width: float = WIDTH) -> list[Strip]:
     lines = (text_lines(text, size, parts.WARNING, width=width) for text in section.cautions)
     return [strip for line in lines for strip in (*line, Strip(30))]
-
-

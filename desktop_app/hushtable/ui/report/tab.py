@@ -17,18 +17,24 @@ from hushtable.ui.widgets import STRETCH, Flow, button, column, frame, label, na
 from hushtable.workspace.reporting import can_be_reported
 
 PAGE_PX = 880
-_EMPTY = "Press Add to report under an answer or a chart. Order and title them here, write between them, and export the whole as PDF, Word, PowerPoint, Excel or a web page."
+_EMPTY = "Press Add to report under an answer, or pin a chart. Order and title them here, write between them, and export the whole as PDF, Word, PowerPoint, Excel or a web page."
 
 
 class ReportTab(QWidget):
-    def __init__(self, work: Work, exporter: Exporter, show_models: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        work: Work,
+        exporter: Exporter,
+        export: Callable[[], object],
+        show_models: Callable[[], object],
+    ) -> None:
         super().__init__()
         self._work, self._show_models = work, show_models
         self._filters: tuple[RowFilter, ...] = ()
         self.items: Cards[Item] = Cards(partial(card_of, work=work, exporter=exporter))
         self.title = named(QLineEdit(), "The report’s title", look="title", maxLength=200)
         self.title.setPlaceholderText("Give the report a title")
-        self._export = button("Export…", exporter.save_report, "primary")
+        self._export = button("Export…", export, "primary")
         self._summary = button("Draft a summary", self._draft, "quiet")
         self._filter = button("+ Filter", lambda: FilterDialog(work, self).open(), "quiet")
         self._fill = button("Add every answer so far", work.fill_report)
@@ -53,7 +59,9 @@ class ReportTab(QWidget):
         column(self._empty, self.items, STRETCH, on=page, spacing=14)
         page.setContentsMargins(18, 6, 18, 18)
         column(_centred(bar), scrolling(_centred(page)), on=self, spacing=0).setStretch(1, 1)
-        self.title.textEdited.connect(lambda text: work.set_report(replace(work.report, title=text)))
+        self.title.textEdited.connect(
+            lambda text: work.set_report(replace(work.report, title=text))
+        )
         work.changed.connect(self._refresh)
         self._refresh()
 

@@ -16,7 +16,7 @@ MAX_COLUMN_PX = 340
 
 def table_view(grid: Grid) -> QTableWidget:
     totals = grid.total_texts(PRINTED_ROWS)
-    lines = [*grid.texts(PRINTED_ROWS), *filter(None, [totals])]
+    lines = grid.lines(PRINTED_ROWS)
     figures = {place for place, style in enumerate(grid.styles) if style.is_figure}
     table = text_table("Rows", grid.headings, lines, figures)
     for place in range(len(totals)):
@@ -49,6 +49,8 @@ def text_table(
                 table.setHorizontalHeaderItem(place, cell)
             else:
                 table.setItem(number, place, cell)
-    table.setFixedHeight((min(len(lines), SHOWN_ROWS) + 1) * ROW_PX + (14 if len(headings) > 5 else 2))
+    table.setFixedHeight(
+        (min(len(lines), SHOWN_ROWS) + 1) * ROW_PX + (14 if len(headings) > 5 else 2)
+    )
     table.resizeColumnsToContents()
     return table

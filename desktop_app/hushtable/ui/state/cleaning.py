@@ -19,7 +19,8 @@ class Cleaning(Sources):
     @property
     def has_outdated_answers(self) -> bool:
         data = self.workspace.data
-        return any(is_outdated(answer, data) for answer in self.workspace.answers)
+        reported = (result.answer for result in self.workspace.report.results if not result.trouble)
+        return any(is_outdated(answer, data) for answer in (*self.workspace.answers, *reported))
 
     def apply(self, proposal: Proposal, effect: str = "Done.") -> None:
         def change(stop: threading.Event) -> None:
@@ -63,7 +64,7 @@ class Cleaning(Sources):
         """Nothing is out of date after a change that no answer rests on, or that was undone."""
         now = {(t.name, t.stamp, mark_of(t)) for t in self.workspace.tables if not t.address}
         restored = all((s.name, s.stamp, s.basis) in now for s in self.answered_on or ())
-        untouched = were_current and not (self.workspace.pinned or self.has_outdated_answers)
+        untouched = were_current and not self.has_outdated_answers
         if self.answered_on is not None and (restored or untouched):
             self.answered_on = None
             self.edited.emit()

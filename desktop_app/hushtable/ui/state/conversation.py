@@ -7,11 +7,11 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from hushtable.analyst.steps import Answer, Step
-from hushtable.charts.spec import ChartError
 from hushtable.ui.state.corrections import Corrections, place_of, put
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.workspace.rerunning import check_reachable, rerun_answer, rerun_chart
+from hushtable.workspace.next_month import Rerun, rerun_all
+from hushtable.workspace.reporting import merged
 from hushtable.workspace.saving import source_of
 
 
@@ -74,7 +74,7 @@ class Conversation(QObject):
         if self._task:
             self._task.cancel()
 
-    def run_all_again(self) -> None:
+    def run_all_again(self, then: Callable[[Rerun], object] | None = None) -> None:
         """On the files as they are now, or not at all."""
         work = self._work
 
@@ -85,47 +85,33 @@ class Conversation(QObject):
             if work.missing or work.gone_from_disk():
                 work.problem.emit("Nothing was run, since a source is missing. See to that first.")
             else:
-                work.read_changed(self._run_all, refuse)
+                work.read_changed(partial(self._run_all, then), refuse)
 
         work.afterwards(start)
 
-    def _run_all(self) -> None:
-        workspace = self._workspace
+    def _run_all(self, then: Callable[[Rerun], object] | None) -> None:
+        workspace, text = self._workspace, "Running every question again"
         before = self._work.answered_on or [source_of(table) for table in workspace.tables]
-        answers, charts, problems = list(workspace.answers), list(workspace.pinned), []
+        answers, report = list(workspace.answers), workspace.report
 
-        def work(task: Task) -> dict[int, object]:
-            check_reachable(workspace, task.stop)
-            fresh: dict[int, object] = {}
-            for place, answer in enumerate(answers):
-                task.post(
-                    self._work.progress.emit, "Running every question again", place / len(answers)
-                )
-                fresh[id(answer)] = rerun_answer(workspace, answer, before, task.stop)
-            for chart in charts:
-                try:
-                    fresh[id(chart)] = rerun_chart(workspace, chart, before, task.stop)
-                except ChartError as error:
-                    problems.append(
-                        f"The pinned chart “{chart.title}” still shows the old figures. {error}"
-                    )
-            return fresh
+        def work(task: Task) -> Rerun:
+            progress = partial(task.post, self._work.progress.emit, text)
+            return rerun_all(workspace, answers, report, before, task.stop, progress)
 
-        def done(fresh: dict[int, object]) -> None:
+        def done(rerun: Rerun) -> None:
             # By identity: turns may have been added or deleted meanwhile.
-            workspace.answers = [
-                new if isinstance(new := fresh.get(id(a)), Answer) else a for a in workspace.answers
-            ]
-            workspace.pinned = [
-                new if isinstance(new := fresh.get(id(c)), type(c)) else c for c in workspace.pinned
-            ]
+            fresh = dict(zip(map(id, answers), rerun.answers, strict=True))
+            workspace.answers = [fresh.get(id(answer), answer) for answer in workspace.answers]
+            workspace.report = merged(workspace.report, report, rerun.report)
             self._work.answered_on = None
             self._work.touch()
-            (self._work.problem if problems else self._work.notice).emit(
-                "\n".join(problems) or "Every question was run again."
-            )
+            self._work.notice.emit("Every question was run again.")
+            if then:
+                then(rerun)
+            elif any(result.trouble for result in rerun.report.results):
+                self._work.problem.emit("\n".join(rerun.misfits))
 
-        self._work.run("Running every question again", work, done)
+        self._work.run(text, work, done)
 
     def _abandon(self) -> None:
         """A question that is still being worked on does not belong to the next workspace."""
@@ -147,6 +133,7 @@ class Conversation(QObject):
                 return
             self.answered.emit(answer)
             put(answer, replacing, self._workspace.answers)
+            self._work.follow(replacing, answer)
             self._work.touch()
 
         def failed(reason: str) -> None:

@@ -64,7 +64,8 @@ class Corrections:
     def confirm(self, answer: Answer) -> None:
         self._learn(answer)
         if answer.status == "unsure":
-            put(correcting.confirmed(answer), answer, self._workspace.answers)
+            put(sure := correcting.confirmed(answer), answer, self._workspace.answers)
+            self._work.follow(answer, sure)
         self._work.touch()
 
     def has_learnt(self, answer: Answer) -> bool:
@@ -86,6 +87,7 @@ class Corrections:
         taught = self._workspace.taught.without_lesson(self._lesson(answer).question)
         self._workspace.taught = taught.with_lesson(lesson) if lesson else taught
         put(old, answer, self._workspace.answers)
+        self._work.follow(answer, old)
         self._work.touch()
 
     def _known(self) -> Tables:
@@ -132,6 +134,7 @@ class Corrections:
                     self._corrections = [*kept, (new, old, self._learnt_from(old))]
                 self._ready = ready
                 put(new, old, self._workspace.answers)
+                self._work.follow(old, new)
                 self._learn(new)
                 self._work.touch()
 

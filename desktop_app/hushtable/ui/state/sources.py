@@ -1,6 +1,6 @@
 """The open sources: adding, reading again and closing them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +23,8 @@ from hushtable.workspace.home import (
     Settings,
     limits_of,
 )
+from hushtable.workspace.renaming import rename_in_work
+from hushtable.workspace.replacing import Replaced, put_in_place, read_in_place
 from hushtable.workspace.workspace import Workspace
 
 
@@ -51,14 +53,14 @@ class Sources(Jobs):
 
     @property
     def has_results(self) -> bool:
-        return bool(self.workspace.answers or self.workspace.pinned)
+        return bool(self.workspace.answers or self.workspace.report.results)
 
     def choose(self, table: Table | None) -> None:
         if table is not self.table:
             self.table = table
             self.table_chosen.emit()
 
-    def open(self, paths: Sequence[Path]) -> None:
+    def open(self, paths: Sequence[Path], done: Callable[[None], object] | None = None) -> None:
         """A file that is open already is read again, so that no row counts twice."""
 
         def read(opener: Opener, tables: list[Table], task: Task) -> list[Table]:
@@ -72,7 +74,7 @@ class Sources(Jobs):
                 task.post(self.opened.emit, path)
             return tables + found
 
-        self._change_tables(read)
+        self._change_tables(read, done)
 
     def read_changed(self, then: Callable[[], object], failed: Callable[[str], object]) -> None:
         """Goes on only once every file that has changed has been read again."""
@@ -124,6 +126,36 @@ class Sources(Jobs):
             return list(({table.name: table for table in tables} | {new.name: new}).values())
 
         self._change_tables(read)
+
+    def replace_files(
+        self, files: Mapping[str, Path], then: Callable[[str], object] | None = None
+    ) -> None:
+        """Each named table is read from its new file, and is called after that. `then` gets the news.
+
+        If such a file is open as tables of its own, those are closed.
+        """
+
+        def work(task: Task) -> None:
+            tables = self.workspace.tables
+            wanted = {path.absolute() for path in files.values()}
+            closing = [t.name for t in tables if t.path in wanted and t.name not in files]
+            if made := next((t for t in tables if t.name in files and not original_of(t)), None):
+                raise UnreadableFileError(f"{made.name} is made by its steps, and has no file.")
+            sources = [saving.source_of(table) for table in tables]
+            with self._opener(task) as opener:
+                new, names = read_in_place(sources, files, opener)
+            if task.stop.is_set():
+                raise OpeningStoppedError
+            before = self.answered_on or sources
+            task.post(show, put_in_place(self.workspace, new, names, before, task.stop, closing))
+
+        def show(replaced: Replaced) -> None:
+            rename_in_work(self.workspace, replaced.names)
+            self.answered_on = replaced.before if self.has_results else None
+            self._announce(replaced.earlier)
+            (then or self.replayed.emit)(replaced.news)
+
+        self.run("Reading", work)
 
     def remove(self, *names: str) -> None:
         """A server that is not connected goes with all its tables."""

@@ -1,20 +1,22 @@
 """The open workspace: what is unsaved in it, its file, and its recovery after a crash."""
 
+import contextlib
 import copy
+import threading
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from hushtable.analyst.taught import Taught
-from hushtable.charts.spec import Chart
 from hushtable.cleaning.history import History
 from hushtable.cleaning.news import all_news
 from hushtable.cleaning.table import mark_of
+from hushtable.sources.opening import Opener
 from hushtable.sources.source import stamp_of
 from hushtable.sources.worker_process import OpeningStoppedError
-from hushtable.ui.state.cleaning import Cleaning
 from hushtable.ui.state.keeper import Keeper
+from hushtable.ui.state.reporting import Reporting
 from hushtable.ui.tasks import Task
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.file_format import Saved
@@ -25,12 +27,13 @@ from hushtable.workspace.home import (
     take_others_changes,
 )
 from hushtable.workspace.recovery import Recovery, left_behind
+from hushtable.workspace.workspace import Workspace
 from hushtable.workspace.writing import SavingError, same_file, write_file
 
 MAX_LOSSES_NAMED = 5
 
 
-class Work(Cleaning):
+class Work(Reporting):
     """`replaced` says that another workspace has taken this one's place.
 
     `remarked` gives what the person should know about work that was opened or recovered, and how
@@ -55,7 +58,9 @@ class Work(Cleaning):
 
     @property
     def would_be_lost(self) -> bool:
-        has_taught = bool(self.workspace.notes) or self.workspace.taught != Taught()
+        has_taught = (
+            bool(self.workspace.notes or self.report.items) or self.workspace.taught != Taught()
+        )
         return self.unsaved and (
             self.has_results or has_taught or bool(self.workspace.history.steps)
         )
@@ -71,28 +76,27 @@ class Work(Cleaning):
         self.keeper.keep_soon()
         self.changed.emit()
 
-    def toggle_pin(self, chart: Chart) -> None:
-        pinned = self.workspace.pinned
-        self.workspace.pinned = (
-            [each for each in pinned if each is not chart]
-            if self.is_pinned(chart)
-            else [*pinned, chart]
-        )
-        self.touch()
-
-    def change_pinned(self, old: Chart, new: Chart) -> None:
-        self.workspace.pinned = [new if each is old else each for each in self.workspace.pinned]
-        self.touch()
-
-    def is_pinned(self, chart: Chart) -> bool:
-        return any(each is chart for each in self.workspace.pinned)
-
     def new(self) -> None:
         def work(task: Task) -> None:
-            self._restore(task, Saved((), (), (), ()))
+            self._restore(task, Saved((), (), ()))
             self._remark(task, [])
 
         self.run("Closing", work)
+
+    def start_with(
+        self,
+        build: Callable[[Workspace, Opener, threading.Event], None],
+        then: Callable[[], object],
+    ) -> None:
+        """Work that `build` does in a workspace of its own, opened as if it had been saved."""
+
+        def work(task: Task) -> None:
+            with contextlib.closing(Workspace(self.workspace.limits)) as own:
+                with self._opener(task) as opener:
+                    build(own, opener, task.stop)
+                self._restore(task, saving.snapshot(own, None))
+
+        self.run("Working through the sample", work, lambda _: then())
 
     def load(self, file: Path) -> None:
         def work(task: Task) -> None:
@@ -207,15 +211,12 @@ class Work(Cleaning):
         def show() -> None:
             workspace = self.workspace
             workspace.taught = saved.taught
-            workspace.answers, workspace.notes, workspace.pinned = (
-                list(saved.answers),
-                list(saved.notes),
-                list(saved.pinned),
-            )
+            workspace.answers, workspace.notes = list(saved.answers), list(saved.notes)
+            workspace.report = saved.report
             self.file, self._file_stamp, self.missing = file, stamp, found.missing
             marks = {table.name: mark_of(table) for table in workspace.tables}
             stepped = any(marks.get(source.name) != source.basis for source in saved.sources)
-            outdated = (found.changed or stepped) and (saved.answers or saved.pinned)
+            outdated = (found.changed or stepped) and (saved.answers or saved.report.results)
             self.answered_on = saved.sources if outdated else None
             self.unsaved = recovery is not None
             self._partly_read = file if saved.losses else None

@@ -5,7 +5,10 @@ import datetime as dt
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
+from typing import cast, get_args
 
+from hushtable.analyst.steps import Export
 from hushtable.cleaning.table import CleanedTable, original_of
 from hushtable.reports.document import Document, document_of
 from hushtable.reports.report import Report, Result, Words
@@ -14,8 +17,9 @@ from hushtable.sources.source import Table
 from hushtable.workspace.cautions import OUTDATED, is_outdated
 from hushtable.workspace.exports.tables import EXCEL_ROWS
 from hushtable.workspace.narrowing import narrowed
-from hushtable.workspace.reporting import filtered_through
+from hushtable.workspace.reporting import filtered_through, with_answers
 from hushtable.workspace.workspace import Workspace
+from hushtable.workspace.writing import SavingError
 from hushtable_kernel.wire import ResultTable
 from hushtable_methods.cells import counting
 
@@ -43,6 +47,28 @@ def document_for(
     return document_of(report, workspace.today or dt.date.today(), method, outdated)
 
 
+def export_of(file: Path) -> Export:
+    if not (export := next((e for e in get_args(Export) if file.suffix.lower() == f".{e}"), None)):
+        raise SavingError("A report is saved as .pdf, .html, .docx, .pptx or .xlsx.")
+    return cast(Export, export)
+
+
+def finished_document(
+    workspace: Workspace,
+    export: Export,
+    title: str,
+    stop: threading.Event,
+    with_method: bool = True,
+) -> Document:
+    """With nobody to ask: an empty report takes the conversation's answers, and this `title`."""
+    report = workspace.report
+    report = report if report.results else with_answers(workspace, report)
+    if not report.items:
+        raise SavingError("There is nothing to report: the workspace has no answers.")
+    report = replace(report, title=report.title or title)
+    return document_for(workspace, report, stop, with_method, whole_tables=export == "xlsx")
+
+
 def outdated_by(workspace: Workspace, result: Result, stale: bool) -> str:
     if is_outdated(result.answer, workspace.data):
         return OUTDATED
@@ -64,7 +90,11 @@ def _with_whole_tables(workspace: Workspace, report: Report, stop: threading.Eve
             narrowing = ending.enter_context(narrowed(workspace, report.filters, stop))
         for result, value in cut:
             own = result.narrowed
-            source = narrowing.workspace if own and narrowing.can_run(own.answer.code or "") else workspace
+            source = (
+                narrowing.workspace
+                if own and narrowing.can_run(own.answer.code or "")
+                else workspace
+            )
             rows = source.whole_table(result.shown, stop)
             whole = replace(result.shown, value=replace(value, rows=rows))
             own = own and replace(own, answer=whole)
@@ -101,7 +131,8 @@ def _origin(table: Table) -> Iterator[str]:
         changed = dt.datetime.fromtimestamp(read.stamp[1] / 1e9)
         place += f" (saved {changed.day} {changed:%b %Y})"
     size = counting(read.profile.rows, "passage" if isinstance(read, TextSource) else "row")
-    yield " ".join([f"{read.name}: {size} from {place}.", *read.notes[:MAX_NOTES]])
+    notes = (f"{note.rstrip('.')}." for note in read.notes[:MAX_NOTES])
+    yield " ".join([f"{read.name}: {size} from {place}.", *notes])
 
 
 def _steps(table: CleanedTable) -> Iterator[str]:
@@ -113,5 +144,6 @@ def _steps(table: CleanedTable) -> Iterator[str]:
 
 def _reading(result: Result) -> str:
     answer = result.shown
+    # A chart that was pinned in version 1 has no reading until it is run again.
     reading = answer.reading or (answer.chart and f"{answer.chart.spec.title}.")
-    return f"{result.title}: {reading}" if reading else ""
+    return f"{result.title}: {reading}" if reading and reading != f"{result.title}." else ""

@@ -1,0 +1,53 @@
+"""`hushtable rerun`: a saved workspace on today's files, with no window and no model."""
+
+import contextlib
+import datetime as dt
+from collections.abc import Mapping
+from pathlib import Path
+
+from hushtable.cli.files import ask_password
+from hushtable.cli.questions import NEVER, print_answer
+from hushtable.cli.terminal import CommandError, printable, remarks, results
+from hushtable.sources.opening import Opener
+from hushtable.workspace.exports.report import export_of, finished_document
+from hushtable.workspace.home import limits_of, load_settings
+from hushtable.workspace.next_month import open_again
+from hushtable.workspace.workspace import Workspace
+from hushtable.workspace.writing import same_file, write_file
+from hushtable_kernel.client import KernelError
+from hushtable_methods.cells import MisfitError
+
+
+def rerun(
+    file: Path, files: Mapping[str, Path], today: dt.date | None, out: Path | None, json: bool
+) -> None:
+    limits = limits_of(load_settings())
+    with contextlib.closing(Workspace(limits)) as workspace:
+        workspace.today = today
+        try:
+            with Opener(memory_bytes=limits.memory_bytes, ask_password=ask_password) as opener:
+                done, news = open_again(workspace, file, files, opener, NEVER)
+            for line in news:
+                remarks.print(printable(line))
+            for answer in workspace.answers:
+                if not json and answer.status != "failed":
+                    results.print(printable(answer.question), style="dim")
+                print_answer(answer, json)
+            for change in (each for each in done.changes if each.was != each.now):
+                remarks.print(printable(f"{change.title}: was {change.was}; now {change.now}"))
+            if done.misfits:
+                unwritten = ["No report was written."] if out else []
+                raise CommandError("\n".join([*done.misfits, *unwritten]))
+            if out:
+                _write_report(workspace, file, out)
+        except (KernelError, MisfitError) as error:
+            raise CommandError(str(error)) from error
+
+
+def _write_report(workspace: Workspace, file: Path, out: Path) -> None:
+    from hushtable.ui.report.printing import without_window
+
+    if any(read and same_file(read, out) for read in (file, *(t.path for t in workspace.tables))):
+        raise CommandError(f"{out.name} is read, and is never changed.")
+    export = export_of(out)
+    write_file(out, without_window(finished_document(workspace, export, file.stem, NEVER), export))

@@ -1,0 +1,32 @@
+"""Add to report, under an answer."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
+
+from hushtable.analyst.steps import Answer
+from hushtable.ui.state.work import Work
+from hushtable.workspace.reporting import can_be_reported
+from hushtable.workspace.rerunning import is_just_a_chart
+
+
+def is_offered(answer: Answer) -> bool:
+    """A chart has a button of its own."""
+    return can_be_reported(answer) and not is_just_a_chart(answer)
+
+
+class ReportButton(QPushButton):
+    def __init__(self, answer: Answer, work: Work) -> None:
+        super().__init__(autoDefault=False)
+        self._answer, self._work = answer, work
+        self.setProperty("look", "quiet")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.clicked.connect(lambda: work.toggle_answer(answer))
+        work.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        text = "✓ In the report" if self._work.reported(self._answer) else "Add to report"
+        if text != self.text():
+            self.setText(text)
+            self.setAccessibleName(text)

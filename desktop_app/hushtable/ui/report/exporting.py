@@ -1,0 +1,88 @@
+"""Exporting the report from the window."""
+
+from concurrent.futures import Future, wait
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from hushtable.analyst.reporting import NAMES
+from hushtable.analyst.steps import Export
+from hushtable.charts.spec import Chart, capitalised
+from hushtable.reports.report import Report
+from hushtable.ui.exporting import Exporter
+from hushtable.ui.report.export_dialog import ExportDialog
+from hushtable.ui.report.printing import report_bytes, untitled_png
+from hushtable.ui.state.work import Work
+from hushtable.ui.tasks import Task
+from hushtable.ui.widgets import counted
+from hushtable.workspace.exports.report import document_for, outdated_by
+from hushtable.workspace.reporting import with_answers
+from hushtable.workspace.writing import check_stop, write_file
+
+POLL_S = 0.1
+
+
+class ReportExporter:
+    def __init__(self, work: Work, exporter: Exporter, window: QWidget) -> None:
+        self._work, self._exporter, self._window = work, exporter, window
+        self._last: Export = "pdf"
+
+    def offer_report(self, export: Export | None = None) -> None:
+        self._offer(self._work.report, export)
+
+    def offer_conversation(self) -> None:
+        """All its answers, whatever the report holds."""
+        self._offer(with_answers(self._work.workspace, Report()), None)
+
+    def _offer(self, report: Report, export: Export | None) -> None:
+        work = self._work
+        if not report.items:
+            work.problem.emit("There is nothing to hand over yet. Ask a question first.")
+            return
+        stale = work.answered_on is not None
+        doubtful = sum(
+            result.shown.status == "failed" or bool(outdated_by(work.workspace, result, stale))
+            for result in report.results
+        )
+        caution = (
+            f"Out of date or without a figure: {counted(doubtful, 'result')}. The file will say so."
+        )
+        save = partial(self._save, report)
+        ExportDialog(export or self._last, caution if doubtful else "", save, self._window).open()
+
+    def _save(self, report: Report, export: Export, with_method: bool) -> None:
+        work, self._last = self._work, export
+        title = report.title or (work.file.stem if work.file else "Report")
+        if file := self._exporter.choose_file(title, {capitalised(NAMES[export]): f".{export}"}):
+            write = partial(self._write, replace(report, title=title), export, with_method, file)
+            work.run(f"Saving {file.name}", write, writes=True)
+
+    def _write(
+        self, report: Report, export: Export, with_method: bool, file: Path, task: Task
+    ) -> None:
+        work = self._work
+        document = document_for(
+            work.workspace, report, task.stop, with_method,
+            whole_tables=export == "xlsx", stale=work.answered_on is not None,
+        )  # fmt: skip
+        write_file(file, report_bytes(document, export, partial(_drawn, task)), task.stop)
+        # Also if Cancel came too late: no file appears unannounced.
+        task.post(work.notice.emit, f"Saved {file.name}.")
+
+
+def _drawn(task: Task, chart: Chart) -> bytes:
+    """Charts can only be drawn on the interface thread, so they take turns with it."""
+    picture: Future[bytes] = Future()
+
+    def draw() -> None:
+        try:
+            picture.set_result(untitled_png(chart))
+        except Exception as error:  # It is raised again on the task's thread.
+            picture.set_exception(error)
+
+    task.post(draw)
+    while not wait([picture], POLL_S).done:
+        check_stop(task.stop)
+    return picture.result()
