@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from hushtable.analyst.taught import Taught
+from hushtable.reports.report import Report
 from hushtable.workspace.workspace import Workspace
 from hushtable_models.client import ModelProcess
 from tests.databases.servers import Postgres, postgres_programs
@@ -65,8 +66,8 @@ def _shop(tmp_path_factory):
 @pytest.fixture
 def shop(_shop):
     """A workspace with one small table and a real kernel, and no conversation yet."""
-    _shop.answers, _shop.notes, _shop.pinned, _shop.model, _shop.today = [], [], [], None, TODAY
-    _shop.taught = Taught()
+    _shop.answers, _shop.notes, _shop.model, _shop.today = [], [], None, TODAY
+    _shop.taught, _shop.report = Taught(), Report()
     return _shop
 
 

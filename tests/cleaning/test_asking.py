@@ -1,5 +1,7 @@
 """Changes that are asked for in words."""
 
+import threading
+
 from llguidance import LLMatcher
 
 from hushtable.analyst.changing.calls import steps_in, written
@@ -7,7 +9,8 @@ from hushtable.analyst.changing.examples import nearest
 from hushtable.analyst.changing.grammar import change_grammar
 from hushtable.analyst.changing.prompt import fixed
 from hushtable.analyst.steps import Observation
-from hushtable.workspace.cautions import OUTDATED, for_others, is_outdated
+from hushtable.workspace.cautions import OUTDATED, is_outdated
+from hushtable.workspace.exports.report import finished_document
 from hushtable.workspace.rerunning import rerun_answer
 from hushtable_methods.steps import STEPS
 from tests.cleaning.boats import CHANGE, EXAMPLES, TABLES, UNDO
@@ -76,8 +79,8 @@ def test_a_change_sticks_puts_answers_out_of_date_and_can_be_undone(workspace):
     assert (first.value, second.value) == (7, 6)
     assert answer_to(workspace, "Take that back", UNDO).value.row_count == 7
     assert [is_outdated(each, workspace.data) for each in (first, second)] == [False, True]
-    told = for_others(workspace.answers, workspace.history, workspace.data)
-    assert [OUTDATED in each.warnings for each in told] == [False, True, False]
+    (told,) = finished_document(workspace, "pdf", "Report", threading.Event()).blocks
+    assert [OUTDATED in each.cautions for each in told.figures] == [False, True]
     assert answer_to(workspace, "And again", UNDO).status == "declined"
 
 

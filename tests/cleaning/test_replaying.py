@@ -72,7 +72,7 @@ def test_undo_and_redo_restore_the_table_exactly(rows, wanted):
 def test_steps_that_were_saved_replay_to_the_same_table(rows, wanted):
     found = stages(rows, wanted)
     (_, as_read), (history, last) = found[0], found[-1]
-    file = file_format.encode(file_format.Saved((), (), (), (), steps=history.steps))
+    file = file_format.encode(file_format.Saved((), (), (), steps=history.steps))
     assert same(replayed(as_read, file_format.decode(file, "work").steps, BENCH)[0], last[0])
 
 
@@ -162,7 +162,7 @@ def test_appended_rows_are_asked_about_once():
 
 def test_code_from_a_file_waits_for_consent_whatever_the_file_says():
     steps = {"rentals": (code_step(CODE, "df = df[df['Crew'] > 2]", "big crews", []),)}
-    file = file_format.encode(file_format.Saved((), (), (), (), steps=steps))
+    file = file_format.encode(file_format.Saved((), (), (), steps=steps))
     assert b'"agreed":true' in file
     history = History(file_format.decode(file, "work").steps)
     (waiting,) = replayed([TABLES["rentals"]], history.steps, BENCH)
@@ -173,9 +173,7 @@ def test_code_from_a_file_waits_for_consent_whatever_the_file_says():
 
 def test_a_step_that_cannot_be_read_holds_up_those_after_it():
     steps = {"rentals": (Step("remove_incomplete_rows", {"columns": 5}), Step("remove_duplicates"))}
-    saved = file_format.decode(
-        file_format.encode(file_format.Saved((), (), (), (), steps=steps)), "w"
-    )
+    saved = file_format.decode(file_format.encode(file_format.Saved((), (), (), steps=steps)), "w")
     (table,) = replayed([TABLES["rentals"]], saved.steps, BENCH)
     assert (saved.losses, table.done, len(table.steps)) == (("step 1 of rentals",), (), 2)
 

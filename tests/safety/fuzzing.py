@@ -22,10 +22,10 @@ from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.reading.files import read_tables
 from hushtable.sources.reading.profiling import profile
 from hushtable.workspace import file_format
-from hushtable.workspace.exports.report import report_html
 from hushtable.workspace.plain_data import answer_json, value_json
 from hushtable.workspace.writing import SavingError
 from hushtable_kernel import wire
+from tests.reports.reading import page_of
 from tests.support import SHOP
 
 SECONDS, MEMORY = 5, 2 << 30
@@ -101,7 +101,7 @@ def workspaces(chance, _):
             changed if chance.random() < 0.8 else damaged(chance, WORKSPACE), "it"
         )
         list(map(answer_json, saved.answers))
-        report_html("Report", [(answer, None) for answer in saved.answers])
+        page_of(saved.answers, saved.report)
 
 
 def main(target, count, first="0"):

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from hushtable.sources.frames import table_of
-from hushtable.workspace.exports.report import report_html
+from tests.reports.reading import page_of
 from tests.support import answer_to
 
 HOSTILE = [
@@ -29,4 +29,4 @@ def test_a_cell_or_a_name_changes_no_answer(workspace, reference_model, text):
     )
     assert answer.value == text
     assert workspace.model.prompts[0].count("\nQuestion:") == 2
-    assert "<img src='canary'" not in report_html("Report", [(answer, None)])
+    assert "<img src='canary'" not in page_of([answer])

@@ -10,13 +10,14 @@ from xml.etree import ElementTree
 import pandas as pd
 import python_calamine
 
+from hushtable.reports.tables import as_table
 from hushtable.ui.charts.saving import chart_bytes
 from hushtable.ui.charts.view import ChartView
 from hushtable.ui.data.grid import Grid
-from hushtable.workspace.exports.report import report_html
-from hushtable.workspace.exports.tables import as_table, save_table
+from hushtable.workspace.exports.tables import save_table
 from hushtable.workspace.plain_data import answer_json
 from hushtable_kernel.wire import MAX_ROWS, ResultTable
+from tests.reports.reading import page_of
 from tests.ui.doing import run, save
 
 SEED = 14
@@ -136,7 +137,10 @@ def test_any_result_is_shown_saved_reopened_and_exported(person, picks, tmp_path
             ElementTree.fromstring(chart_bytes(answer.chart, ".svg"))
             person.window.work.toggle_pin(answer.chart)
         card.hide()  # Or each would be laid out again for every later one.
-    before, pinned = list(person.workspace.answers), list(person.workspace.pinned)
+    before, pinned = (
+        list(person.workspace.answers),
+        [r.chart for r in person.workspace.report.results],
+    )
     assert len(pinned) > 5
 
     person.window.show_tab(1)
@@ -144,8 +148,10 @@ def test_any_result_is_shown_saved_reopened_and_exported(person, picks, tmp_path
     after = person.workspace.answers
     assert after[0] is not before[0]
     assert list(map(answer_json, after)) == list(map(answer_json, before))
-    assert [chart.data for chart in person.workspace.pinned] == [chart.data for chart in pinned]
-    assert report_html("Report", [(each, None) for each in after]).count("<h2>") == len(cases)
+    assert [r.chart.data for r in person.workspace.report.results] == [
+        chart.data for chart in pinned
+    ]
+    assert page_of(after).count("<h3>") == len(cases)
 
     for answer, (code, columns) in zip(after, cases, strict=True):
         rows = person.workspace.whole_table(answer, stop)

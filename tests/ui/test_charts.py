@@ -92,14 +92,10 @@ def test_a_suggestion_is_changed_without_a_model_and_pinned(arrive):
     box.setCurrentIndex(box.findData("max"))
     box.activated.emit(box.currentIndex())
     person.until(lambda: card.chart.spec.aggregate == "max")
+    before = cards.cards
     person.press("Pin", card)
-    assert person.until(lambda: person.window.charts.board.cards)[0].chart.spec.aggregate == "max"
-    person.press("Change chart", pinned := person.window.charts.board.cards[0])
-    box = pinned.controls.boxes["aggregate"]
-    box.setCurrentIndex(box.findData("min"))
-    box.activated.emit(box.currentIndex())
-    person.until(lambda: person.workspace.pinned[0].spec.aggregate == "min")
-    assert person.window.charts.board.cards == [pinned]
+    assert person.workspace.report.results[0].chart.spec.aggregate == "max"
+    assert cards.cards == before
     person.press("More", person.window.charts)
     assert person.until(lambda: len(person.window.suggestions.charts) == 12)
 

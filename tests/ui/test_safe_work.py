@@ -34,7 +34,7 @@ def crashed(home, name, content):
 
 
 def noted(note):
-    return file_format.encode(file_format.Saved((), (note,), (), ()))
+    return file_format.encode(file_format.Saved((), (note,), ()))
 
 
 def test_a_file_with_an_empty_chart_opens_and_saving_keeps_the_original(arrive, tmp_path):
@@ -109,7 +109,7 @@ def test_a_recovery_copy_comes_back_without_its_bad_part_and_is_kept_whole(arriv
 def test_the_work_of_a_second_crashed_window_is_offered(arrive, home, shop_file, confirms):
     os.utime(crashed(home, "a", noted("earlier")), (1, 1))
     crashed(home, "b", noted("later"))
-    (running := Recovery()).keep(file_format.Saved((), ("in use",), (), ()))
+    (running := Recovery()).keep(file_format.Saved((), ("in use",), ()))
     person = arrive(shop_file)
     person.until(lambda: person.workspace.tables)
     assert person.workspace.notes == ["later"] and person.sees("from another window")

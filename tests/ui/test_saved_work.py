@@ -114,9 +114,6 @@ def test_the_windows_size_is_remembered(arrive):
 
 
 @pytest.mark.parametrize(("item", "name", "holds"), [
-    ("Conversation as a report", "report.pdf", b"/Image"),
-    ("Conversation as a report", "report.html", b"data:image/png"),
-    ("Board as a report", "board.html", b"data:image/png"),
     ("Jupyter notebook", "analysis.ipynb", b"groupby"),
     ("Save its data", "chart.csv", b"York,12"),
 ])  # fmt: skip

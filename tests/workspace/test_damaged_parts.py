@@ -18,7 +18,7 @@ def with_spoilt(*keys):
 
 
 def counts(saved):
-    return tuple(map(len, (saved.sources, saved.notes, saved.answers, saved.pinned)))
+    return tuple(map(len, (saved.sources, saved.notes, saved.answers, saved.report.items)))
 
 
 def test_a_file_saved_with_charts_of_nothing_opens_without_them():
@@ -26,15 +26,15 @@ def test_a_file_saved_with_charts_of_nothing_opens_without_them():
     total, unpaid, unmanaged, by_manager = saved.answers
     assert (total.value, unpaid.value.row_count, unmanaged.value.row_count) == (7770, 12, 15)
     assert (unpaid.chart, unpaid.warnings) == (None, ("Its saved chart could not be read.",))
-    assert [chart.data for chart in saved.pinned] == [by_manager.chart.data]
+    assert [each.chart.data for each in saved.report.items] == [by_manager.chart.data]
     assert saved.notes == ("unpaid means paid on is empty",)
 
 
-@pytest.mark.parametrize(("version", "added"), [(1, {"taught", "steps"}), (2, set())])
+@pytest.mark.parametrize(("version", "added"), [(1, {"taught", "steps", "report"}), (2, set())])
 def test_a_sound_file_loses_nothing_and_is_written_as_it_was_read(version, added):
     saved = file_format.read(file := VERSIONS / f"{version}.hushtable")
     again, before = json.loads(file_format.encode(saved)), json.loads(file.read_bytes())
-    assert (saved.losses, set(again)) == ((), {*before, *added})
+    assert (saved.losses, set(again)) == ((), {*before, *added} - {"pinned"})
     for new, old in zip(again["turns"], before["turns"], strict=True):
         assert all(type(new[key]) is type(old[key]) for key in old)
 

@@ -10,7 +10,6 @@ import pytest
 from hushtable.sources.display import plain_rows
 from hushtable.workspace.exports import tables
 from hushtable.workspace.exports.notebook import save_notebook
-from hushtable.workspace.exports.report import report_html
 from hushtable.workspace.writing import SavingError
 from hushtable_kernel.client import CodeStoppedError
 from tests.support import answer_to, open_files
@@ -55,14 +54,6 @@ def test_a_notebooks_copy_never_replaces_a_source(shop, tmp_path):
     (tmp_path / "analysis.shop.parquet").symlink_to(shop.tables[0].path)
     with pytest.raises(SavingError, match="never changed"):
         save_notebook(shop.tables, [], tmp_path / "analysis.ipynb")
-
-
-def test_a_report_shows_a_question_as_text(shop):
-    answer = answer_to(shop, "Total units <script>", "answer = df['Units'].sum()")
-    page = report_html("Report", [(answer, None)])
-    assert "&lt;script&gt;" in page
-    assert "<script" not in page
-    assert answer.reading in page
 
 
 def test_a_notebook_gives_the_same_values_without_hushtable(shop, tmp_path):

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from hushtable.analyst.steps import Answer
 from hushtable.cleaning.history import History
+from hushtable.reports.report import chart_result
 from hushtable.sources.opening import Opener
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.plain_data import answer_json
@@ -32,14 +33,15 @@ def asked(workspace, shop_file):
         "answer = df[df['Date'].dt.to_period('M') == today.to_period('M') - 1]['Units'].sum()",
     )
     by_town = answer_to(workspace, "Units by town", "answer = df.groupby('Town')['Units'].sum()")
-    workspace.pinned = [by_town.chart]
+    workspace.report = workspace.report.adding(chart_result(by_town.chart))
     return workspace
 
 
 def test_what_is_saved_comes_back(asked, tmp_path):
     saved = file_format.decode(file_format.encode(saving.snapshot(asked, tmp_path)), "work")
     assert list(map(answer_json, saved.answers)) == list(map(answer_json, asked.answers))
-    assert (list(saved.notes), saved.pinned[0].data) == (asked.notes, asked.pinned[0].data)
+    assert list(saved.notes) == asked.notes
+    assert saved.report.items[0].chart.data == asked.report.items[0].chart.data
 
 
 @pytest.mark.parametrize("version", range(1, file_format.VERSION + 1))
@@ -47,7 +49,7 @@ def test_every_released_version_opens_and_runs_again(version, workspace, tmp_pat
     (tmp_path / "shop.csv").write_text(SHOP)
     saved = file_format.read(VERSIONS / f"{version}.hushtable")
     assert (saved.answers[0].value, saved.notes) == (11, ("revenue is units times price",))
-    assert saved.pinned[0].data.to_pydict()["Units"] == [4, 8, 12]
+    assert saved.report.items[0].chart.data.to_pydict()["Units"] == [4, 8, 12]
     with Opener() as opener:
         tables = saving.reopen_all(saved.sources, tmp_path, opener).tables
     workspace.set_tables(tables, History(saved.steps))
@@ -133,7 +135,7 @@ def test_a_table_that_has_gone_is_not_replaced_by_its_neighbour(tmp_path):
 def test_work_on_a_file_whose_name_is_not_unicode_is_saved(tmp_path):
     (file := tmp_path / os.fsdecode(b"caf\xe9.csv")).write_text(SHOP)
     sources = tuple(saving.source_of(table, tmp_path) for table in open_files(file))
-    saved = file_format.Saved(sources, ("a note",), (), ())
+    saved = file_format.Saved(sources, ("a note",), ())
     assert file_format.decode(file_format.encode(saved), "work").notes == ("a note",)
 
 

@@ -4,7 +4,6 @@ import json
 import re
 import threading
 from collections.abc import Sequence
-from typing import get_args
 
 from hushtable.analyst.prompting.examples import read
 from hushtable.analyst.steps import Answer, Export
@@ -28,7 +27,7 @@ def report_answer(model: Model, question: str, stop: threading.Event) -> Answer:
     prompt = Prompt(_turns("export.txt"), turns=(question[:MAX_CHARS],), lane="export")
     grammar = f"start: {' | '.join(map(json.dumps, NAMES.values()))}"
     (reply,) = model.write(Request(prompt, max_tokens=8, grammar=grammar), stop)
-    export = next((each for each in get_args(Export) if NAMES[each] == reply.text), "pdf")
+    export: Export = next((each for each, name in NAMES.items() if name == reply.text), "pdf")
     text = f"The report holds the answers to hand over. Export it as {with_article(export)}."
     return Answer(question, "answered", text, export=export)
 

@@ -22,7 +22,7 @@ NEXT_FILES = [_FOLDER / f"{name}.csv" for name in ("ledger_october", "bank_octob
 ABOUT = "This is a made-up month-end: a ledger, a budget and a bank statement. Data has the steps that tidied them, and Ask has the questions."
 
 _LEDGER = "ledger_september"
-_STEPS = (
+_STEPS: tuple[tuple[str, dict[str, str]], ...] = (
     ("remove_duplicates", {}),
     ("remove_rows", {"where": "[Status] = 'Void'"}),
     ("merge_spellings", {"column": "Branch"}),

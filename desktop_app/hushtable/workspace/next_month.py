@@ -8,8 +8,10 @@ from pathlib import Path
 from hushtable.analyst.steps import Answer
 from hushtable.cleaning.history import History
 from hushtable.cleaning.table import CleanedTable
+from hushtable.reports.grid import Grid
 from hushtable.reports.quoting import difference, figures_of
 from hushtable.reports.report import Report, Result
+from hushtable.reports.tables import grid_for
 from hushtable.sources.display import show_cell
 from hushtable.sources.opening import Opener
 from hushtable.sources.options import UnreadableFileError
@@ -21,12 +23,12 @@ from hushtable.workspace.replacing import put_in_place, read_in_place
 from hushtable.workspace.rerunning import check_reachable, rerun_answer
 from hushtable.workspace.workspace import Workspace
 from hushtable_kernel.wire import MAX_ROWS, ResultTable
-from hushtable_methods.cells import MisfitError
+from hushtable_methods.cells import MisfitError, counting
 
 
 @dataclass(frozen=True)
 class Change:
-    """A result's chief figure as it `was` and is `now`, and for a number, `by` how much."""
+    """A result's chief figure as it `was` and is `now`, and `by` how much it differs."""
 
     title: str
     was: str
@@ -136,8 +138,31 @@ def _change(old: Result, new: Result) -> Change:
     by = ""
     if isinstance(was, int | float) and isinstance(now, int | float) and not isinstance(now, bool):
         size = show_cell(abs(now - was), new.shape.units.get(""))
-        by = difference(was, now, size).rpartition(" ")[0]
+        by = difference(was, now, size).removesuffix(" on") if now != was else "the same"
+    elif (earlier := grid_for(old)) and (later := grid_for(new)):
+        by = _rows_changed(earlier, later)
     return Change(new.title, _chiefly(old), _chiefly(new), by)
+
+
+def _rows_changed(was: Grid, now: Grid) -> str:
+    """Rows are known by their labels. Nothing is said of a table that is not all here."""
+    if any(grid.count > grid.rows.num_rows for grid in (was, now)):
+        return ""
+    old, new = (
+        {
+            tuple(text for text, s in zip(line, grid.styles, strict=True) if not s.is_figure): line
+            for line in grid.texts(grid.count)
+        }
+        for grid in (was, now)
+    )
+    if (len(old), len(new)) != (was.count, now.count):
+        return ""
+    counts = {
+        "changed": sum(old[key] != new[key] for key in old.keys() & new.keys()),
+        "new": len(new.keys() - old.keys()),
+        "gone": len(old.keys() - new.keys()),
+    }
+    return ", ".join(f"{counting(n, 'row')} {how}" for how, n in counts.items() if n) or "the same"
 
 
 def _chiefly(result: Result) -> str:

@@ -45,8 +45,9 @@ def saved_report(report: Report, write: Callable[[Answer], Raw]) -> SavedReport:
         if isinstance(item, Words):
             return _Words(**vars(item))
         own = item.narrowed
-        narrowed = own and _Narrowed(own.filters, write(own.answer), own.remarks)
-        return _Result(**vars(item) | {"answer": write(item.answer), "narrowed": narrowed})
+        narrowed = _Narrowed(own.filters, write(own.answer), own.remarks) if own else None
+        answer = write(item.answer)
+        return _Result(item.key, item.title, answer, item.shape, item.show, narrowed, item.trouble)
 
     items = tuple(Raw(msgspec.json.encode(saved(item))) for item in report.items)
     return SavedReport(report.title, items, report.filters, report.next_key)
@@ -54,12 +55,12 @@ def saved_report(report: Report, write: Callable[[Answer], Raw]) -> SavedReport:
 
 def read_item(raw: Raw, read: Callable[[Raw], Answer]) -> Item:
     saved: _Words | _Result = msgspec.json.Decoder(_Words | _Result).decode(raw)
-    fields = msgspec.structs.asdict(saved)
     if isinstance(saved, _Words):
-        return Words(**fields)
+        return Words(**msgspec.structs.asdict(saved))
     own = saved.narrowed
-    narrowed = own and Narrowed(own.filters, read(own.answer), own.remarks)
-    return Result(**fields | {"answer": read(saved.answer), "narrowed": narrowed})
+    narrowed = Narrowed(own.filters, read(own.answer), own.remarks) if own else None
+    answer = read(saved.answer)
+    return Result(saved.key, saved.title, answer, saved.shape, saved.show, narrowed, saved.trouble)
 
 
 def report_of(saved: SavedReport, items: tuple[Item, ...]) -> Report:

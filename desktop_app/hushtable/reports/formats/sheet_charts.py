@@ -58,6 +58,8 @@ def _cells(plot: Plot, place: Place, number: int) -> dict[str, Any]:
         "name": [place.sheet, place.top, own],
         "categories": [place.sheet, first, labels, last, labels],
         "values": [place.sheet, first, own, last, own],
+        # Or an empty cell would be stored in the chart as a zero, and a preview would draw that.
+        "values_data": plot.grid.rows.column(number).to_pylist(),
     }
 
 

@@ -9,7 +9,7 @@ from docx.document import Document as WordFile
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls, qn
+from docx.oxml.ns import nsdecls
 from docx.shared import Cm, Emu, Pt, RGBColor
 from docx.table import Table, _Cell, _Row
 
@@ -74,7 +74,7 @@ def _blank(title: str) -> WordFile:
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2)
     for name, (size, colour, bold, before, after) in _STYLES.items():
         known = name in file.styles
-        style = file.styles[name] if known else file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)  # type: ignore[no-untyped-call]
+        style = file.styles[name] if known else file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         # The template's own fonts, spacing and rule would win over what is set here.
         for own in style.element.xpath("w:rPr | w:pPr/w:pBdr"):
             own.getparent().remove(own)
@@ -158,7 +158,7 @@ def _table(file: WordFile, shares: Sequence[int], width: int, rules: str) -> Tab
     for column, share in zip(table.columns, shares, strict=True):
         column.width = Emu(width * share // sum(shares))
     borders = parse_xml(f"<w:tblBorders {nsdecls('w')}>{rules}</w:tblBorders>")
-    table._tbl.tblPr.find(qn("w:tblLayout")).addprevious(borders)
+    table._tbl.tblPr.xpath("w:tblLayout")[0].addprevious(borders)
     return table
 
 

@@ -159,8 +159,8 @@ class _Writer:
         if grid and not is_long and sum(widths) > SCREEN_CHARS:
             corner = (top + grid.count + 3, 0)
         if plot:
-            place = self._place_of(plot, section, sheet.name, top, grid)
-            drawn = native_chart(self._book.file, plot, place, section.caption)
+            cells = self._place_of(plot, section, sheet.name, top, grid)
+            drawn = native_chart(self._book.file, plot, cells, section.caption)
             drawn.set_size(CHART_PX)
             sheet.insert_chart(*corner, drawn, anchor)
         elif chart and (picture := self._draw(chart)):

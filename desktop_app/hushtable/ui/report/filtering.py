@@ -40,7 +40,7 @@ class FilterDialog(Dialog):
         row(self.since, label("to", wrap=False), self.until, STRETCH, on=self._dates)
         column(row(self.period, STRETCH), self._dates, STRETCH, on=self._periods)
         self._apply = self.fill(
-            row(label("Only rows by their", wrap=False), self.columns, STRETCH),
+            row(label("Filter by", wrap=False), self.columns, STRETCH),
             self.values,
             self._periods,
             label(_ABOUT if columns else "No column holds dates or categories.", "muted"),

@@ -11,7 +11,7 @@ from hushtable.ui.widgets import STRETCH, Picker, button, column, label, row, sc
 from hushtable.workspace.next_month import Rerun
 
 MAX_NEWS_LINES = 30
-_ABOUT = "The steps are done again on the new files, and every answer and the report are worked out anew. Save the workspace first if you want to keep this month’s."
+_ABOUT = "The steps are done again on the new files, and every answer and the report are worked out anew. To keep the earlier workspace too, use Save workspace as."
 
 
 class ReplaceDialog(Dialog):

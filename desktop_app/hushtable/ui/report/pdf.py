@@ -93,7 +93,7 @@ def _section(section: Section, draw: Draw) -> Iterator[Strip]:
     if grid := section.grid:
         for part in grid.side_by_side(PRINTED_ROWS, PAGE_CHARS):
             yield from (Strip(90, leads=True), *_table(part))
-    for note in filter(None, (grid and grid.extent(PRINTED_ROWS), *section.notes)):
+    for note in filter(None, (grid.extent(PRINTED_ROWS) if grid else "", *section.notes)):
         yield from (Strip(40), *text_lines(note, 8, parts.MUTED))
 
 

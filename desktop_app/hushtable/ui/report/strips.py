@@ -73,6 +73,8 @@ def font_of(size: float, bold: bool) -> QFont:
     font.setPixelSize(round(size * 10))
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    # The brackets and signs that a font swaps in beside digits cannot be copied or searched for.
+    font.setFeature(QFont.Tag("calt"), 0)
     return font
 
 

@@ -1,0 +1,64 @@
+from PySide6.QtCore import Qt
+
+from hushtable.analyst.steps import Answer
+from hushtable.ui.report.export_dialog import ExportDialog
+from hushtable.ui.report.filtering import FilterDialog
+from hushtable.ui.report.next_month import ChangesDialog, ReplaceDialog
+from hushtable.ui.report.words import WordsDialog
+from tests.reports.reading import slide_charts, text_of
+from tests.support import SHOP, Scripted
+
+TOTAL = "answer = df['Units'].sum()"
+BY_TOWN = "answer = df.groupby('Town')['Units'].sum()"
+
+
+def test_a_report_is_put_together_filtered_and_done_again_next_month(person, picks, tmp_path):
+    window, tab = person.window, person.window.report
+    person.press("Add to report", person.ask("Total units", "answer = df['Units'].max()"))
+    window.conversation.run_code(TOTAL, person.workspace.answers[0])
+    person.settle()
+    person.press("Add to report", person.ask("Units by town", BY_TOWN))
+    window.show_tab(3)
+    person.workspace.model = Scripted("We sold {figure}.\nMost in {highest}.")
+    person.press("Draft a summary")
+    person.until(lambda: person.sees("We sold 24. Most in York (12)."))
+    person.press("+ Heading")
+    (words := person.dialog(WordsDialog)).box.setText("Towns")
+    person.press("Save", words)
+    person.press("Move up", person.until(lambda: tab.items.cards[3:])[0])
+
+    person.press("+ Filter")
+    (dialog := person.dialog(FilterDialog)).columns.setCurrentText("Item")
+    person.until(dialog.values.count)
+    dialog.values.findItems("Lamp", Qt.MatchFlag.MatchExactly)[0].setCheckState(
+        Qt.CheckState.Checked
+    )
+    person.press("Apply", dialog)
+    person.until(lambda: person.sees("We sold 8. Most in York (5)."))
+
+    (may := tmp_path / "may.csv").write_text(SHOP + "R9,2025-05-20,Bath,Lamp,30,$9\n")
+    person.drop(may)
+    person.press("Replace and run again", person.dialog(ReplaceDialog))
+    changes = person.dialog(ChangesDialog)
+    cells = [changes.table.item(0, place).text() for place in range(4)]
+    assert cells == ["Total units", "8", "38", "up 30 (375.0%)"]
+    changes.accept()
+    assert [table.name for table in person.workspace.tables] == ["may"]
+    assert person.workspace.answers[0].value == 54
+    assert not window.outdated.isVisible()
+
+    file = picks(tmp_path / "may.pdf")
+    person.press("Export…", tab)
+    person.press("Export…", person.dialog(ExportDialog))
+    text = text_of(person.until(file.exists) and file.read_bytes(), "pdf")
+    assert "Item: Lamp We sold 38. Most in Bath (30). 38 Total units Towns Units by town" in text
+
+
+def test_asking_for_a_deck_fills_the_report_and_offers_one(person, picks, tmp_path):
+    person.ask("Units by town", BY_TOWN)
+    person.window.conversation.answered.emit(Answer("Slides", "answered", "", export="pptx"))
+    file = picks(tmp_path / "deck.pptx")
+    person.press("Export…", person.dialog(ExportDialog))
+    (chart,) = slide_charts(person.until(file.exists) and file.read_bytes())
+    assert chart.plots[0].series[0].values == (12, 8, 4)
+    assert person.window.tabs.currentWidget() is person.window.report
