@@ -28,12 +28,13 @@ app = Analysis(
                    "jupyter_client.provisioning", "ipykernel.debugger", "llguidance", "llguidance.llamacpp",
                    "llguidance.numpy", "socksio"],
     datas=[
-        *(file for name in (*OURS, "chardet") for file in collect_data_files(name)),
+        *(file for name in (*OURS, "chardet", "docx", "pptx") for file in collect_data_files(name)),
         *(file for name in ("hushtable", "jupyter_client", *LIBRARIES) for file in copy_metadata(name)),
     ],
     excludes=UNUSED,
-    # An exported notebook carries the source of the methods that it uses.
-    module_collection_mode={"hushtable_methods": "pyz+py"},
+    # An exported notebook carries the source of the methods that it uses. Word's and PowerPoint's
+    # templates are found by a path through their modules' folders, which must then exist.
+    module_collection_mode=dict.fromkeys(("hushtable_methods", "docx", "pptx"), "pyz+py"),
 )
 binaries = [b for b in app.binaries if not Path(b[0]).name.startswith(LEFT_OUT)]
 binaries += [(f"llama_cpp/lib/{file.name}", str(file), "BINARY") for file in (WORK / "llama").iterdir()]
