@@ -15,13 +15,16 @@ _AMOUNT = re.compile(
 )
 _LEVEL = re.compile(
     r"(?i)price|\b(rate|ratio|mean|per|ago|age|limit)\b|percent|%|pct|score|rating|average|avg|index"
-    r"|unit ?cost|years|taken|salary|wage|balance|\b(open|close|high|low)$"
+    r"|unit ?cost|years|taken|salary|wage|balance|\b(daily|weekly|hourly|annual)\b|\b(open|close|high|low)$"
 )
-_CURRENCY = re.compile(r"[$£€¥₹₩]|[A-Z]{3}|kr|zł")
+_CURRENCY = re.compile(
+    r"[$£€¥₹₩]|USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|SEK|NOK|DKK|PLN|ZAR|kr|zł"
+)
 YES, NO = ("yes", "y", "true"), ("no", "n", "false")
 _HEADLINE = re.compile(
     r"(?i)price|salary|income|cost|charge|score|rating|points|value|close|budget"
 )
+_SECONDARY = re.compile(r"(?i)quantity|qty|units|\b(hours|days|vat|tax)\b")
 _NOT_ACTUAL = re.compile(r"(?i)forecast|target|estimate|planned|expected")
 
 
@@ -65,10 +68,10 @@ def as_figures(column: Column) -> str:
 
 
 def measures_among(columns: Iterable[Column]) -> list[Column]:
-    """The most important first. Sizes and other steps count only where there is nothing else."""
+    """Amounts first, then by importance. Sizes and other steps count only where there is nothing else."""
     measures = [c for c in columns if c.is_measure and not is_outcome(c)]
     measures = [c for c in measures if is_continuous(c) or importance(c) > 0.2] or measures
-    return sorted(measures, key=importance, reverse=True)
+    return sorted(measures, key=lambda c: (adds_up(c), importance(c)), reverse=True)
 
 
 def groups_among(columns: Iterable[Column]) -> list[Column]:
@@ -99,5 +102,5 @@ def importance(column: Column) -> float:
     if _NOT_ACTUAL.search(column.name):
         return 0.1
     if adds_up(column):
-        return 0.3 if re.search(r"(?i)quantity|qty|units", column.name) else 0.5
+        return 0.3 if _SECONDARY.search(spoken(column.name)) else 0.5
     return 0.4 if column.unit or _HEADLINE.search(column.name) else 0.1 * (column.distinct > 30)

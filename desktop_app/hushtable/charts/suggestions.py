@@ -17,6 +17,7 @@ from hushtable.charts.spec import (
     ChartSpec,
     Mark,
     capitalised,
+    is_continuous,
     is_time,
     spoken,
 )
@@ -142,18 +143,18 @@ def _over_time(
             # A reading of every day is worth seeing as it is.
             spec = replace(spec, period=None) if time.unique and not adds_up(measure) else spec
             # The average of whatever rows fall in a month, such as the pay of its new staff, says little.
-            score = importance(measure) + (1.2 if adds_up(measure) or time.unique else 0.6)
+            score = _worth(measure, measures) + (1.2 if adds_up(measure) or time.unique else 0.6)
             why = f"Shows whether {spoken(measure.name)} rises or falls over time."
             yield Candidate(spec, score, why)
             for group in (g for g in groups[:3] if g.distinct <= 5 and g.filled > 100):
                 why = f"Shows whether each {spoken(group.name)} follows the same trend."
-                yield Candidate(replace(spec, color=group.name), score - 0.6, why)
+                yield Candidate(replace(spec, color=group.name), score - 0.7, why)
         for amount, level in zip(
             filter(adds_up, measures), filter(is_level, measures), strict=False
         ):
             spec = replace(count, mark="combo", y=amount.name, aggregate="sum", line=level.name)
             why = f"Shows whether {spoken(amount.name)} and {spoken(level.name)} move together."
-            yield Candidate(spec, 0.9, why)
+            yield Candidate(spec, 1.1, why)
 
 
 def _across_the_top(table: str, months: list[Column], labels: list[Column]) -> Iterator[Candidate]:
@@ -195,6 +196,15 @@ def _rates(
             )
 
 
+def _worth(measure: Column, measures: list[Column]) -> float:
+    """Where a table has amounts, the first of them comes before the others, and before any average."""
+    if not any(map(adds_up, measures)):
+        return importance(measure)
+    return importance(measure) + (
+        0.7 if measure is measures[0] else 0 if adds_up(measure) else -0.4
+    )
+
+
 def _between_groups(
     groups: list[Column], measures: list[Column], statistics: dict[str, Any]
 ) -> Iterator[Candidate]:
@@ -202,7 +212,7 @@ def _between_groups(
         for measure, share, skew in zip(measures, shares, statistics["skew"], strict=False):
             score = (
                 0.55
-                + importance(measure)
+                + _worth(measure, measures)
                 + min(share or 0, 0.5) ** 0.5
                 - 0.25 * (group.distinct == 2)
             )
@@ -219,12 +229,17 @@ def _between_groups(
             # far values squash the boxes flat.
             if (
                 0.05 < (share or 0) < 0.9
+                and is_continuous(measure)
                 and abs(skew or 0) < 4
                 and group.distinct <= FEW_STEPS
                 and group.filled > 15 * group.distinct
             ):
                 why = f"Shows the typical {spoken(measure.name)} of each {spoken(group.name)}, and how far it varies."
-                yield Candidate(ChartSpec("box", group.name, measure.name), score - 0.3, why)
+                yield Candidate(
+                    ChartSpec("box", group.name, measure.name),
+                    score - 0.6 - 0.6 * adds_up(measure),
+                    why,
+                )
 
 
 def _of_measures(measures: list[Column], statistics: dict[str, Any]) -> Iterator[Candidate]:
@@ -257,7 +272,7 @@ def _rankings(names: list[Column], measures: list[Column]) -> Iterator[Candidate
             spec = ChartSpec("bar", name.name, measure.name, usual_aggregate(measure), top=top)
             yield Candidate(
                 spec,
-                0.75 + importance(measure),
+                _worth(measure, measures) + (0.5 if name.unique else 0.9),
                 f"Shows which {spoken(name.name)} leads in {spoken(measure.name)}.",
             )
         if name.distinct < name.filled / 3:

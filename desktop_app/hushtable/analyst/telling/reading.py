@@ -89,10 +89,13 @@ def read_chart(desk: Desk, chart: Chart) -> Reading:
     if spec.aggregate:
         order = Order(Measure(spec.aggregate, y), spec.top > 0) if spec.top else None
         kept = (0, abs(spec.top)) if spec.top else None
+        values = [Measure(spec.aggregate, y)]
+        if spec.line and spec.line_aggregate:
+            values.append(Measure(spec.line_aggregate, (algebra.column(rows, spec.line),)))
         rows = replace(
             rows,
             groups=tuple(keys),
-            values=(Measure(spec.aggregate, y),),
+            values=tuple(values),
             measured=True,
             order=order,
             kept=kept,

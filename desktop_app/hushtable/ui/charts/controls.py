@@ -11,6 +11,7 @@ from hushtable.charts.subjects import is_outcome, usual_aggregate
 from hushtable.ui.widgets import choice, label
 
 ACROSS = 4
+MIN_FIELD_PX = 70
 _KINDS = {"heatmap": "Heat map", "combo": "Bars and line"}
 _TOPS = {
     f"{end} {n}": sign * n for end, sign in (("Top", 1), ("Bottom", -1)) for n in (3, 5, 10, 20)
@@ -25,6 +26,7 @@ def captioned(fields: Sequence[tuple[QWidget, int]]) -> QGridLayout:
         line, across = divmod(place, ACROSS)
         caption = label(field.accessibleName().upper(), "caption")
         caption.setContentsMargins(0, 5 if line else 0, 0, 0)
+        field.setMinimumWidth(MIN_FIELD_PX)
         grid.addWidget(caption, 2 * line, across, 1, width)
         grid.addWidget(field, 2 * line + 1, across, 1, width)
         place += width
