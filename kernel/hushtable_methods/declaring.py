@@ -18,28 +18,22 @@ from hushtable_methods.parameters import Parameter, parameter_of
 Arguments = dict[str, Any]
 # Gives another table's rows by its name.
 Tables = Callable[[str], pd.DataFrame]
-_Function = TypeVar("_Function", bound=Callable[..., pd.DataFrame])
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 _HELD = {"number": "numbers", "date": "dates", "text": "text"}
 
 
 @dataclass(frozen=True)
-class Method:
+class Declaration:
     """`words` is a template over the arguments, whose parts in <angles> go if theirs are unsaid.
 
-    `examples` are requests with their arguments, over the tables rentals and boats. The first
-    stands for it in the model's menu, and a method with none is not offered there. `find` gives the arguments that are marked `Found`. A method
-    that `reshapes` gives rows that are not the rows it was given; if it `condenses` them too, its
-    result is better kept beside the table than in its place.
+    `examples` are requests with their arguments, over our own tables, such as rentals and boats.
     """
 
-    function: Callable[..., pd.DataFrame]
+    function: Callable[..., Any]
     title: str
     group: str
     words: str
     examples: Mapping[str, Arguments] = field(default_factory=dict)
-    find: Callable[..., Arguments] | None = None
-    reshapes: bool = False
-    condenses: bool = False
 
     @property
     def name(self) -> str:
@@ -84,6 +78,30 @@ class Method:
         taking = (each for each in self.parameters.values() if each.kind == "table")
         return [name for each in taking for name in each.items(arguments.get(each.name))]
 
+    def in_words(self, arguments: Arguments) -> str:
+        said = {name: _said(each, arguments.get(name)) for name, each in self.parameters.items()}
+        given = {n for n, p in self.parameters.items() if arguments.get(n, p.default) != p.default}
+
+        def part(match: re.Match[str]) -> str:
+            return match[1] if given.issuperset(re.findall(r"{(\w+)", match[1])) else ""
+
+        return re.sub("<(.*?)>", part, self.words).format_map(said)
+
+
+@dataclass(frozen=True)
+class Method(Declaration):
+    """A step. Its first example stands for it in the model's menu; with none it is not offered.
+
+    `find` gives the arguments that are marked `Found`. A method that `reshapes` gives rows that are
+    not the rows it was given; if it `condenses` them too, its result is better kept beside the
+    table than in its place.
+    """
+
+    function: Callable[..., pd.DataFrame]
+    find: Callable[..., Arguments] | None = None
+    reshapes: bool = False
+    condenses: bool = False
+
     def completed(self, table: pd.DataFrame, arguments: Arguments, tables: Tables) -> Arguments:
         """With what is still to be found in the data. From then on it is stored, and not looked for."""
         arguments = self.checked(arguments)
@@ -96,15 +114,6 @@ class Method:
     def apply(self, table: pd.DataFrame, arguments: Arguments, tables: Tables) -> pd.DataFrame:
         bound = self._bound(table, self.checked(arguments), tables)
         return self.function(table, **bound)
-
-    def in_words(self, arguments: Arguments) -> str:
-        said = {name: _said(each, arguments.get(name)) for name, each in self.parameters.items()}
-        given = {n for n, p in self.parameters.items() if arguments.get(n, p.default) != p.default}
-
-        def part(match: re.Match[str]) -> str:
-            return match[1] if given.issuperset(re.findall(r"{(\w+)", match[1])) else ""
-
-        return re.sub("<(.*?)>", part, self.words).format_map(said)
 
     def _bound(self, table: pd.DataFrame, arguments: Arguments, tables: Tables) -> Arguments:
         """With rows for the names of tables, once every column is seen to be there."""
@@ -126,11 +135,35 @@ class Method:
         return bound
 
 
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Declaration):
+    """It gives a `Finding`, and takes whatever is unsaid from the data.
+
+    The model names it by its `kind`, and `asks` is what a request for it asks. The model writes
+    only arguments that the examples have, and always those that all of them have. An example
+    names its table as "table", unless that is rentals. One that `ranges` looks at every column.
+    """
+
+    kind: str
+    asks: str
+    ranges: bool = False
+
+
 def step(title: str, group: str, words: str, **more: Any) -> Callable[[_Function], _Function]:
     """Declares a function from a table to a table. `more` are the other fields of `Method`."""
 
     def declare(function: _Function) -> _Function:
         function.__dict__["method"] = Method(function, title, group, words, **more)
+        return function
+
+    return declare
+
+
+def analysis(title: str, group: str, words: str, **more: Any) -> Callable[[_Function], _Function]:
+    """Declares a function from a table to a finding. `more` are the other fields of `Analysis`."""
+
+    def declare(function: _Function) -> _Function:
+        function.__dict__["method"] = Analysis(function, title, group, words, **more)
         return function
 
     return declare

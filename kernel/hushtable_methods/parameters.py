@@ -15,17 +15,22 @@ from hushtable_methods.cells import Cell
 
 Kind = Literal[
     "column", "other column", "table", "name", "text", "value", "number", "flag", "choice",
-    "formula", "condition", "figures", "spellings", "headings", "record",
+    "formula", "condition", "figures", "spellings", "headings", "record", "period",
 ]  # fmt: skip
+Purpose = Literal["", "amount", "label", "member", "outcome", "time", "side"]
 
 
 @dataclass(frozen=True)
 class Role:
-    """`stored` is the argument's type as plain data. A column must hold one of `holding`, if given."""
+    """`stored` is the argument's type as plain data. A column must hold one of `holding`, if given.
+
+    `purpose` narrows what the model may write, where a type alone would allow too much.
+    """
 
     kind: Kind
     stored: Any = str
     holding: tuple[str, ...] = ()
+    purpose: Purpose = ""
 
 
 class Found:
@@ -39,6 +44,16 @@ DateColumn = Annotated[str, Role("column", holding=("date",))]
 Columns = Annotated[Sequence[str], Role("column", list[str])]
 TextColumns = Annotated[Sequence[str], Role("column", list[str], ("text",))]
 NumberColumns = Annotated[Sequence[str], Role("column", list[str], ("number",))]
+# Numbers, or yes and no.
+Amount = Annotated[str, Role("column", purpose="amount")]
+# What sorts rows into groups.
+Label = Annotated[str, Role("column", purpose="label")]
+Labels = Annotated[Sequence[str], Role("column", list[str], purpose="label")]
+# Who or what a row is about, such as a customer.
+Member = Annotated[str, Role("column", purpose="member")]
+OutcomeColumn = Annotated[str, Role("column", purpose="outcome")]
+# Dates, years, or periods as text.
+TimeColumn = Annotated[str, Role("column", purpose="time")]
 # Stored by name. The function is given the rows.
 Other = Annotated[pd.DataFrame, Role("table")]
 Others = Annotated[Mapping[str, pd.DataFrame], Role("table", list[str])]
@@ -49,6 +64,10 @@ Names = Annotated[Sequence[str], Role("name", list[str])]
 Text = Annotated[str, Role("text")]
 Value = Annotated[Cell, Role("value", Cell)]
 Values = Annotated[Sequence[Cell], Role("value", list[Cell])]
+# Values of the column that another argument names.
+Sides = Annotated[Sequence[Cell], Role("value", list[Cell], purpose="side")]
+# As people write it: March, Q2 2025, last month, January to June.
+Period = Annotated[str, Role("period")]
 Number = Annotated[int, Role("number", int)]
 Flag = Annotated[bool, Role("flag", bool)]
 Formula = Annotated[str, Role("formula")]

@@ -1,0 +1,205 @@
+"""What is still owed, by how late it is."""
+
+import re
+from itertools import pairwise
+from typing import Annotated, Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from hushtable_methods.analyses.finding import TOTAL, Drawing, Finding, settled, tabled
+from hushtable_methods.analyses.grouping import grouping_of
+from hushtable_methods.analyses.guessing import (
+    amount_columns,
+    chief_amount,
+    figures_in,
+    label_columns,
+    narrowed,
+    net_amounts,
+    party_column,
+    sample_of,
+    scope_of,
+    yes_or_no,
+)
+from hushtable_methods.analyses.periods import spans_meant
+from hushtable_methods.analyses.saying import day_in_words, percent_of, saying_for
+from hushtable_methods.analyses.timeline import time_columns, timeline_of, today_for
+from hushtable_methods.cells import MisfitError, counting, in_quotes, kind_of, loosely
+from hushtable_methods.declaring import analysis
+from hushtable_methods.parameters import Amount, Condition, Member, Period, Text, TimeColumn
+
+MAX_BUCKETS = 12
+_OWED_NAME = re.compile(r"(?i)outstanding|balance|remaining|\bopen\b|unpaid|owed|owing|\bdue\b")
+_PAID_NAME = re.compile(r"(?i)(?<!un)paid|settled|cleared|received|payment|closed")
+_SETTLED = r"(?:fully )?(?:paid|settled|closed|cleared|received|collected|void(?:ed)?|cancell?ed|written.off|complete[d]?|draft)(?: in full)?"
+_BILLS = {"table": "bills"}
+
+
+@analysis(
+    "Ageing",
+    "Finance",
+    "Age what is owed< as of {as_of}><, {days} days>< where {where}>",
+    kind="ageing",
+    asks="how old or how overdue the unpaid amounts are",
+    examples={
+        "Give me the aged debt in the usual bands": {**_BILLS, "show": "buckets"},
+        "What sum is more than 45 days late?": {**_BILLS, "days": "over 45", "show": "amount"},
+        "Ageing report for each skipper": {**_BILLS, "show": "by customer"},
+        "How many of Tom Vale's bills are 15 to 28 days overdue?": {
+            **_BILLS, "days": "15 to 28", "show": "count", "where": "[Skipper] = 'Tom Vale'",
+        },
+        "How much is overdue?": {**_BILLS, "days": "overdue", "show": "amount"},
+    },
+)  # fmt: skip
+def age_balances(
+    table: pd.DataFrame,
+    days: Annotated[Text, "Only these days, as “31 to 60” or “over 90”"] = "",
+    show: Literal["buckets", "by customer", "amount", "count"] = "buckets",
+    as_of: Annotated[Period, "As of, if not today"] = "",
+    amount: Amount = "",
+    date: Annotated[TimeColumn, "Count the days from"] = "",
+    customer: Member = "",
+    buckets: Annotated[Text, "Buckets end at"] = "30, 60, 90",
+    where: Annotated[Condition, "Only rows where"] = "",
+) -> Finding:
+    """Rows that a status or a date marks as paid are left out, and part payments are taken off."""
+    table, today = narrowed(table, where), today_for(table)
+    if as_of:
+        past = [
+            s.last_day for s in spans_meant(as_of, today, range(today.year - 1, today.year + 1))
+        ]
+        today = next((day for day in past if day <= today), past[0])
+    dates = [
+        name for name in time_columns(table) if not _PAID_NAME.search(name) or "due" in name.lower()
+    ]
+    time = timeline_of(table, date or min(dates, key=lambda n: "due" not in n.lower(), default=""))
+    amounts = sorted(
+        amount_columns(table), key=lambda n: (not _OWED_NAME.search(n), bool(_PAID_NAME.search(n)))
+    )
+    amount = chief_amount(table, amount or next(iter(amounts), ""))
+    owed, called, left_out = _still_owed(table, amount, time.column, today)
+    issued = [
+        name for name in dates if "due" not in name.lower() and kind_of(table[name]) == "date"
+    ]
+    if as_of and issued:
+        owed = np.where(table[issued[0]].dt.tz_localize(None).dt.normalize() > today, 0, owed)
+    is_due = "due" in time.column.lower()
+    late = today.to_period("D").ordinal - time.ordinals("day")
+    names, ends = _buckets(buckets, is_due)
+    places = np.where(time.places < 0, len(names), np.searchsorted(ends, late))
+    is_open = owed != 0
+    names += [f"No {time.column}"] if (is_open & (time.places < 0)).any() else []
+    totals, counts = (np.bincount(places, w, len(names) + 1)[: len(names)] for w in (owed, is_open))
+    summary = pd.DataFrame({"Age": names, "Amount": settled(totals), "Items": counts.astype(int)})
+    say, whole = saying_for(table, amount), owed.sum()
+    ago = "past due" if is_due else "old"
+    overdue, oldest = totals[1 : len(ends) + 1].sum(), totals[len(ends)]
+    late_part = f"{say(overdue)} ({percent_of(overdue, whole)}) is overdue, and " if is_due else ""
+    lines = [
+        f"{say.exact(whole)} is open on {day_in_words(today)}, in {counting(int(is_open.sum()), 'item')}. "
+        f"Of that, {late_part}{say(oldest)} ({percent_of(oldest, whole)}) is over {ends[-1]} days {ago}."
+    ]
+    value: Any = summary if show == "buckets" else None
+    figure, band = None, is_open & _in_band(days, late) & ((time.places >= 0) | (not days))
+    if show in ("amount", "count") or days:
+        total, count = float(settled(owed[band].sum())), int(band.sum())
+        state = "open" if not days else f"{days} days {ago}" if re.search(r"\d", days) else days
+        lines.insert(0, f"{say.exact(total)} is {state}, in {counting(count, 'item')}.")
+        value, figure = {"amount": (total, say.exact(total)), "count": (count, f"{count:,}")}.get(
+            show, (value, None)
+        )
+    detail, labels = summary, label_columns(table)
+    customer = (
+        customer
+        or party_column(table)
+        or max(labels, key=lambda n: sample_of(table[n]).nunique(), default="")
+    )
+    if customer:
+        kept = band if show == "by customer" else is_open
+        detail = _by_customer(table[customer][kept], owed[kept], places[kept], names)
+        if len(detail) > 1:
+            lines.append(f"{detail.iloc[0, 0]} has the most: {say(detail.iloc[:, -1].iloc[0])}.")
+    return Finding(
+        lines,
+        detail,
+        f"{called}{scope_of(where)}, by the days from {time.column} to {day_in_words(today)}. {left_out}".strip(),
+        Drawing("bar", f"Open {amount} by age", summary[["Age", "Amount"]], amount, say.unit),
+        {"amount": amount, "date": time.column, "customer": customer},
+        asked=value if customer or value is not summary else None,
+        figure=figure,
+    )
+
+
+def _still_owed(
+    table: pd.DataFrame, amount: str, date: str, today: pd.Timestamp
+) -> tuple[Any, str, str]:
+    """Row by row; what to call that; and a sentence on the rows that count as paid."""
+    (owed, called), reasons = net_amounts(table, amount), []
+    paid_on = [str(n) for n in table if _PAID_NAME.search(str(n)) and n not in (date, amount)]
+    parts = [
+        n
+        for n in paid_on
+        if kind_of(table[n]) == "number" and yes_or_no(table[n]) is None and "term" not in n.lower()
+    ]
+    is_net = bool(_OWED_NAME.search(amount)) and "due" not in amount.lower()
+    if parts and not is_net:
+        owed, called = (
+            settled(owed - np.nan_to_num(figures_in(table, parts[0])[0])),
+            f"{amount} less {parts[0]}",
+        )
+    paid, later = np.zeros(len(table), bool), np.zeros(len(table), bool)
+    for name, cells in table.items():
+        if name in paid_on and kind_of(cells) == "date" and "due" not in str(name).lower():
+            day = cells.dt.tz_localize(None).dt.normalize()
+            later |= (day > today).to_numpy()
+            # Where amounts say what was paid, a date may be that of a part payment.
+            if not (parts or is_net):
+                paid |= (day <= today).to_numpy()
+                reasons.append(f"{name} has passed")
+        elif name in paid_on and (truths := yes_or_no(cells)) is not None:
+            paid |= truths == 1
+            reasons.append(f"{name} is yes")
+        elif kind_of(cells) == "text" and sample_of(cells).nunique() <= MAX_BUCKETS:
+            values = pd.Series(cells.unique()).dropna()
+            if len(done := values[loosely(values).str.fullmatch(_SETTLED)]):
+                paid |= cells.isin(done).to_numpy()
+                reasons.append(f"{name} is {in_quotes(done, 'or')}")
+    left_out = f"Rows count as paid if {', or '.join(reasons)}." if reasons else ""
+    told = left_out or (
+        "" if parts or is_net else "Nothing marks a row as paid, so all count as open."
+    )
+    return np.where(paid & ~later, 0, owed), called, told
+
+
+def _buckets(text: str, is_due: bool) -> tuple[list[str], list[int]]:
+    """Their names, and the last day of each but the last."""
+    ends = sorted({int(each) for each in re.findall(r"\d{1,5}", text)} - {0})
+    if not 0 < len(ends) <= MAX_BUCKETS:
+        raise MisfitError(f"Give up to {MAX_BUCKETS} days at which buckets end, like 30, 60, 90.")
+    names = [f"{start + 1} to {end} days" for start, end in pairwise([0 if is_due else -1, *ends])]
+    names.append(f"Over {ends[-1]} days")
+    return (["Not yet due", *names], [0, *ends]) if is_due else (names, ends)
+
+
+def _in_band(days: str, late: Any) -> Any:
+    text = " ".join(days.lower().replace("-", " to ").split())
+    match {"overdue": "over 0", "not yet due": "until 0"}.get(text, text).split():
+        case []:
+            return True
+        case ["over", least] if least.isdecimal():
+            return late > int(least)
+        case ["until", "0"]:
+            return late <= 0
+        case [least, "to", most] if least.isdecimal() and most.isdecimal():
+            return (late >= int(least)) & (late <= int(most))
+    raise MisfitError("Write the days like “31 to 60”, “over 90”, “overdue” or “not yet due”.")
+
+
+def _by_customer(cells: Any, owed: Any, places: Any, names: list[str]) -> pd.DataFrame:
+    groups = grouping_of(cells)
+    grid = np.bincount(groups.codes * len(names) + places, owed, len(groups) * len(names))
+    grid = grid.reshape(len(groups), len(names))
+    order = np.argsort(-grid.sum(axis=1), kind="stable")
+    grid = settled(np.vstack([grid[order], grid.sum(axis=0)]))
+    labels = {groups.column: np.append(groups.names[order], TOTAL)}
+    return tabled(labels, dict(zip(names, grid.T, strict=True)), {TOTAL: settled(grid.sum(axis=1))})

@@ -1,0 +1,270 @@
+"""Actual figures against a budget of another grain."""
+
+from typing import Annotated, Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from hushtable_methods.analyses.finding import (
+    TOTAL,
+    Finding,
+    percents,
+    settled,
+    tabled,
+    waterfall_of,
+)
+from hushtable_methods.analyses.guessing import (
+    PLAN_NAME,
+    amount_columns,
+    chief_amount,
+    narrowed,
+    net_amounts,
+)
+from hushtable_methods.analyses.lines import Lines, lines_of
+from hushtable_methods.analyses.periods import Span, span_of
+from hushtable_methods.analyses.plans import Plan, plan_in, shared_lines
+from hushtable_methods.analyses.saying import Saying, day_in_words, percent_of, saying_for
+from hushtable_methods.analyses.timeline import (
+    Timeline,
+    time_columns,
+    timeline_of,
+    with_periods_down,
+)
+from hushtable_methods.cells import MisfitError, counting, joined
+from hushtable_methods.declaring import analysis
+from hushtable_methods.parameters import (
+    Amount,
+    Label,
+    Labels,
+    Other,
+    OtherColumn,
+    OtherColumns,
+    Period,
+    TimeColumn,
+    Values,
+)
+
+BudgetView = Literal[
+    "table", "amount over", "amount under", "amount left", "percent used", "lines over", "lines under"
+]  # fmt: skip
+_SPENT = {"table": "costs", "budget": "allowances"}
+
+
+@analysis(
+    "Budget against actual",
+    "Finance",
+    "Actual against budget< for {only}>< in {period}>< by {by}>",
+    kind="budget",
+    asks="how actual figures stand against a budget or target",
+    examples={
+        "Compare our costs with the budget for May": {**_SPENT, "period": "May", "show": "table"},
+        "How far above its allowance was fuel in Q1?": {
+            **_SPENT, "only": ["Fuel"], "period": "Q1", "show": "amount over",
+        },
+        "What remains to be spent on paint this year?": {
+            **_SPENT, "only": ["Paint"], "period": "this year", "show": "amount left",
+        },
+        "Name the harbours that have overspent": {**_SPENT, "by": "Harbour", "show": "lines over"},
+        "Which items came in below plan in June?": {**_SPENT, "period": "June", "show": "lines under"},
+    },
+)  # fmt: skip
+def compare_budget(
+    table: pd.DataFrame,
+    budget: Other,
+    only: Annotated[Values, "Only these lines"] = (),
+    period: Period = "",
+    by: Annotated[Label, "Add up by"] = "",
+    show: BudgetView = "table",
+    amount: Annotated[Amount, "Actual amount"] = "",
+    date: TimeColumn = "",
+    planned: Annotated[OtherColumn, "Budget amount"] = "",
+    lines: Annotated[Labels, "Match these columns"] = (),
+    budget_lines: Annotated[OtherColumns, "With these of the budget"] = (),
+) -> Finding:
+    """The budget may have months across the top, a row for each month, or one figure for the year.
+    Unless you give a period, it is compared with the year to date."""
+    table, budget = with_periods_down(narrowed(table, ""), amount), narrowed(budget, "")
+    actuals = (
+        name for name in [amount, *amount_columns(table)] if name and not PLAN_NAME.search(name)
+    )
+    amount = chief_amount(table, next(actuals, amount))
+    time = timeline_of(table, date) if date or period or time_columns(table) else None
+    plan = plan_in(budget, planned, time)
+    is_paired = lines and len(lines) == len(budget_lines)
+    pairs = (
+        dict(zip(lines, budget_lines, strict=True))
+        if is_paired
+        else shared_lines(table, budget, lines)
+    )
+    if not pairs:
+        raise MisfitError(
+            "No column of the budget has the labels of these rows. Say which to match."
+        )
+    found, (spent, called) = lines_of(table, budget, pairs), net_amounts(table, amount)
+    spent, flipped = _with_the_budgets_signs(spent, found, plan)
+    dated = np.ones(len(table), bool) if not time else time.places >= 0
+    months = time.ordinals("month") if time else np.zeros(len(table), int)
+    # A sheet may have rows for the months to come, with nothing in them yet.
+    latest = int(months[dated & (spent != 0)].max(initial=months[dated].min()))
+    asked, year = _months_asked(time, period, plan, latest)
+    if plan.months.max() < asked.start or plan.months.min() >= asked.stop:
+        raise MisfitError(f"The budget has nothing for {_months_name(asked)}.")
+    so_far = range(asked.start, max(min(asked.stop, latest + 1), asked.start + 1))
+    to_date = range(year.start, so_far.stop)
+
+    def actual(within: range) -> Any:
+        inside = dated & (months >= within.start) & (months < within.stop)
+        return np.bincount(found.actual, spent * inside, len(found.labels))
+
+    def allowed(within: range) -> Any:
+        inside = (plan.months >= within.start) & (plan.months < within.stop)
+        return np.bincount(found.planned[plan.rows], plan.amounts * inside, len(found.labels))
+
+    figures = pd.DataFrame({
+        "actual": actual(so_far), "budget": allowed(so_far), "asked": allowed(asked),
+        "actual to date": actual(to_date), "budget to date": allowed(to_date), "year": allowed(year),
+    })  # fmt: skip
+    kept = found.among(only) & figures.any(axis=1)
+    if by and by not in found.labels:
+        raise MisfitError(f"The budget is not split by “{by}”.")
+    keys = [found.labels[name][kept] for name in ([by] if by else found.labels.columns[:4])]
+    figures = figures[kept].groupby(keys).sum().round(6)
+    if not len(figures):
+        raise MisfitError("Those lines have neither a budget nor actual figures.")
+    gaps = figures["actual"] - figures["budget"]
+    rising = show == "lines under" or (gaps.sum() < 0 and show != "lines over")
+    figures = figures.loc[gaps.sort_values(ascending=rising, kind="stable").index]
+    say, when = saying_for(table, amount), f" in {_months_name(so_far)}" if time else ""
+    subject, whole = joined(only) or "the total", figures.sum()
+    value, figure, lead = _budget_value(
+        show, figures, say, _months_name(asked) if time else "the period"
+    )
+    bars = [(_line_name(key), gap) for key, gap in (figures["actual"] - figures["budget"]).items()]
+    largest = sorted(bars, key=lambda bar: -abs(bar[1]))[:7]
+    unfinished = time and so_far.stop > latest and not time.is_finished(_months_span(so_far))
+    return Finding(
+        [lead, *_budget_lines(subject, when, figures, say)],
+        _budget_table(figures, to_date != so_far, bool(time)),
+        f"{called}{f' by {time.column}' if time else ''}{when}, against {plan.column or 'the columns for those months'} in the budget."
+        f" Lines are matched on {joined(a if a == b else f'{a} = {b}' for a, b in pairs.items())}.",
+        waterfall_of(
+            f"From budget to actual{when}", ("Budget", whole["budget"]),
+            [bar for bar in bars if bar in largest], ("Actual", whole["actual"]), amount, say.unit,
+        ),
+        {"amount": amount, "date": time.column if time else "", "planned": plan.column,
+         "lines": list(pairs), "budget_lines": list(pairs.values())},
+        (
+            plan.remark,
+            time.remark if time else None,
+            f"{counting(flipped, 'line')} had the opposite sign to the budget, and took the budget's." if flipped else None,
+            f"The rows end on {day_in_words(time.covered.last_day)}, but that month's whole budget is counted." if time and unfinished else None,
+        ),
+        value,
+        figure,
+    )  # fmt: skip
+
+
+def _with_the_budgets_signs(spent: Any, found: Lines, plan: Plan) -> tuple[Any, int]:
+    """A ledger often has costs, or income, as negative figures where a budget has all positive."""
+    count = len(found.labels)
+    ours = np.sign(np.bincount(found.actual, spent, count))
+    theirs = np.sign(np.bincount(found.planned[plan.rows], plan.amounts, count))
+    # A line with no budget goes the way of most.
+    flip = np.where(theirs == 0, (ours * theirs).sum() < 0, ours * theirs < 0)
+    return np.where(flip[found.actual], -spent, spent), int((flip & (ours != 0)).sum())
+
+
+def _months_asked(
+    time: Timeline | None, period: str, plan: Plan, latest: int
+) -> tuple[range, range]:
+    """The period's months, and those of the budget's year in which it ends."""
+    first, last = int(plan.months.min()), int(plan.months.max())
+    text = period.lower()
+    span = time.meant(period)[0] if time and text not in ("", "year to date", "this year") else None
+    end = span.last_day.to_period("M").ordinal if span else latest
+    start = first + (min(max(end, first), last) - first) // 12 * 12
+    year = range(start, min(start + 12, last + 1))
+    if span:
+        return range(span.start.to_period("M").ordinal, end + 1), year
+    if latest < first:
+        raise MisfitError(f"The budget is for {_months_name(year)}, and the rows end before that.")
+    return (range(start, min(latest + 1, year.stop)) if text == "year to date" else year), year
+
+
+def _months_span(months: range) -> Span:
+    return span_of(*(pd.Period(ordinal=each, freq="M") for each in (months[0], months[-1])))
+
+
+def _months_name(months: range) -> str:
+    return _months_span(months).name
+
+
+def _line_name(key: Any) -> str:
+    return " / ".join(key) if isinstance(key, tuple) else str(key)
+
+
+def _budget_value(
+    show: str, figures: pd.DataFrame, say: Saying, period: str
+) -> tuple[Any, str | None, str | None]:
+    """What was asked for, that as a figure, and a sentence if the usual first one would not tell it."""
+    whole, gaps = figures.sum(), settled(figures["actual"] - figures["budget"])
+    gap, left = float(settled(gaps.sum())), float(settled(whole["asked"] - whole["actual"]))
+    of_budget = f"of the budget of {say.exact(whole['asked'])} for {period}"
+    match show:
+        case "amount over" | "amount under":
+            figure = f"{say.exact(abs(gap))} {'over' if gap > 0 else 'under'}"
+            return gap if show == "amount over" else -gap, figure, None
+        case "amount left":
+            state = "is left" if left >= 0 else "more has been used than all"
+            return left, say.exact(left), f"{say.exact(abs(left))} {state} {of_budget}."
+        case "percent used" if whole["asked"]:
+            used = percent_of(whole["actual"], whole["asked"])
+            return 100 * whole["actual"] / whole["asked"], used, f"{used} {of_budget} is used."
+        case "lines over" | "lines under":
+            names = list(
+                map(_line_name, gaps.index[gaps > 0 if show == "lines over" else gaps < 0])
+            )
+            told = f"{joined(names) or 'No line'} {'are' if len(names) > 1 else 'is'}"
+            return names, None, f"{told} {show.removeprefix('lines ')} budget."
+    return None, None, None
+
+
+def _budget_lines(subject: str, when: str, figures: pd.DataFrame, say: Saying) -> list[str | None]:
+    actual, allowed = figures["actual"].sum(), figures["budget"].sum()
+    gap, gaps = settled(actual - allowed), settled(figures["actual"] - figures["budget"])
+    share = f" ({percent_of(abs(gap), abs(allowed))})" if allowed else ""
+    state = f"{say(abs(gap))}{share} {'over' if gap > 0 else 'under'}" if gap else "exactly on"
+    told: list[str | None] = [
+        f"{subject[0].upper()}{subject[1:]} was {state} budget{when}: {say(actual)} against {say(allowed)}."
+    ]
+    for word, some in (
+        ("over", gaps[gaps > 0].nlargest(3)),
+        ("under", gaps[gaps < 0].nsmallest(3)),
+    ):
+        named = joined(f"{_line_name(key)} ({say.signed(each)})" for key, each in some.items())
+        told.append(f"Furthest {word}: {named}." if named and len(gaps) > 1 else None)
+    for words, column in (("No budget", "year"), ("No actual figures", "actual to date")):
+        named = joined(map(_line_name, figures.index[figures[column] == 0]))
+        told.append(f"{words}: {named}." if named else None)
+    return told
+
+
+def _budget_table(figures: pd.DataFrame, with_year_to_date: bool, dated: bool) -> pd.DataFrame:
+    labels = {
+        str(name): [*figures.index.get_level_values(place), "" if place else TOTAL]
+        for place, name in enumerate(figures.index.names)
+    }
+    column = {name: settled(np.append(cells, cells.sum())) for name, cells in figures.items()}
+    gaps = settled(column["actual"] - column["budget"])
+    shown = {"Actual": column["actual"], "Budget": column["budget"], "Variance": gaps}
+    shown["Variance %"] = percents(gaps, abs(column["budget"]))
+    if with_year_to_date:
+        shown["YTD actual"] = column["actual to date"]
+        shown["YTD variance"] = settled(column["actual to date"] - column["budget to date"])
+    if dated:
+        shown["Whole budget"] = column["year"]
+    shown["Left"] = settled(column["year"] - column["actual to date"])
+    notes = np.select(
+        [column["year"] == 0, column["actual to date"] == 0], ["No budget", "No actual"], ""
+    )
+    return tabled(labels, shown, {"Note": notes} if any(notes) else {})

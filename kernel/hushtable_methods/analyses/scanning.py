@@ -1,0 +1,98 @@
+"""Find the group, or pair of groups, in which a change is concentrated.
+
+The largest group has the largest change if all move alike, and explains nothing. So each group is
+scored by how far it moved beside its own noise, as a scan statistic does, with a penalty for the
+number of groups that were tried with it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from hushtable_methods.analyses.grouping import Grouping
+
+MAX_PAIRED_COLUMNS = 6
+MAX_PAIRS = 20_000
+# A group that accounts for less of the change than this is no explanation.
+LEAST_SHARE = 0.25
+# What it costs, in squared standard errors, to say that all the other rows moved as well.
+_REST_MOVED = 4
+_MEDIAN_OF_CHI_SQUARED = 0.455
+
+
+@dataclass(frozen=True)
+class Split:
+    """The rows by one column or by two. `lead` is the group that explains most."""
+
+    parts: tuple[Grouping, ...]
+    codes: Any
+    count: int
+    lead: int
+    chance: float
+
+    def names_of(self, places: Any) -> dict[str, Any]:
+        apart = np.unravel_index(places, [len(part) for part in self.parts])
+        return {part.column: part.names[each] for part, each in zip(self.parts, apart, strict=True)}
+
+    def totals(self, figures: Any = None) -> Any:
+        return np.bincount(self.codes, figures, self.count)
+
+
+def best_split(groupings: Sequence[Grouping], moves: Any, sizes: Any) -> Split:
+    """`moves` is what each row adds to the change, and `sizes` how much it could have moved."""
+    from scipy import special
+
+    moves = moves if moves.sum() >= 0 else -moves
+    # One huge row would otherwise pass for its own noise.
+    sizes = np.minimum(sizes, np.quantile(sizes, 0.99) or np.inf)
+    weights = (moves, sizes, sizes**2)
+    singles = [_Tally((each,), weights) for each in groupings]
+    likeliest = sorted(singles, key=lambda tally: -tally.scores(1).max())[:MAX_PAIRED_COLUMNS]
+    paired = [tally.parts[0] for tally in singles if tally in likeliest]
+    pairs = [
+        _Tally(pair, weights) for pair in combinations(paired, 2) if len(pair[0]) * len(pair[1]) <= MAX_PAIRS
+    ]  # fmt: skip
+    tallies = [*singles, *pairs]
+    noise = _noise_in(pairs or singles)
+    best = max(tallies, key=lambda tally: tally.scores(noise).max())
+    scores = best.scores(noise)
+    lead = int(scores.argmax() if np.isfinite(scores.max()) else best.moved.argmax())
+    tried = sum(tally.present.sum() for tally in tallies)
+    cells = max(tally.present.sum() for tally in tallies)
+    # The noise is itself estimated, from a median, which is worth about a third of its cases.
+    freedom = max(0.37 * cells, 1) if noise < 1 else 1e6
+    tail = special.stdtr(freedom, -np.sqrt(best.out_of_step[lead] / noise))
+    return Split(best.parts, best.codes(), best.count, lead, min(1, float(2 * tail * tried)))
+
+
+def _noise_in(tallies: Sequence["_Tally"]) -> float:
+    """Beside that of rows which come at random. A table with a row for each month has far less."""
+    usual = np.concatenate([tally.out_of_step[tally.present] for tally in tallies])
+    return float(np.clip(np.median(usual) / _MEDIAN_OF_CHI_SQUARED, 1e-6, 1))
+
+
+class _Tally:
+    def __init__(self, parts: tuple[Grouping, ...], weights: Sequence[Any]) -> None:
+        self.parts, self.count = parts, int(np.prod([len(part) for part in parts]))
+        codes = self.codes()
+        self.moved, size, variance = (np.bincount(codes, w, self.count) for w in weights)
+        self.present = variance > 0
+        rest, rest_size, rest_variance = (x.sum() - x for x in (self.moved, size, variance))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            self._own = np.nan_to_num(self.moved**2 / variance, posinf=0)
+            self._rest = np.nan_to_num(rest**2 / rest_variance, posinf=0)
+            ahead = self.moved / size - rest / rest_size
+            spread = variance / size**2 + rest_variance / rest_size**2
+            self.out_of_step = np.nan_to_num(ahead**2 / spread, posinf=0)
+        self._fit = (ahead > 0) & (self.moved >= LEAST_SHARE * self.moved.sum())
+
+    def codes(self) -> Any:
+        first, *others = self.parts
+        return first.codes * len(others[0]) + others[0].codes if others else first.codes
+
+    def scores(self, noise: float) -> Any:
+        gain = self._own / noise + np.maximum(self._rest / noise - _REST_MOVED, 0)
+        return np.where(self._fit, gain - 2 * np.log(max(self.present.sum(), 1)), -np.inf)
