@@ -21,6 +21,7 @@ from hushtable.analyst.tools import Tool
 from hushtable.charts import suggestions
 from hushtable.charts.data import draw
 from hushtable.charts.spec import Chart, ChartError, ChartSpec
+from hushtable.charts.styling import looking_like
 from hushtable.cleaning.coding import Bench
 from hushtable.cleaning.history import History
 from hushtable.cleaning.replaying import replayed
@@ -272,12 +273,14 @@ class Workspace:
         if missing := [name for name in spec.fields if name not in chart.columns]:
             raise ChartError(f"There is no column called {missing[0]}.")
         desk = self.desk(stop)
-        drawn = draw(
-            spec, chart.selection, chart.columns, replace(desk, today=today or desk.today).run
-        )
-        # A title may go on to say, in brackets, which rows are drawn, and that still holds.
-        scope = chart.title.split(" (")[chart.spec.title.count(" (") + 1 :]
-        return replace(drawn, title=" (".join([drawn.title, *scope]))
+        # A saved chart knows less of its columns than the tables do, and they may have changed.
+        now = {
+            c.name: c for table in tables_in(self.data, chart.code) for c in table.profile.columns
+        }
+        columns = {name: now.get(name, column) for name, column in chart.columns.items()}
+        drawn = draw(spec, chart.selection, columns, replace(desk, today=today or desk.today).run)
+        title = f"{drawn.title} ({chart.scope})" if chart.scope else drawn.title
+        return looking_like(replace(drawn, title=title), chart)
 
     def rule_charts(
         self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()
