@@ -23,6 +23,10 @@ class MisfitError(Exception):
     """A method does not fit its table. The message is for the person, and names the cause."""
 
 
+class TooLittleError(MisfitError):
+    """It fits, but the rows do not reach far enough. No other way of working would do better."""
+
+
 def kind_of(cells: Cells) -> str:
     kinds = {"b": "boolean", "M": "date", "m": "duration", **dict.fromkeys("iuf", "number")}
     is_time = str(cells.dtype).startswith("time64")

@@ -17,7 +17,7 @@ Kind = Literal[
     "column", "other column", "table", "name", "text", "value", "number", "flag", "choice",
     "formula", "condition", "figures", "spellings", "headings", "record", "period",
 ]  # fmt: skip
-Purpose = Literal["", "amount", "label", "member", "outcome", "time", "side"]
+Purpose = Literal["", "amount", "label", "member", "outcome", "time", "side", "days", "buckets"]
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,9 @@ Values = Annotated[Sequence[Cell], Role("value", list[Cell])]
 Sides = Annotated[Sequence[Cell], Role("value", list[Cell], purpose="side")]
 # As people write it: March, Q2 2025, last month, January to June.
 Period = Annotated[str, Role("period")]
+# A band of days, such as "31 to 60", and the days at which buckets end.
+Days = Annotated[str, Role("text", purpose="days")]
+Buckets = Annotated[str, Role("text", purpose="buckets")]
 Number = Annotated[int, Role("number", int)]
 Flag = Annotated[bool, Role("flag", bool)]
 Formula = Annotated[str, Role("formula")]

@@ -4,10 +4,11 @@ import datetime as dt
 from dataclasses import dataclass, field
 from typing import Literal
 
+from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.taught import Definition
 from hushtable.charts.spec import Chart
 from hushtable.cleaning.step import Proposal
-from hushtable_kernel.wire import Value
+from hushtable_kernel.wire import ResultTable, Value
 
 Status = Literal["answered", "unsure", "declined", "failed"]
 
@@ -53,6 +54,7 @@ class Answer:
     and `follows` says how its question depends on the one before.
     A request to change a table gives a `proposal`. `basis` stands for the steps that the tables had
     been through, so that an answer is seen to be out of date when those change.
+    An analysis has its `call`, and `details` where its value is less than its whole table.
     """
 
     question: str
@@ -78,6 +80,8 @@ class Answer:
     definition: Definition | None = None
     proposal: Proposal | None = None
     basis: str = ""
+    call: Call | None = None
+    details: ResultTable | None = None
     reply: str | None = field(default=None, repr=False, compare=False)
 
 

@@ -1,5 +1,6 @@
 """Whether an answer is right, by the rules in docs/accuracy.md."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -13,8 +14,24 @@ def is_right(case: Mapping[str, Any], answer: Mapping[str, Any]) -> bool:
         return kind == "decline" and answer["status"] == "declined"
     if kind == "chart":
         return answer["chart"] is not None and _same_chart(case, answer["chart"])
+    value = answer["value"]
+    if kind == "leads":
+        return _leads(case["expected"], value)
+    number, margin = _plain(value), case.get("tolerance")
+    if (
+        margin
+        and isinstance(number, float)
+        and abs(number - case["expected"]) <= margin * abs(case["expected"])
+    ):
+        return True
     wanted = [case["expected"], *([case["also"]] if "also" in case else [])]
-    return any(_same_value(kind, expected, answer["value"]) for expected in wanted)
+    return any(_same_value(kind, expected, value) for expected in wanted)
+
+
+def _leads(labels: Sequence[str], value: Any) -> bool:
+    is_table = isinstance(value, dict) and value.get("type") == "table"
+    first = str(value["rows"][:1] if is_table else value).replace("T00:00:00", "")
+    return all(re.search(rf"(?i)(?<!\w){re.escape(label)}(?!\w)", first) for label in labels)
 
 
 def _same_value(kind: str | None, expected: Any, value: Any) -> bool:

@@ -47,7 +47,12 @@ class Opened:
 
 def opened(answer: Answer, tables: Tables) -> Opened:
     """Nothing is run."""
-    if not answer.code or answer.definition or answer.status not in ("answered", "unsure"):
+    if (
+        not answer.code
+        or answer.definition
+        or answer.call
+        or answer.status not in ("answered", "unsure")
+    ):
         return Opened(None)
     read = _chart_rows if is_just_a_chart(answer) else editable
     now = read(answer.code, tables)
@@ -94,7 +99,11 @@ def new_pivot(workspace: Workspace, source: Source, stop: threading.Event) -> An
 def can_teach(answer: Answer) -> bool:
     """Whether running its code again would answer its question."""
     has_result = answer.code and answer.status in ("answered", "unsure") and not answer.definition
-    return bool(has_result) and answer.question != PIVOT and not is_just_a_chart(answer)
+    return (
+        bool(has_result)
+        and answer.question != PIVOT
+        and not (is_just_a_chart(answer) or answer.call)
+    )
 
 
 def _chart_rows(code: str, tables: Tables) -> Editable | None:

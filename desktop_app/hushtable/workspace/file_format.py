@@ -15,6 +15,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 from msgspec import Raw, Struct
 
+from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.steps import Answer, Citation, Status
 from hushtable.analyst.taught import Definition, Taught
 from hushtable.charts.look import Look
@@ -101,6 +102,8 @@ class _Turn(Struct, frozen=True):
     definition: Definition | None = None
     proposal: Proposal | None = None
     basis: str = ""
+    call: Call | None = None
+    details: Raw = _NULL
 
 
 class _Heading(Struct, frozen=True):
@@ -218,11 +221,14 @@ class _Reader:
         turn = self._part(name, raw, lambda raw: msgspec.json.decode(raw, type=_Turn))
         if turn is None:
             return _question_alone(raw)
-        fields: dict[str, Any] = msgspec.structs.asdict(turn) | {"chart": None}
+        fields: dict[str, Any] = msgspec.structs.asdict(turn) | {"chart": None, "details": None}
         del fields["table"]
         if turn.proposal:
             fields["proposal"] = self._part(f"the change of {name}", raw, _proposal)
+        if turn.call:
+            fields["call"] = self._part(f"the analysis of {name}", raw, _call)
         for noun, field, part, read in (
+            ("table", "details", turn.details, _table),
             ("table", "value", turn.table, _table),
             ("chart", "chart", turn.chart, _chart),
         ):
@@ -266,14 +272,25 @@ def _proposal(raw: Raw) -> Proposal:
     return Proposal(saved.table, add, drop)
 
 
+def _call(raw: Raw) -> Call:
+    saved = msgspec.json.decode(raw, type=_Turn).call
+    if not saved:
+        raise ValueError("not an analysis")
+    return Call(saved.method, saved.table, saved.declared.checked(saved.arguments))
+
+
+def _raw_table(table: ResultTable) -> Raw:
+    return _raw((table_bytes(table.rows), table.row_count, table.labels))
+
+
 def _turn(answer: Answer) -> _Turn:
     fields: dict[str, Any] = {name: getattr(answer, name, None) for name in _Turn.__struct_fields__}
     fields |= {"chart": _raw(answer.chart and _saved_chart(answer.chart)), "table": _NULL}
     if answer.proposal:
         fields["value"] = None  # It would be a copy of the source.
     elif isinstance(table := answer.value, ResultTable):
-        parts = (table_bytes(table.rows), table.row_count, table.labels)
-        fields |= {"value": None, "table": _raw(parts)}
+        fields |= {"value": None, "table": _raw_table(table)}
+    fields["details"] = _raw_table(answer.details) if answer.details else _NULL
     return _Turn(**fields)
 
 

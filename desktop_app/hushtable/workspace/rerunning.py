@@ -72,6 +72,8 @@ def rerun_answer(
     if fresh.status == "failed":
         closed = set(answer.sources) - {table.name for table in workspace.data}
         return replace(failed, text=_not_open(min(closed)) if closed else fresh.text)
+    if fresh.call or fresh.status == "declined":
+        return replace(fresh, reply=answer.reply, follows=answer.follows)
     status: Status = "unsure" if answer.doubt else "answered"
     if answer.definition:
         fresh = replace(fresh, text=f"“{answer.definition.word}” is still defined as below.")

@@ -10,6 +10,9 @@ from itertools import islice
 
 import pyarrow as pa
 
+from hushtable.analyst.analysing.call import Call
+from hushtable.analyst.analysing.coding import call_in
+from hushtable.analyst.analysing.running import analysed, analysed_again, detailed
 from hushtable.analyst.answering import Analyst
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.ideas import ideas
@@ -208,6 +211,8 @@ class Workspace:
         """The person's own code, with the same reading and chart as the model's."""
         started, desk = time.monotonic(), self.desk(stop)
         try:
+            if call := call_in(code, desk.tables):
+                return grounded(analysed_again(desk, question, call, code), self.data)
             attempt = desk.as_it_is(code)
             if error := attempt.outcome.error:
                 answer = Answer(question, "failed", error, code=code)
@@ -216,6 +221,11 @@ class Workspace:
         except (KernelError, *STOPPED) as error:
             answer = Answer(question, "failed", str(error) or "Stopped.", code=code)
         return replace(answer, steps=1, seconds=time.monotonic() - started, today=desk.today)
+
+    def analyse(self, call: Call, stop: threading.Event, question: str = "") -> Answer:
+        """It needs no model, and does not join the conversation."""
+        answer = grounded(analysed(self.desk(stop), question, call), self.data)
+        return replace(answer, question=question or (answer.call or call).words)
 
     def rows(
         self,
@@ -246,6 +256,7 @@ class Workspace:
 
     def whole_table(self, answer: Answer, stop: threading.Event) -> pa.Table:
         """An answer keeps only the first rows of a long result. The rest are worked out again."""
+        answer = detailed(answer)
         value = answer.value
         if answer.proposal and (table := self.table(answer.proposal.table)):
             return self.all_rows(table, stop)

@@ -20,13 +20,14 @@ MODULES = (
     "pandas", "numpy", "math", "statistics", "datetime", "calendar", "itertools", "collections",
     "re", "scipy.stats", "sklearn.linear_model", "sklearn.metrics", "sklearn.model_selection",
     "sklearn.preprocessing", "sklearn.cluster", "sklearn.ensemble", "sklearn.tree",
+    "hushtable_methods.analyses",
 )  # fmt: skip
 _BUILTINS = """abs all any bool dict divmod enumerate filter float int isinstance iter len list map max
     min next pow print range reversed round set slice sorted str sum tuple zip True False None
     Exception KeyError TypeError ValueError ZeroDivisionError"""
 _RESULTS = """statistic pvalue slope intercept rvalue stderr correlation fit predict predict_proba
     fit_transform fit_predict transform score coef_ intercept_ labels_ feature_importances_
-    cluster_centers_ cdf pdf ppf sf interval most_common stats"""
+    cluster_centers_ cdf pdf ppf sf interval most_common stats table as_data"""
 # Of the libraries' own names, those that reach files, run text as code or hand out internals.
 _REFUSED = re.compile(
     r"_.*|read_.*|to_(?!(datetime|numeric|timedelta|period|timestamp|list|dict|frame|numpy|series)$).*"

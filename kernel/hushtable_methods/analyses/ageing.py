@@ -26,7 +26,15 @@ from hushtable_methods.analyses.saying import day_in_words, percent_of, saying_f
 from hushtable_methods.analyses.timeline import time_columns, timeline_of, today_for
 from hushtable_methods.cells import MisfitError, counting, in_quotes, kind_of, loosely
 from hushtable_methods.declaring import analysis
-from hushtable_methods.parameters import Amount, Condition, Member, Period, Text, TimeColumn
+from hushtable_methods.parameters import (
+    Amount,
+    Buckets,
+    Condition,
+    Days,
+    Member,
+    Period,
+    TimeColumn,
+)
 
 MAX_BUCKETS = 12
 _OWED_NAME = re.compile(r"(?i)outstanding|balance|remaining|\bopen\b|unpaid|owed|owing|\bdue\b")
@@ -42,9 +50,9 @@ _BILLS = {"table": "bills"}
     kind="ageing",
     asks="how old or how overdue the unpaid amounts are",
     examples={
-        "Give me the aged debt in the usual bands": {**_BILLS, "show": "buckets"},
+        "Give me the aged debt: 1-14, 15-28 and older": {**_BILLS, "show": "buckets", "buckets": "14, 28"},
         "What sum is more than 45 days late?": {**_BILLS, "days": "over 45", "show": "amount"},
-        "Ageing report for each skipper": {**_BILLS, "show": "by customer"},
+        "Who owes us what, and how old is it?": {**_BILLS, "show": "by customer"},
         "How many of Tom Vale's bills are 15 to 28 days overdue?": {
             **_BILLS, "days": "15 to 28", "show": "count", "where": "[Skipper] = 'Tom Vale'",
         },
@@ -53,17 +61,18 @@ _BILLS = {"table": "bills"}
 )  # fmt: skip
 def age_balances(
     table: pd.DataFrame,
-    days: Annotated[Text, "Only these days, as “31 to 60” or “over 90”"] = "",
     show: Literal["buckets", "by customer", "amount", "count"] = "buckets",
+    days: Annotated[Days, "Only these days, as “31 to 60” or “over 90”"] = "",
     as_of: Annotated[Period, "As of, if not today"] = "",
     amount: Amount = "",
     date: Annotated[TimeColumn, "Count the days from"] = "",
     customer: Member = "",
-    buckets: Annotated[Text, "Buckets end at"] = "30, 60, 90",
+    buckets: Annotated[Buckets, "Buckets end at"] = "30, 60, 90",
     where: Annotated[Condition, "Only rows where"] = "",
 ) -> Finding:
     """Rows that a status or a date marks as paid are left out, and part payments are taken off."""
     table, today = narrowed(table, where), today_for(table)
+    days = "" if show == "buckets" else days
     if as_of:
         past = [
             s.last_day for s in spans_meant(as_of, today, range(today.year - 1, today.year + 1))

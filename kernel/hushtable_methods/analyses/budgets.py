@@ -30,7 +30,7 @@ from hushtable_methods.analyses.timeline import (
     timeline_of,
     with_periods_down,
 )
-from hushtable_methods.cells import MisfitError, counting, joined
+from hushtable_methods.cells import MisfitError, TooLittleError, counting, joined
 from hushtable_methods.declaring import analysis
 from hushtable_methods.parameters import (
     Amount,
@@ -108,7 +108,7 @@ def compare_budget(
     latest = int(months[dated & (spent != 0)].max(initial=months[dated].min()))
     asked, year = _months_asked(time, period, plan, latest)
     if plan.months.max() < asked.start or plan.months.min() >= asked.stop:
-        raise MisfitError(f"The budget has nothing for {_months_name(asked)}.")
+        raise TooLittleError(f"The budget has nothing for {_months_name(asked)}.")
     so_far = range(asked.start, max(min(asked.stop, latest + 1), asked.start + 1))
     to_date = range(year.start, so_far.stop)
 
@@ -125,8 +125,9 @@ def compare_budget(
         "actual to date": actual(to_date), "budget to date": allowed(to_date), "year": allowed(year),
     })  # fmt: skip
     kept = found.among(only) & figures.any(axis=1)
+    by = {theirs: ours for ours, theirs in pairs.items()}.get(by, by)
     if by and by not in found.labels:
-        raise MisfitError(f"The budget is not split by “{by}”.")
+        raise TooLittleError(f"The budget is not split by “{by}”.")
     keys = [found.labels[name][kept] for name in ([by] if by else found.labels.columns[:4])]
     figures = figures[kept].groupby(keys).sum().round(6)
     if not len(figures):
@@ -187,7 +188,9 @@ def _months_asked(
     if span:
         return range(span.start.to_period("M").ordinal, end + 1), year
     if latest < first:
-        raise MisfitError(f"The budget is for {_months_name(year)}, and the rows end before that.")
+        raise TooLittleError(
+            f"The budget is for {_months_name(year)}, and the rows end before that."
+        )
     return (range(start, min(latest + 1, year.stop)) if text == "year to date" else year), year
 
 

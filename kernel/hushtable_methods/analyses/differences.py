@@ -26,6 +26,8 @@ from hushtable_methods.analyses.guessing import (
     yes_or_no,
 )
 from hushtable_methods.analyses.saying import FRACTIONS, Saying, chance_in_words
+from hushtable_methods.analyses.sides import two_spans
+from hushtable_methods.analyses.timeline import timeline_of
 from hushtable_methods.analyses.trials import (
     Moments,
     Trial,
@@ -37,19 +39,19 @@ from hushtable_methods.analyses.trials import (
 )
 from hushtable_methods.cells import Cell, Cells, MisfitError, kind_of
 from hushtable_methods.declaring import analysis
-from hushtable_methods.parameters import Condition, NumberColumn, OutcomeColumn, Sides
+from hushtable_methods.parameters import Condition, NumberColumn, OutcomeColumn, Period, Sides
 
 MAX_COMPARED_GROUPS = 50
 # A column of numbers with no more values than this may serve as groups.
 FEW_NUMBERS = 12
 SMALL_GROUP = 10
-_REST = "All others"
+_REST, _WHEN = "All others", "period"
 
 
 @analysis(
     "Is the difference real?",
     "Find out",
-    "Is the difference< in {outcome}>< by {by}>< for {groups}> real<, where {where}>?",
+    "Is the difference< in {outcome}>< by {by}>< for {groups}>< in {period}>< against {against}> real<, where {where}>?",
     kind="significance",
     asks="whether a difference between groups is real or just chance",
     examples={
@@ -68,12 +70,16 @@ def judge_difference(
     by: Annotated[OutcomeColumn, "Between the groups of"] = "",
     groups: Annotated[Sides, "Only these groups"] = (),
     out_of: Annotated[NumberColumn, "If it is a count, out of"] = "",
+    period: Period = "",
+    against: Annotated[Period, "Or compare that period with"] = "",
     where: Annotated[Condition, "Only rows where"] = "",
 ) -> Finding:
     """Picks the test that fits averages, shares or several groups. One group alone is compared
     with all the others, and two columns of like figures are compared row by row."""
-    table = narrowed(table, where)
+    table = narrowed(table, where, "" if against else period)
     outcome = outcome or chief_amount(table, "")
+    if period and against:
+        table, by, groups, period = _in_two_periods(table, period, against), _WHEN, (), ""
     labels = label_columns(table, [outcome]) or label_columns(table, [outcome], any_size=True)
     by = by or min(labels, key=lambda name: sample_of(table[name]).nunique(), default="")
     if not by or by == outcome:
@@ -87,11 +93,20 @@ def judge_difference(
     is_real = found.chance < SIGNIFICANT
     return replace(
         found,
-        reading=f"{found.reading}{scope_of(where)}. It counts as real if p is below {SIGNIFICANT}.",
-        chosen={"outcome": outcome, "by": by},
+        reading=f"{found.reading}{scope_of(where, period)}. It counts as real if p is below {SIGNIFICANT}.",
+        chosen={"outcome": outcome, "by": "" if against else by},
         asked=is_real,
         figure="Yes, it is real" if is_real else "No, it could be chance",
     )
+
+
+def _in_two_periods(table: pd.DataFrame, period: str, against: str) -> pd.DataFrame:
+    time = timeline_of(table)
+    spans = two_spans(time, period, against)
+    names = np.select(
+        [time.within(span) for span in spans], [span.name for span in spans], NO_LABEL
+    )
+    return table.assign(**{_WHEN: names})
 
 
 def _is_measured(cells: Cells) -> bool:

@@ -30,7 +30,7 @@ from hushtable_methods.analyses.guessing import (
 from hushtable_methods.analyses.saying import FRACTIONS, Saying
 from hushtable_methods.cells import Cell, MisfitError, joined, kind_of
 from hushtable_methods.declaring import analysis
-from hushtable_methods.parameters import Columns, Condition, OutcomeColumn, Sides
+from hushtable_methods.parameters import Columns, Condition, OutcomeColumn, Period, Sides
 
 MAX_RANKED_COLUMNS = 100
 LEAST_ROWS = 10
@@ -58,7 +58,7 @@ class Driver:
 @analysis(
     "What goes with an outcome",
     "Find out",
-    "What goes with< {outcome}>< {counts_as}>< where {where}>?",
+    "What goes with< {outcome}>< {counts_as}>< in {period}>< where {where}>?",
     kind="drivers",
     asks="which columns drive, predict or go with an outcome",
     ranges=True,
@@ -74,11 +74,12 @@ def rank_drivers(
     outcome: OutcomeColumn = "",
     counts_as: Annotated[Sides, "Values that count as yes"] = (),
     among: Annotated[Columns, "Look only at"] = (),
+    period: Period = "",
     where: Annotated[Condition, "Only rows where"] = "",
 ) -> Finding:
     """Ranks the columns by how closely each goes with it. Identifiers and copies of the outcome
     are left out. That two things go together does not show that one causes the other."""
-    table = narrowed(table, where)
+    table = narrowed(table, where, period)
     outcome = outcome or likely_outcome(table) or chief_amount(table, "")
     figures, say, subject = _as_outcome(table, outcome, counts_as)
     if not (known := ~np.isnan(figures)).all():
@@ -115,7 +116,7 @@ def rank_drivers(
     return Finding(
         [lead, *(f"Next is {each.column}: {text}" for each, text in zip(clear[1:], told[1:], strict=False))],
         shown,
-        f"{tried} columns, each set alone beside {outcome}{scope_of(where)}, over {len(table):,} rows."
+        f"{tried} columns, each set alone beside {outcome}{scope_of(where, period)}, over {len(table):,} rows."
         " Going with an outcome is not causing it.",
         Drawing("bar", f"What goes with {outcome}", drawn, "Share of its variation", "%"),
         {"outcome": outcome},

@@ -19,7 +19,7 @@ from hushtable_methods.analyses.saying import FRACTIONS, Saying, opening, percen
 from hushtable_methods.analyses.series import SEASON_OF, History, history_of
 from hushtable_methods.analyses.smoothing import BackTest, back_test, smoothed
 from hushtable_methods.analyses.timeline import Timeline, timeline_of, with_periods_down
-from hushtable_methods.cells import MisfitError, counting
+from hushtable_methods.cells import MisfitError, TooLittleError, counting
 from hushtable_methods.declaring import analysis
 from hushtable_methods.parameters import Amount, Condition, Period, TimeColumn
 
@@ -88,7 +88,7 @@ def forecast_ahead(
     grain = _grain_for(time, period) if every == "automatic" else every
     past = history_of(time, figures, grain, how == "average")
     if (known := int(np.isfinite(past.figures).sum())) < LEAST_PERIODS:
-        raise MisfitError(
+        raise TooLittleError(
             f"There is too little history for a forecast: {counting(known, f'finished {grain}')}, and it takes {LEAST_PERIODS}."
         )
     gaps = pd.Series(past.figures)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hushtable_methods.analyses.saying import FRACTIONS, Saying, saying_for
-from hushtable_methods.analyses.timeline import time_columns
+from hushtable_methods.analyses.timeline import time_columns, timeline_of
 from hushtable_methods.cells import YES_OR_NO, Cells, MisfitError, as_text, kind_of, loosely
 from hushtable_methods.formulas.evaluating import rows_where
 from hushtable_methods.formulas.wording import spoken
@@ -45,10 +45,13 @@ def sample_of(table: Any) -> Any:
     return table.iloc[:: max(1, len(table) // SAMPLE_ROWS)]
 
 
-def narrowed(table: pd.DataFrame, where: str) -> pd.DataFrame:
+def narrowed(table: pd.DataFrame, where: str, period: str = "") -> pd.DataFrame:
     if not isinstance(table, pd.DataFrame):
         # The kernel then fetches a database's table, and tries again.
         raise MisfitError("An analysis needs the table's rows at hand.")
+    if period:
+        time = timeline_of(table)
+        table = table[time.within(time.meant(period)[0])]
     kept = table[rows_where(table, where)] if where else table
     if not len(kept):
         raise MisfitError(f"There are no rows{scope_of(where)}.")
@@ -62,8 +65,8 @@ def with_figures(table: pd.DataFrame, amount: str) -> pd.DataFrame:
     return table if filled.all() else table[filled]
 
 
-def scope_of(where: str) -> str:
-    return f" where {spoken(where)}" if where else ""
+def scope_of(where: str, period: str = "") -> str:
+    return (f" in {period}" if period else "") + (f" where {spoken(where)}" if where else "")
 
 
 def is_identifier(cells: Cells) -> bool:

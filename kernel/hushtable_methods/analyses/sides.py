@@ -9,7 +9,7 @@ import pandas as pd
 
 from hushtable_methods.analyses.periods import Span
 from hushtable_methods.analyses.timeline import Timeline, timeline_of
-from hushtable_methods.cells import MisfitError
+from hushtable_methods.cells import MisfitError, TooLittleError
 
 THE_PLAN = "plan"
 A_YEAR_BEFORE = "a year before"
@@ -32,7 +32,7 @@ class TwoSides:
 def between_periods(
     table: pd.DataFrame, figures: Any, time: Timeline, period: str, against: str
 ) -> TwoSides:
-    early, late = _two_spans(time, period, against)
+    early, late = two_spans(time, period, against)
     remark = None
     if not period and time.covered.end > late.end:
         remark = f"The rows after {late.name} are left out, since their period is not finished."
@@ -47,7 +47,7 @@ def between_periods(
         remark = f"The rows begin after the start of {early.name}, so its figure may be short."
     before, after = time.within(early), time.within(late)
     if early.end <= time.covered.start or not (before | after).any():
-        raise MisfitError(f"There are no rows for {early.name}, to compare {late.name} with.")
+        raise TooLittleError(f"There are no rows for {early.name}, to compare {late.name} with.")
     kept = np.flatnonzero(before | after)
     old, new = (np.where(side[kept], figures[kept], np.nan) for side in (before, after))
     remarks = (remark, time.remark)
@@ -70,7 +70,7 @@ def against_plan(
     return TwoSides(table[kept], planned[kept], figures[kept], "Plan", name, date, (remark,))
 
 
-def _two_spans(time: Timeline, period: str, against: str) -> tuple[Span, Span]:
+def two_spans(time: Timeline, period: str, against: str) -> tuple[Span, Span]:
     """In the order of time. Of months without a year, the latest two that are nearest each other."""
     lates = time.meant(period) if period else [_latest_span(time)]
     late = lates[0]
@@ -81,7 +81,8 @@ def _two_spans(time: Timeline, period: str, against: str) -> tuple[Span, Span]:
         return late.moved(-12) if is_part_year else late.previous(), late
     earlies = time.meant(against)
     if earlies[0].months == 12 and (late.months or 1) < 12:
-        return late.moved(12 * (earlies[0].start.year - late.start.year)), late
+        years = earlies[0].start.year - late.start.year
+        return late.moved(12 * years) if years < 0 else late.previous(), late
     apart = [
         (a, b) if a.start < b.start else (b, a)
         for b, a in product(lates, earlies)

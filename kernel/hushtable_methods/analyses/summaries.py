@@ -23,7 +23,7 @@ from hushtable_methods.analyses.saying import Saying, opening, percent_of
 from hushtable_methods.analyses.timeline import time_columns, timeline_of
 from hushtable_methods.cells import MisfitError, check_size, kind_of
 from hushtable_methods.declaring import analysis
-from hushtable_methods.parameters import Amount, Column, Condition, Member, Number
+from hushtable_methods.parameters import Amount, Column, Condition, Member, Number, Period
 
 PARETO_BARS = 20
 MAX_ACROSS = 200
@@ -33,7 +33,7 @@ MAX_HEAT_CELLS = 600
 @analysis(
     "Concentration (80/20)",
     "Summarise",
-    "Concentration< of {amount}>< by {by}>< where {where}>",
+    "Concentration< of {amount}>< by {by}>< in {period}>< where {where}>",
     kind="pareto",
     asks="how concentrated a total is in the few largest, as in 80/20",
     examples={
@@ -52,10 +52,11 @@ def measure_concentration(
     amount: Amount = "",
     percent: Number = 0,
     show: Literal["table", "how many make that percent", "share of the top percent"] = "table",
+    period: Period = "",
     where: Annotated[Condition, "Only rows where"] = "",
 ) -> Finding:
     """Ranks customers, products or suppliers, and shows how few of them make up most of the total."""
-    table = narrowed(table, where)
+    table = narrowed(table, where, period)
     amount = chief_amount(table, amount)
     labels = label_columns(table) or label_columns(table, any_size=True)
     by = (
@@ -93,7 +94,7 @@ def measure_concentration(
     return Finding(
         told[::-1] if is_top else told,
         shown,
-        f"Total {amount} for each {by}{scope_of(where)}, largest first.",
+        f"Total {amount} for each {by}{scope_of(where, period)}, largest first.",
         Drawing("combo", title, shown.iloc[:PARETO_BARS, [0, 1, 3]], amount, say.unit),
         {"by": by, "amount": amount},
         ["Some totals have the opposite sign, so the running share passes 100%." if running.max() > 1.001 else None],
@@ -104,7 +105,7 @@ def measure_concentration(
 @analysis(
     "Pivot with totals",
     "Summarise",
-    "Pivot< {amount}>< by {rows}>< and {across}> with totals<, where {where}>",
+    "Pivot< {amount}>< by {rows}>< and {across}> with totals<, in {period}><, where {where}>",
     kind="crosstab",
     asks="a grid of one column by another, with row and column totals",
     examples={
@@ -121,10 +122,11 @@ def pivot_with_totals(
     how: Annotated[Literal["automatic", "total", "average", "count"], "Figure"] = "automatic",
     amount: Amount = "",
     every: Annotated[Literal["automatic", "month", "quarter", "year"], "Dates by"] = "automatic",
+    period: Period = "",
     where: Annotated[Condition, "Only rows where"] = "",
 ) -> Finding:
     """A total of averages is the average of the rows themselves."""
-    table = narrowed(table, where)
+    table = narrowed(table, where, period)
     spare = [
         name
         for name in (*label_columns(table), *time_columns(table)[:1])
@@ -171,7 +173,7 @@ def pivot_with_totals(
     return Finding(
         [f"{opening(subject)} is {say(grid[-1, -1])} in all. It is highest for {down.names[i]} and {over.names[j]}, at {say(inner[i, j])}."],
         tabled({rows: np.append(down.names, TOTAL)}, dict(zip(over.names, grid.T, strict=False)), {TOTAL: grid[:, -1]}),
-        f"{title}{scope_of(where)}.",
+        f"{title}{scope_of(where, period)}.",
         None if cells is None else Drawing("heatmap", title, cells.dropna(), opening(subject), say.unit, split=True),
         {"rows": rows, "across": across, "how": how, "amount": amount},
     )  # fmt: skip

@@ -18,7 +18,7 @@ from hushtable_methods.analyses.periods import (
     spans_among,
     spans_meant,
 )
-from hushtable_methods.cells import Cells, MisfitError, as_text, counting, kind_of
+from hushtable_methods.cells import Cells, MisfitError, TooLittleError, as_text, counting, kind_of
 from hushtable_methods.formulas.evaluating import rows_where
 
 MAX_PERIOD_TEXTS = 1_200
@@ -111,7 +111,7 @@ class Timeline:
             spans = [s for s in spans_meant(period, now, self.years) if self._days_within(s).any()]
             if spans:
                 return spans
-        raise MisfitError(f"There are no rows for {period}. They cover {self.covered.name}.")
+        raise TooLittleError(f"There are no rows for {period}. They cover {self.covered.name}.")
 
     def _days_within(self, span: Span) -> Any:
         return (self.days >= span.start) & (self.days < span.end)

@@ -13,7 +13,7 @@ from hushtable_methods.analyses.references import reference_columns
 from hushtable_methods.analyses.timeline import time_columns, timeline_of, with_periods_down
 from hushtable_methods.cells import MisfitError, as_text, counting, joined
 from hushtable_methods.declaring import analysis
-from hushtable_methods.parameters import Amount, Condition, Label, TimeColumn
+from hushtable_methods.parameters import Amount, Condition, Label, Period, TimeColumn
 
 MAX_SHOWN_COLUMNS = 10
 _NOUNS = {
@@ -26,7 +26,7 @@ _NOUNS = {
 @analysis(
     "What is unusual",
     "Find out",
-    "What is unusual< in {amount}>< for its {within}><, among {look_for}>< where {where}>?",
+    "What is unusual< in {amount}>< for its {within}><, among {look_for}>< in {period}>< where {where}>?",
     kind="unusual",
     asks="what is odd, out of line or paid twice",
     examples={
@@ -44,11 +44,12 @@ def find_unusual(
     amount: Amount = "",
     within: Annotated[Label, "Compare rows of the same"] = "",
     date: TimeColumn = "",
+    period: Period = "",
     where: Annotated[Condition, "Only rows where"] = "",
 ) -> Finding:
     """Each comes with its reason. The bar rises with the number of rows, so that a table of
     ordinary figures has nothing to show."""
-    table = with_periods_down(narrowed(table, where), amount)
+    table = with_periods_down(narrowed(table, where, period), amount)
     amount = chief_amount(table, amount)
     figures, say = figures_in(table, amount)
     if np.isnan(figures).all():
@@ -75,7 +76,7 @@ def find_unusual(
         "rows": f"rows far from the usual{f' for their {within}' if within else ''}",
         "periods": "periods far from those around them",
     }
-    reading = f"{amount}{scope_of(where)}, over {len(table):,} rows. Looked for {joined(tests[kind] for kind in found)}."
+    reading = f"{amount}{scope_of(where, period)}, over {len(table):,} rows. Looked for {joined(tests[kind] for kind in found)}."
     chosen = {"amount": amount, "within": within, "date": time.column if time else ""}
     found = {kind: each for kind, each in found.items() if each.reasons}
     if not found:

@@ -52,6 +52,16 @@ def _modules(folder: Traversable) -> Iterator[Traversable]:
 
 
 class _Bare(ast.NodeTransformer):
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+        """A dataclass needs its fields to have some type, and its properties to stay such."""
+        for part in node.body:
+            if isinstance(part, ast.AnnAssign):
+                part.annotation = ast.Name("object")
+            elif isinstance(part, ast.FunctionDef):
+                decorators = part.decorator_list
+                self.visit(part).decorator_list = decorators
+        return node
+
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         node.decorator_list, node.returns = [], None
         return self.generic_visit(node)

@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
 
+from hushtable.analyst.analysing.coding import IMPORT, ending_in
 from hushtable.analyst.steps import Answer
 from hushtable.cleaning.table import CleanedTable, asked_about
 from hushtable.sources.source import Document, RemoteTable, Table
@@ -100,6 +101,11 @@ def _notebook(
     answers: Sequence[Answer],
 ) -> str:
     cells = [new_code_cell(_SETUP.format(files=files)), *_step_cells(cleaned)]
+    if analyses := {answer.call.method: None for answer in answers if answer.call}:
+        cells.append(new_markdown_cell("## The analyses, which need SciPy and statsmodels"))
+        cells.append(
+            new_code_cell(source_of(analyses), metadata={"jupyter": {"source_hidden": True}})
+        )
     at_hand = {*files, *(table.name for table in cleaned)}
     alias = f"df = {data[0].name}\n" if len(data) == 1 else ""
     for answer in answers:
@@ -110,7 +116,8 @@ def _notebook(
         cells.append(new_markdown_cell("## " + "\n\n".join(map(_as_text, filter(None, said)))))
         if answer.code and at_hand and at_hand >= set(answer.sources):
             start = f"start('{answer.today or dt.date.today()}')\n{alias}"
-            cells.append(new_code_cell(start + _showing(answer.code)))
+            shown = _analysing(answer.code) if answer.call else _showing(answer.code)
+            cells.append(new_code_cell(start + shown))
         elif answer.code:
             cells.append(new_raw_cell(_ELSEWHERE + answer.code))
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -119,6 +126,13 @@ def _notebook(
 
 def _as_text(text: str) -> str:
     return re.sub(r"([\\`*_\[\]$#|~!])", r"\\\1", html.escape(" ".join(text.split()), quote=False))
+
+
+def _analysing(code: str) -> str:
+    """The notebook has the method's source, and shows the finding above its table."""
+    own = (line for line in ending_in(code, "table").split("\n") if not line.startswith(IMPORT))
+    *lines, table = own
+    return "\n".join([*lines, "print(finding.text)", table])
 
 
 def _showing(code: str) -> str:

@@ -1,0 +1,113 @@
+"""Which tables an analysis could be about, and which of their columns could play each part."""
+
+from collections.abc import Sequence
+from itertools import permutations
+
+from hushtable.analyst.analysing.coding import columns_offered
+from hushtable.analyst.knowing.view import View
+from hushtable.sources.profile import Column
+from hushtable.sources.source import Source
+from hushtable_methods.analyses.guessing import PLAN_NAME
+from hushtable_methods.analyses.periods import months_in
+from hushtable_methods.cells import YES_OR_NO
+from hushtable_methods.declaring import Analysis
+from hushtable_methods.parameters import Parameter
+
+BUDGET = "compare_budget"
+MAX_OUTCOME_VALUES = 50
+
+
+def columns_for(parameter: Parameter, view: View) -> list[Column]:
+    columns = [c for c in columns_offered(view) if c.filled and parameter.takes(c.type)]
+    match parameter.role.purpose:
+        case "amount":
+            return [c for c in columns if _is_figure(c) or is_yes_or_no(c)]
+        case "time":
+            return [c for c in columns if _is_time(c)]
+        case "label":
+            return [c for c in columns if _is_label(c)]
+        case "member":
+            return [c for c in columns if _is_label(c) and c.distinct > 2]
+        case "outcome":
+            # A date that only some rows have says whether a thing happened.
+            few = (
+                c
+                for c in columns
+                if _is_label(c) and c.distinct <= MAX_OUTCOME_VALUES and not c.unique
+            )
+            some = {c.name for c in few} | {c.name for c in columns if c.type == "date" and c.gaps}
+            return [c for c in columns if _is_figure(c) or c.name in some]
+    return columns
+
+
+def is_yes_or_no(column: Column) -> bool:
+    return 0 < column.distinct <= 2 and all(str(v).lower() in YES_OR_NO for v, _ in column.common)
+
+
+def has_plan(source: Source) -> bool:
+    figures = [column for column in source.profile.columns if _is_figure(column)]
+    return 0 < sum(bool(PLAN_NAME.search(column.name)) for column in figures) < len(figures)
+
+
+def tables_for(
+    method: Analysis, sources: Sequence[Source], views: Sequence[View]
+) -> list[tuple[Source, ...]]:
+    """Each choice of the tables that it takes, the likeliest first."""
+    if method.name == BUDGET:
+        return _with_budgets(sources)
+    if any(parameter.kind == "table" for parameter in method.parameters.values()):
+        return list(permutations(sources, 2))
+    able = [view for view in views if view.sources[0] in sources and _can_take(method, view)]
+    return list(dict.fromkeys((view.sources[0],) for view in sorted(able, key=lambda v: -v.rows)))
+
+
+def _can_take(method: Analysis, view: View) -> bool:
+    """One that may be given a date has no way without: a period, or a plan in its place."""
+    dated = any(_is_time(column) for column in view.columns.values()) or _has_months_across(
+        view.sources[0]
+    )
+    needs_time = "date" in method.parameters and "look_for" not in method.parameters
+    return dated or not needs_time or ("plan" in method.parameters and has_plan(view.sources[0]))
+
+
+def _with_budgets(sources: Sequence[Source]) -> list[tuple[Source, ...]]:
+    def likeness(source: Source) -> int:
+        named = any(PLAN_NAME.search(c.name) for c in source.profile.columns)
+        return (
+            4 * bool(PLAN_NAME.search(source.name))
+            + 2 * (named and not has_plan(source))
+            + _has_months_across(source)
+        )
+
+    able = [s for s in sources if any(column.is_measure for column in s.profile.columns)]
+    own: list[tuple[Source, ...]] = [(each, each) for each in able if has_plan(each)]
+    pairs: list[tuple[Source, ...]] = [
+        (a, b) for a, b in permutations(able, 2) if likeness(b) > likeness(a)
+    ]
+    return sorted(pairs, key=lambda pair: -likeness(pair[1])) + own
+
+
+def _has_months_across(source: Source) -> bool:
+    return sum(c.type == "number" and bool(months_in(c.name)) for c in source.profile.columns) > 1
+
+
+def _is_figure(column: Column) -> bool:
+    return column.is_measure and not months_in(column.name)
+
+
+def _is_label(column: Column) -> bool:
+    return (
+        column.type in ("text", "boolean") or column.is_id or column.is_year
+    ) and column.distinct > 1
+
+
+def _is_time(column: Column) -> bool:
+    periods = (
+        column.type == "text" and column.common and all(months_in(str(v)) for v, _ in column.common)
+    )
+    return (
+        column.type == "date"
+        or column.is_year
+        or bool(periods)
+        or column.name.lower() in ("month", "period")
+    )

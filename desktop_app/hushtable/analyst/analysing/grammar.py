@@ -1,0 +1,145 @@
+"""The form of a reply: one call, with only the columns, values and periods that it could mean."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, permutations, product
+from typing import Any
+
+from hushtable.analyst.analysing.call import argument_text
+from hushtable.analyst.analysing.fitting import columns_for, is_yes_or_no
+from hushtable.analyst.analysing.mentioned import Mentioned
+from hushtable.analyst.facts.finding import Facts
+from hushtable.analyst.facts.values import Found
+from hushtable.analyst.knowing.view import View
+from hushtable_methods.analyses.forecasts import NEXT_PERIOD, REST_OF_YEAR
+from hushtable_methods.analyses.sides import A_YEAR_BEFORE, THE_PLAN
+from hushtable_methods.declaring import Analysis
+from hushtable_methods.formulas.parsing import bracketed
+from hushtable_methods.parameters import Parameter
+
+MAX_COLUMNS = 60
+MAX_VALUES = 4
+MAX_PERIODS = 6
+MAX_PAIRS = 900
+# The ways in which one part of the call may be written. No text is among them if it may be left out.
+Slot = list[str]
+
+
+@dataclass(frozen=True)
+class Blanks:
+    """What the model is to fill in, for one choice of tables. `views` go by their sources' names."""
+
+    method: Analysis
+    views: dict[str, View]
+    tables: Sequence[str]
+    facts: Facts
+    mentioned: Mentioned
+    has_plan: bool
+
+    @property
+    def slots(self) -> list[Slot]:
+        slots, before = [[f"{self.method.name}({self.tables[0]}"]], None
+        for parameter in self.method.parameters.values():
+            if parameter.kind == "table":
+                slots.append([argument_text(parameter.name, self.tables[1], is_table=True)])
+            elif values := self._options(parameter):
+                slot = [argument_text(parameter.name, value) for value in values]
+                slot += [] if self._is_wanted(parameter) else [""]
+                is_second = before == parameter.role and len(slots[-1]) * len(slot) <= MAX_PAIRS
+                slots[-1:] = [_differing(slots[-1], slot)] if is_second else [slots[-1], slot]
+                before = parameter.role if parameter.kind in ("column", "period") else None
+        return [*slots, [")"]]
+
+    def _uses(self, parameter: Parameter) -> list[bool]:
+        return [parameter.name in example for example in self.method.examples.values()]
+
+    def _is_wanted(self, parameter: Parameter) -> bool:
+        """A period that the request names must go somewhere."""
+        if parameter.kind == "period":
+            taking = [each for each in self.method.parameters.values() if each.kind == "period"]
+            return taking.index(parameter) < len(self._periods(parameter))
+        return all(self._uses(parameter)) or parameter.role.purpose == "buckets"
+
+    def _options(self, parameter: Parameter) -> Sequence[Any]:
+        if parameter.kind == "period":
+            plan = [THE_PLAN] if self.has_plan and parameter.name == "against" else []
+            is_ahead = self.method.kind == "forecast"
+            said = self._periods(parameter) or ([NEXT_PERIOD] if is_ahead else [])
+            return [*said, *self.mentioned.earlier[:2], *plan]
+        if parameter.kind == "condition":
+            return list(self._conditions()) if any(self._uses(parameter)) else []
+        if not any(self._uses(parameter)):
+            return []
+        match parameter.kind, parameter.role.purpose:
+            case "column", "label":
+                columns = (c for view in self.views.values() for c in columns_for(parameter, view))
+                return [column.name for column in columns if self.facts.share_of(column.name) == 1]
+            case "column", _:
+                names = [c.name for c in columns_for(parameter, self.views[self.tables[0]])]
+                return sorted(names, key=lambda name: -self.facts.share_of(name))[:MAX_COLUMNS]
+            case "value", _:
+                values = list(dict.fromkeys(found.values[0] for found in self._found(self.tables)))
+                return [list(each) for count in (1, 2, 3) for each in permutations(values, count)]
+            case "text", "days":
+                return self.mentioned.days
+            case "text", "buckets" if len(ranges := self.mentioned.day_ranges) > 1:
+                return [", ".join(str(high) for _, high in ranges)]
+            case "number", _:
+                return self.mentioned.numbers
+        return [choice for choice in parameter.choices if choice != "automatic"]
+
+    def _periods(self, parameter: Parameter) -> list[str]:
+        """Two that are joined are one range, unless the method takes two."""
+        said, ranges = self.mentioned.periods, self.mentioned.ranges
+        taking = [each for each in self.method.parameters.values() if each.kind == "period"]
+        if ranges and (len(taking) == 1 or len(said) > 2):
+            ends = {end for each in ranges for end in each.split(" to ")}
+            said = (*ranges, *(period for period in said if period not in ends))
+        unfit = {A_YEAR_BEFORE} if parameter.name != "against" else set()
+        unfit |= {REST_OF_YEAR} if self.method.kind != "forecast" else set()
+        return [period for period in said if period not in unfit][:MAX_PERIODS]
+
+    def _found(self, tables: Sequence[str]) -> list[Found]:
+        """A "yes" in a request is hardly ever a cell's."""
+        sources = {source for name in tables for source in self.views[name].sources}
+        own = (
+            f
+            for f in self.facts.values
+            if f.view.sources[0] in sources and not is_yes_or_no(f.column)
+        )
+        usable = (f for f in own if f.column.type == "text" and (f.whole or len(f.values) == 1))
+        return list(usable)[:MAX_VALUES]
+
+    def _conditions(self) -> Iterator[str]:
+        by_column: dict[str, list[str]] = {}
+        for found in self._found(self.tables[:1]):
+            by_column.setdefault(found.column.name, []).append(found.values[0])
+        tests = [
+            [_test(name, some) for some in (*([v] for v in values), values)]
+            for name, values in by_column.items()
+        ]
+        yield from dict.fromkeys(test for of_column in tests for test in of_column)
+        for pair in combinations(tests, 2):
+            yield from (" AND ".join(both) for a, b in product(*pair) for both in ((a, b), (b, a)))
+
+
+def _test(column: str, values: Sequence[str]) -> str:
+    texts = ["'" + value.replace("'", "''") + "'" for value in values]
+    return f"{bracketed(column)} " + (
+        f"= {texts[0]}" if len(texts) == 1 else f"IN ({', '.join(texts)})"
+    )
+
+
+def _differing(first: Slot, second: Slot) -> Slot:
+    """Two columns, or two periods, that follow each other are not the same one."""
+    pairs = product(first, second)
+    return [a + b for a, b in pairs if not b or a.partition("=")[2] != b.partition("=")[2]] or first
+
+
+def grammar_of(choices: Sequence[Sequence[Slot]]) -> str:
+    def rule(slot: Slot) -> str:
+        texts = (json.dumps(text, ensure_ascii=False) for text in dict.fromkeys(slot) if text)
+        return f"({' | '.join(texts)}){'?' if '' in slot else ''}" if any(slot) else ""
+
+    return f"start: REPLY\nREPLY: {' | '.join(' '.join(map(rule, slots)) for slots in choices)}\n"
