@@ -78,6 +78,13 @@ class Declaration:
         taking = (each for each in self.parameters.values() if each.kind == "table")
         return [name for each in taking for name in each.items(arguments.get(each.name))]
 
+    def in_parts(self, arguments: Arguments) -> dict[str, str]:
+        """Each argument that is not the usual one, with its label."""
+        given = (
+            p for p in self.parameters.values() if arguments.get(p.name, p.default) != p.default
+        )
+        return {p.name: f"{p.label}: {_said(p, arguments[p.name])}" for p in given}
+
     def in_words(self, arguments: Arguments) -> str:
         said = {name: _said(each, arguments.get(name)) for name, each in self.parameters.items()}
         given = {n for n, p in self.parameters.items() if arguments.get(n, p.default) != p.default}

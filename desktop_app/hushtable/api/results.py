@@ -43,6 +43,7 @@ class Answer:
     """`status` is "answered", "unsure" (see `doubt`), "declined" or "failed" (see `text`).
 
     `value` is a plain value, a list, a dict or a DataFrame. `citations` are file, page and quote.
+    `details` is an analysis's whole table, where its `value` is less than that.
     """
 
     question: str
@@ -55,6 +56,7 @@ class Answer:
     code: str | None = field(repr=False)
     chart: Chart | None = field(repr=False)
     citations: list[tuple[str, int, str]] = field(repr=False)
+    details: pd.DataFrame | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
         return self.text + f" (Best guess. {self.doubt})" * bool(self.doubt)
@@ -65,8 +67,7 @@ class Answer:
             '<div class="tex2jax_ignore mathjax_ignore">',
             f"<p><b>{html.escape(str(self))}</b></p>",
         ]
-        if isinstance(self.value, pd.DataFrame):
-            parts.append(_table(self.value))
+        parts += (_table(t) for t in (self.value, self.details) if isinstance(t, pd.DataFrame))
         if self.reading:
             parts.append(f'<p style="opacity: 0.7">{html.escape(self.reading)}</p>')
         if self.code:
@@ -91,6 +92,7 @@ def public_answer(answer: steps.Answer) -> Answer:
         answer.code,
         public_chart(answer.chart) if answer.chart else None,
         [(each.file, each.page, each.quote) for each in answer.citations],
+        answer.details and answer.details.rows.to_pandas(),
     )
 
 

@@ -14,6 +14,7 @@ from typing import Any, Self
 import pandas as pd
 from msgspec import structs
 
+from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.changing.proposing import proposed
 from hushtable.analyst.tools import Tool
 from hushtable.api.results import Answer, Chart, public_answer, public_chart
@@ -29,6 +30,7 @@ from hushtable.workspace.editing import tried
 from hushtable.workspace.model_start import start_model
 from hushtable.workspace.workspace import Workspace
 from hushtable_kernel.client import KernelError
+from hushtable_methods.analyses import ANALYSES
 from hushtable_methods.cells import MisfitError
 from hushtable_methods.steps import STEPS
 from hushtable_models.errors import ModelError
@@ -76,6 +78,20 @@ class Session:
         if (answer := self._workspace.accept(answer, _NEVER)).status == "failed":
             raise HushtableError(answer.text)
         return public_answer(answer)
+
+    def analyse(self, method: str, table: str | None = None, **arguments: Any) -> Answer:
+        """Run an analysis. It needs no model, and takes whatever is unsaid from the data."""
+        if method not in ANALYSES:
+            raise HushtableError(
+                f"There is no analysis {method}. There are: {', '.join(ANALYSES)}."
+            )
+        with _explained():
+            answer = self._workspace.analyse(
+                Call(method, self._table(table).name, arguments), _NEVER
+            )
+        if not answer.call:
+            raise HushtableError(answer.text)
+        return public_answer(self._workspace.accept(answer, _NEVER))
 
     def steps(self, table: str | None = None) -> list[tuple[str, dict[str, Any]]]:
         """Each method with its arguments, as `change` takes them."""

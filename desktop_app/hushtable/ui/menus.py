@@ -43,6 +43,8 @@ def add_menus(window: "Window") -> None:
     file, edit, view, about = (
         window.menuBar().addMenu(name) for name in ("&File", "&Edit", "&View", "&Help")
     )
+    window.menuBar().insertMenu(view.menuAction(), window.ask.analyses)
+    window.ask.wanted.connect(partial(window.show_tab, 0))
     add(file, "&New workspace", lambda: window.after_saving(work.new), "Ctrl+N")
     add(file, "&Open…", window.choose_files, "Ctrl+O")
     add(file, "Connect to a &database…", window.connect_database, "Ctrl+D")

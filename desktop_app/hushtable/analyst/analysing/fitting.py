@@ -1,19 +1,23 @@
 """Which tables an analysis could be about, and which of their columns could play each part."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import permutations
+
+import pandas as pd
 
 from hushtable.analyst.analysing.coding import columns_offered
 from hushtable.analyst.knowing.view import View
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
+from hushtable_methods.analyses.forecasts import REST_OF_YEAR
 from hushtable_methods.analyses.guessing import PLAN_NAME
-from hushtable_methods.analyses.periods import months_in
+from hushtable_methods.analyses.periods import months_in, span_of
+from hushtable_methods.analyses.sides import A_YEAR_BEFORE
 from hushtable_methods.cells import YES_OR_NO
 from hushtable_methods.declaring import Analysis
 from hushtable_methods.parameters import Parameter
 
-BUDGET = "compare_budget"
+BUDGET, FORECAST = "compare_budget", "forecast_ahead"
 MAX_OUTCOME_VALUES = 50
 
 
@@ -40,6 +44,24 @@ def columns_for(parameter: Parameter, view: View) -> list[Column]:
     return columns
 
 
+def periods_of(source: Source, method: str, argument: str) -> list[str]:
+    """To pick from: those that move on with the data, and then the latest that it has."""
+    if method == FORECAST:
+        return [
+            *(f"next {each}" for each in ("month", "quarter", "6 months", "year")),
+            REST_OF_YEAR,
+        ]
+    usual = ["last month", "last quarter", "last year", "year to date"]
+    usual = [A_YEAR_BEFORE, *usual] if argument == "against" else usual
+    dates = next((c for c in source.profile.columns if c.type == "date" and c.low), None)
+    if not dates:
+        return usual
+    for frequency, count in (("M", 18), ("Q", 8), ("Y", 5)):
+        latest = pd.period_range(end=str(dates.high)[:10], periods=count, freq=frequency)
+        usual += [span_of(p).name for p in latest[::-1] if str(p.end_time) >= str(dates.low)]
+    return usual
+
+
 def is_yes_or_no(column: Column) -> bool:
     return 0 < column.distinct <= 2 and all(str(v).lower() in YES_OR_NO for v, _ in column.common)
 
@@ -50,7 +72,7 @@ def has_plan(source: Source) -> bool:
 
 
 def tables_for(
-    method: Analysis, sources: Sequence[Source], views: Sequence[View]
+    method: Analysis, sources: Sequence[Source], views: Iterable[View]
 ) -> list[tuple[Source, ...]]:
     """Each choice of the tables that it takes, the likeliest first."""
     if method.name == BUDGET:
@@ -58,6 +80,8 @@ def tables_for(
     if any(parameter.kind == "table" for parameter in method.parameters.values()):
         return list(permutations(sources, 2))
     able = [view for view in views if view.sources[0] in sources and _can_take(method, view)]
+    # What is asked of a ledger and its budget is asked of the ledger.
+    able = [view for view in able if not PLAN_NAME.search(view.sources[0].name)] or able
     return list(dict.fromkeys((view.sources[0],) for view in sorted(able, key=lambda v: -v.rows)))
 
 

@@ -7,11 +7,12 @@ from itertools import combinations, permutations, product
 from typing import Any
 
 from hushtable.analyst.analysing.call import argument_text
-from hushtable.analyst.analysing.fitting import columns_for, is_yes_or_no
+from hushtable.analyst.analysing.fitting import FORECAST, columns_for, is_yes_or_no
 from hushtable.analyst.analysing.mentioned import Mentioned
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.facts.values import Found
 from hushtable.analyst.knowing.view import View
+from hushtable.analyst.words import stems
 from hushtable_methods.analyses.forecasts import NEXT_PERIOD, REST_OF_YEAR
 from hushtable_methods.analyses.sides import A_YEAR_BEFORE, THE_PLAN
 from hushtable_methods.declaring import Analysis
@@ -21,6 +22,7 @@ from hushtable_methods.parameters import Parameter
 MAX_COLUMNS = 60
 MAX_VALUES = 4
 MAX_PERIODS = 6
+MAX_EXACT_CHARS = 5
 MAX_PAIRS = 900
 # The ways in which one part of the call may be written. No text is among them if it may be left out.
 Slot = list[str]
@@ -64,7 +66,7 @@ class Blanks:
     def _options(self, parameter: Parameter) -> Sequence[Any]:
         if parameter.kind == "period":
             plan = [THE_PLAN] if self.has_plan and parameter.name == "against" else []
-            is_ahead = self.method.kind == "forecast"
+            is_ahead = self.method.name == FORECAST
             said = self._periods(parameter) or ([NEXT_PERIOD] if is_ahead else [])
             return [*said, *self.mentioned.earlier[:2], *plan]
         if parameter.kind == "condition":
@@ -97,7 +99,7 @@ class Blanks:
             ends = {end for each in ranges for end in each.split(" to ")}
             said = (*ranges, *(period for period in said if period not in ends))
         unfit = {A_YEAR_BEFORE} if parameter.name != "against" else set()
-        unfit |= {REST_OF_YEAR} if self.method.kind != "forecast" else set()
+        unfit |= {REST_OF_YEAR} if self.method.name != FORECAST else set()
         return [period for period in said if period not in unfit][:MAX_PERIODS]
 
     def _found(self, tables: Sequence[str]) -> list[Found]:
@@ -108,7 +110,7 @@ class Blanks:
             for f in self.facts.values
             if f.view.sources[0] in sources and not is_yes_or_no(f.column)
         )
-        usable = (f for f in own if f.column.type == "text" and (f.whole or len(f.values) == 1))
+        usable = (f for f in own if f.column.type == "text" and _is_plain(f))
         return list(usable)[:MAX_VALUES]
 
     def _conditions(self) -> Iterator[str]:
@@ -122,6 +124,13 @@ class Blanks:
         yield from dict.fromkeys(test for of_column in tests for test in of_column)
         for pair in combinations(tests, 2):
             yield from (" AND ".join(both) for a, b in product(*pair) for both in ((a, b), (b, a)))
+
+
+def _is_plain(found: Found) -> bool:
+    """A short word is one letter from some value or other, and a part may be of several."""
+    if not found.whole:
+        return len(found.values) == 1
+    return len(found.said) > MAX_EXACT_CHARS or stems(found.said) == stems(found.values[0])
 
 
 def _test(column: str, values: Sequence[str]) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QInputDialog, QPushButton, QWidget
 
 from hushtable.analyst.steps import Action, Answer, Citation, Observation, Step, Thought
+from hushtable.ui.analyses.on_card import FindingView
 from hushtable.ui.ask.code import CodeEditor
 from hushtable.ui.ask.reading import ReadingBox
 from hushtable.ui.ask.rivals import readings_set_aside, rival_readings
@@ -132,6 +133,10 @@ class AnswerCard(QWidget):
         only_chart = is_just_a_chart(answer)
         if answer.proposal:
             return [ProposalView(answer, answer.proposal, self._work)]
+        if answer.call:
+            return [
+                FindingView(answer, answer.call, self._work, self._conversation, self._exporter)
+            ]
         if answer.citations:
             return [part for citation in answer.citations for part in _quotation(citation)]
         # Rival readings each show their own figure and words.
@@ -168,18 +173,18 @@ class AnswerCard(QWidget):
 
     def _buttons(self) -> QBoxLayout:
         answer, conversation = self.answer, self._conversation
-        asked = answer.question != PIVOT
+        asked = answer.question not in (PIVOT, answer.call and answer.call.words)
         offered = {
             "Change its meaning…": answer.definition
             and (lambda: NotesDialog(self._work, self).open()),
             "Show rows": answer.rows_code and self._show_rows,
             "Steps and code": answer.code and self._toggle_details,
             "Try again": asked and (lambda: conversation.try_again(answer)),
-            "Undo": not asked
+            "Undo": (not asked or answer.call)
             and conversation.corrections.can_undo(answer)
             and partial(conversation.corrections.undo, answer),
             "Copy": answer.value is not None and self._copy,
-            "Export…": self._is_table
+            "Export…": (self._is_table or answer.details)
             and (lambda: self._exporter.save_table(answer.question, self._all_rows)),
             "Keep as table…": self._is_table
             and answer.code

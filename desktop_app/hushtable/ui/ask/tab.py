@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from hushtable.analyst.steps import Action, Answer, Observation, Thought
+from hushtable.ui.analyses.menu import analyses_menu
 from hushtable.ui.ask.card import AnswerCard, bubble, step_widget
 from hushtable.ui.ask.composer import Composer
 from hushtable.ui.cards import Cards
@@ -34,7 +35,7 @@ MAX_CHIPS = 5
 # By then a new card has its size. Later growth is the person opening something.
 SETTLE_MS = 1000
 QUICK_MS = 700
-_OF_TABLES = "Ask for a figure, a ranking, a list or a chart. Every answer is worked out from all your rows, and says how. A pivot table needs no question, and no model."
+_OF_TABLES = "Ask for a figure, a ranking, a list or a chart. Every answer is worked out from all your rows, and says how. Pivot table and Analyse need no question, and no model."
 _OF_DOCUMENTS = "A question about a document is answered with a quotation and its page."
 
 
@@ -46,6 +47,10 @@ def _centred(content: QWidget) -> QWidget:
 
 
 class AskTab(QWidget):
+    """It is `wanted` when an answer arrives that was started from another tab."""
+
+    wanted = Signal()
+
     def __init__(
         self,
         work: Work,
@@ -100,7 +105,13 @@ class AskTab(QWidget):
         self._pivot = button("Pivot table", conversation.corrections.start_pivot)
         self._pivot.setToolTip("Build a table by choosing its rows, columns and values")
         self._pivot.setFixedHeight(40)
-        asking = row(self.composer, self._send, self._stop, self._pivot)
+        self.analyses, self._analyse = (
+            analyses_menu(work, conversation, exporter, self, self.wanted.emit),
+            button("Analyse"),
+        )
+        self._analyse.setMenu(self.analyses)
+        self._analyse.setFixedHeight(40)
+        asking = row(self.composer, self._send, self._stop, self._pivot, self._analyse)
         column(self.chips, asking, on=foot).setContentsMargins(18, 8, 18, 14)
         column(self._scroll, _centred(foot), on=self, spacing=0)
         self._stop.hide()
@@ -135,6 +146,7 @@ class AskTab(QWidget):
         workspace = self._work.workspace
         self.turns.show_items(workspace.answers)
         self._pivot.setVisible(bool(workspace.data))
+        self._analyse.setVisible(bool(workspace.data))
         self._intro.setVisible(not workspace.answers and not self._conversation.busy)
         self.composer.names.setStringList(
             sorted(

@@ -56,6 +56,10 @@ class Corrections:
     def choose(self, answer: Answer, code: str) -> None:
         self._correct(answer, partial(correcting.chosen, self._workspace, answer, code))
 
+    def settle(self, old: Answer | None, new: Answer) -> None:
+        """An analysis that the person has filled in, and seen."""
+        self._correct(old, lambda _: new)
+
     def start_pivot(self) -> None:
         data = self._workspace.data
         table = self._work.table if self._work.table in data else data[0]

@@ -38,11 +38,13 @@ class Field(QWidget):
 
 
 class Pick(Field):
-    def __init__(self, name: str, options: Sequence[str], chosen: str | None) -> None:
+    def __init__(
+        self, name: str, options: Sequence[str], chosen: str | None, unsaid: str = "(none)"
+    ) -> None:
         super().__init__()
         # A column that has gone is still shown, so that the preview can say so.
         options = [*options, chosen] if chosen and chosen not in options else options
-        self.box = choice(name, {each or "(none)": each for each in options}, chosen)
+        self.box = choice(name, {each or unsaid: each for each in options}, chosen)
         self.hold(self.box, name, self.box.currentIndexChanged)
 
     def argument(self) -> Any:

@@ -14,7 +14,7 @@ from hushtable.ui.data.steps.fields import Field
 from hushtable.ui.data.steps.formula_fields import ConditionField, FormulaField
 from hushtable.ui.data.steps.found_fields import HeadingsField, SpellingsField
 from hushtable.ui.widgets import STRETCH, clear, column, label
-from hushtable_methods.declaring import Arguments, Method
+from hushtable_methods.declaring import Arguments, Declaration
 from hushtable_methods.parameters import Parameter
 
 # What was found in the data holds only as long as arguments of these kinds stay.
@@ -27,10 +27,10 @@ class StepForm(QWidget):
     edited = Signal()
 
     def __init__(
-        self, method: Method, given: Arguments, table: Table, others: Sequence[Table], about: str | None
+        self, method: Declaration, given: Arguments, table: Table, others: Sequence[Table], about: str | None
     ) -> None:  # fmt: skip
         super().__init__()
-        self._method, self._table, self._others, self._about = method, table, others, about
+        self.method, self.table, self._others, self._about = method, table, others, about
         self._parameters = method.parameters.values()
         self._found = {
             p.name: given[p.name] for p in self._parameters if p.found and p.name in given
@@ -55,7 +55,7 @@ class StepForm(QWidget):
     def _build(self, parameter: Parameter, value: Any) -> None:
         clear(place := self._places[parameter.name])
         self.fields.pop(parameter.name, None)
-        if field := self._field(parameter, value):
+        if field := self.field_for(parameter, value):
             self.fields[parameter.name] = field
             field.edited.connect(partial(self._changed, parameter))
             if parameter.kind != "flag":
@@ -71,16 +71,16 @@ class StepForm(QWidget):
                 self._build(parameter, None)
         self.edited.emit()
 
-    def _field(self, parameter: Parameter, value: Any) -> Field | None:
-        name, profile = parameter.label, self._table.profile
+    def field_for(self, parameter: Parameter, value: Any) -> Field | None:
+        name, profile = parameter.label, self.table.profile
         if parameter.found and value is None:
             return None  # Until the preview has found it.
         match parameter.kind:
             case "column" | "other column" | "table" if parameter.many:
-                return fields.Ticks(name, self._options(parameter), value or ())
+                return fields.Ticks(name, self.options_for(parameter), value or ())
             case "column" | "other column" | "table" | "choice":
                 optional = [] if parameter.required or parameter.choices else [""]
-                return fields.Pick(name, [*optional, *self._options(parameter)], value)
+                return fields.Pick(name, [*optional, *self.options_for(parameter)], value)
             case "name" | "text" | "value":
                 return (
                     fields.Lines(name, value or ()) if parameter.many else fields.Line(name, value)
@@ -96,7 +96,7 @@ class StepForm(QWidget):
             case "condition":
                 return ConditionField(name, profile, value or "", self._about)
             case "spellings" if held := self._text_column():
-                return SpellingsField(self._table.rows.arrow[held.name], value)
+                return SpellingsField(self.table.rows.arrow[held.name], value)
             case "headings":
                 ours, theirs = (
                     {c.name: None for c in cs} for cs in (profile.columns, self._theirs())
@@ -104,10 +104,10 @@ class StepForm(QWidget):
                 return HeadingsField(list(ours), [n for n in theirs if n not in ours], value)
         return None
 
-    def _options(self, parameter: Parameter) -> Sequence[str]:
+    def options_for(self, parameter: Parameter) -> Sequence[str]:
         if parameter.kind in ("table", "choice"):
             return parameter.choices or [other.name for other in self._others]
-        columns = self._table.profile.columns if parameter.kind == "column" else self._theirs()
+        columns = self.table.profile.columns if parameter.kind == "column" else self._theirs()
         return [each.name for each in columns if parameter.takes(each.type)]
 
     def _chosen(self, kind: str) -> list[str]:
@@ -119,5 +119,5 @@ class StepForm(QWidget):
         return [c for other in self._others if other.name in chosen for c in other.profile.columns]
 
     def _text_column(self) -> Column | None:
-        held = self._table.profile.column(next(iter(self._chosen("column")), None))
+        held = self.table.profile.column(next(iter(self._chosen("column")), None))
         return held if held and held.type == "text" else None

@@ -1,0 +1,1 @@
+"""Analyses in the window: their menu, their form, and a finding on its card."""
