@@ -56,8 +56,8 @@ def test_a_filter_narrows_tables_and_their_children_and_says_where_it_cannot(tmp
         assert under(RowFilter("Region", ("North",)), winter) == [1505, 503, 8, 3002, None]
         mean, _, plan, gap, lost = workspace.report.results
         assert mean.remarks == ()
-        assert plan.remarks[0].startswith("Not filtered by Region: all of plan")
-        assert gap.remarks[0].startswith("Only partly filtered by Region: all of plan")
+        assert plan.remarks[0].startswith("Not filtered by Region: plan has no such column")
+        assert gap.remarks[0].startswith("Only partly filtered by Region: plan has no such column")
         assert filled("{1:figure} {4:figure} {5:figure}", workspace.report) == (
             f"1,505 3,002 (not fully filtered) {MISSING}"
         )
@@ -81,6 +81,7 @@ def test_a_filter_narrows_tables_and_their_children_and_says_where_it_cannot(tmp
         "latest": "5 in Apr 2025", "change": "down 6 (54.5%) on Mar 2025", "total": "24",
         "highest": "Mar 2025 (11)", "lowest": "Jan 2025 (3)",
     }),
+    ("df.groupby(df['Date'].dt.year)['Price'].max()", {"highest": "2025 ($160)", "lowest": "2025 ($160)"}),
     ("df[df['Units'] > 4]", {"rows": "2"}),
 ])  # fmt: skip
 def test_only_figures_that_are_true_of_a_result_can_be_quoted(shop, stop, code, figures):

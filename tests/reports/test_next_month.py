@@ -1,3 +1,4 @@
+import csv
 import datetime as dt
 import json
 import threading
@@ -8,7 +9,11 @@ import hushtable
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.taught import Definition, Link, Taught
 from hushtable.cleaning.step import Proposal, Step
+from hushtable.reports.quoting import filled
+from hushtable.samples import month_end
+from hushtable.sources.opening import Opener
 from hushtable.workspace import file_format, saving
+from hushtable.workspace.next_month import open_again
 from hushtable.workspace.renaming import in_code, safe_among
 from hushtable.workspace.replacing import likely_replacements
 from hushtable.workspace.reporting import with_answers
@@ -119,3 +124,25 @@ def test_renaming_changes_only_what_names_the_table(workspace):
     workspace.answers = [Answer("", "answered", "", code="total = 1\nlen(a) + total")]
     assert safe_among({"a": "total", "b": "c", "c": "d"}, workspace, "abc") == {"b": "c", "c": "d"}
     assert safe_among({"a": "b", "b": "c"}, workspace, "abc") == {}
+
+
+def test_the_sample_is_worked_through_and_takes_next_months_files(workspace, stop, tmp_path):
+    def spent(file):
+        rows = {tuple(row) for row in csv.reader(file.open(encoding="utf-8")) if "Posted" in row}
+        return f"£{sum(float(row[5].strip('£').replace(',', '')) for row in rows):,.2f}"
+
+    def summary():
+        return filled(workspace.report.items[0].text, workspace.report)
+
+    with Opener() as opener:
+        month_end.build(workspace, opener, stop)
+        assert spent(month_end.FILES[0]) in summary()
+        (file := tmp_path / "w").write_bytes(
+            file_format.encode(saving.snapshot(workspace, tmp_path))
+        )
+        files = dict(zip(("ledger_september", "bank_september"), month_end.NEXT_FILES, strict=True))
+        rerun, _ = open_again(workspace, file, files, opener, stop)
+    assert rerun.misfits == []
+    assert spent(month_end.NEXT_FILES[0]) in summary() and "January to October" in summary()
+    assert "bank_october" in workspace.report.results[-1].shown.text
+    assert not any("september" in f"{a.code} {a.call} {a.text}" for a in workspace.answers)

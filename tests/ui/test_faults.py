@@ -9,6 +9,7 @@ import threading
 import psutil
 import pytest
 
+from hushtable.ui.report.export_dialog import ExportDialog
 from hushtable.workspace.home import home as app_folder
 from hushtable.workspace.home import load_settings
 from hushtable.workspace.recovery import Recovery
@@ -69,16 +70,22 @@ def test_a_memory_bomb(asked):
 
 
 @pytest.mark.parametrize(("item", "name"), [
-    ("Save workspace as", "work.hushtable"), ("Conversation as a report", "report.html"),
+    ("Save workspace as", "work.hushtable"), ("Report…", "report.html"),
 ])  # fmt: skip
 def test_a_full_disk_keeps_the_old_file(asked, picks, tmp_path, item, name):
+    def save():
+        asked.choose(item)
+        if name == "report.html":
+            (dialog := asked.dialog(ExportDialog)).kinds["html"].click()
+            dialog.accept()
+
     (tmp_path / "out").mkdir()
     (file := picks(tmp_path / "out" / name)).write_text("old")
     with full_disk():
-        asked.choose(item)
+        save()
         asked.until(lambda: asked.sees("could not be saved"))
     assert [each.read_text() for each in file.parent.iterdir()] == ["old"]
-    asked.choose(item)
+    save()
     asked.until(lambda: b"Total units" in file.read_bytes())
 
 

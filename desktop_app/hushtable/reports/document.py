@@ -111,7 +111,8 @@ def section_of(result: Result, outdated: str = "") -> Section:
     only_chart = result.show == "chart" and result.chart is not None
     grid = None if only_chart else grid_for(result)
     figure = "" if only_chart else answer.figure or ""
-    finding = "" if grid or figure or only_chart else answer.text
+    has_words = answer.call or not (grid or figure or only_chart)
+    finding = answer.text if has_words else ""
     if answer.citations:
         finding = "\n".join(f"“{each.quote}” ({each.place})" for each in answer.citations)
     guess = [f"Best guess. {answer.doubt or ''}".strip()] if answer.status == "unsure" else []
@@ -138,7 +139,7 @@ def _number(result: Result) -> tuple[float, Style] | None:
         return None
     is_plain = abs(value) >= 1000 and result.shown.figure == str(value)
     cells = pa.chunked_array([[value]])
-    return value, style_of("year" if is_plain else "", cells, result.shape.units.get(""))
+    return value, style_of("", cells, result.shape.units.get(""), is_plain)
 
 
 def _blocks(report: Report, outdated: Mapping[int, str]) -> Iterator[Block]:

@@ -141,7 +141,7 @@ class Grid:
 def grid_of(rows: pa.Table, count: int, shape: Shape) -> Grid:
     names = rows.column_names
     styles = tuple(
-        style_of(name, cells, shape.units.get(name))
+        style_of(name, cells, shape.units.get(name), name in shape.labels)
         for name, cells in zip(names, rows.columns, strict=True)
     )
     if rows.num_rows < max(count, 2):
@@ -159,7 +159,9 @@ def grid_of(rows: pa.Table, count: int, shape: Shape) -> Grid:
     return Grid(rows, count, styles, totals if any(t is not None for t in totals) else ())
 
 
-def style_of(name: str, cells: pa.ChunkedArray, unit: str | None = None) -> Style:
+def style_of(
+    name: str, cells: pa.ChunkedArray, unit: str | None = None, plain: bool = False
+) -> Style:
     heading, kind = clean(capitalised(spoken(name))), type_of(cells.type)
     if kind == "date":
         moments = cells.cast(pa.timestamp("us"), safe=False).drop_null()
@@ -173,16 +175,20 @@ def style_of(name: str, cells: pa.ChunkedArray, unit: str | None = None) -> Styl
         )
     if kind != "number":
         return Style(heading, kind)
-    return Style(heading, kind, unit, _decimals(cells, unit), plain=is_label(name) and not unit)
+    # The heading may be what says that these are percentages.
+    decimals = _decimals(cells, unit or ("%" if "%" in name else None))
+    return Style(heading, kind, unit, decimals, plain=(plain or is_label(name)) and not unit)
 
 
 def _decimals(cells: pa.ChunkedArray, unit: str | None) -> int:
-    """None for whole numbers, and otherwise enough for the largest to have three digits."""
+    """None for whole numbers, and otherwise enough to tell small figures apart."""
     numbers = cells.cast(pa.float64(), safe=False)
     numbers = pc.multiply(numbers.filter(pc.is_finite(numbers)), 100 if unit == SHARE else 1)
     if not len(numbers) or pc.max(pc.abs(pc.subtract(numbers, pc.round(numbers)))).as_py() == 0:
         return 0
-    needed = 2 - math.floor(math.log10(pc.max(pc.abs(numbers)).as_py()))
+    needed = (1 if unit in (SHARE, "%") else 2) - math.floor(
+        math.log10(pc.max(pc.abs(numbers)).as_py())
+    )
     return min(MAX_DECIMALS, max(needed, 1 if unit in (SHARE, "%") else 2))
 
 

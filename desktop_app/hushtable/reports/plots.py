@@ -173,7 +173,7 @@ def _grid(chart: Chart, categories: pa.Array, columns: dict[str, Floats]) -> Gri
     units = [chart.y_unit] * len(columns)
     if chart.spec.mark == "combo":
         units[1] = chart.line_unit
-    styles = [style_of(rows.column_names[0], rows.column(0))]
+    styles = [style_of(rows.column_names[0], rows.column(0), plain=chart.spec.mark != "scatter")]
     for name, cells, unit in zip(columns, rows.columns[1:], units, strict=True):
         styles.append(replace(style_of("", cells, unit), heading=clean(name)))
     totals: tuple[float | None, ...] = ()

@@ -25,6 +25,9 @@ def figures_of(result: Result) -> dict[str, str]:
     answer = result.shown
     if answer.status == "failed":
         return {}
+    if answer.call:
+        finding = {"finding": answer.text.partition("\n")[0]}
+        return {"figure": answer.figure, **finding} if answer.figure else finding
     if answer.figure:
         return {"figure": answer.figure}
     grid, series = grid_for(result), series_of(result)
@@ -78,7 +81,7 @@ def _of_series(series: Grid, is_cut: bool) -> Iterator[tuple[str, str]]:
     ]
     if label.type == "date" and len(pairs) > 1 and not is_cut:
         (before, was), (last, now) = sorted(pairs)[-2:]
-        yield "latest", f"{figure.text(now)} in {label.text(last)}"
+        yield "latest", f"{figure.text(now)} {'in' if label.monthly else 'on'} {label.text(last)}"
         yield "change", f"{difference(was, now, figure.text(abs(now - was)))} {label.text(before)}"
     if series.totals and not is_cut:
         yield "total", figure.text(series.totals[1])

@@ -116,6 +116,11 @@ class Report:
     def item(self, key: int) -> Item | None:
         return next((item for item in self.items if item.key == key), None)
 
+    def holding(self, answer: Answer) -> list[Result]:
+        """By question and code, since a saved workspace has its own copy of each."""
+        own = (answer.question, answer.code)
+        return [each for each in self.results if (each.answer.question, each.answer.code) == own]
+
     def adding(self, item: Item, place: int | None = None) -> "Report":
         """It gets the next key, and goes at the end unless it has a `place`."""
         items = list(self.items)

@@ -12,6 +12,7 @@ from hushtable.sources.display import show_cell
 from hushtable.sources.profile import SHARE, type_of
 from hushtable.sources.source import Source
 from hushtable_kernel.wire import ResultTable
+from hushtable_methods.analyses.finding import TOTAL
 
 _ADDING = {"sum", "count", "count if"}
 
@@ -20,7 +21,8 @@ class Shape(Struct, frozen=True):
     """`units` are by column; a lone figure's has the name "". A table's last row may be its own
     total. One that `is_cut` holds only some of its groups, such as the top five.
 
-    `totals` is the person's choice, which overrides `adds_up`.
+    `totals` is the person's choice, which overrides `adds_up`. `heading` is for a list's one column.
+    `labels` are columns of numbers that name groups, such as years.
     """
 
     units: dict[str, str] = {}
@@ -28,20 +30,23 @@ class Shape(Struct, frozen=True):
     ends_in_total: bool = False
     is_cut: bool = False
     totals: bool | None = None
+    heading: str = "Value"
+    labels: tuple[str, ...] = ()
 
 
-def shape_of(answer: Answer, sources: Sequence[Source], totals: bool | None = None) -> Shape:
+def shape_of(answer: Answer, sources: Sequence[Source]) -> Shape:
     value = answer.value
     if not isinstance(value, ResultTable):
-        return Shape(_figure_unit(answer, sources), totals=totals)
+        return Shape(_figure_unit(answer, sources))
     tables = {s.name: [c.name for c in s.profile.columns] for s in sources}
     computed = read_pandas(answer.code or "", tables, [])
     numbers = [f.name for f in value.rows.schema if type_of(f.type) == "number"]
-    if not isinstance(computed, Computation):
+    if answer.call or not isinstance(computed, Computation):
+        last = value.rows.slice(max(0, value.row_count - 1)).to_pylist()[:1]
+        has_total = bool(answer.call) and any(TOTAL in list(row.values())[:1] for row in last)
+        units = _units({name: Field(name) for name in numbers}, sources)
         # Nothing says that its groups are all there.
-        return Shape(
-            _units({name: Field(name) for name in numbers}, sources), (), False, True, totals
-        )
+        return Shape(units, ends_in_total=has_total, is_cut=True)
     made = _terms_of(computed, value.rows.column_names)
     terms = {name: made.get(name, Field(name)) for name in numbers}
     return Shape(
@@ -49,7 +54,7 @@ def shape_of(answer: Answer, sources: Sequence[Source], totals: bool | None = No
         tuple(name for name in numbers if name in made and _adds_up(made[name])),
         computed.totals,
         computed.kept is not None or bool(computed.having),
-        totals,
+        labels=tuple(name for name in numbers if made and name not in made),
     )
 
 
@@ -58,7 +63,10 @@ def _terms_of(computed: Computation, names: list[str]) -> dict[str, Term]:
     if not computed.measured:
         return {}
     if len(computed.values) == 1 and len(names) != len(computed.groups) + 1:
-        return dict.fromkeys(names[max(1, len(computed.groups) - 1) :], computed.values[0])
+        (only,), first = computed.values, max(1, len(computed.groups) - computed.across)
+        if isinstance(only, Measure) and len(only.parts) > 1:
+            return {name: Measure(only.name, (Field(name),)) for name in names[first:]}
+        return dict.fromkeys(names[max(1, len(computed.groups) - 1) :], only)
     figures = names[len(computed.groups) :]
     fits = len(figures) == len(computed.values)
     return dict(zip(figures, computed.values, strict=True)) if fits else {}

@@ -3,7 +3,6 @@
 from typing import Any
 
 import pyarrow as pa
-from msgspec import structs
 
 from hushtable.charts.data import OTHER
 from hushtable.charts.spec import Chart
@@ -36,7 +35,7 @@ def grid_for(result: Result) -> Grid | None:
     answer = result.shown
     if answer.figure or not (isinstance(answer.value, ResultTable | list | dict) and answer.value):
         return None
-    rows = as_table(answer.value)
+    rows = as_table(answer.value, result.shape.heading)
     count = answer.value.row_count if isinstance(answer.value, ResultTable) else rows.num_rows
     return grid_of(rows, count, result.shape) if rows.num_columns else None
 
@@ -45,8 +44,12 @@ def chart_grid(chart: Chart) -> Grid:
     """What is drawn, in long form."""
     figures = chart.data.column_names[chart.label_count :]
     adds_up = chart.spec.aggregate in ("sum", "count") and len(figures) == 1
-    shape = Shape(dict.fromkeys(figures, chart.y_unit) if chart.y_unit else {})
-    shape = structs.replace(shape, adds_up=tuple(figures) if adds_up else ())
+    units = {figures[-1]: chart.line_unit} if chart.spec.mark == "combo" else {}
+    shape = Shape(
+        {name: unit for name in figures if (unit := units.get(name, chart.y_unit))},
+        tuple(figures) if adds_up else (),
+        labels=() if chart.spec.mark == "scatter" else (chart.data.column_names[0],),
+    )
     return grid_of(chart.data, chart.data.num_rows, shape)
 
 

@@ -4,6 +4,7 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
+from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.steps import Answer
 from hushtable.cleaning.step import Proposal, Step
 from hushtable.reports.quoting import reference
@@ -49,6 +50,9 @@ def build(workspace: Workspace, opener: Opener, stop: threading.Event) -> None:
     def ask(title: str, question: str, code: str, show: Show = "all") -> int:
         return add(title, workspace.run(code, stop, question), show)
 
+    def analyse(title: str, question: str, call: Call, show: Show) -> int:
+        return add(title, workspace.analyse(call, stop, question), show)
+
     def heading(text: str) -> None:
         workspace.report = workspace.report.adding(Words(0, text, is_heading=True))
 
@@ -75,9 +79,24 @@ def build(workspace: Workspace, opener: Opener, stop: threading.Event) -> None:
         f"{_LEDGER}.groupby(['Account', 'Branch'])['Amount'].sum().unstack()",
         "result",
     )  # fmt: skip
+    analyse(
+        "What changed in the month", "Why did spending change in the latest month?",
+        Call("explain_change", _LEDGER, {"amount": "Amount", "how": "total", "by": ["Account"]}),
+        "chart",
+    )  # fmt: skip
+    heading("Budget and bank")
+    budget = analyse(
+        "Actual against budget, year so far", "How do we stand against the budget?",
+        Call("compare_budget", _LEDGER, {"budget": "budget_2025"}), "result",
+    )  # fmt: skip
+    analyse(
+        "Ledger against the bank statement", "Reconcile the ledger with the bank",
+        Call("reconcile_tables", _LEDGER, {"other": "bank_september"}), "result",
+    )  # fmt: skip
     summary = (
         f"Spending was {reference(months, 'latest')}, {reference(months, 'change')}. "
         f"That brings the year so far to {reference(year, 'figure')}, "
-        f"of which the largest part went on {reference(accounts, 'highest')}."
+        f"of which the largest part went on {reference(accounts, 'highest')}. "
+        f"{reference(budget, 'finding')}"
     )
     workspace.report = workspace.report.adding(Words(0, summary), 0)

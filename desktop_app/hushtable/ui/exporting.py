@@ -62,7 +62,7 @@ class Exporter:
             work.file,
             *(table.path for table in (work.table, *work.workspace.tables) if table),
         )
-        folders = (file.parent for file in files if file and file.parent != SAMPLE.parent)
+        folders = (file.parent for file in files if file and not file.is_relative_to(SAMPLE.parent))
         return next(folders, Path.home())
 
     def copy_table(self, rows: Fetch, cells: int) -> None:

@@ -49,8 +49,9 @@ class Narrowing:
             lead = "Not filtered" if len(whole) == len(used) else "Only partly filtered"
             large = any(_has_column(table, each) for table in whole)
             cause = "too many rows to fetch" if large else "no such column"
-            names, verb = listed(t.name for t in whole), "has" if len(whole) == 1 else "have"
-            yield f"{lead} by {spoken(each.column)}: all of {names} is counted, which {verb} {cause}."
+            has, its = ("has", "its") if len(whole) == 1 else ("have", "their")
+            names = listed(table.name for table in whole)
+            yield f"{lead} by {spoken(each.column)}: {names} {has} {cause}, so all {its} rows count."
 
 
 @contextlib.contextmanager

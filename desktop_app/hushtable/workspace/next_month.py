@@ -69,8 +69,13 @@ def rerun_all(
         for old, new in zip(answers, fresh, strict=True)
         if reporting.can_be_reported(old)
     ]
-    # A failure with a step to its name never had a result.
-    failed = {a.question: a.text for a in fresh if a.status == "failed" and a.code and not a.steps}
+    # One that never had a result comes back as it was.
+    failed = {
+        new.question: new.text
+        for old, new in zip(answers, fresh, strict=True)
+        if new.status in reporting.NO_RESULT
+        and (old.status not in reporting.NO_RESULT or (new is not old and old.status == "failed"))
+    }
     troubled = (r for r in results if r.trouble and r.answer.question not in failed)
     misfits = failed | {result.title: result.trouble for result in troubled}
     return Rerun(

@@ -17,6 +17,7 @@ from hushtable.workspace.table_names import STACK
 from hushtable.workspace.workspace import Workspace
 
 Names = Mapping[str, str]
+_CALLED = re.compile(r"(?<=\.attrs = \{'name': ')\w+")
 
 
 def safe_among(names: Names, workspace: Workspace, taken: Collection[str]) -> dict[str, str]:
@@ -56,7 +57,8 @@ def in_code(code: str, names: Names) -> str:
     places = ((n.lineno - 1, n.col_offset, n.end_col_offset, new) for n, new in (*found, *quoted))
     for line, start, end, new in sorted(places, reverse=True):
         lines[line] = lines[line][:start] + new.encode() + lines[line][end:]
-    return b"".join(lines).decode()
+    # An analysis tells its tables what they are called.
+    return _CALLED.sub(lambda name: names.get(name[0], name[0]), b"".join(lines).decode())
 
 
 def in_history(history: History, names: Names) -> History:
@@ -115,6 +117,7 @@ def _in_answer(answer: Answer, names: Names) -> Answer:
     return replace(
         answer, code=code, rows_code=rows_code, revised=revised, reply=reply, proposal=proposal,
         sources=tuple(names.get(name, name) for name in answer.sources),
+        call=answer.call and answer.call.with_tables({n: names.get(n, n) for n in answer.call.tables}),
         chart=answer.chart and _in_chart(answer.chart, names),
         other_readings=tuple((words, in_code(own, names)) for words, own in answer.other_readings),
     )  # fmt: skip

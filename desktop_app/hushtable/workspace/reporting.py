@@ -10,14 +10,16 @@ from hushtable.analyst.reporting import draft_summary
 from hushtable.analyst.steps import Answer
 from hushtable.reports.quoting import figures_of, reference
 from hushtable.reports.report import Narrowed, Report, Result, Words
-from hushtable.reports.shape import shape_of
+from hushtable.reports.shape import Shape, shape_of
 from hushtable.workspace.file_format import SavedSource
 from hushtable.workspace.narrowing import Narrowing, narrowed
 from hushtable.workspace.rerunning import is_just_a_chart, rerun_answer
 from hushtable.workspace.workspace import Workspace
 from hushtable_models.errors import ModelError
 
+NO_RESULT = ("failed", "declined")
 SUMMARISED = 6
+_TOO_FEW = "The rows that the filter leaves are not enough for it."
 
 
 def can_be_reported(answer: Answer) -> bool:
@@ -27,7 +29,7 @@ def can_be_reported(answer: Answer) -> bool:
 
 def result_of(workspace: Workspace, answer: Answer, title: str = "") -> Result:
     """Nothing is run."""
-    shape = shape_of(answer, workspace.data)
+    shape = _shape(workspace, answer)
     if answer.chart and is_just_a_chart(answer):
         return Result(0, title or answer.chart.title, answer, shape, "chart")
     return Result(0, title or answer.question, answer, shape)
@@ -42,16 +44,12 @@ def with_answers(workspace: Workspace, report: Report) -> Report:
     return report
 
 
-def following(workspace: Workspace, old: Answer, new: Answer) -> Report:
-    """The report after an answer in it was put right in the conversation."""
-    same = (
-        result
-        for result in workspace.report.results
-        if (result.answer.question, result.answer.code) == (old.question, old.code)
-    )
-    if not can_be_reported(new):
-        return workspace.report
-    return workspace.report.changing(*(_holding(workspace, r, new) for r in same))
+def holding(workspace: Workspace, result: Result, answer: Answer) -> Result:
+    """The item with another answer in it. A title that was only its chart's follows the chart."""
+    old, new = result.answer.chart, answer.chart
+    title = new.title if old and new and result.title == old.title else result.title
+    shape = structs.replace(_shape(workspace, answer), totals=result.shape.totals)
+    return Result(result.key, title, answer, shape, result.show)
 
 
 def rerun_result(
@@ -59,9 +57,9 @@ def rerun_result(
 ) -> Result:
     """One that no longer fits keeps its answer's code, so that it runs once the file is mended."""
     fresh = rerun_answer(workspace, result.answer, before, stop)
-    if fresh.status == "failed":
+    if fresh.status in NO_RESULT:
         return replace(result, trouble=fresh.text, narrowed=None)
-    return _holding(workspace, result, fresh)
+    return holding(workspace, result, fresh)
 
 
 def filtered_through(
@@ -94,7 +92,8 @@ def merged(now: Report, start: Report, worked: Report) -> Report:
         own = now.item(old.key)
         if isinstance(own, Result) and own.answer is old.answer and new is not old:
             shape = structs.replace(new.shape, totals=own.shape.totals)
-            fresh.append(replace(new, title=own.title, show=own.show, shape=shape))
+            title = new.title if own.title == old.title else own.title
+            fresh.append(replace(new, title=title, show=own.show, shape=shape))
     return now.changing(*fresh) if now.filters else unfiltered(now.changing(*fresh))
 
 
@@ -106,13 +105,15 @@ def summary_of(workspace: Workspace, report: Report, stop: threading.Event) -> W
     if not quotable:
         raise ModelError("A summary quotes the report’s figures. Add some answers to it first.")
     quotable = quotable[:SUMMARISED]
-    topics = [(result.title, names) for result, names in quotable]
-    sentences = (
-        sentence.format_map({name: reference(result.key, name) for name in names})
-        for sentence, (result, names) in zip(
-            draft_summary(workspace.model, topics, stop), quotable, strict=False
+    # An analysis has put its finding into a sentence already.
+    topics = [(result.title, names) for result, names in quotable if "finding" not in names]
+    drafts = iter(draft_summary(workspace.model, topics, stop) if topics else ())
+    sentences = [
+        ("{finding}" if "finding" in names else next(drafts, "")).format_map(
+            {name: reference(result.key, name) for name in names}
         )
-    )
+        for result, names in quotable
+    ]
     if not (text := " ".join(filter(None, sentences))):
         raise ModelError("The model wrote no summary that could be used. Write your own as text.")
     return Words(0, text, drafted=True)
@@ -126,9 +127,10 @@ def with_summary(report: Report, summary: Words) -> Report:
     return report.adding(summary, 0)
 
 
-def _holding(workspace: Workspace, result: Result, answer: Answer) -> Result:
-    shape = shape_of(answer, workspace.data, result.shape.totals)
-    return Result(result.key, result.title, answer, shape, result.show)
+def _shape(workspace: Workspace, answer: Answer) -> Shape:
+    shape = shape_of(answer, workspace.data)
+    is_list = isinstance(answer.value, list)
+    return structs.replace(shape, heading=workspace.heading_of(answer)) if is_list else shape
 
 
 def _under(
@@ -143,6 +145,6 @@ def _under(
     # As of the same day, so that "last month" is the month that it is without the filter.
     narrowing.workspace.today = answer.today or narrowing.workspace.today
     fresh = rerun_answer(narrowing.workspace, answer, (), stop)
-    if fresh.status == "failed":
-        return replace(fresh, text="The rows that the filter leaves are not enough for it."), ()
+    if fresh.status in NO_RESULT:
+        return Answer(answer.question, "failed", _TOO_FEW), ()
     return fresh, remarks

@@ -28,7 +28,7 @@ SLIDE_ROWS = 36
 SLIDE_CHARS = 112
 BESIDE_CHARS = 44
 CELL_CHARS = 30
-GAP = 20
+GAP, ASIDE = 20, 260
 
 
 def write(document: Document, draw: Draw) -> bytes:
@@ -96,6 +96,9 @@ def _add_section(deck: Deck, section: Section, heading: str, draw: Draw) -> None
     findings = (Line(text, 16) for text in section.finding.splitlines())
     lead = [*_cautions(section), Line(section.figure, 30, parts.ACCENT, True), *findings]
     notes = _notes(section.notes)
+    aside: list[Line] = []
+    if chart and section.finding and height_of(lead, ASIDE) <= BODY.height - 60:
+        aside, lead = [*lead, Line(section.caption, 13, parts.MUTED)], []
     if not (grid or chart) or height_of([*lead, *notes], BODY.width) > BODY.height / 3:
         _add_lines(deck, section.title, [*lead, *notes], heading)
         lead, notes = _cautions(section)[:1], []
@@ -105,14 +108,19 @@ def _add_section(deck: Deck, section: Section, heading: str, draw: Draw) -> None
         above, below = height_of(first, BODY.width), height_of(last, BODY.width)
         add_text(slide, BODY.cut(bottom=BODY.height - above), first)
         add_text(slide, BODY.cut(top=BODY.height - below + 6, bottom=-6), last)
-        return slide, BODY.cut(above, below)
+        return slide, BODY.cut(above + 8 if above else 0, below)
 
     if chart:
         plot = plot_of(chart)
         plot = plot if plot and can_draw(plot) else None
         own_notes = _notes(parts.chart_notes(section)) if plot else []
-        slide, room = framed([*lead, Line(section.caption, 13, parts.MUTED)], [*own_notes, *notes])
-        if grid and _fits_beside(grid, room):
+        slide, room = framed(
+            [*lead, Line("" if aside else section.caption, 13, parts.MUTED)], [*own_notes, *notes]
+        )
+        if aside:
+            add_text(slide, replace(room, width=ASIDE), aside)
+            room = replace(room, left=room.left + ASIDE + GAP, width=room.width - ASIDE - GAP)
+        elif grid and _fits_beside(grid, room):
             table = replace(room, left=room.left + 0.62 * room.width, width=0.38 * room.width)
             add_table(slide, table, grid, _lines(grid), bool(grid.totals))
             room, grid = replace(room, width=0.62 * room.width - GAP), None
@@ -123,7 +131,7 @@ def _add_section(deck: Deck, section: Section, heading: str, draw: Draw) -> None
         lead = _cautions(section)
     if grid:
         last = [*_notes([grid.extent(SLIDE_ROWS)]), *notes]
-        count = int((BODY.height - height_of([*lead, *last], BODY.width)) // ROW) - 1
+        count = int((BODY.height - height_of([*lead, *last], BODY.width) - 8) // ROW) - 1
         for part in grid.side_by_side(SLIDE_ROWS, SLIDE_CHARS):
             for lines, is_last in _pages(_lines(part), max(2, count)):
                 add_table(*framed(lead, last), part, lines, is_last and bool(part.totals))

@@ -245,7 +245,7 @@ class AnswerCard(QWidget):
         seconds.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         return row(
             *(button(name, act, "quiet") for name, act in offered.items() if callable(act)),
-            *([ReportButton(answer, self._work)] if is_offered(answer) else []),
+            *([ReportButton(lambda: self.answer, self._work)] if is_offered(answer) else []),
             more,
             STRETCH,
             *([self._tick()] if can_teach(answer) and not answer.other_readings else []),

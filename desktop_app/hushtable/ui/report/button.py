@@ -1,5 +1,7 @@
 """Add to report, under an answer."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
@@ -15,18 +17,20 @@ def is_offered(answer: Answer) -> bool:
 
 
 class ReportButton(QPushButton):
-    def __init__(self, answer: Answer, work: Work) -> None:
+    """`answer` gives the card's, which is another once its chart has been changed."""
+
+    def __init__(self, answer: Callable[[], Answer], work: Work) -> None:
         super().__init__(autoDefault=False)
         self._answer, self._work = answer, work
         self.setProperty("look", "quiet")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.clicked.connect(lambda: work.toggle_answer(answer))
+        self.clicked.connect(lambda: work.toggle_answer(answer()))
         work.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        text = "✓ In the report" if self._work.reported(self._answer) else "Add to report"
+        text = "✓ In the report" if self._work.reported(self._answer()) else "Add to report"
         if text != self.text():
             self.setText(text)
             self.setAccessibleName(text)

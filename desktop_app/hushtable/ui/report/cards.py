@@ -10,7 +10,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLineEdit, QWidget
 
 from hushtable.analyst.charting import with_chart
-from hushtable.charts.spec import Chart
 from hushtable.reports.document import section_of
 from hushtable.reports.quoting import filled
 from hushtable.reports.report import Item, Result, Show, Words
@@ -24,6 +23,7 @@ from hushtable.ui.report.words import WordsDialog
 from hushtable.ui.state.work import Work
 from hushtable.ui.widgets import button, column, label, menu_button, named, or_apology, row
 from hushtable.workspace.exports.report import outdated_by
+from hushtable.workspace.reporting import holding
 
 _PENDING = "The filter has not been applied to this yet. It will be when the report is exported."
 
@@ -102,7 +102,8 @@ class ResultCard(QFrame):
         if section.finding:
             lines.addWidget(label(section.finding))
         if chart := section.chart:
-            shown = replace(chart, title=section.caption, why="")
+            look = replace(chart.look, title=None)
+            shown = replace(chart, title=section.caption, why="", look=look)
             lines.addWidget(or_apology(lambda: ChartView(shown), "This chart"))
         if section.grid:
             lines.addWidget(table_view(section.grid))
@@ -155,15 +156,8 @@ class ResultCard(QFrame):
 
         def keep() -> None:
             if isinstance(now := work.report.item(key), Result) and card.chart is not answer.chart:
-                work.change_item(with_own_chart(now, card.chart))
+                work.change_item(holding(work.workspace, now, with_chart(now.answer, card.chart)))
 
         dialog.fill(card, confirm="Use this chart", confirmed=keep)
         dialog.resize(860, 640)
         dialog.open()
-
-
-def with_own_chart(result: Result, chart: Chart) -> Result:
-    """A title that was only the chart's own follows the chart."""
-    old = result.answer.chart
-    title = chart.title if old and result.title == old.title else result.title
-    return replace(result, title=title, answer=with_chart(result.answer, chart), narrowed=None)

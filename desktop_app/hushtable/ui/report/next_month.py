@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHeaderView, QWidget
 
 from hushtable.ui.dialogs.base import Dialog
 from hushtable.ui.report.table import text_table
@@ -74,21 +74,24 @@ class ChangesDialog(Dialog):
         super().__init__("What changed", parent)
         lines = [(each.title, each.was, each.now, each.by) for each in rerun.changes]
         self.table = text_table("What changed", ("Result", "Was", "Now", "Change"), lines, ())
-        self.table.horizontalHeader().setMaximumSectionSize(250)
-        self.table.horizontalHeader().setStretchLastSection(True)
+        self.table.setWordWrap(True)
+        self.table.setMinimumHeight(0)
+        self.table.setMaximumHeight(10_000)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.table.verticalHeader().setMinimumSectionSize(30)
         self.table.setVisible(bool(lines))
         told = news.splitlines()
         more = [f"And {len(told) - MAX_NEWS_LINES} more."] if len(told) > MAX_NEWS_LINES else []
         page = QWidget()
         column(
             *(label(misfit, "doubt") for misfit in rerun.misfits),
-            self.table,
-            *([label("IN THE DATA", "caption")] if told else []),
-            label("\n".join([*told[:MAX_NEWS_LINES], *more])),
+            label("\n".join([*told[:MAX_NEWS_LINES], *more]), "muted"),
             STRETCH,
             on=page,
-            spacing=10,
         )
+        remarks = scrolling(page)
+        remarks.setFixedHeight(min(200, 24 * len(told) + 64 * len(rerun.misfits)))
         said = "Some results no longer fit" if rerun.misfits else "Everything was worked out again"
-        self.fill(label(said, "heading"), scrolling(page), confirm="Close")
-        self.resize(940, 560)
+        self.fill(label(said, "heading"), remarks, self.table, confirm="Close")
+        self.resize(940, 660)

@@ -98,6 +98,7 @@ class Corrections:
         """The same answer with its chart changed. A correction that it was can still be undone."""
         if place_of(old, self._workspace.answers) < len(self._workspace.answers):
             put(new, old, self._workspace.answers)
+            self._work.follow(old, new, only_its_chart=True)
             self._corrections = [(new if c[0] is old else c[0], *c[1:]) for c in self._corrections]
             self._work.touch()
 

@@ -42,9 +42,8 @@ class Reporting(Cleaning):
             self._filter_through()
 
     def reported(self, answer: Answer) -> Result | None:
-        """The item that holds it, if one does."""
-        own = (answer.question, answer.code)
-        return next((r for r in self.report.results if (r.answer.question, r.answer.code) == own), None)  # fmt: skip
+        """The item that holds it, and not only its chart."""
+        return next((r for r in self.report.holding(answer) if r.show != "chart"), None)
 
     def toggle_answer(self, answer: Answer) -> None:
         if held := self.reported(answer):
@@ -52,10 +51,20 @@ class Reporting(Cleaning):
         else:
             self.add_to_report(reporting.result_of(self.workspace, answer))
 
-    def follow(self, old: Answer | None, new: Answer) -> None:
-        """An answer that is put right in the conversation is put right in the report too."""
-        if old and self.reported(old):
-            self.workspace.report = reporting.following(self.workspace, old, new)
+    def follow(self, old: Answer | None, new: Answer, only_its_chart: bool = False) -> None:
+        """An answer that is put right in the conversation is put right in the report too.
+
+        A pinned chart stays when its answer is drawn in another way, so that both can be pinned.
+        """
+        if not (old and reporting.can_be_reported(new)):
+            return
+        redrawn = only_its_chart and (old.chart and old.chart.spec) != (
+            new.chart and new.chart.spec
+        )
+        held = [r for r in self.report.holding(old) if not (redrawn and r.show == "chart")]
+        if held:
+            fresh = (reporting.holding(self.workspace, result, new) for result in held)
+            self.workspace.report = self.report.changing(*fresh)
             self._filter_through()
 
     def is_pinned(self, chart: Chart) -> bool:
