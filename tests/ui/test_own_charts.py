@@ -91,9 +91,13 @@ def test_a_long_conversation_shows_its_end_and_the_rest_on_request(person):
     assert len(turns.cards) == RECENT and len(person.workspace.answers) == 301
 
 
-def test_a_list_is_headed_by_its_column(person):
+def test_no_python_shows_outside_steps_and_code(person):
     table = run(person, "df['Item'].unique()").findChild(AnswerTable)
     assert table.grid.shown_rows().column_names == ["Item"]
+    card = run(person, "df['Colour'].sum()")
+    assert person.sees("could not be worked out", card) and not person.sees("KeyError")
+    person.press("Steps and code", card)
+    person.until(lambda: person.sees("KeyError", card))
 
 
 def test_export_works_from_the_question_box_and_starts_beside_the_data(

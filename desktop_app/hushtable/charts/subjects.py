@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from hushtable.charts.orders import is_month, is_scale
 from hushtable.charts.spec import FEW_STEPS, Aggregate, Period, is_continuous, spoken
 from hushtable.sources.profile import SHARE, Column
+from hushtable.sources.reading.numbers import CURRENCY
 
 _AMOUNT = re.compile(
     r"(?i)revenue|sales|total|amount|gross|profit|spen[dt]|quantity|qty|units|sold|volume|\bfees?\b"
@@ -16,9 +17,6 @@ _AMOUNT = re.compile(
 _LEVEL = re.compile(
     r"(?i)price|\b(rate|ratio|mean|per|ago|age|limit)\b|percent|%|pct|score|rating|average|avg|index"
     r"|unit ?cost|years|taken|salary|wage|balance|\b(daily|weekly|hourly|annual)\b|\b(open|close|high|low)$"
-)
-_CURRENCY = re.compile(
-    r"[$£€¥₹₩]|USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|SEK|NOK|DKK|PLN|ZAR|kr|zł"
 )
 YES, NO = ("yes", "y", "true"), ("no", "n", "false")
 _HEADLINE = re.compile(
@@ -41,7 +39,7 @@ def worth_charting(columns: Iterable[Column]) -> list[Column]:
 def adds_up(column: Column) -> bool:
     """Whether a total means something, as of sales, or only an average, as of ages."""
     name = spoken(column.name)
-    is_amount = _AMOUNT.search(name) or _CURRENCY.fullmatch(column.unit or "") or is_month(name)
+    is_amount = _AMOUNT.search(name) or re.fullmatch(CURRENCY, column.unit or "") or is_month(name)
     return bool(is_amount) and not (is_level(column) or is_outcome(column))
 
 

@@ -1,5 +1,6 @@
 """One turn of the conversation: the question, its answer, and the ways to check it."""
 
+import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -45,6 +46,8 @@ from hushtable_kernel.wire import ResultTable
 
 MAX_FIGURE_CHARS = 60
 BUBBLE_PX = 560
+_PYTHON_ERROR = re.compile(r"\w+(Error|Exception|Warning)\b")
+_NOT_WORKED_OUT = "That could not be worked out on this data. Try again, or ask in other words."
 
 
 def bubble(question: str) -> QBoxLayout:
@@ -101,6 +104,7 @@ class AnswerCard(QWidget):
         self._work, self._conversation, self._exporter = work, conversation, exporter
         self._details: QWidget | None = None
         self._words = label(answer.reading or "", "muted")
+        self._is_python_error = answer.status == "failed" and _PYTHON_ERROR.match(answer.text)
         self._is_table = (
             not answer.figure
             and isinstance(answer.value, ResultTable | list | dict)
@@ -151,6 +155,8 @@ class AnswerCard(QWidget):
         if answer.figure and not told:
             look = "figure" if len(answer.figure) <= MAX_FIGURE_CHARS else "heading"
             parts.append(label(answer.figure, look))
+        elif self._is_python_error:
+            parts.append(label(_NOT_WORKED_OUT, "warning"))
         elif not (self._is_table or told):
             parts.append(label(answer.text, "warning" if answer.status == "failed" else ""))
         if answer.status == "declined":
@@ -313,6 +319,7 @@ class AnswerCard(QWidget):
             *map(step_widget, earlier),
             label("THE CODE THAT RAN. YOU CAN EDIT IT", "caption"),
             editor,
+            *([label(self.answer.text, "warning")] if self._is_python_error else []),
             row(run, STRETCH),
             on=self._details,
         )
