@@ -10,7 +10,7 @@ from llguidance import LLMatcher
 from hushtable.analyst.actions import read_reply
 from hushtable.analyst.charting import carried, with_chart
 from hushtable.analyst.facts.finding import find_facts
-from hushtable.analyst.restyling import look_grammar, restyle
+from hushtable.analyst.restyling import look_grammar, restyle, restyled_from
 from hushtable.charts.arranging import arrange
 from hushtable.charts.look import Look
 from hushtable.charts.numbers import NumberFormat
@@ -68,6 +68,7 @@ def test_changes_in_words_add_up_and_leave_the_figures(shop, stop):
     assert (chart.title, chart.look.target, chart.data) == ("Units sold", 1500, first.chart.data)
     assert arrange(chart).categories == ["Hull", "Leeds", "York"] and is_just_a_chart(answer)
     assert style_of(chart, arrange(chart)).bar_colours["York"] == "red"
+    assert restyled_from(answer, [first]) is first
     assert restyled(shop, stop, "again", wishes) is None
     assert restyled(shop, stop, "cut short", "look(title='Uni") is None
     assert restyled(shop, stop, "no title", "look(title='')").chart.title == first.chart.title

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import islice
 
 from hushtable.analyst.actions import Draw
 from hushtable.analyst.attempt import Desk
@@ -47,14 +48,14 @@ def follow_ups(desk: Desk, answers: Sequence[Answer]) -> Iterator[Chart]:
     recent = [f for answer in answers[-REMEMBERED_ANSWERS:] if (f := focus_of(desk, answer))]
     if not recent:
         return
-    seen = {(each.rows, each.y, frozenset(each.per)) for each in recent}
+    seen = [(each.rows, each.y, set(each.per)) for each in recent]
     columns = desk.tables.by_name[recent[-1].rows.table].columns
     ways = (
         (rows, spec, why)
         for rows, spec, why in _ways_on(recent[-1], columns)
-        if (rows, spec.y, frozenset(filter(None, (spec.x, spec.color)))) not in seen
+        if (rows, spec.y, set(filter(None, (spec.x, spec.color)))) not in seen
     )
-    for _, (rows, spec, why) in zip(range(MAX_TRIED), ways, strict=False):
+    for rows, spec, why in islice(ways, MAX_TRIED):
         with contextlib.suppress(ChartError, NoRecipeError):
             chart = chart_of(desk, Draw(write_rows(rows), asdict(spec)))
             if chart.data.num_rows > 1:

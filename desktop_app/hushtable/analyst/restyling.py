@@ -48,6 +48,12 @@ def restyle(
     return replace(answer, question=facts.question, follows="follow-up", revised=None, steps=1)
 
 
+def restyled_from(answer: Answer, earlier: Sequence[Answer]) -> Answer | None:
+    """The earlier answer whose very figures this one shows, if it is only that in a new look."""
+    data = answer.chart and answer.chart.data
+    return next((each for each in earlier if each.chart and each.chart.data is data), None)
+
+
 def look_grammar(message: str, names: Sequence[str]) -> str:
     """Titles, targets and names come from the message, so that none is copied from an example."""
     words = [_escaped(word) for word in re.findall(r"[^\s\"“”]+", message)]
@@ -93,7 +99,9 @@ def _changed(chart: Chart, wishes: dict[str, Any]) -> Look:
         raise ChartError(
             "This chart runs in an order of its own. Ask for bars, which can be sorted."
         )
-    changes = {name: wishes[name] for name in ("sort", "colour", "labels") if name in wishes}
+    changes: dict[str, Any] = {
+        name: wishes[name] for name in ("sort", "colour", "labels") if name in wishes
+    }
     for name in wishes.keys() & _TITLES:
         changes[name] = capitalised(wishes[name][:MAX_TITLE_CHARS])
     if "target" in wishes:

@@ -152,7 +152,7 @@ class Chart:
     @property
     def scope(self) -> str:
         """Which rows are drawn, as the program's title goes on to say in brackets."""
-        parts = (self.plain_title or self.title).split(" (")
+        parts = (self.plain_title or self.title).split(" (") if self.selection else []
         return " (".join(parts[self.spec.title.count(" (") + 1 :]).removesuffix(")")
 
     @property
@@ -184,7 +184,7 @@ def adjusted(before: ChartSpec, **changes: Any) -> ChartSpec:
     else:
         mark = "bar" if spec.mark == before.mark == "combo" else spec.mark
         spec = replace(spec, mark=mark, line=None)
-    if spec.line != before.line:
+    if spec.line != before.line or not spec.line:
         spec = replace(spec, line_aggregate=None)
     if spec.mark == "histogram":
         x = spec.y if before.mark != "histogram" and spec.y else spec.x

@@ -41,7 +41,7 @@ def grounded(answer: Answer, tables: Sequence[Table]) -> Answer:
     code, used = answer.code or "", [t for t in tables if t.name in answer.sources]
     stuck = (t.trouble for t in used if isinstance(t, CleanedTable) and t.trouble)
     doubts = [text for table in used for text in _doubts(table, Code(code))][:MAX_CAUTIONS]
-    warnings = tuple(dict.fromkeys((*answer.warnings, *stuck, *doubts)))
+    warnings = (*answer.warnings, *stuck, *doubts)
     return replace(answer, warnings=warnings, basis=_basis(code, tables))
 
 

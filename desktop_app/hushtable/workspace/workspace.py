@@ -14,6 +14,7 @@ from hushtable.analyst.answering import Analyst
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.ideas import ideas
 from hushtable.analyst.knowing.tables import Tables
+from hushtable.analyst.restyling import restyled_from
 from hushtable.analyst.steps import Answer, Step
 from hushtable.analyst.taught import Taught
 from hushtable.analyst.telling.answers import plain_answer
@@ -22,7 +23,7 @@ from hushtable.analyst.tools import Tool
 from hushtable.charts import suggestions
 from hushtable.charts.data import draw
 from hushtable.charts.spec import Chart, ChartError, ChartSpec
-from hushtable.charts.styling import looking_like
+from hushtable.charts.styling import looking_like, with_look
 from hushtable.cleaning.coding import Bench
 from hushtable.cleaning.history import History
 from hushtable.cleaning.replaying import replayed
@@ -192,7 +193,11 @@ class Workspace:
             for step in self._analyst().answer(question, earlier, today, stop, rejected):
                 if isinstance(step, Answer) and (step.definition or step.revised):
                     self.taught = taught_by(step, earlier, self.taught)
-                yield grounded(step, self.data) if isinstance(step, Answer) else step
+                if isinstance(step, Answer) and (source := restyled_from(step, earlier)):
+                    # Its figures are as old as they were, and must be seen to be.
+                    yield replace(step, today=source.today)
+                else:
+                    yield grounded(step, self.data) if isinstance(step, Answer) else step
         except (ModelError, KernelError, *STOPPED) as error:
             yield Answer(question, "failed", str(error) or "Stopped.")
 
@@ -289,7 +294,8 @@ class Workspace:
         columns = {name: now.get(name, column) for name, column in chart.columns.items()}
         drawn = draw(spec, chart.selection, columns, replace(desk, today=today or desk.today).run)
         title = f"{drawn.title} ({chart.scope})" if chart.scope else drawn.title
-        return looking_like(replace(drawn, title=title), chart)
+        drawn = replace(drawn, title=title)
+        return with_look(drawn, chart.look) if spec == chart.spec else looking_like(drawn, chart)
 
     def rule_charts(
         self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()

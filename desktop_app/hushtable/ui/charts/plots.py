@@ -92,7 +92,9 @@ def _x_axis(chart: Chart, arranged: Arrangement, side: str, metrics: QFontMetric
         return CategoryAxis(side, arranged.categories, metrics)
     if arranged.axis == "date":
         return DateAxis(arranged.origin, spec.period)
-    return FigureAxis(side, x and x.unit, plain=is_label(spec.x), whole=bool(x and x.whole))
+    return FigureAxis(
+        side, x.unit if x else None, plain=is_label(spec.x), whole=bool(x and x.whole)
+    )
 
 
 def _padded(low: float, high: float, share: float) -> Span:

@@ -32,7 +32,9 @@ class ChartView(QWidget):
         self._why = label(scope or ("" if fixed else chart.why))
         self._target = label(f"╌╌  {target_words(chart)}", wrap=False)
         reset, keys = button("Reset zoom", self.canvas.reset, "quiet"), Flow()
-        parts = [*self.legend, self._target] if target_words(chart) else [*self.legend]
+        parts: list[QWidget] = (
+            [*self.legend, self._target] if target_words(chart) else [*self.legend]
+        )
         keys.set_parts(parts)
         heading = row(self._title, reset)
         heading.setStretch(0, 1)
