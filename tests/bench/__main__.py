@@ -17,6 +17,7 @@ ALL = (
     "editing",
     "correcting",
     "steps",
+    "analyses",
     "soak",
     "bundle",
 )

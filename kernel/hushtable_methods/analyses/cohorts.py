@@ -38,6 +38,15 @@ class Presence:
     starts: Any
     ends: Any = None
 
+    @property
+    def last_day(self) -> int:
+        """A list of who has left is taken to hold until today, unless it has long stood still."""
+        if self.ends is None:
+            return _day_number(self.time.covered.last_day)
+        today = _day_number(self.time.today)
+        latest = max(self.starts.max(), self.ends[self.ends <= today].max(initial=0))
+        return today if 0 <= today - latest < 365 else int(latest)
+
     def during(self, span: Span, at_its: str = "") -> Any:
         """Of those who stay, `at_its` "start" or "end" asks who was there on that day."""
         first, last = _day_number(span.start), _day_number(span.last_day)
@@ -97,14 +106,7 @@ def follow_cohorts(
     )
     who = "" if left else who or party_column(table) or most_varied
     presence = _presence(table, time, who, left)
-    # Those who stay are known until today, if the list is kept up.
-    end = (
-        _day_number(time.covered.last_day)
-        if not left
-        else int(
-            max(presence.starts.max(), presence.ends[np.isfinite(presence.ends)].max(initial=0))
-        )
-    )
+    end = presence.last_day
     grain = every if every != "automatic" else _cohort_grain(time, end)
     shown, drawing, overall = _cohort_table(presence, grain, end)
     lines, value, figure, remark = [overall], None, None, None

@@ -126,19 +126,19 @@ def forecast_ahead(
         ],
         tabled(
             {grain.capitalize(): [span_of(each).name for each in coming]},
-            {"Forecast": _rounded(likely), "Low": _rounded(low), "High": _rounded(high)},
+            {"Forecast": _to_few_digits(likely), "Low": _to_few_digits(low), "High": _to_few_digits(high)},
         )[wanted],
         f"{opening(subject)}{scope_of(where)} for each {grain} of {time.column}, from {counting(len(series), grain)} of history, by {fit.method}.",
         _band(f"{opening(subject)}: history and forecast", past, series, coming, (likely, low, high), opening(subject), say),
         {"how": how, "amount": amount, "date": time.column},
         (past.remark, time.remark, *_history_remarks(past, len(coming), is_zero)),
-        float(_rounded(total)) if is_one else None,
+        float(_to_few_digits(total)) if is_one else None,
         say(total) if is_one else None,
         f"There are only {counting(known, grain)} of history." if known < 2 * LEAST_PERIODS else None,
     )  # fmt: skip
 
 
-def _rounded(figures: Any) -> Any:
+def _to_few_digits(figures: Any) -> Any:
     """More digits would claim what no forecast knows."""
     size = np.abs(figures).max()
     return np.round(figures, 0 if size >= 1000 else 2 if size >= 1 else 4)

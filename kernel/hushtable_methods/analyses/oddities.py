@@ -41,7 +41,7 @@ def kinds_column(table: pd.DataFrame, figures: Any) -> str:
     shares = {"": 0.1}
     for name in label_columns(table):
         groups = pd.Series(sizes).groupby(pd.factorize(few[name])[0])
-        if groups.ngroups <= min(MAX_KINDS, len(few) / LEAST_ALIKE):
+        if np.nanvar(sizes) and groups.ngroups <= min(MAX_KINDS, len(few) / LEAST_ALIKE):
             shares[name] = 1 - (sizes - groups.transform("mean")).var() / np.nanvar(sizes) * len(
                 few
             ) / (len(few) - groups.ngroups)

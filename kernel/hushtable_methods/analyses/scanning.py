@@ -48,7 +48,7 @@ def best_split(groupings: Sequence[Grouping], moves: Any, sizes: Any) -> Split:
     moves = moves if moves.sum() >= 0 else -moves
     # One huge row would otherwise pass for its own noise.
     sizes = np.minimum(sizes, np.quantile(sizes, 0.99) or np.inf)
-    weights = (moves, sizes, sizes**2)
+    weights = (moves, sizes, sizes**2, sizes**2 * (moves > 0))
     singles = [_Tally((each,), weights) for each in groupings]
     likeliest = sorted(singles, key=lambda tally: -tally.scores(1).max())[:MAX_PAIRED_COLUMNS]
     paired = [tally.parts[0] for tally in singles if tally in likeliest]
@@ -78,11 +78,13 @@ class _Tally:
     def __init__(self, parts: tuple[Grouping, ...], weights: Sequence[Any]) -> None:
         self.parts, self.count = parts, int(np.prod([len(part) for part in parts]))
         codes = self.codes()
-        self.moved, size, variance = (np.bincount(codes, w, self.count) for w in weights)
+        self.moved, size, variance, gaining = (np.bincount(codes, w, self.count) for w in weights)
         self.present = variance > 0
         rest, rest_size, rest_variance = (x.sum() - x for x in (self.moved, size, variance))
         with np.errstate(divide="ignore", invalid="ignore"):
-            self._own = np.nan_to_num(self.moved**2 / variance, posinf=0)
+            # Amounts that grew are no noise, so the calmer side counts for more.
+            calm = np.maximum(2 * np.sqrt(gaining * abs(variance - gaining)), variance / 2)
+            self._own = np.nan_to_num(self.moved**2 / calm, posinf=0)
             self._rest = np.nan_to_num(rest**2 / rest_variance, posinf=0)
             ahead = self.moved / size - rest / rest_size
             spread = variance / size**2 + rest_variance / rest_size**2

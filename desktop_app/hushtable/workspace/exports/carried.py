@@ -24,7 +24,7 @@ def source_of(methods: Iterable[str]) -> str:
     for name in methods:
         take(name)
     imports = [each for each in wanted.values() if isinstance(each, ast.Import | ast.ImportFrom)]
-    rest = (each for each in wanted.values() if each not in imports)
+    rest = (each for each in dict.fromkeys(wanted.values()) if each not in imports)
     return "\n\n\n".join(["\n".join(sorted(map(ast.unparse, imports))), *map(ast.unparse, rest)])
 
 
@@ -36,6 +36,8 @@ def _definitions() -> dict[str, ast.stmt]:
             match statement:
                 case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
                     found[name] = statement
+                case ast.Assign([ast.Tuple(targets)]):
+                    found |= dict.fromkeys(map(ast.unparse, targets), statement)
                 case ast.Import([alias]):
                     found[alias.asname or alias.name] = statement
                 case ast.ImportFrom(str(module), names) if not module.startswith(PACKAGE):
