@@ -18,6 +18,7 @@ ALL = (
     "editing",
     "correcting",
     "steps",
+    "analyses",
     "soak",
     "bundle",
 )
