@@ -6,11 +6,12 @@ from dataclasses import replace
 import pytest
 from llguidance import LLMatcher, LLTokenizer
 
-from hushtable.analyst.reporting import report_answer, summary_grammar
+from hushtable.analyst.reporting import Topic, report_answer, summary_grammar
 from hushtable.reports.quoting import MISSING, as_edited, figures_of, filled, for_editing
-from hushtable.reports.report import Report, RowFilter, Words
+from hushtable.reports.report import Report, RowFilter
 from hushtable.workspace import file_format, saving
-from hushtable.workspace.reporting import filtered_through, result_of, summary_of
+from hushtable.workspace.reporting import filtered_through, result_of
+from hushtable.workspace.summarising import summary_of
 from hushtable_models.errors import ModelError
 from tests.support import Scripted, workspace_with
 
@@ -100,26 +101,31 @@ def test_a_quoted_figure_follows_its_result_and_no_other(shop, stop):
 
 
 def test_the_model_neither_sees_nor_writes_a_figure(shop, stop):
-    report = report_of(shop, stop, "df['Units'].sum()", BY_TOWN, "df['Price'].max()")
-    shop.model = Scripted("We sold {figure}.\nOf 25, most in {highest}.\nThe top was {figure}.")
+    report = report_of(shop, stop, "df['Units'].sum()", BY_TOWN, "df['Price'].max()", "len(df) > 2")
+    shop.model = Scripted(
+        "In {A} we sold {figure}.\nOf 25, most in {highest}.\nThe top was {figure}."
+    )
     summary = summary_of(shop, report, stop)
-    assert summary.text == "We sold {1:figure}. The top was {3:figure}."
+    assert summary.text == "In 1 we sold {1:figure}. The top was {3:figure}. Result 4: {4:figure}."
     assert not any(figure in shop.model.prompts[0] for figure in ("24", "York", "160"))
-    assert filled(summary.text, report.adding(Words(0, ""))) == "We sold 24. The top was $160."
+    assert filled(summary.text, report) == "In 1 we sold 24. The top was $160. Result 4: Yes."
     shop.model = Scripted("We sold a lot.")
     with pytest.raises(ModelError, match="no summary"):
-        summary_of(shop, report, stop)
+        summary_of(shop, report.without(4), stop)
 
 
 @pytest.mark.parametrize(("reply", "allowed"), [
     ("We sold {figure}.\n{highest} led, of {total}.", True),
+    ("In {A} we sold {figure}.\n{highest} led.", True),
     ("We sold {figure} in 2024.\n{highest} led.", False),
     ("We sold {figure}, or ٣.\n{highest} led.", False),
     ("We sold {total}.\n{highest} led.", False),
-    ("We sold a lot.\n{highest} led.", False),
+    ("We sold a lot in {A}.\n{highest} led.", False),
 ])  # fmt: skip
 def test_the_grammar_allows_no_digit_and_only_a_results_own_figures(reply, allowed):
-    grammar = summary_grammar([("Units", ["figure"]), ("By town", ["total", "highest"])])
+    grammar = summary_grammar(
+        [Topic("Units in 2024", {"figure": ""}), Topic("By town", {"total": "", "highest": ""})]
+    )
     matcher = LLMatcher(LLTokenizer("byte"), grammar, log_level=0)
     assert not matcher.is_error()
     assert (matcher.consume_tokens(list(reply.encode())) and matcher.is_accepting()) == allowed

@@ -40,8 +40,7 @@ def test_a_report_is_put_together_filtered_and_done_again_next_month(person, pic
     person.drop(may)
     person.press("Replace and run again", person.dialog(ReplaceDialog))
     changes = person.dialog(ChangesDialog)
-    cells = [changes.table.item(0, place).text() for place in range(4)]
-    assert cells == ["Total units", "8", "38", "up 30 (375.0%)"]
+    assert person.sees("up 30 (375.0%)", changes) and person.sees("1 row new", changes)
     changes.accept()
     assert [table.name for table in person.workspace.tables] == ["may"]
     assert person.workspace.answers[0].value == 54

@@ -3,7 +3,9 @@
 import json
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
 
 from hushtable.analyst.prompting.examples import read
 from hushtable.analyst.steps import Answer, Export
@@ -19,7 +21,38 @@ NAMES: dict[Export, str] = {
     "xlsx": "Excel workbook",
 }
 # No digit of any script, and no brace but a reference's.
-_WORDS = r"/[^\p{N}{}\n]+/"
+_LETTER = r"/[^\p{N}{}\n]/"
+_NUMBER = re.compile(r"[^\s({]*\d[^\s)}]*(?<![.,?!:;])")
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A result's title, and for each blank that the model may write, what is put in its place.
+
+    The model cannot write the "2024" of a title either, so each such number is a blank too.
+    """
+
+    title: str
+    figures: Mapping[str, str]
+
+    @property
+    def numbers(self) -> dict[str, str]:
+        return dict(zip(ascii_uppercase, dict.fromkeys(_NUMBER.findall(self.title)), strict=False))
+
+    @property
+    def shown(self) -> str:
+        blanks = {number: f"{{{name}}}" for name, number in self.numbers.items()}
+        title = _NUMBER.sub(lambda found: blanks.get(found[0], ""), self.title)
+        return " ".join(title.split())[:MAX_CHARS]
+
+    def filled(self, sentence: str) -> str:
+        """Empty if it has a number of its own, or none of the figures."""
+        blanks = {**self.numbers, **self.figures}
+        words = re.sub(rf"\{{({'|'.join(blanks)})\}}", "", sentence)
+        quotes = any(f"{{{name}}}" in sentence for name in self.figures)
+        if not quotes or any(letter.isnumeric() or letter in "{}" for letter in words):
+            return ""
+        return " ".join(sentence.format_map(blanks).split())
 
 
 def report_answer(model: Model, question: str, stop: threading.Event) -> Answer:
@@ -36,35 +69,26 @@ def with_article(export: Export) -> str:
     return f"{'an' if export == 'xlsx' else 'a'} {NAMES[export]}"
 
 
-def draft_summary(
-    model: Model, topics: Sequence[tuple[str, Sequence[str]]], stop: threading.Event
-) -> list[str]:
-    """A topic is a title and the names of its figures. Each gets a sentence, which has a figure
-    only as `{name}`. One that could not be used is empty."""
-    lines = (
-        f"{' '.join(title.split())[:MAX_CHARS]} | {' '.join(f'{{{name}}}' for name in names)}"
-        for title, names in topics
-    )
+def draft_summary(model: Model, topics: Sequence[Topic], stop: threading.Event) -> list[str]:
+    """A sentence for each topic, or nothing where the model's could not be used."""
+    lines = (f"{each.shown} | {' '.join(f'{{{n}}}' for n in each.figures)}" for each in topics)
     prompt = Prompt(_turns("summary.txt"), turns=("\n".join(lines),), lane="summary")
     most = TOKENS_A_SENTENCE * len(topics)
     (reply,) = model.write(Request(prompt, max_tokens=most, grammar=summary_grammar(topics)), stop)
     sentences = reply.text.split("\n")[: None if reply.finished else -1]
-    return [
-        sentence.strip() if _is_sound(sentence, names) else ""
-        for sentence, (_, names) in zip(sentences, topics, strict=False)
-    ]
+    return [topic.filled(sentence) for sentence, topic in zip(sentences, topics, strict=False)]
 
 
-def summary_grammar(topics: Sequence[tuple[str, Sequence[str]]]) -> str:
+def summary_grammar(topics: Sequence[Topic]) -> str:
     """A sentence can quote only its own topic's figures, and must quote one."""
-    figures = (" | ".join(f'"{{{name}}}"' for name in names) for _, names in topics)
-    sentences = ' "\\n" '.join(f"WORDS? (({each}) WORDS)+" for each in figures)
-    return f"start: REPLY\nREPLY: {sentences}\nWORDS: {_WORDS}\n"
 
+    def sentence(topic: Topic) -> str:
+        figure = " | ".join(f'"{{{name}}}"' for name in topic.figures)
+        words = " | ".join(["LETTER", *(f'"{{{name}}}"' for name in topic.numbers)])
+        return f"({words})* (({figure}) ({words})+)+"
 
-def _is_sound(sentence: str, names: Sequence[str]) -> bool:
-    words, count = re.subn(rf"\{{({'|'.join(names)})\}}", "", sentence)
-    return count > 0 and not any(letter.isnumeric() or letter in "{}" for letter in words)
+    sentences = ' "\\n" '.join(map(sentence, topics))
+    return f"start: REPLY\nREPLY: {sentences}\nLETTER: {_LETTER}\n"
 
 
 def _turns(name: str) -> tuple[str, ...]:

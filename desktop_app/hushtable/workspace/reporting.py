@@ -6,19 +6,15 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from hushtable.analyst.reporting import draft_summary
 from hushtable.analyst.steps import Answer
-from hushtable.reports.quoting import figures_of, reference
-from hushtable.reports.report import Narrowed, Report, Result, Words
+from hushtable.reports.report import Narrowed, Report, Result
 from hushtable.reports.shape import Shape, shape_of
 from hushtable.workspace.file_format import SavedSource
 from hushtable.workspace.narrowing import Narrowing, narrowed
 from hushtable.workspace.rerunning import is_just_a_chart, rerun_answer
 from hushtable.workspace.workspace import Workspace
-from hushtable_models.errors import ModelError
 
 NO_RESULT = ("failed", "declined")
-SUMMARISED = 6
 _TOO_FEW = "The rows that the filter leaves are not enough for it."
 
 
@@ -95,36 +91,6 @@ def merged(now: Report, start: Report, worked: Report) -> Report:
             title = new.title if own.title == old.title else own.title
             fresh.append(replace(new, title=title, show=own.show, shape=shape))
     return now.changing(*fresh) if now.filters else unfiltered(now.changing(*fresh))
-
-
-def summary_of(workspace: Workspace, report: Report, stop: threading.Event) -> Words:
-    """The model is shown titles and the names of figures, and none of the figures themselves."""
-    if workspace.model is None:
-        raise ModelError("There is no model yet. Get one under Models.")
-    quotable = [(result, own) for result in report.results if (own := list(figures_of(result)))]
-    if not quotable:
-        raise ModelError("A summary quotes the report’s figures. Add some answers to it first.")
-    quotable = quotable[:SUMMARISED]
-    # An analysis has put its finding into a sentence already.
-    topics = [(result.title, names) for result, names in quotable if "finding" not in names]
-    drafts = iter(draft_summary(workspace.model, topics, stop) if topics else ())
-    sentences = [
-        ("{finding}" if "finding" in names else next(drafts, "")).format_map(
-            {name: reference(result.key, name) for name in names}
-        )
-        for result, names in quotable
-    ]
-    if not (text := " ".join(filter(None, sentences))):
-        raise ModelError("The model wrote no summary that could be used. Write your own as text.")
-    return Words(0, text, drafted=True)
-
-
-def with_summary(report: Report, summary: Words) -> Report:
-    """At the top, or in place of an earlier one that nobody has edited."""
-    earlier = next((w for w in report.items if isinstance(w, Words) and w.drafted), None)
-    if earlier:
-        return report.changing(replace(summary, key=earlier.key))
-    return report.adding(summary, 0)
 
 
 def _shape(workspace: Workspace, answer: Answer) -> Shape:

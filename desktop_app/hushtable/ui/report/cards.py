@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLineEdit, QWidget
 
 from hushtable.analyst.charting import with_chart
-from hushtable.reports.document import section_of
+from hushtable.reports.document import PRINTED_ROWS, section_of
 from hushtable.reports.quoting import filled
 from hushtable.reports.report import Item, Result, Show, Words
 from hushtable.reports.tables import grid_for
@@ -107,7 +107,8 @@ class ResultCard(QFrame):
             lines.addWidget(or_apology(lambda: ChartView(shown), "This chart"))
         if section.grid:
             lines.addWidget(table_view(section.grid))
-        for note in section.notes:
+        extent = section.grid.extent(PRINTED_ROWS) if section.grid else ""
+        for note in filter(None, (extent, *section.notes)):
             lines.addWidget(label(note, "muted"))
         work.changed.connect(self._refresh)
         self._refresh()

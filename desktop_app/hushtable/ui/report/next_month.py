@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtWidgets import QGridLayout, QHeaderView, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from hushtable.ui.dialogs.base import Dialog
-from hushtable.ui.report.table import text_table
-from hushtable.ui.widgets import STRETCH, Picker, button, column, label, row, scrolling
-from hushtable.workspace.next_month import Rerun
+from hushtable.ui.widgets import STRETCH, Picker, button, column, frame, label, row, scrolling
+from hushtable.workspace.next_month import Change, Rerun
 
 MAX_NEWS_LINES = 30
 _ABOUT = "The steps are done again on the new files, and every answer and the report are worked out anew. To keep the earlier workspace too, use Save workspace as."
@@ -72,26 +72,33 @@ class ReplaceDialog(Dialog):
 class ChangesDialog(Dialog):
     def __init__(self, rerun: Rerun, news: str, parent: QWidget) -> None:
         super().__init__("What changed", parent)
-        lines = [(each.title, each.was, each.now, each.by) for each in rerun.changes]
-        self.table = text_table("What changed", ("Result", "Was", "Now", "Change"), lines, ())
-        self.table.setWordWrap(True)
-        self.table.setMinimumHeight(0)
-        self.table.setMaximumHeight(10_000)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.table.verticalHeader().setMinimumSectionSize(30)
-        self.table.setVisible(bool(lines))
         told = news.splitlines()
         more = [f"And {len(told) - MAX_NEWS_LINES} more."] if len(told) > MAX_NEWS_LINES else []
         page = QWidget()
         column(
             *(label(misfit, "doubt") for misfit in rerun.misfits),
-            label("\n".join([*told[:MAX_NEWS_LINES], *more]), "muted"),
+            *(label(line, "muted") for line in (*told[:MAX_NEWS_LINES], *more)),
+            *([_table_of(rerun.changes)] if rerun.changes else []),
             STRETCH,
             on=page,
         )
-        remarks = scrolling(page)
-        remarks.setFixedHeight(min(200, 24 * len(told) + 64 * len(rerun.misfits)))
         said = "Some results no longer fit" if rerun.misfits else "Everything was worked out again"
-        self.fill(label(said, "heading"), remarks, self.table, confirm="Close")
-        self.resize(940, 660)
+        self.fill(label(said, "heading"), scrolling(page), confirm="Close")
+        self.resize(1000, 660)
+
+
+def _table_of(changes: Sequence[Change]) -> QWidget:
+    cells = QGridLayout(card := frame("card"))
+    cells.setContentsMargins(16, 14, 16, 14)
+    cells.setSpacing(14)
+    for place, (heading, share) in enumerate(
+        {"RESULT": 2, "WAS": 3, "NOW": 3, "CHANGE": 2}.items()
+    ):
+        cells.addWidget(label(heading, "caption"), 0, place)
+        cells.setColumnStretch(place, share)
+    for number, each in enumerate(changes, 1):
+        texts = ((each.title, ""), (each.was, "muted"), (each.now, ""), (each.by, ""))
+        for place, (text, look) in enumerate(texts):
+            (cell := label(text, look)).setAlignment(Qt.AlignmentFlag.AlignTop)
+            cells.addWidget(cell, number, place)
+    return card

@@ -11,6 +11,7 @@ from hushtable.ui.state.cleaning import Cleaning
 from hushtable.ui.tasks import Task
 from hushtable.workspace import reporting
 from hushtable.workspace.cautions import grounded
+from hushtable.workspace.summarising import summary_of, with_summary
 from hushtable.workspace.table_names import tables_in
 
 
@@ -85,11 +86,11 @@ class Reporting(Cleaning):
 
     def draft_summary(self) -> None:
         def done(summary: Words) -> None:
-            self.set_report(reporting.with_summary(self.report, summary))
+            self.set_report(with_summary(self.report, summary))
 
         self.run(
             "Drafting a summary",
-            lambda task: reporting.summary_of(self.workspace, self.report, task.stop),
+            lambda task: summary_of(self.workspace, self.report, task.stop),
             done,
         )
 

@@ -1,0 +1,51 @@
+"""The model's draft of a report's summary."""
+
+import threading
+from dataclasses import replace
+
+from hushtable.analyst.reporting import Topic, draft_summary
+from hushtable.reports.quoting import figures_of, reference
+from hushtable.reports.report import Report, Result, Words
+from hushtable.workspace.workspace import Workspace
+from hushtable_models.errors import ModelError
+
+SUMMARISED = 6
+
+
+def summary_of(workspace: Workspace, report: Report, stop: threading.Event) -> Words:
+    """The model is shown titles and the names of figures, and none of the figures themselves."""
+    if workspace.model is None:
+        raise ModelError("There is no model yet. Get one under Models.")
+    if not (quotable := [result for result in report.results if figures_of(result)][:SUMMARISED]):
+        raise ModelError("A summary quotes the report’s figures. Add some answers to it first.")
+    topics = [_topic(result) for result in quotable if not _ready_sentence(result)]
+    drafts = iter(draft_summary(workspace.model, topics, stop) if topics else ())
+    sentences = [_ready_sentence(result) or next(drafts, "") for result in quotable]
+    if not (text := " ".join(filter(None, sentences))):
+        raise ModelError("The model wrote no summary that could be used. Write your own as text.")
+    return Words(0, text, drafted=True)
+
+
+def _ready_sentence(result: Result) -> str:
+    """An analysis has its finding. Words for a yes would be false once it turned into a no."""
+    if "finding" in figures_of(result):
+        return reference(result.key, "finding")
+    if isinstance(result.shown.value, bool):
+        lead = result.title if result.title.endswith("?") else f"{result.title}:"
+        return f"{lead} {reference(result.key, 'figure')}."
+    return ""
+
+
+def _topic(result: Result) -> Topic:
+    names = list(figures_of(result))
+    if names == ["figure"] and not isinstance(result.shown.value, int | float):
+        return Topic(result.title, {"name": reference(result.key, "figure")})
+    return Topic(result.title, {name: reference(result.key, name) for name in names[:2]})
+
+
+def with_summary(report: Report, summary: Words) -> Report:
+    """At the top, or in place of an earlier one that nobody has edited."""
+    earlier = next((w for w in report.items if isinstance(w, Words) and w.drafted), None)
+    if earlier:
+        return report.changing(replace(summary, key=earlier.key))
+    return report.adding(summary, 0)
