@@ -6,10 +6,14 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import pyarrow as pa
 
+from hushtable.analyst.analysing.call import Call
+from hushtable.analyst.analysing.coding import call_in
+from hushtable.analyst.analysing.running import analysed, analysed_again, detailed
 from hushtable.analyst.answering import Analyst
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.ideas import ideas
@@ -30,10 +34,11 @@ from hushtable.cleaning.replaying import replayed
 from hushtable.cleaning.step import Proposal
 from hushtable.cleaning.table import CleanedTable, asked_about
 from hushtable.computation.pandas_code import read_pandas
+from hushtable.reports.report import Report
+from hushtable.reports.tables import as_table
 from hushtable.sources.databases.client import Databases
 from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.workspace.cautions import grounded
-from hushtable.workspace.exports.tables import as_table
 from hushtable.workspace.functions import contents_of
 from hushtable.workspace.table_names import tables_in, with_table_named
 from hushtable.workspace.teaching import taught_by
@@ -59,7 +64,7 @@ class Workspace:
         self.history = History()
         self.answers: list[Answer] = []
         self.notes: list[str] = []
-        self.pinned: list[Chart] = []
+        self.report = Report()
         self.sample_rows = 0
         self.today: dt.date | None = None
         self.model: Model | None = None
@@ -147,7 +152,8 @@ class Workspace:
     def name_lone_table(self, before: Sequence[str]) -> None:
         """`before` are the names that code saw. A lone table was `df`, until it got company."""
         if len(before) == 1 and any(table.name != before[0] for table in self.data):
-            self.answers, self.pinned = with_table_named(before[0], self.answers, self.pinned)
+            self.answers = [with_table_named(before[0], answer) for answer in self.answers]
+            self.report = self.report.recoded(partial(with_table_named, before[0]))
 
     def close(self) -> None:
         with self._changing:
@@ -215,6 +221,8 @@ class Workspace:
         """The person's own code, with the same reading and chart as the model's."""
         started, desk = time.monotonic(), self.desk(stop)
         try:
+            if call := call_in(code, desk.tables):
+                return grounded(analysed_again(desk, question, call, code), self.data)
             attempt = desk.as_it_is(code)
             if error := attempt.outcome.error:
                 answer = Answer(question, "failed", error, code=code)
@@ -223,6 +231,11 @@ class Workspace:
         except (KernelError, *STOPPED) as error:
             answer = Answer(question, "failed", str(error) or "Stopped.", code=code)
         return replace(answer, steps=1, seconds=time.monotonic() - started, today=desk.today)
+
+    def analyse(self, call: Call, stop: threading.Event, question: str = "") -> Answer:
+        """It needs no model, and does not join the conversation."""
+        answer = grounded(analysed(self.desk(stop), question, call), self.data)
+        return replace(answer, question=question or (answer.call or call).words)
 
     def rows(
         self,
@@ -253,6 +266,7 @@ class Workspace:
 
     def whole_table(self, answer: Answer, stop: threading.Event) -> pa.Table:
         """An answer keeps only the first rows of a long result. The rest are worked out again."""
+        answer = detailed(answer)
         value = answer.value
         if answer.proposal and (table := self.table(answer.proposal.table)):
             return self.all_rows(table, stop)

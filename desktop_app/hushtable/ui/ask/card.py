@@ -14,6 +14,8 @@ from PySide6.QtWidgets import QBoxLayout, QInputDialog, QPushButton, QWidget
 from hushtable.analyst.charting import with_chart
 from hushtable.analyst.steps import Action, Answer, Citation, Observation, Step, Thought
 from hushtable.charts.spec import Chart
+from hushtable.reports.tables import as_table
+from hushtable.ui.analyses.on_card import FindingView
 from hushtable.ui.ask.code import CodeEditor
 from hushtable.ui.ask.reading import ReadingBox
 from hushtable.ui.ask.rivals import readings_set_aside, rival_readings
@@ -23,6 +25,7 @@ from hushtable.ui.data.steps.on_card import KeepDialog, OutdatedMark, ProposalVi
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
+from hushtable.ui.report.button import ReportButton, is_offered
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
@@ -40,7 +43,6 @@ from hushtable.ui.widgets import (
 )
 from hushtable.workspace.chart_changes import answer_for
 from hushtable.workspace.correcting import PIVOT, can_teach
-from hushtable.workspace.exports.tables import as_table
 from hushtable.workspace.rerunning import is_just_a_chart
 from hushtable_kernel.wire import ResultTable
 
@@ -148,6 +150,10 @@ class AnswerCard(QWidget):
         only_chart = is_just_a_chart(answer)
         if answer.proposal:
             return [ProposalView(answer, answer.proposal, self._work)]
+        if answer.call:
+            return [
+                FindingView(answer, answer.call, self._work, self._conversation, self._exporter)
+            ]
         if answer.citations:
             return [part for citation in answer.citations for part in _quotation(citation)]
         # Rival readings each show their own figure and words.
@@ -222,18 +228,18 @@ class AnswerCard(QWidget):
 
     def _buttons(self) -> QBoxLayout:
         answer, conversation = self.answer, self._conversation
-        asked = answer.question != PIVOT
+        asked = answer.question not in (PIVOT, answer.call and answer.call.words)
         offered = {
             "Change its meaning…": answer.definition
             and (lambda: NotesDialog(self._work, self).open()),
             "Show rows": answer.rows_code and self._show_rows,
             "Steps and code": answer.code and self._toggle_details,
             "Try again": asked and (lambda: conversation.try_again(self.answer)),
-            "Undo": not asked
+            "Undo": (not asked or answer.call)
             and conversation.corrections.can_undo(answer)
             and (lambda: conversation.corrections.undo(self.answer)),
             "Copy": answer.value is not None and self._copy,
-            "Export…": self._is_table
+            "Export…": (self._is_table or answer.details)
             and (lambda: self._exporter.save_table(answer.question, self._all_rows)),
             "Keep as table…": self._is_table
             and answer.code
@@ -245,6 +251,7 @@ class AnswerCard(QWidget):
         seconds.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         return row(
             *(button(name, act, "quiet") for name, act in offered.items() if callable(act)),
+            *([ReportButton(lambda: self.answer, self._work)] if is_offered(answer) else []),
             more,
             STRETCH,
             *([self._tick()] if can_teach(answer) and not answer.other_readings else []),
