@@ -107,11 +107,10 @@ def test_a_file_that_does_not_fit_is_named(folder, table, file, said):
 
 
 def test_new_files_are_paired_by_their_columns(folder):
-    march, prices, april, odd, rates = open_files(
-        *(folder / f"{name}.csv" for name in ("march", "prices", "april", "odd", "rates"))
-    )
+    files = [folder / f"{name}.csv" for name in ("march", "prices", "april", "odd", "rates")]
+    march, prices, april, odd, rates = map(saving.source_of, open_files(*files))
     pairs = likely_replacements([march, prices], [rates, odd])
-    assert pairs == {march.path: odd.path, prices.path: rates.path}
+    assert pairs == {files[0]: files[3], files[1]: files[4]}
     assert likely_replacements([march], [rates]) == {}
     # One more month beside several replaces none of them.
     assert likely_replacements([march, odd], [april]) == {}

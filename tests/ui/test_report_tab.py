@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 from PySide6.QtCore import Qt
 
 from hushtable.analyst.steps import Answer
@@ -51,6 +54,18 @@ def test_a_report_is_put_together_filtered_and_done_again_next_month(person, pic
     person.press("Export…", person.dialog(ExportDialog))
     text = text_of(person.until(file.exists) and file.read_bytes(), "pdf")
     assert "Item: Lamp We sold 38. Most in Bath (30). 38 Total units Towns Units by town" in text
+
+
+def test_a_new_file_takes_the_place_of_one_that_has_gone(arrive, tmp_path):
+    saved = Path(__file__).parents[1] / "workspace" / "versions" / "1.hushtable"
+    person = arrive(Path(shutil.copy(saved, tmp_path)))
+    person.until(lambda: person.window.work.missing)
+    (may := tmp_path / "may.csv").write_text(SHOP + "R9,2025-05-20,Bath,Lamp,30,$9\n")
+    person.drop(may)
+    person.press("Replace and run again", person.dialog(ReplaceDialog))
+    assert person.sees("54 in all", person.dialog(ChangesDialog))
+    assert [table.name for table in person.workspace.tables] == ["may"]
+    assert not person.window.outdated.isVisible()
 
 
 def test_asking_for_a_deck_fills_the_report_and_offers_one(person, picks, tmp_path):

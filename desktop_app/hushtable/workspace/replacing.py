@@ -9,10 +9,9 @@ from msgspec import structs
 from rapidfuzz import fuzz
 
 from hushtable.cleaning.news import all_news
-from hushtable.cleaning.table import original_of
 from hushtable.sources.opening import Opener
 from hushtable.sources.options import UnreadableFileError
-from hushtable.sources.source import Document, Table
+from hushtable.sources.source import Table
 from hushtable.workspace import renaming, saving
 from hushtable.workspace.file_format import SavedSource
 from hushtable.workspace.workspace import Workspace
@@ -34,7 +33,7 @@ class Replaced:
     news: str
 
 
-def likely_replacements(old: Sequence[Table], new: Sequence[Table]) -> dict[Path, Path]:
+def likely_replacements(old: Sequence[SavedSource], new: Sequence[SavedSource]) -> dict[Path, Path]:
     """For each old file that seems to have one, the new file that replaces it.
 
     One more file among several of its kind is another month beside them, and replaces none.
@@ -108,10 +107,10 @@ def put_in_place(
     )
 
 
-def _columns_by_file(tables: Sequence[Table]) -> dict[Path, set[str]]:
+def _columns_by_file(sources: Sequence[SavedSource]) -> dict[Path, set[str]]:
     columns: dict[Path, set[str]] = {}
-    for table in filter(None, map(original_of, tables)):
-        if table.path and not isinstance(table, Document):
-            own = (column.name.casefold() for column in table.profile.columns)
-            columns.setdefault(table.path, set()).update(own)
+    for source in sources:
+        if source.path and source.columns_read:
+            own = map(str.casefold, source.columns_read)
+            columns.setdefault(Path(source.path), set()).update(own)
     return columns

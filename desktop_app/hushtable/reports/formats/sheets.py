@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -37,9 +38,9 @@ _LOOKS: dict[str, dict[str, Any]] = {
 class Book:
     """In memory, or the cells would pass through temporary files."""
 
-    def __init__(self, content: object) -> None:
+    def __init__(self, content: object, check_stop: Callable[[], object] = lambda: None) -> None:
         self.file = Workbook(content, {"in_memory": True, "remove_timezone": True})
-        self.look = cache(self._look)
+        self.look, self._check_stop = cache(self._look), check_stop
 
     def _look(self, name: str, number_format: str = "General", align: str = "") -> Any:
         own = {"font_color": f"#{parts.INK}", "num_format": number_format}
@@ -66,6 +67,7 @@ class Book:
             )
             look = self.look("cell", style.excel, side)
             for row, value in enumerate(cells.to_pylist(), top + 1):
+                self._check_stop()
                 self.write(sheet, row, place, value, look)
             if grid.totals:
                 self._write_total(sheet, top, place, grid, style)

@@ -3,7 +3,7 @@
 import io
 import math
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from xlsxwriter.utility import quote_sheetname
@@ -24,8 +24,9 @@ TEXT_CHARS, FIGURE_CHARS, METHOD_CHARS = 72, 22, 100
 CHART_PX = {"width": 640, "height": 380}
 
 
-def write(document: Document, draw: Draw) -> bytes:
-    return _Writer(draw).content(document)
+def write(document: Document, draw: Draw, check_stop: Callable[[], object]) -> bytes:
+    """It may have a million rows, so `check_stop` is called as it goes, and may raise."""
+    return _Writer(draw, check_stop).content(document)
 
 
 def sheet_name(title: str, taken: Collection[str]) -> str:
@@ -43,9 +44,9 @@ def sheet_name(title: str, taken: Collection[str]) -> str:
 
 
 class _Writer:
-    def __init__(self, draw: Draw) -> None:
+    def __init__(self, draw: Draw, check_stop: Callable[[], object]) -> None:
         self._content, self._draw = io.BytesIO(), draw
-        self._book = Book(self._content)
+        self._book = Book(self._content, check_stop)
         self._names = [FRONT, CHART_DATA, parts.METHOD]
         self._apart: list[tuple[int, str, Grid]] = []
         self._apart_row = 0

@@ -67,7 +67,8 @@ class ReportExporter:
             work.workspace, report, task.stop, with_method,
             whole_tables=export == "xlsx", stale=work.answered_on is not None,
         )  # fmt: skip
-        write_file(file, report_bytes(document, export, partial(_drawn, task)), task.stop)
+        content = report_bytes(document, export, partial(_drawn, task), task.stop)
+        write_file(file, content, task.stop)
         # Also if Cancel came too late: no file appears unannounced.
         task.post(work.notice.emit, f"Saved {file.name}.")
 

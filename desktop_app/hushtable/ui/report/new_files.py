@@ -1,15 +1,18 @@
 """Next month in one move: files that are opened beside work may take the place of its own."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from hushtable.sources.source import Table
+from hushtable.sources.source import Document, Table
 from hushtable.ui.report.next_month import ChangesDialog, ReplaceDialog
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.work import Work
+from hushtable.workspace.file_format import SavedSource
 from hushtable.workspace.replacing import likely_replacements
+from hushtable.workspace.saving import source_of
 
 
 class NewFiles:
@@ -26,19 +29,22 @@ class NewFiles:
         self._work.afterwards(start)
 
     def _offer(self, before: Sequence[Table]) -> None:
-        work = self._work
-        known = {table.path for table in before}
-        new = [table for table in work.workspace.tables if table.path not in known]
+        """A file of the workspace's that is no longer there can be replaced too."""
+        work, known = self._work, {table.path for table in before}
+        tables = [t for t in work.workspace.tables if t.path and not isinstance(t, Document)]
+        old = [source_of(table) for table in tables if table.path in known]
+        old += (source for source, _ in work.missing if source.path)
+        new = [source_of(table) for table in tables if table.path not in known]
         has_work = work.has_results or work.workspace.history.steps
-        if has_work and (likely := likely_replacements(before, new)):
+        if has_work and (likely := likely_replacements(old, new)):
             old_files, new_files = (
-                list({table.path: None for table in tables if table.path})
-                for tables in (before, new)
+                list({Path(source.path or ""): None for source in own}) for own in (old, new)
             )
-            ReplaceDialog(old_files, new_files, likely, self._replace, self._window).open()
+            chosen = partial(self._replace, old)
+            ReplaceDialog(old_files, new_files, likely, chosen, self._window).open()
 
-    def _replace(self, pairs: Mapping[Path, Path]) -> None:
-        work, tables = self._work, self._work.workspace.tables
+    def _replace(self, old: Sequence[SavedSource], pairs: Mapping[Path, Path]) -> None:
+        work = self._work
 
         def run_again(news: str) -> None:
             # A banner says which step has stopped, and figures from half the steps would be wrong.
@@ -49,5 +55,5 @@ class NewFiles:
                     lambda rerun: ChangesDialog(rerun, news, self._window).open()
                 )
 
-        files = {t.name: pairs[t.path] for t in tables if t.path and t.path in pairs}
+        files = {each.name: now for each in old if (now := pairs.get(Path(each.path or "")))}
         work.replace_files(files, run_again)

@@ -5,15 +5,19 @@ The Python API imports no Qt, so it runs this module, with a pickled `Document` 
 
 import pickle
 import sys
+import threading
 from dataclasses import replace
 
 from hushtable.analyst.steps import Export
 from hushtable.charts.spec import Chart, ChartError
 from hushtable.reports.document import Document, Draw
 from hushtable.ui.charts.saving import chart_bytes, start_without_window
+from hushtable.workspace.writing import check_stop
 
 
-def report_bytes(document: Document, export: Export, draw: Draw) -> bytes:
+def report_bytes(
+    document: Document, export: Export, draw: Draw, stop: threading.Event | None = None
+) -> bytes:
     """Each writer has a library of its own, which is loaded only when it is wanted."""
     match export:
         case "pdf":
@@ -25,7 +29,9 @@ def report_bytes(document: Document, export: Export, draw: Draw) -> bytes:
         case "pptx":
             from hushtable.reports.formats.slides import write
         case "xlsx":
-            from hushtable.reports.formats.workbook import write
+            from hushtable.reports.formats import workbook
+
+            return workbook.write(document, draw, lambda: check_stop(stop))
     return write(document, draw)
 
 

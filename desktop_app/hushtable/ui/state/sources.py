@@ -141,7 +141,7 @@ class Sources(Jobs):
             closing = [t.name for t in tables if t.path in wanted and t.name not in files]
             if made := next((t for t in tables if t.name in files and not original_of(t)), None):
                 raise UnreadableFileError(f"{made.name} is made by its steps, and has no file.")
-            sources = [saving.source_of(table) for table in tables]
+            sources = [*map(saving.source_of, tables), *(source for source, _ in self.missing)]
             with self._opener(task) as opener:
                 new, names = read_in_place(sources, files, opener)
             if task.stop.is_set():
@@ -150,6 +150,7 @@ class Sources(Jobs):
             task.post(show, put_in_place(self.workspace, new, names, before, task.stop, closing))
 
         def show(replaced: Replaced) -> None:
+            self.missing = [pair for pair in self.missing if pair[0].name not in files]
             rename_in_work(self.workspace, replaced.names)
             self.answered_on = replaced.before if self.has_results else None
             self._announce(replaced.earlier)

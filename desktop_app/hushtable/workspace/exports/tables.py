@@ -130,6 +130,7 @@ def _write_workbook(rows: pa.Table, file: IO[bytes], stop: threading.Event) -> N
         for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss")
     )
     sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, rows.num_rows, max(0, rows.num_columns - 1))
     for place, (name, cells) in enumerate(zip(rows.column_names, rows.columns, strict=True)):
         sheet.write_string(0, place, name, bold)
         sheet.set_column(place, place, max(18, len(name) + 2))
