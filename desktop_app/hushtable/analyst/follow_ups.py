@@ -17,8 +17,10 @@ from hushtable.charts.subjects import (
     measures_among,
     usual_aggregate,
     usual_period,
+    usual_top,
     worth_charting,
 )
+from hushtable.charts.suggestions import same_idea
 from hushtable.computation import terms
 from hushtable.computation.pandas_writing import write_rows
 from hushtable.computation.recipe import NoRecipeError, Recipe
@@ -45,16 +47,17 @@ def follow_ups(desk: Desk, answers: Sequence[Answer]) -> Iterator[Chart]:
 
     Their code is written here from an answer's parts: a saved answer's own is never run.
     """
-    recent = [f for answer in answers[-REMEMBERED_ANSWERS:] if (f := focus_of(desk, answer))]
-    if not recent:
+    recent = answers[-REMEMBERED_ANSWERS:]
+    focus = next(filter(None, (focus_of(desk, answer) for answer in reversed(recent))), None)
+    if focus is None:
         return
-    seen = [(each.rows, each.y, set(each.per)) for each in recent]
-    columns = desk.tables.by_name[recent[-1].rows.table].columns
-    ways = (
-        (rows, spec, why)
-        for rows, spec, why in _ways_on(recent[-1], columns)
-        if (rows, spec.y, set(filter(None, (spec.x, spec.color)))) not in seen
-    )
+
+    def was_shown(rows: Recipe, spec: ChartSpec) -> bool:
+        alike = (a for a in recent if a.chart and same_idea(a.chart.spec, spec))
+        return any((other := focus_of(desk, a)) and other.rows == rows for a in alike)
+
+    columns = desk.tables.by_name[focus.rows.table].columns
+    ways = (way for way in _ways_on(focus, columns) if not was_shown(*way[:2]))
     for rows, spec, why in islice(ways, MAX_TRIED):
         with contextlib.suppress(ChartError, NoRecipeError):
             chart = chart_of(desk, Draw(write_rows(rows), asdict(spec)))
@@ -119,9 +122,8 @@ def _ways_on(
         figures = [*filter(is_outcome, worthy), *measures_among(worthy)]
         for figure in [each for each in figures if each.name not in used][:1]:
             spec = ChartSpec("bar", x.name, figure.name, usual_aggregate(figure))
-            spec = replace(
-                spec, period=usual_period(x), top=None if is_time(x) or x.distinct <= 15 else 10
-            )
+            top = None if is_time(x) else usual_top(x)
+            spec = replace(spec, period=usual_period(x), top=top)
             ways.insert(1, (rows, spec, "Another figure, split as in the last answer."))
     for time in times[:1]:
         # A question about one period leads on to how that compares with the others.

@@ -77,6 +77,11 @@ def groups_among(columns: Iterable[Column]) -> list[Column]:
     return [column for column in labels if column.distinct <= 2 * FEW_STEPS]
 
 
+def usual_top(column: Column) -> int | None:
+    """A short ranking is shown whole."""
+    return 10 if column.distinct > 15 else None
+
+
 def usual_period(column: Column) -> Period | None:
     """Books are kept by the month. Only a short span is shown by the week or the day."""
     if not (column.type == "date" and column.low and column.high):

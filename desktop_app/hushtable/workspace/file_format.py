@@ -31,6 +31,8 @@ from hushtable.workspace.writing import SavingError
 from hushtable_kernel.wire import ResultTable, checked_table, flat_table, table_bytes
 
 T = TypeVar("T")
+# Turns as JSON, by the identity of their answers.
+Written = dict[int, tuple[Answer, Raw]]
 VERSION = 2
 MAX_BYTES = 512 << 20
 _NULL = Raw(b"null")
@@ -150,8 +152,13 @@ class Saved(Struct, frozen=True):
     report: Report = msgspec.field(default_factory=Report)
 
 
-def encode(saved: Saved) -> bytes:
-    turns = tuple(map(_turn, saved.answers))
+def encode(saved: Saved, written: Written | None = None) -> bytes:
+    """Given `written` each time, it works only on the turns that are new since the last."""
+    written = {} if written is None else written
+    now = {id(a): written.get(id(a)) or (a, _raw(_turn(a))) for a in saved.answers}
+    written.clear()
+    written.update(now)
+    turns = [now[id(answer)][1] for answer in saved.answers]
     report = saved_report(saved.report, lambda answer: _raw(_turn(answer)))
     lists = map(_raw, (saved.sources, saved.notes, turns, saved.taught, saved.steps, report))
     data = msgspec.json.encode(_File("hushtable-workspace", VERSION, *lists))

@@ -22,6 +22,7 @@ class Recovery:
         self._work = self._folder / "work"
         self._lock = filelock.FileLock(self._folder / "lock", blocking=False, thread_local=False)
         self._turn = threading.Lock()
+        self._written: file_format.Written = {}
 
     def keep(self, saved: Saved) -> None:
         with self._turn:
@@ -32,7 +33,7 @@ class Recovery:
                 self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 if not self._lock.is_locked:
                     self._lock.acquire()
-                write_file(self._work, file_format.encode(saved))
+                write_file(self._work, file_format.encode(saved, self._written))
             except (OSError, SavingError) as error:
                 cause = getattr(error.__cause__ or error, "strerror", None) or "it is too large"
                 raise SavingError(
@@ -96,6 +97,7 @@ class Recovery:
     def discard(self) -> None:
         with self._turn:
             self.let_go()
+            self._written.clear()
             shutil.rmtree(self._folder, ignore_errors=True)
 
 

@@ -72,6 +72,7 @@ def rerun_answer(
     if fresh.status == "failed":
         closed = set(answer.sources) - {table.name for table in workspace.data}
         return replace(failed, text=_not_open(min(closed)) if closed else fresh.text)
+    fresh = replace(fresh, chart=_as_changed(workspace, fresh.chart, answer.chart, stop))
     if fresh.call or fresh.status == "declined":
         return replace(fresh, reply=answer.reply, follows=answer.follows)
     status: Status = "unsure" if answer.doubt else "answered"
@@ -79,7 +80,7 @@ def rerun_answer(
         fresh = replace(fresh, text=f"“{answer.definition.word}” is still defined as below.")
     return replace(
         fresh, status=status, doubt=answer.doubt, reply=answer.reply, follows=answer.follows,
-        definition=answer.definition, chart=_as_changed(workspace, fresh.chart, answer.chart, stop),
+        definition=answer.definition,
     )  # fmt: skip
 
 

@@ -120,6 +120,8 @@ class AnswerCard(QWidget):
         self._body = column(result, self._buttons(), on=card, margin=16)
         self._body.insertWidget(0, OutdatedMark(answer, work, conversation.run_all_again))
         column(bubble(answer.question), card, on=self)
+        if drawn := result.findChild(ChartCard):
+            drawn.redrawn.connect(self._keep_chart)
 
     def _doubt(self) -> list[QWidget]:
         answer = self.answer
@@ -180,7 +182,6 @@ class AnswerCard(QWidget):
             drawn = ChartCard(
                 answer.chart, self._work, self._exporter, framed=False, today=answer.today
             )
-            drawn.redrawn.connect(self._keep_chart)
             parts.insert(0 if only_chart else len(parts), drawn)
         return parts
 
