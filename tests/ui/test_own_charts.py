@@ -134,5 +134,9 @@ def test_shortcuts_work_from_the_question_box_and_saving_starts_beside_the_data(
     person.window.activateWindow()
     composer.setFocus()
     person.until(composer.hasFocus)
+    # Only on Linux does a box want Ctrl+E. This one it wants everywhere.
+    person.window.menuBar().addAction("Other", "Ctrl+Backspace", lambda: starts.append("other"))
+    person.qtbot.keyClick(composer, Qt.Key.Key_Backspace, Qt.KeyboardModifier.ControlModifier)
+    assert starts[1:] == ["other"]
     person.qtbot.keyClick(composer, "e", Qt.KeyboardModifier.ControlModifier)
     assert person.dialog(ExportDialog)
