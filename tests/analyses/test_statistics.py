@@ -60,8 +60,9 @@ def test_a_reconciliation_ties_out_to_the_cent(seed, match):
     bills, bank, fate = generated.two_books(seed)
     summary = analyses.reconcile_tables(bills, bank, match=match).value
     assert summary.iloc[:-1, 1:].sum().round(2).tolist() == summary.iloc[-1, 1:].tolist()
-    ends = [len(bills), bills["Total"].sum(), len(bank), bank["Credit"].sum()]
-    assert summary.iloc[-1, 1:5].tolist() == np.round(ends, 2).tolist()
+    ours, theirs = bills["Total"].sum(), bank["Credit"].sum()
+    ends = [ours, theirs, theirs - ours, len(bills), len(bank)]
+    assert summary.iloc[-1, 1:].tolist() == np.round(ends, 2).tolist()
     lacking = analyses.reconcile_tables(bills, bank, "unmatched rows", match).value
     assert lacking == list(bills["Bill"][fate != "paid" if match == "amount" else fate == "unpaid"])
 

@@ -17,19 +17,22 @@ from hushtable.analyst.answering import Analyst
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.ideas import ideas
 from hushtable.analyst.knowing.tables import Tables
+from hushtable.analyst.restyling import restyled_from
 from hushtable.analyst.steps import Answer, Step
 from hushtable.analyst.taught import Taught
 from hushtable.analyst.telling.answers import plain_answer
+from hushtable.analyst.telling.figures import column_of
 from hushtable.analyst.tools import Tool
 from hushtable.charts import suggestions
 from hushtable.charts.data import draw
 from hushtable.charts.spec import Chart, ChartError, ChartSpec
-from hushtable.charts.styling import looking_like
+from hushtable.charts.styling import looking_like, with_look
 from hushtable.cleaning.coding import Bench
 from hushtable.cleaning.history import History
 from hushtable.cleaning.replaying import replayed
 from hushtable.cleaning.step import Proposal
 from hushtable.cleaning.table import CleanedTable, asked_about
+from hushtable.computation.pandas_code import read_pandas
 from hushtable.sources.databases.client import Databases
 from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.workspace.cautions import grounded
@@ -193,7 +196,11 @@ class Workspace:
             for step in self._analyst().answer(question, earlier, today, stop, rejected):
                 if isinstance(step, Answer) and (step.definition or step.revised):
                     self.taught = taught_by(step, earlier, self.taught)
-                yield grounded(step, self.data) if isinstance(step, Answer) else step
+                if isinstance(step, Answer) and (source := restyled_from(step, earlier)):
+                    # Its figures are as old as they were, and must be seen to be.
+                    yield replace(step, today=source.today)
+                else:
+                    yield grounded(step, self.data) if isinstance(step, Answer) else step
         except (ModelError, KernelError, *STOPPED) as error:
             yield Answer(question, "failed", str(error) or "Stopped.")
 
@@ -263,13 +270,20 @@ class Workspace:
         if not (
             isinstance(value, ResultTable) and value.row_count > value.rows.num_rows and answer.code
         ):
-            return as_table(value)
+            return as_table(value, self.heading_of(answer))
         found = self.rows(answer.code, stop, answer.today, value.row_count)
         if found.row_count != value.row_count:
             raise KernelError(
                 "The data has changed since this answer. Run every question again first."
             )
         return found.rows
+
+    def heading_of(self, answer: Answer) -> str:
+        """For a list: the column that its items are from."""
+        columns = {table.name: [c.name for c in table.profile.columns] for table in self.data}
+        is_list = isinstance(answer.value, list) and answer.code
+        column = column_of(read_pandas(answer.code or "", columns), self.data) if is_list else None
+        return column.name if column else "Value"
 
     def all_rows(self, table: Table, stop: threading.Event) -> pa.Table:
         if table.is_whole:
@@ -291,7 +305,8 @@ class Workspace:
         columns = {name: now.get(name, column) for name, column in chart.columns.items()}
         drawn = draw(spec, chart.selection, columns, replace(desk, today=today or desk.today).run)
         title = f"{drawn.title} ({chart.scope})" if chart.scope else drawn.title
-        return looking_like(replace(drawn, title=title), chart)
+        drawn = replace(drawn, title=title)
+        return with_look(drawn, chart.look) if spec == chart.spec else looking_like(drawn, chart)
 
     def rule_charts(
         self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()

@@ -137,6 +137,7 @@ def compare_budget(
     figures = figures.loc[gaps.sort_values(ascending=rising, kind="stable").index]
     say, when = saying_for(table, amount), f" in {_months_name(so_far)}" if time else ""
     subject, whole = joined(only) or "the total", figures.sum()
+    say = say.beside(whole["budget"])
     value, figure, lead = _budget_value(
         show, figures, say, _months_name(asked) if time else "the period"
     )
@@ -270,4 +271,5 @@ def _budget_table(figures: pd.DataFrame, with_year_to_date: bool, dated: bool) -
     notes = np.select(
         [column["year"] == 0, column["actual to date"] == 0], ["No budget", "No actual"], ""
     )
-    return tabled(labels, shown, {"Note": notes} if any(notes) else {})
+    table = tabled(labels, shown, {"Note": notes} if any(notes) else {})
+    return table if len(figures) > 1 else table.head(1)

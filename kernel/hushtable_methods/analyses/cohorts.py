@@ -226,12 +226,17 @@ def _cohort_table(
         }
     )
     pooled = [
-        f"{percent_of(grid[is_known[:, age], age].sum(), sizes[is_known[:, age]].sum())} {counting(age, grain)} later"
+        f"{percent_of(grid[is_known[:, age], age].sum(), sizes[is_known[:, age]].sum())} after {counting(age, grain)}"
         for age in dict.fromkeys((1, min(len(after), {"month": 6, "quarter": 4, "year": 3}[grain])))
     ]
     verb = "come back" if presence.ends is None else "are still there"
     drawing = Drawing(
-        "heatmap", f"Share of each cohort who {verb}", long.dropna(), "Share", "%", split=True
+        "heatmap",
+        f"Share of each cohort who {verb}, by {grain}s since they first came",
+        long.dropna(),
+        "Share",
+        "%",
+        split=True,
     )
     return shown, drawing, f"Of all newcomers, {' and '.join(pooled).replace('%', f'% {verb}', 1)}."
 

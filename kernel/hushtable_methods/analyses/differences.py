@@ -161,7 +161,7 @@ def _between_groups(table: pd.DataFrame, outcome: str, groups: Grouping, out_of:
             raise MisfitError(f"“{outcome}” is not a count out of “{out_of}”.")
         moments, are_shares = Moments(sizes, hits / np.maximum(sizes, 1), sizes), True
         say, outcome = Saying(FRACTIONS), f"{outcome} out of {out_of}"
-    kept = _comparable(groups, moments.sizes)
+    kept = _fit_to_compare(groups, moments.sizes)
     kept = kept[np.argsort(-moments.means[kept], kind="stable")]
     moments, names = moments.of(kept), groups.names[kept]
     trial = trial_of_shares(moments) if are_shares else trial_of_means(moments)
@@ -194,7 +194,7 @@ def _counted_among(table: pd.DataFrame, outcome: str, moments: Moments) -> str:
     return next((name for name in wholes if (table[name] > table[outcome]).all()), "")
 
 
-def _comparable(groups: Grouping, sizes: Any) -> Any:
+def _fit_to_compare(groups: Grouping, sizes: Any) -> Any:
     kept = np.flatnonzero((sizes > 1) & (groups.names != NO_LABEL))
     if not 2 <= len(kept) <= MAX_COMPARED_GROUPS:
         raise MisfitError(
@@ -204,7 +204,7 @@ def _comparable(groups: Grouping, sizes: Any) -> Any:
 
 
 def _between_mixes(values: Grouping, groups: Grouping) -> Finding:
-    kept, kinds = _comparable(groups, groups.totals()), _comparable(values, values.totals())
+    kept, kinds = _fit_to_compare(groups, groups.totals()), _fit_to_compare(values, values.totals())
     counts = np.bincount(
         groups.codes * len(values) + values.codes, minlength=len(groups) * len(values)
     )
@@ -213,7 +213,7 @@ def _between_mixes(values: Grouping, groups: Grouping) -> Finding:
     names, headings = groups.names[kept], values.names[kinds]
     widest = np.ptp(np.nan_to_num(shares), axis=0).argmax()
     ends = (
-        f"{shares[p, widest]}% for “{names[p]}”" for p in np.argsort(shares[:, widest])[[0, -1]]
+        f"{shares[p, widest]:.1f}% for “{names[p]}”" for p in np.argsort(shares[:, widest])[[0, -1]]
     )
     drawn = tabled(
         {groups.column: names.repeat(len(kinds))},

@@ -224,7 +224,7 @@ def _drivers_table(ranked: Sequence[Driver], is_clear: Any, say: Saying) -> pd.D
     return tabled(
         {
             "Column": [each.column for each in ranked],
-            "Strength %": [round(100 * each.strength, 1) for each in ranked],
+            "Strength %": [round(100 * each.strength, 2) for each in ranked],
             "Highest where": [each.high[0] for each in ranked],
             heading: [scale * each.high[1] for each in ranked],
             "Lowest where": [each.low[0] for each in ranked],

@@ -97,10 +97,10 @@ def tabled(*parts: Mapping[str, Any]) -> pd.DataFrame:
 
 
 def percents(parts: Any, wholes: Any) -> Any:
-    """To one decimal. A share of nothing is empty."""
+    """To two decimals. A share of nothing is empty."""
     with np.errstate(divide="ignore", invalid="ignore"):
         shares = 100 * np.asarray(parts, float) / np.asarray(wholes, float)
-    return np.where(np.isfinite(shares), shares, np.nan).round(1) + 0.0
+    return np.where(np.isfinite(shares), shares, np.nan).round(2) + 0.0
 
 
 def settled(figures: Any) -> Any:

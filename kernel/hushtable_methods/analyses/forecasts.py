@@ -119,7 +119,7 @@ def forecast_ahead(
     name = span_of(coming[wanted][0], coming[-1]).name if not len(done) else span.name
     return Finding(
         [
-            f"{opening(subject)} for {name} is forecast at {say(total)}, and should be between {say(ends[0])} and {say(ends[1])} 8 times in 10.",
+            f"{opening(subject)} for {name} is forecast at {say(total)}, with an 80% chance of lying between {say(ends[0])} and {say(ends[1])}.",
             f"That includes {say(done.sum())} that has already happened." if len(done) and how != "average" else None,
             _beside_last_year(past, series, span, total, how == "average", say),
             _trial_in_words(trial, grain, say),
@@ -128,7 +128,7 @@ def forecast_ahead(
             {grain.capitalize(): [span_of(each).name for each in coming]},
             {"Forecast": _to_few_digits(likely), "Low": _to_few_digits(low), "High": _to_few_digits(high)},
         )[wanted],
-        f"{opening(subject)}{scope_of(where)} for each {grain} of {time.column}, from {counting(len(series), grain)} of history, by {fit.method}.",
+        f"{opening(subject)}{scope_of(where)} by {grain} ({time.column}), from {counting(len(series), grain)} of history: {fit.method}.",
         _band(f"{opening(subject)}: history and forecast", past, series, coming, (likely, low, high), opening(subject), say),
         {"how": how, "amount": amount, "date": time.column},
         (past.remark, time.remark, *_history_remarks(past, len(coming), is_zero)),

@@ -12,9 +12,14 @@ FRACTIONS = "shares of 1"
 
 @dataclass(frozen=True)
 class Saying:
-    """Writes figures in one column's unit."""
+    """Writes figures in one column's unit. Those of `whole_from` or more are rounded to whole ones."""
 
     unit: str | None = None
+    whole_from: float = 1_000
+
+    def beside(self, total: float) -> "Saying":
+        """Beside a large total, the cents of a small part only get in the way."""
+        return Saying(self.unit, 1) if abs(total) >= 10_000 else self
 
     def __call__(self, number: float) -> str:
         """As exact as a sentence needs."""
@@ -22,7 +27,7 @@ class Saying:
             return percent_of(number, 1)
         small = 0 < abs(number) < 1 and self.unit not in _SIGNS_IN_FRONT
         digits = min(8, 2 - math.floor(math.log10(abs(number)))) if small else 2
-        return self._written(number, 0 if abs(number) >= 1000 else digits)
+        return self._written(number, 0 if abs(number) >= self.whole_from else digits)
 
     def exact(self, number: float) -> str:
         return self(number) if self.unit == FRACTIONS else self._written(number, 2)
@@ -38,6 +43,7 @@ class Saying:
 
     def _written(self, number: float, digits: int) -> str:
         text = f"{abs(number):,.{digits}f}".removesuffix(".00")
+        text = text.rstrip("0") if digits > 2 else text
         sign = "-" if round(number, digits) < 0 else ""
         if self.unit in _SIGNS_IN_FRONT:
             return f"{sign}{self.unit}{text}"

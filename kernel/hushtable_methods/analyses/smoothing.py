@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hushtable_methods.analyses.finding import SIGNIFICANT
+
 PATHS = 4_000
 # Older periods say little of the next, and slow the fit.
 MAX_FITTED_PERIODS = 400
@@ -65,11 +67,13 @@ def smoothed(figures: Any, season: int) -> Smoothed:
     figures = figures[-MAX_FITTED_PERIODS:]
     logged = bool(figures.min() > 0 and figures.min() > figures.max() / 50)
     series, trend = np.log(figures) if logged else figures, len(figures) >= LEAST_FOR_A_TREND
-    season = season if len(figures) >= 2 * season and _has_season(series, season) else 1
+    season = (
+        season if len(figures) >= 2 * season and season_chance(series, season) < SIGNIFICANT else 1
+    )
     return Smoothed(_fitted(series, season, trend), logged, season, trend)
 
 
-def _has_season(series: Any, season: int) -> bool:
+def season_chance(series: Any, season: int) -> float:
     """An F test of the season's means, beside a straight line, on the steps or on the figures."""
     from scipy import special
 
@@ -84,7 +88,7 @@ def _has_season(series: Any, season: int) -> bool:
         ratio = (without - within) / (season - 1) / (within / freedom + 1e-12)
         return float(special.fdtrc(season - 1, freedom, max(ratio, 0)))
 
-    return season > 1 and min(chance(series), 10 * chance(np.diff(series))) < 0.05
+    return min(chance(series), 10 * chance(np.diff(series))) if season > 1 else 1
 
 
 def _fitted(series: Any, season: int, trend: bool) -> Any:

@@ -1,16 +1,15 @@
-"""A finding on its answer's card: in words, with its arguments to click, its chart and its table."""
+"""A finding on its answer's card: in words, with its arguments to click, and its tables."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from hushtable.analyst.analysing.call import Call
+from hushtable.analyst.analysing.call import OVERVIEW
 from hushtable.analyst.analysing.running import detailed
 from hushtable.analyst.steps import Answer
 from hushtable.ui.analyses.dialog import AnalysisDialog
 from hushtable.ui.ask.table import AnswerTable
-from hushtable.ui.charts.card import ChartCard
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.work import Work
@@ -21,47 +20,63 @@ MAX_CHIP_CHARS = 48
 
 
 class FindingView(QWidget):
+    """`current` gives the card's answer, which is renewed when its chart is restyled."""
+
     def __init__(
-        self, answer: Answer, call: Call, work: Work, conversation: Conversation, exporter: Exporter
+        self,
+        current: Callable[[], Answer],
+        work: Work,
+        conversation: Conversation,
+        exporter: Exporter,
     ) -> None:
         super().__init__()
-        self._answer, self._call = answer, call
+        self._current, answer = current, current()
         self._work, self._conversation, self._exporter = work, conversation, exporter
         first, *more = answer.text.split("\n")
+        said = answer.call.declared.in_parts(answer.call.arguments) if answer.call else {}
+        chips = [
+            button(t[:MAX_CHIP_CHARS], partial(self._edit, n), "part") for n, t in said.items()
+        ]
+        arguments = Flow()
+        arguments.set_parts([*chips, button("Change…", partial(self._edit, ""), "add")])
         column(
             *([label(answer.figure, "figure")] if answer.figure else []),
             label(first, "heading"),
             *map(label, more),
             label(answer.reading or "", "muted"),
             *(label(warning, "warning") for warning in answer.warnings),
-            self._arguments(),
-            *self._figures(),
+            arguments,
             on=self,
         )
 
-    def _arguments(self) -> Flow:
-        said = self._call.declared.in_parts(self._call.arguments)
-        chips = [
-            button(text[:MAX_CHIP_CHARS], partial(self._edit, name), "part")
-            for name, text in said.items()
-        ]
-        flow = Flow()
-        flow.set_parts([*chips, button("Change…", partial(self._edit, ""), "add")])
-        return flow
+    def tables(self) -> list[QWidget]:
+        """What was asked for, and then the details. An overview's findings have been said already."""
+        answer = self._current()
+        is_told = answer.call and answer.call.method == OVERVIEW
+        shown = (
+            (answer, detailed(answer)) if answer.details and not is_told else (detailed(answer),)
+        )
+        filled = (
+            each for each in shown if isinstance(each.value, ResultTable) and each.value.row_count
+        )
+        return [or_apology(partial(self._table, each), "This table") for each in filled]
 
-    def _figures(self) -> Iterator[QWidget]:
-        answer, work, exporter = self._answer, self._work, self._exporter
-        if answer.chart:
-            yield ChartCard(answer.chart, work, exporter, framed=False, today=answer.today)
-        for each in (answer, detailed(answer)) if answer.details else (answer,):
-            if isinstance(each.value, ResultTable) and each.value.row_count:
-                yield or_apology(partial(AnswerTable, each, work, exporter), "This table")
+    def _table(self, answer: Answer) -> QWidget:
+        table = AnswerTable(answer, self._work, self._exporter)
+        # The last column may give a reason, which is worth nothing cut short.
+        last = table.grid.content.columnCount() - 1
+        table.grid.setColumnWidth(
+            last, max(table.grid.columnWidth(last), table.grid.sizeHintForColumn(last))
+        )
+        return table
 
     def _edit(self, argument: str) -> None:
-        work, call = self._work, self._call
+        work, answer = self._work, self._current()
+        if not (call := answer.call):
+            return
         if closed := set(call.tables) - {table.name for table in work.workspace.data}:
             work.problem.emit(f"The table {min(closed)} is not open.")
             return
-        dialog = AnalysisDialog(call, self._answer, work, self._conversation, self._exporter, self)
+        dialog = AnalysisDialog(call, answer, work, self._conversation, self._exporter, self)
         dialog.open()
         dialog.focus_on(argument)

@@ -1,14 +1,19 @@
 """One turn of the conversation: the question, its answer, and the ways to check it."""
 
+import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
-from PySide6.QtCore import Qt
+import shiboken6
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QInputDialog, QPushButton, QWidget
 
+from hushtable.analyst.charting import with_chart
 from hushtable.analyst.steps import Action, Answer, Citation, Observation, Step, Thought
+from hushtable.charts.spec import Chart
 from hushtable.ui.analyses.on_card import FindingView
 from hushtable.ui.ask.code import CodeEditor
 from hushtable.ui.ask.reading import ReadingBox
@@ -21,6 +26,7 @@ from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.work import Work
+from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import (
     STRETCH,
     Flow,
@@ -33,6 +39,7 @@ from hushtable.ui.widgets import (
     or_apology,
     row,
 )
+from hushtable.workspace.chart_changes import answer_for
 from hushtable.workspace.correcting import PIVOT, can_teach
 from hushtable.workspace.exports.tables import as_table
 from hushtable.workspace.rerunning import is_just_a_chart
@@ -40,6 +47,8 @@ from hushtable_kernel.wire import ResultTable
 
 MAX_FIGURE_CHARS = 60
 BUBBLE_PX = 560
+_PYTHON_ERROR = re.compile(r"\w+(Error|Exception|Warning)\b")
+_NOT_WORKED_OUT = "That could not be worked out on this data. Try again, or ask in other words."
 
 
 def bubble(question: str) -> QBoxLayout:
@@ -76,7 +85,12 @@ def _stacked(*parts: QWidget) -> QWidget:
 
 
 class AnswerCard(QWidget):
-    """`steps` are None for an answer that was not worked out just now."""
+    """`steps` are None for an answer that was not worked out just now.
+
+    When its chart is changed the card stays, with another `answer`; `renewed` gives the old and that.
+    """
+
+    renewed = Signal(object, object)
 
     def __init__(
         self,
@@ -90,6 +104,8 @@ class AnswerCard(QWidget):
         self.answer, self._steps = answer, steps or []
         self._work, self._conversation, self._exporter = work, conversation, exporter
         self._details: QWidget | None = None
+        self._words = label(answer.reading or "", "muted")
+        self._is_python_error = answer.status == "failed" and _PYTHON_ERROR.match(answer.text)
         self._is_table = (
             not answer.figure
             and isinstance(answer.value, ResultTable | list | dict)
@@ -112,7 +128,7 @@ class AnswerCard(QWidget):
             asked = label(f"Which did you mean? {answer.doubt}", "doubt")
             return [
                 asked,
-                rival_readings(answer, self._conversation.corrections),
+                rival_readings(answer, self._choose),
                 *self._alternatives(),
             ]
         return [label(f"Best guess. {answer.doubt}", "doubt"), *self._alternatives()]
@@ -121,7 +137,7 @@ class AnswerCard(QWidget):
         answer, others = self.answer, Flow()
         others.set_parts(
             [
-                button(name, partial(self._conversation.ask, question, answer), "chip")
+                button(name, partial(self._ask_instead, question), "chip")
                 for name, question in answer.alternatives
             ]
         )
@@ -134,9 +150,8 @@ class AnswerCard(QWidget):
         if answer.proposal:
             return [ProposalView(answer, answer.proposal, self._work)]
         if answer.call:
-            return [
-                FindingView(answer, answer.call, self._work, self._conversation, self._exporter)
-            ]
+            view = FindingView(lambda: self.answer, self._work, self._conversation, self._exporter)
+            return [view, *([self._chart(answer.chart)] if answer.chart else []), *view.tables()]
         if answer.citations:
             return [part for citation in answer.citations for part in _quotation(citation)]
         # Rival readings each show their own figure and words.
@@ -144,27 +159,66 @@ class AnswerCard(QWidget):
         if answer.figure and not told:
             look = "figure" if len(answer.figure) <= MAX_FIGURE_CHARS else "heading"
             parts.append(label(answer.figure, look))
+        elif self._is_python_error:
+            parts.append(label(_NOT_WORKED_OUT, "warning"))
         elif not (self._is_table or told):
             parts.append(label(answer.text, "warning" if answer.status == "failed" else ""))
         if answer.status == "declined":
             parts += self._alternatives()
         if answer.reading and not told:
-            parts.append(label(answer.reading, "muted"))
+            parts.append(self._words)
         parts += (label(warning, "warning") for warning in answer.warnings)
         if not told:
-            parts += readings_set_aside(answer, self._conversation.corrections)
+            parts += readings_set_aside(answer, self._choose)
         if answer.code:
             parts.append(self.reading)
         if self._is_table and not only_chart:
             parts.append(or_apology(self._table, "This table"))
         if answer.chart:
-            parts.insert(
-                0 if only_chart else len(parts),
-                ChartCard(
-                    answer.chart, self._work, self._exporter, framed=False, today=answer.today
-                ),
-            )
+            parts.insert(0 if only_chart else len(parts), self._chart(answer.chart))
         return parts
+
+    def _chart(self, chart: Chart) -> QWidget:
+        drawn = ChartCard(chart, self._work, self._exporter, framed=False, today=self.answer.today)
+        drawn.redrawn.connect(self._keep_chart)
+        return drawn
+
+    def _keep_chart(self, old: Chart, new: Chart) -> None:
+        answer, workspace = self.answer, self._work.workspace
+
+        def with_reading(fresh: Answer, now: Answer) -> Answer:
+            is_same = now.code == fresh.code
+            return replace(now, reading=fresh.reading, reply=fresh.reply) if is_same else now
+
+        self._renew(lambda now: with_chart(now, new))
+        if is_just_a_chart(answer) and new.code != old.code:
+            Task(
+                self,
+                lambda task: answer_for(workspace, "", new, task.stop, answer.today),
+                lambda fresh: self._renew(partial(with_reading, fresh)),
+            )
+
+    def _renew(self, change: Callable[[Answer], Answer]) -> None:
+        """Not while every question is being run again, which finds its answers by identity."""
+
+        def renew() -> None:
+            if shiboken6.isValid(self):
+                old = self.answer
+                self.answer = self.reading.answer = change(old)
+                self._words.setText(self.answer.reading or "")
+                self.renewed.emit(old, self.answer)
+                self._conversation.corrections.renew(old, self.answer)
+
+        self._work.afterwards(renew)
+
+    def _choose(self, code: str | None) -> None:
+        if code is None:
+            self._conversation.corrections.confirm(self.answer)
+        else:
+            self._conversation.corrections.choose(self.answer, code)
+
+    def _ask_instead(self, question: str) -> None:
+        self._conversation.ask(question, self.answer)
 
     def _table(self) -> QWidget:
         table = AnswerTable(self.answer, self._work, self._exporter)
@@ -179,10 +233,10 @@ class AnswerCard(QWidget):
             and (lambda: NotesDialog(self._work, self).open()),
             "Show rows": answer.rows_code and self._show_rows,
             "Steps and code": answer.code and self._toggle_details,
-            "Try again": asked and (lambda: conversation.try_again(answer)),
+            "Try again": asked and (lambda: conversation.try_again(self.answer)),
             "Undo": (not asked or answer.call)
             and conversation.corrections.can_undo(answer)
-            and partial(conversation.corrections.undo, answer),
+            and (lambda: conversation.corrections.undo(self.answer)),
             "Copy": answer.value is not None and self._copy,
             "Export…": (self._is_table or answer.details)
             and (lambda: self._exporter.save_table(answer.question, self._all_rows)),
@@ -191,7 +245,7 @@ class AnswerCard(QWidget):
             and (lambda: KeepDialog(answer, self._work, self).open()),
         }
         rarer = {"Edit the question…": self._edit_question} if asked else {}
-        more = menu_button("More", rarer | {"Delete": lambda: conversation.delete(answer)})
+        more = menu_button("More", rarer | {"Delete": lambda: conversation.delete(self.answer)})
         seconds = label(f"{answer.seconds:.1f} s" * bool(answer.code), "muted", wrap=False)
         seconds.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         return row(
@@ -204,15 +258,15 @@ class AnswerCard(QWidget):
         )
 
     def _tick(self) -> QPushButton:
-        conversation, answer = self._conversation, self.answer
+        conversation = self._conversation
         self._ticked = button("This is right", look="quiet")
         self._ticked.setCheckable(True)
         self._ticked.setToolTip("An answer that is right becomes an example for this workspace")
         self._ticked.clicked.connect(
             lambda on: (
-                conversation.corrections.confirm(answer)
+                conversation.corrections.confirm(self.answer)
                 if on
-                else conversation.corrections.unlearn(answer)
+                else conversation.corrections.unlearn(self.answer)
             )
         )
         self._work.changed.connect(self._show_tick)
@@ -270,6 +324,7 @@ class AnswerCard(QWidget):
             *map(step_widget, earlier),
             label("THE CODE THAT RAN. YOU CAN EDIT IT", "caption"),
             editor,
+            *([label(self.answer.text, "warning")] if self._is_python_error else []),
             row(run, STRETCH),
             on=self._details,
         )
@@ -280,4 +335,4 @@ class AnswerCard(QWidget):
             self, "Edit the question", "Ask this instead:".ljust(120), text=self.answer.question
         )
         if confirmed and text.strip():
-            self._conversation.ask(text.strip(), self.answer)
+            self._ask_instead(text.strip())
