@@ -45,5 +45,5 @@ def harbour_tables(rows=1_500):
         "costs": lines.sample(200, replace=True, random_state=0, ignore_index=True).assign(
             Day=days("2030-01-01", 273, 200), Sum=random.gamma(4, 10, 200).round(2)
         ),
-        "allowances": lines.assign(**dict.fromkeys(months, [200, 210, 220, 230])),
+        "allowances": lines.assign(**dict.fromkeys(months, (200, 210, 220, 230))),
     }  # fmt: skip

@@ -92,7 +92,7 @@ def public_answer(answer: steps.Answer) -> Answer:
         answer.code,
         public_chart(answer.chart) if answer.chart else None,
         [(each.file, each.page, each.quote) for each in answer.citations],
-        answer.details and answer.details.rows.to_pandas(),
+        answer.details.rows.to_pandas() if answer.details else None,
     )
 
 

@@ -73,8 +73,8 @@ def rerun_answer(
         closed = set(answer.sources) - {table.name for table in workspace.data}
         return replace(failed, text=_not_open(min(closed)) if closed else fresh.text)
     if fresh.call or fresh.status == "declined":
-        chart = _as_changed(workspace, fresh.chart, answer.chart, stop)
-        return replace(fresh, reply=answer.reply, follows=answer.follows, chart=chart)
+        styled = _as_changed(workspace, fresh.chart, answer.chart, stop)
+        return replace(fresh, reply=answer.reply, follows=answer.follows, chart=styled)
     status: Status = "unsure" if answer.doubt else "answered"
     if answer.definition:
         fresh = replace(fresh, text=f"“{answer.definition.word}” is still defined as below.")

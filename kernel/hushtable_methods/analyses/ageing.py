@@ -12,19 +12,17 @@ from hushtable_methods.analyses.grouping import grouping_of
 from hushtable_methods.analyses.guessing import (
     amount_columns,
     chief_amount,
-    figures_in,
     label_columns,
     narrowed,
-    net_amounts,
     party_column,
     sample_of,
     scope_of,
-    yes_or_no,
 )
+from hushtable_methods.analyses.owing import OWED_NAME, PAID_NAME, still_owed
 from hushtable_methods.analyses.periods import spans_meant
 from hushtable_methods.analyses.saying import day_in_words, percent_of, saying_for
 from hushtable_methods.analyses.timeline import time_columns, timeline_of, today_for
-from hushtable_methods.cells import MisfitError, counting, in_quotes, kind_of, loosely
+from hushtable_methods.cells import MisfitError, counting, kind_of
 from hushtable_methods.declaring import analysis
 from hushtable_methods.parameters import (
     Amount,
@@ -37,9 +35,7 @@ from hushtable_methods.parameters import (
 )
 
 MAX_BUCKETS = 12
-_OWED_NAME = re.compile(r"(?i)outstanding|balance|remaining|\bopen\b|unpaid|owed|owing|\bdue\b")
-_PAID_NAME = re.compile(r"(?i)(?<!un)paid|settled|cleared|received|payment|closed")
-_SETTLED = r"(?:fully )?(?:paid|settled|closed|cleared|received|collected|void(?:ed)?|cancell?ed|written.off|complete[d]?|draft)(?: in full)?"
+_NOT_DUE = "Not yet due"
 _BILLS = {"table": "bills"}
 
 
@@ -79,14 +75,14 @@ def age_balances(
         ]
         today = next((day for day in past if day <= today), past[0])
     dates = [
-        name for name in time_columns(table) if not _PAID_NAME.search(name) or "due" in name.lower()
+        name for name in time_columns(table) if not PAID_NAME.search(name) or "due" in name.lower()
     ]
     time = timeline_of(table, date or min(dates, key=lambda n: "due" not in n.lower(), default=""))
     amounts = sorted(
-        amount_columns(table), key=lambda n: (not _OWED_NAME.search(n), bool(_PAID_NAME.search(n)))
+        amount_columns(table), key=lambda n: (not OWED_NAME.search(n), bool(PAID_NAME.search(n)))
     )
     amount = chief_amount(table, amount or next(iter(amounts), ""))
-    owed, called, left_out = _still_owed(table, amount, time.column, today)
+    owed, called, left_out = still_owed(table, amount, time.column, today)
     issued = [
         name for name in dates if "due" not in name.lower() and kind_of(table[name]) == "date"
     ]
@@ -127,57 +123,20 @@ def age_balances(
         kept = band if show == "by customer" else is_open
         detail = _by_customer(table[customer][kept], owed[kept], places[kept], names)
         if len(detail) > 1:
-            lines.append(f"{detail.iloc[0, 0]} has the most: {say(detail.iloc[:, -1].iloc[0])}.")
+            lines.append(
+                f"{detail[customer].iloc[0]} has the most: {say(detail.iloc[:, -1].iloc[0])}."
+            )
+    # A chart keeps bands in order if each begins with a number.
+    bars = summary[["Age", "Amount"]].replace({"Age": {_NOT_DUE: "0 (not yet due)"}})
     return Finding(
         lines,
         detail,
         f"{called}{scope_of(where)}, by the days from {time.column} to {day_in_words(today)}. {left_out}".strip(),
-        Drawing("bar", f"Open {amount} by age", summary[["Age", "Amount"]], amount, say.unit),
+        Drawing("bar", f"Open {amount} by age", bars, amount, say.unit),
         {"amount": amount, "date": time.column, "customer": customer},
         asked=value if customer or value is not summary else None,
         figure=figure,
     )
-
-
-def _still_owed(
-    table: pd.DataFrame, amount: str, date: str, today: pd.Timestamp
-) -> tuple[Any, str, str]:
-    """Row by row; what to call that; and a sentence on the rows that count as paid."""
-    (owed, called), reasons = net_amounts(table, amount), []
-    paid_on = [str(n) for n in table if _PAID_NAME.search(str(n)) and n not in (date, amount)]
-    parts = [
-        n
-        for n in paid_on
-        if kind_of(table[n]) == "number" and yes_or_no(table[n]) is None and "term" not in n.lower()
-    ]
-    is_net = bool(_OWED_NAME.search(amount)) and "due" not in amount.lower()
-    if parts and not is_net:
-        owed, called = (
-            settled(owed - np.nan_to_num(figures_in(table, parts[0])[0])),
-            f"{amount} less {parts[0]}",
-        )
-    paid, later = np.zeros(len(table), bool), np.zeros(len(table), bool)
-    for name, cells in table.items():
-        if name in paid_on and kind_of(cells) == "date" and "due" not in str(name).lower():
-            day = cells.dt.tz_localize(None).dt.normalize()
-            later |= (day > today).to_numpy()
-            # Where amounts say what was paid, a date may be that of a part payment.
-            if not (parts or is_net):
-                paid |= (day <= today).to_numpy()
-                reasons.append(f"{name} has passed")
-        elif name in paid_on and (truths := yes_or_no(cells)) is not None:
-            paid |= truths == 1
-            reasons.append(f"{name} is yes")
-        elif kind_of(cells) == "text" and sample_of(cells).nunique() <= MAX_BUCKETS:
-            values = pd.Series(cells.unique()).dropna()
-            if len(done := values[loosely(values).str.fullmatch(_SETTLED)]):
-                paid |= cells.isin(done).to_numpy()
-                reasons.append(f"{name} is {in_quotes(done, 'or')}")
-    left_out = f"Rows count as paid if {', or '.join(reasons)}." if reasons else ""
-    told = left_out or (
-        "" if parts or is_net else "Nothing marks a row as paid, so all count as open."
-    )
-    return np.where(paid & ~later, 0, owed), called, told
 
 
 def _buckets(text: str, is_due: bool) -> tuple[list[str], list[int]]:
@@ -187,7 +146,7 @@ def _buckets(text: str, is_due: bool) -> tuple[list[str], list[int]]:
         raise MisfitError(f"Give up to {MAX_BUCKETS} days at which buckets end, like 30, 60, 90.")
     names = [f"{start + 1} to {end} days" for start, end in pairwise([0 if is_due else -1, *ends])]
     names.append(f"Over {ends[-1]} days")
-    return (["Not yet due", *names], [0, *ends]) if is_due else (names, ends)
+    return ([_NOT_DUE, *names], [0, *ends]) if is_due else (names, ends)
 
 
 def _in_band(days: str, late: Any) -> Any:

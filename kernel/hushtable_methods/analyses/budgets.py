@@ -6,11 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hushtable_methods.analyses.finding import (
-    TOTAL,
     Finding,
-    percents,
-    settled,
-    tabled,
     waterfall_of,
 )
 from hushtable_methods.analyses.guessing import (
@@ -23,12 +19,18 @@ from hushtable_methods.analyses.guessing import (
 from hushtable_methods.analyses.lines import Lines, lines_of
 from hushtable_methods.analyses.periods import Span, span_of
 from hushtable_methods.analyses.plans import Plan, plan_in, shared_lines
-from hushtable_methods.analyses.saying import Saying, day_in_words, percent_of, saying_for
+from hushtable_methods.analyses.saying import day_in_words, saying_for
 from hushtable_methods.analyses.timeline import (
     Timeline,
     time_columns,
     timeline_of,
     with_periods_down,
+)
+from hushtable_methods.analyses.variances import (
+    line_name,
+    variance_asked,
+    variance_table,
+    variances_in_words,
 )
 from hushtable_methods.cells import MisfitError, TooLittleError, counting, joined
 from hushtable_methods.declaring import analysis
@@ -138,15 +140,15 @@ def compare_budget(
     say, when = saying_for(table, amount), f" in {_months_name(so_far)}" if time else ""
     subject, whole = joined(only) or "the total", figures.sum()
     say = say.beside(whole["budget"])
-    value, figure, lead = _budget_value(
+    value, figure, lead = variance_asked(
         show, figures, say, _months_name(asked) if time else "the period"
     )
-    bars = [(_line_name(key), gap) for key, gap in (figures["actual"] - figures["budget"]).items()]
+    bars = [(line_name(key), gap) for key, gap in (figures["actual"] - figures["budget"]).items()]
     largest = sorted(bars, key=lambda bar: -abs(bar[1]))[:7]
     unfinished = time and so_far.stop > latest and not time.is_finished(_months_span(so_far))
     return Finding(
-        [lead, *_budget_lines(subject, when, figures, say)],
-        _budget_table(figures, to_date != so_far, bool(time)),
+        [lead, *variances_in_words(subject, when, figures, say)],
+        variance_table(figures, to_date != so_far, bool(time)),
         f"{called}{f' by {time.column}' if time else ''}{when}, against {plan.column or 'the columns for those months'} in the budget."
         f" Lines are matched on {joined(a if a == b else f'{a} = {b}' for a, b in pairs.items())}.",
         waterfall_of(
@@ -201,75 +203,3 @@ def _months_span(months: range) -> Span:
 
 def _months_name(months: range) -> str:
     return _months_span(months).name
-
-
-def _line_name(key: Any) -> str:
-    return " / ".join(key) if isinstance(key, tuple) else str(key)
-
-
-def _budget_value(
-    show: str, figures: pd.DataFrame, say: Saying, period: str
-) -> tuple[Any, str | None, str | None]:
-    """What was asked for, that as a figure, and a sentence if the usual first one would not tell it."""
-    whole, gaps = figures.sum(), settled(figures["actual"] - figures["budget"])
-    gap, left = float(settled(gaps.sum())), float(settled(whole["asked"] - whole["actual"]))
-    of_budget = f"of the budget of {say.exact(whole['asked'])} for {period}"
-    match show:
-        case "amount over" | "amount under":
-            figure = f"{say.exact(abs(gap))} {'over' if gap > 0 else 'under'}"
-            return gap if show == "amount over" else -gap, figure, None
-        case "amount left":
-            state = "is left" if left >= 0 else "more has been used than all"
-            return left, say.exact(left), f"{say.exact(abs(left))} {state} {of_budget}."
-        case "percent used" if whole["asked"]:
-            used = percent_of(whole["actual"], whole["asked"])
-            return 100 * whole["actual"] / whole["asked"], used, f"{used} {of_budget} is used."
-        case "lines over" | "lines under":
-            names = list(
-                map(_line_name, gaps.index[gaps > 0 if show == "lines over" else gaps < 0])
-            )
-            told = f"{joined(names) or 'No line'} {'are' if len(names) > 1 else 'is'}"
-            return names, None, f"{told} {show.removeprefix('lines ')} budget."
-    return None, None, None
-
-
-def _budget_lines(subject: str, when: str, figures: pd.DataFrame, say: Saying) -> list[str | None]:
-    actual, allowed = figures["actual"].sum(), figures["budget"].sum()
-    gap, gaps = settled(actual - allowed), settled(figures["actual"] - figures["budget"])
-    share = f" ({percent_of(abs(gap), abs(allowed))})" if allowed else ""
-    state = f"{say(abs(gap))}{share} {'over' if gap > 0 else 'under'}" if gap else "exactly on"
-    told: list[str | None] = [
-        f"{subject[0].upper()}{subject[1:]} was {state} budget{when}: {say(actual)} against {say(allowed)}."
-    ]
-    for word, some in (
-        ("over", gaps[gaps > 0].nlargest(3)),
-        ("under", gaps[gaps < 0].nsmallest(3)),
-    ):
-        named = joined(f"{_line_name(key)} ({say.signed(each)})" for key, each in some.items())
-        told.append(f"Furthest {word}: {named}." if named and len(gaps) > 1 else None)
-    for words, column in (("No budget", "year"), ("No actual figures", "actual to date")):
-        named = joined(map(_line_name, figures.index[figures[column] == 0]))
-        told.append(f"{words}: {named}." if named else None)
-    return told
-
-
-def _budget_table(figures: pd.DataFrame, with_year_to_date: bool, dated: bool) -> pd.DataFrame:
-    labels = {
-        str(name): [*figures.index.get_level_values(place), "" if place else TOTAL]
-        for place, name in enumerate(figures.index.names)
-    }
-    column = {name: settled(np.append(cells, cells.sum())) for name, cells in figures.items()}
-    gaps = settled(column["actual"] - column["budget"])
-    shown = {"Actual": column["actual"], "Budget": column["budget"], "Variance": gaps}
-    shown["Variance %"] = percents(gaps, abs(column["budget"]))
-    if with_year_to_date:
-        shown["YTD actual"] = column["actual to date"]
-        shown["YTD variance"] = settled(column["actual to date"] - column["budget to date"])
-    if dated:
-        shown["Whole budget"] = column["year"]
-    shown["Left"] = settled(column["year"] - column["actual to date"])
-    notes = np.select(
-        [column["year"] == 0, column["actual to date"] == 0], ["No budget", "No actual"], ""
-    )
-    table = tabled(labels, shown, {"Note": notes} if any(notes) else {})
-    return table if len(figures) > 1 else table.head(1)

@@ -1,14 +1,12 @@
 """Who comes back, and who stays."""
 
 import re
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from hushtable_methods.analyses.finding import Drawing, Finding, percents, tabled
-from hushtable_methods.analyses.grouping import NO_LABEL, grouping_of
 from hushtable_methods.analyses.guessing import (
     label_columns,
     narrowed,
@@ -16,7 +14,8 @@ from hushtable_methods.analyses.guessing import (
     sample_of,
     scope_of,
 )
-from hushtable_methods.analyses.periods import FREQUENCY_OF, Span, span_of, spans_meant
+from hushtable_methods.analyses.periods import FREQUENCY_OF, span_of
+from hushtable_methods.analyses.presence import Presence, day_number, followed, presence_in
 from hushtable_methods.analyses.saying import percent_of
 from hushtable_methods.analyses.timeline import Timeline, time_columns, timeline_of
 from hushtable_methods.cells import MisfitError, counting, kind_of
@@ -26,36 +25,6 @@ from hushtable_methods.parameters import Condition, DateColumn, Member, Number, 
 MAX_COHORTS = 60
 _LEAVING_NAME = re.compile(r"(?i)left|leav|end|exit|terminat|cancel|churn|clos|until")
 _WHO = {"who": "Skipper"}
-
-
-@dataclass(frozen=True)
-class Presence:
-    """When each member was there. With `ends`, a row is one member's whole stay; else it is a visit."""
-
-    time: Timeline
-    members: Any
-    days: Any
-    starts: Any
-    ends: Any = None
-
-    @property
-    def last_day(self) -> int:
-        """A list of who has left is taken to hold until today, unless it has long stood still."""
-        if self.ends is None:
-            return _day_number(self.time.covered.last_day)
-        today = _day_number(self.time.today)
-        latest = max(self.starts.max(), self.ends[self.ends <= today].max(initial=0))
-        return today if 0 <= today - latest < 365 else int(latest)
-
-    def during(self, span: Span, at_its: str = "") -> Any:
-        """Of those who stay, `at_its` "start" or "end" asks who was there on that day."""
-        first, last = _day_number(span.start), _day_number(span.last_day)
-        if self.ends is not None:
-            day = first if at_its == "start" else last + 1
-            return (self.starts <= min(day, last)) & (self.ends >= day)
-        seen = np.zeros(len(self.starts), bool)
-        seen[self.members[(self.days >= first) & (self.days <= last)]] = True
-        return seen
 
 
 @analysis(
@@ -105,13 +74,14 @@ def follow_cohorts(
         label_columns(table), key=lambda name: sample_of(table[name]).nunique(), default=""
     )
     who = "" if left else who or party_column(table) or most_varied
-    presence = _presence(table, time, who, left)
+    presence = presence_in(table, time, who, left)
     end = presence.last_day
     grain = every if every != "automatic" else _cohort_grain(time, end)
     shown, drawing, overall = _cohort_table(presence, grain, end)
-    lines, value, figure, remark = [overall], None, None, None
+    lines, figure, remark = [overall], None, None
+    value: float | None = None
     if show != "table" or cohort or months:
-        base, kept, told, remark = _followed(presence, among, cohort, later, months, end)
+        base, kept, told, remark = followed(presence, among, cohort, later, months, end)
         if not (size := int(base.sum())):
             raise MisfitError("Nobody is in that group.")
         count = int((base & kept).sum())
@@ -134,30 +104,8 @@ def follow_cohorts(
     )  # fmt: skip
 
 
-def _day_number(day: pd.Timestamp) -> int:
-    return day.to_period("D").ordinal
-
-
-def _presence(table: pd.DataFrame, time: Timeline, who: str, left: str) -> Presence:
-    days, dated = time.ordinals("day"), time.places >= 0
-    if left:
-        last = table[left].dt.tz_localize(None).to_numpy("datetime64[D]")
-        ends = np.where(np.isnat(last), np.inf, last.astype(np.int64))[dated]
-        return Presence(time, np.arange(len(ends)), days[dated], days[dated], ends)
-    if not who:
-        raise MisfitError("This needs a column that says who each row is about.")
-    groups = grouping_of(table[who])
-    kept = dated & (groups.names != NO_LABEL)[groups.codes]
-    members, distinct = pd.factorize(groups.codes[kept])
-    if len(distinct) in (0, len(members)):
-        raise MisfitError(f"No “{who}” has more than one row, so nobody is seen to come back.")
-    starts = np.full(len(distinct), np.iinfo(np.int64).max)
-    np.minimum.at(starts, members, days[kept])
-    return Presence(time, members, days[kept], starts)
-
-
 def _cohort_grain(time: Timeline, end: int) -> str:
-    days = end - _day_number(time.covered.start)
+    days = end - day_number(time.covered.start)
     return (
         "year"
         if days > 1_500 or time.grain == "year"
@@ -170,7 +118,7 @@ def _cohort_grain(time: Timeline, end: int) -> str:
 def _periods_of(days: Any, grain: str) -> Any:
     """As pandas numbers them."""
     places, distinct = pd.factorize(days.astype(np.int64))
-    return pd.PeriodIndex.from_ordinals(distinct, freq="D").asfreq(FREQUENCY_OF[grain]).asi8[places]  # type: ignore[attr-defined]
+    return pd.PeriodIndex.from_ordinals(distinct, freq="D").asfreq(FREQUENCY_OF[grain]).asi8[places]
 
 
 def _cohort_table(
@@ -180,7 +128,7 @@ def _cohort_table(
     frequency, firsts = FREQUENCY_OF[grain], _periods_of(presence.starts, grain)
     last = pd.Period(ordinal=end, freq="D").asfreq(frequency)
     finished = last.ordinal - (
-        not presence.time.is_finished(span_of(last)) and _day_number(span_of(last).last_day) > end
+        not presence.time.is_finished(span_of(last)) and day_number(span_of(last).last_day) > end
     )
     origin = max(int(firsts.min()), last.ordinal - MAX_COHORTS + 1)
     count, recent = last.ordinal - origin + 1, firsts >= origin
@@ -204,7 +152,8 @@ def _cohort_table(
     is_known = np.add.outer(np.arange(count), np.arange(count)) + origin <= finished
     shares = np.where(is_known, percents(grid, sizes[:, None]), np.nan)[sizes > 0, 1:]
     names = [
-        span_of(pd.Period(ordinal=origin + p, freq=frequency)).name for p in np.flatnonzero(sizes)
+        span_of(pd.Period(ordinal=origin + int(p), freq=frequency)).name
+        for p in np.flatnonzero(sizes)
     ]
     after = {
         f"{grain.capitalize()} {n} %": each
@@ -239,99 +188,3 @@ def _cohort_table(
         split=True,
     )
     return shown, drawing, f"Of all newcomers, {' and '.join(pooled).replace('%', f'% {verb}', 1)}."
-
-
-def _followed(
-    presence: Presence, among: str, cohort: str, later: str, months: int, end: int
-) -> tuple[Any, Any, tuple[str, str], str | None]:
-    """Who is in the group, who is kept, words for both, and a remark."""
-    time, stays = presence.time, presence.ends is not None
-    last_day = pd.Period(ordinal=end, freq="D").start_time
-    years = range(time.years.start, last_day.year + 1)
-
-    def meant(period: str) -> list[Span]:
-        return spans_meant(period, time.today, years) if stays else time.meant(period)
-
-    then = meant(later)[0] if later else None
-    firsts = meant(cohort) if cohort else [then.previous()] if then else []
-    first = next((span for span in firsts if not then or span.start <= then.start), None) or next(
-        iter(firsts), None
-    )
-    if first and then and then.start < first.start:
-        first, then = then, first
-    is_new, base = (
-        among == "newcomers" or bool(months) or not first,
-        np.ones(len(presence.starts), bool),
-    )
-    if first:
-        came = (presence.starts >= _day_number(first.start)) & (
-            presence.starts < _day_number(first.end)
-        )
-        base = came if is_new else presence.during(first, "start")
-    who = (
-        "in all"
-        if not first
-        else f"who first came in {first.name}"
-        if is_new
-        else f"who were there {'at the start of' if stays else 'in'} {first.name}"
-    )
-    if months:
-        due = pd.PeriodIndex.from_ordinals(presence.starts, freq="D").start_time + pd.DateOffset(
-            months=min(months, 1_200)
-        )
-        due = due.to_numpy("datetime64[D]").astype(np.int64)
-        kept = (
-            presence.ends >= due
-            if stays
-            else np.bincount(
-                presence.members,
-                (presence.days > presence.starts[presence.members])
-                & (presence.days <= due[presence.members]),
-            )
-            > 0
-        )
-        remark = (
-            "Those who came too recently to tell are left out."
-            if (base & (due > end)).any()
-            else None
-        )
-        return (
-            base & (due <= end),
-            kept,
-            (who, f"{'stayed' if stays else 'came back within'} {counting(months, 'month')}"),
-            remark,
-        )
-    if then and (stays or then != first):
-        remark = (
-            None
-            if stays or time.is_finished(then)
-            else f"{then.name} is not finished, so more may still come back."
-        )
-        return (
-            base,
-            presence.during(then, "end"),
-            (
-                who,
-                f"were still there at the end of {then.name}"
-                if stays
-                else f"came back in {then.name}",
-            ),
-            remark,
-        )
-    if stays:
-        until = first if first and not is_new else span_of(time.today.to_period("D"))
-        return (
-            base,
-            presence.during(until, "end"),
-            (who, f"were still there at the end of {until.name}"),
-            None,
-        )
-    since = (
-        presence.starts[presence.members] if is_new or not first else _day_number(first.last_day)
-    )
-    return (
-        base,
-        np.bincount(presence.members, presence.days > since) > 0,
-        (who, "came back later"),
-        None,
-    )

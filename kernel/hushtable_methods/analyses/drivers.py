@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
 from typing import Annotated, Any
 
 import numpy as np
@@ -12,7 +10,6 @@ import pandas as pd
 from hushtable_methods.analyses.finding import SIGNIFICANT, Drawing, Finding, tabled
 from hushtable_methods.analyses.grouping import (
     NO_LABEL,
-    Grouping,
     grouping_of,
     outcome_of,
     places_of,
@@ -23,11 +20,11 @@ from hushtable_methods.analyses.guessing import (
     figures_in,
     label_columns,
     narrowed,
-    sample_of,
     scope_of,
     yes_or_no,
 )
 from hushtable_methods.analyses.saying import FRACTIONS, Saying
+from hushtable_methods.analyses.strengths import Driver, driver_in, pulled_in
 from hushtable_methods.cells import Cell, MisfitError, joined, kind_of
 from hushtable_methods.declaring import analysis
 from hushtable_methods.parameters import Columns, Condition, OutcomeColumn, Period, Sides
@@ -38,21 +35,9 @@ LEAST_ROWS = 10
 COPY = 0.95
 # Groups with fewer rows, or fewer cases of a yes, are pooled: one odd row would make them stand out.
 LEAST_GROUP_ROWS, LEAST_GROUP_CASES = 5, 3
-_POOLED = "smaller groups"
 _OUTCOME_NAME = re.compile(
     r"(?i)churn|attrition|\bleft\b|leaver|cancel|default|convert|\bwon\b|\blost\b|late|return|outcome"
 )
-
-
-@dataclass(frozen=True)
-class Driver:
-    """`strength` is the share of the outcome's variance that goes with it, beyond what noise gives."""
-
-    column: str
-    strength: float
-    chance: float
-    high: tuple[str, float]
-    low: tuple[str, float]
 
 
 @analysis(
@@ -92,13 +77,13 @@ def rank_drivers(
     ]
     # The ends are pulled in for ranking, so that one huge figure does not choose the winner.
     is_share = bool(((figures == 0) | (figures == 1)).all())
-    calm = figures if is_share else _pulled_in(figures)
+    calm = figures if is_share else pulled_in(figures)
     calm = (calm - calm.mean()) / calm.std()
     least = max(
         LEAST_GROUP_ROWS,
         LEAST_GROUP_CASES / min(figures.mean(), 1 - figures.mean()) if is_share else 0,
     )
-    found = [_driver(table, name, name in numbers, figures, calm, least) for name in names]
+    found = [driver_in(table, name, name in numbers, figures, calm, least) for name in names]
     ranked = sorted(filter(None, found), key=lambda each: -each.strength)
     copies = [each.column for each in ranked if each.strength > COPY]
     if not (ranked := ranked[len(copies) :]):
@@ -147,69 +132,10 @@ def _as_outcome(
         raise MisfitError(f"Say which values of “{outcome}” count as yes.")
     # Most rows are in the ordinary state, such as "Active", and it is the others that need explaining.
     yes = places_of(values, list(counts_as)) or [
-        p for p in kinds if p != kinds[sizes[kinds].argmax()]
+        int(p) for p in kinds if p != kinds[sizes[kinds].argmax()]
     ]
     figures = np.where(np.isin(values.codes, kinds), np.isin(values.codes, yes), np.nan)
     return figures, Saying(FRACTIONS), f"{outcome} being {joined(values.names[yes], 'or')}"
-
-
-def _pulled_in(numbers: Any) -> Any:
-    low, high = np.nanquantile(sample_of(pd.Series(numbers)), [0.01, 0.99])
-    return np.clip(numbers, low, high) if low < high else numbers
-
-
-def _driver(
-    table: pd.DataFrame, name: str, is_number: bool, figures: Any, calm: Any, least: float
-) -> Driver | None:
-    """A number is tried both as a straight line and in five bands, which also finds a U shape."""
-    from scipy import special
-
-    numbers, say = figures_in(table, name) if is_number else (None, Saying())
-    is_number = is_number and yes_or_no(table[name]) is None
-    groups = _in_bands(name, numbers, say) if is_number else grouping_of(outcome_of(table, name))
-    sizes, sums, calm_sums = groups.totals(), groups.totals(figures), groups.totals(calm)
-    large, rows = sizes >= min(least, len(calm) / 5), len(calm)
-    sizes, sums, calm_sums = (
-        np.append(x[large], x[~large].sum()) for x in (sizes, sums, calm_sums)
-    )
-    names, present = np.append(groups.names[large], _POOLED), np.flatnonzero(sizes)
-    if len(present) < 2:
-        return None
-
-    def judged(share: float, used: int) -> tuple[float, float]:
-        share, left = min(share, 1 - 1e-12), max(rows - used - 1, 1)
-        ratio = share / used / ((1 - share) / left)
-        return max(1 - (1 - share) * (rows - 1) / left, 0), float(special.fdtrc(used, left, ratio))
-
-    strength, chance = judged(
-        (calm_sums[present] ** 2 / sizes[present]).sum() / rows, len(present) - 1
-    )
-    if is_number:
-        line = _pulled_in(numbers)
-        line = np.nan_to_num(line - np.nanmean(line))
-        straight = judged(float((line @ calm) ** 2 / (line @ line) / rows), 1)
-        strength, chance = max(strength, straight[0]), min(1, 2 * min(chance, straight[1]))
-    means = sums[present] / sizes[present]
-    high, low = ((names[present[p]], float(means[p])) for p in (means.argmax(), means.argmin()))
-    return Driver(name, strength, chance, high, low)
-
-
-def _in_bands(name: str, numbers: Any, say: Saying) -> Grouping:
-    few = sample_of(pd.Series(numbers)).dropna()
-    edges = np.unique(np.quantile(few, [0.2, 0.4, 0.6, 0.8], method="lower"))
-    edges = (
-        edges[edges < few.max()]
-        if edges[0] < few.max()
-        else few[few < few.max()].nlargest(1).to_numpy()
-    )
-    codes = sum((numbers > edge for edge in edges), np.zeros(len(numbers), np.int8))
-    bands = [f"{say(a)} to {say(b)}" for a, b in pairwise(edges)]
-    names = [f"up to {say(edges[0])}", *bands, f"over {say(edges[-1])}"] if len(edges) else ["any"]
-    return Grouping(
-        name,
-        np.where(np.isnan(numbers), len(names), codes).astype(np.intp),
-        np.array([*names, NO_LABEL], object),
-    )
 
 
 def _contrast(driver: Driver, say: Saying) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 import pandas as pd
 
-from hushtable_methods.analyses.finding import Drawing, Finding, tabled
+from hushtable_methods.analyses.finding import Finding, tabled
 from hushtable_methods.analyses.guessing import (
     amount_columns,
     figures_in,
@@ -14,10 +14,16 @@ from hushtable_methods.analyses.guessing import (
     scope_of,
     with_figures,
 )
+from hushtable_methods.analyses.outlook import (
+    band_of,
+    beside_last_year,
+    history_remarks,
+    trial_in_words,
+)
 from hushtable_methods.analyses.periods import FREQUENCY_OF, Span, span_of, spans_meant
-from hushtable_methods.analyses.saying import FRACTIONS, Saying, opening, percent_of
+from hushtable_methods.analyses.saying import FRACTIONS, Saying, opening
 from hushtable_methods.analyses.series import SEASON_OF, History, history_of
-from hushtable_methods.analyses.smoothing import BackTest, back_test, smoothed
+from hushtable_methods.analyses.smoothing import back_test, smoothed
 from hushtable_methods.analyses.timeline import Timeline, timeline_of, with_periods_down
 from hushtable_methods.cells import MisfitError, TooLittleError, counting
 from hushtable_methods.declaring import analysis
@@ -27,7 +33,6 @@ NEXT_PERIOD = "next period"
 REST_OF_YEAR = "rest of the year"
 LEAST_PERIODS = 4
 MAX_AHEAD = 400
-DRAWN_PERIODS = 48
 _USUAL_AHEAD = {"day": 14, "week": 13, "month": 12, "quarter": 4, "year": 3}
 
 
@@ -121,17 +126,17 @@ def forecast_ahead(
         [
             f"{opening(subject)} for {name} is forecast at {say(total)}, with an 80% chance of lying between {say(ends[0])} and {say(ends[1])}.",
             f"That includes {say(done.sum())} that has already happened." if len(done) and how != "average" else None,
-            _beside_last_year(past, series, span, total, how == "average", say),
-            _trial_in_words(trial, grain, say),
+            beside_last_year(past, series, span, total, how == "average", say),
+            trial_in_words(trial, grain, say),
         ],
         tabled(
             {grain.capitalize(): [span_of(each).name for each in coming]},
             {"Forecast": _to_few_digits(likely), "Low": _to_few_digits(low), "High": _to_few_digits(high)},
         )[wanted],
         f"{opening(subject)}{scope_of(where)} by {grain} ({time.column}), from {counting(len(series), grain)} of history: {fit.method}.",
-        _band(f"{opening(subject)}: history and forecast", past, series, coming, (likely, low, high), opening(subject), say),
+        band_of(f"{opening(subject)}: history and forecast", past, series, coming, (likely, low, high), opening(subject), say),
         {"how": how, "amount": amount, "date": time.column},
-        (past.remark, time.remark, *_history_remarks(past, len(coming), is_zero)),
+        (past.remark, time.remark, *history_remarks(past, len(coming), is_zero)),
         float(_to_few_digits(total)) if is_one else None,
         say(total) if is_one else None,
         f"There are only {counting(known, grain)} of history." if known < 2 * LEAST_PERIODS else None,
@@ -170,60 +175,3 @@ def _span_ahead(past: History, time: Timeline, period: str, show: str) -> Span:
     now = after if text.startswith("this") else now
     spans = spans_meant(period, now, range(after.year, after.year + 2))
     return next((span for span in spans[::-1] if span.end > after), spans[0])
-
-
-def _beside_last_year(
-    past: History, series: Any, span: Span, total: float, averaged: bool, say: Saying
-) -> str | None:
-    before, starts = span.moved(-12), past.periods.start_time
-    covered = starts[0] <= before.start and before.end <= span_of(past.periods[-1]).end
-    then = series[(starts >= before.start) & (starts < before.end)]
-    if not (span.months and covered and past.grain != "week" and then.sum() > 0):
-        return None
-    was = then.mean() if averaged else then.sum()
-    return f"That is {percent_of(abs(total - was), was)} {'above' if total > was else 'below'} {before.name} ({say(was)})."
-
-
-def _trial_in_words(trial: BackTest | None, grain: str, say: Saying) -> str:
-    if not (trial and trial.size):
-        return "There is too little history to try the forecast on."
-    ours, naive = (percent_of(error, trial.size) for error in (trial.error, trial.naive_error))
-    verdict = (
-        "" if trial.error < trial.naive_error else " So it did no better than that simple rule."
-    )
-    return f"Tried on the last {counting(trial.count, grain)}, it was off by {ours} on average; repeating {trial.naive} was off by {naive}.{verdict}"
-
-
-def _history_remarks(past: History, ahead: int, is_zero: bool) -> list[str | None]:
-    count, missing = len(past.periods), int(np.isnan(past.figures).sum())
-    filled = "count as 0" if is_zero else "were filled in from their neighbours"
-    is_short = past.grain in ("week", "month", "quarter") and count < 2 * SEASON_OF[past.grain]
-    return [
-        "There is too little history to learn a season: that takes two years."
-        if is_short
-        else None,
-        f"Periods with no rows ({missing:,}) {filled}." if missing else None,
-        "This looks further ahead than the history can bear." if ahead > count / 2 else None,
-    ]
-
-
-def _band(
-    title: str,
-    past: History,
-    series: Any,
-    coming: pd.PeriodIndex,
-    ahead: Any,
-    axis: str,
-    say: Saying,
-) -> Drawing:
-    """The forecast starts from the last known figure, so that the two lines meet."""
-    shown, blank = series[-DRAWN_PERIODS:], np.full(len(coming), np.nan)
-    lead = np.append(np.full(len(shown) - 1, np.nan), shown[-1])
-    periods = past.periods[-DRAWN_PERIODS:].append(coming)
-    x = periods.start_time if periods[0].year >= 1900 else np.arange(1, len(periods) + 1)
-    lines = {
-        name: np.append(lead, each)
-        for name, each in zip(("forecast", "low", "high"), ahead, strict=True)
-    }
-    data = tabled({past.grain.capitalize(): x, "actual": np.append(shown, blank)}, lines)
-    return Drawing("band", title, data, axis, say.unit)

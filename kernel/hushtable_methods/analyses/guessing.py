@@ -24,7 +24,8 @@ ID_NAME = re.compile(
     r"|[a-z](Id|ID|No|Number|Code|Key)$"
 )
 _CODED_NAME = re.compile(
-    r"(?i)(account|store|branch|dept|department|cent(re|er)|grade|level|class|band|nominal|\bgl)\W*$"
+    r"(?i)(account|store|branch|dept|department|cent(re|er)|grade|level|class|band|nominal|\bgl|invoice|order"
+    r"|cheque|voucher|ticket|document|transaction|employee|customer|client|vendor|supplier|patient)\W*$"
 )
 _LEVEL_NAME = re.compile(
     r"(?i)price|rate|ratio|percent|%|score|rating|average|avg|mean|index|\bper\b|\bage\b|tenure"

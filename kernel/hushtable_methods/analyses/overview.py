@@ -117,7 +117,11 @@ def _plain_facts(
     figures = np.nan_to_num(figures_in(table, amount)[0]) if adds_up else None
     for groups in (grouping_of(table[name]) for name in labels):
         totals, subject = groups.totals(figures), amount if adds_up else "the rows"
-        if len(groups) <= MAX_SHARING_GROUPS and totals.min() >= 0 and totals.any():
+        if (
+            len(groups) <= MAX_SHARING_GROUPS
+            and totals.min() >= 0
+            and (totals == totals.max()).sum() == 1
+        ):
             share = percent_of(totals.max(), totals.sum())
             told = f"By {groups.column}, “{groups.names[totals.argmax()]}” is the largest, with {share} of {subject}."
             bars = tabled({groups.column: groups.names}, {"Share": percents(totals, totals.sum())})

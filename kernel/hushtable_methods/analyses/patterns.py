@@ -62,7 +62,8 @@ class Course:
             raise MisfitError("A season takes two years of months.")
         means = pd.Series(self.values).groupby(self.periods.strftime("%B")).mean()
         high, low = (
-            f"in {month} ({self.say(means[month])})" for month in (means.idxmax(), means.idxmin())
+            f"in {month} ({self.say(means[str(month)])})"
+            for month in (means.idxmax(), means.idxmin())
         )
         told = (
             f"{self.subject} follows the seasons: on average it is highest {high} and lowest {low}."

@@ -90,7 +90,7 @@ def _months_of(budget: pd.DataFrame, planned: str, time: Timeline | None) -> tup
 
 def _is_total(budget: pd.DataFrame) -> Any:
     texts = [cells for _, cells in budget.items() if kind_of(cells) == "text"][:2]
-    said = [cells.str.contains(_TOTAL_LINE, na=False) for cells in texts]
+    said = [cells.str.contains(_TOTAL_LINE, na=False).to_numpy(bool) for cells in texts]
     return np.any([np.zeros(len(budget), bool), *said], axis=0)
 
 
@@ -122,7 +122,7 @@ def shared_lines(
         if name not in pairs and theirs not in pairs.values() and (exact or not pairs):
             pairs[name] = theirs
     # A name beside its code adds nothing, and is the likelier to be spelt in two ways.
-    for name in sorted(pairs, key=lambda name: is_identifier(table[name])):
+    for name in sorted(pairs, key=lambda name: kind_of(table[name]) == "number"):
         others = [theirs for theirs in pairs.values() if theirs != pairs[name]]
         if others and len(budget[others].drop_duplicates()) == len(
             budget[list(pairs.values())].drop_duplicates()

@@ -101,7 +101,8 @@ def _quoted_in(texts: Cells, references: Cells) -> pd.DataFrame:
         pc.replace_substring_regex(words.filter(lacking), digits, "", max_replacements=1), cores
     )
     found.append(pd.DataFrame({"text": owners[lacking], "key": hits, "weak": True})[hits >= 0])
-    return pd.concat(found).drop_duplicates(["text", "key"])
+    quoted: pd.DataFrame = pd.concat(found).drop_duplicates(["text", "key"])
+    return quoted
 
 
 def reference_columns(table: pd.DataFrame) -> list[str]:

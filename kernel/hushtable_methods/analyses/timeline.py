@@ -98,7 +98,7 @@ class Timeline:
 
     def ordinals(self, grain: str) -> Any:
         """Each row's period, as pandas numbers them. Only dated rows have a true one."""
-        return self.days.to_period(FREQUENCY_OF[grain]).asi8[self.places]  # type: ignore[attr-defined]
+        return self.days.to_period(FREQUENCY_OF[grain]).asi8[self.places]
 
     def latest(self, grain: str) -> Span:
         """The last finished one."""
@@ -165,7 +165,7 @@ def with_periods_down(table: pd.DataFrame, amount: str) -> pd.DataFrame:
     long["Period"] = pd.DatetimeIndex([span.start for span in across.values()]).repeat(len(table))
     long["Amount"] = table[list(across)].to_numpy("float64", na_value=np.nan).ravel("F")
     unit = table.attrs.get("units", {}).get(next(iter(across)))
-    long.attrs = table.attrs | {"units": {"Amount": unit}}  # type: ignore[operator]
+    long.attrs = table.attrs | {"units": {"Amount": unit}}
     return long.dropna(subset=["Amount"])
 
 

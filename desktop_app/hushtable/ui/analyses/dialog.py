@@ -57,7 +57,9 @@ class AnalysisDialog(Dialog):
         self._keep = self.fill(
             row(column(self.table, self._side), result, spacing=18),
             confirm="Update the answer" if edited else "Add the answer",
-            confirmed=lambda: self.found and conversation.corrections.settle(edited, self.found),
+            confirmed=lambda: (
+                conversation.corrections.settle(edited, self.found) if self.found else None
+            ),
         )
         self.finished.connect(self._give_up)
         self.resize(1100, 660)

@@ -34,7 +34,8 @@ class PeriodField(Field):
 class AnyCount(Field):
     def __init__(self, name: str, value: int) -> None:
         super().__init__()
-        self.box = QSpinBox(maximum=9_999, specialValueText=AUTOMATIC)
+        self.box = QSpinBox(maximum=9_999)
+        self.box.setSpecialValueText(AUTOMATIC)
         self.box.setValue(min(value, self.box.maximum()))
         self.hold(self.box, name, self.box.valueChanged)
 
