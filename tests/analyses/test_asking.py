@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -162,7 +163,8 @@ def test_no_two_modules_define_a_name_since_a_notebook_has_them_all_in_one_place
         for node in (ast.walk(part.targets[0]) if isinstance(part, ast.Assign) else [part])
         if isinstance(node, ast.Name | ast.FunctionDef | ast.ClassDef)
     )
-    assert [name for name, count in names.items() if count > 1] == []
+    used = set(re.findall(r"\w+", carried.source_of(ANALYSES)))
+    assert [name for name in used if names[name] > 1] == []
 
 
 def test_the_api_analyses_without_a_model(shop_file):

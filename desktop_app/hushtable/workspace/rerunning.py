@@ -74,7 +74,8 @@ def rerun_answer(
         return replace(failed, text=_not_open(min(closed)) if closed else fresh.text)
     fresh = replace(fresh, chart=_as_changed(workspace, fresh.chart, answer.chart, stop))
     if fresh.call or fresh.status == "declined":
-        return replace(fresh, reply=answer.reply, follows=answer.follows)
+        styled = _as_changed(workspace, fresh.chart, answer.chart, stop)
+        return replace(fresh, reply=answer.reply, follows=answer.follows, chart=styled)
     status: Status = "unsure" if answer.doubt else "answered"
     if answer.definition:
         fresh = replace(fresh, text=f"“{answer.definition.word}” is still defined as below.")

@@ -96,6 +96,7 @@ def explain_change(
     groupings = [grouping_of(sides.rows[name]) for name in columns[:MAX_EXPLAINING_COLUMNS]]
     moves, sizes = _row_moves(sides, how == "average")
     parts = contributions_of(best_split(groupings, moves, sizes), sides, how == "average")
+    say = say.beside(parts.old_whole)
     subject = {"count": "the number of rows", "average": f"average {amount}"}.get(how, amount)
     lines = [
         f"{_headline(subject, sides, parts, say)} {_chief_cause(parts, say)}",

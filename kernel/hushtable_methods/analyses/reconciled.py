@@ -113,14 +113,15 @@ class Reconciled:
 
         left, right = down(sums[0], 0), down(sums[1], 1)
         return tabled(
-            {"Result": states, f"Rows in {ours}": down(rows[0], 0), f"Amount in {ours}": left},
-            {f"Rows in {theirs}": down(rows[1], 1), f"Amount in {theirs}": right},
-            {"Difference": (right - left).round(2)},
+            {"Result": states, ours: left},
+            {theirs: right},
+            {"Difference": (right - left).round(2), f"Rows in {ours}": down(rows[0], 0)},
+            {f"Rows in {theirs}": down(rows[1], 1)},
         )
 
     def bridge(self) -> Drawing:
         summary, (ours, theirs) = self.summary(), self.names
-        moves = [(row.iloc[0], row.iloc[-1]) for _, row in summary[1:-1].iterrows() if row.iloc[-1]]
+        moves = [(state, gap) for state, gap in summary.iloc[1:-1, [0, 3]].to_numpy() if gap]
         ends = (ours, self._tallies[1][0].sum()), (theirs, self._tallies[1][1].sum())
         return waterfall_of(
             f"From {ours} to {theirs}", ends[0], moves, ends[1], "Amount", self.say.unit
@@ -143,7 +144,7 @@ class Reconciled:
                 for name in dict.fromkeys(filter(None, (self._naming[side], self.dates[side]))):
                     columns.append({name: table[name].array.take(places, allow_fill=True)})
                 if self.matches.cents[side].any():
-                    columns.append({f"Amount in {self.names[side]}": found[f"cents {side}"] / 100})
+                    columns.append({self.names[side]: found[f"cents {side}"] / 100})
         if DIFFERS in states and self.matches.cents[0].any():
             columns.append(
                 {"Difference": (found["cents 1"].fillna(0) - found["cents 0"].fillna(0)) / 100}

@@ -60,7 +60,7 @@ def reconcile_tables(
     show: ReconciledView = "summary",
     match: Annotated[Literal["automatic", "reference", "amount"], "Match by"] = "automatic",
     reference: Column = "",
-    other_reference: Annotated[OtherColumn, "Its reference, or text that has it"] = "",
+    other_reference: Annotated[OtherColumn, "Its reference or text"] = "",
     amount: Amount = "",
     other_amount: Annotated[OtherColumn, "Its amount"] = "",
     date: TimeColumn = "",

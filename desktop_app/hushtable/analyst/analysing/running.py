@@ -17,7 +17,7 @@ from hushtable.analyst.telling.reading import describe_sources
 from hushtable.charts.spec import Chart, ChartSpec, Mark
 from hushtable.sources.source import Source
 from hushtable_kernel.wire import MAX_ROWS, UNREADABLE, Outcome, ResultTable, Scalar
-from hushtable_methods.cells import MisfitError, TooLittleError
+from hushtable_methods.cells import MisfitError, TooLittleError, counting, joined
 
 _FAULT = "That analysis could not be worked out on these columns. Check which it was given."
 
@@ -116,11 +116,12 @@ def _worked_out(desk: Desk, question: str, call: Call, code: str) -> tuple[Answe
         return Answer(question, "failed", UNREADABLE, code=code), {}
     asked = summary or found.value
     used = [s for view in views_for(call.tables, desk.tables).values() for s in view.sources]
-    others = {s.name: s for s in desk.sources if s not in used and call.method == OVERVIEW}
+    others = [s for s in desk.sources if s not in used and call.method == OVERVIEW]
+    also = joined(f"{each.name} ({counting(each.profile.rows, 'row')})" for each in others)
     answer = Answer(
         question,
         "unsure" if found.doubt else "answered",
-        "\n".join(filter(None, [found.text, describe_sources(others)])),
+        f"{found.text}\nAlso open: {also}." if others else found.text,
         table if asked is None else asked,
         found.figure,
         found.reading,

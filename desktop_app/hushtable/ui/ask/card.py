@@ -120,8 +120,6 @@ class AnswerCard(QWidget):
         self._body = column(result, self._buttons(), on=card, margin=16)
         self._body.insertWidget(0, OutdatedMark(answer, work, conversation.run_all_again))
         column(bubble(answer.question), card, on=self)
-        if drawn := result.findChild(ChartCard):
-            drawn.redrawn.connect(self._keep_chart)
 
     def _doubt(self) -> list[QWidget]:
         answer = self.answer
@@ -153,9 +151,8 @@ class AnswerCard(QWidget):
         if answer.proposal:
             return [ProposalView(answer, answer.proposal, self._work)]
         if answer.call:
-            return [
-                FindingView(answer, answer.call, self._work, self._conversation, self._exporter)
-            ]
+            view = FindingView(lambda: self.answer, self._work, self._conversation, self._exporter)
+            return [view, *([self._chart(answer.chart)] if answer.chart else []), *view.tables()]
         if answer.citations:
             return [part for citation in answer.citations for part in _quotation(citation)]
         # Rival readings each show their own figure and words.
@@ -179,11 +176,13 @@ class AnswerCard(QWidget):
         if self._is_table and not only_chart:
             parts.append(or_apology(self._table, "This table"))
         if answer.chart:
-            drawn = ChartCard(
-                answer.chart, self._work, self._exporter, framed=False, today=answer.today
-            )
-            parts.insert(0 if only_chart else len(parts), drawn)
+            parts.insert(0 if only_chart else len(parts), self._chart(answer.chart))
         return parts
+
+    def _chart(self, chart: Chart) -> QWidget:
+        drawn = ChartCard(chart, self._work, self._exporter, framed=False, today=self.answer.today)
+        drawn.redrawn.connect(self._keep_chart)
+        return drawn
 
     def _keep_chart(self, old: Chart, new: Chart) -> None:
         answer, workspace = self.answer, self._work.workspace

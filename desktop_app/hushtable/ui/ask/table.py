@@ -27,7 +27,7 @@ class AnswerTable(QWidget):
         self._answer, self._work, self._exporter = answer, work, exporter
         value, chart = answer.value, answer.chart
         rows = as_table(value, work.workspace.heading_of(answer))
-        shown = PIVOT_ROWS if answer.question == PIVOT else SHOWN_ROWS
+        shown = PIVOT_ROWS if answer.question == PIVOT or answer.call else SHOWN_ROWS
         self.grid = grid = Grid(exporter)
         grid.show_rows(rows, units={chart.spec.y: chart.y_unit} if chart and chart.spec.y else {})
         grid.horizontalHeader().setFixedHeight(ROW_PX)
