@@ -29,14 +29,14 @@ class Cards(QWidget, Generic[T]):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(14)
         self._next = QTimer(self, singleShot=True, interval=PAUSE_MS)
-        self._next.timeout.connect(self._build_next)
+        self._next.timeout.connect(self.build_next)
 
     @property
     def cards(self) -> list[QWidget]:
         return [self._built[id(item)][1] for item in self._items if id(item) in self._built]
 
     def show_items(self, items: Sequence[T]) -> None:
-        self._items = list(items)
+        before, self._items = self._items, list(items)
         gone = self._built.keys() - set(map(id, items))
         for key in gone:
             card = self._built.pop(key)[1]
@@ -44,8 +44,9 @@ class Cards(QWidget, Generic[T]):
             discard(card)
         self._place()
         # A card that takes another's place comes at once, or the page would jump.
-        if len(gone) == 1:
-            self._build_next()
+        pairs = zip(before, items, strict=False)
+        if len(gone) == 1 and any(id(a) in gone and id(b) not in self._built for a, b in pairs):
+            self.build_next()
         self._next.start()
 
     def swap(self, old: T, new: T) -> None:
@@ -63,7 +64,7 @@ class Cards(QWidget, Generic[T]):
             self._across = across
             self._place()
 
-    def _build_next(self) -> None:
+    def build_next(self) -> None:
         waiting = [item for item in self._items if id(item) not in self._built]
         if waiting and self.isVisible():
             item = waiting[-1 if self._last_first else 0]

@@ -58,7 +58,7 @@ def bubble(question: str) -> QBoxLayout:
     return row(STRETCH, text)
 
 
-def step_widget(step: Step) -> QWidget:
+def _step_widget(step: Step) -> QWidget:
     match step:
         case Action(code):
             shown = CodeEditor(code)
@@ -323,7 +323,7 @@ class AnswerCard(QWidget):
             "Run this code", lambda: self._conversation.run_code(editor.toPlainText(), self.answer)
         )
         column(
-            *map(step_widget, earlier),
+            *map(_step_widget, earlier),
             label("THE CODE THAT RAN. YOU CAN EDIT IT", "caption"),
             editor,
             *([label(self.answer.text, "warning")] if self._is_python_error else []),

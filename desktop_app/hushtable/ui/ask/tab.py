@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from hushtable.analyst.steps import Action, Answer, Observation, Thought
 from hushtable.charts.spec import Chart
 from hushtable.ui.analyses.menu import analyses_menu
-from hushtable.ui.ask.card import AnswerCard, bubble, step_widget
+from hushtable.ui.ask.card import AnswerCard, bubble
 from hushtable.ui.ask.composer import Composer
 from hushtable.ui.ask.turns import Turns
 from hushtable.ui.exporting import Exporter
@@ -45,6 +45,16 @@ def _centred(content: QWidget) -> QWidget:
     content.setMaximumWidth(PAGE_PX)
     row(STRETCH, content, STRETCH, on=page, spacing=0).setStretch(1, 1000)
     return page
+
+
+def _in_words(step: Thought | Action | Observation) -> str:
+    """The code and its errors wait under Steps and code."""
+    match step:
+        case Action():
+            return "Working through your rows."
+        case Observation(text, failed):
+            return "That did not fit." if failed else f"→ {text[:200]}"
+    return step.text
 
 
 class AskTab(QWidget):
@@ -203,7 +213,7 @@ class AskTab(QWidget):
 
     def _stepped(self, step: Thought | Action | Observation) -> None:
         self._steps.append(step)
-        self._arrived.addWidget(step_widget(step))
+        self._arrived.addWidget(label(_in_words(step), "muted"))
 
     def _ended(self) -> None:
         self._follows = not self._replaces
@@ -211,6 +221,8 @@ class AskTab(QWidget):
         self._stop.hide()
         self._send.show()
         self._refresh()
+        # At once, or the page would first fall back to the answer before.
+        self.turns.build_last()
         self._settling.start()
         if self._conversation.needs_model:
             self.composer.setFocus()

@@ -9,7 +9,7 @@ from hushtable.analyst.steps import Answer
 from hushtable.ui.cards import Cards
 from hushtable.ui.widgets import STRETCH, button, column, row
 
-RECENT = 8
+RECENT = 6
 
 
 class Turns(QWidget):
@@ -45,6 +45,9 @@ class Turns(QWidget):
             self.growing.emit()
             self._count += RECENT
             self.show_answers(self._answers)
+
+    def build_last(self) -> None:
+        self._cards.build_next()
 
     def keep_only_recent(self) -> None:
         self._count = RECENT

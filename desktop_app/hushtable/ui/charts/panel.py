@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont
 from hushtable.charts.arranging import Arrangement, Floats, Places, Series
 from hushtable.charts.look import shade
 from hushtable.charts.spec import Chart
-from hushtable.charts.styling import Style
+from hushtable.charts.styling import MAX_LABELLED_BARS, Style
 from hushtable.ui.theme import Theme
 
 REACH_PX = 14
@@ -131,7 +131,11 @@ class Panel:
         if on is not None:
             lightness = 0.299 * on.redF() + 0.587 * on.greenF() + 0.114 * on.blueF()
             colour = "#10151b" if lightness > 0.5 else "#ffffff"
-        item = pg.TextItem(text, colour, anchor=anchor)
+        # Where no other mark can be behind it, it hides the grid and the target line.
+        stands_clear = self.sideways or self.chart.data.num_rows <= MAX_LABELLED_BARS
+        is_lone = self.chart.spec.mark in ("bar", "waterfall") and not self.chart.spec.color
+        fill = self.theme.card if is_lone and stands_clear else None
+        item = pg.TextItem(text, colour, anchor=anchor, fill=fill)
         item.setFont(self.font)
         item.setPos(*((y, x) if self.sideways else (x, y)))
         item.setZValue(20)
