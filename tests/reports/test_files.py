@@ -15,9 +15,11 @@ from hushtable.charts.spec import Chart, ChartSpec
 from hushtable.charts.styling import with_look
 from hushtable.reports.document import METHOD, document_of
 from hushtable.reports.formats.workbook import sheet_name
+from hushtable.reports.grid import style_of
 from hushtable.reports.plots import plot_of
 from hushtable.reports.quoting import reference
 from hushtable.reports.report import Report, Words, chart_result
+from hushtable.sources.profile import SHARE
 from hushtable.ui.report.printing import report_bytes, untitled_png
 from hushtable.workspace.exports.report import document_for
 from hushtable.workspace.reporting import result_of
@@ -159,6 +161,18 @@ def test_a_plot_has_each_figure_at_its_month_and_leaves_no_month_out(figures):
     assert [row["Day"].month for row in drawn] == list(range(min(months), max(months) + 1))
     cells = {(row["Day"].month, kind): row[kind] for row in drawn for kind in set(kinds)}
     assert {key: cell for key, cell in cells.items() if cell is not None} == figures
+
+
+@pytest.mark.parametrize(("name", "unit", "cells", "texts", "excel"), [
+    ("Paid", "£", [-1234.5, 2.0], ["-£1,234.50", "£2.00"], '"£"#,##0.00'),
+    ("Year", None, [2024, 2025], ["2024", "2025"], "0"),
+    ("Rate", SHARE, [1 / 3, 0.5], ["33.3%", "50.0%"], "#,##0.0%"),
+    ("Over %", None, [12.45, 5.75], ["12.45", "5.75"], "#,##0.00"),
+    ("Risk", None, [0.00123, 0.0], ["0.00123", "0.00000"], "#,##0.00000"),
+])  # fmt: skip
+def test_a_column_is_written_in_one_way(name, unit, cells, texts, excel):
+    style = style_of(name, pa.chunked_array([cells]), unit)
+    assert (list(map(style.text, cells)), style.excel) == (texts, excel)
 
 
 def test_sheets_get_names_that_excel_takes():

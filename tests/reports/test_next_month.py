@@ -120,6 +120,11 @@ def test_renaming_changes_only_what_names_the_table(workspace):
     code = "sales[sales['é'] == 'sales'].agg(sales=('x', 'sum')).sales  # sales\nlen(feb)"
     renamed = in_code(code, {"sales": "feb", "feb": "mar"})
     assert renamed == "feb[feb['é'] == 'sales'].agg(sales=('x', 'sum')).sales  # sales\nlen(mar)"
+    stack = (
+        "df = pd.concat({'a': a, 'b': b}, names=['source']).reset_index(0).reset_index(drop=True)\n"
+    )
+    renamed = in_code(stack + "df[df['source'] == 'b']", {"b": "c"})
+    assert renamed == stack.replace("'b': b", "'c': c") + "df[df['source'] == 'c']"
     workspace.answers = [Answer("", "answered", "", code="total = 1\nlen(a) + total")]
     assert safe_among({"a": "total", "b": "c", "c": "d"}, workspace, "abc") == {"b": "c", "c": "d"}
     assert safe_among({"a": "b", "b": "c"}, workspace, "abc") == {}

@@ -184,12 +184,16 @@ def _decimals(cells: pa.ChunkedArray, unit: str | None) -> int:
     """None for whole numbers, and otherwise enough to tell small figures apart."""
     numbers = cells.cast(pa.float64(), safe=False)
     numbers = pc.multiply(numbers.filter(pc.is_finite(numbers)), 100 if unit == SHARE else 1)
-    if not len(numbers) or pc.max(pc.abs(pc.subtract(numbers, pc.round(numbers)))).as_py() == 0:
+
+    def is_rounded(decimals: int) -> bool:
+        return bool(pc.all(pc.equal(numbers, pc.round(numbers, decimals))).as_py())
+
+    if not len(numbers) or is_rounded(0):
         return 0
-    needed = (1 if unit in (SHARE, "%") else 2) - math.floor(
-        math.log10(pc.max(pc.abs(numbers)).as_py())
-    )
-    return min(MAX_DECIMALS, max(needed, 1 if unit in (SHARE, "%") else 2))
+    # Percentages get one, unless they came with two: rounding twice could give a wrong digit.
+    least = 1 if unit in (SHARE, "%") and (is_rounded(1) or not is_rounded(2)) else 2
+    needed = least - math.floor(math.log10(pc.max(pc.abs(numbers)).as_py()))
+    return min(MAX_DECIMALS, max(needed, least))
 
 
 def _sum(cells: pa.ChunkedArray) -> Any:

@@ -19,7 +19,7 @@ from hushtable.reports.tables import chart_grid
 FRONT, CHART_DATA = "Report", "Chart data"
 MAX_NAME_CHARS = 31
 MAX_CHART_ROWS = 50_000
-SCREEN_ROWS, SCREEN_CHARS = 25, 70
+SCREEN_ROWS, SCREEN_CHARS, PRINTED_CHARS = 25, 70, 170
 TEXT_CHARS, FIGURE_CHARS, METHOD_CHARS = 72, 22, 100
 CHART_PX = {"width": 640, "height": 380}
 
@@ -136,6 +136,7 @@ class _Writer:
         widths = widths_of(grid) if grid else [FIGURE_CHARS]
         for place, width in enumerate(widths):
             sheet.set_column(place, place, width)
+        sheet.fit_to_pages(math.ceil(sum(widths) / PRINTED_CHARS), 0)
         # What is said of it runs on over the chart, or else to a readable width.
         more = max(0, math.ceil((100 - sum(widths)) / 9))
         across = (len(widths) + more, sum(widths) + 9 * more)
