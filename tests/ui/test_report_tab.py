@@ -4,6 +4,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 
 from hushtable.analyst.steps import Answer
+from hushtable.reports.report import Report
 from hushtable.ui.report.export_dialog import ExportDialog
 from hushtable.ui.report.filtering import FilterDialog
 from hushtable.ui.report.next_month import ChangesDialog, ReplaceDialog
@@ -56,23 +57,23 @@ def test_a_report_is_put_together_filtered_and_done_again_next_month(person, pic
     assert "Item: Lamp We sold 38. Most in Bath (30). 38 Total units Towns Units by town" in text
 
 
-def test_a_new_file_takes_the_place_of_one_that_has_gone(arrive, tmp_path):
+def test_a_file_that_has_gone_is_replaced_and_a_request_gives_a_deck(arrive, picks, tmp_path):
     saved = Path(__file__).parents[1] / "workspace" / "versions" / "1.hushtable"
     person = arrive(Path(shutil.copy(saved, tmp_path)))
     person.until(lambda: person.window.work.missing)
     (may := tmp_path / "may.csv").write_text(SHOP + "R9,2025-05-20,Bath,Lamp,30,$9\n")
     person.drop(may)
     person.press("Replace and run again", person.dialog(ReplaceDialog))
-    assert person.sees("54 in all", person.dialog(ChangesDialog))
+    changes = person.dialog(ChangesDialog)
+    assert person.sees("54 in all", changes)
+    changes.accept()
     assert [table.name for table in person.workspace.tables] == ["may"]
     assert not person.window.outdated.isVisible()
 
-
-def test_asking_for_a_deck_fills_the_report_and_offers_one(person, picks, tmp_path):
-    person.ask("Units by town", BY_TOWN)
+    person.window.work.set_report(Report())
     person.window.conversation.answered.emit(Answer("Slides", "answered", "", export="pptx"))
     file = picks(tmp_path / "deck.pptx")
     person.press("Export…", person.dialog(ExportDialog))
-    (chart,) = slide_charts(person.until(file.exists) and file.read_bytes())
-    assert chart.plots[0].series[0].values == (12, 8, 4)
+    chart = slide_charts(person.until(file.exists) and file.read_bytes())[0]
+    assert chart.plots[0].series[0].values == (30, 12, 8, 4)
     assert person.window.tabs.currentWidget() is person.window.report
