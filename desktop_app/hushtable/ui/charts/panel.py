@@ -122,7 +122,9 @@ class Panel:
         """Each just beyond its point: before or below it, for a mark that `falls`."""
         for text, place, end, down in zip(texts, x, y, falls, strict=True):
             if text:
-                anchor = (float(down), 0.5) if self.sideways else (0.5, float(not down))
+                # A little apart, so that its background takes nothing off the mark.
+                across, up = (1.03, -0.06) if down else (-0.03, 1.06)
+                anchor = (across, 0.5) if self.sideways else (0.5, up)
                 self.text(text, place, end, anchor)
 
     def text(self, text: str, x: float, y: float, anchor: Anchor, on: QColor | None = None) -> None:
