@@ -40,8 +40,6 @@ class Corrections:
         self._ready: tuple[Answer, Opened] | None = None
         # Each correction, the answer that it replaced, and the lesson that that one had.
         self._corrections: list[tuple[Answer, Answer, Lesson | None]] = []
-        # An answer as its card was built with it, and as it is since its chart was changed.
-        self._renewed: list[tuple[Answer, Answer]] = []
         work.replaced.connect(self._forget)
         work.tables_changed.connect(self._known)
 
@@ -62,7 +60,6 @@ class Corrections:
 
     def settle(self, old: Answer | None, new: Answer) -> None:
         """An analysis that the person has filled in, and seen."""
-        old = next((now for was, now in reversed(self._renewed) if was is old), old)
         if old and new.chart:
             new = with_chart(new, looking_like(new.chart, old.chart))
         self._correct(old, lambda _: new)
@@ -106,11 +103,6 @@ class Corrections:
         if place_of(old, self._workspace.answers) < len(self._workspace.answers):
             put(new, old, self._workspace.answers)
             self._work.follow(old, new, only_its_chart=True)
-            first = next((was for was, now in self._renewed if now is old), old)
-            self._renewed = [
-                *(each for each in self._renewed if each[0] is not first),
-                (first, new),
-            ]
             self._corrections = [(new if c[0] is old else c[0], *c[1:]) for c in self._corrections]
             self._work.touch()
 
@@ -166,4 +158,4 @@ class Corrections:
         self._begin(question, old, work, done, self._work.problem.emit)
 
     def _forget(self) -> None:
-        self._corrections, self._renewed, self._ready = [], [], None
+        self._corrections, self._ready = [], None
