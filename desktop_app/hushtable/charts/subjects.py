@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from hushtable.charts.orders import is_month, is_scale
 from hushtable.charts.spec import FEW_STEPS, Aggregate, Period, is_continuous, spoken
 from hushtable.sources.profile import SHARE, Column
+from hushtable.sources.reading.numbers import CURRENCY
 
 _AMOUNT = re.compile(
     r"(?i)revenue|sales|total|amount|gross|profit|spen[dt]|quantity|qty|units|sold|volume|\bfees?\b"
@@ -15,13 +16,13 @@ _AMOUNT = re.compile(
 )
 _LEVEL = re.compile(
     r"(?i)price|\b(rate|ratio|mean|per|ago|age|limit)\b|percent|%|pct|score|rating|average|avg|index"
-    r"|unit ?cost|years|taken|salary|wage|balance|\b(open|close|high|low)$"
+    r"|unit ?cost|years|taken|salary|wage|balance|\b(daily|weekly|hourly|annual)\b|\b(open|close|high|low)$"
 )
-_CURRENCY = re.compile(r"[$£€¥₹₩]|[A-Z]{3}|kr|zł")
 YES, NO = ("yes", "y", "true"), ("no", "n", "false")
 _HEADLINE = re.compile(
     r"(?i)price|salary|income|cost|charge|score|rating|points|value|close|budget"
 )
+_SECONDARY = re.compile(r"(?i)quantity|qty|units|\b(hours|days|vat|tax)\b")
 _NOT_ACTUAL = re.compile(r"(?i)forecast|target|estimate|planned|expected")
 
 
@@ -38,7 +39,7 @@ def worth_charting(columns: Iterable[Column]) -> list[Column]:
 def adds_up(column: Column) -> bool:
     """Whether a total means something, as of sales, or only an average, as of ages."""
     name = spoken(column.name)
-    is_amount = _AMOUNT.search(name) or _CURRENCY.fullmatch(column.unit or "") or is_month(name)
+    is_amount = _AMOUNT.search(name) or re.fullmatch(CURRENCY, column.unit or "") or is_month(name)
     return bool(is_amount) and not (is_level(column) or is_outcome(column))
 
 
@@ -65,15 +66,20 @@ def as_figures(column: Column) -> str:
 
 
 def measures_among(columns: Iterable[Column]) -> list[Column]:
-    """The most important first. Sizes and other steps count only where there is nothing else."""
+    """Amounts first, then by importance. Sizes and other steps count only where there is nothing else."""
     measures = [c for c in columns if c.is_measure and not is_outcome(c)]
     measures = [c for c in measures if is_continuous(c) or importance(c) > 0.2] or measures
-    return sorted(measures, key=importance, reverse=True)
+    return sorted(measures, key=lambda c: (adds_up(c), importance(c)), reverse=True)
 
 
 def groups_among(columns: Iterable[Column]) -> list[Column]:
     labels = (c for c in columns if c.type in ("text", "boolean") and not (c.is_id or c.unique))
     return [column for column in labels if column.distinct <= 2 * FEW_STEPS]
+
+
+def usual_top(column: Column) -> int | None:
+    """A short ranking is shown whole."""
+    return 10 if column.distinct > 15 else None
 
 
 def usual_period(column: Column) -> Period | None:
@@ -99,5 +105,5 @@ def importance(column: Column) -> float:
     if _NOT_ACTUAL.search(column.name):
         return 0.1
     if adds_up(column):
-        return 0.3 if re.search(r"(?i)quantity|qty|units", column.name) else 0.5
+        return 0.3 if _SECONDARY.search(spoken(column.name)) else 0.5
     return 0.4 if column.unit or _HEADLINE.search(column.name) else 0.1 * (column.distinct > 30)

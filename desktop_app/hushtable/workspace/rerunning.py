@@ -72,12 +72,16 @@ def rerun_answer(
     if fresh.status == "failed":
         closed = set(answer.sources) - {table.name for table in workspace.data}
         return replace(failed, text=_not_open(min(closed)) if closed else fresh.text)
+    fresh = replace(fresh, chart=_as_changed(workspace, fresh.chart, answer.chart, stop))
+    if fresh.call or fresh.status == "declined":
+        styled = _as_changed(workspace, fresh.chart, answer.chart, stop)
+        return replace(fresh, reply=answer.reply, follows=answer.follows, chart=styled)
     status: Status = "unsure" if answer.doubt else "answered"
     if answer.definition:
         fresh = replace(fresh, text=f"“{answer.definition.word}” is still defined as below.")
     return replace(
         fresh, status=status, doubt=answer.doubt, reply=answer.reply, follows=answer.follows,
-        definition=answer.definition, chart=_as_changed(workspace, fresh.chart, answer.chart, stop),
+        definition=answer.definition,
     )  # fmt: skip
 
 

@@ -1,5 +1,6 @@
 """One turn of the conversation: the question, its answer, and the ways to check it."""
 
+import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,6 +14,8 @@ from PySide6.QtWidgets import QBoxLayout, QInputDialog, QPushButton, QWidget
 from hushtable.analyst.charting import with_chart
 from hushtable.analyst.steps import Action, Answer, Citation, Observation, Step, Thought
 from hushtable.charts.spec import Chart
+from hushtable.reports.tables import as_table
+from hushtable.ui.analyses.on_card import FindingView
 from hushtable.ui.ask.code import CodeEditor
 from hushtable.ui.ask.reading import ReadingBox
 from hushtable.ui.ask.rivals import readings_set_aside, rival_readings
@@ -22,6 +25,7 @@ from hushtable.ui.data.steps.on_card import KeepDialog, OutdatedMark, ProposalVi
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
+from hushtable.ui.report.button import ReportButton, is_offered
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
@@ -39,12 +43,13 @@ from hushtable.ui.widgets import (
 )
 from hushtable.workspace.chart_changes import answer_for
 from hushtable.workspace.correcting import PIVOT, can_teach
-from hushtable.workspace.exports.tables import as_table
 from hushtable.workspace.rerunning import is_just_a_chart
 from hushtable_kernel.wire import ResultTable
 
 MAX_FIGURE_CHARS = 60
 BUBBLE_PX = 560
+_PYTHON_ERROR = re.compile(r"\w+(Error|Exception|Warning)\b")
+_NOT_WORKED_OUT = "That could not be worked out on this data. Try again, or ask in other words."
 
 
 def bubble(question: str) -> QBoxLayout:
@@ -53,7 +58,7 @@ def bubble(question: str) -> QBoxLayout:
     return row(STRETCH, text)
 
 
-def step_widget(step: Step) -> QWidget:
+def _step_widget(step: Step) -> QWidget:
     match step:
         case Action(code):
             shown = CodeEditor(code)
@@ -101,6 +106,7 @@ class AnswerCard(QWidget):
         self._work, self._conversation, self._exporter = work, conversation, exporter
         self._details: QWidget | None = None
         self._words = label(answer.reading or "", "muted")
+        self._is_python_error = answer.status == "failed" and _PYTHON_ERROR.match(answer.text)
         self._is_table = (
             not answer.figure
             and isinstance(answer.value, ResultTable | list | dict)
@@ -144,6 +150,9 @@ class AnswerCard(QWidget):
         only_chart = is_just_a_chart(answer)
         if answer.proposal:
             return [ProposalView(answer, answer.proposal, self._work)]
+        if answer.call:
+            view = FindingView(lambda: self.answer, self._work, self._conversation, self._exporter)
+            return [view, *([self._chart(answer.chart)] if answer.chart else []), *view.tables()]
         if answer.citations:
             return [part for citation in answer.citations for part in _quotation(citation)]
         # Rival readings each show their own figure and words.
@@ -151,6 +160,8 @@ class AnswerCard(QWidget):
         if answer.figure and not told:
             look = "figure" if len(answer.figure) <= MAX_FIGURE_CHARS else "heading"
             parts.append(label(answer.figure, look))
+        elif self._is_python_error:
+            parts.append(label(_NOT_WORKED_OUT, "warning"))
         elif not (self._is_table or told):
             parts.append(label(answer.text, "warning" if answer.status == "failed" else ""))
         if answer.status == "declined":
@@ -165,12 +176,13 @@ class AnswerCard(QWidget):
         if self._is_table and not only_chart:
             parts.append(or_apology(self._table, "This table"))
         if answer.chart:
-            drawn = ChartCard(
-                answer.chart, self._work, self._exporter, framed=False, today=answer.today
-            )
-            drawn.redrawn.connect(self._keep_chart)
-            parts.insert(0 if only_chart else len(parts), drawn)
+            parts.insert(0 if only_chart else len(parts), self._chart(answer.chart))
         return parts
+
+    def _chart(self, chart: Chart) -> QWidget:
+        drawn = ChartCard(chart, self._work, self._exporter, framed=False, today=self.answer.today)
+        drawn.redrawn.connect(self._keep_chart)
+        return drawn
 
     def _keep_chart(self, old: Chart, new: Chart) -> None:
         answer, workspace = self.answer, self._work.workspace
@@ -216,18 +228,18 @@ class AnswerCard(QWidget):
 
     def _buttons(self) -> QBoxLayout:
         answer, conversation = self.answer, self._conversation
-        asked = answer.question != PIVOT
+        asked = answer.question not in (PIVOT, answer.call and answer.call.words)
         offered = {
             "Change its meaning…": answer.definition
             and (lambda: NotesDialog(self._work, self).open()),
             "Show rows": answer.rows_code and self._show_rows,
             "Steps and code": answer.code and self._toggle_details,
             "Try again": asked and (lambda: conversation.try_again(self.answer)),
-            "Undo": not asked
+            "Undo": (not asked or answer.call)
             and conversation.corrections.can_undo(answer)
             and (lambda: conversation.corrections.undo(self.answer)),
             "Copy": answer.value is not None and self._copy,
-            "Export…": self._is_table
+            "Export…": (self._is_table or answer.details)
             and (lambda: self._exporter.save_table(answer.question, self._all_rows)),
             "Keep as table…": self._is_table
             and answer.code
@@ -239,6 +251,7 @@ class AnswerCard(QWidget):
         seconds.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         return row(
             *(button(name, act, "quiet") for name, act in offered.items() if callable(act)),
+            *([ReportButton(lambda: self.answer, self._work)] if is_offered(answer) else []),
             more,
             STRETCH,
             *([self._tick()] if can_teach(answer) and not answer.other_readings else []),
@@ -310,9 +323,10 @@ class AnswerCard(QWidget):
             "Run this code", lambda: self._conversation.run_code(editor.toPlainText(), self.answer)
         )
         column(
-            *map(step_widget, earlier),
+            *map(_step_widget, earlier),
             label("THE CODE THAT RAN. YOU CAN EDIT IT", "caption"),
             editor,
+            *([label(self.answer.text, "warning")] if self._is_python_error else []),
             row(run, STRETCH),
             on=self._details,
         )

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from hushtable.analyst.steps import Action, Answer, Observation, Thought
 from hushtable.charts.spec import Chart
-from hushtable.ui.ask.card import AnswerCard, bubble, step_widget
+from hushtable.ui.analyses.menu import analyses_menu
+from hushtable.ui.ask.card import AnswerCard, bubble
 from hushtable.ui.ask.composer import Composer
 from hushtable.ui.ask.turns import Turns
 from hushtable.ui.exporting import Exporter
@@ -35,7 +36,7 @@ MAX_CHIPS = 5
 # By then a new card has its size. Later growth is the person opening something.
 SETTLE_MS = 1000
 QUICK_MS = 700
-_OF_TABLES = "Ask for a figure, a ranking, a list or a chart. Every answer is worked out from all your rows, and says how. A pivot table needs no question, and no model."
+_OF_TABLES = "Ask for a figure, a ranking, a list or a chart. Every answer is worked out from all your rows, and says how. Pivot table and Analyse need no question, and no model."
 _OF_DOCUMENTS = "A question about a document is answered with a quotation and its page."
 
 
@@ -46,7 +47,21 @@ def _centred(content: QWidget) -> QWidget:
     return page
 
 
+def _in_words(step: Thought | Action | Observation) -> str:
+    """The code and its errors wait under Steps and code."""
+    match step:
+        case Action():
+            return "Working through your rows."
+        case Observation(text, failed):
+            return "That did not fit." if failed else f"→ {text[:200]}"
+    return step.text
+
+
 class AskTab(QWidget):
+    """It is `wanted` when an answer arrives that was started from another tab."""
+
+    wanted = Signal()
+
     def __init__(
         self,
         work: Work,
@@ -102,7 +117,13 @@ class AskTab(QWidget):
         self._pivot = button("Pivot table", conversation.corrections.start_pivot)
         self._pivot.setToolTip("Build a table by choosing its rows, columns and values")
         self._pivot.setFixedHeight(40)
-        asking = row(self.composer, self._send, self._stop, self._pivot)
+        self.analyses, self._analyse = (
+            analyses_menu(work, conversation, exporter, self, self.wanted.emit),
+            button("Analyse"),
+        )
+        self._analyse.setMenu(self.analyses)
+        self._analyse.setFixedHeight(40)
+        asking = row(self.composer, self._send, self._stop, self._pivot, self._analyse)
         column(self.chips, asking, on=foot).setContentsMargins(18, 8, 18, 14)
         column(self._scroll, _centred(foot), on=self, spacing=0)
         self._stop.hide()
@@ -141,6 +162,7 @@ class AskTab(QWidget):
         workspace = self._work.workspace
         self.turns.show_answers(workspace.answers)
         self._pivot.setVisible(bool(workspace.data))
+        self._analyse.setVisible(bool(workspace.data))
         self._intro.setVisible(not workspace.answers and not self._conversation.busy)
         self.composer.names.setStringList(
             sorted(
@@ -191,7 +213,7 @@ class AskTab(QWidget):
 
     def _stepped(self, step: Thought | Action | Observation) -> None:
         self._steps.append(step)
-        self._arrived.addWidget(step_widget(step))
+        self._arrived.addWidget(label(_in_words(step), "muted"))
 
     def _ended(self) -> None:
         self._follows = not self._replaces
@@ -199,6 +221,8 @@ class AskTab(QWidget):
         self._stop.hide()
         self._send.show()
         self._refresh()
+        # At once, or the page would first fall back to the answer before.
+        self.turns.build_last()
         self._settling.start()
         if self._conversation.needs_model:
             self.composer.setFocus()

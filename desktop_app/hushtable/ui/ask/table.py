@@ -8,13 +8,13 @@ from hushtable.analyst.editing.behind import first_figure, rows_behind
 from hushtable.analyst.editing.editable import Editable
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.figures import column_of
+from hushtable.reports.tables import as_table
 from hushtable.ui.data.grid import ROW_PX, Grid
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.work import Work
 from hushtable.ui.widgets import column, label
 from hushtable.workspace.correcting import PIVOT
-from hushtable.workspace.exports.tables import as_table
 from hushtable_kernel.wire import ResultTable
 
 SHOWN_ROWS = 8
@@ -27,7 +27,7 @@ class AnswerTable(QWidget):
         self._answer, self._work, self._exporter = answer, work, exporter
         value, chart = answer.value, answer.chart
         rows = as_table(value, work.workspace.heading_of(answer))
-        shown = PIVOT_ROWS if answer.question == PIVOT else SHOWN_ROWS
+        shown = PIVOT_ROWS if answer.question == PIVOT or answer.call else SHOWN_ROWS
         self.grid = grid = Grid(exporter)
         grid.show_rows(rows, units={chart.spec.y: chart.y_unit} if chart and chart.spec.y else {})
         grid.horizontalHeader().setFixedHeight(ROW_PX)

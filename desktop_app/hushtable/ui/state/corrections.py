@@ -6,9 +6,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from hushtable.analyst.charting import with_chart
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.taught import Lesson
+from hushtable.charts.styling import looking_like
 from hushtable.computation.recipe import Recipe
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
@@ -56,6 +58,12 @@ class Corrections:
     def choose(self, answer: Answer, code: str) -> None:
         self._correct(answer, partial(correcting.chosen, self._workspace, answer, code))
 
+    def settle(self, old: Answer | None, new: Answer) -> None:
+        """An analysis that the person has filled in, and seen."""
+        if old and new.chart:
+            new = with_chart(new, looking_like(new.chart, old.chart))
+        self._correct(old, lambda _: new)
+
     def start_pivot(self) -> None:
         data = self._workspace.data
         table = self._work.table if self._work.table in data else data[0]
@@ -64,7 +72,8 @@ class Corrections:
     def confirm(self, answer: Answer) -> None:
         self._learn(answer)
         if answer.status == "unsure":
-            put(correcting.confirmed(answer), answer, self._workspace.answers)
+            put(sure := correcting.confirmed(answer), answer, self._workspace.answers)
+            self._work.follow(answer, sure)
         self._work.touch()
 
     def has_learnt(self, answer: Answer) -> bool:
@@ -86,12 +95,14 @@ class Corrections:
         taught = self._workspace.taught.without_lesson(self._lesson(answer).question)
         self._workspace.taught = taught.with_lesson(lesson) if lesson else taught
         put(old, answer, self._workspace.answers)
+        self._work.follow(answer, old)
         self._work.touch()
 
     def renew(self, old: Answer, new: Answer) -> None:
         """The same answer with its chart changed. A correction that it was can still be undone."""
         if place_of(old, self._workspace.answers) < len(self._workspace.answers):
             put(new, old, self._workspace.answers)
+            self._work.follow(old, new, only_its_chart=True)
             self._corrections = [(new if c[0] is old else c[0], *c[1:]) for c in self._corrections]
             self._work.touch()
 
@@ -139,6 +150,7 @@ class Corrections:
                     self._corrections = [*kept, (new, old, self._learnt_from(old))]
                 self._ready = ready
                 put(new, old, self._workspace.answers)
+                self._work.follow(old, new)
                 self._learn(new)
                 self._work.touch()
 
