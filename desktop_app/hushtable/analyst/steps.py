@@ -7,6 +7,7 @@ from typing import Literal
 from hushtable.analyst.taught import Definition
 from hushtable.charts.spec import Chart
 from hushtable.cleaning.step import Proposal
+from hushtable.texts.progress import Progress
 from hushtable_kernel.wire import Value
 
 Status = Literal["answered", "unsure", "declined", "failed"]
@@ -81,4 +82,4 @@ class Answer:
     reply: str | None = field(default=None, repr=False, compare=False)
 
 
-Step = Thought | Action | Observation | Answer
+Step = Thought | Action | Observation | Progress | Answer

@@ -71,6 +71,16 @@ def preview(
     return Preview(tuple(completed), " ".join(sentences), tuple(remarks), sample)
 
 
+def frame_before(
+    name: str, start: Table | None, lead: Sequence[Step], tables: Sequence[Table], bench: Bench
+) -> pd.DataFrame:
+    """The rows that a step would be given, if it came after those that `lead`."""
+    run = Run(name, start, {table.name: table for table in tables}.get, bench)
+    for step in lead:
+        run.do(run.completed(step))
+    return run.frame
+
+
 def _has_index_of(before: pd.DataFrame, after: pd.DataFrame) -> bool:
     return after.index.is_unique and bool(after.index.isin(before.index).all())
 

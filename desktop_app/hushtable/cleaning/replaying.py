@@ -77,6 +77,7 @@ class _Replay:
             reports=tuple(reports),
             stuck=stuck,
             uses=tuple(dict.fromkeys(uses)),
+            labelled=frozenset(run.labelled if run else ()),
         )
 
     def _still_holds(self, table: CleanedTable, steps: Steps) -> bool:

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from hushtable.cleaning.coding import Bench
 from hushtable.cleaning.frames import check_dates, frame_of, settled
 from hushtable.cleaning.step import ANSWER, Step
-from hushtable.cleaning.table import CleanedTable, Report
+from hushtable.cleaning.table import CleanedTable, Report, labelled_in
+from hushtable.cleaning.texts import column_made_by
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Document, Table
 from hushtable_kernel.client import CodeStoppedError
@@ -24,7 +25,8 @@ _UNKNOWN = "It may come from a newer Hushtable. Update the app, or delete the st
 class Run:
     """`frame` is the table so far. `find` gives another table by its name, if that is open.
 
-    `units` has the profile of each column that was read with a unit, under its present name.
+    `units` has the profile of each column that was read with a unit, under its present name, and
+    `labelled` names those that hold what a model read.
     """
 
     def __init__(
@@ -34,6 +36,7 @@ class Run:
         self.uses: dict[str, Table] = {}
         self.frame = self._all_rows(start) if start else pd.DataFrame()
         self.units = _units_of(start) if start else {}
+        self.labelled = set(labelled_in(start))
 
     def completed(self, step: Step) -> Step:
         """With whatever its method finds in the data."""
@@ -62,6 +65,8 @@ class Run:
             ) from error
         for old, new in renamed(self.frame, after).items():
             self.units |= {new: self.units[old]} if old in self.units else {}
+            self.labelled |= {new} if old in self.labelled else set()
+        self.labelled = {*self.labelled, column_made_by(step) or ""} & set(after.columns)
         self.frame, remarks = after, after.attrs.pop("remarks", ())
         pa.default_memory_pool().release_unused()
         return Report(len(after), tuple(remarks))
@@ -86,6 +91,7 @@ class Run:
         if isinstance(other, CleanedTable) and other.stuck:
             raise MisfitError(f"The steps of {name} have stopped. See to those first.")
         self.uses[name], self.units = other, _units_of(other) | self.units
+        self.labelled |= labelled_in(other)
         return other
 
     def _other_rows(self, name: str) -> pd.DataFrame:

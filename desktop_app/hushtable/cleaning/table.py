@@ -25,7 +25,8 @@ class CleanedTable(Table):
     """`original` is the table as it was read, unless its first step makes it from others.
 
     Each step that ran has a report. If the next could not, `stuck` says why, and the rows are those
-    from before it. `uses` are the other tables that the steps took rows from.
+    from before it. `uses` are the other tables that the steps took rows from. `labelled` are
+    the columns that hold what a model read.
     """
 
     original: Table | None
@@ -33,6 +34,7 @@ class CleanedTable(Table):
     reports: tuple[Report, ...]
     stuck: str | None
     uses: tuple[Table, ...]
+    labelled: frozenset[str] = frozenset()
 
     @property
     def done(self) -> Steps:
@@ -71,6 +73,10 @@ def original_of(table: Table) -> Table | None:
 
 def steps_of(table: Table) -> Steps:
     return table.steps if isinstance(table, CleanedTable) else ()
+
+
+def labelled_in(table: Table | None) -> frozenset[str]:
+    return table.labelled if isinstance(table, CleanedTable) else frozenset()
 
 
 def mark_of(table: Table) -> str:

@@ -10,7 +10,7 @@ from hushtable.analyst.taught import Link
 from hushtable.cleaning.checkup import examining
 from hushtable.cleaning.checkup.finding import Finding
 from hushtable.cleaning.history import History
-from hushtable.cleaning.table import CleanedTable, mark_of
+from hushtable.cleaning.table import CleanedTable, labelled_in, mark_of
 from hushtable.sources.source import Table
 from hushtable.workspace.table_names import tables_in
 
@@ -41,7 +41,8 @@ def grounded(answer: Answer, tables: Sequence[Table]) -> Answer:
     code, used = answer.code or "", [t for t in tables if t.name in answer.sources]
     stuck = (t.trouble for t in used if isinstance(t, CleanedTable) and t.trouble)
     doubts = [text for table in used for text in _doubts(table, Code(code))][:MAX_CAUTIONS]
-    warnings = (*answer.warnings, *stuck, *doubts)
+    labelled = [text for table in used for text in _model_labelled(table, Code(code))]
+    warnings = (*answer.warnings, *stuck, *labelled, *doubts)
     return replace(answer, warnings=warnings, basis=_basis(code, tables))
 
 
@@ -68,6 +69,12 @@ def _is_worked_out(answer: Answer) -> bool:
 
 def _basis(code: str, tables: Sequence[Table]) -> str:
     return "".join(map(mark_of, tables_in(tables, code)))
+
+
+def _model_labelled(table: Table, code: Code) -> Iterator[str]:
+    for column in table.profile.columns:
+        if column.name in labelled_in(table) and column.name in code.mentions:
+            yield f"{column.name} is model-labelled, and some of its rows may be wrong."
 
 
 def _doubts(table: Table, code: Code) -> Iterator[str]:

@@ -26,6 +26,7 @@ from hushtable.cleaning.history import History
 from hushtable.cleaning.replaying import replayed
 from hushtable.cleaning.step import Proposal
 from hushtable.cleaning.table import CleanedTable, asked_about
+from hushtable.cleaning.texts import rows_asked_for
 from hushtable.sources.databases.client import Databases
 from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.workspace.cautions import grounded
@@ -171,7 +172,9 @@ class Workspace:
                 answer = Answer(answer.question, "failed", str(error) or "Stopped.")
             self.name_lone_table(before)
         if answer.proposal and (table := self.table(answer.proposal.table)):
-            answer = replace(answer, value=ResultTable(table.page(0, MAX_ROWS), table.profile.rows))
+            rows = rows_asked_for(answer.proposal.add, table.rows.arrow)
+            count = rows.num_rows if table.is_whole else table.profile.rows
+            answer = replace(answer, value=ResultTable(rows.slice(0, MAX_ROWS), count))
         self.answers.append(answer)
         return answer
 
@@ -247,7 +250,7 @@ class Workspace:
         """An answer keeps only the first rows of a long result. The rest are worked out again."""
         value = answer.value
         if answer.proposal and (table := self.table(answer.proposal.table)):
-            return self.all_rows(table, stop)
+            return rows_asked_for(answer.proposal.add, self.all_rows(table, stop))
         if not (
             isinstance(value, ResultTable) and value.row_count > value.rows.num_rows and answer.code
         ):

@@ -16,7 +16,8 @@ from hushtable_methods.steps import (
     spellings,
     values,
 )
+from hushtable_methods.texts import anonymising, labels
 
 STEPS: dict[str, Method] = declared_in(
-    rows, spellings, values, converting, columns, adding, joining, reshaping
+    rows, spellings, values, converting, columns, adding, joining, reshaping, labels, anonymising
 )

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 
 from hushtable.cleaning.step import ANSWER, Step
 from hushtable.cleaning.table import CleanedTable
+from hushtable.cleaning.texts import ANONYMISE
 from hushtable.sources.source import RemoteTable, Table
 
 
 def replayable(tables: Sequence[Table]) -> list[CleanedTable]:
     """Those whose steps a notebook can do again, each after the tables that it uses.
 
-    One that starts from an answer, or takes rows from a database, goes beside it finished.
+    One that starts from an answer, or takes rows from a database, goes beside it finished. So
+    does one that was anonymised: its originals, and the key to its codes, must stay behind.
     """
     ordered: dict[CleanedTable, None] = {}
 
@@ -21,7 +23,8 @@ def replayable(tables: Sequence[Table]) -> list[CleanedTable]:
         for used in table.uses:
             take(used)
         remote = any(isinstance(each, RemoteTable) for each in (table.original, *table.uses))
-        if table.done and not remote and table.done[0].method != ANSWER:
+        anonymised = any(step.method == ANONYMISE for step in table.steps)
+        if table.done and not (remote or anonymised) and table.done[0].method != ANSWER:
             ordered[table] = None
 
     for table in tables:

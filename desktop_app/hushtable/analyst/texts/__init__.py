@@ -1,0 +1,1 @@
+"""From a request about free text to the step that does it."""

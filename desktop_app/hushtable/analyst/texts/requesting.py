@@ -1,0 +1,147 @@
+"""From a request about free text to a proposal. Nothing here changes a table."""
+
+import threading
+import time
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from itertools import count
+from statistics import fmean
+
+from msgspec import structs
+
+from hushtable.analyst.attempt import Desk
+from hushtable.analyst.changing.proposing import proposed
+from hushtable.analyst.facts.finding import Facts
+from hushtable.analyst.knowing.view import View
+from hushtable.analyst.steps import Answer
+from hushtable.analyst.steps import Step as Told
+from hushtable.analyst.texts.wording import step_asked_for
+from hushtable.cleaning.coding import Bench
+from hushtable.cleaning.preview import frame_before, preview
+from hushtable.cleaning.step import APPEND, Step
+from hushtable.cleaning.table import steps_of
+from hushtable.cleaning.texts import ANONYMISE, EXTRACT
+from hushtable.sources.source import Table
+from hushtable.texts.filling import Filler
+from hushtable.texts.reviewing import review_of
+from hushtable_methods.cells import MisfitError, joined
+from hushtable_models.catalogue import Budget
+from hushtable_models.requests import Model
+
+SAMPLED_TEXTS = 50
+# Cells with fewer words, on average, are names and categories, and are read only if asked by name.
+MIN_WORDS = 3
+MAX_OFFERED_COLUMNS = 6
+
+
+@dataclass(frozen=True)
+class TextRequester:
+    model: Model
+    budget: Budget
+    desk: Desk
+    facts: Facts
+    last: Answer | None
+
+    def propose(self, kind: str) -> Generator[Told, None, Answer | None]:
+        """`kind` is label, themes, extract, find or anonymise. None if no table has texts to read."""
+        views = [
+            view
+            for view in self.desk.tables.views
+            if (len(view.sources) == 1 or view.file_column)
+            and (kind == ANONYMISE or self._samples(view, kind))
+        ]
+        if not views:
+            return None
+        view = max(views, key=lambda view: self._fit(view, kind))
+        try:
+            return (yield from self._proposal(view, self._step(view, kind)))
+        except MisfitError as error:
+            return Answer(self.facts.question, "failed", f"I could not do that. {error}")
+
+    @property
+    def _tables(self) -> list[Table]:
+        return [source for source in self.desk.sources if isinstance(source, Table)]
+
+    def _table(self, view: View) -> Table:
+        return next(table for table in self._tables if table is view.sources[0])
+
+    def _samples(self, view: View, kind: str) -> dict[str, str]:
+        """A text from each column that could be read, the likeliest column first."""
+        found: list[tuple[float, float, str, str]] = []
+        for column in view.sources[0].profile.columns:
+            if column.type == "text" and column.filled:
+                texts = view.sources[0].values(column.name, SAMPLED_TEXTS)
+                words, named = (
+                    fmean(len(t.split()) for t in texts),
+                    self.facts.share_of(column.name),
+                )
+                # To find a value in a column of categories is an ordinary question.
+                if words >= MIN_WORDS or (named == 1 and kind != "find" and not column.is_id):
+                    found.append((named if words >= MIN_WORDS else 0, words, column.name, texts[0]))
+        return {name: text for *_, name, text in sorted(found, reverse=True)[:MAX_OFFERED_COLUMNS]}
+
+    def _fit(self, view: View, kind: str) -> tuple[float, bool, bool, int]:
+        """The table that is named, or else one that is still to do, or was last asked about."""
+        table = self._table(view)
+        columns = () if kind == ANONYMISE else self._samples(view, kind)
+        named = self.facts.share_of(table.name) + max(map(self.facts.share_of, columns), default=0)
+        is_recent = bool(self.last and table.name in self.last.sources)
+        return named, kind != ANONYMISE or not _is_anonymised(table), is_recent, view.rows
+
+    def _step(self, view: View, kind: str) -> Step:
+        if kind == ANONYMISE:
+            if _is_anonymised(table := self._table(view)):
+                raise MisfitError(
+                    f"{table.name} is anonymised already. Edit that step to change how."
+                )
+            return Step(ANONYMISE)
+        samples = self._samples(view, kind)
+        step = step_asked_for(self.model, kind, self.facts.question, samples, self.desk.stop)
+        name, taken = step.arguments["name"], {column.name for column in view.own}
+        free = (
+            name
+            if name not in taken
+            else next(n for k in count(2) if (n := f"{name} {k}") not in taken)
+        )
+        return structs.replace(step, arguments=step.arguments | {"name": free})
+
+    def _proposal(self, view: View, step: Step) -> Generator[Told, None, Answer]:
+        desk, table, tables = self.desk, self._table(view), self._tables
+        bench, lead = Bench(desk.kernel.limits, desk.today, desk.stop), _stacking(view)
+        frame = frame_before(table.name, table, lead, tables, bench)
+        step = yield from Filler(self.model, desk.stop, frame, tables, desk.today).filled(step)
+        made = time.time_ns()
+        steps = [structs.replace(each, made=made) for each in (*lead, step)]
+        # What was read before a Stop is still proposed.
+        tried = preview(table.name, table, steps, tables, replace(bench, stop=threading.Event()))
+        answer = proposed(self.facts.question, table.name, tried)
+        if step.method == ANONYMISE:
+            return _with_plan(answer, step, [t for t in tables if t not in view.sources])
+        review = review_of(step, frame)
+        told = (tried.sentence, review.origin, "" if step.method == EXTRACT else review.tally)
+        return replace(answer, reading=" ".join(filter(None, told)))
+
+
+def _is_anonymised(table: Table) -> bool:
+    return any(step.method == ANONYMISE for step in steps_of(table))
+
+
+def _stacking(view: View) -> list[Step]:
+    """Files that questions see as one table must become one first."""
+    first, *parts = (source.name for source in view.sources)
+    stack = Step(APPEND, {"others": parts, "source": view.file_column, "own_name": first})
+    return [stack] if parts else []
+
+
+def _with_plan(answer: Answer, step: Step, others: list[Table]) -> Answer:
+    done = {"drop": "dropped", "code": "coded", "mask": "masked", "coarsen": "made coarser"}
+    found = [
+        f"{name} ({content}) is {done[treatment]}."
+        for name, (content, treatment) in step.arguments["plan"].items()
+        if treatment != "keep"
+    ]
+    warnings = answer.warnings
+    if left := [table.name for table in others if not _is_anonymised(table)]:
+        warnings += (f"Not anonymised: {joined(left)}. Ask for each, and it gets the same codes.",)
+    reading = " ".join(found) or "No column seems to identify people."
+    return replace(answer, reading=reading, warnings=warnings)

@@ -1,0 +1,1 @@
+"""Reading free text with the models, to fill in the steps that then replay without them."""

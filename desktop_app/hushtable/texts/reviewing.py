@@ -1,0 +1,110 @@
+"""What was read in a column, to be looked over and put right."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+from msgspec.structs import replace
+
+from hushtable.cleaning.step import Step
+from hushtable.texts.reader import MAX_QUOTED_CHARS, one_line
+from hushtable_methods.cells import MisfitError, counting, joined
+from hushtable_methods.texts.labels import Giver, bare_texts, text_fingerprint
+
+# A label that is less sure than this is marked for a look.
+UNSURE_BELOW = 0.7
+MAX_TOLD_CATEGORIES = 12
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A text that stands in so many `rows`, and its `result`: a category, or a part of it."""
+
+    text: str
+    rows: int
+    result: str
+    giver: Giver = "model"
+    sureness: float = 1
+
+    @property
+    def is_unsure(self) -> bool:
+        return self.sureness < UNSURE_BELOW
+
+
+@dataclass(frozen=True)
+class Review:
+    """The texts that have been read, in the order of the rows, and how many have not."""
+
+    entries: Sequence[Entry]
+    unread: int
+
+    @property
+    def by_result(self) -> dict[str, list[Entry]]:
+        """The largest group first, and in each the surest text."""
+        groups: dict[str, list[Entry]] = {}
+        for entry in sorted(self.entries, key=lambda entry: -entry.sureness):
+            groups.setdefault(entry.result, []).append(entry)
+        return dict(sorted(groups.items(), key=lambda group: -rows_of(group[1])))
+
+    @property
+    def tally(self) -> str:
+        """Each category with its count, and a text that has it."""
+        return " ".join(
+            f"{result}: {counting(rows_of(group), 'row')}, such as “{one_line(group[0].text, MAX_QUOTED_CHARS)}”."
+            for result, group in list(self.by_result.items())[:MAX_TOLD_CATEGORIES]
+        )
+
+    @property
+    def origin(self) -> str:
+        """Who gave the labels, and how many want a look."""
+        ways = {
+            "model": "read by the model",
+            "group": "grouped by meaning",
+            "likeness": "labelled by their likeness to those",
+            "person": "set by you",
+        }
+        counts = {way: sum(entry.giver == by for entry in self.entries) for by, way in ways.items()}
+        parts = joined(f"{count:,} {way}" for way, count in counts.items() if count)
+        unsure = sum(entry.is_unsure for entry in self.entries)
+        doubt = f" {unsure:,} {'is' if unsure == 1 else 'are'} unsure." if unsure else ""
+        return f"{counting(len(self.entries), 'different text')}: {parts}.{doubt}"
+
+
+def rows_of(entries: Sequence[Entry]) -> int:
+    return sum(entry.rows for entry in entries)
+
+
+def review_of(step: Step, frame: pd.DataFrame) -> Review:
+    counts = bare_texts(frame[step.arguments["column"]]).value_counts(sort=False)
+    labels, spans = step.arguments.get("labels", {}), step.arguments.get("spans", {})
+    entries = []
+    for text, rows in zip(counts.index, counts.tolist(), strict=True):
+        if (key := text_fingerprint(text)) in labels:
+            entries.append(Entry(text, rows, *labels[key]))
+        elif key in spans:
+            entries.append(Entry(text, rows, text[slice(*spans[key])]))
+    return Review(entries, len(counts) - len(entries))
+
+
+def with_result(step: Step, text: str, result: str) -> Step:
+    """As the person says. Raises `MisfitError` for a field that is no part of its text."""
+    key, arguments = text_fingerprint(text), dict(step.arguments)
+    if "spans" not in arguments:
+        arguments["labels"] = arguments["labels"] | {key: (result, "person", 1.0)}
+    elif (start := text.find(result)) >= 0:
+        arguments["spans"] = arguments["spans"] | {key: (start, start + len(result))}
+    else:
+        raise MisfitError(f"“{result}” is not in that text. Copy a part of it, or leave it empty.")
+    return replace(step, arguments=arguments)
+
+
+def with_category_renamed(step: Step, old: str, new: str) -> Step:
+    """To give it the name of another is to merge the two."""
+    categories = dict.fromkeys(
+        new if each == old else each for each in step.arguments["categories"]
+    )
+    labels = {
+        key: (new if category == old else category, giver, sureness)
+        for key, (category, giver, sureness) in step.arguments["labels"].items()
+    }
+    return replace(step, arguments=step.arguments | {"categories": [*categories], "labels": labels})

@@ -1,0 +1,59 @@
+"""Which words are people's names, told from their vectors, so that no list has to hold them all."""
+
+import tomllib
+from collections.abc import Generator, Iterable, Sequence
+from functools import cache
+from importlib.resources import files
+
+from hushtable.texts.likeness import classifier, embedded
+from hushtable.texts.progress import Progress
+from hushtable.texts.reader import Reader
+from hushtable_methods.texts.scrubbing import SPOKEN_WORD
+
+MAX_JUDGED_WORDS = 30_000
+# A word that is this likely to be a name goes even in lower case.
+SURELY_A_NAME = 0.6
+# One with a capital stays only below this, unless the texts also have it in lower case.
+HARDLY_A_NAME = 0.2
+# The chance of a name that is also an everyday word, and of any word without an embedding model.
+UNDECIDED = 0.5
+
+
+@cache
+def _listed() -> dict[str, str]:
+    kinds = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+    return {word: kind for kind, words in kinds.items() for word in words.split()}
+
+
+def words_in(texts: Iterable[str]) -> list[str]:
+    """Each spelling once, in the order in which they come."""
+    return list({word: None for text in texts for word in SPOKEN_WORD.findall(text)})
+
+
+def name_chances(
+    reader: Reader | None, words: Iterable[str]
+) -> Generator[Progress, None, dict[str, float]]:
+    """How likely each word is to be a name, under its lower case. Those not judged are left out."""
+    listed, wanted = _listed(), list(dict.fromkeys(word.lower() for word in words))
+    settled = {"name": 1.0, "either": UNDECIDED, "place": 0.0, "ordinary": 0.0}
+    chances = {word: settled[listed[word]] for word in wanted if word in listed}
+    new = [word for word in wanted if word not in listed][:MAX_JUDGED_WORDS]
+    taught = [word for word, kind in listed.items() if kind != "either"]
+    if reader and new and (vectors := (yield from embedded(reader, [*taught, *new]))) is not None:
+        fitted = classifier(vectors[: len(taught)], [listed[word] for word in taught])
+        found = fitted.predict_proba(vectors[len(taught) :])[:, list(fitted.classes_).index("name")]
+        chances |= dict(zip(new, found.tolist(), strict=True))
+    return chances
+
+
+def sorted_words(words: Sequence[str], chances: dict[str, float]) -> tuple[list[str], list[str]]:
+    """Those that are names, and those that are ordinary. Any other is a name if it has a capital."""
+    in_lower_case = {word for word in words if word.islower()}
+    names, ordinary = list[str](), list[str]()
+    for word in sorted({word.lower() for word in words}):
+        chance = chances.get(word, HARDLY_A_NAME)
+        if chance >= SURELY_A_NAME and len(word) > 2:
+            names.append(word)
+        elif chance < (UNDECIDED if word in in_lower_case else HARDLY_A_NAME):
+            ordinary.append(word)
+    return names, ordinary

@@ -1,0 +1,92 @@
+"""Take the identifiers out of a text.
+
+A capitalised word is taken for a name unless it is known to be ordinary. So a name that first
+comes in next month's file is removed too, with no model at hand.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass
+from functools import cached_property
+
+from hushtable_methods.texts.shapes import IDENTIFIER_SHAPES, squashed
+
+# The start, the end and the kind of something to remove.
+_Removal = tuple[int, int, str]
+# A word, less an ending such as 's.
+SPOKEN_WORD = re.compile(
+    r"([^\W\d_]+(?:['’](?!(?i:s|t|d|m|ll|re|ve)\b)[^\W\d_]+)?)(?:['’][^\W\d_]+)?"
+)
+COURTESY_TITLES = frozenset(("mr", "mrs", "ms", "miss", "mx", "dr", "prof", "sir", "mme", "herr"))
+MAX_ACRONYM_CHARS = 4
+MAX_IDENTIFIER_PIECES = 10
+_PIECE = re.compile(r"[^\W_]+")
+
+
+@dataclass(frozen=True)
+class Scrubber:
+    """`known` has the kind of each identifier that stands in a column, under its squashed text.
+
+    `names` go in any letter case, and `ordinary` words stay in any. Both are in lower case.
+    """
+
+    known: Mapping[str, str]
+    names: Set[str]
+    ordinary: Set[str]
+
+    def scrubbed(self, text: str) -> str:
+        """Each identifier gives way to its kind, in brackets."""
+        found = [*_shaped_in(text), *self._known_in(text), *self._names_in(text)]
+        parts, done, last = list[str](), 0, ""
+        for start, end, kind in sorted(found, key=lambda each: (each[0], -each[1])):
+            goes_on = kind == last == "name" and text[done:start] in (" ", "-", ". ")
+            if start >= done and not goes_on:
+                parts += (text[done:start], f"[{kind}]")
+                last = kind
+            done = max(done, end)
+        return "".join([*parts, text[done:]])
+
+    @cached_property
+    def _longest(self) -> int:
+        return max(map(len, self.known), default=0)
+
+    def _known_in(self, text: str) -> Iterator[_Removal]:
+        pieces = [(*piece.span(), squashed(piece[0])) for piece in _PIECE.finditer(text)]
+        for first, (start, _, _) in enumerate(pieces):
+            said = ""
+            for _, end, piece in pieces[first : first + MAX_IDENTIFIER_PIECES]:
+                if len(said := said + piece) > self._longest:
+                    break
+                if said in self.known:
+                    yield start, end, self.known[said]
+
+    def _names_in(self, text: str) -> Iterator[_Removal]:
+        words = list(SPOKEN_WORD.finditer(text))
+        named = [self._is_name(word[1]) for word in words]
+        for place in range(1, len(words)):
+            before, word = words[place - 1], words[place][1]
+            gap = text[before.end() : words[place].start()]
+            is_capital = word[0].isupper() and word != "I"
+            if before[1].lower() in COURTESY_TITLES and gap in (" ", ". ", "."):
+                named[place] |= is_capital or word.lower() not in self.ordinary
+            elif named[place - 1] and gap in (" ", "-") and before[0] == before[1]:
+                # Many a surname is an ordinary word.
+                named[place] |= is_capital and not word.isupper()
+            elif named[place] and gap in (" ", ". ", "."):
+                named[place - 1] |= len(before[1]) == 1 and before[1].isupper() and "." in gap
+        for found, is_name in zip(words, named, strict=True):
+            if is_name:
+                yield *found.span(1), "name"
+
+    def _is_name(self, word: str) -> bool:
+        plain = word.lower()
+        if plain in self.names:
+            return True
+        is_acronym = word.isupper() and len(word) <= MAX_ACRONYM_CHARS
+        is_known = plain in self.ordinary or plain in COURTESY_TITLES
+        return word[0].isupper() and not (is_acronym or is_known)
+
+
+def _shaped_in(text: str) -> Iterator[_Removal]:
+    for kind, shape in IDENTIFIER_SHAPES.items():
+        yield from ((*found.span(), kind) for found in shape.finditer(text))
