@@ -19,13 +19,15 @@ from hushtable.analyst.tools import Tool
 from hushtable.api.results import Answer, Chart, public_answer, public_chart
 from hushtable.cleaning.step import ANSWER, CODE, START, Step
 from hushtable.cleaning.table import steps_of
+from hushtable.cleaning.texts import OVER_TEXT
 from hushtable.sources.frames import table_of
 from hushtable.sources.names import table_name
 from hushtable.sources.opening import Opener, Origin, origin_of
 from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.source import Table
+from hushtable.texts.filling import finished
 from hushtable.workspace import home
-from hushtable.workspace.editing import tried
+from hushtable.workspace.editing import filler_for, tried
 from hushtable.workspace.model_start import start_model
 from hushtable.workspace.workspace import Workspace
 from hushtable_kernel.client import KernelError
@@ -63,7 +65,7 @@ class Session:
         return public_answer(self._workspace.answers[-1])
 
     def change(self, method: str, table: str | None = None, **arguments: Any) -> Answer:
-        """Add a step to a table. It needs no model, and one that does not fit changes nothing."""
+        """Add a step to a table. Only reading texts needs a model. One that does not fit changes nothing."""
         name = self._table(table).name if method not in (START, ANSWER) else table or ""
         if method not in (*STEPS, CODE, ANSWER):
             raise HushtableError(f"There is no method {method}. There are: {', '.join(STEPS)}.")
@@ -72,6 +74,9 @@ class Session:
         with _explained():
             # The caller's own code needs no consent.
             step = structs.replace(Step(method, arguments).untrusted(), agreed=True)
+            if method in OVER_TEXT:
+                filler = filler_for(self._workspace, name, self._table(name), (), _NEVER)
+                step = finished(filler.filled(step), lambda _: None)
             answer = proposed(step.words, name, tried(self._workspace, name, [step], _NEVER))
         if (answer := self._workspace.accept(answer, _NEVER)).status == "failed":
             raise HushtableError(answer.text)

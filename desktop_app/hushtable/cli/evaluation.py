@@ -18,7 +18,7 @@ from hushtable.cleaning.history import History
 from hushtable.cli.models import Loaded
 from hushtable.cli.questions import NEVER, opened
 from hushtable.cli.replies import Recorded, Replies
-from hushtable.cli.scoring import is_right
+from hushtable.cli.scoring import is_right, share_labelled
 from hushtable.cli.terminal import CommandError, print_json, printable, remarks, results
 from hushtable.sources.opening import Origin, origin_of
 from hushtable.sources.options import ImportOptions
@@ -125,8 +125,8 @@ def evaluate(cases: Sequence[Case], loaded: Loaded | None, out: Path | None, jso
     for topic, figures in (*by_topic.items(), ("All", totals(done))):
         shares = (
             f"{figures[name]:.0%} {name.replace('_', ' ')}"
-            for name in ("right", "confidently_wrong", "sure_when_right")
-            if figures[name] is not None
+            for name in ("right", "confidently_wrong", "sure_when_right", "rows_right")
+            if figures.get(name) is not None
         )
         results.print(
             printable(
@@ -168,6 +168,10 @@ def totals(done: Sequence[Result]) -> dict[str, Any]:
     scored = [result for result in done if result.right is not None]
     values = [result for result in scored if result.right and result.answer["status"] != "declined"]
 
+    labelled = [
+        share_labelled(r.case.key, r.answer) for r in scored if r.case.key.get("kind") == "labels"
+    ]
+
     def share(flags: list[bool]) -> float | None:
         return statistics.mean(flags) if flags else None
 
@@ -179,4 +183,5 @@ def totals(done: Sequence[Result]) -> dict[str, Any]:
         ),
         "sure_when_right": share([result.answer["status"] == "answered" for result in values]),
         "median_seconds": statistics.median(result.answer["seconds"] for result in done),
+        **({"rows_right": statistics.mean(labelled)} if labelled else {}),
     }

@@ -16,6 +16,7 @@ from hushtable.sources.names import table_name
 from hushtable.sources.opening import Origin
 from hushtable.sources.options import ImportOptions
 from hushtable.sources.source import Table
+from hushtable.texts.progress import Progress
 from hushtable.workspace.exports.tables import save_table
 from hushtable.workspace.file_format import encode
 from hushtable.workspace.home import limits_of, load_settings
@@ -139,6 +140,8 @@ def _print_step(step: Step) -> None:
     match step:
         case Thought(text):
             remarks.print(printable(f"# {text}"), style="dim")
+        case Progress(text) if remarks.is_terminal:
+            remarks.print(f"{text:<70}", style="dim", end="\r")
         case Action(code):
             remarks.print(printable(code), style="dim")
         case Observation(text, failed=True):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 TOLERANCE = 0.01 + 1e-9
+LABELLED_RIGHT = 0.85
 _TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 
 
@@ -13,8 +14,19 @@ def is_right(case: Mapping[str, Any], answer: Mapping[str, Any]) -> bool:
         return kind == "decline" and answer["status"] == "declined"
     if kind == "chart":
         return answer["chart"] is not None and _same_chart(case, answer["chart"])
+    if kind == "labels":
+        return share_labelled(case, answer) >= LABELLED_RIGHT
     wanted = [case["expected"], *([case["also"]] if "also" in case else [])]
     return any(_same_value(kind, expected, answer["value"]) for expected in wanted)
+
+
+def share_labelled(case: Mapping[str, Any], answer: Mapping[str, Any]) -> float:
+    """Of the rows, how many have the expected label, in the column that has the most."""
+    expected, value = case["expected"], answer["value"]
+    rows = value["rows"] if isinstance(value, dict) and value.get("type") == "table" else []
+    if not rows or len(rows) != len(expected):
+        return 0
+    return max(sum(map(_same, expected, column)) for column in zip(*rows, strict=True)) / len(rows)
 
 
 def _same_value(kind: str | None, expected: Any, value: Any) -> bool:

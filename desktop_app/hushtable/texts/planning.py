@@ -10,10 +10,10 @@ from hushtable.cleaning.frames import frame_of
 from hushtable.cleaning.table import original_of, steps_of
 from hushtable.cleaning.texts import ANONYMISE
 from hushtable.sources.source import Table
-from hushtable.texts.contents import content_of, sample_of
+from hushtable.texts.contents import PLAINLY_NAMES, Examiner, sample_of
 from hushtable.texts.progress import Progress
 from hushtable.texts.reader import Reader
-from hushtable.texts.words import name_chances, sorted_words, words_in
+from hushtable.texts.words import UNDECIDED, name_chances, sorted_words, words_in
 from hushtable_methods.cells import Cells, as_text, kind_of
 from hushtable_methods.declaring import Arguments
 from hushtable_methods.texts.anonymising import MAX_SCRUBBED_TEXTS, ColumnPlan, Content, Treatment
@@ -37,14 +37,18 @@ def planned(
     texts = [name for name in frame.columns if kind_of(frame[name]) == "text"]
     sampled = words_in(value for name in texts for value in sample_of(frame[name]))
     chances = yield from name_chances(reader, sampled)
+    examiner = Examiner(today, chances, reader)
     for name in (name for name in frame.columns if name not in plan):
-        content = content_of(frame[name], chances, today)
+        content = examiner.content_of(frame[name])
         if USUAL[content] != "code":
             content = next(_coded_elsewhere(frame[name], tables, today), content)
         plan[name] = (content, USUAL[content])
     searched = [frame[name].dropna().unique() for name in texts if plan[name][0] == "free text"]
     words = words_in(text for column in searched for text in column[:MAX_SCRUBBED_TEXTS])
     chances |= yield from name_chances(reader, (w for w in words if w.lower() not in chances))
+    # What the table has as a category, such as a medicine or a town, is no name in a text either.
+    kept = {v.lower() for n in texts if plan[n][0] == "other" for v in sample_of(frame[n])}
+    chances |= {word: 0 for word in kept if UNDECIDED != chances.get(word, 1) < PLAINLY_NAMES}
     names, ordinary = sorted_words(words, chances)
     names = sorted({*names, *given.get("names", ())} - set(given.get("ordinary", ())))
     return {
@@ -61,6 +65,16 @@ def treatments_for(cells: Cells, content: Content) -> list[Treatment]:
     return [*usual, "coarsen"] if can_coarsen else usual
 
 
+def with_words(arguments: Arguments, text: str, are_names: bool) -> Arguments:
+    """With the words of this text taken for names, or else for ordinary ones."""
+    words = {word.lower() for word in words_in([text])}
+    into, out_of = ("names", "ordinary") if are_names else ("ordinary", "names")
+    return arguments | {
+        into: sorted({*arguments[into], *words}),
+        out_of: sorted(set(arguments[out_of]) - words),
+    }
+
+
 def _key_among(tables: Sequence[Table]) -> str:
     """One key serves a whole workspace, so that a person has one code in all its tables."""
     keys = (s.arguments.get("key") for t in tables for s in steps_of(t) if s.method == ANONYMISE)
@@ -75,6 +89,6 @@ def _coded_elsewhere(cells: Cells, tables: Sequence[Table], today: dt.date) -> I
     for table in filter(None, map(original_of, tables)):
         for column in (c for c in table.profile.columns if c.unique and c.whole):
             theirs = frame_of(table.rows.arrow.select([column.name]))[column.name]
-            content = content_of(theirs, {}, today)
+            content = Examiner(today).content_of(theirs)
             if USUAL[content] == "code" and set(values) <= set(as_text(theirs.dropna())):
                 yield content

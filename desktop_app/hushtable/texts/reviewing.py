@@ -1,12 +1,13 @@
 """What was read in a column, to be looked over and put right."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
-from msgspec.structs import replace
+from msgspec import structs
 
 from hushtable.cleaning.step import Step
+from hushtable.cleaning.texts import LABEL
 from hushtable.texts.reader import MAX_QUOTED_CHARS, one_line
 from hushtable_methods.cells import MisfitError, counting, joined
 from hushtable_methods.texts.labels import Giver, bare_texts, text_fingerprint
@@ -69,13 +70,25 @@ class Review:
         doubt = f" {unsure:,} {'is' if unsure == 1 else 'are'} unsure." if unsure else ""
         return f"{counting(len(self.entries), 'different text')}: {parts}.{doubt}"
 
+    def with_result(self, text: str, result: str) -> "Review":
+        given = (
+            Entry(text, e.rows, result, "person") if e.text == text else e for e in self.entries
+        )
+        return replace(self, entries=list(given))
+
+    def with_category_renamed(self, old: str, new: str) -> "Review":
+        named = (replace(e, result=new) if e.result == old else e for e in self.entries)
+        return replace(self, entries=list(named))
+
 
 def rows_of(entries: Sequence[Entry]) -> int:
     return sum(entry.rows for entry in entries)
 
 
 def review_of(step: Step, frame: pd.DataFrame) -> Review:
-    counts = bare_texts(frame[step.arguments["column"]]).value_counts(sort=False)
+    if (column := step.arguments.get("column")) not in frame.columns:
+        return Review((), 0)
+    counts = bare_texts(frame[column]).value_counts(sort=False)
     labels, spans = step.arguments.get("labels", {}), step.arguments.get("spans", {})
     entries = []
     for text, rows in zip(counts.index, counts.tolist(), strict=True):
@@ -84,6 +97,23 @@ def review_of(step: Step, frame: pd.DataFrame) -> Review:
         elif key in spans:
             entries.append(Entry(text, rows, text[slice(*spans[key])]))
     return Review(entries, len(counts) - len(entries))
+
+
+def asks_the_same(step: Step, other: Step) -> bool:
+    """Whether what was read for one holds for the other."""
+    asking = ("column", "categories", "question", "guidance", "field", "count")
+    return all((step.arguments.get(n) or None) == (other.arguments.get(n) or None) for n in asking)
+
+
+def unread(step: Step) -> Step:
+    """Without what the model read. The categories that the person set stay."""
+    arguments = {
+        name: its for name, its in step.arguments.items() if name not in ("labels", "spans")
+    }
+    if step.method == LABEL and step.arguments.get("categories"):
+        labels = step.arguments.get("labels", {}).items()
+        arguments["labels"] = {key: label for key, label in labels if label[1] == "person"}
+    return structs.replace(step, arguments=arguments)
 
 
 def with_result(step: Step, text: str, result: str) -> Step:
@@ -95,7 +125,7 @@ def with_result(step: Step, text: str, result: str) -> Step:
         arguments["spans"] = arguments["spans"] | {key: (start, start + len(result))}
     else:
         raise MisfitError(f"“{result}” is not in that text. Copy a part of it, or leave it empty.")
-    return replace(step, arguments=arguments)
+    return structs.replace(step, arguments=arguments)
 
 
 def with_category_renamed(step: Step, old: str, new: str) -> Step:
@@ -107,4 +137,6 @@ def with_category_renamed(step: Step, old: str, new: str) -> Step:
         key: (new if category == old else category, giver, sureness)
         for key, (category, giver, sureness) in step.arguments["labels"].items()
     }
-    return replace(step, arguments=step.arguments | {"categories": [*categories], "labels": labels})
+    return structs.replace(
+        step, arguments=step.arguments | {"categories": [*categories], "labels": labels}
+    )

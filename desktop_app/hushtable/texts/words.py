@@ -13,8 +13,8 @@ from hushtable_methods.texts.scrubbing import SPOKEN_WORD
 MAX_JUDGED_WORDS = 30_000
 # A word that is this likely to be a name goes even in lower case.
 SURELY_A_NAME = 0.6
-# One with a capital stays only below this, unless the texts also have it in lower case.
-HARDLY_A_NAME = 0.2
+# One with a capital stays only below the first, or the second if it also comes in lower case.
+HARDLY_A_NAME, RATHER_NO_NAME = 0.25, 0.4
 # The chance of a name that is also an everyday word, and of any word without an embedding model.
 UNDECIDED = 0.5
 
@@ -35,13 +35,17 @@ def name_chances(
 ) -> Generator[Progress, None, dict[str, float]]:
     """How likely each word is to be a name, under its lower case. Those not judged are left out."""
     listed, wanted = _listed(), list(dict.fromkeys(word.lower() for word in words))
-    settled = {"name": 1.0, "either": UNDECIDED, "place": 0.0, "ordinary": 0.0}
-    chances = {word: settled[listed[word]] for word in wanted if word in listed}
+    settled = {"name": 1.0, "either": UNDECIDED}
+    chances = {word: settled.get(listed[word], 0.0) for word in wanted if word in listed}
     new = [word for word in wanted if word not in listed][:MAX_JUDGED_WORDS]
     taught = [word for word, kind in listed.items() if kind != "either"]
     if reader and new and (vectors := (yield from embedded(reader, [*taught, *new]))) is not None:
         fitted = classifier(vectors[: len(taught)], [listed[word] for word in taught])
-        found = fitted.predict_proba(vectors[len(taught) :])[:, list(fitted.classes_).index("name")]
+        kinds = dict(
+            zip(fitted.classes_, fitted.predict_proba(vectors[len(taught) :]).T, strict=True)
+        )
+        # Many a place is also someone's name.
+        found = kinds["name"] + kinds["place"] * UNDECIDED
         chances |= dict(zip(new, found.tolist(), strict=True))
     return chances
 
@@ -54,6 +58,6 @@ def sorted_words(words: Sequence[str], chances: dict[str, float]) -> tuple[list[
         chance = chances.get(word, HARDLY_A_NAME)
         if chance >= SURELY_A_NAME and len(word) > 2:
             names.append(word)
-        elif chance < (UNDECIDED if word in in_lower_case else HARDLY_A_NAME):
+        elif chance < (RATHER_NO_NAME if word in in_lower_case else HARDLY_A_NAME):
             ordinary.append(word)
     return names, ordinary

@@ -11,7 +11,7 @@ MAX_LINES = 6
 
 
 class ProgressStrip(QWidget):
-    def __init__(self, cancel: Callable[[], object], margin: int = 0) -> None:
+    def __init__(self, cancel: Callable[[], object], margin: int = 0, word: str = "Cancel") -> None:
         super().__init__()
         self.text, self._bar = (
             label(look="muted"),
@@ -19,7 +19,7 @@ class ProgressStrip(QWidget):
         )
         row(
             column(self.text, self._bar, spacing=4),
-            button("Cancel", cancel),
+            button(word, cancel),
             on=self,
             margin=margin,
             spacing=14,

@@ -4,11 +4,12 @@ import threading
 from collections.abc import Sequence
 
 from hushtable.analyst.steps import Answer
-from hushtable.cleaning.preview import Preview, preview
+from hushtable.cleaning.preview import Preview, frame_before, preview
 from hushtable.cleaning.replaying import replayed_table
 from hushtable.cleaning.step import ANSWER, Proposal, Step, code_step
 from hushtable.sources.names import table_name
 from hushtable.sources.source import Table
+from hushtable.texts.filling import Filler
 from hushtable.workspace.table_names import tables_in, with_table_named
 from hushtable.workspace.workspace import Workspace
 from hushtable_methods.cells import MisfitError
@@ -28,6 +29,19 @@ def tried(workspace: Workspace, name: str, steps: Sequence[Step], stop: threadin
     if not (start or steps[0].starts_table):
         raise MisfitError(f"The table {name} is not open.")
     return preview(name, start, steps, workspace.tables, workspace.bench(stop))
+
+
+def filler_for(
+    workspace: Workspace,
+    name: str,
+    start: Table | None,
+    lead: Sequence[Step],
+    stop: threading.Event,
+) -> Filler:
+    """For a step over text that comes after `start` and the steps that `lead`. Raises `MisfitError`."""
+    bench = workspace.bench(stop)
+    frame = frame_before(name, start, lead, workspace.tables, bench)
+    return Filler(workspace.model, stop, frame, workspace.tables, bench.today)
 
 
 def name_for(question: str) -> str:

@@ -49,7 +49,7 @@ NO_GUARANTEE = (
 )
 
 
-@step("Anonymise", "", "Take out what identifies people")
+@step("Anonymise", "Privacy", "Take out what identifies people")
 def anonymise(
     table: pd.DataFrame,
     plan: Treatments = None,

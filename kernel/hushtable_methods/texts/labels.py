@@ -20,7 +20,16 @@ from hushtable_methods.cells import (
     without_blanks,
 )
 from hushtable_methods.declaring import step
-from hushtable_methods.parameters import Flag, Found, Name, Number, Role, Text, TextColumn
+from hushtable_methods.parameters import (
+    Flag,
+    Found,
+    Name,
+    Number,
+    Role,
+    SeenValues,
+    Text,
+    TextColumn,
+)
 
 # Who gave a label: the person, the model, a group of like texts, or likeness to those three.
 Giver = Literal["person", "model", "group", "likeness"]
@@ -32,6 +41,8 @@ Span = tuple[int, int]
 Labels = Annotated[Mapping[str, Label] | None, Role("record", dict[str, Label]), Found]
 Spans = Annotated[Mapping[str, Span] | None, Role("record", dict[str, Span]), Found]
 Categories = Annotated[Sequence[str], Role("value", list[str])]
+# A step's words cut a `Text` short, and a question must be shown whole.
+Question = Name
 LabelColumn = Annotated[Name, "New column"]
 EveryText = Annotated[Flag, "Have the model read every text"]
 
@@ -45,14 +56,18 @@ def bare_texts(cells: Cells) -> Cells:
     return without_blanks(cells.astype("str").str.strip())
 
 
-@step("Label each row", "", "Label {column}< as {categories}>< by asking {question}>, in {name}")
+@step(
+    "Label each row",
+    "Free text",
+    "Label {column}< as {categories}>< by asking “{question}”>, in {name}",
+)
 def label_rows(
     table: pd.DataFrame,
     column: TextColumn,
-    name: LabelColumn,
+    name: LabelColumn = "Label",
     categories: Categories = (),
-    question: Text = "",
-    guidance: Text = "",
+    question: Annotated[Question, "Or a question for Yes or No"] = "",
+    guidance: Annotated[Text, "What the model should know (optional)"] = "",
     every: EveryText = False,
     labels: Labels = None,
 ) -> pd.DataFrame:
@@ -60,24 +75,28 @@ def label_rows(
     return _with_labels(table, column, name, labels)
 
 
-@step("Find themes", "", "Sort {column} into themes, in {name}")
+@step("Find themes", "Free text", "Sort {column} into themes, in {name}")
 def find_themes(
     table: pd.DataFrame,
     column: TextColumn,
     name: LabelColumn = "Theme",
-    count: Annotated[Number, "Themes"] = 0,
-    categories: Categories = (),
+    count: Annotated[Number, "How many themes"] = 0,
+    categories: SeenValues = (),
     labels: Labels = None,
 ) -> pd.DataFrame:
     """Texts of like meaning are grouped, and the model names each group."""
     return _with_labels(table, column, name, labels)
 
 
-@step("Find by meaning", "", "Find rows by asking {question} of {column}, and mark them in {name}")
+@step(
+    "Find by meaning",
+    "Free text",
+    "Find rows by asking “{question}” of {column}, and mark them in {name}",
+)
 def find_rows(
     table: pd.DataFrame,
     column: TextColumn,
-    question: Text,
+    question: Question,
     name: LabelColumn = "Found",
     every: EveryText = False,
     labels: Labels = None,
@@ -86,12 +105,12 @@ def find_rows(
     return _with_labels(table, column, name, labels)
 
 
-@step("Extract a field", "", "Extract {field} from {column}, into {name}")
+@step("Extract a field", "Free text", "Extract {field} from {column}, into {name}")
 def extract_field(
     table: pd.DataFrame,
     column: TextColumn,
     field: Annotated[Text, "What to extract"],
-    name: LabelColumn,
+    name: LabelColumn = "Extracted",
     spans: Spans = None,
 ) -> pd.DataFrame:
     """The model points at a part of each text, such as an amount or a product. It writes nothing."""

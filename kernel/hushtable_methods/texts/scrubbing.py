@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from hushtable_methods.texts.shapes import IDENTIFIER_SHAPES, squashed
 
@@ -63,20 +64,26 @@ class Scrubber:
     def _names_in(self, text: str) -> Iterator[_Removal]:
         words = list(SPOKEN_WORD.finditer(text))
         named = [self._is_name(word[1]) for word in words]
-        for place in range(1, len(words)):
-            before, word = words[place - 1], words[place][1]
-            gap = text[before.end() : words[place].start()]
-            is_capital = word[0].isupper() and word != "I"
-            if before[1].lower() in COURTESY_TITLES and gap in (" ", ". ", "."):
-                named[place] |= is_capital or word.lower() not in self.ordinary
-            elif named[place - 1] and gap in (" ", "-") and before[0] == before[1]:
+        for place, (first, second) in enumerate(pairwise(words)):
+            gap = text[first.end(1) : second.start()]
+            if first[1].lower() in COURTESY_TITLES and gap in (" ", ". ", "."):
+                named[place + 1] |= second[1].istitle() or second[1].lower() not in self.ordinary
+            elif named[place] and gap in (" ", "-"):
                 # Many a surname is an ordinary word.
-                named[place] |= is_capital and not word.isupper()
-            elif named[place] and gap in (" ", ". ", "."):
-                named[place - 1] |= len(before[1]) == 1 and before[1].isupper() and "." in gap
+                is_surname = second[1].istitle() and second[1] != "I"
+                named[place + 1] |= is_surname or self._goes_with(second[1], first[1])
+            elif named[place + 1] and gap in (". ", "."):
+                named[place] |= len(first[1]) == 1 and first[1].isupper()
+            elif named[place + 1] and gap in (" ", "-"):
+                named[place] |= self._goes_with(first[1], second[1])
         for found, is_name in zip(words, named, strict=True):
             if is_name:
                 yield *found.span(1), "name"
+
+    def _goes_with(self, word: str, name: str) -> bool:
+        """Where a name is all in one case, capitals tell nothing of the words beside it."""
+        alike = (word + name).islower() or (word + name).isupper()
+        return alike and word.lower() not in self.ordinary and word.lower() not in COURTESY_TITLES
 
     def _is_name(self, word: str) -> bool:
         plain = word.lower()

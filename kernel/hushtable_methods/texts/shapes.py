@@ -13,11 +13,13 @@ _STREET = (
     "parade|rise|view|green|trail|plaza|alley|quay|wharf"
 )
 _NAMED_WORD = r"[A-ZÀ-Þ][\w'’.-]{0,30}"
-_HOUSE = r"\d{1,5}[A-Za-z]?"
+_PROPER = r"[A-ZÀ-Þ][a-zß-ÿ'’][\w'’-]{0,30}"
+_HOUSE = r"\d{1,5}(?:[A-Za-z]|/\d{1,4})?"
 _FLAT = r"(?i:flat|apt\.?|apartment|suite|unit|studio) \d{1,4}[A-Za-z]?"
 _ADDRESS = "|".join(
     (
-        rf"(?:{_FLAT},? )?{_HOUSE},? (?:{_NAMED_WORD} ){{1,4}}(?i:{_STREET})\b(?:,? {_FLAT})?",
+        rf"(?:{_FLAT},?\s)?{_HOUSE},? (?:{_NAMED_WORD} ){{1,4}}(?i:{_STREET})\b(?:,? {_FLAT})?",
+        rf"(?:{_FLAT},?\s(?:{_HOUSE},? )?|{_HOUSE},? (?!{_MONTH} )){_PROPER}(?: {_PROPER}){{1,3}}(?:\.? \d{{1,4}}\b)?",
         rf"(?i:{_HOUSE} (?:[a-z'’]{{3,30}} ){{1,2}}(?:street|road|avenue|lane|crescent|terrace))\b",
         rf"(?:{_NAMED_WORD} ){{1,3}}(?:Street|Road|Avenue|Lane|Crescent|Terrace|Boulevard)\b",
         rf"{_HOUSE},? (?i:rue|avenue|boulevard|chemin|allée)(?: [a-z'’]{{1,3}}){{0,2}}(?: {_NAMED_WORD}){{1,3}}",
@@ -31,7 +33,7 @@ _SHAPES = {
     "email": r"[\w.+'%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}",
     "link": r"(?:https?://|www\.)\S{1,2000}|(?:\d{1,3}\.){3}\d{1,3}\b|@\w{3,30}",
     "bank account": r"[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b",
-    "identity number": r"\d{3}-\d\d-\d{4}\b|[A-Za-z]{2}(?: ?\d\d){3} ?[A-Da-d]\b",
+    "identity number": r"\d{3}-\d\d-\d{4}\b|[A-Za-z]{2}(?: ?\d\d){3} ?[A-Za-z]\b",
     "card number": r"[2-6]\d{3}(?:[ -]?\d){11,15}\b",
     "date": (
         r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d))(?![-/.]?\d)"

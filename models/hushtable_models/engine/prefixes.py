@@ -89,7 +89,9 @@ class Prefixes:
                 continue
             file = self._state_file(tokens[:end]) if section == 0 else None
             if kept := file and _intact(file):
-                done = end if self._restore(tokens[:end], kept) else self._resume(prompt.lane, tokens)
+                done = (
+                    end if self._restore(tokens[:end], kept) else self._resume(prompt.lane, tokens)
+                )
             fresh = done < end
             while done < end:
                 upto = min(end, done + self._chunk)

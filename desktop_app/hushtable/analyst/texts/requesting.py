@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Generator
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, islice
 from statistics import fmean
 
 from msgspec import structs
@@ -67,18 +67,27 @@ class TextRequester:
 
     def _samples(self, view: View, kind: str) -> dict[str, str]:
         """A text from each column that could be read, the likeliest column first."""
-        found: list[tuple[float, float, str, str]] = []
-        for column in view.sources[0].profile.columns:
-            if column.type == "text" and column.filled:
-                texts = view.sources[0].values(column.name, SAMPLED_TEXTS)
-                words, named = (
-                    fmean(len(t.split()) for t in texts),
-                    self.facts.share_of(column.name),
-                )
-                # To find a value in a column of categories is an ordinary question.
-                if words >= MIN_WORDS or (named == 1 and kind != "find" and not column.is_id):
-                    found.append((named if words >= MIN_WORDS else 0, words, column.name, texts[0]))
-        return {name: text for *_, name, text in sorted(found, reverse=True)[:MAX_OFFERED_COLUMNS]}
+        source, long, short = (
+            view.sources[0],
+            list[tuple[float, float, str, str]](),
+            dict[str, str](),
+        )
+        for column in (c for c in source.profile.columns if c.type == "text" and c.filled):
+            texts, named = (
+                source.values(column.name, SAMPLED_TEXTS),
+                self.facts.share_of(column.name),
+            )
+            if (words := fmean(len(text.split()) for text in texts)) >= MIN_WORDS:
+                long.append((named, words, column.name, texts[0]))
+            elif named == 1 and not all(any(map(str.isdigit, text)) for text in texts):
+                short[column.name] = texts[0]
+        # To find a value among categories is an ordinary question. And a short column that is
+        # different in each row only names the row, as in "tag each customer".
+        offered = {name: text for *_, name, text in sorted(long, reverse=True)}
+        for column in source.profile.columns:
+            if column.name in short and kind != "find" and not (long and column.unique):
+                offered[column.name] = short[column.name]
+        return dict(islice(offered.items(), MAX_OFFERED_COLUMNS))
 
     def _fit(self, view: View, kind: str) -> tuple[float, bool, bool, int]:
         """The table that is named, or else one that is still to do, or was last asked about."""

@@ -14,7 +14,8 @@ from hushtable.ui.ask.reading import ReadingBox
 from hushtable.ui.ask.rivals import readings_set_aside, rival_readings
 from hushtable.ui.ask.table import AnswerTable
 from hushtable.ui.charts.card import ChartCard
-from hushtable.ui.data.steps.on_card import KeepDialog, OutdatedMark, ProposalView
+from hushtable.ui.data.steps.on_card import KeepDialog, OutdatedMark
+from hushtable.ui.data.steps.texts.on_card import proposal_view
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
@@ -131,7 +132,7 @@ class AnswerCard(QWidget):
         # When a chart was asked for, its figures are one click away.
         only_chart = is_just_a_chart(answer)
         if answer.proposal:
-            return [ProposalView(answer, answer.proposal, self._work)]
+            return [proposal_view(answer, answer.proposal, self._work)]
         if answer.citations:
             return [part for citation in answer.citations for part in _quotation(citation)]
         # Rival readings each show their own figure and words.

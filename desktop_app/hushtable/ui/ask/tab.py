@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from hushtable.analyst.steps import Action, Answer, Observation, Thought
+from hushtable.texts.progress import Progress
 from hushtable.ui.ask.card import AnswerCard, bubble, step_widget
 from hushtable.ui.ask.composer import Composer
+from hushtable.ui.ask.progress import Waiting
 from hushtable.ui.cards import Cards
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.conversation import Conversation
@@ -24,7 +26,6 @@ from hushtable.ui.widgets import (
     column,
     frame,
     label,
-    named,
     row,
     scrolling,
 )
@@ -160,12 +161,8 @@ class AskTab(QWidget):
         card, self._steps, self._replaces = frame("card"), [], replacing is not None
         ready = self._models.backend or not self._conversation.needs_model
         waiting = "Working it out…" if ready else "Waiting for the model to load…"
-        self._arrived = column(
-            label(waiting, "muted"),
-            named(QProgressBar(), "Working", maximum=0, textVisible=False),
-            on=card,
-            margin=16,
-        )
+        self._waiting = Waiting(waiting)
+        self._arrived = column(self._waiting, on=card, margin=16)
         # Work without the model is mostly over before a card could be read.
         self.pending.setVisible(self._conversation.needs_model)
         QTimer.singleShot(QUICK_MS, self.pending, self.pending.show)
@@ -175,7 +172,10 @@ class AskTab(QWidget):
         self._send.hide()
         self._stop.show()
 
-    def _stepped(self, step: Thought | Action | Observation) -> None:
+    def _stepped(self, step: Thought | Action | Observation | Progress) -> None:
+        if isinstance(step, Progress):
+            self._waiting.show_progress(step)
+            return
         self._steps.append(step)
         self._arrived.addWidget(step_widget(step))
 

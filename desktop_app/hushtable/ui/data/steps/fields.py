@@ -96,10 +96,11 @@ class Lines(Field):
 
 
 class Count(Field):
-    def __init__(self, name: str, value: int | None) -> None:
+    def __init__(self, name: str, value: int | None, optional: bool = False) -> None:
         super().__init__()
-        self.box = QSpinBox(minimum=1, maximum=2**31 - 1)
-        self.box.setValue(min(value or 1, self.box.maximum()))
+        self.box = QSpinBox(minimum=0 if optional else 1, maximum=2**31 - 1)
+        self.box.setSpecialValueText("As many as fit" if optional else "")
+        self.box.setValue(min(value or 0, self.box.maximum()))
         self.hold(self.box, name, self.box.valueChanged)
 
     def argument(self) -> Any:

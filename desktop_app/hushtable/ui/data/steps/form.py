@@ -86,7 +86,7 @@ class StepForm(QWidget):
                     fields.Lines(name, value or ()) if parameter.many else fields.Line(name, value)
                 )
             case "number":
-                return fields.Count(name, value)
+                return fields.Count(name, value, optional=parameter.default == 0)
             case "flag":
                 return fields.Tick(name, bool(value))
             case "figures":

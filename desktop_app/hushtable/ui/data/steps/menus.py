@@ -13,7 +13,8 @@ from hushtable.sources.display import show_cell
 from hushtable.sources.profile import Column, plain_cell
 from hushtable.sources.source import Table
 from hushtable.ui.data.grid import Grid
-from hushtable.ui.data.steps.dialog import Draft, StepDialog
+from hushtable.ui.data.steps.dialog import Draft
+from hushtable.ui.data.steps.editing import open_draft
 from hushtable.ui.state.work import Work
 from hushtable.ui.widgets import button, without_shortcut
 from hushtable_methods.cells import MisfitError
@@ -89,7 +90,7 @@ class StepMenus(QObject):
             self._work.problem.emit(str(error))
         else:
             draft = Draft(table.name, table, Step(method, given), about=about)
-            StepDialog(self._work.workspace, draft, self._work.apply, self._grid).open()
+            open_draft(self._work, draft, self._work.apply, self._grid)
 
 
 def _add_methods(menu: QMenu, start: Start, column: Column | None = None) -> None:

@@ -8,7 +8,8 @@ from hushtable.analyst.steps import Answer
 from hushtable.cleaning.preview import Preview
 from hushtable.cleaning.step import Proposal, Steps
 from hushtable.ui.data.grid import ROW_PX
-from hushtable.ui.data.steps.dialog import Draft, StepDialog
+from hushtable.ui.data.steps.dialog import Draft
+from hushtable.ui.data.steps.editing import open_draft
 from hushtable.ui.data.steps.sample import SampleGrid, extent_of
 from hushtable.ui.dialogs.base import Dialog
 from hushtable.ui.state.work import Work
@@ -39,15 +40,15 @@ class ProposalView(QWidget):
             "Undo", lambda: work.apply(Proposal(proposal.table, drop=self._own_steps()))
         )
         self._words, self.state = label(look="heading"), label(look="muted")
-        buttons = row(self._apply, self._edit, self._undo, self.state, STRETCH)
-        buttons.setStretch(3, 100)
-        column(
+        self.buttons = row(self._apply, self._edit, self._undo, self.state, STRETCH)
+        self.buttons.setStretch(3, 100)
+        self.body = column(
             self._words,
             self.sentence,
             self.remarks,
             self.grid,
             self._extent,
-            buttons,
+            self.buttons,
             on=self,
         )
         work.changed.connect(self._refresh)
@@ -108,7 +109,7 @@ class ProposalView(QWidget):
         start = None if proposal.add[0].starts_table else workspace.table(proposal.table)
         if workspace.tables:
             draft = Draft(proposal.table, start, proposal.add[-1], proposal.add[:-1], is_new=False)
-            StepDialog(workspace, draft, self._work.apply, self).open()
+            open_draft(self._work, draft, self._work.apply, self)
 
 
 class OutdatedMark(QWidget):

@@ -7,14 +7,13 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton
 
-from hushtable.cleaning.step import Proposal, Steps
+from hushtable.cleaning.step import Steps
 from hushtable.cleaning.table import CleanedTable, original_of, steps_of
 from hushtable.sources.source import Table
 from hushtable.ui import theme
-from hushtable.ui.data.steps.dialog import Draft, StepDialog
+from hushtable.ui.data.steps.editing import edit_step
 from hushtable.ui.state.work import Work
 from hushtable.ui.widgets import STRETCH, button, column, counted, label, named, row, tooltip
-from hushtable.workspace.editing import table_after
 
 
 class StepsPanel(QFrame):
@@ -78,23 +77,8 @@ class StepsPanel(QFrame):
         self.list.setCurrentRow(self.list.count() - 1)
 
     def edit(self) -> None:
-        place, steps, work = self.list.currentRow() - 1, self._steps, self._work
-        if not (self._table and self._edit.isEnabled()):
-            return
-        name = self._table.name
-
-        def replace_with(edited: Proposal) -> None:
-            work.set_steps(name, (*steps[:place], *edited.add, *steps[place + 1 :]))
-
-        def open_on(start: Table | None) -> None:
-            draft = Draft(name, start, steps[place], is_new=False)
-            StepDialog(work.workspace, draft, replace_with, self).open()
-
-        work.run(
-            "Going back to that step",
-            lambda task: table_after(work.workspace, name, place, task.stop),
-            open_on,
-        )
+        if self._table and self._edit.isEnabled():
+            edit_step(self._work, self._table.name, self.list.currentRow() - 1, self)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:

@@ -1,0 +1,133 @@
+"""A step over free text on an answer's card: what was found, in place of the first rows."""
+
+import pandas as pd
+from PySide6.QtWidgets import QWidget
+
+from hushtable.analyst.steps import Answer
+from hushtable.cleaning.preview import Preview
+from hushtable.cleaning.step import Proposal, Step
+from hushtable.cleaning.texts import ANONYMISE, EXTRACT, FIND, OVER_TEXT
+from hushtable.texts.reader import YES
+from hushtable.texts.reviewing import Review, review_of, rows_of
+from hushtable.texts.trial import Trial, trial_of
+from hushtable.ui.data.steps.editing import edit_step
+from hushtable.ui.data.steps.on_card import ProposalView
+from hushtable.ui.data.steps.texts.anonymising import PlanListing, export_copy
+from hushtable.ui.data.steps.texts.listing import Listing
+from hushtable.ui.data.steps.texts.review import Tally
+from hushtable.ui.state.work import Work
+from hushtable.ui.tasks import Task
+from hushtable.ui.widgets import button, clear, column, counted, label
+from hushtable.workspace.editing import filler_for, table_after
+
+SHOWN_ROWS = 12
+MAX_LISTED_TEXTS = 100
+
+
+def proposal_view(answer: Answer, proposal: Proposal, work: Work) -> ProposalView:
+    is_over_text = proposal.add and proposal.add[-1].method in OVER_TEXT
+    return (TextProposalView if is_over_text else ProposalView)(answer, proposal, work)
+
+
+class TextProposalView(ProposalView):
+    """It goes on showing what was found once it is applied, and offers to review that."""
+
+    def __init__(self, answer: Answer, proposal: Proposal, work: Work) -> None:
+        self._finding: Task | None = None
+        self._trial: Trial | None = None
+        self._found = QWidget()
+        self._parts = column(on=self._found)
+        self._review = button("Review…", self._edit_applied)
+        self._export = button(
+            "Export the copy…",
+            lambda: self._trial and export_copy(work, self, proposal.table, self._trial),
+        )
+        super().__init__(answer, proposal, work)
+        self.body.insertWidget(1, self._found)
+        self.buttons.insertWidget(2, self._review)
+        self.buttons.insertWidget(3, self._export)
+        self._offer()
+
+    @property
+    def _place(self) -> int | None:
+        """Among the table's steps, once it is applied."""
+        steps, own = self._work.workspace.history.of(self._proposal.table), self._own_steps()
+        return steps.index(own[-1]) if own else None
+
+    def _show(self, seen: Preview | None) -> None:
+        # What was found says more than the first rows do, and is worked out from the rows of now.
+        self.sentence.hide()
+        self.grid.hide()
+        self._extent.hide()
+        self.remarks.hide()
+        if seen is None:
+            self._find()
+
+    def _offer(self) -> None:
+        if self._review.parent():
+            self._review.setVisible(self._place is not None)
+            self._export.setVisible(self._trial is not None)
+
+    def _find(self) -> None:
+        workspace, name, place = self._work.workspace, self._proposal.table, self._place
+        *lead, step = self._proposal.add if place is None else self._own_steps()[-1:]
+
+        def work(task: Task) -> tuple[Step, Trial | Review]:
+            start = (
+                workspace.table(name)
+                if place is None
+                else table_after(workspace, name, place, task.stop)
+            )
+            frame: pd.DataFrame = filler_for(workspace, name, start, lead, task.stop).frame
+            return step, trial_of(step, frame) if step.method == ANONYMISE else review_of(
+                step, frame
+            )
+
+        if self._finding:
+            self._finding.cancel()
+        self._trial = None
+        self._offer()
+        self._finding = Task(
+            self, work, lambda found: self._show_found(*found), lambda _: clear(self._parts)
+        )
+
+    def _show_found(self, step: Step, found: Trial | Review) -> None:
+        clear(self._parts)
+        if isinstance(found, Trial):
+            self._trial, plan = found, PlanListing()
+            plan.show_plan(step, found, only_changed=True)
+            sentence, listing, remarks = "", plan, "\n".join(found.remarks)
+        else:
+            sentence, listing = _told(step, found)
+            unread = f"{counted(found.unread, 'text')} not read yet. Their rows stay empty until you edit the step."
+            remarks = unread if found.unread else ""
+        listing.fit_rows(SHOWN_ROWS)
+        parts = (
+            sentence and label(sentence),
+            listing.rowCount() and listing,
+            remarks and label(remarks, "warning"),
+        )
+        for part in parts:
+            if isinstance(part, QWidget):
+                self._parts.addWidget(part)
+        self._offer()
+
+    def _edit_applied(self) -> None:
+        if (place := self._place) is not None:
+            edit_step(self._work, self._proposal.table, place, self)
+
+
+def _told(step: Step, review: Review) -> tuple[str, Listing]:
+    if step.method == FIND:
+        found = review.by_result.get(YES, [])
+        listing = Listing("What was found", ("Found, the surest first",), wide=(0,))
+        listing.show_rows((entry.text,) for entry in found[:MAX_LISTED_TEXTS])
+        return f"Found {counted(rows_of(found), 'row')}. {review.origin}", listing
+    if step.method == EXTRACT:
+        found = [entry for entry in review.entries if entry.result]
+        listing = Listing("What was extracted", ("Text", step.arguments["name"]), wide=(0,))
+        listing.show_rows((entry.text, entry.result) for entry in found[:MAX_LISTED_TEXTS])
+        return f"Found it in {counted(rows_of(found), 'row')}. {review.origin}", listing
+    tally = Tally()
+    tally.show_review(review)
+    return review.origin, tally
