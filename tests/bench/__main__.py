@@ -17,6 +17,7 @@ ALL = (
     "editing",
     "correcting",
     "steps",
+    "texts",
     "soak",
     "bundle",
 )

@@ -43,6 +43,7 @@ _BY_MODEL: dict[str, Content] = {
     "People": "name", "Places": "other", "Jobs": "other", "Companies": "other",
     "Medical terms": "other", "Things": "other", "Remarks": "free text",
 }  # fmt: skip
+_VAGUE = ("Things", "Remarks")
 _KINDS_OF_COLUMN = Sorting(tuple(_BY_MODEL), guidance="Each text lists values from one column.")
 _AMOUNT = re.compile(r"amount|total|salary|pay\b|cost|price|value|revenue|sales|budget|balance")
 _DIGITS = re.compile(r"(?!-?\d+\.\d+$)\+?[\d ().x-]{7,30}")
@@ -114,7 +115,8 @@ class Examiner:
                 one_line(values[n], MAX_SHOWN_CHARS) for n in spread(len(values), SHOWN_VALUES)
             )
             ((kind, _, sureness),) = self.reader.labels(_KINDS_OF_COLUMN, ["; ".join(shown)])
-            if sureness >= FIRM:
+            # To leave names in is the worse mistake, so a vague reply does not clear a likely one.
+            if sureness >= FIRM and not (chance > UNDECIDED and kind in _VAGUE):
                 return _BY_MODEL[kind]
         return "name" if chance > UNDECIDED else "other" if repeats else "free text"
 

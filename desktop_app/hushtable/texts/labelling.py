@@ -11,7 +11,15 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from hushtable.texts.likeness import Vectors, classifier, clustered, embedded, spread
+from hushtable.texts.likeness import (
+    SHARPNESS,
+    Vectors,
+    around,
+    classifier,
+    clustered,
+    embedded,
+    spread,
+)
 from hushtable.texts.progress import Pace, Progress
 from hushtable.texts.reader import Reader, Sorting
 from hushtable_methods.texts.labels import Label, text_fingerprint
@@ -29,7 +37,8 @@ MOST_READ, MOST_READ_SHARE = 300, 0.06
 # It ends when, of so many doubtful texts in a row, it has firmly contradicted no more than one.
 WATCHED_TEXTS = 24
 FIRM = 0.9
-NEIGHBOURS = 6
+AGREEMENT = 0.75
+MOST_FOLLOWING = 40
 MAX_EXAMPLES = 6
 # What a label counts for in training, against one that the model was sure of.
 _WEIGHTS = {"person": 10, "model": 1, "group": 1}
@@ -64,24 +73,33 @@ class Labeller:
             return
         yield from self._read(self._varied(vectors, new[FIRST_TEXTS:]))
         yield from self._read_doubtful(vectors)
-        self._label_by_likeness(vectors)
+        outvoted = self._outvoted(vectors)
+        self._labels |= {self._keys[n]: (self._label(n)[0], "likeness", 0) for n in outvoted}
+        self._label_by_likeness(vectors, self._unread().tolist())
+        # Two opinions differed, so a person should look.
+        self._labels |= {self._keys[n]: (self._label(n)[0], "likeness", 0.5) for n in outvoted}
 
     def follow(self, corrected: Sequence[str]) -> Iterator[Progress]:
-        """The model reads again the texts nearest to those that were put right, and is shown them."""
+        """Shown the corrections, the model reads again outwards from each, while it comes round."""
         if (vectors := (yield from self._vectors())) is None:
             return
-        places, again = {text: place for place, text in enumerate(self._texts)}, list[int]()
-        open_to_change = np.array(self._given_by("model", "group", "likeness"), np.intp)
-        for place in (places[text] for text in corrected if text in places):
-            near = open_to_change[
-                np.argsort(-vectors[open_to_change] @ vectors[place])[:NEIGHBOURS]
+        places = {text: place for place, text in enumerate(self._texts)}
+        self._pace = Pace(len(corrected) * MOST_FOLLOWING, may_end_early=True)
+        for place in (places[text] for text in dict.fromkeys(corrected)):
+            right = self._label(place)[0]
+            others = [
+                n
+                for n in self._given_by("model", "group", "likeness")
+                if self._label(n)[0] != right
             ]
-            again += (int(n) for n in near if self._label(n)[0] != self._label(place)[0])
-        again = list(dict.fromkeys(again))
-        self._pace = Pace(len(again))
-        yield from self._read(again)
+            order = np.argsort(-vectors[others] @ vectors[place])[:MOST_FOLLOWING]
+            for start in range(0, len(order), AT_ONCE):
+                batch = [others[each] for each in order[start : start + AT_ONCE]]
+                yield from self._read(batch)
+                if all(self._label(each)[0] != right for each in batch):
+                    break
         if self._given_by("likeness"):
-            self._label_by_likeness(vectors)
+            self._label_by_likeness(vectors, self._given_by("likeness"))
 
     def _label(self, place: int) -> Label:
         return self._labels[self._keys[place]]
@@ -143,9 +161,26 @@ class Labeller:
         )
         return np.asarray(fitted.predict_proba(vectors[:count]))
 
-    def _label_by_likeness(self, vectors: Vectors) -> None:
+    def _outvoted(self, vectors: Vectors) -> list[int]:
+        """Texts that are far nearer to another category's name than the model was sure of its own.
+
+        That counts only for categories which are subjects, as is seen from how often the two agree,
+        and not once the person has shown what they mean by them.
+        """
+        read, categories = self._given_by("model"), self._sorting.categories
+        if self._sorting.is_yes_or_no or self._sorting.examples:
+            return []
+        likeness = around(vectors[: len(self._texts)], vectors[len(self._texts) :])[read]
+        own = likeness[range(len(read)), [categories.index(self._label(n)[0]) for n in read]]
+        against = (likeness.max(axis=1) - own) * SHARPNESS
+        if np.mean(against == 0) < AGREEMENT:
+            return []
+        sureness = np.array([self._label(place)[2] for place in read])
+        return [read[n] for n in np.flatnonzero(against > np.log(sureness / (1 - sureness)))]
+
+    def _label_by_likeness(self, vectors: Vectors, places: Sequence[int]) -> None:
         chances = self._chances(vectors)
-        for place in self._unread():
+        for place in places:
             best = int(chances[place].argmax())
             sureness = round(float(chances[place, best]), 3)
             self._labels[self._keys[place]] = (self._sorting.categories[best], "likeness", sureness)

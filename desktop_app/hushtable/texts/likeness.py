@@ -12,6 +12,8 @@ from hushtable.texts.reader import Reader
 
 Vectors = NDArray[np.float32]
 EMBEDDED_AT_ONCE = 256
+# Turns likeness into the logarithm of odds: a tenth more is about seven times the odds.
+SHARPNESS = 20
 # Vectors have unit length, so their differences are small and need large weights.
 _LOOSENESS = 20
 
@@ -50,6 +52,13 @@ def clustered(vectors: Vectors, count: int, tries: int = 1) -> tuple[NDArray[np.
         found = KMeans(count, n_init=tries, random_state=0).fit(vectors)
     centres = found.cluster_centers_
     return found.labels_, centres / np.linalg.norm(centres, axis=1, keepdims=True)
+
+
+def around(vectors: Vectors, names: Vectors) -> Vectors:
+    """How like each vector is to the centre of those that gather around each name."""
+    nearest = (vectors @ names.T).argmax(axis=1)
+    centres = np.array([name + vectors[nearest == n].sum(axis=0) for n, name in enumerate(names)])
+    return np.asarray(vectors @ centres.T / np.linalg.norm(centres, axis=1))
 
 
 def spread(count: int, most: int) -> NDArray[np.intp]:

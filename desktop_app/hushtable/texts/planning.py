@@ -44,12 +44,14 @@ def planned(
             content = next(_coded_elsewhere(frame[name], tables, today), content)
         plan[name] = (content, USUAL[content])
     searched = [frame[name].dropna().unique() for name in texts if plan[name][0] == "free text"]
-    words = words_in(text for column in searched for text in column[:MAX_SCRUBBED_TEXTS])
-    chances |= yield from name_chances(reader, (w for w in words if w.lower() not in chances))
+    prose = [text for column in searched for text in column[:MAX_SCRUBBED_TEXTS]]
+    chances |= yield from name_chances(
+        reader, (w for w in words_in(prose) if w.lower() not in chances)
+    )
     # What the table has as a category, such as a medicine or a town, is no name in a text either.
     kept = {v.lower() for n in texts if plan[n][0] == "other" for v in sample_of(frame[n])}
     chances |= {word: 0 for word in kept if UNDECIDED != chances.get(word, 1) < PLAINLY_NAMES}
-    names, ordinary = sorted_words(words, chances)
+    names, ordinary = sorted_words(prose, chances)
     names = sorted({*names, *given.get("names", ())} - set(given.get("ordinary", ())))
     return {
         "plan": {name: plan[name] for name in frame.columns},

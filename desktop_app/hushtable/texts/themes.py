@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 
 import numpy as np
 
-from hushtable.texts.likeness import Vectors, clustered, embedded, spread
+from hushtable.texts.likeness import SHARPNESS, Vectors, clustered, embedded, spread
 from hushtable.texts.progress import Progress
 from hushtable.texts.reader import Reader
 from hushtable_methods.cells import MisfitError
@@ -14,8 +14,6 @@ FEWEST_THEMES, MOST_THEMES = 3, 12
 TEXTS_PER_THEME = 4
 MAX_CLUSTERED = 1_500
 NAMING_TEXTS = 6
-# Turns likeness to each centre into a chance. A tenth more likeness is about seven times the odds.
-_SHARPNESS = 20
 
 
 def themes_of(
@@ -28,7 +26,7 @@ def themes_of(
         raise MisfitError("Themes need the embedding model, which comes with a model from Models.")
     yield Progress("Grouping the texts…")
     likeness = vectors @ _centres(vectors[spread(len(texts), MAX_CLUSTERED)], count).T
-    groups, chances = likeness.argmax(axis=1), np.exp(likeness * _SHARPNESS)
+    groups, chances = likeness.argmax(axis=1), np.exp(likeness * SHARPNESS)
     sureness = chances.max(axis=1) / chances.sum(axis=1)
     labels, named = dict[str, Label](), list[tuple[str, str]]()
     found = np.unique(groups)

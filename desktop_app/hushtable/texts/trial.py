@@ -28,7 +28,11 @@ def trial_of(step: Step, frame: pd.DataFrame) -> Trial:
     examples, texts = dict[str, tuple[str, str]](), list[tuple[str, str]]()
     for name in frame.columns:
         old = as_text(frame[name].dropna().head(COMPARED_ROWS))
-        new = as_text(after[name][old.index]).fillna("") if name in after else [""] * len(old)
+        new = (
+            as_text(after[name][old.index]).fillna("")
+            if name in after
+            else ["(dropped)"] * len(old)
+        )
         # A cell that changes says more than one that stays.
         pairs = sorted(dict.fromkeys(zip(old, new, strict=True)), key=lambda p: p[0] == p[1])
         examples[name] = pairs[0] if pairs else ("", "")

@@ -1,5 +1,6 @@
 """Which words are people's names, told from their vectors, so that no list has to hold them all."""
 
+import re
 import tomllib
 from collections.abc import Generator, Iterable, Sequence
 from functools import cache
@@ -13,10 +14,12 @@ from hushtable_methods.texts.scrubbing import SPOKEN_WORD
 MAX_JUDGED_WORDS = 30_000
 # A word that is this likely to be a name goes even in lower case.
 SURELY_A_NAME = 0.6
-# One with a capital stays only below the first, or the second if it also comes in lower case.
-HARDLY_A_NAME, RATHER_NO_NAME = 0.25, 0.4
+# A word is ordinary below a chance that depends on how it is met: with a capital inside a
+# sentence, with one only at the start, or in lower case.
+CAPITAL_LIMIT, OPENING_LIMIT, LOWER_CASE_LIMIT = 0.15, 0.25, 0.4
 # The chance of a name that is also an everyday word, and of any word without an embedding model.
 UNDECIDED = 0.5
+_INSIDE_A_SENTENCE = re.compile(rf"(?<=[\w,] ){SPOKEN_WORD.pattern}")
 
 
 @cache
@@ -50,14 +53,15 @@ def name_chances(
     return chances
 
 
-def sorted_words(words: Sequence[str], chances: dict[str, float]) -> tuple[list[str], list[str]]:
+def sorted_words(texts: Sequence[str], chances: dict[str, float]) -> tuple[list[str], list[str]]:
     """Those that are names, and those that are ordinary. Any other is a name if it has a capital."""
-    in_lower_case = {word for word in words if word.islower()}
-    names, ordinary = list[str](), list[str]()
-    for word in sorted({word.lower() for word in words}):
-        chance = chances.get(word, HARDLY_A_NAME)
-        if chance >= SURELY_A_NAME and len(word) > 2:
-            names.append(word)
-        elif chance < (RATHER_NO_NAME if word in in_lower_case else HARDLY_A_NAME):
-            ordinary.append(word)
+    words = words_in(texts)
+    limits = {word.lower(): OPENING_LIMIT for word in words}
+    limits |= {word: LOWER_CASE_LIMIT for word in words if word.islower()}
+    inside = (word for text in texts for word in _INSIDE_A_SENTENCE.findall(text))
+    limits |= {word.lower(): CAPITAL_LIMIT for word in inside if word.istitle()}
+    names = [word for word in limits if chances.get(word, 0) >= SURELY_A_NAME and len(word) > 2]
+    # Of a word that was not judged, a capital is the only sign.
+    signs = {word.lower(): 1.0 for word in words if not word.islower()} | chances
+    ordinary = [word for word, limit in limits.items() if signs.get(word, 0) < limit]
     return names, ordinary

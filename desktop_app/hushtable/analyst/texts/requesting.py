@@ -152,5 +152,7 @@ def _with_plan(answer: Answer, step: Step, others: list[Table]) -> Answer:
     warnings = answer.warnings
     if left := [table.name for table in others if not _is_anonymised(table)]:
         warnings += (f"Not anonymised: {joined(left)}. Ask for each, and it gets the same codes.",)
+    kept = ", ".join(name for name, its in step.arguments["plan"].items() if its[1] == "keep")
     reading = " ".join(found) or "No column seems to identify people."
+    reading += f" Kept as they are: {kept}." if kept else ""
     return replace(answer, reading=reading, warnings=warnings)

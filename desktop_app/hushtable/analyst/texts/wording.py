@@ -30,13 +30,13 @@ _ASKS = {
 }
 _GRAMMAR = r"""
 start: "column: " ({columns}) "\nnew column: " NAME "\n" ({asks})
-categories: "categories: " SAID (" | " SAID)+
+categories: "categories: [" "\"" SAID "\"" (", \"" SAID "\"")+ "]"
 question: "yes or no: " /[^\n?]{{5,300}}\?/
 field: "extract: " /[^\n]{{2,100}}/
 NAME: /[^\s][^\n]{{0,39}}/
 SENTIMENT: "sentiment"
 THEMES: "themes" {counts}
-SAID: PART & /[\p{{L}}\d<>£$€](.*[^ ,;:.?])?/
+SAID: PART & /[\p{{L}}\d<>£$€]([^",;]*[^" ,;:.?])?/
 PART: %regex {parts}
 """
 
@@ -88,7 +88,7 @@ def _meant(kind: str, ask: str, words: str, request: str) -> tuple[str, Argument
             return FIND if kind == "find" else LABEL, {"question": words}
         case "sentiment":
             return LABEL, {"categories": list(SENTIMENTS)}
-    named = {each.casefold(): each[:1].upper() + each[1:] for each in words.split(" | ")}
+    named = {each.casefold(): each[:1].upper() + each[1:] for each in re.findall('"(.*?)"', words)}
     # The request may say what its categories mean.
     guidance = request[:MAX_ASKED_CHARS]
     if named.keys() == {YES.casefold(), NO.casefold()}:

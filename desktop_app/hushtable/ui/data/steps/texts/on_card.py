@@ -1,6 +1,5 @@
 """A step over free text on an answer's card: what was found, in place of the first rows."""
 
-import pandas as pd
 from PySide6.QtWidgets import QWidget
 
 from hushtable.analyst.steps import Answer
@@ -78,7 +77,7 @@ class TextProposalView(ProposalView):
                 if place is None
                 else table_after(workspace, name, place, task.stop)
             )
-            frame: pd.DataFrame = filler_for(workspace, name, start, lead, task.stop).frame
+            frame = filler_for(workspace, name, start, lead, task.stop).frame
             return step, trial_of(step, frame) if step.method == ANONYMISE else review_of(
                 step, frame
             )
@@ -96,7 +95,12 @@ class TextProposalView(ProposalView):
         if isinstance(found, Trial):
             self._trial, plan = found, PlanListing()
             plan.show_plan(step, found, only_changed=True)
-            sentence, listing, remarks = "", plan, "\n".join(found.remarks)
+            kept = ", ".join(n for n, its in step.arguments["plan"].items() if its[1] == "keep")
+            sentence, listing, remarks = (
+                kept and f"Kept as they are: {kept}.",
+                plan,
+                "\n".join(found.remarks),
+            )
         else:
             sentence, listing = _told(step, found)
             unread = f"{counted(found.unread, 'text')} not read yet. Their rows stay empty until you edit the step."

@@ -37,7 +37,7 @@ class ReadingDialog(FillingDialog):
         self._corrected: list[str] = []
         self._side = scrolling(self._new_form())
         self._side.setFixedWidth(FORM_PX - 50)
-        self._read = button("Read the texts", self._start)
+        self._read = button("Read the texts", self._start, "primary")
         self._improve = button("Improve the rest from my corrections", self._follow)
         self.sentence, self.pane = label(look="heading"), ReviewPane(self.step.method == EXTRACT)
         self._first = Listing("The first texts", ("Text", "Result"), wide=(0,))
