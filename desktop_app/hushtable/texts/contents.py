@@ -70,7 +70,7 @@ class Examiner:
         heading = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z\d])", " ", str(cells.name)).lower().strip()
         said, values = _in_heading(heading), sample_of(cells)
         match kind_of(cells) if values else None:
-            case "date" if said == "birth date" or self._is_long_ago(cells.median().year):
+            case "date" if said == "birth date" or self._is_long_ago(int(cells.dt.year.median())):
                 return "birth date"
             case "number" if all(value.isdigit() for value in values):
                 # A column headed Phone may as well hold what was spent on it.
@@ -127,6 +127,10 @@ class Examiner:
         return fmean(self.chances.get(word, UNDECIDED) for word in words) if words else 0
 
 
+def are_years(cells: Cells) -> bool:
+    return bool(cells.min() >= 1900 and cells.max() <= 2100)
+
+
 def _in_heading(heading: str) -> Content | None:
     for content, words in _HEADINGS.items():
         if re.search(rf"\b({words})( number| no| \d)?$", heading):
@@ -145,8 +149,7 @@ def _in_digits(cells: Cells, values: Sequence[str]) -> Content:
     if is_long and (max(lengths) > 7 or count >= 10):
         return "identity number"
     is_run = count >= 10 and min(lengths) >= 4 and cells.max() - cells.min() < 2 * count
-    is_year = cells.min() >= 1900 and cells.max() <= 2100
-    return "reference" if is_run and not is_year and count == cells.count() else "other"
+    return "reference" if is_run and not are_years(cells) and count == cells.count() else "other"
 
 
 def _is_address(value: str) -> bool:

@@ -10,7 +10,7 @@ from hushtable.cleaning.frames import frame_of
 from hushtable.cleaning.table import original_of, steps_of
 from hushtable.cleaning.texts import ANONYMISE
 from hushtable.sources.source import Table
-from hushtable.texts.contents import PLAINLY_NAMES, Examiner, sample_of
+from hushtable.texts.contents import PLAINLY_NAMES, Examiner, are_years, sample_of
 from hushtable.texts.progress import Progress
 from hushtable.texts.reader import Reader
 from hushtable.texts.words import UNDECIDED, name_chances, sorted_words, words_in
@@ -87,6 +87,8 @@ def _coded_elsewhere(cells: Cells, tables: Sequence[Table], today: dt.date) -> I
     """A column that points at another's identifiers holds identifiers too, however it looks."""
     values = sample_of(cells)
     if kind_of(cells) != "number" or min(map(len, values), default=0) < MIN_POINTER_CHARS:
+        return
+    if are_years(cells):
         return
     for table in filter(None, map(original_of, tables)):
         for column in (c for c in table.profile.columns if c.unique and c.whole):

@@ -35,7 +35,9 @@ def themes_of(
         members = members[np.argsort(-likeness[members, group])]
         # The very nearest say one thing, and would give too narrow a name.
         nearer = members[: max(NAMING_TEXTS, len(members) * 2 // 3)]
-        name = reader.name_for([texts[each] for each in nearer[spread(len(nearer), NAMING_TEXTS)]])
+        name = reader.name_for(
+            [texts[int(each)] for each in nearer[spread(len(nearer), NAMING_TEXTS)]]
+        )
         name = next((used for _, used in named if used.casefold() == name.casefold()), name)
         for each in members:
             labels[text_fingerprint(texts[each])] = (name, "group", round(float(sureness[each]), 3))

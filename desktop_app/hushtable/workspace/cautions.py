@@ -42,7 +42,7 @@ def grounded(answer: Answer, tables: Sequence[Table]) -> Answer:
     stuck = (t.trouble for t in used if isinstance(t, CleanedTable) and t.trouble)
     doubts = [text for table in used for text in _doubts(table, Code(code))][:MAX_CAUTIONS]
     labelled = [text for table in used for text in _model_labelled(table, Code(code))]
-    warnings = (*answer.warnings, *stuck, *labelled, *doubts)
+    warnings = tuple(dict.fromkeys((*answer.warnings, *stuck, *labelled, *doubts)))
     return replace(answer, warnings=warnings, basis=_basis(code, tables))
 
 

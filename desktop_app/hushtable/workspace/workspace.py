@@ -17,16 +17,19 @@ from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.steps import Answer, Step
 from hushtable.analyst.taught import Taught
 from hushtable.analyst.telling.answers import plain_answer
+from hushtable.analyst.telling.figures import column_of
 from hushtable.analyst.tools import Tool
 from hushtable.charts import suggestions
 from hushtable.charts.data import draw
 from hushtable.charts.spec import Chart, ChartError, ChartSpec
+from hushtable.charts.styling import looking_like
 from hushtable.cleaning.coding import Bench
 from hushtable.cleaning.history import History
 from hushtable.cleaning.replaying import replayed
 from hushtable.cleaning.step import Proposal
 from hushtable.cleaning.table import CleanedTable, asked_about
 from hushtable.cleaning.texts import rows_asked_for
+from hushtable.computation.pandas_code import read_pandas
 from hushtable.sources.databases.client import Databases
 from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.workspace.cautions import grounded
@@ -254,13 +257,20 @@ class Workspace:
         if not (
             isinstance(value, ResultTable) and value.row_count > value.rows.num_rows and answer.code
         ):
-            return as_table(value)
+            return as_table(value, self.heading_of(answer))
         found = self.rows(answer.code, stop, answer.today, value.row_count)
         if found.row_count != value.row_count:
             raise KernelError(
                 "The data has changed since this answer. Run every question again first."
             )
         return found.rows
+
+    def heading_of(self, answer: Answer) -> str:
+        """For a list: the column that its items are from."""
+        columns = {table.name: [c.name for c in table.profile.columns] for table in self.data}
+        is_list = isinstance(answer.value, list) and answer.code
+        column = column_of(read_pandas(answer.code or "", columns), self.data) if is_list else None
+        return column.name if column else "Value"
 
     def all_rows(self, table: Table, stop: threading.Event) -> pa.Table:
         if table.is_whole:
@@ -275,12 +285,14 @@ class Workspace:
         if missing := [name for name in spec.fields if name not in chart.columns]:
             raise ChartError(f"There is no column called {missing[0]}.")
         desk = self.desk(stop)
-        drawn = draw(
-            spec, chart.selection, chart.columns, replace(desk, today=today or desk.today).run
-        )
-        # A title may go on to say, in brackets, which rows are drawn, and that still holds.
-        scope = chart.title.split(" (")[chart.spec.title.count(" (") + 1 :]
-        return replace(drawn, title=" (".join([drawn.title, *scope]))
+        # A saved chart knows less of its columns than the tables do, and they may have changed.
+        now = {
+            c.name: c for table in tables_in(self.data, chart.code) for c in table.profile.columns
+        }
+        columns = {name: now.get(name, column) for name, column in chart.columns.items()}
+        drawn = draw(spec, chart.selection, columns, replace(desk, today=today or desk.today).run)
+        title = f"{drawn.title} ({chart.scope})" if chart.scope else drawn.title
+        return looking_like(replace(drawn, title=title), chart)
 
     def rule_charts(
         self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()

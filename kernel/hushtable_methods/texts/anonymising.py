@@ -43,6 +43,7 @@ CODE_CHARS = 12
 MAX_SCRUBBED_TEXTS = 200_000
 # A shorter value, met inside a text, is as likely to be something else.
 MIN_KNOWN_CHARS = 4
+_DISTRICT = r"^\s*([A-Za-z]{1,2}\d[A-Za-z\d]?(?= ?\d)|\w{1,3})"
 NO_GUARANTEE = (
     "This does not make people impossible to recognise: a rare mix of details, or a story told "
     "in a text, can still point to someone, and a name may have been missed. Read it before you share it."
@@ -122,10 +123,10 @@ def _masked(text: str, content: Content) -> str:
 def _coarser(cells: Cells, content: Content) -> Cells:
     """A date gives its year, a postcode its district, and a number its band."""
     if content == "postcode":
-        return as_text(cells).str.extract(r"^\s*([A-Za-z]{1,2}\d[A-Za-z\d]?(?= ?\d)|\w{1,3})")[0]
+        return as_text(cells).str.extract(_DISTRICT)[0]
     match kind_of(cells):
         case "date":
-            return cells.dt.year.astype("Int64")
+            return pd.Series(cells.dt.year, dtype="Int64")
         case "number" if cells.nunique() > 1:
             width = 10 ** math.floor(math.log10(float(cells.max() - cells.min()) / 2))
             lows = cells.astype("float64") // width * width

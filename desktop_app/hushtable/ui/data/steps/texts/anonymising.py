@@ -41,8 +41,9 @@ class PlanListing(Listing):
         )
 
 
-def export_copy(work: Work, window: QWidget, name: str, trial: Trial) -> None:
-    Exporter(work, window).save_table(f"{name} anonymised", lambda _: rows_of(trial.after))
+def export_copy(work: Work, window: QWidget, name: str, trial: Trial | None) -> None:
+    if trial:
+        Exporter(work, window).save_table(f"{name} anonymised", lambda _: rows_of(trial.after))
 
 
 class AnonymiseDialog(FillingDialog):
@@ -68,7 +69,7 @@ class AnonymiseDialog(FillingDialog):
         body.setStretch(1, 2)
         self._export = button(
             "Export the copy…",
-            lambda: self.trial and export_copy(work, self, draft.name, self.trial),
+            lambda: export_copy(work, self, draft.name, self.trial),
         )
         self._apply = self.fill(
             self.progress, self.problem, self._body, self.remarks,

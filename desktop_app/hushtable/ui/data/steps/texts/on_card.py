@@ -39,7 +39,7 @@ class TextProposalView(ProposalView):
         self._review = button("Review…", self._edit_applied)
         self._export = button(
             "Export the copy…",
-            lambda: self._trial and export_copy(work, self, proposal.table, self._trial),
+            lambda: export_copy(work, self, proposal.table, self._trial),
         )
         super().__init__(answer, proposal, work)
         self.body.insertWidget(1, self._found)
@@ -92,6 +92,7 @@ class TextProposalView(ProposalView):
 
     def _show_found(self, step: Step, found: Trial | Review) -> None:
         clear(self._parts)
+        listing: Listing
         if isinstance(found, Trial):
             self._trial, plan = found, PlanListing()
             plan.show_plan(step, found, only_changed=True)

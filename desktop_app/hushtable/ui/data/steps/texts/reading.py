@@ -123,6 +123,7 @@ class ReadingDialog(FillingDialog):
     def _start(self) -> None:
         typed = self._typed()
         step = typed if reviewing.asks_the_same(typed, self.step) else reviewing.unread(typed)
+        self._corrected = []
         self._first.show_rows(())
         self.run("Waiting for the model…", partial(self._reading, step, []))
 

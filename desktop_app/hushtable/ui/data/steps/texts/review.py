@@ -53,7 +53,7 @@ class ReviewPane(QWidget):
         if is_field:
             self.texts.itemChanged.connect(self._retyped)
         else:
-            self.texts.itemClicked.connect(lambda item: item.column() == 1 and self._offer(item))
+            self.texts.itemClicked.connect(self._clicked)
             self.texts.itemActivated.connect(self._offer)
 
     def show_review(self, review: Review, categories: tuple[str, ...], can_rename: bool) -> None:
@@ -93,6 +93,10 @@ class ReviewPane(QWidget):
     def _chosen(self) -> None:
         if chosen := self.tally.selectedItems():
             self.show_only(list(self._review.by_result)[chosen[0].row()])
+
+    def _clicked(self, item: QTableWidgetItem) -> None:
+        if item.column() == 1:
+            self._offer(item)
 
     def _offer(self, item: QTableWidgetItem) -> None:
         menu, text = QMenu(self.texts), self._listed[item.row()].text
