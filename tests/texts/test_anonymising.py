@@ -10,11 +10,12 @@ from hushtable.cleaning.frames import settled
 from hushtable.cleaning.step import Step
 from hushtable.texts.contents import Examiner
 from hushtable.texts.filling import Filler, finished
+from hushtable.texts.reader import Reader
 from hushtable.workspace.exports.notebook import save_notebook
 from hushtable.workspace.exports.tables import save_table
 from hushtable_methods.texts.anonymising import anonymise
 from hushtable_methods.texts.scrubbing import Scrubber
-from tests.support import TODAY, opened
+from tests.support import TODAY, Scripted, opened
 from tests.texts.people import KEPT, is_in, people
 from tests.texts.reading import Reading
 from tests.texts.test_reading import asked
@@ -87,6 +88,13 @@ def test_a_column_is_known_by_its_cells_or_its_heading(heading, cells, content):
     cells = settled(pd.DataFrame({heading: cells}))[heading]
     chances = dict.fromkeys(("sarah", "jones", "omar", "patel"), 1)
     assert Examiner(TODAY, chances).content_of(cells) == content
+
+
+@pytest.mark.parametrize(("reply", "content"), [("Places", "other"), ("Things", "name")])
+def test_the_model_clears_a_column_of_likely_names_only_by_saying_what_it_is(reply, content):
+    model = Scripted(f'Text: ""\nCategory: {reply}')
+    examiner = Examiner(TODAY, {"preston": 0.7, "lincoln": 0.6}, Reader(model, threading.Event()))
+    assert examiner.content_of(pd.Series(["Preston", "Lincoln"], name="x")) == content
 
 
 def test_each_treatment_and_the_count_of_rows_that_stand_out():

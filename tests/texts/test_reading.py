@@ -16,6 +16,7 @@ from hushtable.workspace.plain_data import answer_json
 from hushtable_methods.cells import MisfitError
 from hushtable_methods.steps import STEPS
 from hushtable_models.errors import ModelError
+from hushtable_models.requests import Completion
 from tests.support import SCRIPTED, TODAY, opened
 from tests.texts.reading import SUBJECTS, Reading, tickets
 
@@ -70,6 +71,20 @@ def test_the_model_reads_a_sample_of_a_long_column_unless_it_must_read_all(embed
     assert most - 40 < len(model.read_texts) <= most
     assert told[0].first == tuple(known.items())[:4]
     assert "left" in told[-1].text
+
+
+def test_a_hesitant_label_that_goes_against_a_texts_subject_is_outvoted_and_marked():
+    class Slipping(Reading):
+        def _reply(self, request, opening):
+            reply = super()._reply(request, opening)
+            return Completion(f"{opening} Login", forks=reply.forks) if reply.forks else reply
+
+    known = tickets(180)
+    slip = next(iter(known))
+    step, labels = filled(Slipping(unsure=[slip]), known, Step("label_rows", SORT))
+    review = reviewing.review_of(step, pd.DataFrame({"Text": list(known)}))
+    assert labels == list(known.values())
+    assert [entry.text for entry in review.entries if entry.is_unsure] == [slip]
 
 
 def test_what_was_read_before_a_stop_is_kept():

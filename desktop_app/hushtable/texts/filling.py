@@ -85,11 +85,8 @@ class Filler:
         labels = arguments["labels"] = {key: each for key, each in given if each[0] in categories}
         if not (corrected or every) and all(text_fingerprint(text) in labels for text in texts):
             return
-        _check_sorting(
-            sorting := Sorting(
-                categories, *(arguments.get(n, "") for n in ("question", "guidance"))
-            )
-        )
+        sorting = Sorting(categories, arguments.get("question", ""), arguments.get("guidance", ""))
+        _check_sorting(sorting)
         labeller = Labeller(self._reader, sorting, texts, labels)
         yield from labeller.follow(corrected) if corrected else labeller.label_new(every)
 

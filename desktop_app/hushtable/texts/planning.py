@@ -67,6 +67,12 @@ def treatments_for(cells: Cells, content: Content) -> list[Treatment]:
     return [*usual, "coarsen"] if can_coarsen else usual
 
 
+def kept_columns(arguments: Arguments) -> str:
+    """All of them, since it is here that a person sees what was missed."""
+    kept = [name for name, (_, treatment) in arguments["plan"].items() if treatment == "keep"]
+    return f"Kept as they are: {', '.join(kept)}." if kept else ""
+
+
 def with_words(arguments: Arguments, text: str, are_names: bool) -> Arguments:
     """With the words of this text taken for names, or else for ordinary ones."""
     words = {word.lower() for word in words_in([text])}

@@ -4,8 +4,7 @@ import threading
 import time
 from collections.abc import Generator
 from dataclasses import dataclass, replace
-from itertools import count, islice
-from statistics import fmean
+from itertools import chain, count
 
 from msgspec import structs
 
@@ -15,6 +14,7 @@ from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.steps import Step as Told
+from hushtable.analyst.texts.columns import readable_columns
 from hushtable.analyst.texts.wording import step_asked_for
 from hushtable.cleaning.coding import Bench
 from hushtable.cleaning.preview import frame_before, preview
@@ -23,15 +23,11 @@ from hushtable.cleaning.table import steps_of
 from hushtable.cleaning.texts import ANONYMISE, EXTRACT
 from hushtable.sources.source import Table
 from hushtable.texts.filling import Filler
+from hushtable.texts.planning import kept_columns
 from hushtable.texts.reviewing import review_of
 from hushtable_methods.cells import MisfitError, joined
 from hushtable_models.catalogue import Budget
 from hushtable_models.requests import Model
-
-SAMPLED_TEXTS = 50
-# Cells with fewer words, on average, are names and categories, and are read only if asked by name.
-MIN_WORDS = 3
-MAX_OFFERED_COLUMNS = 6
 
 
 @dataclass(frozen=True)
@@ -66,28 +62,8 @@ class TextRequester:
         return next(table for table in self._tables if table is view.sources[0])
 
     def _samples(self, view: View, kind: str) -> dict[str, str]:
-        """A text from each column that could be read, the likeliest column first."""
-        source, long, short = (
-            view.sources[0],
-            list[tuple[float, float, str, str]](),
-            dict[str, str](),
-        )
-        for column in (c for c in source.profile.columns if c.type == "text" and c.filled):
-            texts, named = (
-                source.values(column.name, SAMPLED_TEXTS),
-                self.facts.share_of(column.name),
-            )
-            if (words := fmean(len(text.split()) for text in texts)) >= MIN_WORDS:
-                long.append((named, words, column.name, texts[0]))
-            elif named == 1 and not all(any(map(str.isdigit, text)) for text in texts):
-                short[column.name] = texts[0]
-        # To find a value among categories is an ordinary question. And a short column that is
-        # different in each row only names the row, as in "tag each customer".
-        offered = {name: text for *_, name, text in sorted(long, reverse=True)}
-        for column in source.profile.columns:
-            if column.name in short and kind != "find" and not (long and column.unique):
-                offered[column.name] = short[column.name]
-        return dict(islice(offered.items(), MAX_OFFERED_COLUMNS))
+        # To find a value among categories is an ordinary question.
+        return readable_columns(view.sources[0], self.facts, also_short=kind != "find")
 
     def _fit(self, view: View, kind: str) -> tuple[float, bool, bool, int]:
         """The table that is named, or else one that is still to do, or was last asked about."""
@@ -107,11 +83,8 @@ class TextRequester:
         samples = self._samples(view, kind)
         step = step_asked_for(self.model, kind, self.facts.question, samples, self.desk.stop)
         name, taken = step.arguments["name"], {column.name for column in view.own}
-        free = (
-            name
-            if name not in taken
-            else next(n for k in count(2) if (n := f"{name} {k}") not in taken)
-        )
+        names = chain([name], (f"{name} {number}" for number in count(2)))
+        free = next(each for each in names if each not in taken)
         return structs.replace(step, arguments=step.arguments | {"name": free})
 
     def _proposal(self, view: View, step: Step) -> Generator[Told, None, Answer]:
@@ -152,7 +125,6 @@ def _with_plan(answer: Answer, step: Step, others: list[Table]) -> Answer:
     warnings = answer.warnings
     if left := [table.name for table in others if not _is_anonymised(table)]:
         warnings += (f"Not anonymised: {joined(left)}. Ask for each, and it gets the same codes.",)
-    kept = ", ".join(name for name, its in step.arguments["plan"].items() if its[1] == "keep")
-    reading = " ".join(found) or "No column seems to identify people."
-    reading += f" Kept as they are: {kept}." if kept else ""
+    changed = " ".join(found) or "No column seems to identify people."
+    reading = f"{changed} {kept_columns(step.arguments)}".strip()
     return replace(answer, reading=reading, warnings=warnings)

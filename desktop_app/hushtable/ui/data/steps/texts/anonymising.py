@@ -67,10 +67,7 @@ class AnonymiseDialog(FillingDialog):
         body = column(self.plan, self._searched, on=self._body, spacing=12)
         body.setStretch(0, 3)
         body.setStretch(1, 2)
-        self._export = button(
-            "Export the copy…",
-            lambda: export_copy(work, self, draft.name, self.trial),
-        )
+        self._export = button("Apply, and export the copy…", self._apply_and_export)
         self._apply = self.fill(
             self.progress, self.problem, self._body, self.remarks,
             confirm="Apply", confirmed=lambda: confirmed(self.proposal), extras=(self._export,),
@@ -86,6 +83,12 @@ class AnonymiseDialog(FillingDialog):
         self._apply.setEnabled(is_ready)
         self._export.setEnabled(is_ready)
         self.remarks.setVisible(self.trial is not None)
+
+    def _apply_and_export(self) -> None:
+        """Only an applied step keeps the key, which later copies need for the same codes."""
+        work, window, name, trial = self.work, self.parentWidget(), self.draft.name, self.trial
+        self.accept()
+        export_copy(work, window or self, name, trial)
 
     def _try(self, step: Step, look_again: bool = False) -> None:
         """What is applied must be what was shown."""

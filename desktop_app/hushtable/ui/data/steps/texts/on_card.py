@@ -6,6 +6,7 @@ from hushtable.analyst.steps import Answer
 from hushtable.cleaning.preview import Preview
 from hushtable.cleaning.step import Proposal, Step
 from hushtable.cleaning.texts import ANONYMISE, EXTRACT, FIND, OVER_TEXT
+from hushtable.texts.planning import kept_columns
 from hushtable.texts.reader import YES
 from hushtable.texts.reviewing import Review, review_of, rows_of
 from hushtable.texts.trial import Trial, trial_of
@@ -65,22 +66,19 @@ class TextProposalView(ProposalView):
     def _offer(self) -> None:
         if self._review.parent():
             self._review.setVisible(self._place is not None)
-            self._export.setVisible(self._trial is not None)
+            # Only an applied step keeps the key, which later copies need for the same codes.
+            self._export.setVisible(self._place is not None and self._trial is not None)
 
     def _find(self) -> None:
         workspace, name, place = self._work.workspace, self._proposal.table, self._place
         *lead, step = self._proposal.add if place is None else self._own_steps()[-1:]
 
         def work(task: Task) -> tuple[Step, Trial | Review]:
-            start = (
-                workspace.table(name)
-                if place is None
-                else table_after(workspace, name, place, task.stop)
-            )
+            start = workspace.table(name)
+            if place is not None:
+                start = table_after(workspace, name, place, task.stop)
             frame = filler_for(workspace, name, start, lead, task.stop).frame
-            return step, trial_of(step, frame) if step.method == ANONYMISE else review_of(
-                step, frame
-            )
+            return step, (trial_of if step.method == ANONYMISE else review_of)(step, frame)
 
         if self._finding:
             self._finding.cancel()
@@ -92,34 +90,31 @@ class TextProposalView(ProposalView):
 
     def _show_found(self, step: Step, found: Trial | Review) -> None:
         clear(self._parts)
-        listing: Listing
         if isinstance(found, Trial):
-            self._trial, plan = found, PlanListing()
-            plan.show_plan(step, found, only_changed=True)
-            kept = ", ".join(n for n, its in step.arguments["plan"].items() if its[1] == "keep")
-            sentence, listing, remarks = (
-                kept and f"Kept as they are: {kept}.",
-                plan,
-                "\n".join(found.remarks),
-            )
+            self._trial, remarks = found, "\n".join(found.remarks)
+            sentence, listing = _planned(step, found)
         else:
+            unread = counted(found.unread, "text")
+            remarks = f"{unread} not read yet, and left empty." if found.unread else ""
             sentence, listing = _told(step, found)
-            unread = f"{counted(found.unread, 'text')} not read yet. Their rows stay empty until you edit the step."
-            remarks = unread if found.unread else ""
         listing.fit_rows(SHOWN_ROWS)
-        parts = (
-            sentence and label(sentence),
-            listing.rowCount() and listing,
-            remarks and label(remarks, "warning"),
-        )
-        for part in parts:
-            if isinstance(part, QWidget):
-                self._parts.addWidget(part)
+        if sentence:
+            self._parts.addWidget(label(sentence))
+        if listing.rowCount():
+            self._parts.addWidget(listing)
+        if remarks:
+            self._parts.addWidget(label(remarks, "warning"))
         self._offer()
 
     def _edit_applied(self) -> None:
         if (place := self._place) is not None:
             edit_step(self._work, self._proposal.table, place, self)
+
+
+def _planned(step: Step, trial: Trial) -> tuple[str, Listing]:
+    listing = PlanListing()
+    listing.show_plan(step, trial, only_changed=True)
+    return kept_columns(step.arguments), listing
 
 
 def _told(step: Step, review: Review) -> tuple[str, Listing]:
