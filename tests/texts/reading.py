@@ -32,8 +32,9 @@ def subject_of(text):
 
 
 class Reading(Scripted):
-    """It knows `SUBJECTS`, and says Yes to the first. Texts that share words have like vectors.
+    """It knows `SUBJECTS`, and says Yes to the first.
 
+    Texts that share words, or a subject, have like vectors.
     It is `unsure` of some texts, and waits for Stop once it has read `stalls_after`.
     """
 
@@ -49,7 +50,7 @@ class Reading(Scripted):
     def embed(self, texts, stop):
         vectors = np.full((len(texts), 256), 0.01)
         for vector, text in zip(vectors, texts, strict=True):
-            for word in re.findall("[a-z]+", text.lower()):
+            for word in re.findall("[a-z]+", f"{text} {subject_of(text) or ''}".lower()):
                 vector[zlib.crc32(word.encode()) % 256] += 1
         return (
             (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).tolist()

@@ -21,8 +21,8 @@ from hushtable.texts.likeness import (
     spread,
 )
 from hushtable.texts.progress import Pace, Progress
-from hushtable.texts.reader import Reader, Sorting
-from hushtable_methods.texts.labels import Label, text_fingerprint
+from hushtable.texts.reader import SUREST, Reader, Sorting
+from hushtable_methods.texts.labels import TextLabel, text_fingerprint
 
 # As many as the engine continues side by side.
 AT_ONCE = 4
@@ -48,7 +48,7 @@ class Labeller:
     """`labels` grows as the work goes on, so what is done is kept if it is stopped."""
 
     def __init__(
-        self, reader: Reader, sorting: Sorting, texts: Sequence[str], labels: dict[str, Label]
+        self, reader: Reader, sorting: Sorting, texts: Sequence[str], labels: dict[str, TextLabel]
     ) -> None:
         self._reader, self._texts, self._labels = reader, texts, labels
         self._keys = list(map(text_fingerprint, texts))
@@ -101,7 +101,7 @@ class Labeller:
         if self._given_by("likeness"):
             self._label_by_likeness(vectors, self._given_by("likeness"))
 
-    def _label(self, place: int) -> Label:
+    def _label(self, place: int) -> TextLabel:
         return self._labels[self._keys[place]]
 
     def _given_by(self, *givers: str) -> list[int]:
@@ -176,7 +176,8 @@ class Labeller:
         if np.mean(against == 0) < AGREEMENT:
             return []
         sureness = np.array([self._label(place)[2] for place in read])
-        return [read[n] for n in np.flatnonzero(against > np.log(sureness / (1 - sureness)))]
+        loses = (against > np.log(sureness / (1 - sureness))) & (sureness < SUREST)
+        return [read[n] for n in np.flatnonzero(loses)]
 
     def _label_by_likeness(self, vectors: Vectors, places: Sequence[int]) -> None:
         chances = self._chances(vectors)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from hushtable_methods.cells import MisfitError
-from hushtable_methods.texts.labels import Label, Span
+from hushtable_methods.texts.labels import TextLabel, TextSpan
 from hushtable_models.requests import Completion, Model, Prompt, Request
 
 LANE = "texts"
@@ -59,7 +59,7 @@ class Reader:
     model: Model
     stop: threading.Event
 
-    def labels(self, sorting: Sorting, texts: Sequence[str]) -> list[Label]:
+    def labels(self, sorting: Sorting, texts: Sequence[str]) -> list[TextLabel]:
         if sorting.is_yes_or_no:
             return [self._yes_or_no(sorting, text) for text in texts]
         named = ", ".join(sorting.categories)
@@ -80,7 +80,7 @@ class Reader:
         replies = self.model.write(request, self.stop)
         return [_label_in(r, r.text.partition("\nCategory: ")[2], sorting) for r in replies]
 
-    def _yes_or_no(self, sorting: Sorting, text: str) -> Label:
+    def _yes_or_no(self, sorting: Sorting, text: str) -> TextLabel:
         """In a message of its own. As an entry of a list, a text gets a No too often."""
         task = f"{sorting.guidance}\n{sorting.question} Answer Yes or No.\n\nText: ".lstrip()
         shown = ((f'"{one_line(t, MAX_QUOTED_CHARS)}"', label) for t, label in sorting.examples)
@@ -88,7 +88,7 @@ class Reader:
         reply = self._reply(turns, f'start: "{YES}" | "{NO}"', task)
         return _label_in(reply, reply.text, sorting)
 
-    def span(self, field: str, text: str) -> Span:
+    def span(self, field: str, text: str) -> TextSpan:
         # As long as the text, so that a place in one is that place in the other.
         shown = "".join(c if c.isprintable() and c != "<" else " " for c in text[:MAX_READ_CHARS])
         parts = json.dumps({"substring_words": shown}, ensure_ascii=False)
@@ -120,7 +120,7 @@ def _entry(text: str, chars: int = MAX_READ_CHARS) -> str:
     return f'Text: "{one_line(text, chars)}"\nCategory:'
 
 
-def _label_in(reply: Completion, category: str, sorting: Sorting) -> Label:
+def _label_in(reply: Completion, category: str, sorting: Sorting) -> TextLabel:
     if category not in sorting.categories:
         raise MisfitError(
             "The model did not choose one of the categories. Give them shorter names."

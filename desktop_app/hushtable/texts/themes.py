@@ -8,7 +8,7 @@ from hushtable.texts.likeness import SHARPNESS, Vectors, clustered, embedded, sp
 from hushtable.texts.progress import Progress
 from hushtable.texts.reader import Reader
 from hushtable_methods.cells import MisfitError
-from hushtable_methods.texts.labels import Label, text_fingerprint
+from hushtable_methods.texts.labels import TextLabel, text_fingerprint
 
 FEWEST_THEMES, MOST_THEMES = 3, 12
 TEXTS_PER_THEME = 4
@@ -18,7 +18,7 @@ NAMING_TEXTS = 6
 
 def themes_of(
     reader: Reader, texts: Sequence[str], count: int
-) -> Generator[Progress, None, dict[str, Label]]:
+) -> Generator[Progress, None, dict[str, TextLabel]]:
     """With a `count` of 0 there are as many as part the texts best. Groups of one name are one."""
     if len(texts) < (fewest := TEXTS_PER_THEME * (count or 2)):
         raise MisfitError(f"That takes at least {fewest:,} different texts.")
@@ -28,7 +28,7 @@ def themes_of(
     likeness = vectors @ _centres(vectors[spread(len(texts), MAX_CLUSTERED)], count).T
     groups, chances = likeness.argmax(axis=1), np.exp(likeness * SHARPNESS)
     sureness = chances.max(axis=1) / chances.sum(axis=1)
-    labels, named = dict[str, Label](), list[tuple[str, str]]()
+    labels, named = dict[str, TextLabel](), list[tuple[str, str]]()
     found = np.unique(groups)
     for group in found:
         members = np.flatnonzero(groups == group)
@@ -40,7 +40,7 @@ def themes_of(
         )
         name = next((used for _, used in named if used.casefold() == name.casefold()), name)
         for each in members:
-            labels[text_fingerprint(texts[each])] = (name, "group", round(float(sureness[each]), 3))
+            labels[text_fingerprint(texts[int(each)])] = (name, "group", round(float(sureness[each]), 3))
         named.append((texts[members[0]], name))
         told = f"Named {len(named)} of {len(found)} themes."
         yield Progress(told, len(named) / len(found), tuple(named))

@@ -34,12 +34,12 @@ from hushtable_methods.parameters import (
 # Who gave a label: the person, the model, a group of like texts, or likeness to those three.
 Giver = Literal["person", "model", "group", "likeness"]
 # A category, its giver, and how sure that was, from 0 to 1.
-Label = tuple[str, Giver, float]
+TextLabel = tuple[str, Giver, float]
 # Where a field starts and ends in its text. A text without it has an empty one.
-Span = tuple[int, int]
+TextSpan = tuple[int, int]
 
-Labels = Annotated[Mapping[str, Label] | None, Role("record", dict[str, Label]), Found]
-Spans = Annotated[Mapping[str, Span] | None, Role("record", dict[str, Span]), Found]
+TextLabels = Annotated[Mapping[str, TextLabel] | None, Role("record", dict[str, TextLabel]), Found]
+Spans = Annotated[Mapping[str, TextSpan] | None, Role("record", dict[str, TextSpan]), Found]
 Categories = Annotated[Sequence[str], Role("value", list[str])]
 # A step's words cut a `Text` short, and a question must be shown whole.
 Question = Name
@@ -69,7 +69,7 @@ def label_rows(
     question: Annotated[Question, "Or a question for Yes or No"] = "",
     guidance: Annotated[Text, "What the model should know (optional)"] = "",
     every: EveryText = False,
-    labels: Labels = None,
+    labels: TextLabels = None,
 ) -> pd.DataFrame:
     """The model gives each text one of your categories, or answers a question with Yes or No."""
     return _with_labels(table, column, name, labels)
@@ -82,7 +82,7 @@ def find_themes(
     name: LabelColumn = "Theme",
     count: Annotated[Number, "How many themes"] = 0,
     categories: SeenValues = (),
-    labels: Labels = None,
+    labels: TextLabels = None,
 ) -> pd.DataFrame:
     """Texts of like meaning are grouped, and the model names each group."""
     return _with_labels(table, column, name, labels)
@@ -99,7 +99,7 @@ def find_rows(
     question: Question,
     name: LabelColumn = "Found",
     every: EveryText = False,
-    labels: Labels = None,
+    labels: TextLabels = None,
 ) -> pd.DataFrame:
     """Marks the rows whose text gets a Yes to your question, whatever words it uses."""
     return _with_labels(table, column, name, labels)
@@ -124,7 +124,7 @@ def extract_field(
 
 
 def _with_labels(
-    table: pd.DataFrame, column: str, name: str, labels: Mapping[str, Label] | None
+    table: pd.DataFrame, column: str, name: str, labels: Mapping[str, TextLabel] | None
 ) -> pd.DataFrame:
     def category_of(text: str) -> str | None:
         label = (labels or {}).get(text_fingerprint(text))
