@@ -130,9 +130,8 @@ def _coarser(cells: Cells, content: Content) -> Cells:
         case "number" if cells.nunique() > 1:
             width = 10 ** math.floor(math.log10(float(cells.max() - cells.min()) / 2))
             lows = cells.astype("float64") // width * width
-            return lows.map(lambda low: f"{low:,.10g} to {low + width:,.10g}", "ignore").astype(
-                "str"
-            )
+            bands = {low: f"{low:,.10g} to {low + width:,.10g}" for low in lows.dropna().unique()}
+            return lows.map(bands).astype("str")
         case "number":
             return cells
     if content == "birth date":
