@@ -37,7 +37,8 @@ _NAMING = (
     "- the dinghy let in water\n- my feet were wet after a minute\n- is it meant to leak?",
     "Leaking boats",
 )
-_NAME_GRAMMAR = r"start: /\p{Lu}[\p{L}\d'-]{0,20}( [\p{L}\d&(][\p{L}\d')-]{0,20}){0,3}/"
+# With room to spare: held to fewer words than it wants, the model runs them together.
+_NAME_GRAMMAR = r"start: /\p{Lu}[\p{L}\d'-]{0,20}( [\p{L}\d&(][\p{L}\d')-]{0,20}){0,6}/"
 
 
 @dataclass(frozen=True)

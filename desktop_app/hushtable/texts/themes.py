@@ -40,7 +40,11 @@ def themes_of(
         )
         name = next((used for _, used in named if used.casefold() == name.casefold()), name)
         for each in members:
-            labels[text_fingerprint(texts[int(each)])] = (name, "group", round(float(sureness[each]), 3))
+            labels[text_fingerprint(texts[int(each)])] = (
+                name,
+                "group",
+                round(float(sureness[each]), 3),
+            )
         named.append((texts[members[0]], name))
         told = f"Named {len(named)} of {len(found)} themes."
         yield Progress(told, len(named) / len(found), tuple(named))
