@@ -131,7 +131,7 @@ def _coarser(cells: Cells, content: Content) -> Cells:
             width = 10 ** math.floor(math.log10(float(cells.max() - cells.min()) / 2))
             lows = cells.astype("float64") // width * width
             bands = {low: f"{low:,.10g} to {low + width:,.10g}" for low in lows.dropna().unique()}
-            return lows.map(bands).astype("str")
+            return pd.Series(lows.map(bands), dtype="str")
         case "number":
             return cells
     if content == "birth date":
