@@ -8,6 +8,7 @@ from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.taught import Definition
 from hushtable.charts.spec import Chart
 from hushtable.cleaning.step import Proposal
+from hushtable.texts.progress import Progress
 from hushtable_kernel.wire import ResultTable, Value
 
 Status = Literal["answered", "unsure", "declined", "failed"]
@@ -88,4 +89,4 @@ class Answer:
     reply: str | None = field(default=None, repr=False, compare=False)
 
 
-Step = Thought | Action | Observation | Answer
+Step = Thought | Action | Observation | Progress | Answer

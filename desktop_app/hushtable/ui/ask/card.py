@@ -21,7 +21,8 @@ from hushtable.ui.ask.reading import ReadingBox
 from hushtable.ui.ask.rivals import readings_set_aside, rival_readings
 from hushtable.ui.ask.table import AnswerTable
 from hushtable.ui.charts.card import ChartCard
-from hushtable.ui.data.steps.on_card import KeepDialog, OutdatedMark, ProposalView
+from hushtable.ui.data.steps.on_card import KeepDialog, OutdatedMark
+from hushtable.ui.data.steps.texts.on_card import proposal_view
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
@@ -149,7 +150,7 @@ class AnswerCard(QWidget):
         # When a chart was asked for, its figures are one click away.
         only_chart = is_just_a_chart(answer)
         if answer.proposal:
-            return [ProposalView(answer, answer.proposal, self._work)]
+            return [proposal_view(answer, answer.proposal, self._work)]
         if answer.call:
             view = FindingView(lambda: self.answer, self._work, self._conversation, self._exporter)
             return [view, *([self._chart(answer.chart)] if answer.chart else []), *view.tables()]

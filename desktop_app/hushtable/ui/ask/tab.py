@@ -4,13 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from hushtable.analyst.steps import Action, Answer, Observation, Thought
 from hushtable.charts.spec import Chart
+from hushtable.texts.progress import Progress
 from hushtable.ui.analyses.menu import analyses_menu
 from hushtable.ui.ask.card import AnswerCard, bubble
 from hushtable.ui.ask.composer import Composer
+from hushtable.ui.ask.progress import Waiting
 from hushtable.ui.ask.turns import Turns
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.conversation import Conversation
@@ -26,7 +28,6 @@ from hushtable.ui.widgets import (
     column,
     frame,
     label,
-    named,
     row,
     scrolling,
 )
@@ -196,12 +197,8 @@ class AskTab(QWidget):
             self.turns.keep_only_recent()
         ready = self._models.backend or not self._conversation.needs_model
         waiting = "Working it out…" if ready else "Waiting for the model to load…"
-        self._arrived = column(
-            label(waiting, "muted"),
-            named(QProgressBar(), "Working", maximum=0, textVisible=False),
-            on=card,
-            margin=16,
-        )
+        self._waiting = Waiting(waiting)
+        self._arrived = column(self._waiting, on=card, margin=16)
         # Work without the model is mostly over before a card could be read.
         self.pending.setVisible(self._conversation.needs_model)
         QTimer.singleShot(QUICK_MS, self.pending, self.pending.show)
@@ -211,7 +208,10 @@ class AskTab(QWidget):
         self._send.hide()
         self._stop.show()
 
-    def _stepped(self, step: Thought | Action | Observation) -> None:
+    def _stepped(self, step: Thought | Action | Observation | Progress) -> None:
+        if isinstance(step, Progress):
+            self._waiting.show_progress(step)
+            return
         self._steps.append(step)
         self._arrived.addWidget(label(_in_words(step), "muted"))
 
