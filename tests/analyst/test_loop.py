@@ -109,7 +109,7 @@ def test_a_column_that_is_not_there_leads_to_a_refusal_or_a_doubt(shop):
 
 
 def test_the_file_is_described(shop):
-    assert "8 rows and 6 columns" in answer_to(shop, "Tell me about it", "describe()").text
+    assert "shop has 8 rows of Ref, Date" in answer_to(shop, "Tell me about it", "describe()").text
 
 
 def test_the_model_is_shown_the_turns_before_with_their_results(shop):

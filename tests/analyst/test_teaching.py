@@ -53,11 +53,10 @@ def test_a_definition_that_fails_goes_back_to_the_model(shop):
     assert "Error" in shop.model.prompts[-1] and len(shop.taught.definitions) == 1
 
 
-def test_a_definition_that_was_first_taken_for_a_question_is_still_kept(shop):
-    computed = Completion("answer = (df['Units'] >= 4).sum()", (-9,))
-    answer = told(shop, "definition", "Bulk is 4 units or more", computed, BULK)
+def test_the_reply_to_a_definition_must_begin_as_one(shop):
+    answer = told(shop, "definition", "Bulk is 4 units or more", BULK)
     assert answer.definition in shop.taught.definitions
-    assert shop.model.requests[1].openings == (DEFINITION,)
+    assert shop.model.requests[0].openings == (DEFINITION,)
 
 
 def test_a_figure_is_a_column_or_one_number(shop):

@@ -1,5 +1,7 @@
 """Likelihood, a second derivation, and Try again."""
 
+import pytest
+
 from hushtable.analyst.checking.agreement import agree
 from hushtable_models.catalogue import Budget
 from hushtable_models.requests import Completion, Fork
@@ -74,3 +76,22 @@ def test_if_the_model_insists_its_runner_up_is_followed(shop, stop):
     shop.model = Scripted(SUM)
     *_, answer = shop.answer("Units?", [], stop, [first])
     assert "no other way" in answer.doubt
+
+
+@pytest.mark.parametrize(
+    ("bare_errors", "lanes"), [(True, ["main", "main"]), (False, ["main", "second"])]
+)
+def test_a_bare_error_goes_back_only_to_a_model_that_can_use_it(shop, stop, bare_errors, lanes):
+    shop.model = Scripted("answer = 1 / (len(df) - 8)", SUM)
+    shop.budget = Budget(clear_logprob=-1, bare_errors=bare_errors)
+    *_, answer = shop.ask("Units?", stop)
+    assert (answer.value, [each.prompt.lane for each in shop.model.requests]) == (24, lanes)
+
+
+def test_when_both_ways_fail_worked_examples_are_shown_and_the_answer_is_a_guess(shop, stop):
+    shop.model = Scripted(*["answer = 1 / (len(df) - 8)"] * 2, SUM)
+    shop.model.embed = lambda texts, stop: [[1.0]] * len(texts)
+    shop.budget = Budget(actions=1)
+    *_, answer = shop.ask("Units?", stop)
+    assert (answer.status, answer.value) == ("unsure", 24)
+    assert ["Example on other" in each for each in shop.model.prompts] == [False, False, True]

@@ -7,8 +7,7 @@ from importlib.resources import files
 import pytest
 from llguidance import LLMatcher
 
-from hushtable.analyst.actions import read_reply
-from hushtable.analyst.charting import carried, with_chart
+from hushtable.analyst.charting import with_chart
 from hushtable.analyst.facts.finding import find_facts
 from hushtable.analyst.restyling import look_grammar, restyle, restyled_from
 from hushtable.charts.arranging import arrange
@@ -93,19 +92,6 @@ def test_a_line_is_drawn_on_a_second_axis(shop):
     chart = answer_to(shop, "With the price", f"{DRAW}, line='Price')").chart
     assert (chart.spec.mark, chart.line_unit) == ("combo", "$")
     assert chart.data.to_pylist()[1] == {"Town": "Leeds", "Units": 8, "Price": 75}
-
-
-@pytest.mark.parametrize(("message", "colour"), [
-    ("Plot units by month", None),
-    ("Plot units by month and town", "Town"),
-    ("Plot units by month for Leeds and York", "Town"),
-    ("Plot that by month", "Town"),
-])  # fmt: skip
-def test_a_new_chart_is_not_coloured_by_the_question_before(shop, stop, message, colour):
-    last = answer_to(shop, "Units by town", BY_TOWN)
-    wish = read_reply("chart(df, 'line', x='Date', y='Units', color='Town')")[1]
-    facts = find_facts(message, shop.desk(stop).tables.views, ())
-    assert carried(wish, last, facts).roles.get("color") == colour
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,6 @@ import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
-from hushtable.analyst.answering import Analyst
-from hushtable.analyst.facts.finding import find_facts
-from hushtable.analyst.texts.requesting import TextRequester
 from hushtable.ui.data.steps.texts.anonymising import AnonymiseDialog
 from hushtable.ui.data.steps.texts.listing import Listing
 from hushtable.ui.data.steps.texts.reading import ReadingDialog
@@ -36,16 +33,10 @@ def idle(person, kind):
     return dialog
 
 
-def test_labels_asked_for_in_words_are_stopped_finished_and_corrected(
-    arrive, tmp_path, monkeypatch
-):
-    def as_label(self, question, earlier, desk, rejected):
-        facts = find_facts(question, self.tables.views, ())
-        return TextRequester(self.model, self.budget, desk, facts, None).propose("label")
-
-    monkeypatch.setattr(Analyst, "_answer", as_label)
+def test_labels_asked_for_in_words_are_stopped_finished_and_corrected(arrive, tmp_path):
     doubted = list(KNOWN)[20]
     model = Reading(SORTED, stalls_after=8, unsure=[doubted])
+    model.kinds = {"Tag each: Delivery, billing or Login": "label"}
     person = at(arrive, tmp_path, pd.DataFrame({"Text": list(KNOWN)}), model)
     person.type("Tag each: Delivery, billing or Login")
     pending = person.window.ask.pending

@@ -7,7 +7,6 @@ import msgspec
 
 from hushtable.analyst.actions import Draw, read_reply
 from hushtable.analyst.attempt import Code, Desk
-from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.reading import read_chart
 from hushtable.analyst.words import quoted

@@ -50,7 +50,11 @@ def _behind(kind: str, reply: Completion) -> float:
     """How much less likely the model found this kind than the one that it wrote."""
     if kind == reply.text:
         return 0
-    margins = (fork.margin for fork in reply.forks if kind.startswith(fork.text) and not reply.text.startswith(fork.text))
+    margins = (
+        fork.margin
+        for fork in reply.forks
+        if kind.startswith(fork.text) and not reply.text.startswith(fork.text)
+    )
     return min(margins, default=FORK_MARGIN)
 
 

@@ -62,13 +62,15 @@ def _special(kind: str, solver: Solver, briefing: Briefing) -> Generator[Step, N
         case "change" if len(facts.views) == 1:
             return (yield from Proposer(*tools).change(facts.views[0].name))
         case "change" if facts.views:
-            return (yield from solver.solve(briefing.prompt(facts.question), opening=_CHANGING)).answer
+            return (
+                yield from solver.solve(briefing.prompt(facts.question), opening=_CHANGING)
+            ).answer
         case "definition" | "calendar" if facts.views:
             found = yield from solver.solve(briefing.prompt(facts.question), opening=DEFINING[kind])
             return found.answer if found.answer.definition else None
         case "undo":
             return undoing(facts.question, desk.sources)
-        case "restyle":
+        case "restyle" if last:
             return (yield from restyle(model, desk, facts, last))
         case "document":
             return report_answer(model, facts.question, desk.stop)

@@ -17,6 +17,7 @@ from hushtable.analyst.actions import (
     Undo,
     read_reply,
 )
+from hushtable.analyst.analysing.running import overview
 from hushtable.analyst.attempt import Attempt, Code, Desk
 from hushtable.analyst.changing.proposing import Proposer, undoing
 from hushtable.analyst.checking import doubts, faults
@@ -134,7 +135,7 @@ class Solver:
             case Undo():
                 answer = undoing(question, self.desk.sources)
             case Describe():
-                answer = answers.description(question, self.desk.sources)
+                answer = overview(self.desk, question)
             case SearchDocuments():
                 answer = yield from self._quote()
             case Refuse():

@@ -88,9 +88,7 @@ def _two_ways(
     return _told(replace(best, answer=answer), None if likely and other.slip else _DISAGREE)
 
 
-def _by_examples(
-    solver: Solver, briefing: Briefing, last: Answer
-) -> Generator[Step, None, Answer]:
+def _by_examples(solver: Solver, briefing: Briefing, last: Answer) -> Generator[Step, None, Answer]:
     """When both ways failed. Examples beside a question get copied, so they are the last resort."""
     if last.status != "failed" or not (examples := briefing.examples_for("")):
         return last

@@ -105,7 +105,9 @@ def _months(count: int, year: str, month: int) -> str:
 
 def _days(first: tuple[str, str, str], last: tuple[str, str, str]) -> str:
     """Each is a year, a month and a day. The whole of the last day counts."""
-    ends = (f"'{year}-{_month_number(month):02}-{int(day):02}'" for year, month, day in (first, last))
+    ends = (
+        f"'{year}-{_month_number(month):02}-{int(day):02}'" for year, month, day in (first, last)
+    )
     return f"{DATES}.dt.normalize().between({', '.join(ends)})"
 
 

@@ -107,7 +107,7 @@ def _chart_rules(views: Sequence[View]) -> str:
         f'"period=" {_one_of(get_args(Period))}',
         '"top=" /-?[1-9][0-9]?/',
         '("trend=" | "stacked=") ("True" | "False")',
-        "\"title='\" /[^'\\n\\\\]{1,100}/ \"'\"",
+        '"title=\'" /[^\'\\n\\\\]{1,100}/ "\'"',
         '"target=" /-?[0-9]{1,15}(\\.[0-9]{1,6})?/',
         # These change nothing, since bars are sorted and bins chosen anyway.
         '("sort=" | "bins=") /[\\w\'-]{1,20}/',

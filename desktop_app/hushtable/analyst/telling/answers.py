@@ -13,13 +13,12 @@ from hushtable.analyst.attempt import Attempt, Desk
 from hushtable.analyst.checking.ties import with_ties
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.figures import figure, holds_infinity, preview
-from hushtable.analyst.telling.reading import Reading, describe_sources, read_out
+from hushtable.analyst.telling.reading import Reading, read_out
 from hushtable.charts.from_result import chart_for
 from hushtable.charts.spec import spoken
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Opaque, Term
 from hushtable.computation.words import phrase
-from hushtable.sources.source import Source
 from hushtable_kernel.inside.saved_files import give_instead_of_saving
 from hushtable_kernel.wire import ResultTable, Value
 
@@ -92,11 +91,6 @@ def refusal(question: str, refuse: Refuse) -> Answer:
         return Answer(question, "declined", text)
     offer = ((refuse.nearest, refuse.nearest),)
     return Answer(question, "declined", text, alternatives=offer)
-
-
-def description(question: str, sources: Sequence[Source]) -> Answer:
-    text = describe_sources({source.name: source for source in sources})
-    return Answer(question, "answered", text, text, sources=tuple(s.name for s in sources))
 
 
 def _sentence(value: Value, shown: str | None, computed: Term) -> str:

@@ -67,7 +67,7 @@ class ChartCard(QFrame):
         self._format = button("Format", self._toggle_formatting, "quiet")
         for each in (change, self._format):
             each.setCheckable(True)
-        self._pin = button("Pin", lambda: work.toggle_pin(self.chart), "quiet")
+        self._pin = button("Pin to report", lambda: work.toggle_pin(self.chart), "quiet")
         export = menu_button("Export chart", {
             "Copy as a picture": lambda: exporter.copy_chart(self.chart),
             "Save as PNG, SVG or PDF…": lambda: exporter.save_chart(self.chart),
@@ -96,7 +96,7 @@ class ChartCard(QFrame):
         return view
 
     def _show_pin(self) -> None:
-        self._pin.setText("Unpin" if self._work.is_pinned(self.chart) else "Pin")
+        self._pin.setText("Unpin" if self._work.is_pinned(self.chart) else "Pin to report")
         self._pin.setAccessibleName(self._pin.text())
 
     def _toggle_controls(self) -> None:

@@ -1,0 +1,68 @@
+"""What kind a message is, and where that sends it."""
+
+import pytest
+
+from hushtable.analyst import kinds
+from hushtable.analyst.likeness import likeness
+from hushtable_models.requests import Completion, Fork
+from tests.support import Scripted, answer_to, open_files
+
+
+class Torn(Scripted):
+    """It writes one kind, and nearly wrote another."""
+
+    def write(self, request, stop):
+        self.requests.append(request)
+        return [Completion("question", forks=(Fork("sign", 1.5),))]
+
+
+@pytest.mark.parametrize(("like", "kind", "asked"), [
+    ({}, "question", 1),
+    ({"question": 0.3, "significance": 0.4}, "question", 1),
+    ({"question": 0.1, "significance": 0.4}, "significance", 1),
+    ({"question": 0.1, "change": 0.4}, "question", 1),
+    ({"question": 0.9, "significance": 0.1}, "question", 0),
+])  # fmt: skip
+def test_the_models_odds_and_the_likeness_to_examples_are_added_up(
+    monkeypatch, stop, like, kind, asked
+):
+    monkeypatch.setattr(kinds, "likeness", lambda *_: like)
+    model = Torn()
+    assert (kinds.kind_of(model, "Is it so?", None, stop), len(model.requests)) == (kind, asked)
+
+
+def test_every_kind_has_example_messages_and_nothing_else_has(stop):
+    model = Scripted()
+    model.embed = lambda texts, stop: [[1.0]] * len(texts)
+    listed = [line.partition(":")[0] for line in kinds.fixed()[0].splitlines() if line[0].islower()]
+    assert sorted(likeness(model, "Anything", stop)) == sorted(listed)
+    assert set(kinds.fixed()[2::2]) <= set(listed)
+
+
+def test_a_first_message_is_no_follow_up_and_only_a_chart_is_restyled(shop, stop):
+    assert kinds.kind_of(Scripted(kinds={"So?": "follow-up"}), "So?", None, stop) == "question"
+    model = Scripted(kinds={"Green": "restyle"})
+    figure = answer_to(shop, "How many?", "answer = len(df)")
+    chart = answer_to(shop, "Draw it", "chart(df, 'bar', x='Town')")
+    told = [kinds.kind_of(model, "Green", last, stop) for last in (figure, chart)]
+    assert told == ["question", "restyle"]
+
+
+def test_a_change_to_a_lone_table_needs_no_other_prompt(workspace, shop_file):
+    workspace.set_tables(open_files(shop_file))
+    workspace.model = Scripted(
+        "remove_rows(where=\"[Town] = 'York'\")", kinds={"No York": "change"}
+    )
+    assert answer_to(workspace, "No York").value.row_count == 5
+    assert [request.prompt.lane for request in workspace.model.requests] == ["change"]
+
+
+def test_what_an_analysis_cannot_take_is_worked_out_as_a_question(shop):
+    shop.model = Scripted("answer = len(df)", kinds={"Match them": "reconcile"})
+    assert answer_to(shop, "Match them").value == 8
+
+
+def test_a_request_for_a_chart_must_begin_as_one(shop):
+    shop.model = Scripted("chart(df, 'bar', x='Town')", kinds={"Towns": "chart"})
+    assert answer_to(shop, "Towns").chart
+    assert shop.model.requests[0].openings == ("# Answer type: chart",)
