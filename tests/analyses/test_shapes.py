@@ -56,7 +56,7 @@ def test_a_budget_gives_the_one_thing_that_was_asked_for():
 
     assert asked(only=["fuel"], period="February", show="amount over") == 30
     assert asked(only=["Fuel"], show="amount left") == 60
-    assert asked(show="lines over") == ["Fuel", "Rope"]
+    assert asked(show="lines over")["Item"].tolist() == ["Fuel", "Rope"]
     with pytest.raises(TooLittleError, match="no rows for May"):
         asked(period="May")
 
@@ -70,16 +70,24 @@ def test_instalments_joint_payments_and_double_payments_are_each_matched_once():
         "for 104,50,;A 105,59,;cash,70,;fee,,3"
     )
     found = analyses.reconcile_tables(bills, bank, "unmatched rows", other_amount="Paid in")
-    assert found.value == ["A-1000"]
-    assert analyses.reconcile_tables(bills, bank, "differing rows").value == ["A-105"]
-    assert analyses.reconcile_tables(bank, bills, "unmatched rows").value == ["again A-100", "fee"]
+    assert found.value["Bill"].tolist() == ["A-1000"]
+    assert analyses.reconcile_tables(bills, bank, "differing rows").value.iloc[:, 0].tolist() == [
+        "A-105"
+    ]
+    assert analyses.reconcile_tables(bank, bills, "unmatched rows").value.iloc[:, 0].tolist() == [
+        "again A-100",
+        "fee",
+    ]
     assert analyses.reconcile_tables(bank, bills, "unmatched total").value == 10
 
 
 def test_equal_amounts_go_with_the_nearest_date_and_row_numbers_are_no_reference():
     card = table("No,Day,Sum;1,2025-05-01,-9;2,2025-05-05,-9;3,2025-05-20,-4;4,2025-05-21,-6")
     slips = table("No,Day,Sum;1,2025-05-22,6;2,2025-01-01,4;3,2025-05-06,9")
-    assert analyses.reconcile_tables(card, slips, "unmatched rows").value == ["1", "3"]
+    assert analyses.reconcile_tables(card, slips, "unmatched rows").value.iloc[:, 0].tolist() == [
+        1,
+        3,
+    ]
 
 
 def test_lists_without_amounts_are_matched_by_name():
@@ -87,7 +95,9 @@ def test_lists_without_amounts_are_matched_by_name():
         table("Name;Ines Moor;Tom Vale;Al Reed"),
         table("Holder;tom  vale;AL REED;Jo Finn"),
     )
-    assert analyses.reconcile_tables(staff, badges, "unmatched rows").value == ["Ines Moor"]
+    assert analyses.reconcile_tables(staff, badges, "unmatched rows").value.iloc[:, 0].tolist() == [
+        "Ines Moor"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,9 @@ def test_a_reconciliation_ties_out_to_the_cent(seed, match):
     ends = [ours, theirs, theirs - ours, len(bills), len(bank)]
     assert summary.iloc[-1, 1:].tolist() == np.round(ends, 2).tolist()
     lacking = analyses.reconcile_tables(bills, bank, "unmatched rows", match).value
-    assert lacking == list(bills["Bill"][fate != "paid" if match == "amount" else fate == "unpaid"])
+    assert list(lacking["Bill"]) == list(
+        bills["Bill"][fate != "paid" if match == "amount" else fate == "unpaid"]
+    )
 
 
 def test_the_tests_agree_with_scipy():

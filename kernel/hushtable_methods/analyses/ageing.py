@@ -53,6 +53,8 @@ _BILLS = {"table": "bills"}
             **_BILLS, "days": "15 to 28", "show": "count", "where": "[Skipper] = 'Tom Vale'",
         },
         "How much is overdue?": {**_BILLS, "days": "overdue", "show": "amount"},
+        "Which skipper is furthest behind, beyond 20 days?": {**_BILLS, "days": "over 20", "show": "by customer"},
+        "An ageing analysis of the bills": {**_BILLS, "show": "buckets"},
     },
 )  # fmt: skip
 def age_balances(

@@ -66,6 +66,7 @@ _SPENT = {"table": "costs", "budget": "allowances"}
         "What remains to be spent on paint this year?": {
             **_SPENT, "only": ["Paint"], "period": "this year", "show": "amount left",
         },
+        "Give the variance for Wick's paint": {**_SPENT, "only": ["Wick", "Paint"], "show": "amount over"},
         "Name the harbours that have overspent": {**_SPENT, "by": "Harbour", "show": "lines over"},
         "Which items came in below plan in June?": {**_SPENT, "period": "June", "show": "lines under"},
     },

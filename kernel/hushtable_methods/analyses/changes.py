@@ -13,6 +13,7 @@ from hushtable_methods.analyses.guessing import (
     PLAN_NAME,
     amount_columns,
     figures_in,
+    is_count,
     is_level_name,
     label_columns,
     narrowed,
@@ -68,6 +69,7 @@ def explain_change(
     the last finished period is compared with the one before."""
     table = with_periods_down(narrowed(table, ""), amount)
     amounts = amount_columns(table)
+    how = "total" if how == "count" and is_count(table, amount) else how
     if against.lower() == THE_PLAN or not (plan or time_columns(table)):
         plans = (name for name in [amount, *amounts] if PLAN_NAME.search(name))
         if not (plan := plan or next(plans, "")):

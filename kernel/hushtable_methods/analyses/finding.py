@@ -41,7 +41,7 @@ class Finding:
     drawing: Drawing | None = None
     chosen: Mapping[str, Any] = field(default_factory=dict)
     remarks: Sequence[str | None] = ()
-    asked: float | bool | list[Any] | pd.DataFrame | None = None
+    asked: float | bool | pd.DataFrame | None = None
     figure: str | None = None
     doubt: str | None = None
     chance: float = 1.0
@@ -57,9 +57,6 @@ class Finding:
     def as_data(self, most: int) -> dict[str, Any]:
         """Plain lists and texts, with up to `most` rows of each table."""
         asked, drawing = self.asked, self.drawing
-        if isinstance(asked, list) and len(asked) > most:
-            asked = pd.DataFrame({"value": asked})
-        is_table = isinstance(asked, pd.DataFrame)
         return {
             "text": self.text,
             "reading": self.reading,
@@ -67,7 +64,7 @@ class Finding:
             "chosen": dict(self.chosen),
             "figure": self.figure,
             "doubt": self.doubt,
-            "value": None if is_table else asked,
+            "value": None if isinstance(asked, pd.DataFrame) else asked,
             "summary": _table_as_data(asked, most) if isinstance(asked, pd.DataFrame) else None,
             "table": _table_as_data(self.table, most),
             "drawing": drawing and vars(drawing) | {"data": None},

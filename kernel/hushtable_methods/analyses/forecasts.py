@@ -9,6 +9,7 @@ from hushtable_methods.analyses.finding import Finding, tabled
 from hushtable_methods.analyses.guessing import (
     amount_columns,
     figures_in,
+    is_count,
     is_level_name,
     narrowed,
     scope_of,
@@ -73,6 +74,7 @@ def forecast_ahead(
     itself on the periods that have already happened."""
     whole = with_periods_down(narrowed(table, ""), amount)
     amounts = amount_columns(whole)
+    how = "total" if how == "count" and is_count(whole, amount) else how
     amount = amount or next(iter(amounts), "")
     # A sheet may have rows for the months to come, with nothing in them yet.
     whole = with_figures(whole, amount) if amount and how != "count" else whole

@@ -151,6 +151,11 @@ def figures_in(table: pd.DataFrame, column: str) -> tuple[Any, Saying]:
     return np.where(np.isinf(numbers), np.nan, numbers), saying_for(table, column)
 
 
+def is_count(table: pd.DataFrame, amount: str) -> bool:
+    """Whole numbers, such as of orders. To count those is to add them up, and not to count rows."""
+    return bool(amount) and table[amount].dtype.kind in "iu" and not _MONEY_NAME.search(amount)
+
+
 def net_amounts(table: pd.DataFrame, column: str) -> tuple[Any, str]:
     """Debits less credits, if it is one of such a pair; and what to call that. Empty counts as 0."""
     own = np.nan_to_num(figures_in(table, column)[0])

@@ -53,10 +53,20 @@ class Matches:
         )
         if not (len(rows[0]) and len(rows[1])):
             return
+        lowest = min(map(np.min, keys))
+        keys = [each - lowest for each in keys]
+        if np.bincount(keys[0]).max() == 1:
+            # Each key is one row of ours, which is usual, and needs no sorting.
+            owners = np.full(max(map(np.max, keys)) + 1, UNMATCHED)
+            owners[keys[0]] = rows[0]
+            ours = owners[keys[1]]
+            agreeing = (ours != UNMATCHED) & (self.cents[0][ours] == self.cents[1][rows[1]])
+            self._add_once(ours[agreeing], rows[1][agreeing])
+            return
         amounts = np.append(self.cents[0][rows[0]], self.cents[1][rows[1]])
         # Sorted by both, with our rows first, each run of equals is ours and then theirs.
         places, distinct = pd.factorize(amounts)
-        groups = (np.concatenate(keys) - min(map(np.min, keys))) * len(distinct) + places
+        groups = np.concatenate(keys) * len(distinct) + places
         order = np.argsort(groups, kind="stable")
         runs = np.cumsum(np.diff(groups[order], prepend=-1) != 0) - 1
         is_ours = order < len(rows[0])
@@ -67,7 +77,15 @@ class Matches:
             rows[0][order[paired]],
             rows[1][order[paired + our_count[runs[paired]]] - len(rows[0])],
         )
-        once = ~(pd.Series(ours).duplicated() | pd.Series(theirs).duplicated()).to_numpy()
+        self._add_once(ours, theirs)
+
+    def _add_once(self, ours: Any, theirs: Any) -> None:
+        """A row that is in several pairs keeps the first."""
+        turns, once = np.arange(len(ours)), np.ones(len(ours), bool)
+        for rows, numbers in zip((ours, theirs), self.numbers, strict=True):
+            first = np.empty(len(numbers), int)
+            first[rows[::-1]] = turns[::-1]
+            once &= first[rows] == turns
         self._add(ours[once], theirs[once])
 
     def _add_connected(self, links: Links) -> None:

@@ -122,7 +122,8 @@ def shared_lines(
         if name not in pairs and theirs not in pairs.values() and (exact or not pairs):
             pairs[name] = theirs
     # A name beside its code adds nothing, and is the likelier to be spelt in two ways.
-    for name in sorted(pairs, key=lambda name: kind_of(table[name]) == "number"):
+    codes = set(table.select_dtypes("number"))
+    for name in sorted(pairs, key=lambda name: name in codes):
         others = [theirs for theirs in pairs.values() if theirs != pairs[name]]
         if others and len(budget[others].drop_duplicates()) == len(
             budget[list(pairs.values())].drop_duplicates()

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 from hushtable_methods.analyses.finding import TOTAL, Drawing, tabled, waterfall_of
+from hushtable_methods.analyses.grouping import NO_LABEL
+from hushtable_methods.analyses.guessing import party_column
 from hushtable_methods.analyses.matching import UNMATCHED, Matches
 from hushtable_methods.analyses.references import reference_columns
 from hushtable_methods.analyses.saying import Saying
@@ -47,13 +49,14 @@ class Reconciled:
         return rows, [np.bincount(states, cents, 3) / 100 for states, cents in pairs]
 
     @cached_property
-    def _naming(self) -> list[str]:
-        """The column by which people would name a row."""
-        pairs = zip(self.references, self.tables, strict=True)
-        return [
-            name or next(iter(reference_columns(table)), str(table.columns[0]))
-            for name, table in pairs
-        ]
+    def _naming(self) -> list[list[str]]:
+        """The columns by which people would know a row: its own number, and its reference."""
+        found = []
+        for reference, table in zip(self.references, self.tables, strict=True):
+            telling = reference_columns(table)
+            names = (*sorted(telling, key=list(table).index)[:1], reference or party_column(table))
+            found.append(list(dict.fromkeys(filter(None, names))))
+        return found
 
     def lines(self, with_amounts: bool) -> list[str | None]:
         (rows, sums), names, say = self._tallies, self.names, self.say.exact
@@ -101,8 +104,10 @@ class Reconciled:
             return total, self.say.exact(total), f"{lead}.", remark
         if show == "unmatched count":
             return len(rows), f"{len(rows):,}", f"{lead}.", remark
-        labels = as_text(self.tables[0][self._naming[0]].take(rows)).tolist()
-        return labels, None, f"{lead}: {joined(labels)}." if labels else f"{lead}.", remark
+        named = {name: self.tables[0][name].take(rows) for name in self._naming[0]}
+        labels = joined(as_text(next(iter(named.values()))).fillna(NO_LABEL)) if named else ""
+        amounts = {self.names[0]: ours[rows] / 100} if ours.any() else {}
+        return tabled(named, amounts), None, f"{lead}: {labels}." if labels else f"{lead}.", remark
 
     def summary(self) -> pd.DataFrame:
         (rows, sums), (ours, theirs) = self._tallies, self.names
@@ -141,7 +146,7 @@ class Reconciled:
         columns: list[dict[str, Any]] = [{"Result": found["result"]}]
         for side, table in enumerate(self.tables):
             if (places := found[f"row {side}"].to_numpy()).max(initial=-1) >= 0 or not side:
-                for name in dict.fromkeys(filter(None, (self._naming[side], self.dates[side]))):
+                for name in dict.fromkeys(filter(None, (*self._naming[side], self.dates[side]))):
                     columns.append({name: table[name].array.take(places, allow_fill=True)})
                 if self.matches.cents[side].any():
                     columns.append({self.names[side]: found[f"cents {side}"] / 100})

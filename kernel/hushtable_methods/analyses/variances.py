@@ -37,9 +37,17 @@ def variance_asked(
             used = percent_of(whole["actual"], whole["asked"])
             return 100 * whole["actual"] / whole["asked"], used, f"{used} {of_budget} is used."
         case "lines over" | "lines under":
-            names = list(map(line_name, gaps.index[gaps > 0 if show == "lines over" else gaps < 0]))
+            some = gaps[gaps > 0 if show == "lines over" else gaps < 0]
+            names = list(map(line_name, some.index))
+            labels = {
+                str(n): some.index.get_level_values(p) for p, n in enumerate(some.index.names[:2])
+            }
             told = f"{joined(names) or 'No line'} {'are' if len(names) > 1 else 'is'}"
-            return names, None, f"{told} {show.removeprefix('lines ')} budget."
+            return (
+                tabled(labels, {"Variance": some}),
+                None,
+                f"{told} {show.removeprefix('lines ')} budget.",
+            )
     return None, None, None
 
 

@@ -12,7 +12,7 @@ from hushtable.analyst.analysing.mentioned import Mentioned
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.facts.values import Found
 from hushtable.analyst.knowing.view import View
-from hushtable.analyst.words import stems
+from hushtable.analyst.words import fold
 from hushtable_methods.analyses.forecasts import NEXT_PERIOD, REST_OF_YEAR
 from hushtable_methods.analyses.sides import A_YEAR_BEFORE, THE_PLAN
 from hushtable_methods.declaring import Analysis
@@ -80,8 +80,11 @@ class Blanks:
             case "column", _:
                 names = [c.name for c in columns_for(parameter, self.views[self.tables[0]])]
                 return sorted(names, key=lambda name: -self.facts.share_of(name))[:MAX_COLUMNS]
+            case "value", "" if lines := {f.values[0]: None for f in self.found(self.tables[1:])}:
+                # Half of "fuel in Oban" would give a figure that looks right.
+                return [list(each) for each in permutations(lines)]
             case "value", _:
-                values = list(dict.fromkeys(found.values[0] for found in self._found(self.tables)))
+                values = list(dict.fromkeys(found.values[0] for found in self.found(self.tables)))
                 return [list(each) for count in (1, 2, 3) for each in permutations(values, count)]
             case "text", "days":
                 return self.mentioned.days
@@ -102,7 +105,7 @@ class Blanks:
         unfit |= {REST_OF_YEAR} if self.method.name != FORECAST else set()
         return [period for period in said if period not in unfit][:MAX_PERIODS]
 
-    def _found(self, tables: Sequence[str]) -> list[Found]:
+    def found(self, tables: Sequence[str]) -> list[Found]:
         """A "yes" in a request is hardly ever a cell's."""
         sources = {source for name in tables for source in self.views[name].sources}
         own = (
@@ -115,7 +118,7 @@ class Blanks:
 
     def _conditions(self) -> Iterator[str]:
         by_column: dict[str, list[str]] = {}
-        for found in self._found(self.tables[:1]):
+        for found in self.found(self.tables[:1]):
             by_column.setdefault(found.column.name, []).append(found.values[0])
         tests = [
             [_test(name, some) for some in (*([v] for v in values), values)]
@@ -130,7 +133,8 @@ def _is_plain(found: Found) -> bool:
     """A short word is one letter from some value or other, and a part may be of several."""
     if not found.whole:
         return len(found.values) == 1
-    return len(found.said) > MAX_EXACT_CHARS or stems(found.said) == stems(found.values[0])
+    said, value = (fold(text).removesuffix("s") for text in (found.said, found.values[0]))
+    return len(said) > MAX_EXACT_CHARS or said == value
 
 
 def _test(column: str, values: Sequence[str]) -> str:

@@ -15,6 +15,7 @@ from hushtable.analyst.analysing.running import analysed
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.facts import choosing
 from hushtable.analyst.facts.finding import Facts, find_facts
+from hushtable.analyst.facts.values import Found
 from hushtable.analyst.steps import Action, Answer, Observation, Step
 from hushtable.sources.source import Source
 from hushtable_methods.analyses import ANALYSES
@@ -37,7 +38,11 @@ class Requester:
 
     def analyse(self, name: str) -> Generator[Step, None, Answer | None]:
         """None if the data does not fit the method. Rows that do not reach far enough are said."""
-        if not (written := self._written(ANALYSES[name])):
+        method, last = ANALYSES[name], self.last
+        last = last if last and last.call and last.call.method == name else None
+        choices = tables_for(method, self._sources, self.facts.views)
+        blanks = [self._blanks(method, each, last) for each in choices]
+        if not (written := self._written(blanks, last)):
             return None
         call = self._with_budget(self._without_clashes(written))
         answer = analysed(self.desk, self.facts.question, call)
@@ -46,6 +51,13 @@ class Requester:
         yield Observation(answer.text, failed=not answer.call)
         if answer.status == "failed":
             return None
+        named = (
+            f for each in blanks if each.tables[0] == call.table for f in each.found([call.table])
+        )
+        unused = next((f for f in named if f in self.facts.values and _is_left_out(f, call)), None)
+        if unused and answer.status == "answered":
+            doubt = f"You named “{unused.values[0]}”, but this is for every {unused.column.name}."
+            answer = replace(answer, status="unsure", doubt=doubt)
         return replace(answer, reply=written.written)
 
     @property
@@ -68,16 +80,8 @@ class Requester:
         pairs = tables_for(ANALYSES[BUDGET], self._sources, self.facts.views)
         return [pair[1] for pair in pairs if pair[0].name == table]
 
-    def _written(self, method: Analysis) -> Call | None:
-        last = (
-            self.last
-            if self.last and self.last.call and self.last.call.method == method.name
-            else None
-        )
-        blanks = [
-            self._blanks(method, each, last)
-            for each in tables_for(method, self._sources, self.facts.views)
-        ]
+    def _written(self, blanks: Sequence[Blanks], last: Answer | None) -> Call | None:
+        """The model is not asked if there is only one thing that it could write."""
         if not blanks:
             return None
         choices = [each.slots for each in blanks]
@@ -93,7 +97,7 @@ class Requester:
             call = call_from(ast.parse(text.strip(), mode="eval").body)
         except SyntaxError:
             return None
-        return call if call and call.method == method.name else None
+        return call if call and call.method == blanks[0].method.name else None
 
     def _blanks(self, method: Analysis, sources: Sequence[Source], last: Answer | None) -> Blanks:
         """A request that follows one of its kind may keep that one's values and periods."""
@@ -128,3 +132,8 @@ class Requester:
         only = [f.values[0] for f in self.facts.values if f"'{f.values[0]}'" in where]
         given = {"budget": budgets[0].name, "period": call.arguments.get("period"), "only": only}
         return Call(BUDGET, call.table, given)
+
+
+def _is_left_out(found: Found, call: Call) -> bool:
+    arguments = str(list(call.arguments.values()))
+    return found.whole and not (found.values[0] in arguments or found.column.name in arguments)

@@ -50,7 +50,7 @@ class _Finding(Struct):
     chosen: dict[str, Any]
     figure: str | None
     doubt: str | None
-    value: Scalar | list[Scalar]
+    value: Scalar
     summary: _Table | None
     table: _Table
     drawing: _Drawing | None
@@ -100,6 +100,22 @@ def detailed(answer: Answer) -> Answer:
         return answer
     code = ending_in(answer.code, "table")
     return replace(answer, value=answer.details, figure=None, details=None, code=code)
+
+
+def tables_of(answer: Answer) -> list[Answer]:
+    """Each table that is worth showing, as an answer's value: what was asked for, then the details.
+
+    The first is left out if the text or the details have all of it.
+    """
+    asked, details = answer.value, answer.details
+    is_apart = (
+        isinstance(asked, ResultTable)
+        and details
+        and not (answer.call and answer.call.method == OVERVIEW)
+        and not set(asked.rows.column_names) <= set(details.rows.column_names)
+    )
+    shown = (answer, detailed(answer)) if is_apart else (detailed(answer),)
+    return [each for each in shown if isinstance(each.value, ResultTable) and each.value.row_count]
 
 
 def _worked_out(desk: Desk, question: str, call: Call, code: str) -> tuple[Answer, dict[str, Any]]:

@@ -5,8 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from hushtable.analyst.analysing.call import OVERVIEW
-from hushtable.analyst.analysing.running import detailed
+from hushtable.analyst.analysing.running import tables_of
 from hushtable.analyst.steps import Answer
 from hushtable.ui.analyses.dialog import AnalysisDialog
 from hushtable.ui.ask.table import AnswerTable
@@ -14,7 +13,6 @@ from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.work import Work
 from hushtable.ui.widgets import Flow, button, column, label, or_apology
-from hushtable_kernel.wire import ResultTable
 
 MAX_CHIP_CHARS = 48
 
@@ -50,16 +48,10 @@ class FindingView(QWidget):
         )
 
     def tables(self) -> list[QWidget]:
-        """What was asked for, and then the details. An overview's findings have been said already."""
-        answer = self._current()
-        is_told = answer.call and answer.call.method == OVERVIEW
-        shown = (
-            (answer, detailed(answer)) if answer.details and not is_told else (detailed(answer),)
-        )
-        filled = (
-            each for each in shown if isinstance(each.value, ResultTable) and each.value.row_count
-        )
-        return [or_apology(partial(self._table, each), "This table") for each in filled]
+        return [
+            or_apology(partial(self._table, each), "This table")
+            for each in tables_of(self._current())
+        ]
 
     def _table(self, answer: Answer) -> QWidget:
         table = AnswerTable(answer, self._work, self._exporter)
