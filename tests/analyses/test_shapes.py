@@ -142,6 +142,7 @@ def test_too_little_history_is_said():
     "text",
     [
         "Boat,Jan,Feb,Mar;a,5,5,5;b,7,7,1",
+        "File,Boat,Fare;trips_aug,a,5;trips_aug,b,1;trips_jul,a,5;trips_jul,b,7",
         "Year,Month,Boat,Fare;2024,12,a,5;2024,12,b,7;2025,1,a,5;2025,1,b,1",
         "Month,Boat,Fare;Feb 2025,a,5;Feb 2025,b,7;Mar 2025,a,5;Mar 2025,b,1;Apr 2025,a,",
     ],

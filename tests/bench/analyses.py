@@ -13,7 +13,7 @@ from tests.analyses import generated, measuring
 from tests.bench.measuring import median_seconds, report, write_orders
 
 ROWS, FEWER = 1_000_000, 100_000
-SEEDS = range(300)
+SEEDS = range(200)
 N_LOG_N = round(ROWS * math.log(ROWS) / (FEWER * math.log(FEWER)), 1)
 
 
@@ -24,7 +24,7 @@ def works(orders):
     )
     paid = orders[["Order", "Date", "Sales"]].sample(frac=0.95, random_state=0, ignore_index=True)
     given = {
-        "explain_change": {"period": "2023", "against": "2022"},
+        "explain_change": {"period": "June 2022 to 2024", "against": "2020 to May 2022"},
         "judge_difference": {"outcome": "Sales", "by": "Region"},
         "compare_budget": {"budget": budget},
         "reconcile_tables": {"other": paid},

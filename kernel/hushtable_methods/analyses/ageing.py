@@ -81,7 +81,8 @@ def age_balances(
     ]
     time = timeline_of(table, date or min(dates, key=lambda n: "due" not in n.lower(), default=""))
     amounts = sorted(
-        amount_columns(table), key=lambda n: (not OWED_NAME.search(n), bool(PAID_NAME.search(n)))
+        amount_columns(table),
+        key=lambda n: (not OWED_NAME.search(n), bool(PAID_NAME.search(n)), "net" in n.lower()),
     )
     amount = chief_amount(table, amount or next(iter(amounts), ""))
     owed, called, left_out = still_owed(table, amount, time.column, today)
@@ -128,6 +129,8 @@ def age_balances(
             lines.append(
                 f"{detail[customer].iloc[0]} has the most: {say(detail.iloc[:, -1].iloc[0])}."
             )
+    is_marked = left_out or called != amount or (is_due and OWED_NAME.search(amount))
+    unmarked = None if is_marked else "Nothing marks a row as paid, so all count as open."
     # A chart keeps bands in order if each begins with a number.
     bars = summary[["Age", "Amount"]].replace({"Age": {_NOT_DUE: "0 (not yet due)"}})
     return Finding(
@@ -138,6 +141,8 @@ def age_balances(
         {"amount": amount, "date": time.column, "customer": customer},
         asked=value if customer or value is not summary else None,
         figure=figure,
+        remarks=[unmarked if is_due else None],
+        doubt=None if is_due else unmarked,
     )
 
 

@@ -23,6 +23,8 @@ from hushtable_methods.declaring import analysis
 from hushtable_methods.parameters import Condition, DateColumn, Member, Number, Period, TimeColumn
 
 MAX_COHORTS = 60
+# A share of fewer people than this is not worth a sentence.
+LEAST_POOLED = 20
 _LEAVING_NAME = re.compile(r"(?i)left|leav|end|exit|terminat|cancel|churn|clos|until")
 _WHO = {"who": "Skipper"}
 
@@ -174,9 +176,13 @@ def _cohort_table(
             "Still there": shares.ravel(),
         }
     )
+    usual = min(len(after), {"month": 6, "quarter": 4, "year": 3}[grain])
+    furthest = max(
+        (n for n in range(1, usual + 1) if sizes[is_known[:, n]].sum() >= LEAST_POOLED), default=1
+    )
     pooled = [
         f"{percent_of(grid[is_known[:, age], age].sum(), sizes[is_known[:, age]].sum())} after {counting(age, grain)}"
-        for age in dict.fromkeys((1, min(len(after), {"month": 6, "quarter": 4, "year": 3}[grain])))
+        for age in dict.fromkeys((1, furthest))
     ]
     verb = "come back" if presence.ends is None else "are still there"
     drawing = Drawing(

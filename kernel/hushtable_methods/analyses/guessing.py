@@ -24,17 +24,20 @@ ID_NAME = re.compile(
     r"|[a-z](Id|ID|No|Number|Code|Key)$"
 )
 _CODED_NAME = re.compile(
-    r"(?i)(account|store|branch|dept|department|cent(re|er)|grade|level|class|band|nominal|\bgl|invoice|order"
+    r"(?i)(account|store|branch|dept|department|cent(re|er)|grade|level|class|band|nominal|\bgl|invoice|\border"
     r"|cheque|voucher|ticket|document|transaction|employee|customer|client|vendor|supplier|patient)\W*$"
 )
 _LEVEL_NAME = re.compile(
     r"(?i)price|rate|ratio|percent|%|score|rating|average|avg|mean|index|\bper\b|\bage\b|tenure"
-    r"|satisfaction|margin"
+    r"|satisfaction|margin|unit.?cost"
 )
 _MONEY_NAME = re.compile(
     r"(?i)amount|amt|revenue|sales|total|actual|net|gross|value|cost|spend|salary|pay|price|turnover|debit"
+    r"|fee|income|charge|profit|wage"
 )
-_SIDE_FIGURE = re.compile(r"(?i)vat|tax|discount|balance|variance|unit|qty|quantity|prior|last")
+_SIDE_FIGURE = re.compile(
+    r"(?i)vat|tax|discount|balance|variance|unit|qty|quantity|prior|last|years|days"
+)
 _IN_AND_OUT = (
     (r"debits?|\bdr\b", r"credits?|\bcr\b"),
     (r"\bin\b|deposits?|receipts|inflow", r"\bout\b|withdrawals?|payments|outflow"),
@@ -76,8 +79,9 @@ def is_identifier(cells: Cells) -> bool:
     if kind_of(cells) != "number" or (head % 1).any():
         return False
     name = str(cells.name)
+    is_coded = _CODED_NAME.search(name) and " per " not in name.lower()
     counts_up = len(head) > 20 and head.is_unique and head.max() - head.min() < 1.2 * len(head)
-    return bool(ID_NAME.search(name) or _CODED_NAME.search(name) or counts_up)
+    return bool(ID_NAME.search(name) or is_coded or counts_up)
 
 
 def is_level_name(name: str) -> bool:

@@ -24,7 +24,7 @@ _SETTLED = r"(?:fully )?(?:paid|settled|closed|cleared|received|collected|void(?
 def still_owed(
     table: pd.DataFrame, amount: str, date: str, today: pd.Timestamp
 ) -> tuple[Any, str, str]:
-    """Row by row; what to call that; and a sentence on the rows that count as paid."""
+    """Row by row; what to call that; and a sentence on the rows that count as paid, if any do."""
     (owed, called), reasons = net_amounts(table, amount), []
     paid_on = [str(n) for n in table if PAID_NAME.search(str(n)) and n not in (date, amount)]
     parts = [
@@ -56,7 +56,5 @@ def still_owed(
                 paid |= cells.isin(done).to_numpy()
                 reasons.append(f"{name} is {in_quotes(done, 'or')}")
     left_out = f"Rows count as paid if {', or '.join(reasons)}." if reasons else ""
-    told = left_out or (
-        "" if parts or is_net else "Nothing marks a row as paid, so all count as open."
-    )
-    return np.where(paid & ~later, 0, owed), called, told
+
+    return np.where(paid & ~later, 0, owed), called, left_out

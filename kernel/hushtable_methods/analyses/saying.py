@@ -57,6 +57,8 @@ def saying_for(table: pd.DataFrame, column: str) -> Saying:
 
 def percent_of(part: float, whole: float) -> str:
     share = 100 * part / whole if whole else 0
+    if 0.001 < abs(share) < 0.1:
+        return f"{share:.2g}%"
     return f"{share:,.0f}%" if abs(share) >= 100 else f"{share:.1f}%".replace(".0%", "%")
 
 
@@ -69,5 +71,5 @@ def chance_in_words(chance: float) -> str:
 
 
 def opening(text: str) -> str:
-    """With a capital, to begin a sentence."""
-    return text[:1].upper() + text[1:]
+    """With a capital, to begin a sentence. A name such as net_sales stays as it is."""
+    return text if "_" in text.partition(" ")[0] else text[:1].upper() + text[1:]

@@ -18,8 +18,10 @@ MAX_PAIRED_COLUMNS = 6
 MAX_PAIRS = 20_000
 # A group that accounts for less of the change than this is no explanation.
 LEAST_SHARE = 0.25
-# What it costs, in squared standard errors, to say that all the other rows moved as well.
+# What it costs, in squared standard errors, to say that all the other rows moved as well,
+# and to name a second column.
 _REST_MOVED = 4
+_A_SECOND_COLUMN = 1.5
 _MEDIAN_OF_CHI_SQUARED = 0.455
 
 
@@ -97,4 +99,5 @@ class _Tally:
 
     def scores(self, noise: float) -> Any:
         gain = self._own / noise + np.maximum(self._rest / noise - _REST_MOVED, 0)
+        gain -= _A_SECOND_COLUMN * (len(self.parts) - 1)
         return np.where(self._fit, gain - 2 * np.log(max(self.present.sum(), 1)), -np.inf)

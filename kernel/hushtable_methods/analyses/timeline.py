@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -197,7 +198,7 @@ def _periods_as_days(table: pd.DataFrame, cells: Cells) -> tuple[Any, Any]:
         raise MisfitError(f"“{cells.name}” holds no dates. Change its type first.")
     spans = spans_among(list(distinct))
     # Only months that follow each other run on into another year; shuffled ones stay in one.
-    if len({span.start.year for span in spans if span and span.start.year < 1900}) > 2:
+    if any(a and b and a.end != b.start for a, b in pairwise(spans)):
         spans = [spans_among([text])[0] for text in distinct]
     moved, days = pd.factorize(pd.DatetimeIndex([span and span.start for span in spans]))
     return np.append(moved, -1)[places], days

@@ -11,7 +11,7 @@ from hushtable_methods.analyses.finding import (
     settled,
     tabled,
 )
-from hushtable_methods.analyses.saying import Saying, percent_of
+from hushtable_methods.analyses.saying import Saying, opening, percent_of
 from hushtable_methods.cells import joined
 
 
@@ -59,7 +59,7 @@ def variances_in_words(
     share = f" ({percent_of(abs(gap), abs(allowed))})" if allowed else ""
     state = f"{say(abs(gap))}{share} {'over' if gap > 0 else 'under'}" if gap else "exactly on"
     told: list[str | None] = [
-        f"{subject[0].upper()}{subject[1:]} was {state} budget{when}: {say(actual)} against {say(allowed)}."
+        f"{opening(subject)} was {state} budget{when}: {say(actual)} against {say(allowed)}."
     ]
     for word, some in (
         ("over", gaps[gaps > 0].nlargest(3)),
