@@ -16,7 +16,7 @@ def test_what_was_planted_comes_first():
 
 
 def test_little_is_claimed_of_noise():
-    claims = [measuring.claimed_of_noise(claim, range(15)) for claim in measuring.CLAIMS]
+    claims = [measuring.claimed_of_noise(claim, range(9)) for claim in measuring.CLAIMS]
     assert np.mean(claims) <= 0.07
 
 

@@ -68,7 +68,10 @@ def statistics():
     report("planted change comes first", measuring.change_found_first(SEEDS), 0.9, "", True)
     report("planted driver comes first", measuring.driver_found_first(SEEDS), 0.9, "", True)
     for claim in measuring.CLAIMS:
-        report(f"on noise, {claim}", measuring.claimed_of_noise(claim, SEEDS), 0.07, "")
+        # A plain test claims 5% by design, and it takes more tables to tell that from 7%.
+        seeds = range(1_000) if claim.endswith("differ") else SEEDS
+        share = measuring.claimed_of_noise(claim, seeds)
+        report(f"on noise, {claim}", share, 0.07, f"{share:.1%} of {len(seeds):,}")
     held = measuring.held_by_intervals(SEEDS)
     report("80% intervals hold, distance from 0.8", abs(held - 0.8), 0.1, f"{held:.1%}")
 

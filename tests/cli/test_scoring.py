@@ -27,11 +27,18 @@ def table(*rows, count=None):
     ("set", [["a", 1]], table([1, "x", "a"]), True),
     ("set", [["a", 1]], table([1, "x", "y", "a"]), False),
     ("named", {"p": 1, "q": 2}, {"p": 1, "q": 3}, False),
+    ("leads", ["west", "2025-06-17"], table(["West", "2025-06-17"], ["East", ""]), True),
+    ("leads", ["East"], table(["Eastern", 1], ["East", 2]), False),
     ("decline", None, 5, False),
 ])  # fmt: skip
 def test_a_value_is_right_when_a_person_would_accept_it(kind, expected, value, right):
     answer = {"status": "unsure", "value": value}
     assert is_right({"kind": kind, "expected": expected}, answer) is right
+
+
+def test_a_tolerance_is_a_share_of_the_expected_number():
+    case = {"kind": "number", "expected": 200, "tolerance": 0.05}
+    assert [is_right(case, {"status": "answered", "value": n}) for n in (191, 189)] == [True, False]
 
 
 def test_a_decline_is_right_only_where_one_is_due():

@@ -104,7 +104,7 @@ def age_balances(
     overdue, oldest = totals[1 : len(ends) + 1].sum(), totals[len(ends)]
     late_part = f"{say(overdue)} ({percent_of(overdue, whole)}) is overdue, and " if is_due else ""
     lines = [
-        f"{say.exact(whole)} is open on {day_in_words(today)}, in {counting(int(is_open.sum()), 'item')}. "
+        f"{say.exact(whole)} is open on {day_in_words(today)}{scope_of(where)}, in {counting(int(is_open.sum()), 'item')}. "
         f"Of that, {late_part}{say(oldest)} ({percent_of(oldest, whole)}) is over {ends[-1]} days {ago}."
     ]
     value: Any = summary if show == "buckets" else None
@@ -112,7 +112,9 @@ def age_balances(
     if show in ("amount", "count") or days:
         total, count = float(settled(owed[band].sum())), int(band.sum())
         state = "open" if not days else f"{days} days {ago}" if re.search(r"\d", days) else days
-        lines.insert(0, f"{say.exact(total)} is {state}, in {counting(count, 'item')}.")
+        lines.insert(
+            0, f"{say.exact(total)} is {state}{scope_of(where)}, in {counting(count, 'item')}."
+        )
         value, figure = {"amount": (total, say.exact(total)), "count": (count, f"{count:,}")}.get(
             show, (value, None)
         )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hushtable_methods.analyses.contributions import Contributions, contributions_of
-from hushtable_methods.analyses.finding import SIGNIFICANT, Finding, waterfall_of
+from hushtable_methods.analyses.finding import Finding, waterfall_of
 from hushtable_methods.analyses.grouping import Grouping, grouping_of
 from hushtable_methods.analyses.guessing import (
     PLAN_NAME,
@@ -101,7 +101,7 @@ def explain_change(
     say = say.beside(parts.old_whole)
     subject = {"count": "the number of rows", "average": f"average {amount}"}.get(how, amount)
     lines = [
-        f"{_headline(subject, sides, parts, say)} {_chief_cause(parts, say)}",
+        f"{_headline(subject + scope_of(where), sides, parts, say)} {_chief_cause(parts, say)}",
         *_mix_and_rate(parts, say),
         *_other_angles(groupings, parts, moves, say),
         _largest_rows(sides, groupings, parts, say) if how == "total" and not plan else None,
@@ -153,7 +153,7 @@ def _chief_cause(parts: Contributions, say: Saying) -> str:
         rest = f"the rest moved the other way, by {say.gap(change - own)}"
         return f"{name} accounts for all of it ({say.signed(own)}); {rest}."
     share = f"{percent_of(own, change)} of it ({say.signed(own)})"
-    if parts.split.chance < SIGNIFICANT or own / change > 0.6:
+    if parts.split.is_clear:
         return f"{name} accounts for {share}."
     return f"No group is clearly out of step with the rest; the likeliest is {name}, with {share}."
 
@@ -190,7 +190,7 @@ def _other_angles(
             )
     if found:
         largest = [text for _, text in sorted(found, reverse=True)[:3]]
-        yield f"Within {parts.label_of(split.lead)}, the largest part is in {joined(largest, 'and in')}."
+        yield f"Within {parts.label_of(split.lead)}, the change lies most in {joined(largest)}."
 
 
 def _largest_rows(

@@ -126,7 +126,7 @@ def forecast_ahead(
     name = span_of(coming[wanted][0], coming[-1]).name if not len(done) else span.name
     return Finding(
         [
-            f"{opening(subject)} for {name} is forecast at {say(total)}, with an 80% chance of lying between {say(ends[0])} and {say(ends[1])}.",
+            f"{opening(subject)}{scope_of(where)} for {name} is forecast at {say(total)}, with an 80% chance of lying between {say(ends[0])} and {say(ends[1])}.",
             f"That includes {say(done.sum())} that has already happened." if len(done) and how != "average" else None,
             beside_last_year(past, series, span, total, how == "average", say),
             trial_in_words(trial, grain, say),

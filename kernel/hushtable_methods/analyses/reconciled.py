@@ -106,7 +106,7 @@ class Reconciled:
             return len(rows), f"{len(rows):,}", f"{lead}.", remark
         named = {name: self.tables[0][name].take(rows) for name in self._naming[0]}
         labels = joined(as_text(next(iter(named.values()))).fillna(NO_LABEL)) if named else ""
-        amounts = {self.names[0]: ours[rows] / 100} if ours.any() else {}
+        amounts = {f"{self.names[0]} amount": ours[rows] / 100} if ours.any() else {}
         return tabled(named, amounts), None, f"{lead}: {labels}." if labels else f"{lead}.", remark
 
     def summary(self) -> pd.DataFrame:
@@ -149,7 +149,7 @@ class Reconciled:
                 for name in dict.fromkeys(filter(None, (*self._naming[side], self.dates[side]))):
                     columns.append({name: table[name].array.take(places, allow_fill=True)})
                 if self.matches.cents[side].any():
-                    columns.append({self.names[side]: found[f"cents {side}"] / 100})
+                    columns.append({f"{self.names[side]} amount": found[f"cents {side}"] / 100})
         if DIFFERS in states and self.matches.cents[0].any():
             columns.append(
                 {"Difference": (found["cents 1"].fillna(0) - found["cents 0"].fillna(0)) / 100}

@@ -12,12 +12,14 @@ from typing import Any
 
 import numpy as np
 
+from hushtable_methods.analyses.finding import SIGNIFICANT
 from hushtable_methods.analyses.grouping import Grouping
 
 MAX_PAIRED_COLUMNS = 6
 MAX_PAIRS = 20_000
 # A group that accounts for less of the change than this is no explanation.
 LEAST_SHARE = 0.25
+MOST = 0.6
 # What it costs, in squared standard errors, to say that all the other rows moved as well,
 # and to name a second column.
 _REST_MOVED = 4
@@ -27,13 +29,17 @@ _MEDIAN_OF_CHI_SQUARED = 0.455
 
 @dataclass(frozen=True)
 class Split:
-    """The rows by one column or by two. `lead` is the group that explains most."""
+    """The rows by one column or by two. `lead` is the group that explains most.
+
+    It `is_clear` if it is out of step beyond chance, or has most of the change.
+    """
 
     parts: tuple[Grouping, ...]
     codes: Any
     count: int
     lead: int
     chance: float
+    is_clear: bool
 
     def names_of(self, places: Any) -> dict[str, Any]:
         apart = np.unravel_index(places, [len(part) for part in self.parts])
@@ -59,15 +65,20 @@ def best_split(groupings: Sequence[Grouping], moves: Any, sizes: Any) -> Split:
     ]  # fmt: skip
     tallies = [*singles, *pairs]
     noise = _noise_in(pairs or singles)
-    best = max(tallies, key=lambda tally: tally.scores(noise).max())
-    scores = best.scores(noise)
-    lead = int(scores.argmax() if np.isfinite(scores.max()) else best.moved.argmax())
     tried = sum(tally.present.sum() for tally in tallies)
-    cells = max(tally.present.sum() for tally in tallies)
     # The noise is itself estimated, from a median, which is worth about a third of its cases.
-    freedom = max(0.37 * cells, 1) if noise < 1 else 1e6
-    tail = special.stdtr(freedom, -np.sqrt(best.out_of_step[lead] / noise))
-    return Split(best.parts, best.codes(), best.count, lead, min(1, float(2 * tail * tried)))
+    freedom = max(0.37 * max(tally.present.sum() for tally in tallies), 1) if noise < 1 else 1e6
+
+    def best_of(scored: dict[_Tally, Any]) -> Split:
+        best = max(scored, key=lambda tally: scored[tally].max())
+        lead = int((scored[best] if np.isfinite(scored[best].max()) else best.moved).argmax())
+        chance = 2 * tried * special.stdtr(freedom, -np.sqrt(best.out_of_step[lead] / noise))
+        is_clear = chance < SIGNIFICANT or best.moved[lead] > MOST * best.moved.sum()
+        return Split(best.parts, best.codes(), best.count, lead, min(1, float(chance)), is_clear)
+
+    found = best_of({tally: tally.scores(noise) for tally in tallies})
+    # A change that is spread widely is shown by one column, led by the group furthest past its part.
+    return found if found.is_clear else best_of({tally: tally.excess for tally in singles})
 
 
 def _noise_in(tallies: Sequence["_Tally"]) -> float:
@@ -91,6 +102,7 @@ class _Tally:
             ahead = self.moved / size - rest / rest_size
             spread = variance / size**2 + rest_variance / rest_size**2
             self.out_of_step = np.nan_to_num(ahead**2 / spread, posinf=0)
+        self.excess = self.moved - size / (size.sum() or 1) * self.moved.sum()
         self._fit = (ahead > 0) & (self.moved >= LEAST_SHARE * self.moved.sum())
 
     def codes(self) -> Any:
