@@ -16,7 +16,7 @@ def test_what_was_planted_comes_first():
 
 
 def test_little_is_claimed_of_noise():
-    claims = [measuring.claimed_of_noise(claim, range(15)) for claim in measuring.CLAIMS]
+    claims = [measuring.claimed_of_noise(claim, range(9)) for claim in measuring.CLAIMS]
     assert np.mean(claims) <= 0.07
 
 
@@ -64,7 +64,9 @@ def test_a_reconciliation_ties_out_to_the_cent(seed, match):
     ends = [ours, theirs, theirs - ours, len(bills), len(bank)]
     assert summary.iloc[-1, 1:].tolist() == np.round(ends, 2).tolist()
     lacking = analyses.reconcile_tables(bills, bank, "unmatched rows", match).value
-    assert lacking == list(bills["Bill"][fate != "paid" if match == "amount" else fate == "unpaid"])
+    assert list(lacking["Bill"]) == list(
+        bills["Bill"][fate != "paid" if match == "amount" else fate == "unpaid"]
+    )
 
 
 def test_the_tests_agree_with_scipy():

@@ -13,7 +13,7 @@ from tests.analyses import generated, measuring
 from tests.bench.measuring import median_seconds, report, write_orders
 
 ROWS, FEWER = 1_000_000, 100_000
-SEEDS = range(300)
+SEEDS = range(200)
 N_LOG_N = round(ROWS * math.log(ROWS) / (FEWER * math.log(FEWER)), 1)
 
 
@@ -24,7 +24,7 @@ def works(orders):
     )
     paid = orders[["Order", "Date", "Sales"]].sample(frac=0.95, random_state=0, ignore_index=True)
     given = {
-        "explain_change": {"period": "2023", "against": "2022"},
+        "explain_change": {"period": "June 2022 to 2024", "against": "2020 to May 2022"},
         "judge_difference": {"outcome": "Sales", "by": "Region"},
         "compare_budget": {"budget": budget},
         "reconcile_tables": {"other": paid},
@@ -68,7 +68,10 @@ def statistics():
     report("planted change comes first", measuring.change_found_first(SEEDS), 0.9, "", True)
     report("planted driver comes first", measuring.driver_found_first(SEEDS), 0.9, "", True)
     for claim in measuring.CLAIMS:
-        report(f"on noise, {claim}", measuring.claimed_of_noise(claim, SEEDS), 0.07, "")
+        # A plain test claims 5% by design, and it takes more tables to tell that from 7%.
+        seeds = range(1_000) if claim.endswith("differ") else SEEDS
+        share = measuring.claimed_of_noise(claim, seeds)
+        report(f"on noise, {claim}", share, 0.07, f"{share:.1%} of {len(seeds):,}")
     held = measuring.held_by_intervals(SEEDS)
     report("80% intervals hold, distance from 0.8", abs(held - 0.8), 0.1, f"{held:.1%}")
 

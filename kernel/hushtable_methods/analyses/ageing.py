@@ -53,6 +53,8 @@ _BILLS = {"table": "bills"}
             **_BILLS, "days": "15 to 28", "show": "count", "where": "[Skipper] = 'Tom Vale'",
         },
         "How much is overdue?": {**_BILLS, "days": "overdue", "show": "amount"},
+        "Which skipper is furthest behind, beyond 20 days?": {**_BILLS, "days": "over 20", "show": "by customer"},
+        "An ageing analysis of the bills": {**_BILLS, "show": "buckets"},
     },
 )  # fmt: skip
 def age_balances(
@@ -79,7 +81,8 @@ def age_balances(
     ]
     time = timeline_of(table, date or min(dates, key=lambda n: "due" not in n.lower(), default=""))
     amounts = sorted(
-        amount_columns(table), key=lambda n: (not OWED_NAME.search(n), bool(PAID_NAME.search(n)))
+        amount_columns(table),
+        key=lambda n: (not OWED_NAME.search(n), bool(PAID_NAME.search(n)), "net" in n.lower()),
     )
     amount = chief_amount(table, amount or next(iter(amounts), ""))
     owed, called, left_out = still_owed(table, amount, time.column, today)
@@ -101,7 +104,7 @@ def age_balances(
     overdue, oldest = totals[1 : len(ends) + 1].sum(), totals[len(ends)]
     late_part = f"{say(overdue)} ({percent_of(overdue, whole)}) is overdue, and " if is_due else ""
     lines = [
-        f"{say.exact(whole)} is open on {day_in_words(today)}, in {counting(int(is_open.sum()), 'item')}. "
+        f"{say.exact(whole)} is open on {day_in_words(today)}{scope_of(where)}, in {counting(int(is_open.sum()), 'item')}. "
         f"Of that, {late_part}{say(oldest)} ({percent_of(oldest, whole)}) is over {ends[-1]} days {ago}."
     ]
     value: Any = summary if show == "buckets" else None
@@ -109,7 +112,9 @@ def age_balances(
     if show in ("amount", "count") or days:
         total, count = float(settled(owed[band].sum())), int(band.sum())
         state = "open" if not days else f"{days} days {ago}" if re.search(r"\d", days) else days
-        lines.insert(0, f"{say.exact(total)} is {state}, in {counting(count, 'item')}.")
+        lines.insert(
+            0, f"{say.exact(total)} is {state}{scope_of(where)}, in {counting(count, 'item')}."
+        )
         value, figure = {"amount": (total, say.exact(total)), "count": (count, f"{count:,}")}.get(
             show, (value, None)
         )
@@ -126,6 +131,8 @@ def age_balances(
             lines.append(
                 f"{detail[customer].iloc[0]} has the most: {say(detail.iloc[:, -1].iloc[0])}."
             )
+    is_marked = left_out or called != amount or (is_due and OWED_NAME.search(amount))
+    unmarked = None if is_marked else "Nothing marks a row as paid, so all count as open."
     # A chart keeps bands in order if each begins with a number.
     bars = summary[["Age", "Amount"]].replace({"Age": {_NOT_DUE: "0 (not yet due)"}})
     return Finding(
@@ -136,6 +143,8 @@ def age_balances(
         {"amount": amount, "date": time.column, "customer": customer},
         asked=value if customer or value is not summary else None,
         figure=figure,
+        remarks=[unmarked if is_due else None],
+        doubt=None if is_due else unmarked,
     )
 
 

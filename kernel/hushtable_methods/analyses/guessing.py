@@ -24,17 +24,20 @@ ID_NAME = re.compile(
     r"|[a-z](Id|ID|No|Number|Code|Key)$"
 )
 _CODED_NAME = re.compile(
-    r"(?i)(account|store|branch|dept|department|cent(re|er)|grade|level|class|band|nominal|\bgl|invoice|order"
+    r"(?i)(account|store|branch|dept|department|cent(re|er)|grade|level|class|band|nominal|\bgl|invoice|\border"
     r"|cheque|voucher|ticket|document|transaction|employee|customer|client|vendor|supplier|patient)\W*$"
 )
 _LEVEL_NAME = re.compile(
     r"(?i)price|rate|ratio|percent|%|score|rating|average|avg|mean|index|\bper\b|\bage\b|tenure"
-    r"|satisfaction|margin"
+    r"|satisfaction|margin|unit.?cost"
 )
 _MONEY_NAME = re.compile(
     r"(?i)amount|amt|revenue|sales|total|actual|net|gross|value|cost|spend|salary|pay|price|turnover|debit"
+    r"|fee|income|charge|profit|wage"
 )
-_SIDE_FIGURE = re.compile(r"(?i)vat|tax|discount|balance|variance|unit|qty|quantity|prior|last")
+_SIDE_FIGURE = re.compile(
+    r"(?i)vat|tax|discount|balance|variance|unit|qty|quantity|prior|last|years|days"
+)
 _IN_AND_OUT = (
     (r"debits?|\bdr\b", r"credits?|\bcr\b"),
     (r"\bin\b|deposits?|receipts|inflow", r"\bout\b|withdrawals?|payments|outflow"),
@@ -76,8 +79,9 @@ def is_identifier(cells: Cells) -> bool:
     if kind_of(cells) != "number" or (head % 1).any():
         return False
     name = str(cells.name)
+    is_coded = _CODED_NAME.search(name) and " per " not in name.lower()
     counts_up = len(head) > 20 and head.is_unique and head.max() - head.min() < 1.2 * len(head)
-    return bool(ID_NAME.search(name) or _CODED_NAME.search(name) or counts_up)
+    return bool(ID_NAME.search(name) or is_coded or counts_up)
 
 
 def is_level_name(name: str) -> bool:
@@ -149,6 +153,11 @@ def figures_in(table: pd.DataFrame, column: str) -> tuple[Any, Saying]:
         raise MisfitError(f"“{column}” does not hold numbers. Change its type first.")
     numbers = cells.to_numpy("float64", na_value=np.nan)
     return np.where(np.isinf(numbers), np.nan, numbers), saying_for(table, column)
+
+
+def is_count(table: pd.DataFrame, amount: str) -> bool:
+    """Whole numbers, such as of orders. To count those is to add them up, and not to count rows."""
+    return bool(amount) and table[amount].dtype.kind in "iu" and not _MONEY_NAME.search(amount)
 
 
 def net_amounts(table: pd.DataFrame, column: str) -> tuple[Any, str]:
