@@ -7,10 +7,11 @@ import pytest
 from llguidance import LLMatcher, LLTokenizer
 
 from hushtable.analyst.reporting import Topic, report_answer, summary_grammar
+from hushtable.reports.document import section_of
 from hushtable.reports.quoting import MISSING, as_edited, figures_of, filled, for_editing
 from hushtable.reports.report import Report, RowFilter
 from hushtable.workspace import file_format, saving
-from hushtable.workspace.reporting import filtered_through, result_of
+from hushtable.workspace.reporting import filtered_through, rerun_result, result_of
 from hushtable.workspace.summarising import summary_of
 from hushtable_models.errors import ModelError
 from tests.support import Scripted, workspace_with
@@ -98,6 +99,15 @@ def test_a_quoted_figure_follows_its_result_and_no_other(shop, stop):
     assert filled(text, report.changing(guess)).startswith("24 (best guess) in all")
     assert for_editing(text, report.changing(guess)).startswith("[Units] in all")
     assert filled(text, report.without(2).adding(report.results[1])).endswith(f"{MISSING} [sic]")
+
+
+def test_a_result_that_no_longer_fits_shows_no_figure_and_no_python(shop, stop):
+    (result,) = report_of(shop, stop, "df['Units'].sum()").results
+    gone = replace(result, answer=replace(result.answer, code="df['Cups'].sum()"))
+    section = section_of(rerun_result(shop, gone, [], stop))
+    assert (section.figure, section.cautions) == (
+        "", ("This could not be worked out. It needs “Cups”, which the data no longer has.",)
+    )  # fmt: skip
 
 
 def test_the_model_neither_sees_nor_writes_a_figure(shop, stop):

@@ -20,7 +20,7 @@ from hushtable.workspace.editing import table_after
 from hushtable.workspace.file_format import SavedSource
 from hushtable.workspace.renaming import rename_in_work
 from hushtable.workspace.replacing import put_in_place, read_in_place
-from hushtable.workspace.rerunning import check_reachable, rerun_answer
+from hushtable.workspace.rerunning import check_reachable, rerun_answer, why_not
 from hushtable.workspace.workspace import Workspace
 from hushtable_kernel.wire import MAX_ROWS, ResultTable
 from hushtable_methods.cells import MisfitError, counting
@@ -71,7 +71,7 @@ def rerun_all(
     ]
     # One that never had a result comes back as it was.
     failed = {
-        new.question: new.text
+        new.question: why_not(new)
         for old, new in zip(answers, fresh, strict=True)
         if new.status in reporting.NO_RESULT
         and (old.status not in reporting.NO_RESULT or (new is not old and old.status == "failed"))

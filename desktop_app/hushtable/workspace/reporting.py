@@ -11,7 +11,7 @@ from hushtable.reports.report import Narrowed, Report, Result
 from hushtable.reports.shape import Shape, shape_of
 from hushtable.workspace.file_format import SavedSource
 from hushtable.workspace.narrowing import Narrowing, narrowed
-from hushtable.workspace.rerunning import is_just_a_chart, rerun_answer
+from hushtable.workspace.rerunning import is_just_a_chart, rerun_answer, why_not
 from hushtable.workspace.workspace import Workspace
 
 NO_RESULT = ("failed", "declined")
@@ -54,7 +54,7 @@ def rerun_result(
     """One that no longer fits keeps its answer's code, so that it runs once the file is mended."""
     fresh = rerun_answer(workspace, result.answer, before, stop)
     if fresh.status in NO_RESULT:
-        return replace(result, trouble=fresh.text, narrowed=None)
+        return replace(result, trouble=why_not(fresh), narrowed=None)
     return holding(workspace, result, fresh)
 
 

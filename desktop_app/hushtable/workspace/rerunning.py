@@ -1,6 +1,7 @@
 """Work out saved answers and charts again on today's tables, without the model."""
 
 import contextlib
+import re
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,6 +21,19 @@ from hushtable.workspace.table_names import mentions, unstacked
 from hushtable.workspace.workspace import Workspace
 from hushtable_kernel.client import CodeStoppedError, KernelError
 from hushtable_kernel.wire import MAX_ROWS, ResultTable
+
+PYTHON_ERROR = re.compile(r"\w+(Error|Exception|Warning)\b")
+
+
+def why_not(failed: Answer) -> str:
+    """Why an answer could not be worked out again, for a reader who knows no Python."""
+    if missing := re.match(r"KeyError: '(?:Column not found: )?([^']+)'$", failed.text):
+        return f"It needs “{missing[1]}”, which the data no longer has."
+    return (
+        "It does not work on the data as it is now."
+        if PYTHON_ERROR.match(failed.text)
+        else failed.text
+    )
 
 
 def check_reachable(workspace: Workspace, stop: threading.Event) -> None:
@@ -74,8 +88,7 @@ def rerun_answer(
         return replace(failed, text=_not_open(min(closed)) if closed else fresh.text)
     fresh = replace(fresh, chart=_as_changed(workspace, fresh.chart, answer.chart, stop))
     if fresh.call or fresh.status == "declined":
-        styled = _as_changed(workspace, fresh.chart, answer.chart, stop)
-        return replace(fresh, reply=answer.reply, follows=answer.follows, chart=styled)
+        return replace(fresh, reply=answer.reply, follows=answer.follows)
     status: Status = "unsure" if answer.doubt else "answered"
     if answer.definition:
         fresh = replace(fresh, text=f"“{answer.definition.word}” is still defined as below.")

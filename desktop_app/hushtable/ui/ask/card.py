@@ -1,6 +1,5 @@
 """One turn of the conversation: the question, its answer, and the ways to check it."""
 
-import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -43,12 +42,11 @@ from hushtable.ui.widgets import (
 )
 from hushtable.workspace.chart_changes import answer_for
 from hushtable.workspace.correcting import PIVOT, can_teach
-from hushtable.workspace.rerunning import is_just_a_chart
+from hushtable.workspace.rerunning import PYTHON_ERROR, is_just_a_chart
 from hushtable_kernel.wire import ResultTable
 
 MAX_FIGURE_CHARS = 60
 BUBBLE_PX = 560
-_PYTHON_ERROR = re.compile(r"\w+(Error|Exception|Warning)\b")
 _NOT_WORKED_OUT = "That could not be worked out on this data. Try again, or ask in other words."
 
 
@@ -106,7 +104,7 @@ class AnswerCard(QWidget):
         self._work, self._conversation, self._exporter = work, conversation, exporter
         self._details: QWidget | None = None
         self._words = label(answer.reading or "", "muted")
-        self._is_python_error = answer.status == "failed" and _PYTHON_ERROR.match(answer.text)
+        self._is_python_error = answer.status == "failed" and PYTHON_ERROR.match(answer.text)
         self._is_table = (
             not answer.figure
             and isinstance(answer.value, ResultTable | list | dict)
