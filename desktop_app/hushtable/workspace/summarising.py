@@ -27,17 +27,21 @@ def summary_of(workspace: Workspace, report: Report, stop: threading.Event) -> W
 
 
 def _ready_sentence(result: Result) -> str:
-    """An analysis has its finding. Words for a yes would be false once it turned into a no."""
-    if "finding" in figures_of(result):
+    """An analysis has its finding. The model's words for a yes would be false once it turned into
+    a no, and it takes the first of a top five for all five."""
+    names = list(figures_of(result))
+    lead = result.title if result.title.endswith("?") else f"{result.title}:"
+    if "finding" in names:
         return reference(result.key, "finding")
     if isinstance(result.shown.value, bool):
-        lead = result.title if result.title.endswith("?") else f"{result.title}:"
         return f"{lead} {reference(result.key, 'figure')}."
+    if names in (["highest"], ["lowest"]):
+        return f"{lead} {reference(result.key, names[0])} comes first."
     return ""
 
 
 def _topic(result: Result) -> Topic:
-    names = list(figures_of(result))
+    names = [name for name in figures_of(result) if name != "total"]
     if names == ["figure"] and not isinstance(result.shown.value, int | float):
         return Topic(result.title, {"name": reference(result.key, "figure")})
     return Topic(result.title, {name: reference(result.key, name) for name in names[:2]})
