@@ -44,11 +44,11 @@ def harbour():
     workspace.close()
 
 
-def requested(workspace, request, method, reply, about=()):
+def requested(workspace, request, method, reply, about=(), last=None):
     """Gives the answer, and the model."""
     desk, model = workspace.desk(threading.Event()), Scripted(reply)
     views = [view for view in desk.tables.views if not about or view.name in about]
-    steps = Requester(model, SCRIPTED, desk, find_facts(request, views, ()), None).analyse(method)
+    steps = Requester(model, SCRIPTED, desk, find_facts(request, views, ()), last).analyse(method)
     while True:
         try:
             next(steps)
@@ -104,6 +104,18 @@ def test_a_gap_to_a_budget_in_another_table_is_explained_from_both(harbour):
         harbour, "Why so far over in May?", "explain_change", reply, ["costs", "allowances"]
     )
     assert (answer.call.method, answer.sources) == ("compare_budget", ("costs", "allowances"))
+
+
+def test_a_follow_up_may_keep_what_was_said_before_and_a_value_left_out_is_doubted(harbour):
+    reply = "explain_change(rentals, how='total', amount='Fare', period='May')"
+    first, _ = requested(harbour, "Why did Oban fall in May?", "explain_change", reply, ["rentals"])
+    assert (first.status, first.doubt) == (
+        "unsure",
+        "You named “Oban”, but this is for every Harbour.",
+    )
+    reply = reply.replace(")", """, where="[Harbour] = 'Wick'")""")
+    second, model = requested(harbour, "And Wick?", "explain_change", reply, ["rentals"], first)
+    assert allows(model.requests[0].grammar, reply) and second.status == "answered"
 
 
 def test_what_cannot_fit_goes_the_ordinary_way_and_a_period_without_rows_is_said(harbour):

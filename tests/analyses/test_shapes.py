@@ -180,13 +180,15 @@ def test_counts_out_of_a_total_and_paired_columns_get_their_own_tests():
     assert found.value is True and "paired" in found.reading
 
 
-def test_a_bill_typed_again_is_a_double_and_a_monthly_rent_is_not():
+def test_a_bill_typed_again_is_a_double_and_a_monthly_rent_only_out_of_turn():
     rows = [f"2025-{m:02}-01,Quay Estates,R-{900 + m},500" for m in range(1, 13)]
     rows += ["2025-02-03,Mast Ltd,INV-0417,81.5", "2025-04-20,MAST,417 A,81.5"]
-    found = analyses.find_unusual(
-        table(";".join(["Day,Supplier,Bill,Sum", *rows])), "double payments"
-    )
-    assert found.table["Bill"].tolist() == ["417 A"]
+    for more, doubles in (
+        ([], ["417 A"]),
+        (["2025-05-03,Quay Estates,R-777,500"], ["R-777", "417 A"]),
+    ):
+        payments = table(";".join(["Day,Supplier,Bill,Sum", *rows, *more]))
+        assert analyses.find_unusual(payments, "double payments").table["Bill"].tolist() == doubles
 
 
 def test_staff_are_followed_from_their_first_day_to_their_last():

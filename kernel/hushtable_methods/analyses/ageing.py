@@ -12,10 +12,8 @@ from hushtable_methods.analyses.grouping import grouping_of
 from hushtable_methods.analyses.guessing import (
     amount_columns,
     chief_amount,
-    label_columns,
+    member_column,
     narrowed,
-    party_column,
-    sample_of,
     scope_of,
 )
 from hushtable_methods.analyses.owing import OWED_NAME, PAID_NAME, still_owed
@@ -118,12 +116,8 @@ def age_balances(
         value, figure = {"amount": (total, say.exact(total)), "count": (count, f"{count:,}")}.get(
             show, (value, None)
         )
-    detail, labels = summary, label_columns(table)
-    customer = (
-        customer
-        or party_column(table)
-        or max(labels, key=lambda n: sample_of(table[n]).nunique(), default="")
-    )
+    detail = summary
+    customer = customer or member_column(table)
     if customer:
         kept = band if show == "by customer" else is_open
         detail = _by_customer(table[customer][kept], owed[kept], places[kept], names)

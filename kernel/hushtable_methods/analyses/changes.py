@@ -109,11 +109,13 @@ def explain_change(
     bars = parts.leaders(WATERFALL_BARS)
     ends = (sides.old_name, parts.old_whole), (sides.new_name, parts.new_whole)
     title = f"{opening(subject)}: from {sides.old_name} to {sides.new_name}, by {parts.heading}"
+    when = sides.new_name.removeprefix("Actual") if plan else f": {sides.new_name}"
+    dated = f", by {sides.date}" if sides.date else ""
     return Finding(
         lines,
         parts.as_table(sides.old_name, sides.new_name),
-        f"{opening(subject)}{scope_of(where)}{sides.new_name.removeprefix('Actual') if plan else f': {sides.new_name}'} against {plan or sides.old_name}"
-        f"{f', by {sides.date}' if sides.date else ''}. Looked at {joined(columns)}, alone and in pairs.",
+        f"{opening(subject)}{scope_of(where)}{when} against {plan or sides.old_name}{dated}."
+        f" Looked at {joined(columns)}, alone and in pairs.",
         waterfall_of(title, ends[0], bars, ends[1], opening(subject), say.unit),
         {"how": how, "amount": "" if how == "count" else amount, "date": sides.date, "plan": plan},
         sides.remarks,

@@ -8,10 +8,8 @@ import pandas as pd
 
 from hushtable_methods.analyses.finding import Drawing, Finding, percents, tabled
 from hushtable_methods.analyses.guessing import (
-    label_columns,
+    member_column,
     narrowed,
-    party_column,
-    sample_of,
     scope_of,
 )
 from hushtable_methods.analyses.periods import FREQUENCY_OF, span_of
@@ -72,10 +70,7 @@ def follow_cohorts(
     left = left or next(
         (n for n in ending if kind_of(table[n]) == "date" and table[n].isna().any()), ""
     )
-    most_varied = max(
-        label_columns(table), key=lambda name: sample_of(table[name]).nunique(), default=""
-    )
-    who = "" if left else who or party_column(table) or most_varied
+    who = "" if left else who or member_column(table)
     presence = presence_in(table, time, who, left)
     end = presence.last_day
     grain = every if every != "automatic" else _cohort_grain(time, end)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hushtable_methods.analyses.guessing import is_identifier, party_column, plain_keys, sample_of
+from hushtable_methods.analyses.guessing import is_identifier, member_column, plain_keys, sample_of
 from hushtable_methods.analyses.oddities import Oddities
 from hushtable_methods.analyses.saying import Saying
 from hushtable_methods.analyses.timeline import Timeline
@@ -14,6 +14,7 @@ from hushtable_methods.cells import as_text, counting, kind_of
 
 CLOSE_DAYS = 14
 MAX_DOUBLES = 1_000
+LEAST_REGULAR_GAPS = 3
 # A reference that was typed again may gain a letter, a suffix or some zeros.
 _DRESSING = r"^\D*0*|\D+$"
 
@@ -22,13 +23,14 @@ def double_payments(
     table: pd.DataFrame, figures: Any, time: Timeline | None, say: Saying, limit: float
 ) -> Oddities:
     """The later row of each pair: with the same reference and amount, or else the same party and a
-    rare amount within days. The second kind counts only if chance would seldom give so many."""
+    rare amount within days. The second kind counts only if chance would seldom give so many.
+    A monthly payment counts if it came twice within a week."""
     from scipy import special
 
     amounts = pd.factorize(np.where(figures == 0, np.nan, figures).round(2))[0] + 1
     times = np.bincount(amounts)[amounts]
     suspects = np.flatnonzero((times > 1) & (amounts > 0))
-    party = party_column(table)
+    party = member_column(table)
     parties = pd.factorize(table[party])[0] + 1 if party else np.zeros(len(table), int)
     days = np.where(time.places < 0, 0, time.ordinals("day")) if time else np.zeros(len(table), int)
     found: dict[int, tuple[int, float, str]] = {}
@@ -65,6 +67,19 @@ def double_payments(
         )
         for later, earlier in pairs if chance < limit else ():
             found.setdefault(later, (earlier, chance, f"the same {party} and amount"))
+    if party and time:
+        often = suspects[times[suspects] > LEAST_REGULAR_GAPS]
+        for later, earlier in _out_of_turn(
+            often, amounts[often] * (parties.max() + 1) + parties[often], days
+        ):
+            found.setdefault(
+                later,
+                (
+                    earlier,
+                    0.0,
+                    f"the same {party} and amount, which is otherwise paid once a month",
+                ),
+            )
     places = np.array(sorted(found, key=lambda row: (found[row][1], -abs(figures[row]))), int)
     reasons = []
     for row in places:
@@ -95,6 +110,23 @@ def _bill_columns(table: pd.DataFrame, party: str) -> list[str]:
         ):
             found.append(str(name))
     return found[:3]
+
+
+def _out_of_turn(rows: Any, keys: Any, days: Any) -> list[tuple[int, int]]:
+    """Each row that follows its like within a week, where all their other gaps are about a month."""
+    kept = pd.Series(keys).duplicated(keep=False).to_numpy()
+    order = np.lexsort((days[rows[kept]], keys[kept]))
+    rows, keys = rows[kept][order], keys[kept][order]
+    follows, gaps = np.diff(keys) == 0, np.diff(days[rows])
+    runs = np.cumsum(~follows)
+    is_soon, is_monthly = follows & (gaps <= 7), follows & (gaps > 20) & (gaps < 36)
+    soon, monthly, every = (
+        np.bincount(runs, each)[runs] for each in (is_soon, is_monthly, follows)
+    )
+    odd = np.flatnonzero(
+        is_soon & (soon == 1) & (monthly >= LEAST_REGULAR_GAPS) & (monthly + 1 == every)
+    )
+    return list(zip(rows[odd + 1].tolist(), rows[odd].tolist(), strict=True))[:MAX_DOUBLES]
 
 
 def _repeats(rows: Any, keys: Any, days: Any) -> list[tuple[int, int]]:

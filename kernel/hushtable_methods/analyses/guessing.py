@@ -135,6 +135,14 @@ def party_column(table: pd.DataFrame, but: Collection[str] = ()) -> str:
     )
 
 
+def member_column(table: pd.DataFrame) -> str:
+    """The party, or else the column of labels with the most values. No text if there is none."""
+    labels = label_columns(table)
+    return party_column(table) or max(
+        labels, key=lambda n: sample_of(table[n]).nunique(), default=""
+    )
+
+
 def yes_or_no(cells: Cells) -> Any:
     """1 and 0, or None if it holds anything else."""
     if sample_of(cells).nunique() > 8:

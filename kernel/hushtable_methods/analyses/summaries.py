@@ -13,9 +13,8 @@ from hushtable_methods.analyses.guessing import (
     figures_in,
     is_level_name,
     label_columns,
+    member_column,
     narrowed,
-    party_column,
-    sample_of,
     scope_of,
 )
 from hushtable_methods.analyses.periods import FREQUENCY_OF, span_of
@@ -58,12 +57,7 @@ def measure_concentration(
     """Ranks customers, products or suppliers, and shows how few of them make up most of the total."""
     table = narrowed(table, where, period)
     amount = chief_amount(table, amount)
-    labels = label_columns(table) or label_columns(table, any_size=True)
-    by = (
-        by
-        or party_column(table)
-        or max(labels, key=lambda n: sample_of(table[n]).nunique(), default="")
-    )
+    by = by or member_column(table) or next(iter(label_columns(table, any_size=True)), "")
     if not by or not 0 <= percent <= 100:
         raise MisfitError("This needs a column to rank, and a percentage of up to 100.")
     groups, (figures, say) = grouping_of(table[by]), figures_in(table, amount)

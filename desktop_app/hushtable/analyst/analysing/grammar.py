@@ -80,9 +80,11 @@ class Blanks:
             case "column", _:
                 names = [c.name for c in columns_for(parameter, self.views[self.tables[0]])]
                 return sorted(names, key=lambda name: -self.facts.share_of(name))[:MAX_COLUMNS]
-            case "value", "" if lines := {f.values[0]: None for f in self.found(self.tables[1:])}:
+            case "value", "" if lines := {
+                f.values[0] for f in self.found(self.tables[1:]) if f.whole
+            }:
                 # Half of "fuel in Oban" would give a figure that looks right.
-                return [list(each) for each in permutations(lines)]
+                return [list(each) for each in permutations(sorted(lines))]
             case "value", _:
                 values = list(dict.fromkeys(found.values[0] for found in self.found(self.tables)))
                 return [list(each) for count in (1, 2, 3) for each in permutations(values, count)]

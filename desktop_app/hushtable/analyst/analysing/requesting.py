@@ -72,9 +72,8 @@ class Requester:
         )
         parts = (sorted(v.sources, key=lambda s: -self.facts.share_of(s.name))[:2] for v in ranked)
         firsts = [view.sources[0] for view in ranked[:MAX_TABLES]]
-        return list(dict.fromkeys([*firsts, *(source for some in parts for source in some)]))[
-            :MAX_TABLES
-        ]
+        likeliest = dict.fromkeys([*firsts, *(source for some in parts for source in some)])
+        return list(likeliest)[:MAX_TABLES]
 
     def _budgets_of(self, table: str) -> list[Source]:
         pairs = tables_for(ANALYSES[BUDGET], self._sources, self.facts.views)
