@@ -114,7 +114,8 @@ def _bill_columns(table: pd.DataFrame, party: str) -> list[str]:
 
 def _out_of_turn(rows: Any, keys: Any, days: Any) -> list[tuple[int, int]]:
     """Each row that follows its like within a week, where all their other gaps are about a month."""
-    kept = pd.Series(keys).duplicated(keep=False).to_numpy()
+    ranked, apart = np.sort(keys), LEAST_REGULAR_GAPS + 1
+    kept = np.isin(keys, ranked[apart:][ranked[apart:] == ranked[:-apart]])
     order = np.lexsort((days[rows[kept]], keys[kept]))
     rows, keys = rows[kept][order], keys[kept][order]
     follows, gaps = np.diff(keys) == 0, np.diff(days[rows])
