@@ -56,7 +56,7 @@ def test_a_budget_gives_the_one_thing_that_was_asked_for():
 
     assert asked(only=["fuel"], period="February", show="amount over") == 30
     assert asked(only=["Fuel"], show="amount left") == 60
-    assert asked(show="lines over") == ["Fuel", "Rope"]
+    assert asked(show="lines over")["Item"].tolist() == ["Fuel", "Rope"]
     with pytest.raises(TooLittleError, match="no rows for May"):
         asked(period="May")
 
@@ -70,16 +70,24 @@ def test_instalments_joint_payments_and_double_payments_are_each_matched_once():
         "for 104,50,;A 105,59,;cash,70,;fee,,3"
     )
     found = analyses.reconcile_tables(bills, bank, "unmatched rows", other_amount="Paid in")
-    assert found.value == ["A-1000"]
-    assert analyses.reconcile_tables(bills, bank, "differing rows").value == ["A-105"]
-    assert analyses.reconcile_tables(bank, bills, "unmatched rows").value == ["again A-100", "fee"]
+    assert found.value["Bill"].tolist() == ["A-1000"]
+    assert analyses.reconcile_tables(bills, bank, "differing rows").value.iloc[:, 0].tolist() == [
+        "A-105"
+    ]
+    assert analyses.reconcile_tables(bank, bills, "unmatched rows").value.iloc[:, 0].tolist() == [
+        "again A-100",
+        "fee",
+    ]
     assert analyses.reconcile_tables(bank, bills, "unmatched total").value == 10
 
 
 def test_equal_amounts_go_with_the_nearest_date_and_row_numbers_are_no_reference():
     card = table("No,Day,Sum;1,2025-05-01,-9;2,2025-05-05,-9;3,2025-05-20,-4;4,2025-05-21,-6")
     slips = table("No,Day,Sum;1,2025-05-22,6;2,2025-01-01,4;3,2025-05-06,9")
-    assert analyses.reconcile_tables(card, slips, "unmatched rows").value == ["1", "3"]
+    assert analyses.reconcile_tables(card, slips, "unmatched rows").value.iloc[:, 0].tolist() == [
+        1,
+        3,
+    ]
 
 
 def test_lists_without_amounts_are_matched_by_name():
@@ -87,7 +95,9 @@ def test_lists_without_amounts_are_matched_by_name():
         table("Name;Ines Moor;Tom Vale;Al Reed"),
         table("Holder;tom  vale;AL REED;Jo Finn"),
     )
-    assert analyses.reconcile_tables(staff, badges, "unmatched rows").value == ["Ines Moor"]
+    assert analyses.reconcile_tables(staff, badges, "unmatched rows").value.iloc[:, 0].tolist() == [
+        "Ines Moor"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -132,6 +142,7 @@ def test_too_little_history_is_said():
     "text",
     [
         "Boat,Jan,Feb,Mar;a,5,5,5;b,7,7,1",
+        "File,Boat,Fare;trips_aug,a,5;trips_aug,b,1;trips_jul,a,5;trips_jul,b,7",
         "Year,Month,Boat,Fare;2024,12,a,5;2024,12,b,7;2025,1,a,5;2025,1,b,1",
         "Month,Boat,Fare;Feb 2025,a,5;Feb 2025,b,7;Mar 2025,a,5;Mar 2025,b,1;Apr 2025,a,",
     ],
@@ -169,13 +180,15 @@ def test_counts_out_of_a_total_and_paired_columns_get_their_own_tests():
     assert found.value is True and "paired" in found.reading
 
 
-def test_a_bill_typed_again_is_a_double_and_a_monthly_rent_is_not():
+def test_a_bill_typed_again_is_a_double_and_a_monthly_rent_only_out_of_turn():
     rows = [f"2025-{m:02}-01,Quay Estates,R-{900 + m},500" for m in range(1, 13)]
     rows += ["2025-02-03,Mast Ltd,INV-0417,81.5", "2025-04-20,MAST,417 A,81.5"]
-    found = analyses.find_unusual(
-        table(";".join(["Day,Supplier,Bill,Sum", *rows])), "double payments"
-    )
-    assert found.table["Bill"].tolist() == ["417 A"]
+    for more, doubles in (
+        ([], ["417 A"]),
+        (["2025-05-03,Quay Estates,R-777,500"], ["R-777", "417 A"]),
+    ):
+        payments = table(";".join(["Day,Supplier,Bill,Sum", *rows, *more]))
+        assert analyses.find_unusual(payments, "double payments").table["Bill"].tolist() == doubles
 
 
 def test_staff_are_followed_from_their_first_day_to_their_last():

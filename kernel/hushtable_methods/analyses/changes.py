@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from hushtable_methods.analyses.contributions import Contributions, contributions_of
-from hushtable_methods.analyses.finding import SIGNIFICANT, Finding, waterfall_of
+from hushtable_methods.analyses.finding import Finding, waterfall_of
 from hushtable_methods.analyses.grouping import Grouping, grouping_of
 from hushtable_methods.analyses.guessing import (
     PLAN_NAME,
     amount_columns,
     figures_in,
+    is_count,
     is_level_name,
     label_columns,
     narrowed,
@@ -68,6 +69,7 @@ def explain_change(
     the last finished period is compared with the one before."""
     table = with_periods_down(narrowed(table, ""), amount)
     amounts = amount_columns(table)
+    how = "total" if how == "count" and is_count(table, amount) else how
     if against.lower() == THE_PLAN or not (plan or time_columns(table)):
         plans = (name for name in [amount, *amounts] if PLAN_NAME.search(name))
         if not (plan := plan or next(plans, "")):
@@ -99,7 +101,7 @@ def explain_change(
     say = say.beside(parts.old_whole)
     subject = {"count": "the number of rows", "average": f"average {amount}"}.get(how, amount)
     lines = [
-        f"{_headline(subject, sides, parts, say)} {_chief_cause(parts, say)}",
+        f"{_headline(subject + scope_of(where), sides, parts, say)} {_chief_cause(parts, say)}",
         *_mix_and_rate(parts, say),
         *_other_angles(groupings, parts, moves, say),
         _largest_rows(sides, groupings, parts, say) if how == "total" and not plan else None,
@@ -107,11 +109,13 @@ def explain_change(
     bars = parts.leaders(WATERFALL_BARS)
     ends = (sides.old_name, parts.old_whole), (sides.new_name, parts.new_whole)
     title = f"{opening(subject)}: from {sides.old_name} to {sides.new_name}, by {parts.heading}"
+    when = sides.new_name.removeprefix("Actual") if plan else f": {sides.new_name}"
+    dated = f", by {sides.date}" if sides.date else ""
     return Finding(
         lines,
         parts.as_table(sides.old_name, sides.new_name),
-        f"{opening(subject)}{scope_of(where)}{sides.new_name.removeprefix('Actual') if plan else f': {sides.new_name}'} against {plan or sides.old_name}"
-        f"{f', by {sides.date}' if sides.date else ''}. Looked at {joined(columns)}, alone and in pairs.",
+        f"{opening(subject)}{scope_of(where)}{when} against {plan or sides.old_name}{dated}."
+        f" Looked at {joined(columns)}, alone and in pairs.",
         waterfall_of(title, ends[0], bars, ends[1], opening(subject), say.unit),
         {"how": how, "amount": "" if how == "count" else amount, "date": sides.date, "plan": plan},
         sides.remarks,
@@ -151,7 +155,7 @@ def _chief_cause(parts: Contributions, say: Saying) -> str:
         rest = f"the rest moved the other way, by {say.gap(change - own)}"
         return f"{name} accounts for all of it ({say.signed(own)}); {rest}."
     share = f"{percent_of(own, change)} of it ({say.signed(own)})"
-    if parts.split.chance < SIGNIFICANT or own / change > 0.6:
+    if parts.split.is_clear:
         return f"{name} accounts for {share}."
     return f"No group is clearly out of step with the rest; the likeliest is {name}, with {share}."
 
@@ -188,7 +192,7 @@ def _other_angles(
             )
     if found:
         largest = [text for _, text in sorted(found, reverse=True)[:3]]
-        yield f"Within {parts.label_of(split.lead)}, the largest part is in {joined(largest, 'and in')}."
+        yield f"Within {parts.label_of(split.lead)}, the change lies most in {joined(largest)}."
 
 
 def _largest_rows(

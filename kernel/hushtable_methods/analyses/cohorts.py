@@ -8,10 +8,8 @@ import pandas as pd
 
 from hushtable_methods.analyses.finding import Drawing, Finding, percents, tabled
 from hushtable_methods.analyses.guessing import (
-    label_columns,
+    member_column,
     narrowed,
-    party_column,
-    sample_of,
     scope_of,
 )
 from hushtable_methods.analyses.periods import FREQUENCY_OF, span_of
@@ -23,6 +21,8 @@ from hushtable_methods.declaring import analysis
 from hushtable_methods.parameters import Condition, DateColumn, Member, Number, Period, TimeColumn
 
 MAX_COHORTS = 60
+# A share of fewer people than this is not worth a sentence.
+LEAST_POOLED = 20
 _LEAVING_NAME = re.compile(r"(?i)left|leav|end|exit|terminat|cancel|churn|clos|until")
 _WHO = {"who": "Skipper"}
 
@@ -70,10 +70,7 @@ def follow_cohorts(
     left = left or next(
         (n for n in ending if kind_of(table[n]) == "date" and table[n].isna().any()), ""
     )
-    most_varied = max(
-        label_columns(table), key=lambda name: sample_of(table[name]).nunique(), default=""
-    )
-    who = "" if left else who or party_column(table) or most_varied
+    who = "" if left else who or member_column(table)
     presence = presence_in(table, time, who, left)
     end = presence.last_day
     grain = every if every != "automatic" else _cohort_grain(time, end)
@@ -174,9 +171,13 @@ def _cohort_table(
             "Still there": shares.ravel(),
         }
     )
+    usual = min(len(after), {"month": 6, "quarter": 4, "year": 3}[grain])
+    furthest = max(
+        (n for n in range(1, usual + 1) if sizes[is_known[:, n]].sum() >= LEAST_POOLED), default=1
+    )
     pooled = [
         f"{percent_of(grid[is_known[:, age], age].sum(), sizes[is_known[:, age]].sum())} after {counting(age, grain)}"
-        for age in dict.fromkeys((1, min(len(after), {"month": 6, "quarter": 4, "year": 3}[grain])))
+        for age in dict.fromkeys((1, furthest))
     ]
     verb = "come back" if presence.ends is None else "are still there"
     drawing = Drawing(
