@@ -125,12 +125,12 @@ def test_a_follow_up_is_no_correction_and_its_lesson_has_the_whole_question(shop
 
 
 @pytest.mark.parametrize(
-    ("question", "shown"), [("Typical units in York?", True), ("Towns?", False)]
+    ("question", "shown"), [("Middling units in York?", True), ("Towns?", False)]
 )
 def test_a_confirmed_answer_is_shown_beside_a_question_like_it(shop, stop, question, shown):
-    shop.taught = Taught(lessons=(Lesson("Typical units?", "answer = shop['Units'].median()"),))
+    shop.taught = Taught(lessons=(Lesson("Middling units?", "answer = shop['Units'].median()"),))
     shop.model = Scripted("answer = len(df)")
-    shop.model.embed = lambda texts, stop: [[1, 0] if "ypical" in t else [0, 1] for t in texts]
+    shop.model.embed = lambda texts, stop: [[1, 0] if "Middling" in t else [0, 1] for t in texts]
     list(shop.ask(question, stop))
     assert ("['Units'].median()" in shop.model.prompts[0]) == shown
 
