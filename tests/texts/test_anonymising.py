@@ -7,12 +7,15 @@ import pytest
 import hushtable
 from hushtable.api.session import HushtableError
 from hushtable.cleaning.frames import settled
-from hushtable.cleaning.step import Step
+from hushtable.cleaning.step import Proposal, Step
+from hushtable.reports.report import Report
 from hushtable.texts.contents import Examiner
 from hushtable.texts.filling import Filler, finished
 from hushtable.texts.reader import Reader
 from hushtable.workspace.exports.notebook import save_notebook
+from hushtable.workspace.exports.report import document_for
 from hushtable.workspace.exports.tables import save_table
+from hushtable.workspace.writing import SavingError
 from hushtable_methods.texts.anonymising import anonymise
 from hushtable_methods.texts.scrubbing import Scrubber
 from tests.support import TODAY, Scripted, opened
@@ -146,6 +149,24 @@ def test_codes_hold_across_tables_and_months_and_no_export_has_the_key_or_an_ori
     )
     (row,) = workspace.table("staff").rows.arrow.to_pylist()
     assert (row["x"], row["Note"]) == (codes[1], "Spoke to [name]")
+
+
+def test_no_original_leaves_by_an_appended_file_or_an_earlier_step(workspace, stop, tmp_path):
+    opened(workspace, north={"Surname": ["Quil"]}, south={"Surname": ["Achebe"]})
+    steps = (
+        Step("append_tables", {"others": ["south"]}),
+        Step("replace_values", {"column": "Surname", "old": ["Quil"], "new": "Quill"}),
+        Step("anonymise", {"plan": {"Surname": ("name", "code")}, "key": KEY}),
+    )
+    workspace.apply(Proposal("north", steps), stop)
+    save_notebook(workspace.tables, [], tmp_path / "n.ipynb")
+    assert [file.name for file in tmp_path.glob("*.parquet")] == ["n.north.parquet"]
+    told = dict(document_for(workspace, Report(), stop).method)["Steps on north"]
+    assert len(told) == 3 and "Quil" not in str(told)
+
+    workspace.set_tables(workspace.tables[:1])
+    with pytest.raises(SavingError, match="not anonymised"):
+        save_notebook(workspace.tables, [], tmp_path / "n.ipynb")
 
 
 def test_the_api_anonymises_with_a_key_of_the_callers_own():

@@ -1,9 +1,13 @@
 """The steps over free text, and what must be said of the columns that they make."""
 
+from collections.abc import Sequence
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from hushtable.cleaning.step import Step
+from hushtable.cleaning.table import appended, steps_of
+from hushtable.sources.source import Table
 from hushtable_methods.steps import STEPS
 
 LABEL, THEMES, FIND, EXTRACT = "label_rows", "find_themes", "find_rows", "extract_field"
@@ -17,6 +21,20 @@ def column_made_by(step: Step) -> str | None:
     if step.method not in READING:
         return None
     return str(step.arguments.get("name") or STEPS[step.method].parameters["name"].default)
+
+
+def is_anonymised(table: Table) -> bool:
+    return any(step.method == ANONYMISE for step in steps_of(table))
+
+
+def parts_of_anonymised(tables: Sequence[Table]) -> set[str]:
+    """The tables that were appended to an anonymised one. They still hold its originals."""
+    wholes, hiding = appended(tables), {table.name for table in tables if is_anonymised(table)}
+
+    def is_hidden(part: str) -> bool:
+        return part in wholes and (wholes[part] in hiding or is_hidden(wholes[part]))
+
+    return set(filter(is_hidden, wholes))
 
 
 def rows_asked_for(steps: tuple[Step, ...], rows: pa.Table) -> pa.Table:

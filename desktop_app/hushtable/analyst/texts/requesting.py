@@ -19,8 +19,7 @@ from hushtable.analyst.texts.wording import step_asked_for
 from hushtable.cleaning.coding import Bench
 from hushtable.cleaning.preview import frame_before, preview
 from hushtable.cleaning.step import APPEND, Step
-from hushtable.cleaning.table import steps_of
-from hushtable.cleaning.texts import ANONYMISE, EXTRACT
+from hushtable.cleaning.texts import ANONYMISE, EXTRACT, is_anonymised
 from hushtable.sources.source import Table
 from hushtable.texts.filling import Filler
 from hushtable.texts.planning import kept_columns
@@ -71,11 +70,11 @@ class TextRequester:
         columns = () if kind == ANONYMISE else self._samples(view, kind)
         named = self.facts.share_of(table.name) + max(map(self.facts.share_of, columns), default=0)
         is_recent = bool(self.last and table.name in self.last.sources)
-        return named, kind != ANONYMISE or not _is_anonymised(table), is_recent, view.rows
+        return named, kind != ANONYMISE or not is_anonymised(table), is_recent, view.rows
 
     def _step(self, view: View, kind: str) -> Step:
         if kind == ANONYMISE:
-            if _is_anonymised(table := self._table(view)):
+            if is_anonymised(table := self._table(view)):
                 raise MisfitError(
                     f"{table.name} is anonymised already. Edit that step to change how."
                 )
@@ -104,10 +103,6 @@ class TextRequester:
         return replace(answer, reading=" ".join(filter(None, told)))
 
 
-def _is_anonymised(table: Table) -> bool:
-    return any(step.method == ANONYMISE for step in steps_of(table))
-
-
 def _stacking(view: View) -> list[Step]:
     """Files that questions see as one table must become one first."""
     first, *parts = (source.name for source in view.sources)
@@ -123,7 +118,7 @@ def _with_plan(answer: Answer, step: Step, others: list[Table]) -> Answer:
         if treatment != "keep"
     ]
     warnings = answer.warnings
-    if left := [table.name for table in others if not _is_anonymised(table)]:
+    if left := [table.name for table in others if not is_anonymised(table)]:
         warnings += (f"Not anonymised: {joined(left)}. Ask for each, and it gets the same codes.",)
     changed = " ".join(found) or "No column seems to identify people."
     reading = f"{changed} {kept_columns(step.arguments)}".strip()

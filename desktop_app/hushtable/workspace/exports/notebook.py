@@ -20,7 +20,7 @@ from hushtable.analyst.steps import Answer
 from hushtable.cleaning.table import CleanedTable, asked_about
 from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.workspace.exports.carried import source_of
-from hushtable.workspace.exports.notebook_steps import replayable, steps_code
+from hushtable.workspace.exports.notebook_steps import replayable, shareable, steps_code
 from hushtable.workspace.writing import SavingError, check_stop, replacing, same_file
 
 BATCH_CELLS = 2_000_000
@@ -51,11 +51,11 @@ def save_notebook(
     A table that stays in its database does not: its first rows would pass for all of it. One
     with steps goes as it was read, and the notebook does them again.
     """
-    cleaned = replayable(tables)
+    cleaned = replayable(shared := shareable(tables))
     starts = {table.name: table.original for table in cleaned}
     loaded = [
         start
-        for table in tables
+        for table in shared
         if (start := starts.get(table.name, table))
         and not isinstance(start, RemoteTable | Document)
     ]

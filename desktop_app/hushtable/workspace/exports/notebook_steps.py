@@ -5,26 +5,36 @@ from collections.abc import Sequence
 
 from hushtable.cleaning.step import ANSWER, Step
 from hushtable.cleaning.table import CleanedTable
-from hushtable.cleaning.texts import ANONYMISE
+from hushtable.cleaning.texts import ANONYMISE, is_anonymised, parts_of_anonymised
 from hushtable.sources.source import RemoteTable, Table
+from hushtable.workspace.writing import SavingError
+
+
+def shareable(tables: Sequence[Table]) -> list[Table]:
+    """Without those that hold the originals of an anonymised table. Raises `SavingError`."""
+    for table in (each for each in tables if isinstance(each, CleanedTable)):
+        if any(step.method == ANONYMISE for step in table.steps[len(table.done) :]):
+            raise SavingError(f"{table.trouble} So it is not anonymised. See to that step first.")
+    parts = parts_of_anonymised(tables)
+    return [table for table in tables if table.name not in parts]
 
 
 def replayable(tables: Sequence[Table]) -> list[CleanedTable]:
     """Those whose steps a notebook can do again, each after the tables that it uses.
 
-    One that starts from an answer, or takes rows from a database, goes beside it finished. So
-    does one that was anonymised: its originals, and the key to its codes, must stay behind.
+    One that starts from an answer, or takes rows from a database or from none of these, goes beside
+    it finished. So does one that was anonymised: its originals, and its key, must stay behind.
     """
     ordered: dict[CleanedTable, None] = {}
 
     def take(table: Table) -> None:
-        if not isinstance(table, CleanedTable) or table in ordered:
+        if not isinstance(table, CleanedTable) or table in ordered or table not in tables:
             return
         for used in table.uses:
             take(used)
         remote = any(isinstance(each, RemoteTable) for each in (table.original, *table.uses))
-        anonymised = any(step.method == ANONYMISE for step in table.steps)
-        if table.done and not (remote or anonymised) and table.done[0].method != ANSWER:
+        withheld = is_anonymised(table) or any(used not in tables for used in table.uses)
+        if table.done and not (remote or withheld) and table.done[0].method != ANSWER:
             ordered[table] = None
 
     for table in tables:

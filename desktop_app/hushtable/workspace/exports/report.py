@@ -10,6 +10,7 @@ from typing import cast, get_args
 
 from hushtable.analyst.steps import Export
 from hushtable.cleaning.table import CleanedTable, original_of
+from hushtable.cleaning.texts import ANONYMISE, is_anonymised, parts_of_anonymised
 from hushtable.reports.document import Document, document_of
 from hushtable.reports.report import Report, Result, Words
 from hushtable.sources.source import Document as TextSource
@@ -103,10 +104,12 @@ def _with_whole_tables(workspace: Workspace, report: Report, stop: threading.Eve
 
 
 def _method(workspace: Workspace, report: Report) -> Iterator[tuple[str, list[str]]]:
-    yield "Files", [line for table in workspace.tables for line in _origin(table)]
-    for table in workspace.tables:
+    tables, parts = workspace.tables, parts_of_anonymised(workspace.tables)
+    private = {table.name for table in tables if table.name in parts or is_anonymised(table)}
+    yield "Files", [line for table in tables for line in _origin(table, table.name in private)]
+    for table in tables:
         if isinstance(table, CleanedTable):
-            yield f"Steps on {table.name}", list(_steps(table))
+            yield f"Steps on {table.name}", list(_steps(table, table.name in private))
     yield "Definitions", [each.sentence for each in workspace.taught.definitions]
     yield "Filter", [f"Only rows with {each.words}." for each in report.filters]
     yield "Readings", [line for result in report.results if (line := _reading(result))]
@@ -121,8 +124,8 @@ def _method(workspace: Workspace, report: Report) -> Iterator[tuple[str, list[st
         yield "Summary", ["A language model drafted its words. Its figures are the results’ own."]
 
 
-def _origin(table: Table) -> Iterator[str]:
-    """Only a file's name: its folder is no business of the reader's."""
+def _origin(table: Table, is_private: bool) -> Iterator[str]:
+    """Only a file's name: its folder is no business of the reader's. Notes may quote cells."""
     if not (read := original_of(table)):
         return
     place = read.path.name if read.path else "a database" if read.address else "pasted cells"
@@ -131,13 +134,19 @@ def _origin(table: Table) -> Iterator[str]:
         changed = dt.datetime.fromtimestamp(read.stamp[1] / 1e9)
         place += f" (saved {changed.day} {changed:%b %Y})"
     size = counting(read.profile.rows, "passage" if isinstance(read, TextSource) else "row")
-    notes = (f"{note.rstrip('.')}." for note in read.notes[:MAX_NOTES])
+    notes = (f"{note.rstrip('.')}." for note in read.notes[:MAX_NOTES] if not is_private)
     yield " ".join([f"{read.name}: {size} from {place}.", *notes])
 
 
-def _steps(table: CleanedTable) -> Iterator[str]:
+def _steps(table: CleanedTable, is_private: bool) -> Iterator[str]:
+    """Until a private table is anonymised, a step's words and remarks may quote its originals."""
     for step, done in zip(table.steps, table.reports, strict=False):
-        yield " ".join([f"{step.words}, leaving {counting(done.rows, 'row')}.", *done.remarks])
+        is_private = is_private and step.method != ANONYMISE
+        leaving = f"leaving {counting(done.rows, 'row')}"
+        if is_private:
+            yield f"{step.declared.title if step.declared else 'A step of code'}, {leaving}."
+        else:
+            yield " ".join([f"{step.words}, {leaving}.", *done.remarks])
     if table.trouble:
         yield table.trouble
 
