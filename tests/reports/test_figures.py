@@ -6,15 +6,19 @@ from dataclasses import replace
 import pytest
 from llguidance import LLMatcher, LLTokenizer
 
+from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.reporting import Topic, report_answer, summary_grammar
+from hushtable.cleaning.step import Proposal, Step
 from hushtable.reports.document import section_of
 from hushtable.reports.quoting import MISSING, as_edited, figures_of, filled, for_editing
 from hushtable.reports.report import Report, RowFilter
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.reporting import filtered_through, rerun_result, result_of
+from hushtable.workspace.rerunning import rerun_answer
 from hushtable.workspace.summarising import summary_of
+from hushtable_methods.texts.labels import text_fingerprint
 from hushtable_models.errors import ModelError
-from tests.support import Scripted, workspace_with
+from tests.support import Scripted, opened, workspace_with
 
 BY_TOWN = "df.groupby('Town')['Units'].sum()"
 ORDERS = """Order ID,Day,Customer ID,Amount
@@ -108,6 +112,38 @@ def test_a_result_that_no_longer_fits_shows_no_figure_and_no_python(shop, stop):
     assert (section.figure, section.cautions) == (
         "", ("This could not be worked out. It needs “Cups”, which the data no longer has.",)
     )  # fmt: skip
+
+
+def test_labels_are_told_of_under_a_filter_and_doubted_while_texts_are_unread(workspace, stop):
+    def month(*texts):
+        opened(workspace, inbox={"Text": texts, "Town": ["York"] * len(texts)})
+
+    def again(result):
+        report = Report(filters=(RowFilter("Town", ("York",)),))
+        report = report.adding(rerun_result(workspace, result, [], stop))
+        return filtered_through(workspace, report, stop).results[0]
+
+    month("late")
+    labels = {text_fingerprint("late"): ("Yes", "model", 1)}
+    step = Step("label_rows", {"column": "Text", "question": "Bad?", "labels": labels})
+    workspace.apply(Proposal("inbox", (step,)), stop)
+    count, rows = report_of(workspace, stop, "(df['Label'] == 'Yes').sum()", "len(df)").results
+    month("late", "broken")
+    assert again(rows).shown.status == "answered"
+    count = again(count)
+    assert (count.answer.status, count.shown.status) == ("unsure", "unsure")
+    assert "model-labelled" in str(count.shown.warnings) and "1 row" in count.shown.warnings[-1]
+    month("late", "late")
+    assert (again(count).shown.status, again(count).shown.value) == ("answered", 2)
+
+
+@pytest.mark.parametrize(("doubt", "stays"), [
+    ("You named “York”, but this is for every Town.", True), ("There are few rows.", False),
+])  # fmt: skip
+def test_an_analysis_keeps_only_the_doubt_of_its_request_on_a_rerun(shop, stop, doubt, stays):
+    answer = shop.analyse(Call("find_interesting", shop.data[0].name), stop)
+    fresh = rerun_answer(shop, replace(answer, status="unsure", doubt=doubt), [], stop)
+    assert (fresh.status, fresh.doubt) == (("unsure", doubt) if stays else ("answered", None))
 
 
 def test_the_model_neither_sees_nor_writes_a_figure(shop, stop):

@@ -9,13 +9,16 @@ from hushtable.analyst.steps import Answer
 from hushtable.analyst.taught import Link
 from hushtable.cleaning.checkup import examining
 from hushtable.cleaning.checkup.finding import Finding
+from hushtable.cleaning.step import Steps
 from hushtable.cleaning.table import CleanedTable, labelled_in, mark_of
+from hushtable.cleaning.texts import column_made_by
 from hushtable.sources.source import Table
 from hushtable.workspace.table_names import tables_in
 
 MAX_CAUTIONS = 3
 MAX_MATCHED_TABLES = 20
 OUTDATED = "Out of date: the table’s steps have changed since."
+UNREAD = "The model has not read every text yet, so some rows are missing from this."
 
 
 def check_up(
@@ -38,11 +41,20 @@ def grounded(answer: Answer, tables: Sequence[Table]) -> Answer:
     if not _is_worked_out(answer):
         return answer
     code, used = answer.code or "", [t for t in tables if t.name in answer.sources]
-    stuck = (t.trouble for t in used if isinstance(t, CleanedTable) and t.trouble)
     doubts = [text for table in used for text in _doubts(table, Code(code))][:MAX_CAUTIONS]
-    labelled = [text for table in used for text in _model_labelled(table, Code(code))]
-    warnings = (*answer.warnings, *stuck, *labelled, *doubts)
-    return replace(answer, warnings=warnings, basis=_basis(code, tables))
+    answer = with_cautions_of_steps(answer, tables)
+    return replace(answer, warnings=(*answer.warnings, *doubts), basis=_basis(code, tables))
+
+
+def with_cautions_of_steps(answer: Answer, tables: Sequence[Table]) -> Answer:
+    """One that rests on texts which the model has not read is a best guess."""
+    code, used = Code(answer.code or ""), [t for t in tables if t.name in answer.sources]
+    stuck = (t.trouble for t in used if isinstance(t, CleanedTable) and t.trouble)
+    labelled = (text for table in used for text in _model_labelled(table, code))
+    unread = [text for table in used for text in _unread(table, code)]
+    if unread:
+        answer = replace(answer, status="unsure", doubt=answer.doubt or UNREAD)
+    return replace(answer, warnings=(*answer.warnings, *stuck, *labelled, *unread))
 
 
 def is_outdated(answer: Answer, tables: Sequence[Table]) -> bool:
@@ -63,6 +75,20 @@ def _model_labelled(table: Table, code: Code) -> Iterator[str]:
     for column in table.profile.columns:
         if column.name in labelled_in(table) and column.name in code.mentions:
             yield f"{column.name} is model-labelled, and some of its rows may be wrong."
+
+
+def _unread(table: Table, code: Code, after: Steps = ()) -> Iterator[str]:
+    """What its steps say of texts with no label, if the code or a later step uses that column."""
+    if not isinstance(table, CleanedTable):
+        return
+    steps = (*table.done, *after)
+    for place, (step, report) in enumerate(zip(steps, table.reports, strict=False), 1):
+        name = column_made_by(step) if report.remarks else None
+        later = (str(each.arguments) for each in steps[place:])
+        if name and (name in code.mentions or any(name in arguments for arguments in later)):
+            yield from report.remarks
+    for used in table.uses:
+        yield from _unread(used, code, steps)
 
 
 def _doubts(table: Table, code: Code) -> Iterator[str]:

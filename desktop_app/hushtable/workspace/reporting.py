@@ -9,6 +9,7 @@ from msgspec import structs
 from hushtable.analyst.steps import Answer
 from hushtable.reports.report import Narrowed, Report, Result
 from hushtable.reports.shape import Shape, shape_of
+from hushtable.workspace.cautions import with_cautions_of_steps
 from hushtable.workspace.file_format import SavedSource
 from hushtable.workspace.narrowing import Narrowing, narrowed
 from hushtable.workspace.rerunning import is_just_a_chart, rerun_answer, why_not
@@ -71,7 +72,7 @@ def filtered_through(
     with narrowed(workspace, report.filters, stop) as narrowing:
         for place, result in enumerate(waiting):
             progress(place / len(waiting))
-            answer, remarks = _under(narrowing, result, stop)
+            answer, remarks = _under(workspace, narrowing, result, stop)
             own = Narrowed(report.filters, answer, remarks)
             report = report.changing(replace(result, narrowed=own))
     return report
@@ -100,7 +101,7 @@ def _shape(workspace: Workspace, answer: Answer) -> Shape:
 
 
 def _under(
-    narrowing: Narrowing, result: Result, stop: threading.Event
+    workspace: Workspace, narrowing: Narrowing, result: Result, stop: threading.Event
 ) -> tuple[Answer, tuple[str, ...]]:
     answer = result.answer
     if result.trouble or not answer.code:
@@ -113,4 +114,5 @@ def _under(
     fresh = rerun_answer(narrowing.workspace, answer, (), stop)
     if fresh.status in NO_RESULT:
         return Answer(answer.question, "failed", _TOO_FEW), ()
-    return fresh, remarks
+    # The narrowed tables have the rows, and no longer the steps that made them.
+    return with_cautions_of_steps(fresh, workspace.data), remarks

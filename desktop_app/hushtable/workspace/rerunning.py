@@ -15,7 +15,7 @@ from hushtable.charts.spec import Chart, ChartError
 from hushtable.charts.styling import with_look
 from hushtable.cleaning.table import appended, mark_of
 from hushtable.sources.source import Document, RemoteTable
-from hushtable.workspace.cautions import grounded
+from hushtable.workspace.cautions import UNREAD, grounded
 from hushtable.workspace.file_format import SavedSource
 from hushtable.workspace.table_names import mentions, unstacked
 from hushtable.workspace.workspace import Workspace
@@ -23,6 +23,8 @@ from hushtable_kernel.client import CodeStoppedError, KernelError
 from hushtable_kernel.wire import MAX_ROWS, ResultTable
 
 PYTHON_ERROR = re.compile(r"\w+(Error|Exception|Warning)\b")
+# An analysis finds its doubts of the data anew. One that begins so is of how the request was read.
+_OF_THE_REQUEST = "You named "
 
 
 def why_not(failed: Answer) -> str:
@@ -62,6 +64,8 @@ def rerun_answer(
     if answer.status == "failed" and answer.steps:
         # Its code was refused by the checks, or never reached them. It may well give a figure.
         return answer
+    if not _has_lasting_doubt(answer):
+        answer = replace(answer, status="answered", doubt=None)
     failed = Answer(
         answer.question, "failed", "", code=answer.code, doubt=answer.doubt, sources=answer.sources
     )
@@ -87,15 +91,23 @@ def rerun_answer(
         closed = set(answer.sources) - {table.name for table in workspace.data}
         return replace(failed, text=_not_open(min(closed)) if closed else fresh.text)
     fresh = replace(fresh, chart=_as_changed(workspace, fresh.chart, answer.chart, stop))
-    if fresh.call or fresh.status == "declined":
+    if fresh.status == "declined":
         return replace(fresh, reply=answer.reply, follows=answer.follows)
-    status: Status = "unsure" if answer.doubt else "answered"
+    doubt = answer.doubt or fresh.doubt
+    status: Status = "unsure" if doubt else "answered"
     if answer.definition:
         fresh = replace(fresh, text=f"“{answer.definition.word}” is still defined as below.")
     return replace(
-        fresh, status=status, doubt=answer.doubt, reply=answer.reply, follows=answer.follows,
+        fresh, status=status, doubt=doubt, reply=answer.reply, follows=answer.follows,
         definition=answer.definition,
     )  # fmt: skip
+
+
+def _has_lasting_doubt(answer: Answer) -> bool:
+    """Whether it has one that other data would not settle."""
+    if answer.doubt in (None, UNREAD):
+        return False
+    return not answer.call or str(answer.doubt).startswith(_OF_THE_REQUEST)
 
 
 def _as_changed(
