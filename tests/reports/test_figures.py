@@ -3,15 +3,17 @@
 import datetime as dt
 from dataclasses import replace
 
+import pyarrow as pa
 import pytest
 from llguidance import LLMatcher, LLTokenizer
 
 from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.reporting import Topic, report_answer, summary_grammar
+from hushtable.charts.spec import Chart, ChartSpec
 from hushtable.cleaning.step import Proposal, Step
 from hushtable.reports.document import section_of
 from hushtable.reports.quoting import MISSING, as_edited, figures_of, filled, for_editing
-from hushtable.reports.report import Report, RowFilter
+from hushtable.reports.report import Report, RowFilter, chart_result
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.reporting import filtered_through, rerun_result, result_of
 from hushtable.workspace.rerunning import rerun_answer
@@ -92,6 +94,13 @@ def test_a_filter_narrows_tables_and_their_children_and_says_where_it_cannot(tmp
 ])  # fmt: skip
 def test_only_figures_that_are_true_of_a_result_can_be_quoted(shop, stop, code, figures):
     assert figures_of(report_of(shop, stop, code).results[0]) == figures
+
+
+@pytest.mark.parametrize(("period", "latest"), [("year", "9 in 2025"), ("quarter", "9 in Q1 2025")])
+def test_a_longer_period_is_not_quoted_as_its_first_month(period, latest):
+    data = pa.table({"Day": [dt.datetime(2024, 1, 1), dt.datetime(2025, 1, 1)], "Fee": [4, 9]})
+    chart = Chart(ChartSpec("bar", "Day", "Fee", "sum", period=period), "Fees", data, "")
+    assert figures_of(chart_result(chart))["latest"] == latest
 
 
 def test_a_quoted_figure_follows_its_result_and_no_other(shop, stop):

@@ -1,5 +1,6 @@
 """A chart's data in panels and series, with a place on the axis for every value."""
 
+import datetime as dt
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -125,19 +126,19 @@ def waterfall_spans(amounts: Floats) -> tuple[Floats, Floats]:
 def label(chart: Chart, column: int, value: object) -> str:
     """A value of x, colour or facet, as the axis and the tooltip write it."""
     period = chart.spec.period if column == 0 else None
-    if period and period != "day" and hasattr(value, "strftime"):
-        quarter = f"Q{(int(value.strftime('%m')) + 2) // 3} %Y"
-        return str(
-            value.strftime(
-                {"week": "Week of %d %b %Y", "month": "%b %Y", "quarter": quarter, "year": "%Y"}[
-                    period
-                ]
-            )
-        )
+    if period and period != "day" and isinstance(value, dt.date):
+        return period_name(value, period)
     return (
         " ".join(show_cell(value, label=is_label(chart.data.column_names[column])).split())
         or "(empty)"
     )
+
+
+def period_name(start: dt.date, period: Period) -> str:
+    """Of one that is longer than a day."""
+    quarter = f"Q{(start.month + 2) // 3} %Y"
+    forms = {"week": "Week of %d %b %Y", "month": "%b %Y", "quarter": quarter, "year": "%Y"}
+    return start.strftime(forms[period])
 
 
 def describe_row(chart: Chart, row: int) -> str:

@@ -9,7 +9,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hushtable.charts.spec import capitalised, spoken
+from hushtable.charts.arranging import period_name
+from hushtable.charts.spec import Period, capitalised, spoken
 from hushtable.reports.shape import Shape
 from hushtable.sources.display import is_label, show_cell, with_unit
 from hushtable.sources.options import ColumnType
@@ -27,14 +28,17 @@ def clean(text: str) -> str:
 
 @dataclass(frozen=True)
 class Style:
-    """A `plain` number, such as a year or an id, takes no thousands marks."""
+    """A `plain` number, such as a year or an id, takes no thousands marks.
+
+    A date that stands for a whole `period` is written as that.
+    """
 
     heading: str
     type: ColumnType
     unit: str | None = None
     decimals: int = 0
     plain: bool = False
-    monthly: bool = False
+    period: Period = "day"
     timed: bool = False
 
     @property
@@ -43,7 +47,9 @@ class Style:
 
     def text(self, value: Any) -> str:
         if isinstance(value, dt.date):
-            day = f"{value:%b %Y}" if self.monthly else f"{value.day} {value:%b %Y}"
+            if self.period != "day":
+                return period_name(value, self.period)
+            day = f"{value.day} {value:%b %Y}"
             return f"{day} {value:%H:%M}" if self.timed else day
         if self.type != "number" or self.plain or value is None or not math.isfinite(value):
             return clean(show_cell(value, label=self.plain))
@@ -56,7 +62,7 @@ class Style:
     def excel(self) -> str:
         """The same, as a number format."""
         if self.type == "date":
-            day = "mmm yyyy" if self.monthly else "d mmm yyyy"
+            day = {"month": "mmm yyyy", "year": "yyyy"}.get(self.period, "d mmm yyyy")
             return f"{day} hh:mm" if self.timed else day
         if self.type in ("time", "duration"):
             return "[h]:mm:ss"
@@ -170,9 +176,8 @@ def style_of(
             return bool(pc.all(pc.equal(moments, pc.floor_temporal(moments, unit=period))).as_py())
 
         monthly = all_start("month") and len(moments.unique()) > 1
-        return Style(
-            heading, kind, monthly=monthly, timed=len(moments) > 0 and not all_start("day")
-        )
+        timed = len(moments) > 0 and not all_start("day")
+        return Style(heading, kind, period="month" if monthly else "day", timed=timed)
     if kind != "number":
         return Style(heading, kind)
     # The heading may be what says that these are percentages.

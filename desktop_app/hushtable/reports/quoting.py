@@ -81,7 +81,8 @@ def _of_series(series: Grid, is_cut: bool) -> Iterator[tuple[str, str]]:
     ]
     if label.type == "date" and len(pairs) > 1 and not is_cut:
         (before, was), (last, now) = sorted(pairs)[-2:]
-        yield "latest", f"{figure.text(now)} {'in' if label.monthly else 'on'} {label.text(last)}"
+        word = "on" if label.period == "day" else "in"
+        yield "latest", f"{figure.text(now)} {word} {label.text(last)}"
         yield "change", f"{difference(was, now, figure.text(abs(now - was)))} {label.text(before)}"
     if series.totals and not is_cut:
         yield "total", figure.text(series.totals[1])

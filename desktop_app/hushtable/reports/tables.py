@@ -1,5 +1,6 @@
 """The tables that can be made of a result."""
 
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -50,7 +51,9 @@ def chart_grid(chart: Chart) -> Grid:
         tuple(figures) if adds_up else (),
         labels=() if chart.spec.mark == "scatter" else (chart.data.column_names[0],),
     )
-    return grid_of(chart.data, chart.data.num_rows, shape)
+    grid = grid_of(chart.data, chart.data.num_rows, shape)
+    first, *others = grid.styles
+    return replace(grid, styles=(replace(first, period=chart.spec.period or first.period), *others))
 
 
 def series_of(result: Result) -> Grid | None:
