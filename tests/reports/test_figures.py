@@ -11,16 +11,16 @@ from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.reporting import Topic, report_answer, summary_grammar
 from hushtable.charts.spec import Chart, ChartSpec
 from hushtable.cleaning.step import Proposal, Step
-from hushtable.reports.document import section_of
+from hushtable.reports.document import document_of, section_of
 from hushtable.reports.quoting import MISSING, as_edited, figures_of, filled, for_editing
-from hushtable.reports.report import Report, RowFilter, chart_result
+from hushtable.reports.report import Report, RowFilter, Words, chart_result
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.reporting import filtered_through, rerun_result, result_of
 from hushtable.workspace.rerunning import rerun_answer
 from hushtable.workspace.summarising import summary_of
 from hushtable_methods.texts.labels import text_fingerprint
 from hushtable_models.errors import ModelError
-from tests.support import Scripted, opened, workspace_with
+from tests.support import TODAY, Scripted, opened, workspace_with
 
 BY_TOWN = "df.groupby('Town')['Units'].sum()"
 ORDERS = """Order ID,Day,Customer ID,Amount
@@ -107,6 +107,8 @@ def test_a_quoted_figure_follows_its_result_and_no_other(shop, stop):
     report = report_of(shop, stop, "df['Units'].sum()", BY_TOWN)
     text = as_edited("[Result 1] in all, most in [Result 2: highest] [sic]", report)
     assert filled(text, report) == "24 in all, most in York (12) [sic]"
+    stale = document_of(report.adding(Words(0, text), 0), TODAY, outdated={1: "Old."})
+    assert stale.blocks[0].paragraphs == ("24 (out of date) in all, most in York (12) [sic]",)
     first = report.results[0]
     guess = replace(first, title="Units", answer=replace(first.answer, doubt="Hm."))
     assert filled(text, report.changing(guess)).startswith("24 (best guess) in all")

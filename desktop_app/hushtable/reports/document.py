@@ -144,7 +144,7 @@ def _number(result: Result) -> tuple[float, Style] | None:
 
 def _blocks(report: Report, outdated: Mapping[int, str]) -> Iterator[Block]:
     blocks = (
-        _words(item, report)
+        _words(item, report, outdated)
         if isinstance(item, Words)
         else section_of(item, outdated.get(item.key, ""))
         for item in report.items
@@ -162,8 +162,8 @@ def _blocks(report: Report, outdated: Mapping[int, str]) -> Iterator[Block]:
             yield KeyFigures(tuple(figures[start : start + across]))
 
 
-def _words(words: Words, report: Report) -> Heading | Text:
-    text = clean(filled(words.text, report))
+def _words(words: Words, report: Report, outdated: Mapping[int, str]) -> Heading | Text:
+    text = clean(filled(words.text, report, outdated))
     if words.is_heading:
         return Heading(" ".join(text.split()))
     return Text(tuple(line.strip() for line in text.splitlines() if line.strip()))

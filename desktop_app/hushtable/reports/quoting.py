@@ -6,7 +6,7 @@ and a change with its direction, so the words around them stay true when the dat
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from hushtable.reports.grid import Grid
 from hushtable.reports.report import Report, Result
@@ -37,12 +37,18 @@ def figures_of(result: Result) -> dict[str, str]:
     return found
 
 
-def filled(text: str, report: Report) -> str:
+def filled(text: str, report: Report, outdated: Collection[int] = ()) -> str:
+    """`outdated` are the keys of results whose figures may be old ones."""
+
     def figure(found: re.Match[str]) -> str:
         result = report.item(int(found[1]))
         if not isinstance(result, Result) or not (shown := figures_of(result).get(found[2])):
             return MISSING
-        doubts = (("best guess", result.shown.doubt), ("not fully filtered", result.remarks))
+        doubts = (
+            ("out of date", result.key in outdated),
+            ("best guess", result.shown.doubt),
+            ("not fully filtered", result.remarks),
+        )
         marks = ", ".join(mark for mark, holds in doubts if holds)
         return f"{shown} ({marks})" if marks else shown
 
