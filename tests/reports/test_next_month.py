@@ -9,6 +9,8 @@ import hushtable
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.taught import Definition, Link, Taught
 from hushtable.cleaning.step import Proposal, Step
+from hushtable.cli.rerun import rerun
+from hushtable.cli.terminal import CommandError
 from hushtable.reports.quoting import filled
 from hushtable.samples import month_end
 from hushtable.sources.opening import Opener
@@ -80,6 +82,12 @@ def test_rerun_names_what_no_longer_fits_and_writes_nothing(folder, tmp_path):
     assert not (tmp_path / "may.xlsx").exists()
 
 
+def test_rerun_never_writes_its_report_over_a_file_that_it_replaces(folder):
+    files = {"march": folder / "april.csv"}
+    with pytest.raises(CommandError, match="never changed"):
+        rerun(folder / "job.hushtable", files, None, folder / "march.csv", json=False)
+
+
 def test_python_opens_a_workspace_on_new_files_and_they_take_their_own_names(folder, tmp_path):
     files = {"march": folder / "april.csv", "prices": folder / "rates.csv"}
     job, day = folder / "job.hushtable", dt.date(2025, 5, 2)
@@ -145,8 +153,8 @@ def test_the_sample_is_worked_through_and_takes_next_months_files(workspace, sto
             file_format.encode(saving.snapshot(workspace, tmp_path))
         )
         files = dict(zip(("ledger_september", "bank_september"), month_end.NEXT_FILES, strict=True))
-        rerun, _ = open_again(workspace, file, files, opener, stop)
-    assert rerun.misfits == []
+        done, _ = open_again(workspace, file, files, opener, stop)
+    assert done.misfits == []
     assert spent(month_end.NEXT_FILES[0]) in summary() and "January to October" in summary()
     assert "bank_october" in workspace.report.results[-1].shown.text
     assert not any("september" in f"{a.code} {a.call} {a.text}" for a in workspace.answers)

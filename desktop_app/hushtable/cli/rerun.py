@@ -9,9 +9,11 @@ from hushtable.cli.files import ask_password
 from hushtable.cli.questions import NEVER, print_answer
 from hushtable.cli.terminal import CommandError, printable, remarks, results
 from hushtable.sources.opening import Opener
+from hushtable.workspace import file_format
 from hushtable.workspace.exports.report import export_of, finished_document
 from hushtable.workspace.home import limits_of, load_settings
 from hushtable.workspace.next_month import open_again
+from hushtable.workspace.saving import folder_of, whereabouts
 from hushtable.workspace.workspace import Workspace
 from hushtable.workspace.writing import same_file, write_file
 from hushtable_kernel.client import KernelError
@@ -21,6 +23,8 @@ from hushtable_methods.cells import MisfitError
 def rerun(
     file: Path, files: Mapping[str, Path], today: dt.date | None, out: Path | None, json: bool
 ) -> None:
+    if out:
+        _check_no_source(file, out)
     limits = limits_of(load_settings())
     with contextlib.closing(Workspace(limits)) as workspace:
         workspace.today = today
@@ -44,10 +48,16 @@ def rerun(
             raise CommandError(str(error)) from error
 
 
+def _check_no_source(file: Path, out: Path) -> None:
+    """A file that is replaced this time is still the saved workspace's own."""
+    folder = folder_of(file.absolute())
+    paths = (whereabouts(source, folder) for source in file_format.read(file).sources)
+    if any(path and same_file(path, out) for path in paths):
+        raise CommandError(f"{out.name} is a source of {file.name}, and is never changed.")
+
+
 def _write_report(workspace: Workspace, file: Path, out: Path) -> None:
     from hushtable.ui.report.printing import without_window
 
-    if any(read and same_file(read, out) for read in (file, *(t.path for t in workspace.tables))):
-        raise CommandError(f"{out.name} is read, and is never changed.")
     export = export_of(out)
     write_file(out, without_window(finished_document(workspace, export, file.stem, NEVER), export))

@@ -114,7 +114,7 @@ def reopen_all(sources: Sequence[SavedSource], folder: Path | None, opener: Open
             found.missing.append((source, f"{source.address} is not connected."))
             continue
         try:
-            table = reopen(source, opener, _whereabouts(source, folder), read, sources)
+            table = reopen(source, opener, whereabouts(source, folder), read, sources)
         except UnreadableFileError as error:
             found.missing.append((source, str(error)))
             continue
@@ -208,7 +208,7 @@ def found_again(
     )
 
 
-def _whereabouts(source: SavedSource, folder: Path | None) -> Path | None:
+def whereabouts(source: SavedSource, folder: Path | None) -> Path | None:
     if source.path is None or folder is None:
         return None
     # A copied folder means its own copy of the data, even while the original is still there.
