@@ -14,8 +14,10 @@ from hushtable.charts.arranging import arrange
 from hushtable.charts.look import Look
 from hushtable.charts.numbers import NumberFormat
 from hushtable.charts.styling import style_of, target_from, with_look
+from hushtable.reports.report import Report
 from hushtable.sources.profile import SHARE
 from hushtable.workspace import file_format, saving
+from hushtable.workspace.reporting import with_answers
 from hushtable.workspace.rerunning import is_just_a_chart, rerun_answer
 from tests.charts.drawing import WATERFALL
 from tests.models.families import vocabulary_of
@@ -71,6 +73,14 @@ def test_changes_in_words_add_up_and_leave_the_figures(shop, stop):
     assert restyled(shop, stop, "again", wishes) is None
     assert restyled(shop, stop, "cut short", "look(title='Uni") is None
     assert restyled(shop, stop, "no title", "look(title='')").chart.title == first.chart.title
+
+
+def test_a_restyled_answer_is_reported_once_under_its_own_question(shop, stop):
+    shop.answers.append(shop.run("df.groupby('Town')['Units'].sum()", stop, "Units by town"))
+    restyled(shop, stop, "green", "look(colour='green')")
+    restyled(shop, stop, "low to high", "look(sort='smallest')")
+    (result,) = with_answers(shop, Report()).results
+    assert (result.title, result.chart.look) == ("Units by town", shop.answers[-1].chart.look)
 
 
 def test_what_a_chart_cannot_show_is_said(shop, stop):

@@ -33,11 +33,19 @@ def result_of(workspace: Workspace, answer: Answer, title: str = "") -> Result:
 
 
 def with_answers(workspace: Workspace, report: Report) -> Report:
-    """With the conversation's answers, less those that the next turn corrected."""
-    answers = workspace.answers
+    """With the conversation's answers, less those that the next turn corrected.
+
+    One whose chart was given a new look comes once, in that look and under its own question.
+    """
+    answers, asked = workspace.answers, ""
     for answer, after in zip(answers, [*answers[1:], None], strict=False):
+        if after and after.follows == "follow-up" and after.chart and after.code == answer.code:
+            asked = asked or answer.question
+            continue
         if can_be_reported(answer) and not (after and after.follows == "correction"):
-            report = report.adding(result_of(workspace, answer))
+            title = "" if is_just_a_chart(answer) else asked
+            report = report.adding(result_of(workspace, answer, title))
+        asked = ""
     return report
 
 
