@@ -19,6 +19,7 @@ from hushtable.workspace.next_month import open_again
 from hushtable.workspace.renaming import in_code, safe_among
 from hushtable.workspace.replacing import likely_replacements
 from hushtable.workspace.reporting import with_answers
+from hushtable_methods.texts.labels import text_fingerprint
 from tests.cli.test_commands import hushtable as command
 from tests.reports.reading import sheets_of, text_of
 from tests.support import open_files, workspace_with
@@ -112,6 +113,16 @@ def test_python_opens_a_workspace_on_new_files_and_they_take_their_own_names(fol
 def test_a_file_that_does_not_fit_is_named(folder, table, file, said):
     with pytest.raises(hushtable.HushtableError, match=said):
         hushtable.open_workspace(folder / "job.hushtable", replace={table: folder / file})
+
+
+def test_a_search_gives_only_the_rows_that_it_found_on_a_rerun_too(tmp_path, stop):
+    labels = {text_fingerprint("Lamp"): ("Yes", "model", 1)}
+    step = Step("find_rows", {"column": "Item", "question": "A light?", "labels": labels})
+    with workspace_with(tmp_path, prices=PRICES) as workspace, Opener() as opener:
+        workspace.accept(Answer("Find", "answered", "", proposal=Proposal("prices", (step,))), stop)
+        (file := tmp_path / "w").write_bytes(file_format.encode(saving.snapshot(workspace, None)))
+        open_again(workspace, file, {}, opener, stop)
+        assert workspace.answers[0].value.rows["Item"].to_pylist() == ["Lamp"]
 
 
 def test_new_files_are_paired_by_their_columns(folder):

@@ -21,8 +21,7 @@ from hushtable.workspace.file_format import SavedSource
 from hushtable.workspace.renaming import rename_in_work
 from hushtable.workspace.replacing import put_in_place, read_in_place
 from hushtable.workspace.rerunning import check_reachable, rerun_answer, why_not
-from hushtable.workspace.workspace import Workspace
-from hushtable_kernel.wire import MAX_ROWS, ResultTable
+from hushtable.workspace.workspace import Workspace, value_of_change
 from hushtable_methods.cells import MisfitError, counting
 
 
@@ -132,7 +131,7 @@ def _as_replayed(workspace: Workspace, answer: Answer, stop: threading.Event) ->
     count = max((n for n, step in enumerate(steps, 1) if step.made in own), default=0)
     if not (count and (table := table_after(workspace, proposal.table, count, stop))):
         return replace(answer, text=f"{proposal.words}.", reading=None, warnings=())
-    value = ResultTable(table.page(0, MAX_ROWS), table.profile.rows)
+    value = value_of_change(proposal, table)
     remarks = table.reports[-1].remarks if isinstance(table, CleanedTable) else ()
     said = f"{proposal.words}."
     return replace(answer, text=said, value=value, reading=said, warnings=remarks)

@@ -182,9 +182,7 @@ class Workspace:
                 answer = Answer(answer.question, "failed", str(error) or "Stopped.")
             self.name_lone_table(before)
         if answer.proposal and (table := self.table(answer.proposal.table)):
-            rows = rows_asked_for(answer.proposal.add, table.rows.arrow)
-            count = rows.num_rows if table.is_whole else table.profile.rows
-            answer = replace(answer, value=ResultTable(rows.slice(0, MAX_ROWS), count))
+            answer = replace(answer, value=value_of_change(answer.proposal, table))
         self.answers.append(answer)
         return answer
 
@@ -368,6 +366,12 @@ class Workspace:
             self.model, self.budget, self.kernel, self._known, tuple(self.notes), self.sample_rows,
             self.documents, self.tools, self._vectors,
         )  # fmt: skip
+
+
+def value_of_change(proposal: Proposal, after: Table) -> ResultTable:
+    rows = rows_asked_for(proposal.add, after.rows.arrow)
+    count = rows.num_rows if after.is_whole else after.profile.rows
+    return ResultTable(rows.slice(0, MAX_ROWS), count)
 
 
 def invites_charts(table: Table) -> bool:
