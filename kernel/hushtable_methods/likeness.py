@@ -14,7 +14,7 @@ from hushtable_methods.cells import Cells, as_text, kind_of
 # Slips of the pen are looked for among the commonest values only, since that compares each pair.
 MAX_COMPARED_VALUES = 5_000
 MAX_RIVALS = 100
-SAMPLED_CELLS = 2_000
+COMPARED_CELLS = 2_000
 LEAST_HEADING_SCORE = 0.75
 # A mark at the end of a word, as in A+ or C#, may be all that tells two values apart.
 _WORDS = re.compile(r"[-+]?\d+(?:[.,]\d+)*|[^\W\d_]+(?:[-+#]+(?!\w))?|[<>=%$£€]")
@@ -96,7 +96,7 @@ def matching_headings(ours: pd.DataFrame, theirs: pd.DataFrame) -> dict[str, str
 
 class _Sample:
     def __init__(self, cells: Cells) -> None:
-        texts = as_text(cells.dropna()[:SAMPLED_CELLS]).str.lower()
+        texts = as_text(cells.dropna()[:COMPARED_CELLS]).str.lower()
         self.words, self.kind = _words_in(str(cells.name)), kind_of(cells)
         self.values = set(texts)
         # SO17 and SO940 are written alike.
