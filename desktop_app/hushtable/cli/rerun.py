@@ -24,7 +24,7 @@ def rerun(
     file: Path, files: Mapping[str, Path], today: dt.date | None, out: Path | None, json: bool
 ) -> None:
     if out:
-        _check_no_source(file, out)
+        _check_not_read(out, file, files)
     limits = limits_of(load_settings())
     with contextlib.closing(Workspace(limits)) as workspace:
         workspace.today = today
@@ -48,12 +48,12 @@ def rerun(
             raise CommandError(str(error)) from error
 
 
-def _check_no_source(file: Path, out: Path) -> None:
+def _check_not_read(out: Path, file: Path, files: Mapping[str, Path]) -> None:
     """A file that is replaced this time is still the saved workspace's own."""
     folder = folder_of(file.absolute())
     paths = (whereabouts(source, folder) for source in file_format.read(file).sources)
-    if any(path and same_file(path, out) for path in paths):
-        raise CommandError(f"{out.name} is a source of {file.name}, and is never changed.")
+    if any(path and same_file(path, out) for path in (file, *files.values(), *paths)):
+        raise CommandError(f"{out.name} is read, and is never changed.")
 
 
 def _write_report(workspace: Workspace, file: Path, out: Path) -> None:
