@@ -118,6 +118,15 @@ def test_a_follow_up_may_keep_what_was_said_before_and_a_value_left_out_is_doubt
     assert allows(model.requests[0].grammar, reply) and second.status == "answered"
 
 
+def test_a_budgets_line_that_is_named_cannot_be_left_out(harbour):
+    reply = "compare_budget(costs, budget=allowances, only=['Fuel'], show='amount left')"
+    _, model = requested(
+        harbour, "What is left for fuel?", "compare_budget", reply, ["costs", "allowances"]
+    )
+    grammar = model.requests[0].grammar
+    assert allows(grammar, reply) and not allows(grammar, reply.replace(" only=['Fuel'],", ""))
+
+
 def test_what_cannot_fit_goes_the_ordinary_way_and_a_period_without_rows_is_said(harbour):
     answer, model = requested(harbour, "Reconcile", "reconcile_tables", "", ["rentals"])
     assert (answer, model.requests) == (None, [])

@@ -155,7 +155,7 @@ def _concentrated(table: pd.DataFrame, amount: str) -> Finding:
     """It is news if a fifth have most of it, and have more rows than an even spread would give them."""
     from scipy import stats
 
-    if not (party := party_column(table)) or len(counts := grouping_of(table[party]).totals()) < 10:
+    if not (party := party_column(table)) or len(counts := table[party].value_counts()) < 10:
         raise MisfitError("There are too few to rank.")
     found = measure_concentration(table, party, amount, 20, "share of the top percent")
     return replace(

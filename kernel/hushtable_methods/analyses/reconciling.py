@@ -48,10 +48,11 @@ _NO_DAY = -(10**7)
     examples={
         "Reconcile the rentals with the deposits": {**_BOOKED, "show": "summary"},
         "Check the deposits off: which rentals were never settled?": {**_BOOKED, "show": "unmatched rows"},
-        "What is the value of the deposits that belong to no rental?": {**_BANKED, "show": "unmatched total"},
+        "How much was deposited that belongs to no rental?": {**_BANKED, "show": "unmatched total"},
         "List what was deposited without a booking": {**_BANKED, "show": "unmatched rows"},
         "How many rentals have no deposit within 5 days?": {**_BOOKED, "show": "unmatched count", "days": 5},
         "Which rentals were settled with the wrong sum?": {**_BOOKED, "show": "differing rows"},
+        "Going by the deposits, how much income is still to come?": {**_BOOKED, "show": "unmatched total"},
     },
 )  # fmt: skip
 def reconcile_tables(

@@ -16,6 +16,8 @@ from hushtable_methods.declaring import analysis
 from hushtable_methods.parameters import Amount, Condition, Label, Period, TimeColumn
 
 MAX_SHOWN_COLUMNS = 10
+# A payment made twice is an unusual row too.
+_SEARCHES = {"anything": 3, "rows": 2}
 _NOUNS = {
     "double payments": "likely double payment",
     "rows": "unusual row",
@@ -55,7 +57,7 @@ def find_unusual(
     if np.isnan(figures).all():
         raise MisfitError(f"“{amount}” is empty.")
     time = timeline_of(table, date) if date or time_columns(table) else None
-    limit, found = SIGNIFICANT / (3 if look_for == "anything" else 1), dict[str, Oddities]()
+    limit, found = SIGNIFICANT / _SEARCHES.get(look_for, 1), dict[str, Oddities]()
     is_series = time and time.is_series
     periods = (
         time
@@ -63,7 +65,7 @@ def find_unusual(
         and (look_for != "rows" or is_series)
         and odd_periods(time, figures, amount, say, limit)
     )
-    if look_for in ("anything", "double payments") and not (is_series and periods):
+    if look_for != "periods" and not (is_series and periods):
         found["double payments"] = double_payments(table, figures, time, say, limit)
     # In a series, a row is a period, and is judged beside those around it.
     if look_for != "double payments" and not (periods and (is_series or look_for == "periods")):
@@ -78,7 +80,8 @@ def find_unusual(
     }
     reading = f"{amount}{scope_of(where, period)}, over {len(table):,} rows. Looked for {joined(tests[kind] for kind in found)}."
     chosen = {"amount": amount, "within": within, "date": time.column if time else ""}
-    found = {kind: each for kind, each in found.items() if each.reasons}
+    asked_first = sorted(found, key=lambda kind: kind != look_for)
+    found = {kind: found[kind] for kind in asked_first if found[kind].reasons}
     if not found:
         told = (
             "No payment seems to have been made twice."

@@ -53,11 +53,21 @@ class Blanks:
                 before = parameter.role if parameter.kind in ("column", "period") else None
         return [*slots, [")"]]
 
+    @property
+    def _lines(self) -> list[str]:
+        """Those of the second table, a budget, that the request names in full."""
+        return sorted({found.values[0] for found in self.found(self.tables[1:]) if found.whole})
+
     def _uses(self, parameter: Parameter) -> list[bool]:
         return [parameter.name in example for example in self.method.examples.values()]
 
     def _is_wanted(self, parameter: Parameter) -> bool:
-        """A period that the request names must go somewhere."""
+        """A period or a budget's line that the request names must go somewhere.
+
+        A small model tends to leave it out, and the figure for the whole then looks right.
+        """
+        if parameter.kind == "value" and self._lines:
+            return True
         if parameter.kind == "period":
             taking = [each for each in self.method.parameters.values() if each.kind == "period"]
             return taking.index(parameter) < len(self._periods(parameter))
@@ -80,11 +90,8 @@ class Blanks:
             case "column", _:
                 names = [c.name for c in columns_for(parameter, self.views[self.tables[0]])]
                 return sorted(names, key=lambda name: -self.facts.share_of(name))[:MAX_COLUMNS]
-            case "value", "" if lines := {
-                f.values[0] for f in self.found(self.tables[1:]) if f.whole
-            }:
-                # Half of "fuel in Oban" would give a figure that looks right.
-                return [list(each) for each in permutations(sorted(lines))]
+            case "value", "" if self._lines:
+                return [list(each) for each in permutations(self._lines)]
             case "value", _:
                 values = list(dict.fromkeys(found.values[0] for found in self.found(self.tables)))
                 return [list(each) for count in (1, 2, 3) for each in permutations(values, count)]
