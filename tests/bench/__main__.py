@@ -19,6 +19,7 @@ ALL = (
     "correcting",
     "steps",
     "analyses",
+    "texts",
     "soak",
     "bundle",
 )

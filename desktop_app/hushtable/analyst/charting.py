@@ -7,7 +7,6 @@ import msgspec
 
 from hushtable.analyst.actions import Draw, read_reply
 from hushtable.analyst.attempt import Code, Desk
-from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.reading import read_chart
 from hushtable.analyst.words import quoted
@@ -57,16 +56,12 @@ def chart_of(desk: Desk, wish: Draw) -> Chart:
     return _as_asked(looking_like(chart, wish.before) if isinstance(wish, Redraw) else chart, wish)
 
 
-def carried(wish: Draw, last: Answer | None, facts: Facts | None = None) -> Draw:
-    """With what it takes over from the last answer's chart, and without what it took by mistake."""
-    if last is None:
+def carried(wish: Draw, last: Answer | None) -> Draw:
+    """With what it takes over from the last answer's chart."""
+    if not (last and last.chart):
         return wish
     before = read_reply(last.reply or "")[1]
     drawn = before if isinstance(before, Draw) else None
-    if facts:
-        wish = _without_stray_splits(wish, last, drawn, facts)
-    if not last.chart:
-        return wish
     spec, rows, roles = last.chart.spec, wish.rows, wish.roles
     same_x, same_y = roles.get("x") == spec.x, roles.get("y") == spec.y
     if drawn and same_x and same_y and roles["mark"] != spec.mark:
@@ -112,29 +107,6 @@ def with_chart(answer: Answer, chart: Chart) -> Answer:
         return replace(answer, chart=chart)
     value = ResultTable(chart.data.slice(0, MAX_ROWS), chart.data.num_rows)
     return replace(answer, chart=chart, text=f"{chart.title}.", value=value, code=chart.code)
-
-
-def _without_stray_splits(wish: Draw, last: Answer, drawn: Draw | None, facts: Facts) -> Draw:
-    """A small model colours a new chart by whatever the answer before it was about.
-
-    That stands if the message names the column or a value of it, or leans on that answer for its
-    figure; or if the last chart was asked for with that colour too.
-    """
-    spec = last.chart.spec if last.chart and drawn else None
-    stands_alone = facts.share_of(wish.roles.get("y") or wish.roles.get("x", "")) > 0
-
-    def is_stray(name: str) -> bool:
-        is_named = facts.share_of(name) > 0 or any(v.column.name == name for v in facts.values)
-        if is_named or (spec and name in (spec.color, spec.facet)):
-            return False
-        was_left_out = drawn is not None and name in (
-            drawn.roles.get(r) for r in ("color", "facet")
-        )
-        return was_left_out or (stands_alone and name in Code(last.code or "").constants)
-
-    splits = () if wish.roles["mark"] == "heatmap" else ("color", "facet")
-    stray = [role for role in splits if wish.roles.get(role) and is_stray(wish.roles[role])]
-    return Draw(wish.rows, {role: name for role, name in wish.roles.items() if role not in stray})
 
 
 def _as_asked(chart: Chart, wish: Draw) -> Chart:

@@ -17,6 +17,7 @@ from hushtable.analyst.actions import (
     Undo,
     read_reply,
 )
+from hushtable.analyst.analysing.running import overview
 from hushtable.analyst.attempt import Attempt, Code, Desk
 from hushtable.analyst.changing.proposing import Proposer, undoing
 from hushtable.analyst.checking import doubts, faults
@@ -134,7 +135,7 @@ class Solver:
             case Undo():
                 answer = undoing(question, self.desk.sources)
             case Describe():
-                answer = answers.description(question, self.desk.sources)
+                answer = overview(self.desk, question)
             case SearchDocuments():
                 answer = yield from self._quote()
             case Refuse():
@@ -192,7 +193,8 @@ class Solver:
         case = Case(self.desk.tables, self.facts, self.said, plan, attempt, reading)
         fault = faults.fault_in(case)
         yield Observation(fault or preview(outcome.value), failed=bool(fault))
-        observation = None if outcome.over_limit else fault and f"Error: {fault}"
+        in_vain = fault and not self.budget.bare_errors and faults.is_bare(fault, case)
+        observation = None if outcome.over_limit or in_vain else fault and f"Error: {fault}"
         if reading is None:
             return replace(failed, wanted=faults.wanted_column(case)), observation
         if span := doubts.period_outside(case):

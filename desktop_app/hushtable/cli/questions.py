@@ -16,6 +16,7 @@ from hushtable.sources.names import table_name
 from hushtable.sources.opening import Origin
 from hushtable.sources.options import ImportOptions
 from hushtable.sources.source import Table
+from hushtable.texts.progress import Progress
 from hushtable.workspace.exports.tables import save_table
 from hushtable.workspace.file_format import encode
 from hushtable.workspace.home import limits_of, load_settings
@@ -72,7 +73,7 @@ def ask(
         for question in questions:
             for step in workspace.ask(as_text(question), NEVER):
                 if isinstance(step, Answer):
-                    _print_answer(step, json)
+                    print_answer(step, json)
                 elif not json:
                     _print_step(step)
         if file := outputs.workspace:
@@ -94,7 +95,7 @@ def run(
     with opened(paths, options, None) as workspace:
         workspace.today = today
         answer = workspace.run(as_text(code), NEVER)
-    _print_answer(answer, json)
+    print_answer(answer, json)
     if answer.status == "failed":
         raise CommandError(answer.text)
 
@@ -139,13 +140,15 @@ def _print_step(step: Step) -> None:
     match step:
         case Thought(text):
             remarks.print(printable(f"# {text}"), style="dim")
+        case Progress(text) if remarks.is_terminal:
+            remarks.print(f"{text:<70}", style="dim", end="\r")
         case Action(code):
             remarks.print(printable(code), style="dim")
         case Observation(text, failed=True):
             remarks.print(printable(f"# {text}"), style="dim red")
 
 
-def _print_answer(answer: Answer, json: bool) -> None:
+def print_answer(answer: Answer, json: bool) -> None:
     if json:
         print_json(answer_json(answer))
     elif answer.status != "failed":

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 TOLERANCE = 0.01 + 1e-9
+LABELLED_RIGHT = 0.85
 _TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 
 
@@ -14,6 +15,8 @@ def is_right(case: Mapping[str, Any], answer: Mapping[str, Any]) -> bool:
         return kind == "decline" and answer["status"] == "declined"
     if kind == "chart":
         return answer["chart"] is not None and _same_chart(case, answer["chart"])
+    if kind == "labels":
+        return share_labelled(case, answer) >= LABELLED_RIGHT
     value = answer["value"]
     if kind == "leads":
         return _leads(case["expected"], value)
@@ -32,6 +35,15 @@ def _leads(labels: Sequence[str], value: Any) -> bool:
     is_table = isinstance(value, dict) and value.get("type") == "table"
     first = str(value["rows"][:1] if is_table else value).replace("T00:00:00", "")
     return all(re.search(rf"(?i)(?<!\w){re.escape(label)}(?!\w)", first) for label in labels)
+
+
+def share_labelled(case: Mapping[str, Any], answer: Mapping[str, Any]) -> float:
+    """Of the rows, how many have the expected label, in the column that has the most."""
+    expected, value = case["expected"], answer["value"]
+    rows = value["rows"] if isinstance(value, dict) and value.get("type") == "table" else []
+    if not rows or len(rows) != len(expected):
+        return 0
+    return max(sum(map(_same, expected, column)) for column in zip(*rows, strict=True)) / len(rows)
 
 
 def _same_value(kind: str | None, expected: Any, value: Any) -> bool:

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import pyarrow as pa
@@ -32,11 +33,13 @@ from hushtable.cleaning.history import History
 from hushtable.cleaning.replaying import replayed
 from hushtable.cleaning.step import Proposal
 from hushtable.cleaning.table import CleanedTable, asked_about
+from hushtable.cleaning.texts import rows_asked_for
 from hushtable.computation.pandas_code import read_pandas
+from hushtable.reports.report import Report
+from hushtable.reports.tables import as_table
 from hushtable.sources.databases.client import Databases
 from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.workspace.cautions import grounded
-from hushtable.workspace.exports.tables import as_table
 from hushtable.workspace.functions import contents_of
 from hushtable.workspace.table_names import tables_in, with_table_named
 from hushtable.workspace.teaching import taught_by
@@ -62,7 +65,7 @@ class Workspace:
         self.history = History()
         self.answers: list[Answer] = []
         self.notes: list[str] = []
-        self.pinned: list[Chart] = []
+        self.report = Report()
         self.sample_rows = 0
         self.today: dt.date | None = None
         self.model: Model | None = None
@@ -150,7 +153,8 @@ class Workspace:
     def name_lone_table(self, before: Sequence[str]) -> None:
         """`before` are the names that code saw. A lone table was `df`, until it got company."""
         if len(before) == 1 and any(table.name != before[0] for table in self.data):
-            self.answers, self.pinned = with_table_named(before[0], self.answers, self.pinned)
+            self.answers = [with_table_named(before[0], answer) for answer in self.answers]
+            self.report = self.report.recoded(partial(with_table_named, before[0]))
 
     def close(self) -> None:
         with self._changing:
@@ -178,7 +182,9 @@ class Workspace:
                 answer = Answer(answer.question, "failed", str(error) or "Stopped.")
             self.name_lone_table(before)
         if answer.proposal and (table := self.table(answer.proposal.table)):
-            answer = replace(answer, value=ResultTable(table.page(0, MAX_ROWS), table.profile.rows))
+            rows = rows_asked_for(answer.proposal.add, table.rows.arrow)
+            count = rows.num_rows if table.is_whole else table.profile.rows
+            answer = replace(answer, value=ResultTable(rows.slice(0, MAX_ROWS), count))
         self.answers.append(answer)
         return answer
 
@@ -266,7 +272,7 @@ class Workspace:
         answer = detailed(answer)
         value = answer.value
         if answer.proposal and (table := self.table(answer.proposal.table)):
-            return self.all_rows(table, stop)
+            return rows_asked_for(answer.proposal.add, self.all_rows(table, stop))
         if not (
             isinstance(value, ResultTable) and value.row_count > value.rows.num_rows and answer.code
         ):

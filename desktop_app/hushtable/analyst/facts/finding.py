@@ -9,7 +9,7 @@ from hushtable.analyst.facts.remembered import definitions_in
 from hushtable.analyst.facts.values import Found, find_values
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.taught import Definition, Lesson
-from hushtable.analyst.words import Word, name_stems, split, stems
+from hushtable.analyst.words import Word, fold, name_stems, split, stems
 
 MAX_SEARCHED_WORDS = 150
 _NUMBER = re.compile(r"(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)")
@@ -66,7 +66,13 @@ def find_facts(
     ]
     relevant = [note for note in notes if said.intersection(stems(note))]
     rules = [each.code for each in defined if each.kind == "calendar"]
-    periods = list(find_periods(question, [*notes, *rules]))
+    # "Q1" may as well be a heading or a cell.
+    taken = {fold(found.said) for found in values if found.whole}
+    periods = [
+        (typed, code)
+        for typed, code in find_periods(question, [*notes, *rules])
+        if fold(typed) not in taken and not names.issuperset(name_stems(typed))
+    ]
     named = definitions_in(words, views, defined)
     # A period that was found already counts by the calendar rule.
     named = [each for each in named if not (each.kind == "calendar" and periods)]

@@ -10,6 +10,7 @@ from hushtable.analyst.analysing.fitting import tables_for
 from hushtable.analyst.analysing.running import detailed
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.steps import Answer
+from hushtable.reports.tables import as_table
 from hushtable.ui.analyses.form import AnalysisForm
 from hushtable.ui.data.grid import Grid
 from hushtable.ui.dialogs.base import Dialog
@@ -18,7 +19,6 @@ from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import choice, column, label, row, scrolling
-from hushtable.workspace.exports.tables import as_table
 from hushtable_methods.analyses import ANALYSES
 
 FORM_PX = 340

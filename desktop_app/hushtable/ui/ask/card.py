@@ -1,6 +1,5 @@
 """One turn of the conversation: the question, its answer, and the ways to check it."""
 
-import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -14,16 +13,19 @@ from PySide6.QtWidgets import QBoxLayout, QInputDialog, QPushButton, QWidget
 from hushtable.analyst.charting import with_chart
 from hushtable.analyst.steps import Action, Answer, Citation, Observation, Step, Thought
 from hushtable.charts.spec import Chart
+from hushtable.reports.tables import as_table
 from hushtable.ui.analyses.on_card import FindingView
 from hushtable.ui.ask.code import CodeEditor
 from hushtable.ui.ask.reading import ReadingBox
 from hushtable.ui.ask.rivals import readings_set_aside, rival_readings
 from hushtable.ui.ask.table import AnswerTable
 from hushtable.ui.charts.card import ChartCard
-from hushtable.ui.data.steps.on_card import KeepDialog, OutdatedMark, ProposalView
+from hushtable.ui.data.steps.on_card import KeepDialog, OutdatedMark
+from hushtable.ui.data.steps.texts.on_card import proposal_view
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
+from hushtable.ui.report.button import ReportButton, is_offered
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
@@ -41,13 +43,11 @@ from hushtable.ui.widgets import (
 )
 from hushtable.workspace.chart_changes import answer_for
 from hushtable.workspace.correcting import PIVOT, can_teach
-from hushtable.workspace.exports.tables import as_table
-from hushtable.workspace.rerunning import is_just_a_chart
+from hushtable.workspace.rerunning import PYTHON_ERROR, is_just_a_chart
 from hushtable_kernel.wire import ResultTable
 
 MAX_FIGURE_CHARS = 60
 BUBBLE_PX = 560
-_PYTHON_ERROR = re.compile(r"\w+(Error|Exception|Warning)\b")
 _NOT_WORKED_OUT = "That could not be worked out on this data. Try again, or ask in other words."
 
 
@@ -57,7 +57,7 @@ def bubble(question: str) -> QBoxLayout:
     return row(STRETCH, text)
 
 
-def step_widget(step: Step) -> QWidget:
+def _step_widget(step: Step) -> QWidget:
     match step:
         case Action(code):
             shown = CodeEditor(code)
@@ -105,7 +105,7 @@ class AnswerCard(QWidget):
         self._work, self._conversation, self._exporter = work, conversation, exporter
         self._details: QWidget | None = None
         self._words = label(answer.reading or "", "muted")
-        self._is_python_error = answer.status == "failed" and _PYTHON_ERROR.match(answer.text)
+        self._is_python_error = answer.status == "failed" and PYTHON_ERROR.match(answer.text)
         self._is_table = (
             not answer.figure
             and isinstance(answer.value, ResultTable | list | dict)
@@ -148,7 +148,7 @@ class AnswerCard(QWidget):
         # When a chart was asked for, its figures are one click away.
         only_chart = is_just_a_chart(answer)
         if answer.proposal:
-            return [ProposalView(answer, answer.proposal, self._work)]
+            return [proposal_view(answer, answer.proposal, self._work)]
         if answer.call:
             view = FindingView(lambda: self.answer, self._work, self._conversation, self._exporter)
             return [view, *([self._chart(answer.chart)] if answer.chart else []), *view.tables()]
@@ -250,6 +250,7 @@ class AnswerCard(QWidget):
         seconds.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         return row(
             *(button(name, act, "quiet") for name, act in offered.items() if callable(act)),
+            *([ReportButton(lambda: self.answer, self._work)] if is_offered(answer) else []),
             more,
             STRETCH,
             *([self._tick()] if can_teach(answer) and not answer.other_readings else []),
@@ -321,7 +322,7 @@ class AnswerCard(QWidget):
             "Run this code", lambda: self._conversation.run_code(editor.toPlainText(), self.answer)
         )
         column(
-            *map(step_widget, earlier),
+            *map(_step_widget, earlier),
             label("THE CODE THAT RAN. YOU CAN EDIT IT", "caption"),
             editor,
             *([label(self.answer.text, "warning")] if self._is_python_error else []),

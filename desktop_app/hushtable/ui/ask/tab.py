@@ -4,13 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from hushtable.analyst.steps import Action, Answer, Observation, Thought
 from hushtable.charts.spec import Chart
+from hushtable.texts.progress import Progress
 from hushtable.ui.analyses.menu import analyses_menu
-from hushtable.ui.ask.card import AnswerCard, bubble, step_widget
+from hushtable.ui.ask.card import AnswerCard, bubble
 from hushtable.ui.ask.composer import Composer
+from hushtable.ui.ask.progress import Waiting
 from hushtable.ui.ask.turns import Turns
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.conversation import Conversation
@@ -26,7 +28,6 @@ from hushtable.ui.widgets import (
     column,
     frame,
     label,
-    named,
     row,
     scrolling,
 )
@@ -45,6 +46,16 @@ def _centred(content: QWidget) -> QWidget:
     content.setMaximumWidth(PAGE_PX)
     row(STRETCH, content, STRETCH, on=page, spacing=0).setStretch(1, 1000)
     return page
+
+
+def _in_words(step: Thought | Action | Observation) -> str:
+    """The code and its errors wait under Steps and code."""
+    match step:
+        case Action():
+            return "Working through your rows."
+        case Observation(text, failed):
+            return "That did not fit." if failed else f"→ {text[:200]}"
+    return step.text
 
 
 class AskTab(QWidget):
@@ -186,12 +197,8 @@ class AskTab(QWidget):
             self.turns.keep_only_recent()
         ready = self._models.backend or not self._conversation.needs_model
         waiting = "Working it out…" if ready else "Waiting for the model to load…"
-        self._arrived = column(
-            label(waiting, "muted"),
-            named(QProgressBar(), "Working", maximum=0, textVisible=False),
-            on=card,
-            margin=16,
-        )
+        self._waiting = Waiting(waiting)
+        self._arrived = column(self._waiting, on=card, margin=16)
         # Work without the model is mostly over before a card could be read.
         self.pending.setVisible(self._conversation.needs_model)
         QTimer.singleShot(QUICK_MS, self.pending, self.pending.show)
@@ -201,9 +208,12 @@ class AskTab(QWidget):
         self._send.hide()
         self._stop.show()
 
-    def _stepped(self, step: Thought | Action | Observation) -> None:
+    def _stepped(self, step: Thought | Action | Observation | Progress) -> None:
+        if isinstance(step, Progress):
+            self._waiting.show_progress(step)
+            return
         self._steps.append(step)
-        self._arrived.addWidget(step_widget(step))
+        self._arrived.addWidget(label(_in_words(step), "muted"))
 
     def _ended(self) -> None:
         self._follows = not self._replaces
@@ -211,6 +221,8 @@ class AskTab(QWidget):
         self._stop.hide()
         self._send.show()
         self._refresh()
+        # At once, or the page would first fall back to the answer before.
+        self.turns.build_last()
         self._settling.start()
         if self._conversation.needs_model:
             self.composer.setFocus()

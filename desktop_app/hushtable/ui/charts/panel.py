@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont
 from hushtable.charts.arranging import Arrangement, Floats, Places, Series
 from hushtable.charts.look import shade
 from hushtable.charts.spec import Chart
-from hushtable.charts.styling import Style
+from hushtable.charts.styling import MAX_LABELLED_BARS, Style
 from hushtable.ui.theme import Theme
 
 REACH_PX = 14
@@ -122,7 +122,9 @@ class Panel:
         """Each just beyond its point: before or below it, for a mark that `falls`."""
         for text, place, end, down in zip(texts, x, y, falls, strict=True):
             if text:
-                anchor = (float(down), 0.5) if self.sideways else (0.5, float(not down))
+                # A little apart, so that its background takes nothing off the mark.
+                across, up = (1.03, -0.06) if down else (-0.03, 1.06)
+                anchor = (across, 0.5) if self.sideways else (0.5, up)
                 self.text(text, place, end, anchor)
 
     def text(self, text: str, x: float, y: float, anchor: Anchor, on: QColor | None = None) -> None:
@@ -131,7 +133,11 @@ class Panel:
         if on is not None:
             lightness = 0.299 * on.redF() + 0.587 * on.greenF() + 0.114 * on.blueF()
             colour = "#10151b" if lightness > 0.5 else "#ffffff"
-        item = pg.TextItem(text, colour, anchor=anchor)
+        # Where no other mark can be behind it, it hides the grid and the target line.
+        stands_clear = self.sideways or self.chart.data.num_rows <= MAX_LABELLED_BARS
+        is_lone = self.chart.spec.mark in ("bar", "waterfall") and not self.chart.spec.color
+        fill = self.theme.card if is_lone and stands_clear else None
+        item = pg.TextItem(text, colour, anchor=anchor, fill=fill)
         item.setFont(self.font)
         item.setPos(*((y, x) if self.sideways else (x, y)))
         item.setZValue(20)

@@ -7,7 +7,7 @@ import io
 import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, TypeVar
 
 import msgspec
 import pyarrow as pa
@@ -15,7 +15,6 @@ import pyarrow as pa
 from hushtable.sources.display import is_label, plain_rows, show_cell, stated_cell
 from hushtable.sources.profile import Cell
 from hushtable.workspace.writing import SavingError, check_stop, replacing
-from hushtable_kernel.wire import ResultTable, Value
 
 T = TypeVar("T")
 EXCEL_ROWS = 1_048_575
@@ -23,39 +22,6 @@ EXCEL_COLUMNS = 16_384
 EXCEL_CELL_CHARS = 32_767
 EXCEL_DIGITS = 15
 BATCH_CELLS = 100_000
-
-
-def as_table(value: Value, heading: str = "Value") -> pa.Table:
-    """Any answer's value in rows and columns. `heading` is for a list's one column."""
-    if isinstance(value, ResultTable):
-        return value.rows
-    if isinstance(value, dict):
-        return pa.table({"Name": list(value), "Value": _column(list(value.values()))})
-    items = value if isinstance(value, list) else [value]
-    records = [item for item in items if item and isinstance(item, dict)]
-    if (
-        records
-        and len(records) == len(items)
-        and all(r.keys() == records[0].keys() for r in records)
-    ):
-        return pa.table({name: _column([each[name] for each in records]) for name in records[0]})
-    return pa.table({heading: _column(items)})
-
-
-def _column(items: list[Any]) -> pa.Array:
-    kinds = {type(item) for item in items if item is not None}
-    fits = all(abs(item) < 2**53 for item in items if isinstance(item, int))
-    if fits and (kinds <= {int, float} or kinds in ({bool}, {str})):
-        return pa.array(items)
-    return pa.array([item if item is None else _in_words(item) for item in items])
-
-
-def _in_words(item: Any) -> str:
-    if isinstance(item, dict):
-        return ", ".join(f"{name}: {_in_words(part)}" for name, part in item.items())
-    if isinstance(item, list):
-        return ", ".join(_in_words(part) for part in item if part is not None)
-    return show_cell(item) if isinstance(item, bool | None) else str(item)
 
 
 def shown_columns(rows: pa.Table, count: int) -> list[list[str]]:
@@ -164,6 +130,7 @@ def _write_workbook(rows: pa.Table, file: IO[bytes], stop: threading.Event) -> N
         for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss")
     )
     sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, rows.num_rows, max(0, rows.num_columns - 1))
     for place, (name, cells) in enumerate(zip(rows.column_names, rows.columns, strict=True)):
         sheet.write_string(0, place, name, bold)
         sheet.set_column(place, place, max(18, len(name) + 2))
