@@ -172,11 +172,13 @@ def with_periods_down(table: pd.DataFrame, amount: str) -> pd.DataFrame:
 
 def _holds_periods(cells: Cells) -> bool:
     name, kind = str(cells.name), kind_of(cells)
-    if kind not in ("text", "number") or not len(first := cells.dropna().head(20)):
+    if kind != "text" and not (
+        kind == "number" and (_YEAR_NAME.search(name) or _MONTH_NAME.search(name))
+    ):
         return False
-    if kind == "number" and not (_YEAR_NAME.search(name) or _MONTH_NAME.search(name)):
-        return False
-    return all(len(text) < 40 and months_in(text) for text in _period_texts(first))
+    first = cells.dropna().head(20)
+    texts = map(str, first) if kind == "text" else _period_texts(first)
+    return len(first) > 0 and all(len(text) < 40 and months_in(text) for text in texts)
 
 
 def _period_texts(cells: Cells) -> Cells:
