@@ -33,7 +33,12 @@ class Grouping:
 
 def grouping_of(cells: Cells) -> Grouping:
     """Letter case and stray spaces make no difference, and empty cells are a group too."""
-    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        # Its numbers are sorted into groups far sooner than its texts.
+        codes, used = pd.factorize(cells.cat.codes.to_numpy())
+        distinct = cells.cat.categories.take(used, fill_value=np.nan)
+    else:
+        codes, distinct = pd.factorize(cells, use_na_sentinel=False)
     texts = as_text(pd.Series(distinct)).fillna(NO_LABEL)
     if kind_of(cells) == "text" and len(texts) <= MAX_TIDIED_LABELS:
         merged, kept = pd.factorize(loosely(texts))

@@ -46,7 +46,8 @@ _IN_AND_OUT = (
 
 def sample_of(table: Any) -> Any:
     """Rows from all through it. They serve to choose columns, and never give a figure."""
-    return table.iloc[:: max(1, len(table) // SAMPLE_ROWS)]
+    stride = len(table) // SAMPLE_ROWS
+    return table.take(np.arange(0, len(table), stride)) if stride > 1 else table
 
 
 def narrowed(table: pd.DataFrame, where: str, period: str = "") -> pd.DataFrame:

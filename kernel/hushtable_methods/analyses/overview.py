@@ -22,6 +22,7 @@ from hushtable_methods.analyses.guessing import (
     label_columns,
     narrowed,
     party_column,
+    sample_of,
     scope_of,
     yes_or_no,
 )
@@ -62,8 +63,10 @@ def find_interesting(
     labels = label_columns(table)
     table = table.astype({name: "category" for name in labels if kind_of(table[name]) == "text"})
     amount = amount or next(iter(amount_columns(table)), "")
+    when = ""
     with contextlib.suppress(MisfitError):
-        course = course_of(table, amount)
+        time = timeline_of(table)
+        when, course = f", covering {time.covered.name}", course_of(table, time, amount)
     for topic, attempt in _attempts(table, amount, labels, course):
         with contextlib.suppress(MisfitError):
             tried.append((topic, attempt()))
@@ -73,7 +76,7 @@ def find_interesting(
     told = [*found, *facts]
     lines = [each.lines[0] for _, each in told]
     return Finding(
-        [_what_it_holds(given, table, amount), *lines, None if found else _NOTHING],
+        [_what_it_holds(given, table, amount, when), *lines, None if found else _NOTHING],
         _columns_of(given),
         f"Looked at {joined(topic[0].lower() + topic[1:] for topic, _ in tried) or 'the columns'}{scope_of(where)}, allowing for how much was tried.",
         next((each.drawing for _, each in told if each.drawing), None),
@@ -129,10 +132,8 @@ def _plain_facts(
             yield f"The largest {groups.column}", Finding([told], bars, "", drawing)
 
 
-def _what_it_holds(given: pd.DataFrame, table: pd.DataFrame, amount: str) -> str:
-    name, when, total = given.attrs.get("name", "The table"), "", ""
-    with contextlib.suppress(MisfitError):
-        when = f", covering {timeline_of(table).covered.name}"
+def _what_it_holds(given: pd.DataFrame, table: pd.DataFrame, amount: str, when: str) -> str:
+    name, total = given.attrs.get("name", "The table"), ""
     if amount:
         figures, say = figures_in(table, amount)
         is_level = is_level_name(amount) or not np.nanmax(abs(figures)) > 1
@@ -155,9 +156,9 @@ def _concentrated(table: pd.DataFrame, amount: str) -> Finding:
     """It is news if a fifth have most of it, and have more rows than an even spread would give them."""
     from scipy import stats
 
-    if not (party := party_column(table)) or len(counts := table[party].value_counts()) < 10:
+    if not (party := party_column(table)) or sample_of(table[party]).nunique() < 10:
         raise MisfitError("There are too few to rank.")
     found = measure_concentration(table, party, amount, 20, "share of the top percent")
-    return replace(
-        found, chance=float(stats.chisquare(counts).pvalue) if found.value >= 60 else 1.0
-    )
+    if found.value < 60:
+        return found
+    return replace(found, chance=float(stats.chisquare(table[party].value_counts()).pvalue))

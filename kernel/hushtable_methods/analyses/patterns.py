@@ -13,7 +13,7 @@ from hushtable_methods.analyses.periods import span_of
 from hushtable_methods.analyses.saying import Saying, opening, percent_of
 from hushtable_methods.analyses.series import SEASON_OF, history_of
 from hushtable_methods.analyses.smoothing import season_chance
-from hushtable_methods.analyses.timeline import timeline_of
+from hushtable_methods.analyses.timeline import Timeline
 from hushtable_methods.cells import MisfitError
 
 LEAST_TREND_PERIODS = 6
@@ -81,9 +81,9 @@ class Course:
         return Finding([told], self._drawing.data, "", self._drawing, chance=chance)
 
 
-def course_of(table: pd.DataFrame, amount: str) -> Course | None:
+def course_of(table: pd.DataFrame, time: Timeline, amount: str) -> Course | None:
     """By month or by week, in finished periods. With no amount, rows are counted."""
-    time, averaged = timeline_of(table), is_level_name(amount)
+    averaged = is_level_name(amount)
     figures, say = figures_in(table, amount) if amount else (np.ones(len(table)), Saying())
     days = (time.covered.end - time.covered.start).days
     grain = time.grain if time.grain != "day" else "month" if days > 170 else "week"
