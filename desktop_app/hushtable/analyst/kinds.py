@@ -23,9 +23,11 @@ QUESTION = "question"
 RUNNERS_UP = 8
 EXAMPLES_OF_AN_ANALYSIS = 2
 # What a likeness of 1 is worth, as a log-probability of the model's.
-LIKENESS_WEIGHT = 8
+LIKENESS_WEIGHT = 7
 # A message that is this much more like a question than anything else is not shown to the model.
-CLEAR_LEAD = 0.5
+CLEAR_LEAD = 0.4
+# In a close call it is a question, which changes nothing and is checked most.
+HEAD_START = 0.5
 _AFTER_AN_ANSWER = {"follow-up", "correction"}
 _AFTER_A_CHART = {"restyle"}
 
@@ -43,19 +45,18 @@ def kind_of(model: Model, message: str, last: Answer | None, stop: threading.Eve
     grammar = f"start: {' | '.join(map(json.dumps, kinds))}"
     asked = prompt(f"{before}Message: {message}")
     (reply,) = model.write(Request(asked, max_tokens=8, grammar=grammar, forks=RUNNERS_UP), stop)
-    return max(kinds, key=lambda kind: LIKENESS_WEIGHT * like[kind] - _behind(kind, reply))
+    scores = {kind: LIKENESS_WEIGHT * like[kind] - _behind(kind, reply) for kind in kinds}
+    scores[QUESTION] += HEAD_START
+    return max(kinds, key=scores.__getitem__)
 
 
 def _behind(kind: str, reply: Completion) -> float:
     """How much less likely the model found this kind than the one that it wrote."""
     if kind == reply.text:
         return 0
-    margins = (
-        fork.margin
-        for fork in reply.forks
-        if kind.startswith(fork.text) and not reply.text.startswith(fork.text)
-    )
-    return min(margins, default=FORK_MARGIN)
+    # A fork is the first token of a kind. One letter would stand for too many.
+    others = (f for f in reply.forks if len(f.text) > 1 and not reply.text.startswith(f.text))
+    return min((f.margin for f in others if kind.startswith(f.text)), default=FORK_MARGIN)
 
 
 def prompt(message: str = "") -> Prompt:

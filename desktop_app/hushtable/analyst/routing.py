@@ -26,7 +26,7 @@ _OF_TEXTS = {
     "themes": "themes",
     "extract": "extract",
     "similar": "find",
-    "anonymise": "anonymise",
+    "privacy": "anonymise",
 }
 
 
@@ -39,6 +39,8 @@ def routed(
         return replace(answer, follows=rejected[0].follows)
     last = solver.last
     kind = kind_of(solver.model, solver.facts.question, last, solver.desk.stop)
+    if kind in ("follow-up", "correction") and last and last.call:
+        kind = last.call.declared.kind
     if special := (yield from _special(kind, solver, briefing)):
         return special
     answer = yield from weighed(solver, briefing, _DRAWING if kind == "chart" else "")

@@ -5,6 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from hushtable.analyst.analysing.running import detailed
 from hushtable.charts.data import OTHER
 from hushtable.charts.spec import Chart
 from hushtable.reports.grid import Grid, grid_of
@@ -33,7 +34,8 @@ def as_table(value: Value, heading: str = "Value") -> pa.Table:
 
 def grid_for(result: Result) -> Grid | None:
     """None for a lone figure, or words."""
-    answer = result.shown
+    # An analysis has a table though what was asked for is one figure.
+    answer = detailed(result.shown) if result.shown.figure else result.shown
     if answer.figure or not (isinstance(answer.value, ResultTable | list | dict) and answer.value):
         return None
     rows = as_table(answer.value, result.shape.heading)
