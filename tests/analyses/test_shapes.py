@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import hushtable
+from hushtable.samples import month_end
 from hushtable_methods import analyses
 from hushtable_methods.cells import MisfitError, TooLittleError
 from tests.analyses import generated
@@ -247,3 +249,13 @@ def test_an_odd_table_gives_a_finding_or_a_sentence_on_why_not(spoil):
         except MisfitError as error:
             said = str(error)
         assert said.endswith(".") and "nan" not in said.split(), method.name
+
+
+def test_a_small_group_that_moved_by_chance_does_not_hide_a_larger_move():
+    with hushtable.open(month_end.NEXT_FILES[0]) as session:
+        session.change("remove_duplicates")
+        session.change("remove_rows", where="[Status] = 'Void'")
+        session.change("merge_spellings", column="Branch")
+        ledger = session.rows()
+    for month in ("September", "October"):
+        assert analyses.explain_change(ledger, period=month).table.iloc[0, 0] == "Marketing"

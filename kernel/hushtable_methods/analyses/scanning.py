@@ -78,7 +78,15 @@ def best_split(groupings: Sequence[Grouping], moves: Any, sizes: Any) -> Split:
 
     found = best_of({tally: tally.scores(noise) for tally in tallies})
     # A change that is spread widely is shown by one column, led by the group furthest past its part.
-    return found if found.is_clear else best_of({tally: tally.excess for tally in singles})
+    plain = best_of({tally: tally.excess for tally in singles})
+    return found if found.is_clear and not _is_outdone(found, plain, moves) else plain
+
+
+def _is_outdone(found: Split, plain: Split, moves: Any) -> bool:
+    """Where rows come and go, some small group has most of a small change by chance alone."""
+    ours, theirs = (each.codes == each.lead for each in (found, plain))
+    is_elsewhere = not theirs[ours].all()
+    return found.chance >= SIGNIFICANT and is_elsewhere and moves[theirs].sum() > moves[ours].sum()
 
 
 def _noise_in(tallies: Sequence["_Tally"]) -> float:
