@@ -259,3 +259,11 @@ def test_a_small_group_that_moved_by_chance_does_not_hide_a_larger_move():
         ledger = session.rows()
     for month in ("September", "October"):
         assert analyses.explain_change(ledger, period=month).table.iloc[0, 0] == "Marketing"
+
+
+@pytest.mark.parametrize("period", ["2025", "year to date"])
+def test_part_of_a_year_of_monthly_figures_is_set_against_the_same_months(period):
+    months = pd.period_range("2024-01", "2025-03", freq="M")
+    rows = (f"{month},{team},{month.year - 2014}" for month in months for team in "AB")
+    found = analyses.explain_change(table(f"Month,Team,Pay;{';'.join(rows)}"), period=period)
+    assert "from 60 in Q1 2024 to 66 in Q1 2025" in found.text

@@ -36,11 +36,17 @@ def between_periods(
     remark = None
     if not period and time.covered.end > late.end:
         remark = f"The rows after {late.name} are left out, since their period is not finished."
-    elif not time.is_finished(late) and time.grain == "day":
+    elif not time.is_finished(late) and time.grain in ("day", "week"):
         # Half a month beside a whole one would always look like a fall.
         remark = f"{late.name} is not finished, so the same days of both periods are compared."
         late = Span(late.start, time.covered.end)
         early = Span(early.start, min(early.end, early.start + (late.end - late.start)))
+    elif not time.is_finished(late) and (done := _months_done(time, late)):
+        remark = f"{late.name} is not finished, so the same months of both periods are compared."
+        early, late = (
+            Span(early.start, min(early.end, early.start + done)),
+            Span(late.start, late.start + done),
+        )
     elif not time.is_finished(late):
         remark = f"{late.name} is not finished, so its figure may still grow."
     elif not time.is_begun(early):
@@ -52,6 +58,14 @@ def between_periods(
     old, new = (np.where(side[kept], figures[kept], np.nan) for side in (before, after))
     remarks = (remark, time.remark)
     return TwoSides(table.take(kept), old, new, early.name, late.name, time.column, remarks)
+
+
+def _months_done(time: Timeline, span: Span) -> pd.DateOffset | None:
+    """How far into it the finished months or quarters reach, if each date stands for one."""
+    if time.grain not in ("month", "quarter"):
+        return None
+    months = Span(span.start, time.latest(time.grain).end).months
+    return pd.DateOffset(months=months) if months > 0 else None
 
 
 def against_plan(
