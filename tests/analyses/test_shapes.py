@@ -267,3 +267,13 @@ def test_part_of_a_year_of_monthly_figures_is_set_against_the_same_months(period
     rows = (f"{month},{team},{month.year - 2014}" for month in months for team in "AB")
     found = analyses.explain_change(table(f"Month,Team,Pay;{';'.join(rows)}"), period=period)
     assert "from 60 in Q1 2024 to 66 in Q1 2025" in found.text
+
+
+@pytest.mark.parametrize("bills", [
+    "Due,Total,Amount paid,Amount due;2025-01-05,100,30,70;2025-02-05,50,0,50",
+    "Due,Amount paid,Balance due;2025-01-05,30,70;2025-02-05,0,50",
+    "Due,Amount due,Amount paid;2025-01-05,100,30;2025-02-05,50,0",
+    "Due,Amount,Payment no,Payment days;2025-01-05,70,9001,30;2025-02-05,50,,60",
+])  # fmt: skip
+def test_a_part_payment_is_taken_off_once_and_nothing_else_is(bills):
+    assert analyses.age_balances(table(bills), "amount").value == 120

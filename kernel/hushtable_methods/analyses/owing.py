@@ -8,6 +8,7 @@ import pandas as pd
 
 from hushtable_methods.analyses.finding import settled
 from hushtable_methods.analyses.guessing import (
+    ID_NAME,
     figures_in,
     net_amounts,
     sample_of,
@@ -30,9 +31,9 @@ def still_owed(
     parts = [
         n
         for n in paid_on
-        if kind_of(table[n]) == "number" and yes_or_no(table[n]) is None and "term" not in n.lower()
+        if kind_of(table[n]) == "number" and yes_or_no(table[n]) is None and not _is_no_money(n)
     ]
-    is_net = bool(OWED_NAME.search(amount)) and "due" not in amount.lower()
+    is_net = _is_net(table, amount, parts)
     if parts and not is_net:
         owed, called = (
             settled(owed - np.nan_to_num(figures_in(table, parts[0])[0])),
@@ -56,5 +57,21 @@ def still_owed(
                 paid |= cells.isin(done).to_numpy()
                 reasons.append(f"{name} is {in_quotes(done, 'or')}")
     left_out = f"Rows count as paid if {', or '.join(reasons)}." if reasons else ""
-
     return np.where(paid & ~later, 0, owed), called, left_out
+
+
+def _is_no_money(name: str) -> bool:
+    return bool(ID_NAME.search(name) or re.search(r"(?i)term|days", name))
+
+
+def _is_net(table: pd.DataFrame, amount: str, parts: list[str]) -> bool:
+    """Whether payments are off it already. What is "due" may be either, so the figures must tell."""
+    if not OWED_NAME.search(amount):
+        return False
+    if any(word.lower() != "due" for word in OWED_NAME.findall(amount)):
+        return True
+    if not parts:
+        return False
+    few = sample_of(table).select_dtypes("number").astype("float64").fillna(0)
+    gross = few[amount] + few[parts[0]]
+    return any(np.allclose(few[name], gross, atol=0.01) for name in few if name != amount)
