@@ -277,3 +277,12 @@ def test_part_of_a_year_of_monthly_figures_is_set_against_the_same_months(period
 ])  # fmt: skip
 def test_a_part_payment_is_taken_off_once_and_nothing_else_is(bills):
     assert analyses.age_balances(table(bills), "amount").value == 120
+
+
+def test_months_that_the_budget_does_not_cover_are_doubted():
+    ledger, budget = table(LEDGERS["plain"]), table("Line,Feb-25,Mar-25;Fuel,100,100;Paint,9,9")
+    assert (
+        "only for February to March 2025"
+        in analyses.compare_budget(ledger, budget, period="Q1").doubt
+    )
+    assert not analyses.compare_budget(ledger, budget, period="February").doubt

@@ -147,6 +147,8 @@ def compare_budget(
     bars = [(line_name(key), gap) for key, gap in (figures["actual"] - figures["budget"]).items()]
     largest = sorted(bars, key=lambda bar: -abs(bar[1]))[:7]
     unfinished = time and so_far.stop > latest and not time.is_finished(_months_span(so_far))
+    planned_for = range(plan.months.min(), plan.months.max() + 1)
+    is_covered = so_far[0] in planned_for and so_far[-1] in planned_for
     return Finding(
         [lead, *variances_in_words(subject, when, figures, say)],
         variance_table(figures, to_date != so_far, bool(time)),
@@ -166,6 +168,7 @@ def compare_budget(
         ),
         value,
         figure,
+        None if is_covered else f"The budget is only for {_months_name(planned_for)}, so some of these months have none.",
     )  # fmt: skip
 
 
