@@ -177,3 +177,14 @@ def test_the_api_anonymises_with_a_key_of_the_callers_own():
         session.change("anonymise", key=KEY)
         expected = anonymise(table, {"Email": ("email", "code")}, KEY)["Email"][0]
         assert session.rows().iloc[0].tolist() == [expected, 5]
+
+
+@pytest.mark.parametrize(("content", "values", "count"), [
+    ("reference", ["1-23", "12-3", "123"], 3), ("reference", ["EMP-01/7", "emp 01-7"], 1),
+    ("identity number", ["078-05-1120", "78051120"], 1),
+])  # fmt: skip
+def test_a_code_is_shared_only_by_ways_of_writing_one_thing(content, values, count):
+    assert (
+        anonymise(pd.DataFrame({"x": values}), {"x": (content, "code")}, KEY)["x"].nunique()
+        == count
+    )

@@ -43,6 +43,7 @@ CODE_CHARS = 12
 MAX_SCRUBBED_TEXTS = 200_000
 # A shorter value, met inside a text, is as likely to be something else.
 MIN_KNOWN_CHARS = 4
+_GROUPED_FOR_THE_EYE = ("phone", "postcode", "identity number", "bank account", "card number")
 _DISTRICT = r"^\s*([A-Za-z]{1,2}\d[A-Za-z\d]?(?= ?\d)|\w{1,3})"
 NO_GUARANTEE = (
     "This does not make people impossible to recognise: a rare mix of details, or a story told "
@@ -96,7 +97,7 @@ def _treated(
 
     def changed(text: str) -> str:
         if treatment == "code":
-            return _code_for(text, key)
+            return _code_for(_spelt(text, content), key)
         return scrubber.scrubbed(text) if content == "free text" else _masked(text, content)
 
     if content == "free text" and cells.nunique() > MAX_SCRUBBED_TEXTS:
@@ -106,11 +107,17 @@ def _treated(
     return per_value(as_text(cells), lambda each: each.map(changed).astype("str"))
 
 
+def _spelt(text: str, content: Content) -> str:
+    """Alike for all ways of writing one thing. An email's marks tell people apart, as do 1-23 and 12-3."""
+    if "@" in text:
+        return text.strip().casefold()
+    parts = [text] if content in _GROUPED_FOR_THE_EYE else re.split(r"(?<=\d)[\W_]+(?=\d)", text)
+    return "-".join(map(squashed, parts)).lstrip("0")
+
+
 def _code_for(text: str, key: str) -> str:
     """Without the key, nobody can try a list of names to see which gives a code."""
-    # An email's marks tell people apart. Elsewhere they are only a way of writing.
-    same = text.strip().casefold() if "@" in text else squashed(text).lstrip("0")
-    digest = hmac.digest(key.encode(), same.encode(errors="replace"), "sha256")
+    digest = hmac.digest(key.encode(), text.encode(errors="replace"), "sha256")
     return f"ID-{base64.b32encode(digest)[:CODE_CHARS].decode()}"
 
 
