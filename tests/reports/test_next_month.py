@@ -98,8 +98,10 @@ def test_python_opens_a_workspace_on_new_files_and_they_take_their_own_names(fol
         assert session.rows("april")["Price"].tolist() == [10, 100]
         session.export_report(tmp_path / "may.xlsx")
         session.save(tmp_path / "may.hushtable")
-        with pytest.raises(hushtable.HushtableError, match="never changed"):
-            session.save(folder / "april.csv")
+        for write in (session.save, session.export_report):
+            for source in ("april.csv", "march.csv"):
+                with pytest.raises(hushtable.HushtableError, match="never changed"):
+                    write(folder / source)
     assert ["Units last month", 31] in sheets_of((tmp_path / "may.xlsx").read_bytes())["Report"]
     taught = file_format.read(tmp_path / "may.hushtable").taught
     assert (taught.definitions[0].code, taught.links[0].parent) == ("april['Units'] > 3", "rates")

@@ -34,7 +34,7 @@ from hushtable.workspace.exports.report import export_of, finished_document
 from hushtable.workspace.file_format import encode
 from hushtable.workspace.model_start import start_model
 from hushtable.workspace.next_month import open_again
-from hushtable.workspace.saving import folder_of, snapshot
+from hushtable.workspace.saving import files_of, folder_of, snapshot
 from hushtable.workspace.workspace import Workspace
 from hushtable.workspace.writing import SavingError, same_file, write_file
 from hushtable_kernel.client import KernelError
@@ -55,8 +55,13 @@ class HushtableError(Exception):
 class Session:
     """Open sources and a conversation about them. `hushtable.open` makes one."""
 
-    def __init__(self, _workspace: Workspace, _ending: contextlib.ExitStack) -> None:
-        self._workspace = _workspace
+    def __init__(
+        self,
+        _workspace: Workspace,
+        _ending: contextlib.ExitStack,
+        _saved_files: Sequence[Path] = (),
+    ) -> None:
+        self._workspace, self._saved_files = _workspace, _saved_files
         self._end = weakref.finalize(self, _ending.close)
 
     @property
@@ -169,7 +174,8 @@ class Session:
     def _writable(self, file: str | os.PathLike[str]) -> Path:
         self._check_open()
         path = Path(file)
-        if any(table.path and same_file(table.path, path) for table in self._workspace.tables):
+        sources = (*self._saved_files, *(table.path for table in self._workspace.tables))
+        if any(source and same_file(source, path) for source in sources):
             raise HushtableError(f"{path.name} is read, and is never changed.")
         return path
 
@@ -219,7 +225,8 @@ def open_workspace(
             rerun, _ = open_again(workspace, Path(file), files, opener, _NEVER)
         if rerun.misfits:
             raise HushtableError("\n".join(rerun.misfits))
-        return Session(workspace, ending.pop_all())
+        saved_files = files_of(Path(file))
+        return Session(workspace, ending.pop_all(), saved_files)
 
 
 def _empty_workspace(

@@ -9,11 +9,10 @@ from hushtable.cli.files import ask_password
 from hushtable.cli.questions import NEVER, print_answer
 from hushtable.cli.terminal import CommandError, printable, remarks, results
 from hushtable.sources.opening import Opener
-from hushtable.workspace import file_format
 from hushtable.workspace.exports.report import export_of, finished_document
 from hushtable.workspace.home import limits_of, load_settings
 from hushtable.workspace.next_month import open_again
-from hushtable.workspace.saving import folder_of, whereabouts
+from hushtable.workspace.saving import files_of
 from hushtable.workspace.workspace import Workspace
 from hushtable.workspace.writing import same_file, write_file
 from hushtable_kernel.client import KernelError
@@ -49,10 +48,7 @@ def rerun(
 
 
 def _check_not_read(out: Path, file: Path, files: Mapping[str, Path]) -> None:
-    """A file that is replaced this time is still the saved workspace's own."""
-    folder = folder_of(file.absolute())
-    paths = (whereabouts(source, folder) for source in file_format.read(file).sources)
-    if any(path and same_file(path, out) for path in (file, *files.values(), *paths)):
+    if any(same_file(path, out) for path in (file, *files.values(), *files_of(file))):
         raise CommandError(f"{out.name} is read, and is never changed.")
 
 

@@ -15,6 +15,7 @@ from hushtable.sources.names import table_name
 from hushtable.sources.opening import Opener
 from hushtable.sources.options import READER, ImportOptions, UnreadableFileError
 from hushtable.sources.source import Table
+from hushtable.workspace import file_format
 from hushtable.workspace.file_format import Saved, SavedSource
 from hushtable.workspace.workspace import Workspace
 from hushtable.workspace.writing import SavingError, as_text, write_file
@@ -206,6 +207,13 @@ def found_again(
     raise UnreadableFileError(
         f"{file.name} has no sheet called {source.sheet or source.name}. Rename the sheet, or choose another file."
     )
+
+
+def files_of(workspace_file: Path) -> list[Path]:
+    """Those that it reads. One that is replaced for a run is still the saved workspace's own."""
+    folder = folder_of(workspace_file.absolute())
+    paths = (whereabouts(source, folder) for source in file_format.read(workspace_file).sources)
+    return list(filter(None, paths))
 
 
 def whereabouts(source: SavedSource, folder: Path | None) -> Path | None:
