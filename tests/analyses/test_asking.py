@@ -18,6 +18,7 @@ from hushtable.analyst.analysing.mentioned import mentioned_in
 from hushtable.analyst.analysing.prompt import examples_of
 from hushtable.analyst.analysing.requesting import Requester
 from hushtable.analyst.facts.finding import find_facts
+from hushtable.analyst.taught import Definition, Taught
 from hushtable.sources.frames import table_of
 from hushtable.workspace import file_format
 from hushtable.workspace.exports import carried
@@ -48,7 +49,8 @@ def requested(workspace, request, method, reply, about=(), last=None):
     """Gives the answer, and the model."""
     desk, model = workspace.desk(threading.Event()), Scripted(reply)
     views = [view for view in desk.tables.views if not about or view.name in about]
-    steps = Requester(model, SCRIPTED, desk, find_facts(request, views, ()), last).analyse(method)
+    facts = find_facts(request, views, (), workspace.taught.definitions)
+    steps = Requester(model, SCRIPTED, desk, facts, last).analyse(method)
     while True:
         try:
             next(steps)
@@ -125,6 +127,20 @@ def test_a_budgets_line_that_is_named_cannot_be_left_out(harbour):
     )
     grammar = model.requests[0].grammar
     assert allows(grammar, reply) and not allows(grammar, reply.replace(" only=['Fuel'],", ""))
+
+
+def test_a_financial_year_that_is_not_heeded_is_said(harbour, stop, monkeypatch):
+    years = "rentals['Day'].dt.to_period('Y-MAR').dt.year"
+    rule = Definition("financial year", "", "calendar", "rentals", years)
+    monkeypatch.setattr(harbour, "taught", Taught((rule,)))
+    by_quarter, by_month = (
+        harbour.analyse(Call("explain_change", "rentals", {"period": each}), stop)
+        for each in ("Q2", "May")
+    )
+    assert "not by your financial year" in by_quarter.doubt and by_month.status == "answered"
+    request, reply = "Why the fall this financial year?", "explain_change(rentals, how='total')"
+    answer, _ = requested(harbour, request, "explain_change", reply, ["rentals"])
+    assert "“this financial year”" in answer.doubt and answer.doubts_request
 
 
 def test_what_cannot_fit_goes_the_ordinary_way_and_a_period_without_rows_is_said(harbour):

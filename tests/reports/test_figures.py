@@ -153,7 +153,9 @@ def test_labels_are_told_of_under_a_filter_and_doubted_while_texts_are_unread(wo
 ])  # fmt: skip
 def test_an_analysis_keeps_only_the_doubt_of_its_request_on_a_rerun(shop, stop, doubt, stays):
     answer = shop.analyse(Call("find_interesting", shop.data[0].name), stop)
-    fresh = rerun_answer(shop, replace(answer, status="unsure", doubt=doubt), [], stop)
+    fresh = rerun_answer(
+        shop, replace(answer, status="unsure", doubt=doubt, doubts_request=stays), [], stop
+    )
     assert (fresh.status, fresh.doubt) == (("unsure", doubt) if stays else ("answered", None))
 
 

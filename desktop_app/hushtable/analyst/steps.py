@@ -58,6 +58,7 @@ class Answer:
     been through, so that an answer is seen to be out of date when those change.
     A request for the report has the kind of file as its `export`.
     An analysis has its `call`, and `details` where its value is less than its whole table.
+    If it `doubts_request`, its doubt is of how the request was read, which no other data would settle.
     """
 
     question: str
@@ -86,6 +87,7 @@ class Answer:
     export: Export | None = None
     call: Call | None = None
     details: ResultTable | None = None
+    doubts_request: bool = False
     reply: str | None = field(default=None, repr=False, compare=False)
 
 

@@ -111,6 +111,7 @@ class _Turn(Struct, frozen=True):
     export: Export | None = None
     call: Call | None = None
     details: Raw = _NULL
+    doubts_request: bool = False
 
 
 class _Heading(Struct, frozen=True):

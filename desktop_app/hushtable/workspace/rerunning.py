@@ -23,8 +23,6 @@ from hushtable_kernel.client import CodeStoppedError, KernelError
 from hushtable_kernel.wire import MAX_ROWS, ResultTable
 
 PYTHON_ERROR = re.compile(r"\w+(Error|Exception|Warning)\b")
-# An analysis finds its doubts of the data anew. One that begins so is of how the request was read.
-_OF_THE_REQUEST = "You named "
 
 
 def why_not(failed: Answer) -> str:
@@ -65,7 +63,7 @@ def rerun_answer(
         # Its code was refused by the checks, or never reached them. It may well give a figure.
         return answer
     if not _has_lasting_doubt(answer):
-        answer = replace(answer, status="answered", doubt=None)
+        answer = replace(answer, status="answered", doubt=None, doubts_request=False)
     failed = Answer(
         answer.question, "failed", "", code=answer.code, doubt=answer.doubt, sources=answer.sources
     )
@@ -99,7 +97,7 @@ def rerun_answer(
         fresh = replace(fresh, text=f"“{answer.definition.word}” is still defined as below.")
     return replace(
         fresh, status=status, doubt=doubt, reply=answer.reply, follows=answer.follows,
-        definition=answer.definition,
+        definition=answer.definition, doubts_request=answer.doubts_request,
     )  # fmt: skip
 
 
@@ -107,7 +105,7 @@ def _has_lasting_doubt(answer: Answer) -> bool:
     """Whether it has one that other data would not settle."""
     if answer.doubt in (None, UNREAD):
         return False
-    return not answer.call or str(answer.doubt).startswith(_OF_THE_REQUEST)
+    return not answer.call or answer.doubts_request
 
 
 def _as_changed(

@@ -49,6 +49,7 @@ from hushtable_methods.parameters import (
 BudgetView = Literal[
     "table", "amount over", "amount under", "amount left", "percent used", "lines over", "lines under"
 ]  # fmt: skip
+OF_THE_BUDGETS_YEAR = ("year to date", "this year")
 _SPENT = {"table": "costs", "budget": "allowances"}
 
 
@@ -188,7 +189,7 @@ def _months_asked(
     """The period's months, and those of the budget's year in which it ends."""
     first, last = int(plan.months.min()), int(plan.months.max())
     text = period.lower()
-    span = time.meant(period)[0] if time and text not in ("", "year to date", "this year") else None
+    span = time.meant(period)[0] if time and text not in ("", *OF_THE_BUDGETS_YEAR) else None
     end = span.last_day.to_period("M").ordinal if span else latest
     start = first + (min(max(end, first), last) - first) // 12 * 12
     year = range(start, min(start + 12, last + 1))

@@ -7,6 +7,7 @@ from math import prod
 
 from hushtable.analyst.analysing.call import Call, call_from
 from hushtable.analyst.analysing.coding import views_for
+from hushtable.analyst.analysing.doubting import doubts_of
 from hushtable.analyst.analysing.fitting import BUDGET, has_plan, tables_for
 from hushtable.analyst.analysing.grammar import Blanks, grammar_of
 from hushtable.analyst.analysing.mentioned import mentioned_in
@@ -15,7 +16,6 @@ from hushtable.analyst.analysing.running import analysed
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.facts import choosing
 from hushtable.analyst.facts.finding import Facts, find_facts
-from hushtable.analyst.facts.values import Found
 from hushtable.analyst.steps import Action, Answer, Observation, Step
 from hushtable.sources.source import Source
 from hushtable_methods.analyses import ANALYSES
@@ -54,10 +54,13 @@ class Requester:
         named = (
             f for each in blanks if each.tables[0] == call.table for f in each.found([call.table])
         )
-        unused = next((f for f in named if f in self.facts.values and _is_left_out(f, call)), None)
-        if unused and answer.status == "answered":
-            doubt = f"You named “{unused.values[0]}”, but this is for every {unused.column.name}."
-            answer = replace(answer, status="unsure", doubt=doubt)
+        if answer.call and (
+            doubt := next(doubts_of(call, self.facts, list(named), answer.code or ""), None)
+        ):
+            warnings = tuple(filter(None, (answer.doubt, *answer.warnings)))
+            answer = replace(
+                answer, status="unsure", doubt=doubt, doubts_request=True, warnings=warnings
+            )
         return replace(answer, reply=written.written)
 
     @property
@@ -131,8 +134,3 @@ class Requester:
         only = [f.values[0] for f in self.facts.values if f"'{f.values[0]}'" in where]
         given = {"budget": budgets[0].name, "period": call.arguments.get("period"), "only": only}
         return Call(BUDGET, call.table, given)
-
-
-def _is_left_out(found: Found, call: Call) -> bool:
-    arguments = str(list(call.arguments.values()))
-    return found.whole and not (found.values[0] in arguments or found.column.name in arguments)

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from hushtable.analyst.analysing.call import OVERVIEW, Call
 from hushtable.analyst.analysing.coding import code_for, ending_in, views_for
+from hushtable.analyst.analysing.doubting import calendar_doubt
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.reading import describe_sources
@@ -134,15 +135,16 @@ def _worked_out(desk: Desk, question: str, call: Call, code: str) -> tuple[Answe
     used = [s for view in views_for(call.tables, desk.tables).values() for s in view.sources]
     others = [s for s in desk.sources if s not in used and call.method == OVERVIEW]
     also = joined(f"{each.name} ({counting(each.profile.rows, 'row')})" for each in others)
+    doubt = " ".join(filter(None, (calendar_doubt(call, desk.tables.taught), found.doubt))) or None
     answer = Answer(
         question,
-        "unsure" if found.doubt else "answered",
+        "unsure" if doubt else "answered",
         f"{found.text}\nAlso open: {also}." if others else found.text,
         table if asked is None else asked,
         found.figure,
         found.reading,
         found.remarks,
-        found.doubt,
+        doubt,
         sources=tuple(dict.fromkeys(source.name for source in used)),
         code=code,
         chart=chart if chart and chart.is_sound else None,
