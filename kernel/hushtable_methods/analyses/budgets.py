@@ -56,7 +56,7 @@ _SPENT = {"table": "costs", "budget": "allowances"}
 @analysis(
     "Budget against actual",
     "Finance",
-    "Actual against budget< for {only}>< in {period}>< by {by}>",
+    "Actual against budget< for {only}>< without {without}>< in {period}>< by {by}>",
     kind="budget",
     asks="how actual figures stand against a budget or target",
     examples={
@@ -76,6 +76,7 @@ def compare_budget(
     table: pd.DataFrame,
     budget: Other,
     only: Annotated[Values, "Only these lines"] = (),
+    without: Annotated[Values, "Leave out these lines"] = (),
     period: Period = "",
     by: Annotated[Label, "Add up by"] = "",
     show: BudgetView = "table",
@@ -129,6 +130,8 @@ def compare_budget(
         "actual to date": actual(to_date), "budget to date": allowed(to_date), "year": allowed(year),
     })  # fmt: skip
     kept = found.among(only) & figures.any(axis=1)
+    for line in without:
+        kept &= ~found.among([line])
     by = {theirs: ours for ours, theirs in pairs.items()}.get(by, by)
     if by and by not in found.labels:
         raise TooLittleError(f"The budget is not split by “{by}”.")
@@ -141,6 +144,7 @@ def compare_budget(
     figures = figures.loc[gaps.sort_values(ascending=rising, kind="stable").index]
     say, when = saying_for(table, amount), f" in {_months_name(so_far)}" if time else ""
     subject, whole = joined(only) or "the total", figures.sum()
+    subject += f" without {joined(without)}" if without else ""
     say = say.beside(whole["budget"])
     value, figure, lead = variance_asked(
         show, figures, say, _months_name(asked) if time else "the period"

@@ -47,6 +47,12 @@ class Call(Struct, frozen=True):
         )
         return f"{self.method}({self.table}{''.join(given)})"
 
+    def leaves_out(self, value: str) -> bool:
+        unequal = "<> '" + value.replace("'", "''") + "'"
+        return value in self.arguments.get("without", ()) or unequal in self.arguments.get(
+            "where", ""
+        )
+
     def with_tables(self, names: dict[str, str]) -> "Call":
         parameters = self.declared.parameters
         others = {n: names[t] for n, t in self.arguments.items() if parameters[n].kind == "table"}

@@ -131,6 +131,8 @@ class Requester:
         if not budgets or any(budget.name == call.table for budget in budgets):
             return call
         where = call.arguments.get("where", "")
-        only = [f.values[0] for f in self.facts.values if f"'{f.values[0]}'" in where]
-        given = {"budget": budgets[0].name, "period": call.arguments.get("period"), "only": only}
-        return Call(BUDGET, call.table, given)
+        values = dict.fromkeys(found.values[0] for found in self.facts.values)
+        without = [value for value in values if call.leaves_out(value)]
+        only = [value for value in values if f"'{value}'" in where and value not in without]
+        given = {"budget": budgets[0].name, "period": call.arguments.get("period", "")}
+        return Call(BUDGET, call.table, given | {"only": only, "without": without})
