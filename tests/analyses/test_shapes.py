@@ -286,3 +286,11 @@ def test_months_that_the_budget_does_not_cover_are_doubted():
         in analyses.compare_budget(ledger, budget, period="Q1").doubt
     )
     assert not analyses.compare_budget(ledger, budget, period="February").doubt
+
+
+def test_a_cancelled_order_is_not_a_customer_who_left():
+    orders = table(
+        "Day,Customer,Cancelled;2025-01-05,A,2025-01-06;2025-01-09,B,;2025-01-20,B,;2025-02-07,A,;2025-02-28,A,"
+    )
+    found = analyses.follow_cohorts(orders, "Customer", cohort="January", later="February")
+    assert "Of 2 who were there in January 2025, 1 (50%) came back" in found.text

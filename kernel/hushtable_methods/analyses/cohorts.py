@@ -8,6 +8,7 @@ import pandas as pd
 
 from hushtable_methods.analyses.finding import Drawing, Finding, percents, tabled
 from hushtable_methods.analyses.guessing import (
+    PARTY_NAME,
     member_column,
     narrowed,
     scope_of,
@@ -67,9 +68,11 @@ def follow_cohorts(
     table = narrowed(table, where)
     time = timeline_of(table, date if date != left and not _LEAVING_NAME.search(date) else "")
     ending = (n for n in time_columns(table) if n != time.column and _LEAVING_NAME.search(n))
-    left = left or next(
-        (n for n in ending if kind_of(table[n]) == "date" and table[n].isna().any()), ""
-    )
+    # Where each customer has several rows, a date of cancelling ends an order and not their stay.
+    if not (left or (PARTY_NAME.search(who) and table[who].nunique() < table[who].count() / 2)):
+        left = next(
+            (n for n in ending if kind_of(table[n]) == "date" and table[n].isna().any()), ""
+        )
     who = "" if left else who or member_column(table)
     presence = presence_in(table, time, who, left)
     end = presence.last_day
