@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import hushtable
+from hushtable.samples import month_end
 from hushtable_methods import analyses
 from hushtable_methods.cells import MisfitError, TooLittleError
 from tests.analyses import generated
@@ -247,3 +249,48 @@ def test_an_odd_table_gives_a_finding_or_a_sentence_on_why_not(spoil):
         except MisfitError as error:
             said = str(error)
         assert said.endswith(".") and "nan" not in said.split(), method.name
+
+
+def test_a_small_group_that_moved_by_chance_does_not_hide_a_larger_move():
+    with hushtable.open(month_end.NEXT_FILES[0]) as session:
+        session.change("remove_duplicates")
+        session.change("remove_rows", where="[Status] = 'Void'")
+        session.change("merge_spellings", column="Branch")
+        ledger = session.rows()
+    for month in ("September", "October"):
+        assert analyses.explain_change(ledger, period=month).table.iloc[0, 0] == "Marketing"
+
+
+@pytest.mark.parametrize("period", ["2025", "year to date"])
+def test_part_of_a_year_of_monthly_figures_is_set_against_the_same_months(period):
+    months = pd.period_range("2024-01", "2025-03", freq="M")
+    rows = (f"{month},{team},{month.year - 2014}" for month in months for team in "AB")
+    found = analyses.explain_change(table(f"Month,Team,Pay;{';'.join(rows)}"), period=period)
+    assert "from 60 in Q1 2024 to 66 in Q1 2025" in found.text
+
+
+@pytest.mark.parametrize("bills", [
+    "Due,Total,Amount paid,Amount due;2025-01-05,100,30,70;2025-02-05,50,0,50",
+    "Due,Amount paid,Balance due;2025-01-05,30,70;2025-02-05,0,50",
+    "Due,Amount due,Amount paid;2025-01-05,100,30;2025-02-05,50,0",
+    "Due,Amount,Payment no,Payment days;2025-01-05,70,9001,30;2025-02-05,50,,60",
+])  # fmt: skip
+def test_a_part_payment_is_taken_off_once_and_nothing_else_is(bills):
+    assert analyses.age_balances(table(bills), "amount").value == 120
+
+
+def test_months_that_the_budget_does_not_cover_are_doubted():
+    ledger, budget = table(LEDGERS["plain"]), table("Line,Feb-25,Mar-25;Fuel,100,100;Paint,9,9")
+    assert (
+        "only for February to March 2025"
+        in analyses.compare_budget(ledger, budget, period="Q1").doubt
+    )
+    assert not analyses.compare_budget(ledger, budget, period="February").doubt
+
+
+def test_a_cancelled_order_is_not_a_customer_who_left():
+    orders = table(
+        "Day,Customer,Cancelled;2025-01-05,A,2025-01-06;2025-01-09,B,;2025-01-20,B,;2025-02-07,A,;2025-02-28,A,"
+    )
+    found = analyses.follow_cohorts(orders, "Customer", cohort="January", later="February")
+    assert "Of 2 who were there in January 2025, 1 (50%) came back" in found.text

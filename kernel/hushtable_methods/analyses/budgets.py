@@ -49,13 +49,14 @@ from hushtable_methods.parameters import (
 BudgetView = Literal[
     "table", "amount over", "amount under", "amount left", "percent used", "lines over", "lines under"
 ]  # fmt: skip
+OF_THE_BUDGETS_YEAR = ("year to date", "this year")
 _SPENT = {"table": "costs", "budget": "allowances"}
 
 
 @analysis(
     "Budget against actual",
     "Finance",
-    "Actual against budget< for {only}>< in {period}>< by {by}>",
+    "Actual against budget< for {only}>< without {without}>< in {period}>< by {by}>",
     kind="budget",
     asks="how actual figures stand against a budget or target",
     examples={
@@ -75,6 +76,7 @@ def compare_budget(
     table: pd.DataFrame,
     budget: Other,
     only: Annotated[Values, "Only these lines"] = (),
+    without: Annotated[Values, "Leave out these lines"] = (),
     period: Period = "",
     by: Annotated[Label, "Add up by"] = "",
     show: BudgetView = "table",
@@ -128,6 +130,8 @@ def compare_budget(
         "actual to date": actual(to_date), "budget to date": allowed(to_date), "year": allowed(year),
     })  # fmt: skip
     kept = found.among(only) & figures.any(axis=1)
+    for line in without:
+        kept &= ~found.among([line])
     by = {theirs: ours for ours, theirs in pairs.items()}.get(by, by)
     if by and by not in found.labels:
         raise TooLittleError(f"The budget is not split by “{by}”.")
@@ -140,6 +144,7 @@ def compare_budget(
     figures = figures.loc[gaps.sort_values(ascending=rising, kind="stable").index]
     say, when = saying_for(table, amount), f" in {_months_name(so_far)}" if time else ""
     subject, whole = joined(only) or "the total", figures.sum()
+    subject += f" without {joined(without)}" if without else ""
     say = say.beside(whole["budget"])
     value, figure, lead = variance_asked(
         show, figures, say, _months_name(asked) if time else "the period"
@@ -147,6 +152,8 @@ def compare_budget(
     bars = [(line_name(key), gap) for key, gap in (figures["actual"] - figures["budget"]).items()]
     largest = sorted(bars, key=lambda bar: -abs(bar[1]))[:7]
     unfinished = time and so_far.stop > latest and not time.is_finished(_months_span(so_far))
+    planned_for = range(plan.months.min(), plan.months.max() + 1)
+    is_covered = so_far[0] in planned_for and so_far[-1] in planned_for
     return Finding(
         [lead, *variances_in_words(subject, when, figures, say)],
         variance_table(figures, to_date != so_far, bool(time)),
@@ -166,6 +173,7 @@ def compare_budget(
         ),
         value,
         figure,
+        None if is_covered else f"The budget is only for {_months_name(planned_for)}, so some of these months have none.",
     )  # fmt: skip
 
 
@@ -185,7 +193,7 @@ def _months_asked(
     """The period's months, and those of the budget's year in which it ends."""
     first, last = int(plan.months.min()), int(plan.months.max())
     text = period.lower()
-    span = time.meant(period)[0] if time and text not in ("", "year to date", "this year") else None
+    span = time.meant(period)[0] if time and text not in ("", *OF_THE_BUDGETS_YEAR) else None
     end = span.last_day.to_period("M").ordinal if span else latest
     start = first + (min(max(end, first), last) - first) // 12 * 12
     year = range(start, min(start + 12, last + 1))
