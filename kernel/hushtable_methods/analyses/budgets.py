@@ -61,12 +61,11 @@ _SPENT = {"table": "costs", "budget": "allowances"}
     asks="how actual figures stand against a budget or target",
     examples={
         "Compare our costs with the budget for May": {**_SPENT, "period": "May", "show": "table"},
-        "How far above its allowance was fuel in Q1?": {
-            **_SPENT, "only": ["Fuel"], "period": "Q1", "show": "amount over",
-        },
-        "What remains to be spent on paint this year?": {
+        "Fuel's overspend, June only": {**_SPENT, "only": ["Fuel"], "period": "June", "show": "amount over"},
+        "Is there room to buy more paint this year, and how much?": {
             **_SPENT, "only": ["Paint"], "period": "this year", "show": "amount left",
         },
+        "Apart from fuel, how do we stand?": {**_SPENT, "without": ["Fuel"], "show": "table"},
         "Give the variance for Wick's paint": {**_SPENT, "only": ["Wick", "Paint"], "show": "amount over"},
         "Name the harbours that have overspent": {**_SPENT, "by": "Harbour", "show": "lines over"},
         "Which items came in below plan in June?": {**_SPENT, "period": "June", "show": "lines under"},

@@ -39,7 +39,7 @@ _WHO = {"who": "Skipper"}
         "Of the skippers who hired in May, what share hired again in July?": {
             **_WHO, "among": "everyone", "cohort": "May", "later": "July", "show": "percent kept",
         },
-        "Skippers who were new in Q3: how many of them returned in Q4?": {
+        "Count the autumn's comebacks: newcomers of Q3 seen again in Q4": {
             **_WHO, "among": "newcomers", "cohort": "Q3", "later": "Q4", "show": "number kept",
         },
         "What proportion of 2030's clients did we lose in 2031?": {

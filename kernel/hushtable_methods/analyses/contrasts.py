@@ -88,6 +88,7 @@ def between_groups(table: pd.DataFrame, outcome: str, groups: Grouping, out_of: 
         f"{outcome} by {groups.column}, by {trial.name}, over {int(moments.sizes.sum()):,} cases",
         Drawing("bar", f"{subject} by {groups.column}", shown.iloc[:, [0, 2]], heading, "%" if are_shares else say.unit),
         remarks=[f"A group has only {moments.sizes.min()} rows, so one odd figure can sway this." if small else None],
+        figure=f"Yes, {names[0]} is really higher" if len(kept) == 2 else None,
         chance=trial.chance,
     )  # fmt: skip
 

@@ -86,7 +86,7 @@ def judge_difference(
         reading=f"{found.reading}{scope_of(where, period)}. It counts as real if p is below {SIGNIFICANT}.",
         chosen={"outcome": outcome, "by": "" if against else by},
         asked=is_real,
-        figure="Yes, it is real" if is_real else "No, it could be chance",
+        figure=(found.figure or "Yes, it is real") if is_real else "No, it could be chance",
     )
 
 

@@ -51,6 +51,7 @@ _OUTCOME_NAME = re.compile(
         "What makes people call a trip off?": {"outcome": "Cancelled"},
         "Which things influence how much a hire costs?": {"outcome": "Fare"},
         "What best predicts long trips out of Oban?": {"outcome": "Hours", "where": "[Harbour] = 'Oban'"},
+        "Ignoring Wick, what moves the fare?": {"outcome": "Fare", "where": "[Harbour] <> 'Wick'"},
         "What sets apart the bookings that go to Wick?": {"outcome": "Harbour", "counts_as": ["Wick"]},
     },
 )  # fmt: skip

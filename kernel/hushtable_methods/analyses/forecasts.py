@@ -51,7 +51,7 @@ _USUAL_AHEAD = {"day": 14, "week": 13, "month": 12, "quarter": 4, "year": 3}
             "how": "total", "amount": "Hours", "period": "next 6 months", "show": "each period",
             "where": "[Harbour] = 'Wick'",
         },
-        "How many bookings will there be in Q1 2031 altogether?": {
+        "Expected number of bookings, Q1 2031": {
             "how": "count", "period": "Q1 2031", "show": "one figure",
         },
         "Extend the takings into the future": {"how": "total", "amount": "Fare", "show": "each period"},

@@ -47,8 +47,8 @@ _NO_DAY = -(10**7)
     asks="which rows of one table have no match in another",
     examples={
         "Reconcile the rentals with the deposits": {**_BOOKED, "show": "summary"},
-        "Check the deposits off: which rentals were never settled?": {**_BOOKED, "show": "unmatched rows"},
-        "How much was deposited that belongs to no rental?": {**_BANKED, "show": "unmatched total"},
+        "Name the rentals that have no deposit": {**_BOOKED, "show": "unmatched rows"},
+        "Add up the deposits without a booking": {**_BANKED, "show": "unmatched total"},
         "List what was deposited without a booking": {**_BANKED, "show": "unmatched rows"},
         "How many rentals have no deposit within 5 days?": {**_BOOKED, "show": "unmatched count", "days": 5},
         "Which rentals were settled with the wrong sum?": {**_BOOKED, "show": "differing rows"},

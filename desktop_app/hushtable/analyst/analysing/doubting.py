@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.analysing.fitting import BUDGET
-from hushtable.analyst.analysing.mentioned import may_be_excluded
 from hushtable.analyst.attempt import Code
 from hushtable.analyst.defining import ignored
 from hushtable.analyst.facts.finding import Facts
@@ -22,9 +21,7 @@ def doubts_of(call: Call, facts: Facts, named: Sequence[Found], code: str) -> It
     arguments = str(list(call.arguments.values()))
     for found in (each for each in named if each.whole and each in facts.values):
         value, column = found.values[0], found.column.name
-        if may_be_excluded(found.said, facts.question) and not call.leaves_out(value):
-            yield f"You may have meant to leave out “{value}”, and this does not. Use Change… for that."
-        elif not (value in arguments or column in arguments):
+        if not (value in arguments or column in arguments):
             yield f"You named “{value}”, but this is for every {column}."
     heeded = {said for said, _ in facts.periods} if _goes_by_the_budget(call) else set()
     for word in (each for each in ignored(facts, Code(code)) if each not in heeded):

@@ -8,7 +8,7 @@ from typing import Any
 
 from hushtable.analyst.analysing.call import argument_text
 from hushtable.analyst.analysing.fitting import FORECAST, columns_for, is_yes_or_no
-from hushtable.analyst.analysing.mentioned import Mentioned, may_be_excluded
+from hushtable.analyst.analysing.mentioned import Mentioned
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.facts.values import Found
 from hushtable.analyst.knowing.view import View
@@ -45,6 +45,9 @@ class Blanks:
         for parameter in self.method.parameters.values():
             if parameter.kind == "table":
                 slots.append([argument_text(parameter.name, self.tables[1], is_table=True)])
+            elif parameter.name == "without":
+                # The lines that are named are either the only ones, or those left out.
+                slots[-1] += [argument_text("without", each) for each in self._options(parameter)]
             elif values := self._options(parameter):
                 slot = [argument_text(parameter.name, value) for value in values]
                 slot += [] if self._is_wanted(parameter) else [""]
@@ -58,9 +61,6 @@ class Blanks:
         """Those of the second table, a budget, that the request names in full."""
         return sorted({found.values[0] for found in self.found(self.tables[1:]) if found.whole})
 
-    def _excluded(self, tables: Sequence[str]) -> list[Found]:
-        return [f for f in self.found(tables) if may_be_excluded(f.said, self.facts.question)]
-
     def _uses(self, parameter: Parameter) -> list[bool]:
         return [parameter.name in example for example in self.method.examples.values()]
 
@@ -69,10 +69,6 @@ class Blanks:
 
         A small model tends to leave it out, and the figure for the whole then looks right.
         """
-        if parameter.name == "without" or (
-            parameter.name == "only" and self._excluded(self.tables)
-        ):
-            return False
         if parameter.kind == "value" and self._lines:
             return True
         if parameter.kind == "period":
@@ -88,8 +84,6 @@ class Blanks:
             return [*said, *self.mentioned.earlier[:2], *plan]
         if parameter.kind == "condition":
             return list(self._conditions()) if any(self._uses(parameter)) else []
-        if parameter.name == "without":
-            return _lists_of(self._excluded(self.tables))
         if not any(self._uses(parameter)):
             return []
         match parameter.kind, parameter.role.purpose:
@@ -99,7 +93,7 @@ class Blanks:
             case "column", _:
                 names = [c.name for c in columns_for(parameter, self.views[self.tables[0]])]
                 return sorted(names, key=lambda name: -self.facts.share_of(name))[:MAX_COLUMNS]
-            case "value", "" if self._lines and not self._excluded(self.tables):
+            case "value", "" if self._lines:
                 return [list(each) for each in permutations(self._lines)]
             case "value", _:
                 return _lists_of(self.found(self.tables))
@@ -141,8 +135,8 @@ class Blanks:
             [_test(name, some) for some in (*([v] for v in values), values)]
             for name, values in by_column.items()
         ]
-        if excluded := self._excluded(self.tables[:1]):
-            tests.append([" AND ".join(_test(f.column.name, f.values[:1], "<>") for f in excluded)])
+        for of_column, (name, values) in zip(tests, by_column.items(), strict=True):
+            of_column.append(" AND ".join(_test(name, [value], "<>") for value in values))
         yield from dict.fromkeys(test for of_column in tests for test in of_column)
         for pair in combinations(tests, 2):
             yield from (" AND ".join(both) for a, b in product(*pair) for both in ((a, b), (b, a)))

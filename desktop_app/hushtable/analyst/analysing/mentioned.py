@@ -26,10 +26,6 @@ _SHIFTS = {
 }  # fmt: skip
 _SHIFT = f"({'|'.join(_SHIFTS)})"
 _JOINED = re.compile(r"(?i)\s*(?:to|through|thru|until|till|and|-|–)\s*")
-_EXCLUDING = (
-    r"(?:apart from|aside from|besides|except|excl|exclud\w+|ignor\w+|other than|leav\w+ out"
-    r"|not counting|not including)\.?(?:,? \w+){0,3},?|without|but not"
-)
 
 
 @dataclass(frozen=True)
@@ -70,11 +66,6 @@ class Mentioned:
         lone = [end for end in ends if all(end not in pair for pair in self.day_ranges)]
         bounded = [*ranges, *(text for end in lone for text in (f"over {end}", f"1 to {end}"))]
         return bounded or ["overdue", "not yet due"]
-
-
-def may_be_excluded(said: str, request: str) -> bool:
-    """The model may then leave that value out, and is doubted if it does not. It decides nothing."""
-    return bool(re.search(rf"(?i)\b(?:{_EXCLUDING}) {re.escape(said)}", request))
 
 
 def _count(text: str) -> int:
