@@ -9,6 +9,7 @@ import sys
 HELPERS = (
     "hushtable_kernel.inside",
     "hushtable.sources.worker",
+    "hushtable.ui.report.printing",
     "hushtable_models.worker",
     "hushtable_models.convert",
 )

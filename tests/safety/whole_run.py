@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from hushtable.diagnostics import log
 from hushtable.ui.application import start
+from hushtable.ui.report.export_dialog import ExportDialog
 from hushtable.workspace.writing import replacing
 from tests.support import Scripted, shorten_prompts
 
@@ -37,7 +38,8 @@ if not model:
 window.conversation.ask("What are the total units by town?")
 until(lambda: workspace.answers and window.ask.turns.cards)
 QFileDialog.getSaveFileName = lambda *_: (f"{folder}/report.pdf", "")
-window.exporter.save_conversation()
+window.reports.offer_conversation()
+window.findChild(ExportDialog).accept()
 until(lambda: Path(folder, "report.pdf").exists() and not window.work.busy)
 if os.environ.get("LINGER"):
     with replacing(Path(folder, "half.csv")) as half:

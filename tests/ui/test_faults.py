@@ -20,7 +20,7 @@ from hushtable_models.store import ModelStore
 from tests.models.crashing import crash_until
 from tests.models.hub import serving
 from tests.models.tiny import write_tiny_model
-from tests.support import SHOP, full_disk
+from tests.support import SHOP, full_disk, shorten_prompts
 
 pytest.importorskip("resource")
 TOTAL = "answer = df['Units'].sum()"
@@ -50,7 +50,7 @@ def test_the_kernel_is_killed_in_mid_answer(asked):
 def test_the_model_dies_in_mid_answer_however_it_is_run(asked, tmp_path, stop, monkeypatch):
     crash_until(monkeypatch, None)
     # The tiny model takes a token for each letter, and has no room for the examples.
-    monkeypatch.setattr("hushtable.analyst.prompting.chat.fixed", lambda several: ("Answer.",))
+    shorten_prompts(monkeypatch.setattr)
     with contextlib.closing(
         ModelProcess(write_tiny_model(tmp_path / "tiny.gguf"), tmp_path)
     ) as model:

@@ -12,6 +12,7 @@ from hushtable.ui.ask import tab as ask_tab
 from hushtable.ui.charts import view
 from hushtable.ui.data.grid import Grid
 from hushtable.ui.dialogs.rows import RowsDialog
+from hushtable.ui.report.export_dialog import ExportDialog
 from hushtable.workspace import file_format
 from hushtable.workspace.exports import notebook
 from hushtable.workspace.recovery import Recovery
@@ -62,7 +63,10 @@ def test_a_chart_that_fails_costs_neither_its_answer_nor_the_report(
     person.choose("Copy as a picture")
     assert person.sees("could not be shown", person.window.problems)
     file = picks(tmp_path / "report.html")
-    person.choose("Conversation as a report")
+    person.choose("Conversation…")
+    dialog = person.dialog(ExportDialog)
+    dialog.kinds["html"].click()
+    person.press("Export…", dialog)
     person.until(file.exists)
     assert "could not be drawn" in file.read_text() and "Hull" in file.read_text()
 

@@ -44,8 +44,8 @@ _EXCEL_DAYS = (10_000, 80_000)
             "to": "number",
             "multiply": {"ft": 0.3048},
         },
-        "Fare came in as text with symbols in it. It should be numeric; m stands for millions": {
-            "column": "Fare",
+        "Booking came in as text with symbols in it. It should be numeric; m stands for millions": {
+            "column": "Booking",
             "to": "number",
             "multiply": {"m": 1000000},
         },
