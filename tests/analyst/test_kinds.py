@@ -5,7 +5,7 @@ import pytest
 from hushtable.analyst import kinds
 from hushtable.analyst.likeness import likeness
 from hushtable_models.requests import Completion, Fork
-from tests.support import Scripted, answer_to, open_files
+from tests.support import Scripted, answer_to, open_files, opened
 
 
 class Torn(Scripted):
@@ -66,3 +66,10 @@ def test_a_request_for_a_chart_must_begin_as_one(shop):
     shop.model = Scripted("chart(df, 'bar', x='Town')", kinds={"Towns": "chart"})
     assert answer_to(shop, "Towns").chart
     assert shop.model.requests[0].openings == ("# Answer type: chart",)
+
+
+def test_a_list_in_a_cell_is_no_free_text_so_taking_it_apart_is_a_change(workspace):
+    opened(workspace, people={"Likes": ["tea; jam; figs", "jam; tea; nuts", "figs; tea; jam"]})
+    split = "split_into_rows(column='Likes', separator=';')"
+    workspace.model = Scripted(split, kinds={"Likes apart": "extract"})
+    assert answer_to(workspace, "Likes apart").value.row_count == 9

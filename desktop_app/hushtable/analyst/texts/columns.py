@@ -3,6 +3,7 @@
 from statistics import fmean
 
 from hushtable.analyst.facts.finding import Facts
+from hushtable.analyst.knowing.extras import list_separator
 from hushtable.sources.source import Source
 
 SAMPLED_TEXTS = 50
@@ -13,7 +14,11 @@ MAX_OFFERED_COLUMNS = 6
 
 def readable_columns(table: Source, facts: Facts, also_short: bool) -> dict[str, str]:
     """A text from each, the likeliest column first. A short one counts only if the request names it."""
-    columns = {c.name: c for c in table.profile.columns if c.type == "text" and c.filled}
+    columns = {
+        column.name: column
+        for column in table.profile.columns
+        if column.type == "text" and column.filled and not list_separator(column)
+    }
     texts = {name: table.values(name, SAMPLED_TEXTS) for name in columns}
     words = {name: fmean(len(text.split()) for text in its) for name, its in texts.items()}
     long = [name for name in columns if words[name] >= MIN_WORDS]

@@ -61,8 +61,8 @@ class TextRequester:
         return next(table for table in self._tables if table is view.sources[0])
 
     def _samples(self, view: View, kind: str) -> dict[str, str]:
-        # To find a value among categories is an ordinary question.
-        return readable_columns(view.sources[0], self.facts, also_short=kind != "find")
+        # To find a value among categories is a question, and to take a code apart is a step.
+        return readable_columns(view.sources[0], self.facts, also_short=kind in ("label", "themes"))
 
     def _fit(self, view: View, kind: str) -> tuple[float, bool, bool, int]:
         """The table that is named, or else one that is still to do, or was last asked about."""
