@@ -2,6 +2,8 @@
 
 import threading
 
+import pandas as pd
+import pytest
 from llguidance import LLMatcher
 
 from hushtable.analyst.changing.calls import steps_in, written
@@ -107,3 +109,19 @@ def test_an_answer_says_when_it_rests_on_values_that_the_check_up_doubts(workspa
     opened(workspace, staff={"Age": [*range(20, 60), 999], "Desk": [1, 2] * 20 + [3]})
     assert "Age has 999 in 1 row" in workspace.run("df['Age'].mean()", stop).warnings[-1]
     assert workspace.run("df['Desk'].max()", stop).warnings == ()
+
+
+@pytest.mark.parametrize(
+    "code", ["df[df['n'] > 1]", "df = df[df['n'] > 1]", "df.drop(index=0, inplace=True)"]
+)
+def test_pandas_changes_the_table_whether_or_not_it_assigns_it(workspace, code):
+    opened(workspace, counts={"n": [1, 2, 3]})
+    assert answer_to(workspace, "Lose the first", CHANGE, code).value.row_count == 2
+
+
+def test_times_that_are_all_below_zero_go_back_to_the_model(workspace):
+    days = pd.to_datetime(["2025-01-01", "2025-01-04"])
+    opened(workspace, trips={"Out": days[:1], "Back": days[1:]})
+    call = "add_time_between(name='Away', start='{}', end='{}')".format
+    answer = answer_to(workspace, "Add days away", CHANGE, call("Back", "Out"), call("Out", "Back"))
+    assert answer.value.rows["Away"].to_pylist() == [3]

@@ -31,6 +31,7 @@ NewColumn = Annotated[Name, "New column"]
 DatePart = Literal[
     "year", "quarter", "month", "month name", "year and month", "week", "day", "weekday name", "hour"
 ]  # fmt: skip
+BACKWARDS = "All those times are below zero: start and end may be the wrong way round."
 _UNIT_SECONDS = {"minutes": 60, "hours": 3_600, "days": 86_400, "weeks": 604_800}
 
 
@@ -178,4 +179,6 @@ def add_time_between(
         months = 12 * (last.dt.year - first.dt.year) + last.dt.month - first.dt.month
         days = (last.dt.day - first.dt.day) / 100  # Enough to hold back a month that is not full.
         spans = pd.Series(np.trunc((months + days) / (12 if unit == "years" else 1)), table.index)
-    return with_columns(table, {name: tidy_numbers(spans)})
+    backwards = (spans < 0).any() and not (spans > 0).any()
+    changed = with_columns(table, {name: tidy_numbers(spans)})
+    return remarked(changed, BACKWARDS if backwards else None)

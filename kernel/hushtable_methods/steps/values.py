@@ -156,6 +156,7 @@ def trim_text(
             "columns": ["Day"],
             "using": "value above",
         },
+        "Fill down the Crew column": {"columns": ["Crew"], "using": "value above"},
         "Fill missing fares with the mean": {"columns": ["Fare"], "using": "average"},
     },
 )

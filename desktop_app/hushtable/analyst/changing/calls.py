@@ -35,6 +35,26 @@ def steps_in(reply: str) -> list[Step] | None:
     return steps or None
 
 
+def assigning(code: str) -> str:
+    """Pandas that ends in a table means that table, as it would in a notebook."""
+    try:
+        last = ast.parse(code).body[-1]
+    except (SyntaxError, ValueError, IndexError, RecursionError):
+        return code
+    match last:
+        case ast.Expr(ast.Call(ast.Attribute(attr=name), keywords=named)) if name in (
+            "insert",
+            "update",
+            "pop",
+        ) or any(each.arg == "inplace" for each in named):
+            return code
+        case ast.Expr(col_offset=0):
+            lines = code.splitlines()
+            lines[last.lineno - 1] = f"df = {lines[last.lineno - 1]}"
+            return "\n".join(lines)
+    return code
+
+
 def _step_in(statement: ast.stmt) -> Step:
     match statement:
         case ast.Expr(ast.Call(ast.Name(name), [], named)) if name in STEPS:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from hushtable.analyst.attempt import Code, Desk, imports_for
-from hushtable.analyst.changing.calls import steps_in
+from hushtable.analyst.changing.calls import assigning, steps_in
 from hushtable.analyst.changing.examples import nearest
 from hushtable.analyst.changing.grammar import change_grammar
 from hushtable.analyst.changing.prompt import change_prompt
@@ -23,6 +23,7 @@ from hushtable.cleaning.step import APPEND, CODE, Proposal, Step, beside, code_s
 from hushtable.cleaning.table import steps_of
 from hushtable.sources.source import Source, Table
 from hushtable_methods.cells import MisfitError
+from hushtable_methods.steps.adding import BACKWARDS
 from hushtable_models.catalogue import Budget
 from hushtable_models.requests import Model, Request
 
@@ -69,7 +70,7 @@ class Proposer:
                     cause = "Try other words." if isinstance(error, CodeMisfitError) else error
                     return Answer(question, "failed", f"I could not make that change. {cause}")
             else:
-                if is_last or not seen.was_in_vain:
+                if is_last or not (seen.was_in_vain or BACKWARDS in seen.remarks):
                     return proposed(question, changed, seen)
                 fault = seen.remarks[0]
             yield Observation(fault, failed=True)
@@ -92,7 +93,7 @@ class Proposer:
         return name, preview(name, start, steps, self._tables, bench)
 
     def _code_step(self, table: Table, reply: str) -> Step:
-        code = Code(reply.strip())
+        code = Code(assigning(reply.strip()))
         others = [t.name for t in self._tables if t.name in code.free_names and t is not table]
         setup = imports_for(code) + (
             f"{table.name} = df\n" if table.name in code.free_names else ""
