@@ -73,3 +73,10 @@ def test_a_list_in_a_cell_is_no_free_text_so_taking_it_apart_is_a_change(workspa
     split = "split_into_rows(column='Likes', separator=';')"
     workspace.model = Scripted(split, kinds={"Likes apart": "extract"})
     assert answer_to(workspace, "Likes apart").value.row_count == 9
+
+
+def test_the_model_alone_cannot_pick_a_kind_that_the_message_is_nothing_like(monkeypatch, stop):
+    model = Scripted(kinds={"Paid twice?": "privacy"})
+    for like, kind in (({"unusual": 0.3, "privacy": 0.05}, "unusual"), ({}, "privacy")):
+        monkeypatch.setattr(kinds, "likeness", lambda *_, like=like: like)
+        assert kinds.kind_of(model, "Paid twice?", None, stop) == kind

@@ -28,6 +28,8 @@ LIKENESS_WEIGHT = 7
 CLEAR_LEAD = 0.4
 # In a close call it is a question, which changes nothing and is checked most.
 HEAD_START = 0.5
+# The model alone cannot pick a kind that has less than this share of the best likeness.
+LEAST_LIKENESS = 0.25
 _AFTER_AN_ANSWER = {"follow-up", "correction"}
 _AFTER_A_CHART = {"restyle"}
 
@@ -45,9 +47,14 @@ def kind_of(model: Model, message: str, last: Answer | None, stop: threading.Eve
     grammar = f"start: {' | '.join(map(json.dumps, kinds))}"
     asked = prompt(f"{before}Message: {message}")
     (reply,) = model.write(Request(asked, max_tokens=8, grammar=grammar, forks=RUNNERS_UP), stop)
-    scores = {kind: LIKENESS_WEIGHT * like[kind] - _behind(kind, reply) for kind in kinds}
+    least = LEAST_LIKENESS * max(like.values())
+    scores = {
+        kind: LIKENESS_WEIGHT * like[kind] - _behind(kind, reply)
+        for kind in kinds
+        if like[kind] >= least or kind in (QUESTION, *_AFTER_AN_ANSWER)
+    }
     scores[QUESTION] += HEAD_START
-    return max(kinds, key=scores.__getitem__)
+    return max(scores, key=scores.__getitem__)
 
 
 def _behind(kind: str, reply: Completion) -> float:
