@@ -125,3 +125,12 @@ def test_times_that_are_all_below_zero_go_back_to_the_model(workspace):
     call = "add_time_between(name='Away', start='{}', end='{}')".format
     answer = answer_to(workspace, "Add days away", CHANGE, call("Back", "Out"), call("Out", "Back"))
     assert answer.value.rows["Away"].to_pylist() == [3]
+
+
+def test_a_request_is_told_of_the_change_before_it(workspace):
+    opened(workspace, counts={"n": [1, 2, 3]})
+    replies = "add_column(name='twice', formula=\"[n] * 2\")", 'remove_rows(where="[twice] > 4")'
+    workspace.model = Scripted(*replies, kinds={"Double": "change", "Drop it over 4": "change"})
+    answer_to(workspace, "Double")
+    assert answer_to(workspace, "Drop it over 4").value.row_count == 2
+    assert "just made is [twice]" in workspace.model.prompts[-1]

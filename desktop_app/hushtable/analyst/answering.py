@@ -88,7 +88,7 @@ class Analyst:
             answer = Answer(question, "failed", limit)
         else:
             desk = Desk(self.kernel, self.tables, today, stop, self.tools)
-            answer = yield from self._answer(question.strip(), chat.recent(earlier), desk, rejected)
+            answer = yield from self._answer(question.strip(), earlier, desk, rejected)
         yield replace(answer, question=question, seconds=time.monotonic() - started, today=today)
 
     def definition_in(self, note: str, today: dt.date, stop: threading.Event) -> Definition | None:
@@ -113,7 +113,7 @@ class Analyst:
         solver, briefing, worth = self._briefed(question, earlier, desk)
         answer = yield from routed(solver, briefing, rejected)
         answer = naming_definitions(answer, solver.facts.definitions)
-        recent = earlier[-1].sources if earlier else ()
+        recent = solver.last.sources if solver.last else ()
         return answer if set(answer.sources) <= set(recent) else self._among_rivals(answer, worth)
 
     def _as_confirmed(self, question: str, desk: Desk) -> Answer | None:
@@ -135,7 +135,8 @@ class Analyst:
         """The last is how well each table fits the question."""
         embed, views, about = self._embedder(desk.stop), self.tables.views, self.about
         notes = [*self.notes, *quoting.glossary(self.documents, self.tables.sources)]
-        last, taught = earlier[-1] if earlier else None, self.tables.taught
+        last = next((a for a in reversed(earlier) if a.proposal or chat.is_a_turn(a)), None)
+        earlier, taught = chat.recent(earlier), self.tables.taught
         worth = choosing.scores(question, views, notes) if len(views) > 1 else {}
         if about is None:
             views = choosing.shortlist(question, worth, last.sources if last else (), embed)

@@ -15,7 +15,7 @@ MAX_COLUMNS = 300
 MAX_NESTING = 5
 _COMMON = r"""
 start: REPLY
-REPLY: FIRST_CALL ("\n" LATER_CALL){0,3} | CODE
+CALLS: FIRST_CALL ("\n" LATER_CALL){0,3}
 CODE: "df" /[ .\[][^`]*/
 TEXT: /'([^'\n\\]|\\[^\n]){0,80}'/
 NAME: /'[^'\n\\]{1,60}'/
@@ -39,7 +39,7 @@ _RULES = {
 _NOTHING = '("a" & "b")'
 
 
-def change_grammar(table: Source, others: Sequence[Source]) -> str:
+def change_grammar(table: Source, others: Sequence[Source], or_pandas: bool = True) -> str:
     """A later call may name a column that an earlier one makes, so only the first is held."""
     own = [column.name for column in table.profile.columns[:MAX_COLUMNS]]
     theirs = {c.name: None for other in others for c in other.profile.columns[:MAX_COLUMNS]}
@@ -48,6 +48,7 @@ def change_grammar(table: Source, others: Sequence[Source]) -> str:
     ]
     fields = (json.dumps(bracketed(name), ensure_ascii=False)[1:-1] for name in own)
     rules = {
+        "REPLY": "CALLS | CODE" if or_pandas else "CALLS",
         "FIRST_COLUMN": _any_of(map(quoted, own)),
         "LATER_COLUMN": "NAME | FIRST_COLUMN",
         "FIRST_FIELD": _any_of([*fields, *filter(str.isidentifier, own)]),

@@ -57,12 +57,15 @@ class Proposer:
         )
         prompt, tried = change_prompt(table, others, self.facts, self.last, like), list[str]()
         while True:
-            request = Request(prompt, ("",), self.budget.tokens, change_grammar(table, others))
+            # A model that cannot mend its pandas would write the same again.
+            or_pandas = not tried or self.budget.bare_errors
+            grammar = change_grammar(table, others, or_pandas)
+            request = Request(prompt, ("",), self.budget.tokens, grammar)
             (reply,) = self.model.write(request, self.desk.stop)
             is_last = reply.text in tried or len(tried) + 1 >= self.budget.actions
             try:
                 if not reply.finished:
-                    raise CodeMisfitError("The reply was cut short. Write less.")
+                    raise CodeMisfitError("The reply was cut short.")
                 changed, seen = self._tried(table, view, reply.text)
             except MisfitError as error:
                 fault = error.detail if isinstance(error, CodeMisfitError) else str(error)

@@ -70,8 +70,13 @@ def question_prompt(
     return replace(start, turns=(*turns, result + "\n".join(lines)))
 
 
+def is_a_turn(answer: Answer) -> bool:
+    """Whether the model can be shown it, as something that it replied."""
+    return answer.status != "failed" and bool(answer.reply or answer.code)
+
+
 def recent(earlier: Sequence[Answer]) -> Sequence[Answer]:
-    usable = [a for a in earlier if a.status != "failed" and (a.reply or a.code)]
+    usable = list(filter(is_a_turn, earlier))
     return usable[max(len(usable) - 2, 0) // RECENT_TURNS * RECENT_TURNS :]
 
 
@@ -124,7 +129,7 @@ def _month_hints(facts: Facts) -> Iterator[str]:
                 if (read := months_in(column.name)) and read[1:] == (month, 1)
             ]
             if names:
-                yield f'Hint: "{word.text}" is the column {" or ".join(names[:4])}'
+                yield f"Hint: no row is to be picked for {word.text}; its figures are {' or '.join(names[:4])}"
 
 
 def _as_in_cells(found: Found) -> str:
