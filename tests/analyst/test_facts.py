@@ -39,12 +39,6 @@ def test_a_heading_is_not_taken_for_a_quarter_nor_two_days_for_a_range(workspace
     assert "Hint" not in workspace.model.prompts[0]
 
 
-def test_a_month_is_found_among_the_headings(workspace):
-    opened(workspace, sales={"Shop": ["A", "B"], "Feb": [1, 2], "Mar": [3, 4]})
-    answer_to(workspace, "Sales in March?", "answer = df['Mar'].sum()")
-    assert "March; its figures are df['Mar']" in workspace.model.prompts[0]
-
-
 def test_a_statement_is_offered_with_what_went_out_above_zero(workspace):
     days = pd.to_datetime(["2025-01-05"] * 4)
     opened(workspace, bank={"Day": days, "Amount": [-10.5, -20.0, -5.0, 100.0]})

@@ -1,6 +1,5 @@
 """The chat that the model continues, most stable part first so that the engine can reuse it."""
 
-import calendar
 import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
@@ -19,7 +18,6 @@ from hushtable.analyst.steps import Answer
 from hushtable.analyst.taught import Definition
 from hushtable.analyst.telling.figures import preview
 from hushtable.analyst.words import quoted
-from hushtable_methods.analyses.periods import months_in
 from hushtable_models.requests import Prompt
 
 MAX_VALUE_FACTS = 6
@@ -107,7 +105,6 @@ def hints_of(facts: Facts, about: str, today: dt.date) -> Iterator[str]:
     ]
     if unseen:
         yield f"Hint: there is {', '.join(unseen[:8])}"
-    yield from _month_hints(facts)
     for said, day in days_in(facts.question):
         if day > today:
             yield f"Hint: \"{said}\" is pd.Timestamp('{day}'), and is later than today"
@@ -116,20 +113,6 @@ def hints_of(facts: Facts, about: str, today: dt.date) -> Iterator[str]:
         view, column = max(dates, key=lambda pair: (facts.share_of(pair[1].name), pair[0].rows))
         for said, code in facts.periods:
             yield f'Hint: "{said}" is {code.replace(DATES, f"{view.name}[{quoted(column.name)}]")}'
-
-
-def _month_hints(facts: Facts) -> Iterator[str]:
-    """With months across the top, a model still looks for a column that holds months."""
-    for word in (each for each in facts.words if each.text in calendar.month_name[1:]):
-        month = list(calendar.month_name).index(word.text)
-        for view in facts.views:
-            names = [
-                f"{view.name}[{quoted(column.name)}]"
-                for column in view.own
-                if (read := months_in(column.name)) and read[1:] == (month, 1)
-            ]
-            if names:
-                yield f"Hint: no row is to be picked for {word.text}; its figures are {' or '.join(names[:4])}"
 
 
 def _as_in_cells(found: Found) -> str:
