@@ -51,7 +51,7 @@ def kind_of(model: Model, message: str, last: Answer | None, stop: threading.Eve
     scores = {
         kind: LIKENESS_WEIGHT * like[kind] - _behind(kind, reply)
         for kind in kinds
-        if like[kind] >= least or kind in (QUESTION, *_AFTER_AN_ANSWER)
+        if like[kind] >= least or kind in (QUESTION, "correction")
     }
     scores[QUESTION] += HEAD_START
     return max(scores, key=scores.__getitem__)

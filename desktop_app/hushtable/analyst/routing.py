@@ -3,6 +3,7 @@
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 
+from hushtable.analyst.analysing.call import OVERVIEW
 from hushtable.analyst.analysing.requesting import Requester
 from hushtable.analyst.changing.proposing import Proposer, undoing
 from hushtable.analyst.kinds import kind_of
@@ -12,6 +13,7 @@ from hushtable.analyst.solving import Solver
 from hushtable.analyst.steps import Answer, Step
 from hushtable.analyst.texts.requesting import TextRequester
 from hushtable.analyst.weighing import Briefing, another, weighed
+from hushtable.charts.spec import Chart
 from hushtable_methods.analyses import ANALYSES
 
 # How a reply to the main prompt must begin, for the kinds that define something.
@@ -39,14 +41,21 @@ def routed(
         return replace(answer, follows=rejected[0].follows)
     last = solver.last
     kind = kind_of(solver.model, solver.facts.question, last, solver.desk.stop)
-    if kind in ("follow-up", "correction") and last and last.call:
+    if kind in ("follow-up", "correction") and last and last.call and last.call.method != OVERVIEW:
         kind = last.call.declared.kind
     if special := (yield from _special(kind, solver, briefing)):
         return special
     answer = yield from weighed(solver, briefing, _DRAWING if kind == "chart" else "")
+    # The same chart again cannot be what was asked for, so it may have been another look.
+    if last and last.chart and answer.chart and _is_same(answer.chart, last.chart):
+        answer = (yield from restyle(solver.model, solver.desk, solver.facts, last)) or answer
     if kind == "correction" and last and last.code:
         return replace(answer, follows="correction", revised=last.code)
     return replace(answer, follows="follow-up") if kind == "follow-up" else answer
+
+
+def _is_same(one: Chart, other: Chart) -> bool:
+    return (one.spec, one.selection, one.look) == (other.spec, other.selection, other.look)
 
 
 def _special(kind: str, solver: Solver, briefing: Briefing) -> Generator[Step, None, Answer | None]:

@@ -17,7 +17,7 @@ from hushtable_methods.cells import YES_OR_NO
 from hushtable_methods.declaring import Analysis
 from hushtable_methods.parameters import Parameter
 
-BUDGET, FORECAST = "compare_budget", "forecast_ahead"
+BUDGET, FORECAST, WHY = "compare_budget", "forecast_ahead", "explain_change"
 MAX_OUTCOME_VALUES = 50
 
 
@@ -82,6 +82,8 @@ def tables_for(
     able = [view for view in views if view.sources[0] in sources and _can_take(method, view)]
     # What is asked of a ledger and its budget is asked of the ledger.
     able = [view for view in able if not PLAN_NAME.search(view.sources[0].name)] or able
+    if method.name == WHY:
+        able = [view for view in able if _has_groups(view.columns.values(), view.rows)] or able
     return list(dict.fromkeys((view.sources[0],) for view in sorted(able, key=lambda v: -v.rows)))
 
 
@@ -108,7 +110,13 @@ def _with_budgets(sources: Sequence[Source]) -> list[tuple[Source, ...]]:
     pairs: list[tuple[Source, ...]] = [
         (a, b) for a, b in permutations(able, 2) if likeness(b) > likeness(a)
     ]
+    pairs = [p for p in pairs if _has_groups(p[0].profile.columns, p[0].profile.rows)] or pairs
     return sorted(pairs, key=lambda pair: -likeness(pair[1])) + own
+
+
+def _has_groups(columns: Iterable[Column], rows: int) -> bool:
+    """A ledger has accounts to explain things by. A bank statement has a text for each row."""
+    return any(_is_label(column) and column.distinct <= rows / 2 for column in columns)
 
 
 def _has_months_across(source: Source) -> bool:
