@@ -71,3 +71,8 @@ def test_a_chart_that_cannot_be_drawn_goes_back_to_the_model(pumps):
         pumps, "Draw it", "chart(df, 'bar', x='Brand')", "chart(df, 'bar', x='Maker')"
     )
     assert answer.chart and "no column called Brand" in pumps.model.prompts[1]
+
+
+def test_a_period_adds_up_though_each_day_has_one_row(shop):
+    reply = "chart(df, 'line', x='Date', y='Units', period='month')"
+    assert answer_to(shop, "By month", reply).chart.data["Units"].to_pylist() == [3, 5, 11, 5]

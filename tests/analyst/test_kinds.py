@@ -1,5 +1,6 @@
 """What kind a message is, and where that sends it."""
 
+import pandas as pd
 import pytest
 
 from hushtable.analyst import kinds
@@ -80,3 +81,20 @@ def test_the_model_alone_cannot_pick_a_kind_that_the_message_is_nothing_like(mon
     for like, kind in (({"unusual": 0.3, "privacy": 0.05}, "unusual"), ({}, "privacy")):
         monkeypatch.setattr(kinds, "likeness", lambda *_, like=like: like)
         assert kinds.kind_of(model, "Paid twice?", None, stop) == kind
+
+
+def test_the_same_chart_again_is_taken_for_a_change_of_its_look(shop):
+    drawn = "chart(df, 'bar', x='Town')"
+    answer_to(shop, "Towns", drawn)
+    assert answer_to(shop, "Green", drawn, "look(colour='green')").chart.look.colour == "green"
+
+
+def test_a_change_is_explained_from_the_table_that_has_groups(workspace):
+    days = pd.date_range("2025-01-01", "2025-02-28")
+    ledger = {"Day": days, "Account": ["Rent", "Fuel"] * 29 + ["Rent"], "Cost": range(100, 690, 10)}
+    bank = {"Paid": days, "Text": [f"Line {n}" for n in range(59)], "Out": range(200, 790, 10)}
+    opened(workspace, ledger=ledger, bank=bank)
+    call = "explain_change(ledger, how='total', amount='Cost')"
+    workspace.model = Scripted(call, kinds={"Why?": "why"})
+    assert answer_to(workspace, "Why?").call.table == "ledger"
+    assert "(bank" not in workspace.model.requests[0].grammar

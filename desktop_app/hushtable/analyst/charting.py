@@ -138,7 +138,9 @@ def _completed(spec: ChartSpec, columns: Mapping[str, Column], wish: Draw) -> Ch
         spec = replace(spec, mark="histogram")
     if y is None or spec.mark == "histogram":
         spec = replace(spec, y=None, aggregate="count")
-    elif not spec.aggregate and not (spec.mark == "line" and x.unique and is_time(x)):
+    elif not spec.aggregate and not (
+        spec.mark == "line" and x.unique and is_time(x) and not spec.period
+    ):
         spec = replace(spec, aggregate="sum" if spec.mark == "pie" else usual_aggregate(y))
     if spec.mark == "pie":
         spec = replace(spec, color=None, facet=spec.facet or spec.color)
