@@ -44,17 +44,30 @@ def kind_of(model: Model, message: str, last: Answer | None, stop: threading.Eve
     if all(like[QUESTION] - like[kind] >= CLEAR_LEAD for kind in kinds if kind != QUESTION):
         return QUESTION
     before = f"Before: {last.question[-MAX_CHARS:]}\n" if last else ""
-    grammar = f"start: {' | '.join(map(json.dumps, kinds))}"
-    asked = prompt(f"{before}Message: {message}")
-    (reply,) = model.write(Request(asked, max_tokens=8, grammar=grammar, forks=RUNNERS_UP), stop)
+    reply = _named(model, f"{before}Message: {message}", kinds, stop)
+    # Beside the question before, a small model seldom thinks of an analysis or a change.
+    if (
+        last
+        and reply.text in (QUESTION, "chart")
+        and max(kinds, key=like.__getitem__) != reply.text
+    ):
+        firsts = [kind for kind in kinds if _can_follow(kind, None)]
+        alone = _named(model, f"Message: {message}", firsts, stop)
+        reply = reply if alone.text in (QUESTION, "chart") else alone
     least = LEAST_LIKENESS * max(like.values())
     scores = {
         kind: LIKENESS_WEIGHT * like[kind] - _behind(kind, reply)
         for kind in kinds
-        if like[kind] >= least or kind in (QUESTION, "correction")
+        if like[kind] >= least or kind in (QUESTION, "correction", "restyle")
     }
     scores[QUESTION] += HEAD_START
     return max(scores, key=scores.__getitem__)
+
+
+def _named(model: Model, asked: str, kinds: list[str], stop: threading.Event) -> Completion:
+    grammar = f"start: {' | '.join(map(json.dumps, kinds))}"
+    request = Request(prompt(asked), max_tokens=8, grammar=grammar, forks=RUNNERS_UP)
+    return model.write(request, stop)[0]
 
 
 def _behind(kind: str, reply: Completion) -> float:
