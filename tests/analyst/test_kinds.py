@@ -98,13 +98,3 @@ def test_a_change_is_explained_from_the_table_that_has_groups(workspace):
     workspace.model = Scripted(call, kinds={"Why?": "why"})
     assert answer_to(workspace, "Why?").call.table == "ledger"
     assert "(bank" not in workspace.model.requests[0].grammar
-
-
-def test_a_message_that_stands_alone_is_also_judged_without_the_one_before(shop, monkeypatch, stop):
-    class Swayed(Scripted):
-        def write(self, request, stop):
-            return [Completion("question" if "Before" in request.prompt.turns[0] else "unusual")]
-
-    last = answer_to(shop, "How many?", "answer = len(df)")
-    monkeypatch.setattr(kinds, "likeness", lambda *_: {"unusual": 0.5})
-    assert kinds.kind_of(Swayed(), "Odd?", last, stop) == "unusual"

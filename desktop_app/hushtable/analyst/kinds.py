@@ -45,15 +45,6 @@ def kind_of(model: Model, message: str, last: Answer | None, stop: threading.Eve
         return QUESTION
     before = f"Before: {last.question[-MAX_CHARS:]}\n" if last else ""
     reply = _named(model, f"{before}Message: {message}", kinds, stop)
-    # Beside the question before, a small model seldom thinks of an analysis or a change.
-    if (
-        last
-        and reply.text in (QUESTION, "chart")
-        and max(kinds, key=like.__getitem__) != reply.text
-    ):
-        firsts = [kind for kind in kinds if _can_follow(kind, None)]
-        alone = _named(model, f"Message: {message}", firsts, stop)
-        reply = reply if alone.text in (QUESTION, "chart") else alone
     least = LEAST_LIKENESS * max(like.values())
     scores = {
         kind: LIKENESS_WEIGHT * like[kind] - _behind(kind, reply)
