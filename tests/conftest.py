@@ -32,6 +32,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "reference_file" in item.fixturenames:
             item.add_marker("real_model")
+            # Whichever comes first reads the fixed prompts, which takes minutes.
+            item.add_marker(pytest.mark.timeout(600))
 
 
 @pytest.fixture(autouse=True)

@@ -62,12 +62,12 @@ def rerun_answer(
     if answer.status == "failed" and answer.steps:
         # Its code was refused by the checks, or never reached them. It may well give a figure.
         return answer
+    code = unstacked(answer.code, appended(workspace.tables))
     if not _has_lasting_doubt(answer):
         answer = replace(answer, status="answered", doubt=None, doubts_request=False)
     failed = Answer(
         answer.question, "failed", "", code=answer.code, doubt=answer.doubt, sources=answer.sources
     )
-    code = unstacked(answer.code, appended(workspace.tables))
     if change := changed_column(workspace, code, before):
         return replace(failed, text=change)
     if answer.chart and is_just_a_chart(answer):
