@@ -43,7 +43,8 @@ class Citation:
 
     @property
     def place(self) -> str:
-        return f"{self.file}, page {self.page}" + f", under “{self.heading}”" * bool(self.heading)
+        page = f"{self.file}, page {self.page}"
+        return f"{page}, under “{self.heading}”" if self.heading else page
 
 
 @dataclass(frozen=True)
@@ -91,4 +92,14 @@ class Answer:
     reply: str | None = field(default=None, repr=False, compare=False)
 
 
-Step = Thought | Action | Observation | Progress | Answer
+@dataclass(frozen=True)
+class FirstAnswer:
+    """What the first derivation gave, to be shown while a second checks it.
+
+    The `Answer` that follows may differ. Only that one joins the conversation.
+    """
+
+    answer: Answer
+
+
+Step = Thought | Action | Observation | Progress | FirstAnswer | Answer

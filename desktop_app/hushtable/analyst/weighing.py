@@ -9,7 +9,7 @@ from hushtable.analyst.checking.agreement import agree
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.solving import Derivation, Solver
-from hushtable.analyst.steps import Answer, Step, Thought
+from hushtable.analyst.steps import Answer, FirstAnswer, Step, Thought
 from hushtable.analyst.telling.figures import preview
 from hushtable_models.requests import Prompt
 
@@ -45,6 +45,8 @@ def weighed(solver: Solver, briefing: Briefing, opening: str = "") -> Generator[
     settled = clear and first.has_result and not (first.doubts or first.wanted)
     if first.final or settled:
         return _told(first)
+    if first.has_result:
+        yield FirstAnswer(first.answer)
     return (yield from _two_ways(solver, briefing, first))
 
 
