@@ -12,11 +12,11 @@ import llguidance
 import pytest
 
 import hushtable
-from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.analysing.coding import call_in, ending_in
 from hushtable.analyst.analysing.mentioned import mentioned_in
 from hushtable.analyst.analysing.prompt import examples_of
 from hushtable.analyst.analysing.requesting import Requester
+from hushtable.analyst.analysis_call import Call
 from hushtable.analyst.facts.finding import find_facts
 from hushtable.analyst.taught import Definition, Taught
 from hushtable.sources.frames import table_of

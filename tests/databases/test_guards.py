@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from hushtable.sources.databases.address import Address
-from hushtable.sources.databases.engines import connect
+from hushtable.sources.databases.connecting import connect
 from hushtable.sources.opening import Opener, origin_of
 from hushtable.sources.options import ImportOptions, QueryError, UnreadableFileError
 from hushtable.sources.wire import Connection

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from hushtable.sources.databases.engines import connect
+from hushtable.sources.databases.connecting import connect
 from hushtable.sources.opening import Opener
 from hushtable.sources.options import ImportOptions, QueryError
 from hushtable.sources.reading.limits import START_BYTES

@@ -6,8 +6,8 @@ The file's two ends are made short here, so that a few hundred rows have a middl
 import pytest
 
 from hushtable.sources.databases import surveying
+from hushtable.sources.databases.connecting import connect
 from hushtable.sources.databases.duck import Duck
-from hushtable.sources.databases.engines import connect
 from hushtable.sources.databases.large_files import layout
 from hushtable.sources.databases.listing import read_database
 from hushtable.sources.options import ImportOptions, QueryError

@@ -7,7 +7,7 @@ import sqlite3
 import pytest
 
 from hushtable.sources.databases import sqlite
-from hushtable.sources.databases.engines import connect
+from hushtable.sources.databases.connecting import connect
 from hushtable.sources.databases.listing import read_database
 from hushtable.sources.options import ImportOptions
 from hushtable.sources.wire import Connection

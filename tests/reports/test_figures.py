@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 from llguidance import LLMatcher, LLTokenizer
 
-from hushtable.analyst.analysing.call import Call
+from hushtable.analyst.analysis_call import Call
 from hushtable.analyst.reporting import Topic, report_answer, summary_grammar
 from hushtable.charts.spec import Chart, ChartSpec
 from hushtable.cleaning.step import Proposal, Step

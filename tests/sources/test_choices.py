@@ -3,9 +3,9 @@
 import msgspec
 import pytest
 
-from hushtable.sources.anchors import anchor_at, area_of
 from hushtable.sources.matching import likeliest, read_differently
 from hushtable.sources.options import ImportOptions
+from hushtable.sources.reading.anchors import anchor_at, area_of
 from hushtable.sources.reading.delimited import read_delimited
 from hushtable.sources.reading.grid import Box
 

@@ -3,8 +3,8 @@
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 
-from hushtable.analyst.analysing.call import OVERVIEW
 from hushtable.analyst.analysing.requesting import Requester
+from hushtable.analyst.analysis_call import OVERVIEW
 from hushtable.analyst.changing.proposing import Proposer, undoing
 from hushtable.analyst.kinds import kind_of
 from hushtable.analyst.prompting.chat import period_hints

@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import dataclass, field
 from typing import Literal
 
-from hushtable.analyst.analysing.call import Call
+from hushtable.analyst.analysis_call import Call
 from hushtable.analyst.taught import Definition
 from hushtable.charts.spec import Chart
 from hushtable.cleaning.step import Proposal

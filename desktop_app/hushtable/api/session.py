@@ -14,7 +14,7 @@ from typing import Any, Self
 import pandas as pd
 from msgspec import structs
 
-from hushtable.analyst.analysing.call import Call
+from hushtable.analyst.analysis_call import Call
 from hushtable.analyst.changing.proposing import proposed
 from hushtable.analyst.tools import Tool
 from hushtable.api.reports import printed

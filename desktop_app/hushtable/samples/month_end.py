@@ -4,7 +4,7 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
-from hushtable.analyst.analysing.call import Call
+from hushtable.analyst.analysis_call import Call
 from hushtable.analyst.steps import Answer
 from hushtable.cleaning.step import Proposal, Step
 from hushtable.reports.quoting import reference

@@ -30,7 +30,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import pyarrow as pa  # noqa: E402
 
 from hushtable.sources import wire  # noqa: E402
-from hushtable.sources.databases.engines import connect  # noqa: E402
+from hushtable.sources.databases.connecting import connect  # noqa: E402
 from hushtable.sources.options import LockedFileError, QueryError, UnreadableFileError  # noqa: E402
 from hushtable.sources.reading.files import queried_as, read_tables, sheet_cells  # noqa: E402
 from hushtable.sources.reading.profiling import profile  # noqa: E402

@@ -16,7 +16,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 from msgspec import Raw, Struct
 
-from hushtable.analyst.analysing.call import Call
+from hushtable.analyst.analysis_call import Call
 from hushtable.analyst.steps import Answer, Citation, Export, Status
 from hushtable.analyst.taught import Definition, Taught
 from hushtable.charts.look import Look

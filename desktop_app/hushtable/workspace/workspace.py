@@ -11,9 +11,9 @@ from itertools import islice
 
 import pyarrow as pa
 
-from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.analysing.coding import call_in
 from hushtable.analyst.analysing.running import analysed, analysed_again, detailed
+from hushtable.analyst.analysis_call import Call
 from hushtable.analyst.answering import Analyst
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.ideas import ideas

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Sequence
 
-from hushtable.analyst.analysing.call import Call, call_from
+from hushtable.analyst.analysis_call import Call, call_from
 from hushtable.analyst.knowing.parts import family_name
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.knowing.view import View

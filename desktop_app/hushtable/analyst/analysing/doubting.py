@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.analysing.fitting import BUDGET
+from hushtable.analyst.analysis_call import Call
 from hushtable.analyst.attempt import Code
 from hushtable.analyst.defining import ignored
 from hushtable.analyst.facts.finding import Facts

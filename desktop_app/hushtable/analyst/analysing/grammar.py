@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import combinations, permutations, product
 from typing import Any
 
-from hushtable.analyst.analysing.call import argument_text
 from hushtable.analyst.analysing.fitting import FORECAST, columns_for, is_yes_or_no
 from hushtable.analyst.analysing.mentioned import Mentioned
+from hushtable.analyst.analysis_call import argument_text
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.facts.values import Found
 from hushtable.analyst.knowing.view import View

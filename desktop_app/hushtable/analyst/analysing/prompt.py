@@ -5,8 +5,8 @@ from functools import cache
 from importlib.resources import files
 from itertools import groupby
 
-from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.analysing.coding import columns_offered
+from hushtable.analyst.analysis_call import Call
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.prompting.chat import NEW_DATA

@@ -5,7 +5,6 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from math import prod
 
-from hushtable.analyst.analysing.call import Call, call_from
 from hushtable.analyst.analysing.coding import views_for
 from hushtable.analyst.analysing.doubting import doubts_of
 from hushtable.analyst.analysing.fitting import BUDGET, has_plan, tables_for
@@ -13,6 +12,7 @@ from hushtable.analyst.analysing.grammar import Blanks, grammar_of
 from hushtable.analyst.analysing.mentioned import mentioned_in
 from hushtable.analyst.analysing.prompt import analysis_prompt
 from hushtable.analyst.analysing.running import analysed
+from hushtable.analyst.analysis_call import Call, call_from
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.facts import choosing
 from hushtable.analyst.facts.finding import Facts, find_facts

@@ -9,9 +9,9 @@ import pandas as pd
 import pyarrow as pa
 from msgspec import Struct
 
-from hushtable.analyst.analysing.call import OVERVIEW, Call
 from hushtable.analyst.analysing.coding import code_for, ending_in, views_for
 from hushtable.analyst.analysing.doubting import calendar_doubt
+from hushtable.analyst.analysis_call import OVERVIEW, Call
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.reading import describe_sources

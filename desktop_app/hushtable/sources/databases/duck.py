@@ -7,7 +7,7 @@ import duckdb
 import pyarrow as pa
 
 from hushtable.sources.databases.engines import Relation
-from hushtable.sources.databases.large_files.recoding import RECODED, UNREADABLE, Recoded
+from hushtable.sources.databases.recoding import RECODED, UNREADABLE, Recoded
 from hushtable.sources.options import QueryError
 from hushtable.sources.wire import Connection
 

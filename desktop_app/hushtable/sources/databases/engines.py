@@ -1,11 +1,11 @@
-"""Connections that cannot write and do not wait for ever, and the tables that they offer."""
+"""What every kind of database offers: its tables, and queries that cannot write."""
 
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import pyarrow as pa
 
-from hushtable.sources.wire import Connection, ForeignKey, Recoding
+from hushtable.sources.wire import ForeignKey, Recoding
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,3 @@ class Engine(Protocol):
     def fetch(self, sql: str, max_rows: int, timeout_s: float) -> pa.Table: ...
 
     def quoted(self, name: str) -> str: ...
-
-
-def connect(connection: Connection) -> Engine:
-    if connection.kind in ("duckdb", "large file"):
-        from hushtable.sources.databases.duck import Duck
-
-        return Duck(connection)
-    from hushtable.sources.databases.servers import Server
-
-    return Server(connection)

@@ -7,7 +7,8 @@ from pathlib import Path
 import msgspec
 import pyarrow as pa
 
-from hushtable.sources.databases.engines import Engine, Relation, connect
+from hushtable.sources.databases.connecting import connect
+from hushtable.sources.databases.engines import Engine, Relation
 from hushtable.sources.databases.sqlite import as_held, with_booleans
 from hushtable.sources.databases.surveying import SURVEY_TIMEOUT_S, first_rows, survey
 from hushtable.sources.options import ImportOptions, QueryError

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.analysing.fitting import tables_for
 from hushtable.analyst.analysing.running import detailed
+from hushtable.analyst.analysis_call import Call
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.steps import Answer
 from hushtable.reports.tables import as_table

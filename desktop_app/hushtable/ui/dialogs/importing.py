@@ -6,10 +6,10 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QTabWidget, QWidget
 
-from hushtable.sources import anchors
 from hushtable.sources.matching import likeliest
 from hushtable.sources.opening import Opener
 from hushtable.sources.options import ImportOptions, Role
+from hushtable.sources.reading import anchors
 from hushtable.sources.reading.grid import Box
 from hushtable.sources.reading.grid import Grid as Sheet
 from hushtable.sources.source import Table

@@ -1,6 +1,6 @@
 """A column of a table that stays in its database: as much of `pd.Series` as SQL can do exactly."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -9,21 +9,19 @@ import numpy as np
 import pandas as pd
 
 from hushtable_kernel.inside.remote import operations
+from hushtable_kernel.inside.remote.groups import Groups, apart, labelled
 from hushtable_kernel.inside.remote.query import (
-    COUNT,
+    MEASURES,
     Expression,
     NoSqlError,
     Rows,
-    TooManyRowsError,
+    listed,
     literal,
     measure,
 )
 
-MEASURES = ("sum", "mean", "min", "max", "count", "nunique", "median", "std", "var", "any", "all")
 # What these give does not depend on the rows' numbers, so fetched rows give the same.
 _ON_FETCHED = {"tolist", "to_list", "values", "to_numpy", "item", "describe", "skew", "kurt"}
-# Keeps apart two columns of one name, such as the year and the month of a date.
-_AGAIN = " (again)"
 _UFUNCS = {"floor": "FLOOR", "ceil": "CEIL", "absolute": "ABS"}
 _OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
 
@@ -212,10 +210,8 @@ class Column:
         pair = f"{self.cell.number}, {other.cell.number}"
         return both.figures(Expression(f"CORR({pair})", "number"))[0]
 
-    def groupby(self, by: Any) -> Any:
-        from hushtable_kernel.inside.remote.groups import Groups
-
-        return Groups.of(self.rows, {self.name: self.cell}, by)[self.name]
+    def groupby(self, by: Any) -> Groups:
+        return grouped(self.rows, {self.name: self.cell}, by)[self.name]
 
     def drop_duplicates(self) -> "Column":
         rows, cells = self.rows.without_repeats({self.name: self.cell})
@@ -225,7 +221,7 @@ class Column:
         return self.drop_duplicates().to_pandas().sort_values().array
 
     def value_counts(self, normalize: bool = False, ascending: bool = False) -> Any:
-        counts = per_group(self.dropna().rows, {self.name: self.cell}, "count", COUNT)
+        counts = Groups(self.dropna().rows, {self.name: self.cell}, {}, {}, Column).size()
         counts = counts.sort_values(ascending=ascending)
         return (counts / counts.sum()).rename("proportion") if normalize else counts
 
@@ -280,28 +276,17 @@ class Ends:
         raise NoSqlError("Picking those rows by their number")
 
 
-def labelled(found: pd.DataFrame, count: int) -> pd.DataFrame:
-    """With its first columns as its index, under their own names."""
-    keys = list(found.columns[:count])
-    names = [key.replace(_AGAIN, "") for key in keys]
-    return found.set_index(keys).rename_axis(names) if keys else found
-
-
-def per_group(rows: Rows, keys: dict[str, Expression], name: str, figure: Expression) -> Any:
-    """Real pandas, unless the groups are too many: those can still be ranked and measured."""
-    shown = keys | {apart(name, keys): figure}
-    try:
-        found = rows.measured(shown, len(keys))
-    except TooManyRowsError:
-        grouped, cells = rows.nested(shown, len(keys))
-        figure = cells.popitem()[1]
-        places = tuple(key.ranked for key in cells.values())
-        return Column(replace(grouped, places=places), figure, name, cells)
-    return labelled(found, len(keys)).iloc[:, 0].rename(name).sort_index()
-
-
-def apart(name: str, taken: Container[str]) -> str:
-    return apart(name + _AGAIN, taken) if name in taken else name
+def grouped(rows: Rows, cells: dict[str, Expression], by: Any) -> Groups:
+    """Group the rows by columns or their names. As in pandas, a row with an empty key is left out."""
+    keys: dict[str, Expression] = {}
+    for key in listed(by):
+        if not isinstance(key, str | Column):
+            raise NoSqlError("Grouping by that")
+        column = Column(rows, cells[key], key) if isinstance(key, str) else key
+        keys[apart(column.name, keys)] = column.within(rows)
+    filled = rows.keeping(*(f"({key.filled}) IS NOT NULL" for key in keys.values()))
+    rest = {name: cell for name, cell in cells.items() if keys.get(name) != cell}
+    return Groups(filled, keys, dict(cells), rest, Column)
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from typing import Any
 import pandas as pd
 
 from hushtable_kernel.inside.remote import ROW
-from hushtable_kernel.inside.remote.column import MEASURES, Column, Ends, Winner
+from hushtable_kernel.inside.remote.column import Column, Ends, Winner, grouped
 from hushtable_kernel.inside.remote.groups import Groups
 from hushtable_kernel.inside.remote.query import (
     COUNT,
+    MEASURES,
     Expression,
     NoSqlError,
     Rows,
@@ -177,7 +178,7 @@ class Frame:
         return self.sort_values(columns).head(n)
 
     def groupby(self, by: Any) -> Groups:
-        return Groups.of(self._rows, self._cells, by)
+        return grouped(self._rows, self._cells, by)
 
     def merge(
         self, right: Any, how: str = "inner", on: Any = None, left_on: Any = None,

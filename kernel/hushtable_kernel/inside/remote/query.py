@@ -14,6 +14,7 @@ from hushtable_kernel.inside.remote import ROW
 from hushtable_kernel.wire import MAX_FETCHED_ROWS
 
 Run = Callable[[str], pd.DataFrame]
+MEASURES = ("sum", "mean", "min", "max", "count", "nunique", "median", "std", "var", "any", "all")
 NUMBERS = ("whole", "number")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from hushtable.sources.databases.duck import text_literal, unglobbed
-from hushtable.sources.databases.large_files.recoding import RECODED
+from hushtable.sources.databases.recoding import RECODED
 from hushtable.sources.options import ImportOptions, QueryError
 from hushtable.sources.reading.delimited import encoding_notes, encoding_of, read_delimited
 from hushtable.sources.reading.grid import Texts

@@ -13,7 +13,7 @@ from hushtable.sources.databases.engines import Relation
 from hushtable.sources.databases.large_files import conversions
 from hushtable.sources.databases.large_files.conversions import CELL, PLAIN, TEXT
 from hushtable.sources.databases.large_files.layout import Layout, layout_of
-from hushtable.sources.databases.large_files.recoding import RECODED, Recoded
+from hushtable.sources.databases.recoding import RECODED, Recoded
 from hushtable.sources.databases.surveying import figures_of
 from hushtable.sources.options import ImportOptions
 from hushtable.sources.profile import type_of

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from hushtable.sources import anchors
 from hushtable.sources.options import Anchor, Area, ImportOptions, Role
+from hushtable.sources.reading import anchors
 from hushtable.sources.reading.cells import kind_of
 from hushtable.sources.reading.grid import Box, Grid, Named, counted, quoted
 from hushtable.sources.reading.structure import layout
