@@ -29,7 +29,7 @@ with tempfile.TemporaryDirectory() as folder:
         running(sys.executable, "-c", PANDAS, large),
         running(*INSPECT, small),
     )
-    report("1M rows, against pandas.read_csv", ours / plain, 1.5, f"{ours:.2f} s, {plain:.2f} s")
+    report("1M rows, against pandas.read_csv", ours / plain, 1.0, f"{ours:.2f} s, {plain:.2f} s")
     report("1M rows, against 100,000", ours / tenth, 12, f"{ours:.2f} s, {tenth:.2f} s")
     extra, size = peak_bytes(large) - peak_bytes(idle), large.stat().st_size
     report(

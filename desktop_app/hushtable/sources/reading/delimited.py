@@ -1,4 +1,4 @@
-"""Text with separators, as a grid."""
+"""Read CSV and other text with separators into a grid of cells."""
 
 import csv
 import io
@@ -14,13 +14,14 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from hushtable.sources.options import ImportOptions, UnreadableFileError
-from hushtable.sources.reading.grid import Grid, Texts, columns_of, tidy
+from hushtable.sources.reading.grid import Grid, Texts, as_bytes, columns_of, tidy
 from hushtable.sources.reading.limits import MAX_UNPACKED_BYTES, check_shape
 
 # In order of preference: commas also turn up inside text and numbers, and the others seldom do.
 SEPARATORS = "\t;|,"
 SAMPLE_LINES = 400
 TELLING_BYTES = 500_000
+BLOCK_BYTES = 1 << 20
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
 _LONE_NUMBER = re.compile(r"[-+(]?\D{0,3}[\d.]+(,\d+)*(\.\d+)?\D{0,4}")
 
@@ -124,7 +125,7 @@ def _regular_columns(
     """Arrow's parser is ten times as fast as Python's, but takes only rows of one width."""
     if separator == " " or f'{separator} "'.encode() in data[:100_000]:
         return None
-    check_shape(data.count(b"\n"), width)
+    check_shape(_line_breaks(data), width)
     names = [str(index) for index in range(width)]
     # Arrow reads UTF-8 itself, and has Python convert anything else.
     plain = encoding.lower() == "utf-8-sig" or (
@@ -137,7 +138,7 @@ def _regular_columns(
                 column_names=names,
                 encoding="utf8" if plain else encoding,
                 skip_rows=skip,
-                block_size=1 << 20,
+                block_size=BLOCK_BYTES,
             ),
             pa.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=b'"' in data, ignore_empty_lines=False
@@ -157,14 +158,17 @@ def _regular_columns(
     return list(columns)
 
 
+def _line_breaks(data: bytes) -> int:
+    """NumPy counts them several times as fast as `bytes.count`."""
+    letters = np.frombuffer(data, np.uint8)
+    blocks = (letters[start : start + BLOCK_BYTES] for start in range(0, len(data), BLOCK_BYTES))
+    return sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
+
+
 def _may_be_padded(cells: Texts) -> bool:
     """Whether a cell starts or ends with a space or with a letter outside ASCII."""
     for chunk in cells.chunks:
-        _, offsets, letters = chunk.buffers()
-        ends, text = (
-            np.frombuffer(offsets, np.int32, len(chunk) + 1),
-            np.frombuffer(letters, np.int8),
-        )
+        text, ends = as_bytes(chunk)
         if ends[-1] and text[: ends[-1]].min() <= ord(" "):
             edges = text.take(np.concatenate([ends[:-1], ends[1:] - 1]).clip(0, ends[-1] - 1))
             if edges.min() <= ord(" "):

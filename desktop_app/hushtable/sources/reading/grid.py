@@ -147,6 +147,16 @@ def tidy(cells: Texts) -> Texts:
     return pc.if_else(empty, NO_TEXT, cells) if pc.any(empty).as_py() else cells
 
 
+def as_bytes(chunk: pa.Array) -> tuple[NDArray[np.int8], NDArray[np.int32]]:
+    """A chunk's text as Arrow holds it, with no copy: its bytes, and the offsets between its cells.
+
+    The bytes are signed, so those outside ASCII are negative.
+    """
+    _, offsets, letters = chunk.buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(chunk) + 1, offset=4 * chunk.offset)
+    return np.frombuffer(letters, np.int8), bounds
+
+
 def columns_of(rows: Iterable[Sequence[str]]) -> list[Texts]:
     """Ragged rows are padded. Works in batches, so few cells are Python objects at once."""
     chunks: list[list[pa.Array]] = []

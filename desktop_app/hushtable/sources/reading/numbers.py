@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from hushtable.sources.options import DecimalMark
-from hushtable.sources.reading.grid import NO_TEXT, STORED_NUMBER, Texts
+from hushtable.sources.reading.grid import NO_TEXT, STORED_NUMBER, Texts, as_bytes
 
 # These patterns are read by Python and by Arrow's RE2, so they keep to what both know.
 _SPACE = " \u00a0\u202f\u2009"
@@ -59,11 +60,23 @@ def decimal_votes(cells: list[str]) -> Counter[DecimalMark]:
 
 
 def first_code(cells: Texts) -> str | None:
-    """A cell whose zeros or digits would be lost as a number."""
+    """The first cell whose zeros or digits would be lost as a number, such as 007."""
+    if not any(map(_may_hold_a_code, cells.chunks)):
+        return None
     edge = pc.or_(pc.starts_with(cells, "0"), pc.starts_with(cells, "+"))
     suspects = cells.filter(pc.or_(edge, pc.greater(pc.binary_length(cells), 15))).unique()
     codes = suspects.filter(pc.match_substring_regex(suspects, CODE))
     return codes[0].as_py() if len(codes) else None
+
+
+def _may_hold_a_code(chunk: pa.Array) -> bool:
+    """A quick look at each cell's length and first two bytes, which clears most columns."""
+    text, bounds = as_bytes(chunk)
+    lengths = np.diff(bounds)
+    starts = bounds[:-1][lengths > 1]
+    first = text[starts]
+    after_zero = text[starts[first == ord("0")] + 1]
+    return bool(np.any(lengths > 15) or np.any(first == ord("+")) or np.any(after_zero >= ord("0")))
 
 
 def plain_numbers(cells: Texts) -> Texts | None:
@@ -100,6 +113,8 @@ def units(cells: Texts) -> Texts:
 def narrowed(numbers: Texts) -> Texts:
     """Whole numbers as integers, so that a year or a count does not show as 2024.0."""
     try:
+        # A cast reads every cell before it fails, and the first few usually show that it will.
+        numbers[:100].cast(pa.int64())
         whole = numbers.cast(pa.int64())
     except pa.ArrowInvalid:
         return numbers
