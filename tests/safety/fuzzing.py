@@ -17,7 +17,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from hushtable.analyst.telling.figures import preview
+from hushtable.analyst.figures import preview
 from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.reading.files import read_tables
 from hushtable.sources.reading.profiling import profile

@@ -14,6 +14,7 @@ from hushtable.analyst.documents import quoting
 from hushtable.analyst.documents.index import index_of
 from hushtable.analyst.facts import choosing, remembered
 from hushtable.analyst.facts.finding import Facts, find_facts
+from hushtable.analyst.figures import preview
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.likeness import likeness
@@ -24,7 +25,6 @@ from hushtable.analyst.solving import Derivation, Solver
 from hushtable.analyst.steps import Answer, Step
 from hushtable.analyst.taught import Definition
 from hushtable.analyst.telling.answers import plain_answer
-from hushtable.analyst.telling.figures import preview
 from hushtable.analyst.tools import Tool
 from hushtable.analyst.weighing import Briefing
 from hushtable.analyst.words import name_stems, stems

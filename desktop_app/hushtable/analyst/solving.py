@@ -27,12 +27,12 @@ from hushtable.analyst.documents import quoting
 from hushtable.analyst.documents.passages import Hit
 from hushtable.analyst.documents.reranking import reranked
 from hushtable.analyst.facts.finding import Facts
+from hushtable.analyst.figures import preview
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.examples import example_names
 from hushtable.analyst.prompting.grammar import reply_grammar
 from hushtable.analyst.steps import Action, Answer, Observation, Step, Thought
 from hushtable.analyst.telling import answers
-from hushtable.analyst.telling.figures import preview
 from hushtable.analyst.telling.reading import read_out
 from hushtable.charts.spec import ChartError
 from hushtable_kernel.wire import Outcome

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from msgspec import structs
 
 from hushtable.analyst.checking.agreement import agree
+from hushtable.analyst.figures import preview
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.solving import Derivation, Solver
 from hushtable.analyst.steps import Answer, FirstAnswer, Step, Thought
-from hushtable.analyst.telling.figures import preview
 from hushtable_models.requests import Prompt
 
 EXAMPLES = 3

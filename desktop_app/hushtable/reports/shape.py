@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from hushtable.analyst.figures import column_of
 from hushtable.analyst.steps import Answer
-from hushtable.analyst.telling.figures import column_of
 from hushtable.computation.pandas_code import read_pandas
 from hushtable.computation.terms import Computation, Field, Measure, Operation, Term
 from hushtable.sources.display import show_cell

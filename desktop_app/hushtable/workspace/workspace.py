@@ -16,13 +16,13 @@ from hushtable.analyst.analysing.running import analysed, analysed_again, detail
 from hushtable.analyst.analysis_call import Call
 from hushtable.analyst.answering import Analyst
 from hushtable.analyst.attempt import Desk
+from hushtable.analyst.figures import column_of
 from hushtable.analyst.ideas import ideas
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.restyling import restyled_from
 from hushtable.analyst.steps import Answer, Step
 from hushtable.analyst.taught import Taught
 from hushtable.analyst.telling.answers import plain_answer
-from hushtable.analyst.telling.figures import column_of
 from hushtable.analyst.tools import Tool
 from hushtable.charts import suggestions
 from hushtable.charts.data import draw

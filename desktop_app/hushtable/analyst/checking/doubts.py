@@ -6,7 +6,7 @@ from itertools import chain
 from hushtable.analyst.actions import type_in
 from hushtable.analyst.checking import grain, mentions
 from hushtable.analyst.checking.case import Case
-from hushtable.analyst.telling.figures import column_of, holds_infinity
+from hushtable.analyst.figures import column_of, holds_infinity
 from hushtable.computation import terms
 from hushtable.computation.terms import Measure, Operation
 from hushtable.computation.words import listed

@@ -9,10 +9,10 @@ from msgspec import structs
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.editing.editable import Editable, editable
 from hushtable.analyst.editing.offers import EntryError
+from hushtable.analyst.figures import preview
 from hushtable.analyst.knowing.defined import renamed
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.taught import Definition
-from hushtable.analyst.telling.figures import preview
 from hushtable.charts.spec import capitalised, spoken
 from hushtable.computation.flattening import joined, narrowed
 from hushtable.computation.pandas_writing import write_expression

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.facts.periods import DATES, days_in
 from hushtable.analyst.facts.values import Found
+from hushtable.analyst.figures import preview
 from hushtable.analyst.knowing.defined import renamed
 from hushtable.analyst.prompting import examples
 from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.prompting.profile import sample
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.taught import Definition
-from hushtable.analyst.telling.figures import preview
 from hushtable.analyst.words import quoted
 from hushtable.charts.spec import Period
 from hushtable_models.requests import Prompt

@@ -10,10 +10,10 @@ from rapidfuzz import fuzz
 
 from hushtable.analyst.actions import Refuse
 from hushtable.analyst.attempt import Attempt, Desk
-from hushtable.analyst.checking.ties import with_ties
+from hushtable.analyst.figures import figure, holds_infinity, preview
 from hushtable.analyst.steps import Answer
-from hushtable.analyst.telling.figures import figure, holds_infinity, preview
 from hushtable.analyst.telling.reading import Reading, read_out
+from hushtable.analyst.telling.ties import with_ties
 from hushtable.charts.from_result import chart_for
 from hushtable.charts.spec import spoken
 from hushtable.computation import terms

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from PySide6.QtWidgets import QWidget
 
 from hushtable.analyst.editing.following import Stage
-from hushtable.analyst.telling.figures import preview
+from hushtable.analyst.figures import preview
 from hushtable.ui.data.grid import ROW_PX, Grid
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.tasks import Task

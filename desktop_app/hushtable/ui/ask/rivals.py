@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from hushtable.analyst.figures import preview
 from hushtable.analyst.steps import Answer
-from hushtable.analyst.telling.figures import preview
 from hushtable.ui.widgets import STRETCH, button, column, frame, label, row
 
 MAX_FIGURE_CHARS = 18

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from hushtable.analyst.editing.behind import first_figure, rows_behind
 from hushtable.analyst.editing.editable import Editable
+from hushtable.analyst.figures import column_of
 from hushtable.analyst.steps import Answer
-from hushtable.analyst.telling.figures import column_of
 from hushtable.reports.tables import as_table
 from hushtable.ui.data.grid import ROW_PX, Grid
 from hushtable.ui.dialogs.rows import RowsDialog
