@@ -5,9 +5,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from hushtable.computation import algebra, terms
+from hushtable.computation.calls import Call
 from hushtable.computation.flattening import recipe_of
 from hushtable.computation.pandas_code import Reader
-from hushtable.computation.pandas_methods import PERIODS, Call, apply
+from hushtable.computation.pandas_methods import PERIODS, apply
 from hushtable.computation.pandas_writing import write_pandas
 from hushtable.computation.recipe import COUNT, NoRecipeError, Recipe
 from hushtable.computation.terms import Computation, Constant, Filter, Opaque, Operation, Term
@@ -38,7 +39,7 @@ _TYPES = ("int", "float", "str")
 
 
 def read_recipe(code: str, tables: Mapping[str, Collection[str]]) -> Recipe | None:
-    """None unless the recipe's own pandas does what the code does, but for rounding the result."""
+    """Read code as a recipe. None unless that does all the code does, but for rounding the result."""
     known = {name for names in tables.values() for name in names}
     try:
         term = _ExactReader(tables, ()).run(ast.parse(code))
@@ -52,6 +53,8 @@ def read_recipe(code: str, tables: Mapping[str, Collection[str]]) -> Recipe | No
 
 
 class _ExactReader(Reader):
+    """A `Reader` that passes over nothing which could change a result."""
+
     def _read(self, node: ast.expr) -> Term:
         if isinstance(node, ast.Name) and node.id in _TYPES:
             return Constant(node.id)
@@ -63,8 +66,8 @@ class _ExactReader(Reader):
             return Computation(source=term, values=(COUNT,), measured=True)
         return super()._length(term)
 
-    def _subscript(self, rows: Term, key: ast.expr) -> Term:
-        picked = super()._subscript(rows, key)
+    def _subscript(self, rows: Term, key: ast.expr, indexer: str = "") -> Term:
+        picked = super()._subscript(rows, key, indexer)
         if isinstance(rows, Computation) and isinstance(picked, Computation):
             if (rows.kept or rows.across) and picked.having != rows.having:
                 return Opaque()
@@ -102,7 +105,7 @@ class _ExactReader(Reader):
         return (None if rows.measured else _on_cells(rows, call)) or super()._method(rows, call)
 
     def _merged(self, rows: Computation, call: Call) -> Term:
-        """A join keeps its keywords as they were written."""
+        """Follow a join, and keep its keywords as they were written."""
         how = {name: call.literal(-1, name) for name in call.keywords}
         match call.arguments:
             case (Computation(tables=(name,), source=None, kept=None, added=()) as other,):
@@ -130,6 +133,8 @@ class _ExactReader(Reader):
 
 
 def _on_cells(rows: Computation, call: Call) -> Term | None:
+    """The methods on cells that a plain reading passes over. None for any other."""
+
     def without(test: Term) -> Computation:
         return algebra.keep_where(rows, [Filter(Operation("not", (test,)))], "")
 

@@ -161,7 +161,8 @@ def _over_a_result(rows: Computation, source: Computation) -> Recipe:
             having = (*groups.having, *groups.figures)
             return replace(groups, figures=(inlined(figure),), having=having, overall="count")
         case (Measure(name, parts),) if name in OVERALL:
-            if source.labels_only and name != "count":
+            # A recipe's overall count is of rows, whether their cells are filled in or not.
+            if (name == "count" and parts) or (name != "count" and source.labels_only):
                 raise NoRecipeError
             inner = recipe_of(replace(source, labels_only=False))
             shown = inner.shown if source.measured or not parts else tuple(map(inlined, parts))

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from hushtable.computation import algebra, pandas_methods
-from hushtable.computation.pandas_methods import MEASURES, Call
+from hushtable.computation.calls import Call
+from hushtable.computation.pandas_methods import MEASURES
 from hushtable.computation.terms import (
     Computation,
     Constant,
@@ -15,6 +16,7 @@ from hushtable.computation.terms import (
     Operation,
     Relative,
     Term,
+    columns,
     find,
     is_test,
 )
@@ -26,13 +28,15 @@ _OPERATORS: dict[type[ast.AST], str] = {
     ast.Invert: "not", ast.Not: "not", ast.USub: "negative", ast.In: "in", ast.NotIn: "not in",
 }  # fmt: skip
 _DATE_PARTS = {"year", "month", "day", "quarter", "hour", "date", "days", "dayofweek"}
-_WRAPPERS = {"list", "float", "int", "str", "bool", "round", "print", "dict", "to_datetime"}
+_WRAPPERS = {"float", "int", "str", "bool", "round", "dict", "to_datetime"}
+# Methods that change a list or a dict where it is.
+_EDITS = {"sort", "reverse", "append", "extend", "insert", "remove", "pop", "update", "clear"}
 
 
 def read_pandas(
     code: str, tables: Mapping[str, Collection[str]], tools: Collection[str] = ()
 ) -> Term:
-    """What the code's value is. `tables` gives each table's column names."""
+    """Describe the value of pandas code. `tables` gives each table's column names."""
     try:
         return Reader(tables, tools).run(ast.parse(code))
     except (SyntaxError, ValueError, RecursionError):
@@ -40,7 +44,7 @@ def read_pandas(
 
 
 class Reader:
-    """Passes over what a reading need not say, such as rounding or letter case."""
+    """Follows code one statement at a time. It passes over rounding, letter case and the like."""
 
     def __init__(self, tables: Mapping[str, Collection[str]], tools: Collection[str]) -> None:
         self._tables, self._tools = tables, tools
@@ -62,7 +66,7 @@ class Reader:
         match statement:
             case ast.Import() | ast.ImportFrom():
                 return None
-            case ast.Expr(node) if "inplace=True" not in ast.unparse(node):
+            case ast.Expr(node) if not _edits_in_place(node):
                 return self._read(node)
             case ast.Assign([ast.Name(name)], node):
                 self._names[name], self._written[name] = self._read(node), node
@@ -112,7 +116,7 @@ class Reader:
             case ast.Compare(left, [test], [right]) if type(test) in _OPERATORS:
                 parts = (self._read(left), self._read(right))
                 name = _OPERATORS[type(test)]
-                return Operation(name, parts) if "in" in name else algebra.combine(name, *parts)
+                return _membership(name, *parts) if "in" in name else algebra.combine(name, *parts)
             case ast.BoolOp(both, items):
                 return Operation(_OPERATORS[type(both)], tuple(map(self._read, items)))
             case ast.UnaryOp(sign, operand) if type(sign) in _OPERATORS:
@@ -123,8 +127,16 @@ class Reader:
                 return self._length(
                     self._attribute(self._read(owner), "columns" if axis else "values")
                 )
+            case ast.Subscript(ast.Attribute(owner, "str"), key):
+                return _characters(self._read(owner), key) or self._opaque(node)
+            case ast.Subscript(ast.Attribute(owner, "iloc" | "iat"), key):
+                return self._subscript(self._read(owner), key, "iloc")
+            case ast.Subscript(ast.Attribute(owner, "loc" | "at"), key):
+                return self._subscript(self._read(owner), key, "loc")
             case ast.Subscript(owner, key):
-                return self._by_label(rows := self._read(owner), node) or self._subscript(rows, key)
+                return self._subscript(self._read(owner), key)
+            case ast.Call(ast.Attribute(ast.Attribute(_, "str"), "count")):
+                return self._opaque(node)
             case ast.Call():
                 return self._call(node)
         return self._opaque(node)
@@ -140,16 +152,18 @@ class Reader:
             return algebra.combine(name, owner)
         if not isinstance(owner, Computation):
             return Opaque((owner,))
-        if name in ("dt", "str", "values", "loc", "iloc", "at", "iat"):
+        if name in ("dt", "str"):
             return owner
+        if name == "values":
+            return replace(owner, index="none")
         if name in self._columns or any(added.name == name for added in owner.added):
             return algebra.show(owner, [name])
         match name:
-            case "index":
-                return replace(owner, labels_only=True)
+            case "index" if not owner.is_figure:
+                return replace(owner, labels_only=True, index="none")
             case "columns":
                 return Operation("column names", (owner,))
-            case "size":
+            case "size" if algebra.is_column(owner) or owner.labels_only:
                 return self._length(owner)
             case "empty":
                 return Operation("==", (self._length(owner), Constant(0)))
@@ -160,65 +174,72 @@ class Reader:
             return Operation("number", (term,))
         if term.groups and not term.measured:
             return algebra.measure(replace(term, groups=(), values=term.groups), "nunique")
-        return algebra.measure(
-            term if term.distinct or term.measured else replace(term, values=()), "count"
-        )
+        if not (term.distinct or term.measured or term.without_gaps):
+            term = replace(term, values=(), labels_only=False)
+        return algebra.measure(term, "count")
 
-    def _by_label(self, rows: Term, node: ast.Subscript) -> Term | None:
-        """In `totals[2024]` the number is a group's name, and not its place."""
-        match node.value:
-            case ast.Attribute(_, "iloc" | "iat" | "values") | ast.Call(
-                ast.Attribute(_, "tolist" | "to_list" | "to_numpy") | ast.Name()
-            ):
-                return None
-        match rows, node.slice:
-            case Computation(measured=True, groups=(_,), labels_only=False), ast.Constant(int(n)):
-                return algebra.group_named(rows, n)
-        return None
-
-    def _subscript(self, rows: Term, key: ast.expr) -> Term:
+    def _subscript(self, rows: Term, key: ast.expr, indexer: str = "") -> Term:
+        """What square brackets pick. The `indexer` is "loc", "iloc", or "" for bare brackets."""
         if not isinstance(rows, Computation):
             return Opaque(
                 (rows, self._opaque(key) if isinstance(key, ast.Slice) else self._read(key))
             )
         match key:
-            case ast.Tuple([first, second]) if not isinstance(second, ast.Slice):
-                if not isinstance(getattr(self._read(second), "value", None), int):
-                    return self._subscript(self._subscript(rows, first), second)
+            case ast.Tuple([first, second]) if indexer != "iloc" and not isinstance(
+                second, ast.Slice
+            ):
+                return self._subscript(self._subscript(rows, first, indexer), second)
             case ast.Lambda(ast.arguments(args=[ast.arg(name)]), test) if rows.measured:
                 # A test of each group's figure: counts.loc[lambda n: n > 3].
                 outer, self._names = self._names, self._names | {name: rows}
                 kept = self._subscript(rows, test)
                 self._names = outer
                 return kept
-            case ast.Slice(lower, upper, None):
+            case ast.Slice(None, None, None):
+                return rows
+            case ast.Slice(lower, upper, None) if indexer != "loc" and not rows.across:
                 match [self._read(end) if end else Constant(None) for end in (lower, upper)]:
-                    case [Constant(None), Constant(None)]:
-                        return rows
                     case [Constant(int() | None as start), Constant(int() | None as stop)]:
                         return algebra.cut(rows, start or 0, stop)
         match self._read(key):
-            case Constant(str() | bool() as label) if (
-                rows.measured
-                and rows.groups
-                and label not in {*self._columns, *(added.name for added in rows.added)}
-            ):
-                return algebra.group_named(rows, label)
-            case Constant(str(name)):
-                return algebra.show(rows, [name])
-            case Constant(int(place)):
-                return algebra.cut(rows, place, place + 1 or None)
-            case Constant(tuple(names)) if all(isinstance(name, str) for name in names):
+            case Constant(str() | int() as label):
+                return self._pick(rows, label, indexer)
+            case Constant(tuple(names)) if all(self._is_heading(rows, name) for name in names):
                 return algebra.show(rows, list(names))
             case Computation(labels_only=True, measured=False, groups=()) as best:
-                filters = tuple(dict.fromkeys(rows.filters + best.filters))
-                return replace(best, filters=filters, values=rows.values, labels_only=False)
-            case Computation() as mask if algebra.is_column(mask) and not mask.labels_only:
-                frame = rows.rows_code.rpartition("\n")[2]
-                code = f"{self._earlier}{frame}.loc[{ast.unparse(key)}]" if frame else ""
-                return algebra.keep_where(rows, list(self._conditions(key)), code)
+                return algebra.rows_numbered(rows, best)
+            case Computation(labels_only=False) as mask if algebra.is_column(mask):
+                if rows.across or (rows.measured and mask.filters not in ((), rows.filters)):
+                    return Opaque((rows, mask))
+                return algebra.keep_where(
+                    rows, list(self._conditions(key)), self._rows_code(rows, key)
+                )
             case other:
                 return Opaque((rows, other))
+
+    def _pick(self, rows: Computation, label: str | int, indexer: str) -> Term:
+        """What one name or number picks: a column, a group, or the row in that place."""
+        if self._is_heading(rows, label):
+            return algebra.show(rows, [str(label)])
+        if rows.across and not indexer:
+            return algebra.group_named(rows, label, along_the_top=True)
+        # In `totals[2024]` the number is a group's name, and not its place.
+        if rows.measured and rows.index == "groups" and indexer != "iloc":
+            return algebra.group_named(rows, label)
+        by_place = indexer == "iloc" or rows.index in ("places", "none")
+        if isinstance(label, int) and by_place and not rows.across:
+            return algebra.cut(rows, label, label + 1 or None)
+        return Opaque((rows, Constant(label)))
+
+    def _is_heading(self, rows: Computation, name: object) -> bool:
+        """Whether a name in brackets is a column's. After grouping it may be a group's instead."""
+        known = {*self._columns, *columns(rows, *rows.added)}
+        return isinstance(name, str) and (name in known or not rows.measured)
+
+    def _rows_code(self, rows: Computation, mask: ast.expr) -> str:
+        """Code whose value is the rows that the mask keeps, or "" if there is none for the rows."""
+        frame = rows.rows_code.rpartition("\n")[2]
+        return f"{self._earlier}{frame}.loc[{ast.unparse(mask)}]" if frame else ""
 
     def _conditions(self, mask: ast.expr) -> Iterator[Filter]:
         if isinstance(mask, ast.BinOp) and isinstance(mask.op, ast.BitAnd):
@@ -256,8 +277,7 @@ class Reader:
             case Computation(
                 values=(Measure("count if" | "any" as name, (test,)),), source=None, groups=()
             ):
-                frame = mask.rows_code.rpartition("\n")[2]
-                code = f"{self._earlier}{frame}.loc[{ast.unparse(node)}]" if frame else ""
+                code = self._rows_code(mask, node)
                 if is_test(test) and not any(find(Computation, test)):
                     rows = algebra.keep_where(
                         replace(mask, values=()), list(self._conditions(node)), code
@@ -279,14 +299,24 @@ class Reader:
                 return self._length(only)
             case "Timestamp", (Constant(str()) as day,):
                 return day
+            case "list", (Computation(values=(), labels_only=False) as rows,):
+                return Operation("column names", (rows,))
+            case "list", (Computation() as rows,):
+                return replace(rows, index="none")
+            case "list" | "print", (only,):
+                return only
             case name, (first, *_) if name in _WRAPPERS:
                 return first
             case "sqrt" | "log" | "log10" | "abs" as name, (only,):
                 return algebra.combine(name, only)
             case "sorted", (Computation() as rows,) if "key" not in call.keywords:
-                return algebra.rank(rows, None, bool(call.literal(-1, "reverse")))
+                return algebra.rank(
+                    replace(rows, index="none"), None, bool(call.literal(-1, "reverse"))
+                )
             case "set", (Computation() as rows,):
-                return replace(rows, distinct=True)
+                return replace(
+                    algebra.further(rows) if rows.kept else rows, distinct=True, index="none"
+                )
             case "merge", (Computation() as rows, *others):
                 return self._method(rows, Call("merge", tuple(others), call.keywords))
             case "with_totals", (Computation() as rows, *_):
@@ -297,12 +327,42 @@ class Reader:
                 return _side_by_side(parts[::2], parts[1::2]) or Opaque(parts)
             case "concat", (Operation("list" | "named values", parts),):
                 parts = tuple(part for part in parts if not isinstance(part, Constant))
-                plain = [p for p in parts if isinstance(p, Computation) and not p.parts]
+                plain = [p for p in parts if isinstance(p, Computation) and p.is_whole]
                 if len(plain) == len(parts):
                     return Computation(tuple(name for part in plain for name in part.tables))
             case name, (Computation() as rows,) if name in MEASURES and name not in ("std", "var"):
+                if call.keywords or rows.across:
+                    return Opaque(call.terms)
                 return algebra.measure(rows, MEASURES[name])
         return Opaque(call.terms)
+
+
+def _membership(name: str, item: Term, among: Term) -> Term:
+    """Python's `in`. Of a pandas column it searches the labels, and not the values."""
+    if isinstance(among, Computation) and among.index != "none":
+        if not (among.measured and among.index == "groups"):
+            return Opaque((item, among))
+        among = replace(among, labels_only=True)
+    return Operation(name, (item, among))
+
+
+def _characters(texts: Term, key: ast.expr) -> Term | None:
+    """The start or the end of each text, as in `.str[:3]`."""
+    match key:
+        case ast.Constant(0):
+            return algebra.combine("first character", texts)
+        case ast.Slice(None | ast.Constant(0), ast.Constant(int(count)), None):
+            return algebra.combine("first characters", texts, Constant(count))
+        case ast.Slice(ast.UnaryOp(ast.USub(), ast.Constant(int(count))), None, None):
+            return algebra.combine("last characters", texts, Constant(count))
+    return None
+
+
+def _edits_in_place(node: ast.expr) -> bool:
+    match node:
+        case ast.Call(ast.Attribute(_, method)) if method in _EDITS:
+            return True
+    return "inplace=True" in ast.unparse(node)
 
 
 def _side_by_side(headings: tuple[Term, ...], items: tuple[Term, ...]) -> Term | None:
@@ -315,6 +375,7 @@ def _side_by_side(headings: tuple[Term, ...], items: tuple[Term, ...]) -> Term |
 
 
 def _changed_names(statement: ast.stmt) -> Iterator[str]:
+    """The names whose values a statement may change."""
     for node in ast.walk(statement):
         if isinstance(node, ast.FunctionDef):
             yield node.name

@@ -31,7 +31,15 @@ _MEASURES: dict[type[exp.Expr], str] = {
     exp.Sum: "sum", exp.Avg: "mean", exp.Min: "min", exp.Max: "max", exp.Median: "median",
     exp.Count: "count", exp.Stddev: "std", exp.StddevSamp: "std", exp.Variance: "var", exp.Corr: "corr",
 }  # fmt: skip
-_PERIODS = {"day": "date", "month": "calendar month", "quarter": "calendar quarter"}
+_DATE_PARTS = {"year", "quarter", "month", "week", "day", "hour"}
+_PERIODS = {
+    "day": "date", "week": "week", "month": "calendar month", "quarter": "calendar quarter",
+    "year": "year",
+}  # fmt: skip
+_CLAUSES = {
+    "expressions", "from_", "joins", "where", "group", "having", "distinct", "order", "limit",
+    "offset",
+}  # fmt: skip
 _UNCHANGING = (
     exp.Paren,
     exp.Alias,
@@ -45,7 +53,7 @@ _UNCHANGING = (
 
 
 def read_sql(query: str, tables: Mapping[str, Collection[str]]) -> Term:
-    """`tables` gives each table's column names."""
+    """Describe the result of a query. `tables` gives each table's column names."""
     try:
         return _Reader(tables).read(sqlglot.parse_one(query, read="postgres"))
     except (SqlglotError, ValueError, RecursionError):
@@ -76,6 +84,8 @@ class _Reader:
                 return Measure("count")
             case _ if type(node) in _MEASURES:
                 return Measure(_MEASURES[type(node)], self._parts(node))
+            case exp.Coalesce() if len(node.expressions) != 1:
+                return Opaque(self._parts(node))
             case _ if type(node) in _OPERATIONS:
                 return Operation(_OPERATIONS[type(node)], self._parts(node))
         test = self._test(node) or self._date_part(node) or Opaque(self._parts(node))
@@ -88,12 +98,14 @@ class _Reader:
         match node:
             case exp.Is(expression=exp.Null()):
                 return Operation("missing", (self.read(node.this),))
-            case exp.Between():
+            case exp.Between() if not node.args.get("symmetric"):
                 return Operation("between", self._parts(node))
             case exp.In():
                 cell, *among = self._parts(node)
                 values = tuple(each.value for each in among if isinstance(each, Constant))
-                return Operation("in", (cell, *([Constant(values)] if values else among)))
+                if len(values) == len(among):
+                    return Operation("in", (cell, Constant(values)))
+                return Operation("in", (cell, *among)) if len(among) == 1 else None
             case exp.Like() | exp.ILike() if node.expression.is_string:
                 pattern: str = node.expression.name
                 names = {
@@ -109,10 +121,11 @@ class _Reader:
 
     def _date_part(self, node: exp.Expr) -> Term | None:
         if isinstance(node, exp.Extract):
-            return Operation(node.name.lower(), (self.read(node.expression),))
+            unit = node.name.lower()
+            return Operation(unit, (self.read(node.expression),)) if unit in _DATE_PARTS else None
         if isinstance(node, exp.TimestampTrunc):
             unit = node.text("unit").lower()
-            return Operation(_PERIODS.get(unit, unit), (self.read(node.this),))
+            return Operation(_PERIODS[unit], (self.read(node.this),)) if unit in _PERIODS else None
         return None
 
     def _select(self, select: exp.Select) -> Term:
@@ -120,12 +133,12 @@ class _Reader:
         joins = select.args.get("joins") or []
         parts = [self.read(each.this) for each in (start, *joins) if each]
         tables = [part for part in parts if isinstance(part, Computation)]
-        nested = any(table.parts for table in tables)
-        if not parts or tables != parts or (nested and joins) or select.ctes:
+        nested = not all(table.is_whole for table in tables)
+        if not parts or tables != parts or (nested and joins) or not _is_plain(select):
             return Opaque((*parts, *map(self.read, select.find_all(exp.Table, exp.Column))))
         rows = algebra.on_result(tables[0]) if nested else Computation(
             tuple(name for table in tables for name in table.tables),
-            tuple(next(iter(self._join_keys(join)), "nothing") for join in joins),
+            tuple(map(self._join_keys, joins)),
         )  # fmt: skip
         shown = {each.alias_or_name.lower(): self.read(each) for each in select.expressions}
         values = () if select.is_star else tuple(map(self.read, select.expressions))
@@ -158,30 +171,58 @@ class _Reader:
             rows_code="" if nested else _rows_code(select),
         )
 
-    def _join_keys(self, join: exp.Join) -> Iterator[str]:
-        for name in join.args.get("using") or join.find_all(exp.Column):
-            yield self._columns.get(name.name.lower(), name.name)
+    def _join_keys(self, join: exp.Join) -> str:
+        keys = join.args.get("using") or [test.this for test in _all_of(join.args.get("on"))]
+        names = (self._columns.get(key.name.lower(), key.name) for key in keys)
+        return " and ".join(names) or ("their shared columns" if join.method else "nothing")
 
     def _conditions(self, clause: exp.Expr | None) -> Iterator[Filter]:
-        if clause:
-            for test in (
-                clause.this.flatten() if isinstance(clause.this, exp.And) else [clause.this]
-            ):
-                yield Filter(self.read(test), test.sql("postgres"))
+        for test in _all_of(clause and clause.this):
+            yield Filter(self.read(test), test.sql("postgres"))
+
+
+def _all_of(condition: exp.Expr | None) -> list[exp.Expr]:
+    """The tests that are joined by AND."""
+    if condition is None:
+        return []
+    condition = condition.unnest()
+    return list(condition.flatten()) if isinstance(condition, exp.And) else [condition]
+
+
+def _is_plain(select: exp.Select) -> bool:
+    """Whether a `Computation` can hold every clause of the query."""
+    clauses = {name: clause for name, clause in select.args.items() if clause}
+    matches = (test for join in clauses.get("joins", ()) for test in _all_of(join.args.get("on")))
+    return (
+        clauses.keys() <= _CLAUSES
+        and not isinstance(clauses.get("limit"), exp.Fetch)
+        and not ("distinct" in clauses and clauses["distinct"].args.get("on"))
+        and not select.find(exp.TableSample, exp.Rollup, exp.Cube, exp.GroupingSets)
+        and all(map(_matches_columns, matches))
+    )
+
+
+def _matches_columns(test: exp.Expr) -> bool:
+    return isinstance(test, exp.EQ) and all(
+        isinstance(side, exp.Column) for side in (test.left, test.right)
+    )
 
 
 def _kept(select: exp.Select) -> tuple[int, int | None] | None:
+    """The range of places that LIMIT and OFFSET keep."""
     limit, offset = (
         int(clause.expression.name)
         if (clause := select.args.get(name)) and clause.expression
         else None
         for name in ("limit", "offset")
     )
-    return (offset or 0, limit and (offset or 0) + limit) if limit or offset else None
+    if limit is None:
+        return (offset, None) if offset else None
+    return (offset or 0, (offset or 0) + limit)
 
 
 def _rows_code(select: exp.Select) -> str:
-    """The rows that pass the filters, left in the database until they are looked at."""
+    """Code for the rows that pass the filters, which stay in the database until they are shown."""
     rows = exp.select("*")
     for clause in ("from_", "joins", "where"):
         rows.set(clause, select.copy().args.get(clause))

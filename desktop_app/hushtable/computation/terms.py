@@ -1,8 +1,8 @@
-"""A description of what code does, whatever its language."""
+"""The terms that describe what a piece of code computes, whatever its language."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 TESTS = COMPARISONS | {
@@ -21,6 +21,8 @@ class Field:
 
 @dataclass(frozen=True)
 class Constant:
+    """A value that is written out in the code. A list is a tuple."""
+
     value: object
 
 
@@ -56,7 +58,7 @@ class Opaque:
 
 @dataclass(frozen=True)
 class Filter:
-    """`code` is the condition as it was written, and `name` what the code called it."""
+    """A condition on rows or groups. `code` is how it was written, and `name` what it was called."""
 
     test: "Term"
     code: str = field(default="", compare=False)
@@ -65,7 +67,7 @@ class Filter:
 
 @dataclass(frozen=True)
 class Order:
-    """`then` settles ties."""
+    """What a result is sorted by. `then` settles ties."""
 
     by: "Term"
     descending: bool
@@ -79,6 +81,9 @@ class Computation:
     Without `values` it gives whole rows. `kept` is a range of places, counted from the end when
     negative. With `across`, the last group runs along the top. `rows_code` is code whose value is
     the rows that pass the filters, and `whole_code` the same for those they were picked from.
+
+    `index` is what pandas labels the rows with, which decides what `[3]` picks. `without_gaps` says
+    that a lone column's empty cells were dropped, which matters only to its length.
     """
 
     tables: tuple[str, ...] = ()
@@ -98,14 +103,38 @@ class Computation:
     added: tuple[Field, ...] = field(default=(), compare=False)
     rows_code: str = field(default="", compare=False)
     whole_code: str = field(default="", compare=False)
+    index: Literal["places", "old places", "groups", "none"] = field(
+        default="places", compare=False
+    )
+    without_gaps: bool = field(default=False, compare=False)
 
     @property
     def is_figure(self) -> bool:
         return self.measured and not self.groups
 
     @property
+    def is_whole(self) -> bool:
+        """Whether it is every row and column of its tables, as they are."""
+        return self == Computation(self.tables, self.joins)
+
+    @property
+    def picks_from_source(self) -> bool:
+        """Whether it has the groups of an earlier result, and only sorts them or keeps some."""
+        source = self.source
+        return source is not None and source.measured and source.groups == self.groups
+
+    @property
     def is_one_place(self) -> bool:
         return self.kept is not None and (self.kept[1] or 0) - self.kept[0] == 1
+
+    @property
+    def open_groups(self) -> tuple["Term", ...]:
+        """The groupings that have not been narrowed to one label."""
+        tests = (condition.test for condition in self.having)
+        named = [
+            test.parts[0] for test in tests if isinstance(test, Operation) and test.name == "=="
+        ]
+        return tuple(group for group in self.groups if group not in named)
 
     @property
     def parts(self) -> tuple["Term", ...]:
@@ -152,13 +181,13 @@ def filters(term: Term) -> list[Filter]:
 
 
 def constants(*terms: Term) -> list[object]:
-    """With lists flattened."""
+    """The value of every constant in the terms, with lists flattened."""
     values = [constant.value for constant in find(Constant, *terms)]
     return [item for value in values for item in (value if isinstance(value, tuple) else (value,))]
 
 
 def swapped(term: Term, swap: Callable[[Term], Term | None]) -> Term:
-    """With each outermost part for which `swap` gives another replaced by that."""
+    """Replace each outermost part of a term for which `swap` gives another."""
     if (other := swap(term)) is not None:
         return other
     if isinstance(term, Operation | Measure):
@@ -167,6 +196,7 @@ def swapped(term: Term, swap: Callable[[Term], Term | None]) -> Term:
 
 
 def is_test(term: Term) -> bool:
+    """Whether a term's value is yes or no."""
     if isinstance(term, Field) and term.definition:
         return is_test(term.definition)
     return isinstance(term, Operation) and term.name in TESTS

@@ -53,7 +53,7 @@ def shape_of(answer: Answer, sources: Sequence[Source]) -> Shape:
         _units(terms, sources),
         tuple(name for name in numbers if name in made and _adds_up(made[name])),
         computed.totals,
-        computed.kept is not None or bool(computed.having),
+        computed.kept is not None or bool(computed.having) or computed.picks_from_source,
         labels=tuple(name for name in numbers if made and name not in made),
     )
 

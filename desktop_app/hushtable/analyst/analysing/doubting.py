@@ -10,6 +10,7 @@ from hushtable.analyst.defining import ignored
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.facts.values import Found
 from hushtable.analyst.taught import Taught
+from hushtable.computation.years import first_month_in
 from hushtable_methods.analyses.budgets import OF_THE_BUDGETS_YEAR
 
 # The periods, as an analysis takes them, that depend on when a year starts.
@@ -30,7 +31,7 @@ def doubts_of(call: Call, facts: Facts, named: Sequence[Found], code: str) -> It
 
 def calendar_doubt(call: Call, taught: Taught) -> str | None:
     """An analysis knows only the calendar's quarters and years."""
-    rules = (d for d in taught.definitions if d.kind == "calendar" and "'Y-DEC'" not in d.code)
+    rules = (d for d in taught.definitions if d.kind == "calendar" and first_month_in(d.code) != 1)
     if not (rule := next(rules, None)) or _goes_by_the_budget(call):
         return None
     parameters = call.declared.parameters

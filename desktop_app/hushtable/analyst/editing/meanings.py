@@ -1,7 +1,6 @@
 """A definition as the person sees it, and as parts that they can change."""
 
 import calendar
-import re
 from dataclasses import replace
 
 from msgspec import structs
@@ -19,9 +18,7 @@ from hushtable.computation.pandas_writing import write_expression
 from hushtable.computation.recipe import NoRecipeError, Recipe
 from hushtable.computation.terms import Computation
 from hushtable.computation.words import UNWORDED, has_words, phrase
-
-_YEAR_END = re.compile(r"'Y-([A-Z]{3})'")
-_MONTHS = [name.upper() for name in calendar.month_abbr]
+from hushtable.computation.years import first_month_in, with_first_month
 
 
 def understood(desk: Desk, definition: Definition) -> str:
@@ -50,12 +47,12 @@ def understood(desk: Desk, definition: Definition) -> str:
 
 
 def first_month(definition: Definition) -> int | None:
-    found = _YEAR_END.search(definition.code) if definition.kind == "calendar" else None
-    return _MONTHS.index(found[1]) % 12 + 1 if found and found[1] in _MONTHS else None
+    """The month in which a calendar rule's year starts. None for any other definition."""
+    return first_month_in(definition.code) if definition.kind == "calendar" else None
 
 
 def starting_in(definition: Definition, month: int) -> Definition:
-    code = _YEAR_END.sub(f"'Y-{_MONTHS[month - 1 or 12]}'", definition.code)
+    code = with_first_month(definition.code, month)
     sentence = f"Our {definition.word} starts in {calendar.month_name[month]}"
     return structs.replace(definition, code=code, sentence=sentence)
 
