@@ -94,6 +94,8 @@ def test_the_model_can_write_only_what_the_table_and_the_request_have(harbour):
         ("In 2024, what may explain May?", ("May 2024",)),
         ("YTD, and over the coming three months", ("year to date", "next 3 months")),
         ("on 3 June 2025", ("2025-06-03",)),
+        ("Mar-24 against Q1'23 and FY22", ("March 2024", "Q1 2023", "2022")),
+        ("2024/25 against 2023-06", ("2024/25", "2023-06")),
     ],
 )
 def test_periods_are_found_as_people_write_them(request_, periods):

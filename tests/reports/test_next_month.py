@@ -117,7 +117,7 @@ def test_a_file_that_does_not_fit_is_named(folder, table, file, said):
         hushtable.open_workspace(folder / "job.hushtable", replace={table: folder / file})
 
 
-def test_a_search_gives_only_the_rows_that_it_found_on_a_rerun_too(tmp_path, stop):
+def test_a_rerun_gives_the_rows_that_a_search_found_and_fails_on_unread_texts(tmp_path, stop):
     labels = {text_fingerprint("Lamp"): ("Yes", "model", 1)}
     step = Step("find_rows", {"column": "Item", "question": "A light?", "labels": labels})
     with workspace_with(tmp_path, prices=PRICES) as workspace, Opener() as opener:
@@ -125,6 +125,9 @@ def test_a_search_gives_only_the_rows_that_it_found_on_a_rerun_too(tmp_path, sto
         (file := tmp_path / "w").write_bytes(file_format.encode(saving.snapshot(workspace, None)))
         open_again(workspace, file, {}, opener, stop)
         assert workspace.answers[0].value.rows["Item"].to_pylist() == ["Lamp"]
+    with pytest.raises(CommandError, match=r"(?s)prices: .* has not read yet.*No report"):
+        rerun(file, {}, None, tmp_path / "found.xlsx", json=True)
+    assert not (tmp_path / "found.xlsx").exists()
 
 
 def test_new_files_are_paired_by_their_columns(folder):

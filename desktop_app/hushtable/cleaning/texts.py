@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hushtable.cleaning.step import Step
-from hushtable.cleaning.table import appended, steps_of
+from hushtable.cleaning.table import CleanedTable, appended, steps_of
 from hushtable.sources.source import Table
 from hushtable_methods.steps import STEPS
 
@@ -21,6 +21,18 @@ def column_made_by(step: Step) -> str | None:
     if step.method not in READING:
         return None
     return str(step.arguments.get("name") or STEPS[step.method].parameters["name"].default)
+
+
+def unread_in(tables: Sequence[Table]) -> list[str]:
+    """A sentence for each step that met texts which no model has read, with its table's name."""
+    return [
+        f"{table.name}: {remark}"
+        for table in tables
+        if isinstance(table, CleanedTable)
+        for step, report in zip(table.done, table.reports, strict=False)
+        if column_made_by(step)
+        for remark in report.remarks
+    ]
 
 
 def is_anonymised(table: Table) -> bool:

@@ -5,6 +5,7 @@ import datetime as dt
 from collections.abc import Mapping
 from pathlib import Path
 
+from hushtable.cleaning.texts import unread_in
 from hushtable.cli.files import ask_password
 from hushtable.cli.questions import NEVER, print_answer
 from hushtable.cli.terminal import CommandError, printable, remarks, results
@@ -38,9 +39,10 @@ def rerun(
                 print_answer(answer, json)
             for change in (each for each in done.changes if each.was != each.now):
                 remarks.print(printable(f"{change.title}: was {change.was}; now {change.now}"))
-            if done.misfits:
+            # Figures that leave out new texts are incomplete, and a script sees only the status.
+            if undone := [*done.misfits, *unread_in(workspace.tables)]:
                 unwritten = ["No report was written."] if out else []
-                raise CommandError("\n".join([*done.misfits, *unwritten]))
+                raise CommandError("\n".join([*undone, *unwritten]))
             if out:
                 _write_report(workspace, file, out)
         except (KernelError, MisfitError) as error:

@@ -89,7 +89,7 @@ def _unit(frequency: str) -> str:
 
 
 def _ordinal(number: float) -> str:
-    endings = {} if number // 10 == 1 else {1: "st", 2: "nd", 3: "rd"}
+    endings: dict[float, str] = {} if number // 10 == 1 else {1: "st", 2: "nd", 3: "rd"}
     return f"{number:g}{endings.get(number % 10, 'th')}"
 
 

@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 import pyarrow as pa
 
@@ -16,7 +15,6 @@ from hushtable.analyst.analysing.running import analysed, analysed_again, detail
 from hushtable.analyst.analysis_call import Call
 from hushtable.analyst.answering import Analyst
 from hushtable.analyst.attempt import Desk
-from hushtable.analyst.figures import column_of
 from hushtable.analyst.ideas import ideas
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.restyling import restyled_from
@@ -25,26 +23,26 @@ from hushtable.analyst.taught import Taught
 from hushtable.analyst.telling.answers import plain_answer
 from hushtable.analyst.tools import Tool
 from hushtable.charts import suggestions
-from hushtable.charts.data import draw
-from hushtable.charts.spec import Chart, ChartError, ChartSpec
-from hushtable.charts.styling import looking_like, with_look
+from hushtable.charts.spec import Chart, ChartSpec
 from hushtable.cleaning.coding import Bench
 from hushtable.cleaning.history import History
 from hushtable.cleaning.replaying import replayed
 from hushtable.cleaning.step import Proposal
 from hushtable.cleaning.table import CleanedTable, asked_about
 from hushtable.cleaning.texts import rows_asked_for
-from hushtable.computation.pandas_code import read_pandas
 from hushtable.reports.report import Report
 from hushtable.reports.tables import as_table
 from hushtable.sources.databases.client import Databases
 from hushtable.sources.source import Document, RemoteTable, Table
+from hushtable.workspace import fetching
 from hushtable.workspace.cautions import grounded
+from hushtable.workspace.charting import invites_charts, mixed, redrawn, shared_out, unlike
+from hushtable.workspace.fetching import value_of_change
 from hushtable.workspace.functions import contents_of
-from hushtable.workspace.table_names import tables_in, with_table_named
+from hushtable.workspace.table_names import with_table_named
 from hushtable.workspace.teaching import taught_by
 from hushtable_kernel.client import CALL_TIME_FACTOR, CodeStoppedError, Kernel, KernelError, Limits
-from hushtable_kernel.wire import MAX_FETCHED_ROWS, MAX_ROWS, ResultTable
+from hushtable_kernel.wire import ResultTable
 from hushtable_methods.cells import MisfitError
 from hushtable_models.catalogue import Budget
 from hushtable_models.errors import CancelledError, ModelError
@@ -55,9 +53,10 @@ MAX_SHOWN_ROWS = 100_000
 
 
 class Workspace:
-    """Every slow call takes a `stop` event. `today` is fixed only for repeatable answers.
+    """One person's work: tables and their steps, the conversation, and the report.
 
-    `tables` have been through their steps, which `history` holds.
+    `tables` have been through their steps, which `history` holds. Every slow call takes a `stop`
+    event. `today` is fixed only for repeatable answers.
     """
 
     def __init__(self, limits: Limits | None = None) -> None:
@@ -120,8 +119,9 @@ class Workspace:
         history: History | None = None,
         stop: threading.Event | None = None,
     ) -> None:
-        """A table that takes another's name takes its steps too, unless a `history` is given.
+        """Replace the open tables, and replay their steps.
 
+        A table that takes another's name takes its steps too, unless a `history` is given.
         Code stands alone, so a new set of tables simply gets a new kernel.
         """
         tables = tuple(tables)
@@ -246,24 +246,11 @@ class Workspace:
         limit: int = MAX_SHOWN_ROWS,
     ) -> ResultTable:
         """The rows behind an answer or a mark, as of the day on which it was asked."""
-        if not self.can_fetch(code, limit):
-            raise KernelError(
-                f"Up to {MAX_FETCHED_ROWS:,} rows can be taken from a database or a large file. Ask for fewer."
-            )
-        outcome = self.kernel.run(
-            code, today=today or self.today, stop=stop, max_rows=limit, in_pieces=True
-        )
-        if not isinstance(outcome.value, ResultTable):
-            raise KernelError(
-                outcome.error
-                if outcome.over_limit
-                else "Those rows could not be fetched. Their table may have changed, or been closed."
-            )
-        return outcome.value
+        fetching.check_fetchable(self.data, code, limit)
+        return fetching.rows_of(self.kernel, code, today or self.today, limit, stop)
 
     def can_fetch(self, code: str, count: int) -> bool:
-        tables = tables_in(self.data, code)
-        return count <= MAX_FETCHED_ROWS or not any(isinstance(t, RemoteTable) for t in tables)
+        return fetching.can_fetch(self.data, code, count)
 
     def whole_table(self, answer: Answer, stop: threading.Event) -> pa.Table:
         """An answer keeps only the first rows of a long result. The rest are worked out again."""
@@ -283,11 +270,7 @@ class Workspace:
         return found.rows
 
     def heading_of(self, answer: Answer) -> str:
-        """For a list: the column that its items are from."""
-        columns = {table.name: [c.name for c in table.profile.columns] for table in self.data}
-        is_list = isinstance(answer.value, list) and answer.code
-        column = column_of(read_pandas(answer.code or "", columns), self.data) if is_list else None
-        return column.name if column else "Value"
+        return fetching.heading_of(answer, self.data)
 
     def all_rows(self, table: Table, stop: threading.Event) -> pa.Table:
         if table.is_whole:
@@ -297,64 +280,44 @@ class Workspace:
     def redraw(
         self, chart: Chart, spec: ChartSpec, stop: threading.Event, today: dt.date | None = None
     ) -> Chart:
-        if chart.selection is None:
-            raise ChartError("This chart shows one result only. Ask for the chart you want.")
-        if missing := [name for name in spec.fields if name not in chart.columns]:
-            raise ChartError(f"There is no column called {missing[0]}.")
+        """A chart of the same rows, with another spec or from today's data."""
         desk = self.desk(stop)
-        # A saved chart knows less of its columns than the tables do, and they may have changed.
-        now = {
-            c.name: c for table in tables_in(self.data, chart.code) for c in table.profile.columns
-        }
-        columns = {name: now.get(name, column) for name, column in chart.columns.items()}
-        drawn = draw(spec, chart.selection, columns, replace(desk, today=today or desk.today).run)
-        title = f"{drawn.title} ({chart.scope})" if chart.scope else drawn.title
-        drawn = replace(drawn, title=title)
-        return with_look(drawn, chart.look) if spec == chart.spec else looking_like(drawn, chart)
+        return redrawn(replace(desk, today=today or desk.today), self.data, chart, spec)
 
     def rule_charts(
         self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()
     ) -> Iterator[Chart]:
+        """The charts that rules suggest for a table, best first, but for those `shown` already."""
         if table in self.data and invites_charts(table):
-            specs = [chart.spec for chart in shown]
-            yield from suggestions.suggest(table, self.desk(stop).run, specs)
+            yield from suggestions.suggest(
+                table, self.desk(stop).run, [chart.spec for chart in shown]
+            )
 
     def model_charts(
         self, table: Table, stop: threading.Event, shown: Sequence[Chart] = ()
     ) -> Iterator[Chart]:
-        if not (table in self.data and invites_charts(table)):
-            return
-        specs = [chart.spec for chart in shown]
-        analyst = self._analyst()
-        for chart in ideas(analyst.model, self.desk(stop), table, analyst.about):
-            if not any(suggestions.same_idea(chart.spec, spec) for spec in specs):
-                specs.append(chart.spec)
-                yield chart
+        """The charts that the model suggests for a table, but for those `shown` already."""
+        if table in self.data and invites_charts(table):
+            analyst = self._analyst()
+            yield from unlike(shown, ideas(analyst.model, self.desk(stop), table, analyst.about))
 
     def suggest(
         self, table: Table, count: int, stop: threading.Event, shown: Sequence[Chart] = ()
     ) -> list[Chart]:
-        """A third are the model's, if there is one. The rules fill in what those leave out."""
-        own: list[Chart] = []
-        if self.model:
-            with contextlib.suppress(ModelError):
-                own += islice(self.model_charts(table, stop, shown), (count + 1) // 3)
-        ruled = list(islice(self.rule_charts(table, stop, [*shown, *own]), count - len(own)))
-        return [*ruled[:1], *own, *ruled[1:]]
+        """Charts worth a look: the rules' and, if there is one, the model's."""
+        by_model = self.model_charts(table, stop, shown) if self.model else ()
+        return mixed(by_model, lambda own: self.rule_charts(table, stop, [*shown, *own]), count)
 
     def suggest_for_all(self, count: int, stop: threading.Event) -> list[Chart]:
-        """Shared out among the largest tables."""
-        charts: list[Chart] = []
-        tables = sorted(filter(invites_charts, self.data), key=lambda t: t.profile.rows)
-        tables = tables[-count:] if count > 0 else []
-        for place, table in enumerate(tables):
-            charts[:0] = self.suggest(table, (count - len(charts)) // (len(tables) - place), stop)
-        return charts
+        """Suggestions from the largest tables."""
+        return shared_out(self.data, count, partial(self.suggest, stop=stop))
 
     def desk(self, stop: threading.Event) -> Desk:
+        """What an answer's code is run with."""
         return Desk(self.kernel, self._known, self.today or dt.date.today(), stop, self.tools)
 
     def bench(self, stop: threading.Event) -> Bench:
+        """What a step's code is run with."""
         return Bench(self.limits or Limits(), self.today or dt.date.today(), stop)
 
     def _analyst(self) -> Analyst:
@@ -366,15 +329,3 @@ class Workspace:
             self.model, self.budget, self.kernel, self._known, tuple(self.notes), self.sample_rows,
             self.documents, self.tools, self._vectors,
         )  # fmt: skip
-
-
-def value_of_change(proposal: Proposal, after: Table) -> ResultTable:
-    rows = rows_asked_for(proposal.add, after.rows.arrow)
-    count = rows.num_rows if after.is_whole else after.profile.rows
-    return ResultTable(rows.slice(0, MAX_ROWS), count)
-
-
-def invites_charts(table: Table) -> bool:
-    """Nobody asked for suggestions, so they must not keep a database busy."""
-    large = isinstance(table, RemoteTable) and table.profile.rows > MAX_FETCHED_ROWS
-    return not (large or isinstance(table, Document))

@@ -175,5 +175,5 @@ def _span_ahead(past: History, time: Timeline, period: str, show: str) -> Span:
         return Span(after, span_of(after.to_period("Y")).end)
     now = time.covered.last_day if past.remark else span_of(last).last_day
     now = after if text.startswith("this") else now
-    spans = spans_meant(period, now, range(after.year, after.year + 2))
+    spans = spans_meant(period, now, range(after.year, after.year + 2), time.year_start)
     return next((span for span in spans[::-1] if span.end > after), spans[0])

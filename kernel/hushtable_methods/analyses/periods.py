@@ -1,17 +1,19 @@
-"""Periods as people write them, in an argument, a heading or a cell."""
+"""Spans of time: their names, and the span that a label or an argument such as "last month" means."""
 
 import re
 from dataclasses import dataclass
 
 import pandas as pd
 
+from hushtable_methods.analyses.period_labels import (
+    SPLIT_YEAR_PATTERN,
+    months_among,
+    months_in,
+    split_year_in,
+)
 from hushtable_methods.analyses.saying import day_in_words
 from hushtable_methods.cells import MisfitError
 
-MONTH_PATTERN = (
-    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    "|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
-)
 FREQUENCY_OF = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 # Months that are written without a year are put in this one, which is never shown.
 NO_YEAR = 1804
@@ -68,44 +70,31 @@ def span_of(first: pd.Period, last: pd.Period | None = None) -> Span:
     return Span(first.start_time, ((last or first) + 1).start_time)
 
 
-def months_in(text: str) -> tuple[int | None, int, int] | None:
-    """The year if it has one, the first month and how many: of Jan-25, 2025-03, Q2 or FY2025."""
-    text = text.lower()
-    found = re.search(r"(?<!\d)(19|20|21)\d\d(?!\d)", text)
-    year = int(found[0]) if found else None
-    if month := re.search(rf"(?<![a-z])({MONTH_PATTERN})(?![a-z])(?:[-' /_](\d\d)$)?", text):
-        number = [name[:3] for name in MONTH_PATTERN.split("|")].index(month[1][:3]) + 1
-        return year or (2000 + int(month[2]) if month[2] else None), number, 1
-    if part := re.search(r"(?<![a-z])(q[1-4]|h[12])(?![a-z\d])", text):
-        length = 3 if part[1][0] == "q" else 6
-        return year, (int(part[1][1]) - 1) * length + 1, length
-    year_first = r"(?<!\d)((?:19|20|21)\d\d)[-/_. ]?[mp]?(1[0-2]|0?[1-9])(?!\d)"
-    if digits := re.search(year_first, text):
-        return int(digits[1]), int(digits[2]), 1
-    if year and (digits := re.fullmatch(r"(1[0-2]|0?[1-9])[-/.]\d{4}", text)):
-        return year, int(digits[1]), 1
-    return (year, 1, 12) if year and re.fullmatch(r"(fy)? ?\d{4}", text.strip()) else None
-
-
 def months_from(year: int, month: int, count: int) -> Span:
     start = pd.Timestamp(year, month, 1)
     return Span(start, start + pd.DateOffset(months=count))
 
 
 def spans_among(texts: list[str], first_year: int = NO_YEAR) -> list[Span | None]:
-    """Months without a year run on into the next, as April to March does."""
+    """The span of each label. Months without a year run on into the next, as April to March does."""
     spans: list[Span | None] = []
     year, before = first_year, 0
-    for read in map(months_in, texts):
-        if read and read[2] < 12:
-            year += read[1] < before
-            before = read[1]
-        spans.append(read and months_from(read[0] or year, *read[1:]))
+    for read in months_among(texts):
+        if read and read.length < 12:
+            year += read.first < before
+            before = read.first
+        spans.append(read and months_from(read.year or year, read.first, read.length))
     return spans
 
 
-def spans_meant(period: str, now: pd.Timestamp, years: range) -> list[Span]:
-    """All that it may mean, latest first: one without a year may be in any of the `years`."""
+def spans_meant(
+    period: str, now: pd.Timestamp, years: range, year_start: int | None = None
+) -> list[Span]:
+    """Every span that an argument may mean, latest first.
+
+    One without a year may be in any of the `years`. `year_start` is the month in which a split year
+    such as 2024/25 starts, if the table shows that.
+    """
     text = " ".join(period.lower().split())
     if found := _TO_DATE.fullmatch(text):
         start = now.to_period(FREQUENCY_OF[found[1]]).start_time
@@ -116,8 +105,8 @@ def spans_meant(period: str, now: pd.Timestamp, years: range) -> list[Span]:
         return [span_of(this + ends[0], this + ends[1])]
     first, to, last = text.partition(" to ")
     if to:
-        starts = spans_meant(first, now, range(years.start - 1, years.stop))
-        ends_ = spans_meant(last, now, years)
+        starts = spans_meant(first, now, range(years.start - 1, years.stop), year_start)
+        ends_ = spans_meant(last, now, years, year_start)
         latest = [(next((s for s in starts if s.start <= e.start), None), e) for e in ends_]
         ranges = [Span(begin.start, end.end) for begin, end in latest if begin]
         if ranges:
@@ -125,8 +114,15 @@ def spans_meant(period: str, now: pd.Timestamp, years: range) -> list[Span]:
     elif re.fullmatch(r"\d{4}-\d\d-\d\d", text):
         if pd.notna(day := pd.to_datetime(text, errors="coerce")):
             return [span_of(day.to_period("D"))]
+    elif re.fullmatch(SPLIT_YEAR_PATTERN, text) and (year := split_year_in(text, bool(year_start))):
+        if year_start:
+            return [months_from(year, year_start, 12)]
+        raise MisfitError(
+            f"The table does not say in which month {period} starts. Name the months, as in April {year} to March {year + 1}."
+        )
     elif read := months_in(text):
-        return [months_from(year, *read[1:]) for year in ([read[0]] if read[0] else years[::-1])]
+        possible = [read.year] if read.year else years[::-1]
+        return [months_from(year, read.first, read.length) for year in possible]
     raise MisfitError(
         f"“{period[:60]}” is no period. Write it like March, Q2 2025, last month or January to June."
     )

@@ -16,10 +16,12 @@ from hushtable_methods.analyses.guessing import (
     plain_keys,
     sample_of,
 )
+from hushtable_methods.analyses.period_labels import year_start_among
 from hushtable_methods.analyses.timeline import Timeline, periods_across, time_columns, timeline_of
 from hushtable_methods.cells import Cells, MisfitError, as_text, kind_of
 
 MAX_LOOSE_LINES = 500
+_UNKNOWN_START = "The budget has several years such as 2024/25, and does not say in which month they start. Keep one of them, or give it dates."
 _MONTHS_IN = {"quarter": 3, "year": 12}
 _TOTAL_LINE = r"(?i)^\s*(?:grand |sub-?)?totals?\b|\btotals?\s*$"
 
@@ -38,6 +40,8 @@ class Plan:
 def plan_in(budget: pd.DataFrame, planned: str, time: Timeline | None) -> Plan:
     """Longer periods are spread evenly. A budget without a year is for that of the actual rows."""
     across = {} if planned else periods_across(budget)
+    if year_start_among(list(across)) == 1 and not (time and time.year_start == 1):
+        raise MisfitError(_UNKNOWN_START)
     # A sheet may have the actual figures beside the budget, month by month.
     across = {n: s for n, s in across.items() if PLAN_NAME.search(n)} or across
     rows, remark = np.arange(len(budget)), None
@@ -70,8 +74,12 @@ def plan_in(budget: pd.DataFrame, planned: str, time: Timeline | None) -> Plan:
 
 def _months_of(budget: pd.DataFrame, planned: str, time: Timeline | None) -> tuple[Any, int]:
     """Each row's first month, and how many months a row is for."""
-    if time and time_columns(budget):
-        own = timeline_of(budget)
+    own = timeline_of(budget) if time and time_columns(budget) else None
+    if time and own and own.year_start == 1 and time.year_start != 1:
+        if len(own.days) > 1:
+            raise MisfitError(_UNKNOWN_START)
+        own = None  # The actual rows show when its one year starts.
+    if own:
         is_year = kind_of(budget[own.column]) != "date" and (own.days.month == 1).all()
         length = _MONTHS_IN.get("year" if is_year and len(own.days) == 1 else own.grain, 1)
         starts = own.ordinals(own.grain) * length if length == 3 else own.ordinals("month")

@@ -189,7 +189,9 @@ def _in_order(table: pd.DataFrame, column: str, every: str) -> Grouping:
             else "year"
         )
         places, periods = pd.factorize(time.days.to_period(FREQUENCY_OF[grain]), sort=True)
-        names = [span_of(each).name for each in periods] + (["(no date)"] if time.remark else [])
+        names = [span_of(each).name for each in periods] + (
+            ["(no date)"] if time.undated_rows else []
+        )
         return Grouping(
             column, np.append(places, len(periods))[time.places], np.array(names, object)
         )

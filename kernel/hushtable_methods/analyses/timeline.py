@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hushtable_methods.analyses.period_labels import months_among, months_in, year_start_among
 from hushtable_methods.analyses.periods import (
     FREQUENCY_OF,
     NO_YEAR,
     Span,
     months_from,
-    months_in,
     span_of,
     spans_among,
     spans_meant,
@@ -32,12 +32,17 @@ _MONTH_NAME = re.compile(r"(?i)month|period")
 
 @dataclass(frozen=True)
 class Timeline:
-    """Row by row, `places` point into the different `days`. A row without a date has -1."""
+    """When each row of a table happened.
+
+    Row by row, `places` point into the different `days`, and a row without a date has -1.
+    `year_start` is set if the table goes by split years such as 2024/25: the month that they start in.
+    """
 
     column: str
     places: Any
     days: pd.DatetimeIndex
     today: pd.Timestamp
+    year_start: int | None = None
 
     @cached_property
     def _gaps(self) -> Any:
@@ -81,9 +86,20 @@ class Timeline:
         return range(self.covered.start.year, self.covered.last_day.year + 1)
 
     @property
+    def undated_rows(self) -> int:
+        return int((self.places < 0).sum())
+
+    @property
     def remark(self) -> str | None:
-        count = int((self.places < 0).sum())
-        return f"Left out: {counting(count, 'row')} with no {self.column}." if count else None
+        remarks = []
+        if self.undated_rows:
+            remarks.append(f"Left out: {counting(self.undated_rows, 'row')} with no {self.column}.")
+        if self.year_start == 1:
+            last = self.days.max().year
+            remarks.append(
+                f"Each year is named after its start, so {last} is {last}/{(last + 1) % 100:02}."
+            )
+        return " ".join(remarks) or None
 
     def is_finished(self, span: Span) -> bool:
         """A day or two may be missing from a quarter, where they make no difference."""
@@ -109,7 +125,11 @@ class Timeline:
     def meant(self, period: str) -> list[Span]:
         """Those with rows, latest first. "Last month" of an old file counts from where it ends."""
         for now in (self.today, self.covered.end, self.covered.last_day):
-            spans = [s for s in spans_meant(period, now, self.years) if self._days_within(s).any()]
+            spans = [
+                s
+                for s in spans_meant(period, now, self.years, self.year_start)
+                if self._days_within(s).any()
+            ]
             if spans:
                 return spans
         raise TooLittleError(f"There are no rows for {period}. They cover {self.covered.name}.")
@@ -135,22 +155,26 @@ def timeline_of(table: pd.DataFrame, column: str = "", where: str = "") -> Timel
     """Of the rows `where` this holds. All rows say how far the records go: a few say little of that."""
     if not (column := column or next(iter(time_columns(table)), "")):
         raise MisfitError("This needs a column of dates or periods, and the table has none.")
-    cells = table[column]
+    cells, year_start = table[column], None
     if kind_of(cells) == "date":
         local = cells.dt.tz_localize(None) if getattr(cells.dtype, "tz", None) else cells
         places, days = pd.factorize(local.to_numpy("datetime64[us]").astype("datetime64[D]"))
     else:
-        places, days = _periods_as_days(table, cells)
+        places, days, year_start = _periods_as_days(table, cells)
     if not len(days):
         raise MisfitError(f"“{column}” holds no dates or periods.")
     places = places[rows_where(table, where)] if where else places
-    return Timeline(column, places, pd.DatetimeIndex(days).as_unit("us"), today_for(table))
+    return Timeline(
+        column, places, pd.DatetimeIndex(days).as_unit("us"), today_for(table), year_start
+    )
 
 
 def periods_across(table: pd.DataFrame) -> dict[str, Span]:
     """Columns of figures that are headed by periods. Totals among them are left out."""
     names = [str(n) for n, c in table.items() if kind_of(c) == "number" or not c.notna().any()]
-    lengths = {name: read[2] for name in names if (read := months_in(name))}
+    lengths = {
+        name: read.length for name, read in zip(names, months_among(names), strict=True) if read
+    }
     finest = [name for name in lengths if lengths[name] == min(lengths.values())]
     spans = {name: span for name, span in zip(finest, spans_among(finest), strict=True) if span}
     return spans if len(spans) > 1 else {}
@@ -163,7 +187,10 @@ def with_periods_down(table: pd.DataFrame, amount: str) -> pd.DataFrame:
         return table
     kept = [name for name, cells in table.items() if kind_of(cells) == "text"]
     long = table[kept].take(np.tile(np.arange(len(table)), len(across))).reset_index(drop=True)
-    long["Period"] = pd.DatetimeIndex([span.start for span in across.values()]).repeat(len(table))
+    starts = pd.DatetimeIndex([span.start for span in across.values()])
+    # A date would no longer show that its year is a split one.
+    periods = pd.Index(list(across)) if year_start_among(list(across)) else starts
+    long["Period"] = periods.repeat(len(table))
     long["Amount"] = table[list(across)].to_numpy("float64", na_value=np.nan).ravel("F")
     unit = table.attrs.get("units", {}).get(next(iter(across)))
     long.attrs = table.attrs | {"units": {"Amount": unit}}
@@ -177,8 +204,8 @@ def _holds_periods(cells: Cells) -> bool:
     ):
         return False
     first = cells.dropna().head(20)
-    texts = map(str, first) if kind == "text" else _period_texts(first)
-    return len(first) > 0 and all(len(text) < 40 and months_in(text) for text in texts)
+    texts = list(map(str, first) if kind == "text" else _period_texts(first))
+    return bool(texts) and all(len(text) < 40 and months_in(text) for text in texts)
 
 
 def _period_texts(cells: Cells) -> Cells:
@@ -189,8 +216,8 @@ def _period_texts(cells: Cells) -> Cells:
     return as_text(cells)
 
 
-def _periods_as_days(table: pd.DataFrame, cells: Cells) -> tuple[Any, Any]:
-    """Months may have their year in another column."""
+def _periods_as_days(table: pd.DataFrame, cells: Cells) -> tuple[Any, Any, int | None]:
+    """A timeline's `places`, `days` and `year_start`. Months may have their year in another column."""
     texts = _period_texts(cells)
     years = [n for n in time_columns(table) if _YEAR_NAME.search(n) and n != cells.name]
     if years and kind_of(table[years[0]]) != "date":
@@ -198,9 +225,9 @@ def _periods_as_days(table: pd.DataFrame, cells: Cells) -> tuple[Any, Any]:
     places, distinct = pd.factorize(texts)
     if len(distinct) > MAX_PERIOD_TEXTS:
         raise MisfitError(f"“{cells.name}” holds no dates. Change its type first.")
-    spans = spans_among(list(distinct))
+    spans, year_start = spans_among(list(distinct)), year_start_among(list(distinct))
     # Only months that follow each other run on into another year; shuffled ones stay in one.
-    if any(a and b and a.end != b.start for a, b in pairwise(spans)):
+    if not year_start and any(a and b and a.end != b.start for a, b in pairwise(spans)):
         spans = [spans_among([text])[0] for text in distinct]
     moved, days = pd.factorize(pd.DatetimeIndex([span and span.start for span in spans]))
-    return np.append(moved, -1)[places], days
+    return np.append(moved, -1)[places], days, year_start

@@ -11,7 +11,8 @@ from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
 from hushtable_methods.analyses.forecasts import REST_OF_YEAR
 from hushtable_methods.analyses.guessing import PLAN_NAME
-from hushtable_methods.analyses.periods import months_in, span_of
+from hushtable_methods.analyses.period_labels import months_in, split_year_in
+from hushtable_methods.analyses.periods import span_of
 from hushtable_methods.analyses.sides import A_YEAR_BEFORE
 from hushtable_methods.cells import YES_OR_NO
 from hushtable_methods.declaring import Analysis
@@ -124,7 +125,8 @@ def _has_months_across(source: Source) -> bool:
 
 
 def _is_figure(column: Column) -> bool:
-    return column.is_measure and not months_in(column.name)
+    # A budget's one column of amounts is often headed by its year, as in 2024/25.
+    return column.is_measure and bool(split_year_in(column.name) or not months_in(column.name))
 
 
 def _is_label(column: Column) -> bool:

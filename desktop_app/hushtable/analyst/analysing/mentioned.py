@@ -11,7 +11,13 @@ from itertools import pairwise
 from hushtable.analyst.facts.finding import numbers_in
 from hushtable.analyst.facts.periods import NUMERALS, days_in
 from hushtable_methods.analyses.forecasts import REST_OF_YEAR
-from hushtable_methods.analyses.periods import MONTH_PATTERN, NO_YEAR, months_from, months_in
+from hushtable_methods.analyses.period_labels import (
+    MONTH_PATTERN,
+    SPLIT_YEAR_PATTERN,
+    months_in,
+    split_year_in,
+)
+from hushtable_methods.analyses.periods import NO_YEAR, months_from
 from hushtable_methods.analyses.sides import A_YEAR_BEFORE
 
 MAX_NUMBERS = 8
@@ -84,10 +90,15 @@ def _month(found: re.Match[str]) -> str | None:
     )
     read = months_in(found[1])
     return (
-        _dated(months_from(NO_YEAR, read[1], 1).name, found[2])
+        _dated(months_from(NO_YEAR, read.first, 1).name, found[2])
         if read and (found[2] or not is_verb)
         else None
     )
+
+
+def _with_short_year(found: re.Match[str]) -> str | None:
+    read = months_in(found[0])
+    return months_from(read.year, read.first, read.length).name if read and read.year else None
 
 
 def _from_now(found: re.Match[str]) -> str:
@@ -96,7 +107,10 @@ def _from_now(found: re.Match[str]) -> str:
 
 
 _SPELLINGS: list[tuple[str, Callable[[re.Match[str]], str | None]]] = [
-    (rf"{_YEAR}-\d\d(?:-\d\d)?", lambda found: found[0]),
+    (rf"{_YEAR}-\d\d-\d\d", lambda found: found[0]),
+    (SPLIT_YEAR_PATTERN, lambda found: found[0] if split_year_in(found[0], True) else None),
+    (rf"{_YEAR}-\d\d", lambda found: found[0]),
+    (rf"(?:{MONTH_PATTERN}|q[1-4]|h[12])(?: ?['’]|[-/]| fy ?)\d\d(?![-/]\d)|fy ?\d\d", _with_short_year),
     (r"(month|quarter|year)[ -]to[ -]date", lambda found: f"{found[1].lower()} to date"),
     (r"ytd|so far this year|this year so far", lambda _: "year to date"),
     (r"(?:rest|remainder) of (?:the|this) year", lambda _: REST_OF_YEAR),
@@ -138,7 +152,7 @@ def mentioned_in(request: str) -> Mentioned:
 def _with_their_year(found: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:
     """A year that stands apart is that of the months which have none."""
     years = [period for *_, period in found if period.isdecimal()]
-    bare = [period for *_, period in found if (read := months_in(period)) and not read[0]]
+    bare = [period for *_, period in found if (read := months_in(period)) and not read.year]
     if len(years) != 1 or not bare:
         return found
     return [

@@ -15,7 +15,7 @@ from hushtable.analyst.steps import Answer
 from hushtable.analyst.words import quoted
 from hushtable.sources.profile import Column
 from hushtable_methods.analyses import ANALYSES
-from hushtable_methods.analyses.periods import months_in
+from hushtable_methods.analyses.period_labels import months_in
 from hushtable_methods.declaring import Analysis
 from hushtable_models.requests import Prompt
 

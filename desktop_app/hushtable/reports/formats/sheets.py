@@ -1,19 +1,16 @@
-"""A worksheet's cells: numbers and dates as such, and people's text never as a formula or a link."""
+"""Write a report's tables into worksheets, in the report's look."""
 
-import datetime as dt
 import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range
 
 from hushtable.reports import document as parts
+from hushtable.reports.formats.excel import new_workbook, write_cell
 from hushtable.reports.grid import Grid, Style, clean
-from hushtable.sources.display import stated_cell
 
-EXCEL_DIGITS = 15
 MEASURED_ROWS = 200
 MAX_WIDTH = 60
 _HEADINGS = {"bold": True, "font_color": "#FFFFFF", "bg_color": f"#{parts.ACCENT}"}
@@ -36,10 +33,10 @@ _LOOKS: dict[str, dict[str, Any]] = {
 
 
 class Book:
-    """In memory, or the cells would pass through temporary files."""
+    """A report's workbook, with the looks that its cells can have."""
 
     def __init__(self, content: object, check_stop: Callable[[], object] = lambda: None) -> None:
-        self.file = Workbook(content, {"in_memory": True, "remove_timezone": True})
+        self.file = new_workbook(content)
         self.look, self._check_stop = cache(self._look), check_stop
 
     def _look(self, name: str, number_format: str = "General", align: str = "") -> Any:
@@ -47,16 +44,7 @@ class Book:
         return self.file.add_format(own | _LOOKS[name] | ({"align": align} if align else {}))
 
     def write(self, sheet: Any, row: int, column: int, value: object, look: Any) -> None:
-        cell = stated_cell(value)
-        is_number = isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**EXCEL_DIGITS)  # fmt: skip
-        if isinstance(value, dt.time | dt.timedelta) or (
-            isinstance(value, dt.date) and value.year >= 1900
-        ):
-            sheet.write_datetime(row, column, value, look)
-        elif is_number or cell is None:
-            sheet.write(row, column, cell, look)
-        else:
-            sheet.write_string(row, column, clean(str(cell)), look)
+        write_cell(sheet, row, column, clean(value) if isinstance(value, str) else value, look)
 
     def write_grid(self, sheet: Any, top: int, grid: Grid) -> None:
         """With its headings in the row `top`, and its totals under it."""

@@ -13,7 +13,7 @@ from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.suggestions import Suggestions
 from hushtable.ui.state.work import Work
 from hushtable.ui.widgets import STRETCH, button, column, label, row, scrolling
-from hushtable.workspace.workspace import invites_charts
+from hushtable.workspace.charting import invites_charts
 
 CARD_PX = 470
 

@@ -15,7 +15,7 @@ from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.models import Models
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.workspace.workspace import invites_charts
+from hushtable.workspace.charting import invites_charts
 
 FOLLOWING = 3
 

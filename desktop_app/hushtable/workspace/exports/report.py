@@ -12,11 +12,11 @@ from hushtable.analyst.steps import Export
 from hushtable.cleaning.table import CleanedTable, original_of
 from hushtable.cleaning.texts import ANONYMISE, is_anonymised, parts_of_anonymised
 from hushtable.reports.document import Document, document_of
+from hushtable.reports.formats import excel
 from hushtable.reports.report import Report, Result, Words
 from hushtable.sources.source import Document as TextSource
 from hushtable.sources.source import Table
 from hushtable.workspace.cautions import OUTDATED, is_outdated
-from hushtable.workspace.exports.tables import EXCEL_ROWS
 from hushtable.workspace.narrowing import narrowed
 from hushtable.workspace.reporting import filtered_through, with_answers
 from hushtable.workspace.workspace import Workspace
@@ -81,7 +81,7 @@ def _with_whole_tables(workspace: Workspace, report: Report, stop: threading.Eve
         (result, value)
         for result in report.results
         if isinstance(value := result.shown.value, ResultTable)
-        and value.rows.num_rows < value.row_count <= EXCEL_ROWS - 20
+        and value.rows.num_rows < value.row_count <= excel.MAX_ROWS - 20
         and result.show != "chart"
         and workspace.can_fetch(result.shown.code or "", value.row_count)
         and not is_outdated(result.answer, workspace.data)

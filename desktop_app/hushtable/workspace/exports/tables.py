@@ -12,15 +12,12 @@ from typing import IO, TypeVar
 import msgspec
 import pyarrow as pa
 
+from hushtable.reports.formats import excel
 from hushtable.sources.display import is_label, plain_rows, show_cell, stated_cell
 from hushtable.sources.profile import Cell
 from hushtable.workspace.writing import SavingError, check_stop, replacing
 
 T = TypeVar("T")
-EXCEL_ROWS = 1_048_575
-EXCEL_COLUMNS = 16_384
-EXCEL_CELL_CHARS = 32_767
-EXCEL_DIGITS = 15
 BATCH_CELLS = 100_000
 
 
@@ -111,19 +108,16 @@ def inert(text: str) -> str:
 
 
 def _write_workbook(rows: pa.Table, file: IO[bytes], stop: threading.Event) -> None:
-    import xlsxwriter
-
-    if rows.num_rows > EXCEL_ROWS:
+    if rows.num_rows > excel.MAX_ROWS:
         raise SavingError(
-            f"An Excel sheet holds {EXCEL_ROWS:,} rows, and this table has {rows.num_rows:,}. Save it as CSV."
+            f"An Excel sheet holds {excel.MAX_ROWS:,} rows, and this table has {rows.num_rows:,}. Save it as CSV."
         )
-    if rows.num_columns > EXCEL_COLUMNS:
+    if rows.num_columns > excel.MAX_COLUMNS:
         raise SavingError(
-            f"An Excel sheet holds {EXCEL_COLUMNS:,} columns, and this table has {rows.num_columns:,}. Save it as CSV."
+            f"An Excel sheet holds {excel.MAX_COLUMNS:,} columns, and this table has {rows.num_columns:,}. Save it as CSV."
         )
-    # In memory, or the cells would pass through temporary files.
     content = io.BytesIO()
-    book = xlsxwriter.Workbook(content, {"in_memory": True, "remove_timezone": True})
+    book = excel.new_workbook(content)
     sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
     day, moment, clock = (
         book.add_format({"num_format": f})
@@ -135,21 +129,16 @@ def _write_workbook(rows: pa.Table, file: IO[bytes], stop: threading.Event) -> N
         sheet.write_string(0, place, name, bold)
         sheet.set_column(place, place, max(18, len(name) + 2))
         for row, value in enumerate(_until(stop, cells.to_pylist()), 1):
-            cell = stated_cell(value)
-            if isinstance(value, dt.time | dt.timedelta):
-                sheet.write_datetime(row, place, value, clock)
-            elif isinstance(value, dt.date) and value.year >= 1900:
-                sheet.write_datetime(row, place, value, moment if "T" in str(cell) else day)
-            elif isinstance(cell, float) or (
-                isinstance(cell, int) and abs(cell) < 10**EXCEL_DIGITS
-            ):
-                sheet.write(row, place, cell)
-            elif len(str(cell)) > EXCEL_CELL_CHARS:
+            if isinstance(value, str) and len(value) > excel.MAX_CELL_CHARS:
                 raise SavingError(
                     f"A cell of {name} is longer than Excel allows. Save the table as CSV."
                 )
-            elif cell is not None:
-                sheet.write_string(row, place, str(cell))
+            look = None
+            if isinstance(value, dt.time | dt.timedelta):
+                look = clock
+            elif excel.is_time(value):
+                look = moment if "T" in str(stated_cell(value)) else day
+            excel.write_cell(sheet, row, place, value, look)
     # Not on the way out of a stop or an error: closing writes out every cell so far.
     book.close()
     file.write(content.getbuffer())
