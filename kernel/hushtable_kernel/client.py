@@ -36,7 +36,10 @@ class CodeStoppedError(Exception):
 
 @dataclass(frozen=True)
 class Limits:
-    """Remote tables of up to `fetchable_rows` are fetched for code that SQL cannot follow."""
+    """The time and the memory that code may use.
+
+    Remote tables of up to `fetchable_rows` are fetched for code that SQL cannot follow.
+    """
 
     timeout_s: float = 30
     memory_bytes: int = usual_limit()
@@ -53,8 +56,10 @@ class Contents:
 
 
 class Kernel:
-    """Starting does not block. Each new process proves its `isolation` before it runs any code,
-    and code is screened if that falls short. Tests may turn either guard off.
+    """Runs code on a set of tables, in a confined process.
+
+    Starting does not block. Each new process proves its `isolation` before it runs any code, and
+    code is screened if that falls short. Tests may turn either guard off.
 
     Code stands alone, so a kernel holds nothing worth saving: one that is stopped, or passes a
     limit, is killed, which also works on a loop in C.
@@ -91,10 +96,10 @@ class Kernel:
         extras: Mapping[str, str] | None = None,
         in_pieces: bool = False,
     ) -> Outcome:
-        """Each of `extras` is more code, run in a namespace of its own; null if it fails.
+        """Run code, and give its outcome.
 
-        A table has as many of `max_rows` as fit one message, or all of them if it may come
-        `in_pieces`.
+        Each of `extras` is more code, run in a namespace of its own; null if it fails. A table has
+        as many of `max_rows` as fit one message, or all of them if it may come `in_pieces`.
         """
         stop = stop or threading.Event()
         with self._in_turn(stop):

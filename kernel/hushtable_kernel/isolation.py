@@ -16,7 +16,10 @@ _NOT_ENOUGH_QUOTA = 1816
 
 @dataclass(frozen=True)
 class Isolation:
-    """Each field is true if the kernel was refused when it tried."""
+    """What the system refused the kernel.
+
+    Each field is true if the kernel was refused when it tried.
+    """
 
     reading_files: bool
     writing_files: bool
@@ -31,7 +34,7 @@ class Isolation:
 
     @property
     def lines(self) -> list[str]:
-        """In the person's words."""
+        """What was tried and what came of it, in the person's words."""
         tried = (
             "Reading your files", "Changing your files", "Using the network", "Starting programs",
             "Stopping this app", "Seeing this app's environment",
@@ -40,13 +43,16 @@ class Isolation:
             f"{what}: {'refused' if refused else 'NOT refused'} by the system"
             for what, refused in zip(tried, vars(self).values(), strict=True)
         ]
-        return lines + ["So code may use only an allowed set of imports and calls."] * (
-            not self.complete
-        )
+        if not self.complete:
+            lines.append("So code may use only an allowed set of imports and calls.")
+        return lines
 
 
 def probe(run_each: Callable[[Mapping[str, str]], Mapping[str, Any]]) -> Isolation:
-    """`run_each` runs pieces of code in the kernel, and gives their values."""
+    """Try what code must not be able to do.
+
+    `run_each` runs pieces of code in the kernel, and gives their values.
+    """
     with (
         scratch_folder() as folder,
         socket.socket() as listener,

@@ -24,7 +24,10 @@ _log = logging.getLogger(__name__)
 
 
 class KernelProcess:
-    """Every start gets a new, empty scratch folder, so nothing outlives a restart."""
+    """One confined kernel process, and the channels to it.
+
+    Every start gets a new, empty scratch folder, so nothing outlives a restart.
+    """
 
     def __init__(self, tables: Mapping[str, Block], memory_bytes: int, confined: bool) -> None:
         scratch.sweep_abandoned()
@@ -94,7 +97,7 @@ class KernelProcess:
         return self._child.poll() is None
 
     def used_bytes(self) -> int:
-        """Its memory, and the files in its folder."""
+        """The size of its memory, and of the files in its folder."""
         with contextlib.suppress(psutil.Error):
             return int(psutil.Process(self.pid).memory_info().rss) + scratch.size_of(self.scratch)
         return 0

@@ -22,7 +22,10 @@ def usual_limit() -> int:
 
 
 class Block(NamedTuple):
-    """`handle` is a descriptor, or on Windows a name, which lasts while anyone has it mapped."""
+    """A block of shared memory.
+
+    `handle` is a descriptor, or on Windows a name, which lasts while anyone has it mapped.
+    """
 
     handle: int | str
     size: int

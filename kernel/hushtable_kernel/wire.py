@@ -51,10 +51,11 @@ Value = Scalar | list[Any] | dict[str, Any] | ResultTable
 
 @dataclass(frozen=True)
 class Outcome:
-    """`extras` holds the values of the expressions that were asked for beside the code.
+    """What came of running code: its value or its error, and what it printed.
 
-    `queries` is the app's own record of the SQL that it ran, and never comes from the kernel.
-    `saves_file` says that the code meant to leave a file, which nobody will ever get.
+    `extras` holds the values of the expressions that were asked for beside the code. `queries` is
+    the app's own record of the SQL that it ran, and never comes from the kernel. `saves_file` says
+    that the code meant to leave a file, which nobody will ever get.
     """
 
     value: Value = None
@@ -87,6 +88,8 @@ class Cell(msgspec.Struct, frozen=True):
 
 
 class Call(msgspec.Struct, frozen=True):
+    """A request from the code to the app: a query, or a tool with its arguments."""
+
     name: str
     arguments: list[Any] = []
     keywords: dict[str, Any] = {}
@@ -124,7 +127,10 @@ def encode_call(call: Call) -> str:
 
 
 def decode_call(untrusted: Any) -> Call:
-    """Never raises: a call that breaks the format is one to no function."""
+    """Read a call that came from the kernel.
+
+    Never raises: a call that breaks the format is one to no function.
+    """
     try:
         return msgspec.json.decode(untrusted, type=Call)
     except (TypeError, ValueError, RecursionError, msgspec.MsgspecError):
@@ -132,7 +138,10 @@ def decode_call(untrusted: Any) -> Call:
 
 
 def decode(untrusted: object, max_cells: int = MAX_CELLS) -> Outcome:
-    """Never raises: a reply that breaks the format is an outcome with an error."""
+    """Read a reply that came from the kernel.
+
+    Never raises: a reply that breaks the format is an outcome with an error.
+    """
     try:
         if not isinstance(untrusted, str):
             raise ValueError("not text")
@@ -175,7 +184,10 @@ def table_bytes(rows: pa.Table) -> bytes:
 
 
 def flat_table(untrusted: bytes, max_cells: int = MAX_CELLS) -> pa.Table:
-    """Raises ValueError, OSError or ArrowException for anything but a sound table of flat columns."""
+    """Read and check an Arrow stream that cannot be trusted.
+
+    Raises ValueError, OSError or ArrowException for anything but a sound table of flat columns.
+    """
     if any(map(_is_compressed, pa.ipc.MessageReader.open_stream(untrusted))):
         raise ValueError("a few compressed bytes can unpack to gigabytes")
     reader = pa.ipc.open_stream(untrusted)
@@ -193,7 +205,7 @@ def flat_table(untrusted: bytes, max_cells: int = MAX_CELLS) -> pa.Table:
 
 
 def has_sound_dates(cells: pa.Array | pa.ChunkedArray) -> bool:
-    """Arrow holds dates that Python cannot show."""
+    """Whether Python can show a column's dates. Arrow holds some that it cannot."""
     if not pa.types.is_temporal(cells.type):
         return True
     import pyarrow.compute as pc
@@ -225,6 +237,6 @@ def _is_compressed(message: pa.ipc.Message) -> bool:
 def checked_table(
     untrusted: bytes, row_count: int, labels: int, max_cells: int = MAX_CELLS
 ) -> ResultTable:
-    """Raises as `flat_table` does."""
+    """Read and check a result's table. Raises as `flat_table` does."""
     rows = flat_table(untrusted, max_cells)
     return ResultTable(rows, max(row_count, rows.num_rows), min(max(labels, 0), rows.num_columns))

@@ -24,7 +24,7 @@ class MisfitError(Exception):
 
 
 class TooLittleError(MisfitError):
-    """It fits, but the rows do not reach far enough. No other way of working would do better."""
+    """A method fits, but the rows do not reach far enough. No other way would do better."""
 
 
 def kind_of(cells: Cells) -> str:
@@ -34,7 +34,7 @@ def kind_of(cells: Cells) -> str:
 
 
 def per_value(cells: Cells, change: Callable[[Cells], Cells]) -> Cells:
-    """Works on each different value once, which is far quicker. Empty cells stay empty."""
+    """Change each different value once, which is far quicker than each cell. Gaps stay gaps."""
     places, distinct = pd.factorize(cells)
     changed = change(pd.Series(distinct))
     if changed.dtype.kind in "biu":
@@ -43,7 +43,7 @@ def per_value(cells: Cells, change: Callable[[Cells], Cells]) -> Cells:
 
 
 def as_text(cells: Cells) -> Cells:
-    """As a person would type them: 3 and not 3.0, and a date without its midnight."""
+    """Cells as a person would type them: 3 and not 3.0, and a date without its midnight."""
     match kind_of(cells):
         case "text":
             return cells.astype("str")
@@ -64,7 +64,7 @@ def without_blanks(texts: Cells) -> Cells:
 
 
 def tidy_numbers(numbers: Cells) -> Cells:
-    """Whole numbers if all are whole. What comes of dividing by zero is empty."""
+    """Make numbers whole if all are whole. What comes of dividing by zero becomes empty."""
     numbers = numbers.astype("float64")
     numbers = numbers.where(np.isfinite(numbers))
     filled = numbers.dropna().to_numpy()
@@ -102,14 +102,17 @@ def as_cell(value: Cell, cells: Cells) -> Any:
 
 
 def put(cells: Cells, chosen: Any, value: Any) -> Cells:
-    """With `value` in the chosen cells. A fraction turns a column of whole numbers into decimals."""
+    """Put a value in the chosen cells. A fraction turns whole numbers into decimals."""
     if isinstance(value, float) and cells.dtype.kind in "iu":
         return tidy_numbers(cells.astype("float64").mask(chosen, value))
     return cells.mask(chosen, value)
 
 
 def with_columns(table: pd.DataFrame, columns: dict[str, Cells], after: str = "") -> pd.DataFrame:
-    """One that the table has is replaced where it stands. New ones go `after` a column, or last."""
+    """Add columns to a copy of a table.
+
+    One that the table has is replaced where it stands. New ones go `after` a column, or last.
+    """
     table = table.copy(deep=False)
     place = list(table.columns).index(after) + 1 if after else table.shape[1]
     for name, cells in columns.items():
@@ -149,7 +152,7 @@ def check_length(chars: float) -> None:
 
 
 def remarked(table: pd.DataFrame, *remarks: str | None) -> pd.DataFrame:
-    """With what the person should know of how the step went, in `attrs`."""
+    """Note in a table's `attrs` what the person should know of how the step went."""
     table.attrs["remarks"] = [remark for remark in remarks if remark]
     return table
 

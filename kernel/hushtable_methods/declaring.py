@@ -24,8 +24,9 @@ _HELD = {"number": "numbers", "date": "dates", "text": "text"}
 
 @dataclass(frozen=True)
 class Declaration:
-    """`words` is a template over the arguments, whose parts in <angles> go if theirs are unsaid.
+    """What is declared of a method: its function, its title, its words and its examples.
 
+    `words` is a template over the arguments, whose parts in <angles> go if theirs are unsaid.
     `examples` are requests with their arguments, over our own tables, such as rentals and boats.
     """
 
@@ -49,7 +50,10 @@ class Declaration:
         return {each.name: parameter_of(each) for each in declared}
 
     def checked(self, arguments: Mapping[str, Any]) -> Arguments:
-        """As plain data of the declared types. They may come from a model, a file or a caller."""
+        """Check arguments, and give them as plain data of the declared types.
+
+        They may come from a model, a file or a caller.
+        """
         if unknown := arguments.keys() - self.parameters.keys():
             raise MisfitError(f"“{self.title}” takes no {in_quotes(sorted(unknown))}.")
         checked: Arguments = {}
@@ -110,7 +114,10 @@ class Method(Declaration):
     condenses: bool = False
 
     def completed(self, table: pd.DataFrame, arguments: Arguments, tables: Tables) -> Arguments:
-        """With what is still to be found in the data. From then on it is stored, and not looked for."""
+        """Add the arguments that are still to be found in the data.
+
+        From then on they are stored, and not looked for.
+        """
         arguments = self.checked(arguments)
         lacking = {name for name, each in self.parameters.items() if each.found} - set(arguments)
         if not (self.find and lacking):
@@ -144,11 +151,13 @@ class Method(Declaration):
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis(Declaration):
-    """It gives a `Finding`, and takes whatever is unsaid from the data.
+    """The declaration of an analysis.
+
+    It gives a `Finding`, and takes whatever is unsaid from the data.
 
     The model names it by its `kind`, and `asks` is what a request for it asks. The model writes
-    only arguments that the examples have, and always those that all of them have. An example
-    names its table as "table", unless that is rentals. One that `ranges` looks at every column.
+    only arguments that the examples have, and always those that all of them have. An example names
+    its table as "table", unless that is rentals. One that `ranges` looks at every column.
     """
 
     kind: str

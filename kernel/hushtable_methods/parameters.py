@@ -22,8 +22,9 @@ Purpose = Literal["", "amount", "label", "member", "outcome", "time", "side", "d
 
 @dataclass(frozen=True)
 class Role:
-    """`stored` is the argument's type as plain data. A column must hold one of `holding`, if given.
+    """What an argument stands for, such as a column or a period.
 
+    `stored` is the argument's type as plain data. A column must hold one of `holding`, if given.
     `purpose` narrows what the model may write, where a type alone would allow too much.
     """
 
@@ -86,6 +87,8 @@ SeenRow = Annotated[Mapping[str, str] | None, Role("record", dict[str, str]), Fo
 
 @dataclass(frozen=True)
 class Parameter:
+    """One argument of a method, as its signature declares it."""
+
     name: str
     label: str
     role: Role
@@ -117,7 +120,7 @@ class Parameter:
 
 
 def parameter_of(declared: inspect.Parameter) -> Parameter:
-    """A `Literal` is a choice among its words."""
+    """Read a parameter from a method's signature. A `Literal` is a choice among its words."""
     annotated = get_origin(declared.annotation) is Annotated
     plain, *marks = get_args(declared.annotation) if annotated else (declared.annotation,)
     role = next((mark for mark in marks if isinstance(mark, Role)), Role("choice", plain))

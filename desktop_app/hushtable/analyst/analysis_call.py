@@ -12,7 +12,10 @@ OVERVIEW = "find_interesting"
 
 
 class Call(Struct, frozen=True):
-    """Tables go by their sources' names. A file that is part of a stack stands for the stack."""
+    """One call of an analysis: the method, its table and its arguments.
+
+    Tables go by their sources' names. A file that is part of a stack stands for the stack.
+    """
 
     method: str
     table: str
@@ -24,7 +27,7 @@ class Call(Struct, frozen=True):
 
     @property
     def words(self) -> str:
-        """It stands in place of a question, where the analysis came from a menu."""
+        """The call in words. It stands in place of a question, if it came from a menu."""
         return self.declared.in_words(self.arguments)
 
     @property
@@ -39,7 +42,7 @@ class Call(Struct, frozen=True):
 
     @property
     def written(self) -> str:
-        """As Python, which is how the model writes it too."""
+        """The call as Python, which is how the model writes it too."""
         given = (
             argument_text(name, self.arguments[name], parameter.kind == "table")
             for name, parameter in self.declared.parameters.items()
@@ -64,7 +67,7 @@ def argument_text(name: str, value: Any, is_table: bool = False) -> str:
 
 
 def call_from(node: ast.expr) -> Call | None:
-    """None unless its tables are names, and its other arguments are written out."""
+    """Read a call from Python. None unless its tables are names and the rest is written out."""
     match node:
         case ast.Call(ast.Name(method), [ast.Name(table)], named) if method in ANALYSES:
             parameters, arguments = ANALYSES[method].parameters, {}

@@ -20,7 +20,10 @@ _MARKS = {"scatter": "point", "histogram": "bar", "pie": "bar", "heatmap": "rect
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """`data` is what is drawn, in long form. `y` is None for a count."""
+    """A chart: what it shows, its data, and the code that gave those.
+
+    `data` is what is drawn, in long form. `y` is None for a count.
+    """
 
     title: str
     mark: str
@@ -40,10 +43,11 @@ class Chart:
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """`status` is "answered", "unsure" (see `doubt`), "declined" or "failed" (see `text`).
+    """The answer to one question.
 
-    `value` is a plain value, a list, a dict or a DataFrame. `citations` are file, page and quote.
-    `details` is an analysis's whole table, where its `value` is less than that.
+    `status` is "answered", "unsure" (see `doubt`), "declined" or "failed" (see `text`). `value` is
+    a plain value, a list, a dict or a DataFrame. `citations` are file, page and quote. `details` is
+    an analysis's whole table, where its `value` is less than that.
     """
 
     question: str
@@ -59,7 +63,7 @@ class Answer:
     details: pd.DataFrame | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
-        return self.text + f" (Best guess. {self.doubt})" * bool(self.doubt)
+        return f"{self.text} (Best guess. {self.doubt})" if self.doubt else self.text
 
     def _repr_html_(self) -> str:
         # A notebook takes text between dollar signs for a formula, unless told not to.

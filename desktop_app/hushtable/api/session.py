@@ -75,7 +75,10 @@ class Session:
         return list(map(public_answer, self._workspace.answers))
 
     def ask(self, question: str) -> Answer:
-        """It may follow up the last. One that cannot be answered gives a status, and does not raise."""
+        """Answer a question, which may follow up the last.
+
+        One that cannot be answered gives a status, and does not raise.
+        """
         self._check_open()
         if self._workspace.model is None:
             raise HushtableError("No model is installed. See `hushtable models`.")
@@ -115,7 +118,7 @@ class Session:
         return public_answer(self._workspace.accept(answer, _NEVER))
 
     def steps(self, table: str | None = None) -> list[tuple[str, dict[str, Any]]]:
-        """Each method with its arguments, as `change` takes them."""
+        """A table's steps: each method with its arguments, as `change` takes them."""
         steps = steps_of(self._table(table))
         return [(step.method, copy.deepcopy(step.arguments)) for step in steps]
 
@@ -138,7 +141,7 @@ class Session:
             return list(map(public_chart, self._workspace.suggest_for_all(count, _NEVER)))
 
     def save(self, file: str | os.PathLike[str]) -> None:
-        """As a workspace, for the window or `hushtable.open_workspace`."""
+        """Save the work as a workspace file, for the window or `hushtable.open_workspace`."""
         path = self._writable(file)
         tables = filter(None, map(original_of, self._workspace.tables))
         if frame := next((t for t in tables if not (t.path or t.address or t.pasted)), None):
@@ -147,7 +150,10 @@ class Session:
             write_file(path, encode(snapshot(self._workspace, folder_of(path.absolute()))))
 
     def export_report(self, file: str | os.PathLike[str], method: bool = True) -> None:
-        """As .pdf, .html, .docx, .pptx or .xlsx. With `method` it ends with how it was worked out."""
+        """Write the report as .pdf, .html, .docx, .pptx or .xlsx.
+
+        With `method` it ends with how it was worked out.
+        """
         path = self._writable(file)
         with _explained():
             export = export_of(path)

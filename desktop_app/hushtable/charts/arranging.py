@@ -31,7 +31,10 @@ _BOX_FIGURES = ("Lowest", "A quarter are below", "Median", "A quarter are above"
 
 @dataclass(frozen=True)
 class Series:
-    """`number` picks its colour, and `rows` are its rows of the chart's data."""
+    """The marks of one colour in one panel.
+
+    `number` picks its colour, and `rows` are its rows of the chart's data.
+    """
 
     number: int
     rows: Places
@@ -45,8 +48,9 @@ class Series:
 
 @dataclass(frozen=True)
 class Arrangement:
-    """Categories stand at 0, 1, 2. Dates count in days from `origin`, to keep their digits in SVG.
+    """A chart's data, set out in panels and series along an axis.
 
+    Categories stand at 0, 1, 2. Dates count in days from `origin`, to keep their digits in SVG.
     `ranked` categories may run down the page: they are neither times nor numbers.
     """
 
@@ -98,7 +102,7 @@ def arrange(chart: Chart) -> Arrangement:
 
 
 def notes_on(chart: Chart) -> list[str]:
-    """Its own, and one on what cannot be drawn."""
+    """A chart's notes, with one more if some figures cannot be drawn."""
     figures = (cells for cells in chart.data.columns if pa.types.is_float64(cells.type))
     infinite = any(pc.any(pc.is_inf(cells)).as_py() for cells in figures)
     return [*chart.notes, "Infinite figures are not drawn."] if infinite else list(chart.notes)
@@ -135,7 +139,7 @@ def label(chart: Chart, column: int, value: object) -> str:
 
 
 def period_name(start: dt.date, period: Period) -> str:
-    """Of one that is longer than a day."""
+    """The name of the week, month, quarter or year that begins on `start`."""
     quarter = f"Q{(start.month + 2) // 3} %Y"
     forms = {"week": "Week of %d %b %Y", "month": "%b %Y", "quarter": quarter, "year": "%Y"}
     return start.strftime(forms[period])

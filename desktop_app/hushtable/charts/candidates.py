@@ -54,7 +54,10 @@ def explained(group):
 
 @dataclass(frozen=True)
 class Candidate:
-    """`rows` are code and columns to draw from, if not the table as it is."""
+    """A chart that could be suggested, with its score and its reason.
+
+    `rows` are code and columns to draw from, if not the table as it is.
+    """
 
     spec: ChartSpec
     score: float
@@ -179,7 +182,7 @@ def _between_groups(
                 0.55
                 + _worth(measure, measures)
                 + min(share or 0, 0.5) ** 0.5
-                - 0.25 * (group.distinct == 2)
+                - (0.25 if group.distinct == 2 else 0)
             )
             differs = (share or 0) > 0.05
             why = (
@@ -218,7 +221,7 @@ def _of_measures(measures: list[Column], statistics: dict[str, Any]) -> Iterator
         if measure.filled >= 20 and measure.distinct > FEW_STEPS:
             yield Candidate(
                 ChartSpec("histogram", measure.name, None, "count"),
-                0.6 + importance(measure) + 0.1 * (1 < skew < 6),
+                0.6 + importance(measure) + (0.1 if 1 < skew < 6 else 0),
                 why,
             )
     for (row, y), (place, x) in combinations(enumerate(measures), 2):
@@ -260,7 +263,7 @@ def _counts(groups: list[Column]) -> Iterator[Candidate]:
         lopsided = any(count > 0.9 * group.filled for _, count in group.common)
         yield Candidate(
             spec,
-            0.75 - 0.2 * (group.distinct == 2) - 0.5 * lopsided,
+            0.75 - (0.2 if group.distinct == 2 else 0) - 0.5 * lopsided,
             f"Shows how the rows divide by {spoken(group.name)}.",
         )
     for across, down in combinations([g for g in groups if 3 <= g.distinct <= FEW_STEPS][:4], 2):

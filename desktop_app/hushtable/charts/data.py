@@ -36,6 +36,8 @@ FREQUENCIES: dict[Period, str] = {
 
 
 class Run(Protocol):
+    """A function that runs code in the kernel, and gives its outcome."""
+
     def __call__(
         self, code: str, extras: Mapping[str, str] | None = None, max_rows: int = ...
     ) -> Outcome: ...
@@ -89,7 +91,10 @@ def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Ru
 def of_figures(
     spec: ChartSpec, selection: str, columns: Mapping[str, Column], figures: pa.Table
 ) -> Chart:
-    """As `draw` would give it, from labels and figures that are at hand; a ranking's best first."""
+    """Make a chart as `draw` would, from labels and figures that are at hand.
+
+    A ranking's figures come best first.
+    """
     keys = [name for name in (spec.x, spec.color) if name]
     data = figures.rename_columns([*keys, spec.y or _count_name(keys)])
     data = data.slice(0, abs(spec.top or data.num_rows))
@@ -102,7 +107,7 @@ def of_figures(
 
 
 def with_units(chart: Chart) -> Chart:
-    """Those of its columns. The average of a yes-or-no column is a rate, and is called one."""
+    """Give a chart its columns' units. The average of a yes-or-no column is called a rate."""
     spec, columns = chart.spec, chart.columns
     chart = replace(chart, y_unit=_unit(spec, columns), line_unit=_unit(spec.of_line, columns))
     if not (spec.y and _is_rate(spec, columns)):
@@ -215,8 +220,10 @@ def _figures(spec: ChartSpec, x: Column, distinct: int) -> str:
     if spec.mark == "box":
         return f"answer = rows.groupby({keys!r})[{spec.y!r}].describe()[['min', '25%', '50%', '75%', 'max']].dropna().reset_index()"
     if spec.aggregate is None:
-        rows = f"rows[{[*keys, spec.y]!r}].dropna(subset={keys + [spec.y] * (spec.mark == 'scatter')!r})"
-        return f"answer = {rows}" + f".sort_values({spec.x!r})" * (spec.mark != "scatter")
+        shown = [*keys, spec.y]
+        if spec.mark == "scatter":
+            return f"answer = rows[{shown!r}].dropna(subset={shown!r})"
+        return f"answer = rows[{shown!r}].dropna(subset={keys!r}).sort_values({spec.x!r})"
     measure = _measure(spec, count)
     code = ""
     if spec.top:

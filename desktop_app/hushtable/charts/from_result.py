@@ -46,9 +46,10 @@ def chart_for(
     run: Run,
     ranking: pa.Table | None = None,
 ) -> Chart | None:
-    """None if no chart fits, or if making it fails: that must not cost the answer.
+    """A chart for an answer's result.
 
-    `ranking` holds the labels and figures of the groups that a winner tops, if those are known.
+    None if no chart fits, or if making it fails: that must not cost the answer. `ranking` holds the
+    labels and figures of the groups that a winner tops, if those are known.
     """
     try:
         chart = _fitting(computed, value, code, sources, run, ranking)
@@ -276,7 +277,11 @@ def _of_table(
         chart = replace(chart, spec=replace(spec, stacked=stacked), y_unit=unit)
     along = spec.period or spoken(x)
     if isinstance(values[0], Operation) and Constant(100) in values[0].parts:
-        label = "Percentage" + " change" * phrase(values[0]).startswith("percentage change")
+        label = (
+            "Percentage change"
+            if phrase(values[0]).startswith("percentage change")
+            else "Percentage"
+        )
         return replace(chart, title=f"{label} by {along}", y_label=label, y_unit="%")
     label = phrase(values[0])
     for name in sorted(terms.columns(values[0]), key=len, reverse=True):

@@ -45,7 +45,7 @@ class Look:
 
     @property
     def is_sound(self) -> bool:
-        """It may have come from a file."""
+        """Whether every choice is one that can be drawn. It may have come from a file."""
         colours = [self.colour or "blue", *(colour for _, colour in self.colours)]
         return (
             all(each in COLOURS or re.fullmatch("#[0-9a-f]{6}", each) for each in colours)
@@ -55,5 +55,5 @@ class Look:
 
 
 def shade(colour: str, dark: bool = False) -> str:
-    """As "#rrggbb"."""
+    """A colour as "#rrggbb", for the light or the dark theme."""
     return COLOURS[colour][dark] if colour in COLOURS else colour

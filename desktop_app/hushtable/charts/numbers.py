@@ -34,7 +34,7 @@ class NumberFormat:
     currency: str | None = None
 
     def label(self, figure: float, unit: str | None, largest: float = 0) -> str:
-        """For a mark. `largest` is the largest figure beside it."""
+        """Write a figure for a mark. `largest` is the largest figure beside it."""
         factor, unit = self._unit(unit)
         figure, largest = figure * factor, max(largest, abs(figure)) * factor
         if self.decimals is None and self.scale in (None, "percent"):
@@ -47,7 +47,7 @@ class NumberFormat:
         return _written(figure, min(decimals, MAX_DECIMALS), suffix, unit)
 
     def tick(self, figure: float, unit: str | None, step: float, largest: float) -> str:
-        """For an axis, with as many decimals as it takes to tell ticks `step` apart."""
+        """Write a figure for an axis, with enough decimals to tell ticks `step` apart."""
         factor, unit = self._unit(unit)
         figure, step, largest = figure * factor, step * factor, largest * factor
         suffix = _SUFFIXES.get(self.scale, "")
@@ -79,7 +79,7 @@ class NumberFormat:
 
 
 def read_figure(text: str) -> tuple[float, bool] | None:
-    """Its value, and whether it was written as a percentage."""
+    """Read a typed figure: its value, and whether it was written as a percentage."""
     if not (found := FIGURE.fullmatch(text.strip())):
         return None
     kind = (found[3] or " ")[0].lower()

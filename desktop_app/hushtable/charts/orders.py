@@ -60,7 +60,7 @@ def is_scale(names: Sequence[str]) -> bool:
 
 
 def is_month(name: str) -> bool:
-    """Such as "Jan", "March 2025" or "2025-03"."""
+    """Whether a name is a month's, such as "Jan", "March 2025" or "2025-03"."""
     return name.lower() in _MONTHS or _month_of_year(name.lower()) is not None
 
 

@@ -49,20 +49,21 @@ def spoken(name: str) -> str:
 
 
 def capitalised(text: str) -> str:
-    """A first word with capitals of its own, such as pH, is left alone."""
+    """Start a text with a capital. A first word with its own capitals, such as pH, stays."""
     return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
 class ChartError(Exception):
-    """Its message says why this chart cannot be drawn."""
+    """A chart cannot be drawn. The message says why."""
 
 
 @dataclass(frozen=True)
 class ChartSpec:
-    """Fields name the source's columns. `y` is None for a count of rows.
+    """What a chart shows: its mark, its columns, and how they are measured.
 
-    A heat map has `x` across and `color` down. A negative `top` keeps the lowest. A "combo" has
-    `y` as bars, and `line` on a second axis.
+    Fields name the source's columns. `y` is None for a count of rows. A heat map has `x` across and
+    `color` down. A negative `top` keeps the lowest. A "combo" has `y` as bars, and `line` on a
+    second axis.
     """
 
     mark: Mark
@@ -123,11 +124,13 @@ class ChartSpec:
 
 @dataclass(frozen=True)
 class Chart:
-    """`data` is in long form: x, then colour and facet if any, then the figures.
+    """A spec with its data, its titles, and the code that gave the data.
 
-    Most marks have one figure. A histogram has a bin's upper edge and its count; a box its five;
-    a combo the bars and the line; a band the actual, forecast, low and high, with gaps where one
-    has no value. A waterfall's rows keep their order, and the first and the last are totals.
+    `data` is in long form: x, then colour and facet if any, then the figures.
+
+    Most marks have one figure. A histogram has a bin's upper edge and its count; a box its five; a
+    combo the bars and the line; a band the actual, forecast, low and high, with gaps where one has
+    no value. A waterfall's rows keep their order, and the first and the last are totals.
 
     `selection` is code whose value is the rows drawn from, and `columns` are theirs: with those a
     changed spec is drawn without the model. `why` says what makes a suggestion worth a look.

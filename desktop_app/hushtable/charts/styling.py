@@ -103,7 +103,7 @@ def with_look(chart: Chart, look: Look) -> Chart:
 
 
 def looking_like(chart: Chart, before: Chart | None) -> Chart:
-    """With as much of an earlier chart's look as is still true of this one."""
+    """Give a chart as much of an earlier chart's look as is still true of it."""
     if before is None:
         return chart
     was, now, look = before.spec, chart.spec, before.look

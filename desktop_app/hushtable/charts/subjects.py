@@ -27,7 +27,7 @@ _NOT_ACTUAL = re.compile(r"(?i)forecast|target|estimate|planned|expected")
 
 
 def worth_charting(columns: Iterable[Column]) -> list[Column]:
-    """Not those that are constant or mostly empty, nor labels that repeat an earlier column's."""
+    """The columns that are not constant, mostly empty, or a repeat of an earlier one's labels."""
     kept: dict[object, Column] = {}
     for column in columns:
         if column.distinct > 1 and column.filled > column.gaps / 2:
@@ -48,7 +48,7 @@ def is_level(column: Column) -> bool:
 
 
 def is_outcome(column: Column) -> bool:
-    """Yes or no, or 1 or 0: its average is a rate."""
+    """Whether a column holds yes or no, or 1 or 0, so that its average is a rate."""
     if column.type == "text":
         said = {str(value).strip().lower() for value, _ in column.common}
         return len(said) > 1 and said <= {*YES, *NO} and column.distinct == len(column.common)
@@ -66,7 +66,10 @@ def as_figures(column: Column) -> str:
 
 
 def measures_among(columns: Iterable[Column]) -> list[Column]:
-    """Amounts first, then by importance. Sizes and other steps count only where there is nothing else."""
+    """The columns of figures: amounts first, then by importance.
+
+    Sizes and other steps count only where there is nothing else.
+    """
     measures = [c for c in columns if c.is_measure and not is_outcome(c)]
     measures = [c for c in measures if is_continuous(c) or importance(c) > 0.2] or measures
     return sorted(measures, key=lambda c: (adds_up(c), importance(c)), reverse=True)
@@ -78,12 +81,15 @@ def groups_among(columns: Iterable[Column]) -> list[Column]:
 
 
 def usual_top(column: Column) -> int | None:
-    """A short ranking is shown whole."""
+    """How many of a column's labels a ranking shows. None for all, if they are few."""
     return 10 if column.distinct > 15 else None
 
 
 def usual_period(column: Column) -> Period | None:
-    """Books are kept by the month. Only a short span is shown by the week or the day."""
+    """The period to group a column of dates by.
+
+    Books are kept by the month. Only a short span is shown by the week or the day.
+    """
     if not (column.type == "date" and column.low and column.high):
         return None
     first, last = (dt.date.fromisoformat(str(end)[:10]) for end in (column.low, column.high))
@@ -101,9 +107,11 @@ def usual_aggregate(column: Column) -> Aggregate:
 
 
 def importance(column: Column) -> float:
-    """From 0 to 0.5: money and outcomes are what a table is kept for."""
+    """How much a column matters, from 0 to 0.5. Money and outcomes matter most."""
     if _NOT_ACTUAL.search(column.name):
         return 0.1
     if adds_up(column):
         return 0.3 if _SECONDARY.search(spoken(column.name)) else 0.5
-    return 0.4 if column.unit or _HEADLINE.search(column.name) else 0.1 * (column.distinct > 30)
+    if column.unit or _HEADLINE.search(column.name):
+        return 0.4
+    return 0.1 if column.distinct > 30 else 0

@@ -17,7 +17,7 @@ from hushtable.sources.source import Source
 
 
 def suggest(source: Source, run: Run, shown: Sequence[ChartSpec] = ()) -> Iterator[Chart]:
-    """Best first, each unlike those before it and those already `shown`."""
+    """Draw the charts that a table invites, best first, each unlike those before and `shown`."""
     columns = {column.name: column for column in source.profile.columns}
     chosen = list(shown)
     waiting = [

@@ -39,7 +39,7 @@ def density(x: Floats, y: Floats, across: Span, up: Span) -> NDArray[np.int64]:
 
 
 def with_gaps(x: Floats, y: Floats, least_gap: float) -> tuple[Floats, Floats]:
-    """A period with no rows breaks the line, where joining it up would invent figures."""
+    """Break a line at each period with no rows, where joining it up would invent figures."""
     steps = np.diff(x)
     if len(steps) < 3:
         return x, y

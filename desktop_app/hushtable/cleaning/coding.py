@@ -19,7 +19,10 @@ from hushtable_methods.cells import MAX_MADE_CELLS, MisfitError, tidy_numbers
 
 
 class CodeMisfitError(MisfitError):
-    """`detail` is Python's own message, which is for the model and not for the person."""
+    """A step's code failed on this table.
+
+    `detail` is Python's own message, which is for the model and not for the person.
+    """
 
     def __init__(self, detail: str) -> None:
         super().__init__("Its code does not work on the table as it is. Ask for the change again.")
@@ -53,7 +56,10 @@ class Bench:
         return frame_of_result(_whole_rows(outcome.value, most))
 
     def changed_by(self, code: str, frame: pd.DataFrame, others: Sequence[Table]) -> pd.DataFrame:
-        """`code` changes `df`. Rows that it keeps get their index back, as methods leave it."""
+        """Run code that changes `df`, and give the table after it.
+
+        Rows that it keeps get their index back, as methods leave it.
+        """
         result = self.result_of(f"{code}\ndf", others, {"df": shared(rows_of(frame))})
         for name in result.columns.intersection(frame.columns):
             if frame[name].dtype.kind == "i" and result[name].dtype.kind == "f":

@@ -20,13 +20,16 @@ _SETTLED = {"boolean": "boolean", "date": "M8[us]", "duration": "m8[us]", "text"
 
 
 def frame_of(rows: pa.Table) -> pd.DataFrame:
-    """It shares the table's memory wherever it can."""
+    """A table's rows as a DataFrame, which shares their memory wherever it can."""
     frame = rows.to_pandas(split_blocks=True, types_mapper=_PANDAS_TYPES.get)
     return settled(frame)
 
 
 def settled(frame: pd.DataFrame) -> pd.DataFrame:
-    """In the types that `frame_of` gives, so that a step does the same wherever replaying starts."""
+    """Cast a frame to the types that `frame_of` gives.
+
+    So a step does the same wherever replaying starts.
+    """
     for name, cells in frame.items():
         number = "float64" if cells.dtype.kind == "f" else "Int64"
         wanted = number if kind_of(cells) == "number" else _SETTLED.get(kind_of(cells))
@@ -47,7 +50,7 @@ def check_dates(frame: pd.DataFrame) -> None:
 
 
 def frame_of_result(rows: pa.Table) -> pd.DataFrame:
-    """From the kernel, whose columns may be of any flat type."""
+    """The kernel's result as a DataFrame. Its columns may be of any flat type."""
     return frame_of(flat_columns(rows))
 
 

@@ -12,7 +12,10 @@ AllSteps = Mapping[str, Steps]
 
 @dataclass(frozen=True)
 class History:
-    """It never changes, so a replay that fails or is stopped has lost nothing."""
+    """Each table's steps now, with the earlier and later states for undo and redo.
+
+    It never changes, so a replay that fails or is stopped has lost nothing.
+    """
 
     steps: AllSteps = field(default_factory=dict)
     past: tuple[AllSteps, ...] = ()
@@ -36,7 +39,7 @@ class History:
         return History(self.future[0], (*self.past, self.steps), self.future[1:])
 
     def agreed(self) -> "History":
-        """With the code that came from a file allowed to run."""
+        """The same history, with the code that came from a file allowed to run."""
 
         def allow(steps: AllSteps) -> AllSteps:
             return {n: tuple(replace(s, agreed=True) for s in its) for n, its in steps.items()}

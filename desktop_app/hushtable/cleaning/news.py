@@ -11,7 +11,10 @@ MAX_CATEGORIES = 60
 
 
 def all_news(tables: Sequence[Table], before: Sequence[Table]) -> str:
-    """Of the tables that have steps and were read anew. `before` are those that they replace."""
+    """Say what is new in the tables that have steps and were read anew.
+
+    `before` are the tables that they replace.
+    """
     earlier = {table.name: table for table in before}
     read = {original_of(table) for table in before}
     return "\n".join(

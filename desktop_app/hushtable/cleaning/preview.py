@@ -21,9 +21,10 @@ NO_CHANGE = "Changes nothing in this table."
 
 @dataclass(frozen=True)
 class Sample:
-    """Some `rows` of the `count` that the change touches, each with its number.
+    """A few of the rows that a change touches, to show before it is applied.
 
-    They are all `removed`, or else have cells that `were` something else, by place and column.
+    Some `rows` of the `count` that the change touches, each with its number. They are all
+    `removed`, or else have cells that `were` something else, by place and column.
     """
 
     rows: pa.Table
@@ -37,7 +38,10 @@ class Sample:
 
 @dataclass(frozen=True)
 class Preview:
-    """`steps` are those that were given, with what their methods found in the data."""
+    """What some steps would do to a table.
+
+    `steps` are those that were given, with what their methods found in the data.
+    """
 
     steps: Steps
     sentence: str
@@ -53,7 +57,10 @@ class Preview:
 def preview(
     name: str, start: Table | None, steps: Sequence[Step], tables: Sequence[Table], bench: Bench
 ) -> Preview:
-    """Raises `MisfitError`. A table that its first step makes has no `start`."""
+    """Try steps on the table `start`, and say what they would do.
+
+    Raises `MisfitError`. A table that its first step makes has no `start`.
+    """
     run = Run(name, start, {table.name: table for table in tables}.get, bench)
     before, completed, remarks, sentences = run.frame, list[Step](), list[str](), list[str]()
     for place, step in enumerate(steps, 1):

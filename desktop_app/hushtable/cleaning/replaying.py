@@ -20,9 +20,10 @@ from hushtable_methods.cells import MisfitError
 def replayed(
     tables: Sequence[Table], steps: Mapping[str, Steps], bench: Bench
 ) -> tuple[Table, ...]:
-    """`tables` may have been through steps before, and work that still holds is not done again.
+    """Every table after its steps.
 
-    A table whose first step makes it needs no original. Other steps with no table are passed over.
+    `tables` may have been through steps before, and work that still holds is not done again. A
+    table whose first step makes it needs no original. Other steps with no table are passed over.
     """
     made = [name for name, its in steps.items() if its and its[0].starts_table]
     replay = _Replay(tables, steps, bench)
@@ -33,7 +34,7 @@ def replayed(
 def replayed_table(
     name: str, tables: Sequence[Table], steps: Mapping[str, Steps], bench: Bench
 ) -> Table | None:
-    """Only this one, and so not those that are made from it."""
+    """One table after its steps, without replaying the tables that are made from it."""
     return _Replay(tables, steps, bench).table(name)
 
 

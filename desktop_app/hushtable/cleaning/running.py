@@ -23,10 +23,11 @@ _UNKNOWN = "It may come from a newer Hushtable. Update the app, or delete the st
 
 
 class Run:
-    """`frame` is the table so far. `find` gives another table by its name, if that is open.
+    """One table on its way through its steps.
 
-    `units` has the profile of each column that was read with a unit, under its present name, and
-    `labelled` names those that hold what a model read.
+    `frame` is the table so far. `find` gives another table by its name, if that is open. `units`
+    has the profile of each column that was read with a unit, under its present name, and `labelled`
+    names those that hold what a model read.
     """
 
     def __init__(
@@ -39,7 +40,7 @@ class Run:
         self.labelled = set(labelled_in(start))
 
     def completed(self, step: Step) -> Step:
-        """With whatever its method finds in the data."""
+        """The step with the arguments that its method finds in the data."""
         if not step.declared:
             return step
         found = step.declared.completed(self.frame, step.arguments, self._other_rows)
@@ -122,7 +123,7 @@ def circular(name: str) -> MisfitError:
 
 
 def renamed(before: pd.DataFrame, after: pd.DataFrame) -> dict[str, str]:
-    """Columns that have another name, and the same place and cells."""
+    """The columns that have only changed their name, each with its new one."""
     if before.shape != after.shape:
         return {}
     pairs = zip(before.columns, after.columns, strict=True)

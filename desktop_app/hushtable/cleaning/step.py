@@ -26,9 +26,10 @@ class _Code(Struct):
 
 
 class Step(Struct, frozen=True):
-    """`made` is a time, which a step keeps when edited and shares with those asked for with it.
+    """One change to a table: a method with its arguments, or code.
 
-    Code from a file is not `agreed` to, and does not run, until the person says so.
+    `made` is a time, which a step keeps when edited and shares with those asked for with it. Code
+    from a file is not `agreed` to, and does not run, until the person says so.
     """
 
     method: str
@@ -59,7 +60,10 @@ class Step(Struct, frozen=True):
         )
 
     def untrusted(self) -> "Step":
-        """As it may be taken from a file. Raises `MisfitError` if its arguments are not of their types."""
+        """Check a step that comes from a file, and withhold consent to its code.
+
+        Raises `MisfitError` if its arguments are not of their types.
+        """
         if self.is_code:
             try:
                 code = msgspec.convert(self.arguments, _Code)

@@ -22,11 +22,13 @@ class Report:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CleanedTable(Table):
-    """`original` is the table as it was read, unless its first step makes it from others.
+    """A table as its steps have left it.
+
+    `original` is the table as it was read, unless its first step makes it from others.
 
     Each step that ran has a report. If the next could not, `stuck` says why, and the rows are those
-    from before it. `uses` are the other tables that the steps took rows from. `labelled` are
-    the columns that hold what a model read.
+    from before it. `uses` are the other tables that the steps took rows from. `labelled` are the
+    columns that hold what a model read.
     """
 
     original: Table | None
@@ -84,7 +86,7 @@ def mark_of(table: Table) -> str:
 
 
 def asked_about(tables: Sequence[Table]) -> list[Table]:
-    """Those that code sees. Rows that were appended to another table would count twice."""
+    """The tables that code sees. Rows that were appended to another table would count twice."""
     parts = appended(tables)
     data = (table for table in tables if not isinstance(table, Document))
     return [table for table in data if table.name not in parts and table.profile.columns]

@@ -50,7 +50,7 @@ def parts_of_anonymised(tables: Sequence[Table]) -> set[str]:
 
 
 def rows_asked_for(steps: tuple[Step, ...], rows: pa.Table) -> pa.Table:
-    """Of a table after these steps. A search marks every row, but it is after those that it found."""
+    """The rows to show after these steps: all of them, or those that a search found."""
     for step in steps:
         if step.method == FIND and (name := column_made_by(step)) in rows.column_names:
             rows = rows.filter(pc.equal(rows[name], "Yes"))

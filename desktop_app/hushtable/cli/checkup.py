@@ -17,7 +17,10 @@ from hushtable_models.errors import ModelError
 
 
 def report(model: str | None, json: bool) -> None:
-    """A model that does not run is an error, but only after the rest has been told."""
+    """Print what runs on this computer, and what the kernel is refused.
+
+    A model that does not run is an error, but only after the rest has been told.
+    """
     trial, failure = {}, None
     with models.started_if_any(model, yes=False) as loaded:
         try:

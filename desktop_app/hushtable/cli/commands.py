@@ -60,7 +60,7 @@ def _origins(sources: list[str]) -> list[Origin]:
     return [origin_of(source) for source in sources]
 
 
-def _check_unread(out: Path | None, read: Iterable[Origin], flag: str) -> None:
+def _check_not_read(out: Path | None, read: Iterable[Origin], flag: str) -> None:
     if out and any(isinstance(each, Path) and each.resolve() == out.resolve() for each in read):
         raise typer.BadParameter(f"{out.name} is read, and is never changed.", param_hint=flag)
 
@@ -118,7 +118,7 @@ def ask(
     if export and export.suffix.lower() not in (".csv", ".xlsx"):
         raise typer.BadParameter("a table is saved as .csv or .xlsx.", param_hint="--export")
     for flag, out in (("--chart", chart), ("--save", save), ("--export", export)):
-        _check_unread(out, origins, flag)
+        _check_not_read(out, origins, flag)
     # The model loads while the rest is imported and the files are read.
     with models.started(model, yes, origins) as loaded:
         from hushtable.cli import questions
@@ -198,7 +198,7 @@ def rerun(
         raise typer.BadParameter(
             "a report is saved as .pdf, .html, .docx, .pptx or .xlsx.", param_hint="--report"
         )
-    _check_unread(report, [workspace, *files.values()], "--report")
+    _check_not_read(report, [workspace, *files.values()], "--report")
     from hushtable.cli.rerun import rerun as run_again
 
     run_again(workspace, files, today and today.date(), report, json)
@@ -218,7 +218,7 @@ def evaluate(
 
     chosen = evaluation.read_cases(cases)[::every]
     read = [cases, *filter(None, [replies]), *(file for case in chosen for file in case.files)]
-    _check_unread(out, read, "--out")
+    _check_not_read(out, read, "--out")
     if replies:
         evaluation.evaluate(evaluation.with_replies(chosen, replies), None, out, json)
         return

@@ -57,7 +57,7 @@ def inspect(paths: Sequence[Origin], options: ImportOptions, data: bool, json: b
         print_json({"tables": [_table_json(table, data) for table in tables]})
     for table in () if json else tables:
         unit = "passage" if isinstance(table, Document) else "row"
-        size = f"{table.profile.rows:,} {unit}{'s' * (table.profile.rows != 1)}"
+        size = f"{table.profile.rows:,} {unit}{'' if table.profile.rows == 1 else 's'}"
         results.print(printable(f"{table.name}: {size}"), style="bold")
         for note in table.notes:
             results.print(printable(f"  {note}"), style="yellow")

@@ -35,13 +35,18 @@ app = typer.Typer(help="List, get, add and remove models.", no_args_is_help=True
 
 @dataclass(frozen=True)
 class Loaded:
+    """A running model, with its entry in the catalogue."""
+
     entry: Entry
     process: ModelProcess
 
 
 @contextlib.contextmanager
 def started(name: str | None, yes: bool, sources: Sequence[Origin] = ()) -> Iterator[Loaded]:
-    """A mistyped file name is reported before gigabytes are fetched for it."""
+    """Start the named model, or the usual one, and fetch it first if need be.
+
+    A mistyped file name is reported before gigabytes are fetched for it.
+    """
     if sources and not any(not isinstance(each, Path) or each.exists() for each in sources):
         raise CommandError(f"{sources[0]} was not found. Check its name and folder.")
     store, settings = model_store(), load_settings()
@@ -93,8 +98,12 @@ def _described(entry: Entry, model: Installed | None, fits: bool) -> str:
     if model and model.found_in:
         return f"found in {model.found_in}"
     state = "installed" if model else f"{entry.download_bytes / 1e9:.1f} GB to download"
-    tags = [f"needs {entry.needs}"] * (not fits) + ["not recommended"] * (not entry.offered)
-    return ", ".join([state, entry.licence, *tags])
+    facts = [state, entry.licence]
+    if not fits:
+        facts.append(f"needs {entry.needs}")
+    if not entry.offered:
+        facts.append("not recommended")
+    return ", ".join(facts)
 
 
 @app.command()

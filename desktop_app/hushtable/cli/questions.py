@@ -40,7 +40,10 @@ class Outputs:
     table: Path | None = None
 
     def check(self, tables: Sequence[Table]) -> None:
-        """A folder's files are known only once it has been opened."""
+        """Refuse to write over a file that was read.
+
+        A folder's files are known only once it has been opened.
+        """
         for out in filter(None, (self.chart, self.workspace, self.table)):
             if any(table.path and same_file(table.path, out) for table in tables):
                 raise CommandError(f"{out.name} is read, and is never changed.")
@@ -152,9 +155,8 @@ def print_answer(answer: Answer, json: bool) -> None:
     if json:
         print_json(answer_json(answer))
     elif answer.status != "failed":
-        results.print(
-            printable("Best guess: " * (answer.status == "unsure") + answer.text), style="bold"
-        )
+        text = f"Best guess: {answer.text}" if answer.status == "unsure" else answer.text
+        results.print(printable(text), style="bold")
         if isinstance(answer.value, ResultTable):
             print_rows(answer.value.rows, answer.value.row_count)
         elif isinstance(answer.value, list) and not answer.figure and "more" in answer.text[-5:]:

@@ -9,7 +9,7 @@ from hushtable_models.requests import Completion, Prompt, Request
 
 
 class Replies(msgspec.Struct, frozen=True):
-    """One for each turn of the case. With fewer, the last serves for the rest."""
+    """The recorded replies to one case, one for each turn. The last serves for any more."""
 
     id: str | int
     replies: tuple[str, ...]

@@ -38,7 +38,7 @@ def _leads(labels: Sequence[str], value: Any) -> bool:
 
 
 def share_labelled(case: Mapping[str, Any], answer: Mapping[str, Any]) -> float:
-    """Of the rows, how many have the expected label, in the column that has the most."""
+    """The share of rows with the expected label, in the column that has the most."""
     expected, value = case["expected"], answer["value"]
     rows = value["rows"] if isinstance(value, dict) and value.get("type") == "table" else []
     if not rows or len(rows) != len(expected):
@@ -139,7 +139,7 @@ def _same_chart(case: Mapping[str, Any], chart: Mapping[str, Any]) -> bool:
         } - {None}
     series = case["series"]
     points = [
-        [label, value, *[name] * (len(series) > 1)]
+        [label, value, name] if len(series) > 1 else [label, value]
         for name, values in series.items()
         for label, value in zip(case["labels"], values, strict=True)
     ]

@@ -36,7 +36,7 @@ class CommandError(Exception):
 
 
 def printable(text: str) -> str:
-    """A cell must not be able to steer the terminal."""
+    """Replace a text's control characters, so that a cell cannot steer the terminal."""
     return text.translate(_CONTROLS)
 
 

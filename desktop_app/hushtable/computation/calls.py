@@ -44,7 +44,7 @@ class Call:
         return self.arguments[place] if 0 <= place < len(self.arguments) else next(named, None)
 
     def literal(self, place: int, *keywords: str, default: object = None) -> object:
-        """As `get`, with a constant unwrapped."""
+        """The argument that `get` finds, with a constant unwrapped."""
         term = self.get(place, *keywords)
         return term.value if isinstance(term, Constant) else term or default
 

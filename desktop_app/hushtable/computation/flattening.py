@@ -41,14 +41,14 @@ def recipe_of(term: Term) -> Recipe:
 
 
 def inlined(term: Term) -> Term:
-    """With each column that the code added replaced by how it was worked out."""
+    """Replace each column that the code added by how it was worked out."""
     return swapped(
         term, lambda t: inlined(t.definition) if isinstance(t, Field) and t.definition else None
     )
 
 
 def joined(word: str, tests: Iterable[Term]) -> Term:
-    """All of them for "and", any for "or"."""
+    """Join tests into one with "and" or "or"."""
     first, *rest = tests
     return Operation(word, (first, *rest)) if rest else first
 

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
-from hushtable.computation import algebra, pandas_methods
+from hushtable.computation import algebra, pandas_functions, pandas_methods
 from hushtable.computation.calls import Call
-from hushtable.computation.pandas_methods import MEASURES
+from hushtable.computation.side_effects import changed_names, edits_in_place
 from hushtable.computation.terms import (
     Computation,
     Constant,
@@ -28,9 +28,6 @@ _OPERATORS: dict[type[ast.AST], str] = {
     ast.Invert: "not", ast.Not: "not", ast.USub: "negative", ast.In: "in", ast.NotIn: "not in",
 }  # fmt: skip
 _DATE_PARTS = {"year", "month", "day", "quarter", "hour", "date", "days", "dayofweek"}
-_WRAPPERS = {"float", "int", "str", "bool", "round", "dict", "to_datetime"}
-# Methods that change a list or a dict where it is.
-_EDITS = {"sort", "reverse", "append", "extend", "insert", "remove", "pop", "update", "clear"}
 
 
 def read_pandas(
@@ -66,7 +63,7 @@ class Reader:
         match statement:
             case ast.Import() | ast.ImportFrom():
                 return None
-            case ast.Expr(node) if not _edits_in_place(node):
+            case ast.Expr(node) if not edits_in_place(node):
                 return self._read(node)
             case ast.Assign([ast.Name(name)], node):
                 self._names[name], self._written[name] = self._read(node), node
@@ -84,7 +81,7 @@ class Reader:
         unknown = self._opaque(statement)
         # Within a function, a parameter hides whatever has its name outside.
         own = statement.args.args if isinstance(statement, ast.FunctionDef) else []
-        for name in set(_changed_names(statement)) - {parameter.arg for parameter in own}:
+        for name in set(changed_names(statement)) - {parameter.arg for parameter in own}:
             self._names[name] = unknown
         return None
 
@@ -293,48 +290,11 @@ class Reader:
                 return read_sql(query, self._tables)
             case name, _ if name in self._tools:
                 return Operation("tool", (Constant(name), *call.terms))
-            case "reconcile", (Computation() as before, Computation() as after, Constant(key)):
-                return Computation((*before.tables, *after.tables), (str(key),))
             case "len", (only,):
                 return self._length(only)
-            case "Timestamp", (Constant(str()) as day,):
-                return day
-            case "list", (Computation(values=(), labels_only=False) as rows,):
-                return Operation("column names", (rows,))
-            case "list", (Computation() as rows,):
-                return replace(rows, index="none")
-            case "list" | "print", (only,):
-                return only
-            case name, (first, *_) if name in _WRAPPERS:
-                return first
-            case "sqrt" | "log" | "log10" | "abs" as name, (only,):
-                return algebra.combine(name, only)
-            case "sorted", (Computation() as rows,) if "key" not in call.keywords:
-                return algebra.rank(
-                    replace(rows, index="none"), None, bool(call.literal(-1, "reverse"))
-                )
-            case "set", (Computation() as rows,):
-                return replace(
-                    algebra.further(rows) if rows.kept else rows, distinct=True, index="none"
-                )
             case "merge", (Computation() as rows, *others):
                 return self._method(rows, Call("merge", tuple(others), call.keywords))
-            case "with_totals", (Computation() as rows, *_):
-                return replace(rows, totals=True)
-            case "where", (test, Computation() as rows, otherwise) if algebra.is_column(rows):
-                return algebra.combine("only if", rows, test, otherwise)
-            case "DataFrame", (Operation("named values", parts),):
-                return _side_by_side(parts[::2], parts[1::2]) or Opaque(parts)
-            case "concat", (Operation("list" | "named values", parts),):
-                parts = tuple(part for part in parts if not isinstance(part, Constant))
-                plain = [p for p in parts if isinstance(p, Computation) and p.is_whole]
-                if len(plain) == len(parts):
-                    return Computation(tuple(name for part in plain for name in part.tables))
-            case name, (Computation() as rows,) if name in MEASURES and name not in ("std", "var"):
-                if call.keywords or rows.across:
-                    return Opaque(call.terms)
-                return algebra.measure(rows, MEASURES[name])
-        return Opaque(call.terms)
+        return pandas_functions.apply(call)
 
 
 def _membership(name: str, item: Term, among: Term) -> Term:
@@ -356,32 +316,3 @@ def _characters(texts: Term, key: ast.expr) -> Term | None:
         case ast.Slice(ast.UnaryOp(ast.USub(), ast.Constant(int(count))), None, None):
             return algebra.combine("last characters", texts, Constant(count))
     return None
-
-
-def _edits_in_place(node: ast.expr) -> bool:
-    match node:
-        case ast.Call(ast.Attribute(_, method)) if method in _EDITS:
-            return True
-    return "inplace=True" in ast.unparse(node)
-
-
-def _side_by_side(headings: tuple[Term, ...], items: tuple[Term, ...]) -> Term | None:
-    """Several figures for the same groups, as one table."""
-    each = [i for i in items if isinstance(i, Computation) and i.measured and algebra.is_column(i)]
-    if not each or len(each) < len(items) or not algebra.are_lined_up(*each):
-        return None
-    table = replace(each[0], values=tuple(item.values[0] for item in each), order=None)
-    return algebra.with_headings(table, (str(getattr(h, "value", "")) for h in headings))
-
-
-def _changed_names(statement: ast.stmt) -> Iterator[str]:
-    """The names whose values a statement may change."""
-    for node in ast.walk(statement):
-        if isinstance(node, ast.FunctionDef):
-            yield node.name
-        is_edit = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
-        if is_edit or isinstance(getattr(node, "ctx", None), ast.Store):
-            while isinstance(node, ast.Expr | ast.Call | ast.Attribute | ast.Subscript):
-                node = node.func if isinstance(node, ast.Call) else node.value
-            if isinstance(node, ast.Name):
-                yield node.id

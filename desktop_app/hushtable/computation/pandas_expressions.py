@@ -44,7 +44,7 @@ _METHODS = {"count if": "sum", "share": "mean"}
 
 
 def tidy(code: str) -> str:
-    """Without the brackets that were put round everything for safety."""
+    """Drop the needless brackets that were put round everything for safety."""
     return ast.unparse(ast.parse(code))
 
 
@@ -53,7 +53,7 @@ def one_or_list(items: Sequence[object]) -> str:
 
 
 class Expressions(ABC):
-    """Adds to `lines` whatever must come before the expressions that it gives.
+    """Writes terms as pandas expressions, and adds to `lines` what must come before them.
 
     `rows` is what the code calls its rows. The names that it makes end in `suffix`.
     """

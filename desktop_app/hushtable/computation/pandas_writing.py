@@ -1,4 +1,4 @@
-"""A `Recipe` as pandas. It keeps to what a table in a database can do too, where that is enough."""
+"""Write a `Recipe` as pandas, keeping where it can to what a database's table can do too."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -37,21 +37,21 @@ def suffix_for(recipe: Recipe) -> str:
 
 
 def write_pandas(recipe: Recipe, called: Naming = str) -> str:
-    """`called` gives a column's name for use in a heading."""
+    """Write the code of a recipe. `called` gives a column's name for use in a heading."""
     lines: list[str] = []
     value = _Writer(recipe, lines, called, suffix_for(recipe)).value()
     return "\n".join([*lines, tidy(f"answer = {value}")])
 
 
 def write_rows(recipe: Recipe) -> str:
-    """Code whose last line is the rows that pass the filters."""
+    """Write code whose last line is the rows that pass a recipe's filters."""
     lines: list[str] = []
     rows = _Writer(recipe, lines, str, suffix_for(recipe)).rows
     return "\n".join([*lines, rows])
 
 
 def write_expression(term: Term, table: str, per_row: bool) -> str:
-    """One expression: a value for each row of the table, or else one figure."""
+    """Write a term as one expression: a value for each row of the table, or one figure."""
     lines: list[str] = []
     writer = _Writer(Recipe(table, figures=() if per_row else (term,)), lines, str)
     code = writer.cells(term) if per_row else writer.value()

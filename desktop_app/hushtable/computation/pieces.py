@@ -28,7 +28,10 @@ Step = tuple[str, Term | None]
 
 @dataclass(frozen=True)
 class Condition:
-    """With several `values`, "is" means any of them. `options` are what the code added to the test."""
+    """A test as a form shows it: a subject, a comparison and values.
+
+    With several `values`, "is" means any of them. `options` are what the code added to the test.
+    """
 
     subject: Term
     test: str = "=="
@@ -57,7 +60,10 @@ class Condition:
 
 
 def condition_of(term: Term) -> Condition:
-    """A test that fits no form is itself a subject, which is yes or no."""
+    """Take a test apart for a form.
+
+    A test that fits no form is itself a subject, which is yes or no.
+    """
     match term:
         case Operation("not", (Operation(name) as inner,)) if name in _OPPOSITES:
             plain = condition_of(inner)
@@ -90,9 +96,10 @@ def conditions_of(test: Term) -> tuple[str, list[Condition]]:
 
 @dataclass(frozen=True)
 class Figure:
-    """`how` measures `of` in the rows that pass `where`. Then come the `steps`.
+    """A figure as a form shows it.
 
-    `how` may also be "rows" or "percent", which need no column, or "" for what fits no form.
+    `how` measures `of` in the rows that pass `where`. Then come the `steps`. `how` may also be
+    "rows" or "percent", which need no column, or "" for what fits no form.
     """
 
     how: str

@@ -48,7 +48,7 @@ class Recipe:
         return Recipe(self.table, self.joins, self.filters)
 
     def with_figure(self, old: Term, new: Term) -> "Recipe":
-        """Whatever tested or ranked the old figure goes on to do so with the new."""
+        """Replace a figure, also where it is tested or ranked by."""
 
         def renewed(term: Term) -> Term:
             return swapped(term, lambda part: new if part == old else None)
@@ -61,7 +61,7 @@ class Recipe:
         )
 
     def settled(self) -> "Recipe":
-        """After one part has changed, without the others that then make no sense."""
+        """Drop the parts that no longer make sense after another has changed."""
         figures, per = tuple(dict.fromkeys(self.figures)), tuple(dict.fromkeys(self.per))
         rows = replace(self.only_rows, filters=tuple(dict.fromkeys(self.filters)))
         if per:

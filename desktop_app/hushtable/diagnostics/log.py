@@ -39,7 +39,10 @@ class _File(RotatingFileHandler):
 
 @contextlib.contextmanager
 def writing() -> Iterator[None]:
-    """Errors that nothing catches go here too, as Python would print messages that quote cells."""
+    """Send the app's loggers to the log file while the block runs.
+
+    Errors that nothing catches go here too, as Python would print messages that quote cells.
+    """
     handler = _File(log_file(), maxBytes=MAX_BYTES, backupCount=1, encoding="utf-8", delay=True)
     handler.setFormatter(WithoutUserData())
     loggers = [logging.getLogger(name) for name in PACKAGES]

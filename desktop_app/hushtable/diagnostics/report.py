@@ -19,7 +19,7 @@ LOG_LINES = 100
 def diagnostics(model: Entry | None, backend: Backend | None, isolation: Isolation | None) -> str:
     memory_gb = hardware.memory_bytes() / hardware.GIB
     facts = {
-        "Hushtable": version("hushtable") + ", bundled" * getattr(sys, "frozen", False),
+        "Hushtable": version("hushtable") + (", bundled" if getattr(sys, "frozen", False) else ""),
         "Python": platform.python_version(),
         "Libraries": ", ".join(f"{name} {version(name)}" for name in LIBRARIES),
         "System": platform.platform(),

@@ -15,6 +15,8 @@ MAX_FRAMES = 12
 
 
 class WithoutUserData(logging.Formatter):
+    """Formats a log record, and leaves out whatever could come from the person's data."""
+
     def format(self, record: logging.LogRecord) -> str:
         when = self.formatTime(record, "%Y-%m-%d %H:%M:%S")
         lines = [f"{when} {record.levelname} {record.name}:{record.lineno} {_message(record)}"]
@@ -58,7 +60,7 @@ def _described(error: BaseException | None) -> Iterator[str]:
     while error is not None and id(error) not in seen:
         kind = type(error)
         code = errno.errorcode.get(error.errno or 0, "") if isinstance(error, OSError) else ""
-        yield f"  {'after ' * bool(seen)}{kind.__module__}.{kind.__qualname__} {code}".rstrip()
+        yield f"  {'after ' if seen else ''}{kind.__module__}.{kind.__qualname__} {code}".rstrip()
         places = [
             f"    {frame.f_globals.get('__name__')}:{line} {frame.f_code.co_name}"
             for frame, line in traceback.walk_tb(error.__traceback__)

@@ -27,11 +27,15 @@ INK, MUTED, LINE, TINT, ACCENT, WARNING = "1B2430", "5B6675", "DDE2E8", "F1F5F9"
 
 @dataclass(frozen=True)
 class Heading:
+    """A heading between a report's results."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class Text:
+    """A piece of the report's text, with its figures filled in."""
+
     paragraphs: tuple[str, ...]
 
 
@@ -70,7 +74,7 @@ class Section:
 
 @dataclass(frozen=True)
 class KeyFigures:
-    """Lone figures that follow one another stand side by side."""
+    """Lone figures that follow one another, to be set side by side."""
 
     figures: tuple[Section, ...]
 
@@ -80,7 +84,10 @@ Block = Heading | Text | KeyFigures | Section
 
 @dataclass(frozen=True)
 class Document:
-    """`method` is the closing part, if one is wanted: headings, each with its lines."""
+    """A whole report, as the blocks that every format sets out.
+
+    `method` is the closing part, if one is wanted: headings, each with its lines.
+    """
 
     title: str
     subtitle: str
@@ -94,7 +101,10 @@ def document_of(
     method: Sequence[tuple[str, Sequence[str]]] = (),
     outdated: Mapping[int, str] | None = None,
 ) -> Document:
-    """`outdated` says, by key, why a result's figures may be old ones."""
+    """Make a report ready to be read.
+
+    `outdated` says, by key, why a result's figures may be old ones.
+    """
     subtitle = "  ·  ".join([f"{day.day} {day:%B %Y}", *(each.words for each in report.filters)])
     return Document(
         clean(report.title or "Report"),
@@ -129,7 +139,7 @@ def section_of(result: Result, outdated: str = "") -> Section:
 
 
 def chart_notes(section: Section) -> list[str]:
-    """For a chart that Office draws. A picture has these in it."""
+    """The notes to print under a chart that Office draws. A picture has these in it."""
     return list(map(clean, notes_on(section.chart))) if section.chart else []
 
 

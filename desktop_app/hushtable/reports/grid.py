@@ -28,9 +28,10 @@ def clean(text: str) -> str:
 
 @dataclass(frozen=True)
 class Style:
-    """A `plain` number, such as a year or an id, takes no thousands marks.
+    """How the cells of one column are written.
 
-    A date that stands for a whole `period` is written as that.
+    A `plain` number, such as a year or an id, takes no thousands marks. A date that stands for a
+    whole `period` is written as that.
     """
 
     heading: str
@@ -101,7 +102,10 @@ class Grid:
         return list(map(list, zip(*columns, strict=True)))
 
     def total_texts(self, limit: int) -> list[str]:
-        """Empty if there are none. Under a table that was cut short, they say what they cover."""
+        """The row of totals as text, if there is one.
+
+        Under a table that was cut short, it says what it covers.
+        """
         texts = [style.text(total) for style, total in zip(self.styles, self.totals, strict=False)]
         word = "Total" if self.count <= limit else f"Total of all {self.count:,}"
         return [texts[0] or word, *texts[1:]] if texts else []
@@ -115,7 +119,10 @@ class Grid:
         return f"The first {shown:,} of {self.count:,} rows." if shown < self.count else ""
 
     def widths(self, limit: int, most: int = 40) -> list[int]:
-        """In characters. A heading may wrap, and so may a cell that is longer than `most`."""
+        """Each column's width in characters.
+
+        A heading may wrap, and so may a cell that is longer than `most`.
+        """
         lines = self.lines(limit)
 
         def width(place: int, heading: str) -> int:
@@ -126,7 +133,7 @@ class Grid:
         return [min(most, width(place, heading)) for place, heading in enumerate(self.headings)]
 
     def side_by_side(self, limit: int, chars: int) -> list["Grid"]:
-        """In parts that each fit a page `chars` wide. All have the first column."""
+        """Split the table into parts that fit a page `chars` wide, each with the first column."""
         widths = [width + 2 for width in self.widths(limit, chars // 4)]
         parts = [[0]]
         for place in range(1, len(widths)):

@@ -47,7 +47,10 @@ class Trace:
 
 @dataclass(frozen=True)
 class Plot:
-    """`grid` has the categories and then a column for each of the `traces`."""
+    """A chart in the form that Excel and PowerPoint take.
+
+    `grid` has the categories and then a column for each of the `traces`.
+    """
 
     grid: Grid
     categories: list[str]
@@ -68,12 +71,15 @@ class Plot:
 
     @property
     def sideways(self) -> bool:
-        """Office cannot lay a line across bars that run sideways."""
+        """Whether the bars run sideways. Office cannot lay a line across such bars."""
         return self.looks.sideways and self.kind == "bar" and not self.is_mixed
 
     @property
     def stands_on_zero(self) -> bool:
-        """Left to itself, Office cuts off the foot of bars that are much alike."""
+        """Whether the axis must start at 0.
+
+        Left to itself, Office cuts off the foot of bars that are much alike.
+        """
         figures = (cells.drop_null().to_numpy() for cells in self.grid.rows.columns[1:])
         return self.kind in ("bar", "area") and all((own >= 0).all() for own in figures)
 
@@ -83,7 +89,7 @@ class Plot:
 
 
 def plot_of(chart: Chart) -> Plot | None:
-    """None if Office has no chart that would show the same."""
+    """A chart as Office would draw it. None if it has no chart that shows the same."""
     spec, kind = chart.spec, _KINDS.get(chart.spec.mark)
     if not kind or spec.facet or chart.data.num_rows > MAX_POINTS:
         return None

@@ -21,7 +21,7 @@ def reference(key: int, name: str) -> str:
 
 
 def figures_of(result: Result) -> dict[str, str]:
-    """Each by its name, the chief one first."""
+    """The figures of a result that a text may quote, by name, the chief one first."""
     answer = result.shown
     if answer.status == "failed":
         return {}
@@ -38,7 +38,10 @@ def figures_of(result: Result) -> dict[str, str]:
 
 
 def filled(text: str, report: Report, outdated: Collection[int] = ()) -> str:
-    """`outdated` are the keys of results whose figures may be old ones."""
+    """Replace each reference in a text by its figure.
+
+    `outdated` are the keys of results whose figures may be old ones.
+    """
 
     def figure(found: re.Match[str]) -> str:
         result = report.item(int(found[1]))
@@ -105,7 +108,10 @@ def _of_series(series: Grid, is_cut: bool) -> Iterator[tuple[str, str]]:
 
 
 def difference(was: float, now: float, size: str) -> str:
-    """To go before what it is compared with. `size` is the difference as it is written."""
+    """Word a change, as in "up 5 (10.0%) on", to go before what it is compared with.
+
+    `size` is the difference as it is written.
+    """
     if now == was:
         return "level with"
     share = f" ({abs(now / was - 1):.1%})" if was > 0 and now >= 0 else ""

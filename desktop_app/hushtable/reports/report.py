@@ -17,9 +17,10 @@ Show = Literal["all", "result", "chart"]
 
 
 class RowFilter(Struct, frozen=True):
-    """Rows in which `column` is one of `values`, or lies from `since` to `until`, both included.
+    """A filter on the rows behind a whole report.
 
-    The `latest` period is that of the column's last date, so it moves on with next month's file.
+    Rows in which `column` is one of `values`, or lies from `since` to `until`, both included. The
+    `latest` period is that of the column's last date, so it moves on with next month's file.
     """
 
     column: str
@@ -76,7 +77,7 @@ class Result:
 
     @property
     def shown(self) -> Answer:
-        """A failed one, with the reason as its text, if there is no true figure to show."""
+        """The answer to show: a failed one, with the reason, if there is no true figure."""
         if self.trouble:
             return Answer(self.answer.question, "failed", self.trouble)
         return self.narrowed.answer if self.narrowed else self.answer
@@ -98,7 +99,10 @@ Item = Words | Result
 
 @dataclass(frozen=True)
 class Report:
-    """Keys are never used twice, or a quoted figure could come from the wrong result."""
+    """A title, words and results, and the filters that hold for all of them.
+
+    Keys are never used twice, or a quoted figure could come from the wrong result.
+    """
 
     title: str = ""
     items: tuple[Item, ...] = ()
@@ -117,23 +121,26 @@ class Report:
         return next((item for item in self.items if item.key == key), None)
 
     def holding(self, answer: Answer) -> list[Result]:
-        """By question and code, since a saved workspace has its own copy of each."""
+        """The results that hold this answer.
+
+        By question and code, since a saved workspace has its own copy of each.
+        """
         own = (answer.question, answer.code)
         return [each for each in self.results if (each.answer.question, each.answer.code) == own]
 
     def adding(self, item: Item, place: int | None = None) -> "Report":
-        """It gets the next key, and goes at the end unless it has a `place`."""
+        """Add an item under the next key, at the end unless it has a `place`."""
         items = list(self.items)
         items.insert(len(items) if place is None else place, replace(item, key=self.next_key))
         return replace(self, items=tuple(items), next_key=self.next_key + 1)
 
     def changing(self, *changed: Item) -> "Report":
-        """Each takes the place of the item with its key, if that is still here."""
+        """Put each item in the place of the one with its key, if that is still here."""
         by_key = {item.key: item for item in changed}
         return replace(self, items=tuple(by_key.get(item.key, item) for item in self.items))
 
     def recoded(self, change: Callable[[Answer], Answer]) -> "Report":
-        """With a change to the code of every answer in it, which alters no figure."""
+        """Change the code of every answer in the report, in a way that alters no figure."""
 
         def recoded(result: Result) -> Result:
             own = result.narrowed and replace(

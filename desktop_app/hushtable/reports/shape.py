@@ -18,11 +18,13 @@ _ADDING = {"sum", "count", "count if"}
 
 
 class Shape(Struct, frozen=True):
-    """`units` are by column; a lone figure's has the name "". A table's last row may be its own
-    total. One that `is_cut` holds only some of its groups, such as the top five.
+    """What a result's figures are: their units, and which can be totalled.
 
-    `totals` is the person's choice, which overrides `adds_up`. `heading` is for a list's one column.
-    `labels` are columns of numbers that name groups, such as years.
+    `units` are by column; a lone figure's has the name "". A table's last row may be its own total.
+    One that `is_cut` holds only some of its groups, such as the top five.
+
+    `totals` is the person's choice, which overrides `adds_up`. `heading` is for a list's one
+    column. `labels` are columns of numbers that name groups, such as years.
     """
 
     units: dict[str, str] = {}

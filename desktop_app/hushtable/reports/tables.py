@@ -33,7 +33,7 @@ def as_table(value: Value, heading: str = "Value") -> pa.Table:
 
 
 def grid_for(result: Result) -> Grid | None:
-    """None for a lone figure, or words."""
+    """A result's table. None for a lone figure, or words."""
     # An analysis has a table though what was asked for is one figure.
     answer = detailed(result.shown) if result.shown.figure else result.shown
     if answer.figure or not (isinstance(answer.value, ResultTable | list | dict) and answer.value):

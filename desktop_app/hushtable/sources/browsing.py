@@ -25,12 +25,15 @@ _COMPARISON = re.compile(rf"\s*({'|'.join(_COMPARISONS)})\s*(.*?)\s*")
 
 
 class FilterError(Exception):
-    """Its message says how to write the filter."""
+    """A filter cannot be read. The message says how to write it."""
 
 
 @dataclass(frozen=True)
 class Browsing:
-    """Columns go by their place. A filter is text to look for, or a comparison as in Excel: >100."""
+    """How the person has searched, filtered and sorted a table.
+
+    Columns go by their place. A filter is text to look for, or a comparison as in Excel: >100.
+    """
 
     search: str = ""
     filters: Mapping[int, str] = field(default_factory=dict)

@@ -14,7 +14,7 @@ _SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
 
 
 def stated_cell(value: object) -> Cell:
-    """As `plain_cell`, but an infinite figure is said to be so: a gap would hide it."""
+    """A cell as `plain_cell` gives it, but with infinity in words: a gap would hide it."""
     if isinstance(value, float) and math.isinf(value):
         return "-Infinity" if value < 0 else "Infinity"
     return plain_cell(value)
@@ -23,7 +23,10 @@ def stated_cell(value: object) -> Cell:
 def show_cell(
     value: object, unit: str | None = None, label: bool = False, decimals: bool = False
 ) -> str:
-    """A `label`, such as a year or an id, takes no thousands marks. `decimals` keeps those of 8.00."""
+    """Write a cell as people would.
+
+    A `label`, such as a year or an id, takes no thousands marks. `decimals` keeps those of 8.00.
+    """
     cell = stated_cell(value)
     if isinstance(cell, bool):
         return "Yes" if cell else "No"
@@ -47,7 +50,10 @@ def is_label(name: str) -> bool:
 
 
 def show_short(number: float, unit: str | None = None, beside: float = 0) -> str:
-    """Such as 1.2M. `beside` is the largest figure near it: 5k goes with 10k, not 5,000."""
+    """Write a number in short, such as 1.2M.
+
+    `beside` is the largest figure near it: 5k goes with 10k, not 5,000.
+    """
     if unit == SHARE:
         return show_short(number * 100, "%", beside * 100)
     least = 1 if beside >= 10_000 else 10
@@ -58,7 +64,7 @@ def show_short(number: float, unit: str | None = None, beside: float = 0) -> str
 
 
 def show_brief(number: float, unit: str | None = None, beside: float = 0) -> str:
-    """For a label on a mark: three or four digits."""
+    """Write a number in three or four digits, for a label on a mark."""
     if unit == SHARE:
         return show_brief(number * 100, "%", beside * 100)
     if unit in _LEADING_UNITS and abs(number) < 100:

@@ -14,7 +14,7 @@ from hushtable_kernel import memory
 
 
 def table_of(name: str, frame: pd.DataFrame) -> Table:
-    """A copy: the caller's frame is never changed. An index that has a name becomes columns."""
+    """Copy a DataFrame into a table. An index that has a name becomes columns."""
     labelled = any(frame.index.names) or frame.index.dtype.kind not in "iu"
     frame = frame.reset_index(allow_duplicates=True) if labelled else frame
     titles = [

@@ -11,7 +11,10 @@ SHOWN_NOTES = 4
 def likeliest(
     tables: Sequence[Table], columns: Collection[str], part: int, had_neighbours: bool = False
 ) -> list[Table]:
-    """Of one sheet's tables, that with most of these columns; of equals, that in the same place."""
+    """The one of a sheet's tables that has most of these columns, if any is near enough.
+
+    Of equals it takes the one in the same place.
+    """
 
     def likeness(table: Table) -> tuple[int, int, bool]:
         names = {column.name for column in table.profile.columns}

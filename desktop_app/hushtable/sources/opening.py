@@ -65,10 +65,11 @@ def origin_of(text: str) -> Origin:
 
 
 class Opener:
-    """One worker for a batch of files, replaced if a file kills it.
+    """Opens files and databases, and gives their tables.
 
-    `problems` gathers a sentence for each file that was passed over. If one was a spreadsheet,
-    the rest `lack_a_part`, and an answer from them alone could be wrong.
+    One worker for a batch of files, replaced if a file kills it. `problems` gathers a sentence for
+    each file that was passed over. If one was a spreadsheet, the rest `lack_a_part`, and an answer
+    from them alone could be wrong.
     """
 
     def __init__(
@@ -99,9 +100,10 @@ class Opener:
         text: str | None = None,
         as_it_is: bool = False,
     ) -> list[Table]:
-        """Its tables, named apart from `taken`. With `text`, `origin` only names the cells.
+        """Open one file or database, and give its tables, named apart from `taken`.
 
-        `as_it_is` gives one table with no profile: the cells of the options' sheet, from A1.
+        With `text`, `origin` only names the cells. `as_it_is` gives one table with no profile: the
+        cells of the options' sheet, from A1.
         """
         facts: dict[str, Any] = {"options": options, "pasted": text}
         if isinstance(origin, Address):

@@ -1,4 +1,4 @@
-"""What the person can say about how a file is read, and what comes of a file that cannot be."""
+"""The choices of how a file is read, and the errors of reading and of querying."""
 
 from typing import Literal
 
@@ -21,7 +21,10 @@ class Anchor(Struct, frozen=True):
 
 
 class Area(Struct, frozen=True):
-    """From the `header` down to the row `after`. With None it runs to the sheet's edge."""
+    """A range of a sheet that the person dragged out.
+
+    From the `header` down to the row `after`. With None it runs to the sheet's edge.
+    """
 
     header: Anchor
     left: int
@@ -30,8 +33,9 @@ class Area(Struct, frozen=True):
 
 
 class ImportOptions(Struct, frozen=True):
-    """None means work it out. Rows and columns count from 1; a `header_row` of 0 says there is none.
+    """How a file is to be read.
 
+    None means work it out. Rows and columns count from 1; a `header_row` of 0 says there is none.
     The last two are no choices, but say how a table came out: which `part` of its sheet it was,
     from 0, and by which `READER`.
     """
@@ -54,7 +58,7 @@ class ImportOptions(Struct, frozen=True):
 
 
 class UnreadableFileError(Exception):
-    """Its message names the cause and the next move."""
+    """A file cannot be read. The message names the cause and the next move."""
 
 
 class LockedFileError(UnreadableFileError):
@@ -62,7 +66,10 @@ class LockedFileError(UnreadableFileError):
 
 
 class QueryError(Exception):
-    """A `lasting` one is the source's fault, such as a lost connection, and not the query's."""
+    """A query could not be run.
+
+    A `lasting` one is the source's fault, such as a lost connection, and not the query's.
+    """
 
     def __init__(self, message: str, lasting: bool = False) -> None:
         super().__init__(message)

@@ -21,10 +21,11 @@ _KEY_NAME = re.compile(r"(?i:(^|[\W_])(id|code|key|zip|postcode|phone)\W*$)|[a-z
 
 
 class Column(Struct, frozen=True):
-    """`common` holds the most frequent values with their counts; `spellings` the groups of
-    values that differ only in letter case or spacing. Dates are ISO text.
+    """What is known of one column: its type, its counts and its usual values.
 
-    Figures in several currencies have no `unit`, but `mixed_units`.
+    `common` holds the most frequent values with their counts; `spellings` the groups of values that
+    differ only in letter case or spacing. Dates are ISO text. Figures in several currencies have no
+    `unit`, but `mixed_units`.
     """
 
     name: str
@@ -53,7 +54,7 @@ class Column(Struct, frozen=True):
 
     @property
     def is_id(self) -> bool:
-        """A label for its row or for a row elsewhere, which it makes no sense to add up."""
+        """Whether it labels its row or a row elsewhere, and so makes no sense to add up."""
         if self.type == "text":
             return _ID_NAME.search(self.name) is not None
         if not (self.whole and isinstance(self.low, int) and isinstance(self.high, int)):
@@ -74,6 +75,8 @@ class Column(Struct, frozen=True):
 
 
 class Profile(Struct, frozen=True):
+    """A table's number of rows, and what is known of each column."""
+
     rows: int
     columns: tuple[Column, ...]
 
@@ -82,7 +85,10 @@ class Profile(Struct, frozen=True):
 
 
 def type_of(arrow_type: object) -> ColumnType:
-    """Goes by the type's name, so that reading a profile does not load Arrow."""
+    """The app's own type for an Arrow type.
+
+    Goes by the type's name, so that reading a profile does not load Arrow.
+    """
     kinds: dict[ColumnType, tuple[str, ...]] = {
         "number": ("int", "uint", "double", "float", "halffloat"),
         "date": ("timestamp", "date"),

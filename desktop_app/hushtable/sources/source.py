@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 
 class Source(Protocol):
-    """Nothing above this package may assume that the rows are at hand."""
+    """A named table that can be asked about, wherever its rows are.
+
+    Nothing above this package may assume that the rows are at hand.
+    """
 
     @property
     def name(self) -> str: ...
@@ -31,7 +34,10 @@ class Source(Protocol):
 
     @property
     def is_whole(self) -> bool:
-        """If not, `values` and `find` may know only the first rows."""
+        """Whether every row is at hand.
+
+        If not, `values` and `find` may know only the first rows.
+        """
 
     def declared_key(self, parent: "Source") -> ForeignKey | None: ...
 
@@ -50,8 +56,9 @@ class Source(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`name` is what code calls it. Cells from the clipboard have `pasted` in place of a `path`.
+    """A source whose rows are in shared memory, with where they came from.
 
+    `name` is what code calls it. Cells from the clipboard have `pasted` in place of a `path`.
     `stamp` is the file's size and time of change when it was read. One from a server has its
     `address`, without the password, and its name there as its `sheet`.
     """
@@ -107,13 +114,13 @@ class Table:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RemoteTable(Table):
-    """It stays in its database or file, and is queried there. `rows` are only its first."""
+    """A table that stays in its database or file, and is queried there. `rows` are its first."""
 
     remote: Remote
 
     @cached_property
     def duplicate_rows(self) -> int:
-        """Not looked for in a large table: that would cost more than any answer."""
+        """How many rows repeat another; 0 in a large table, where looking costs too much."""
         return super().duplicate_rows if self.is_whole else 0
 
     def values(self, column: str, limit: int) -> list[str]:
@@ -130,7 +137,7 @@ class RemoteTable(Table):
         return self.remote.connection.kind in ("large file", "duckdb")
 
     def check_unchanged(self) -> None:
-        """Its profile and its conversions were made for the file as it was."""
+        """Raise if the file has changed, since its profile and conversions were for the old one."""
         stamp = self.path and stamp_of(self.path)
         if self.path and stamp != self.stamp and (self.is_fixed or not stamp):
             change = "has changed. Open it again" if stamp else "is gone. Put it back, or close it"
@@ -139,7 +146,7 @@ class RemoteTable(Table):
 
 @dataclass(frozen=True, eq=False)
 class Document(Table):
-    """Its rows are passages of text, each with its page. They are searched, and code never sees them."""
+    """A source whose rows are passages of text. They are searched, and code never sees them."""
 
 
 def stamp_of(path: Path) -> tuple[int, int] | None:

@@ -23,7 +23,10 @@ class Recoding(Struct, frozen=True):
 
 
 class Connection(Struct, frozen=True):
-    """A server's `url` holds its password, so it goes to the worker and nowhere else."""
+    """How to reach a database or a large file.
+
+    A server's `url` holds its password, so it goes to the worker and nowhere else.
+    """
 
     kind: Literal["server", "sqlite", "duckdb", "large file"]
     files: tuple[bytes, ...] = ()
@@ -51,21 +54,26 @@ class Job(Struct, tag=True):
 
 
 class Query(Struct, tag=True):
+    """A request to the worker to run SQL."""
+
     connection: Connection
     sql: str
     timeout_s: float
 
 
 class ForeignKey(Struct, frozen=True):
+    """A column that points at the column `label` of another table."""
+
     column: str
     table: str
     label: str
 
 
 class Remote(Struct, frozen=True):
-    """`relation` is the table as a SELECT. `values` has all values of some columns.
+    """How to query a table that stays in its database.
 
-    `place` is SQL that sorts its rows into their own order. A view has none.
+    `relation` is the table as a SELECT. `values` has all values of some columns. `place` is SQL
+    that sorts its rows into their own order. A view has none.
     """
 
     connection: Connection
@@ -91,6 +99,8 @@ class Placement(Struct, frozen=True):
 
 
 class Progress(Struct, tag=True):
+    """How far the worker has come with a file."""
+
     fraction: float
 
 
@@ -111,11 +121,16 @@ class Found(Struct, tag=True):
 
 
 class Result(Struct, tag=True):
+    """The rows that a query gave."""
+
     block: Block
 
 
 class Finished(Struct, tag=True):
-    """A `lasting` error is the source's, and no other query would fare better."""
+    """The end of a job or a query, with its error if it failed.
+
+    A `lasting` error is the source's, and no other query would fare better.
+    """
 
     error: str | None = None
     lasting: bool = False

@@ -15,7 +15,10 @@ import msgspec
 
 
 class _NoPandas:
-    """pyarrow would import pandas on first use, which takes as long as parsing a large file."""
+    """An import hook that keeps pandas out of this process.
+
+    pyarrow would import pandas on first use, which takes as long as parsing a large file.
+    """
 
     def find_spec(self, name: str, _path: object, _target: object = None) -> None:
         if name == "pandas":
@@ -95,7 +98,7 @@ def _work(
     except UnreadableFileError as error:
         return wire.Finished(str(error), needs_password=isinstance(error, LockedFileError))
     except QueryError as error:
-        lead = "could not be opened. " * isinstance(job, wire.Job)
+        lead = "could not be opened. " if isinstance(job, wire.Job) else ""
         return wire.Finished(f"{lead}{error}", error.lasting)
     except MemoryError:
         return wire.Finished("is too large for this computer's memory. Open a part of it.")

@@ -22,6 +22,8 @@ class OpeningStoppedError(Exception):
 
 
 class WorkerProcess:
+    """One source worker: starts it, gives it work, and kills it."""
+
     def __init__(self) -> None:
         self._channel, theirs = socket.socketpair()
         with theirs:
@@ -40,7 +42,10 @@ class WorkerProcess:
         return self._process.poll() is None
 
     def do(self, job: Job | Query, stopped: Callable[[], bool]) -> Iterator[Message]:
-        """Ends without a `Finished` if the worker dies."""
+        """Send a job or a query, and give the worker's messages.
+
+        Ends without a `Finished` if the worker dies.
+        """
         assert self._process.stdin
         with contextlib.suppress(OSError):
             self._process.stdin.write(msgspec.json.encode(job) + b"\n")
@@ -77,7 +82,7 @@ _ahead: list[WorkerProcess] = []
 
 
 def start_ahead() -> None:
-    """Lets a worker load its libraries while the app loads its own. It ends with the app."""
+    """Start a worker now, to load its libraries while the app loads its own."""
     _ahead.append(WorkerProcess())
 
 

@@ -60,7 +60,10 @@ def sample_of(cells: Cells) -> list[str]:
 
 @dataclass(frozen=True)
 class Examiner:
-    """`chances` say how likely the words of the columns' samples are to be names."""
+    """Tells what kind of thing each column holds, such as names or addresses.
+
+    `chances` say how likely the words of the columns' samples are to be names.
+    """
 
     today: dt.date
     chances: Mapping[str, float] = field(default_factory=dict)

@@ -31,7 +31,10 @@ MAX_ASKED_CHARS = 600
 
 @dataclass(frozen=True)
 class Filler:
-    """`frame` is the table as the step will find it, and `tables` are all that are open."""
+    """Has the models read what a step over text needs to have read.
+
+    `frame` is the table as the step will find it, and `tables` are all that are open.
+    """
 
     model: Model | None
     stop: threading.Event
@@ -40,8 +43,9 @@ class Filler:
     today: dt.date
 
     def filled(self, step: Step, corrected: Sequence[str] = ()) -> Generator[Progress, None, Step]:
-        """Raises `MisfitError`. If it is stopped while reading, it gives what was read by then.
+        """Fill in the step's arguments, and report progress.
 
+        Raises `MisfitError`. If it is stopped while reading, it gives what was read by then.
         `corrected` are texts that the person has just put right, which others may follow.
         """
         method = STEPS[step.method]
@@ -100,7 +104,7 @@ class Filler:
 
 
 def texts_in(frame: pd.DataFrame, column: str) -> list[str]:
-    """Each once, in the order of the rows."""
+    """The different texts of a column, in the order of the rows."""
     texts = bare_texts(frame[column]).dropna().unique()
     if not 0 < len(texts) <= MAX_TEXTS:
         raise MisfitError(
@@ -110,7 +114,10 @@ def texts_in(frame: pd.DataFrame, column: str) -> list[str]:
 
 
 def categories_of(arguments: Arguments) -> tuple[str, ...]:
-    """A question with no categories is answered with Yes or No."""
+    """The categories that a step sorts texts into.
+
+    A question with no categories is answered with Yes or No.
+    """
     if not (arguments.get("categories") or arguments.get("question")):
         raise MisfitError("Name the categories, or ask a question that takes a Yes or a No.")
     return tuple(arguments.get("categories") or (YES, NO))

@@ -45,7 +45,10 @@ _WEIGHTS = {"person": 10, "model": 1, "group": 1}
 
 
 class Labeller:
-    """`labels` grows as the work goes on, so what is done is kept if it is stopped."""
+    """Gives texts their categories: some by the model, and the rest by likeness.
+
+    `labels` grows as the work goes on, so what is done is kept if it is stopped.
+    """
 
     def __init__(
         self, reader: Reader, sorting: Sorting, texts: Sequence[str], labels: dict[str, TextLabel]
@@ -57,7 +60,7 @@ class Labeller:
         self._pace = Pace(0)
 
     def label_new(self, every: bool) -> Iterator[Progress]:
-        """Those that have no label yet. With `every`, also those that got theirs by likeness."""
+        """Label the texts that have no label. With `every`, also those labelled by likeness."""
         new = [place for place, key in enumerate(self._keys) if key not in self._labels]
         new += self._given_by("likeness") if every else []
         self._pace = Pace(len(new))
@@ -80,7 +83,10 @@ class Labeller:
         self._labels |= {self._keys[n]: (self._label(n)[0], "likeness", 0.5) for n in outvoted}
 
     def follow(self, corrected: Sequence[str]) -> Iterator[Progress]:
-        """Shown the corrections, the model reads again outwards from each, while it comes round."""
+        """Label again the texts that are like those which the person corrected.
+
+        Shown the corrections, the model reads again outwards from each, while it comes round.
+        """
         if (vectors := (yield from self._vectors())) is None:
             return
         places = {text: place for place, text in enumerate(self._texts)}

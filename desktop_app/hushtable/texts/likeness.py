@@ -21,7 +21,10 @@ _LOOSENESS = 20
 def embedded(
     reader: Reader, texts: Sequence[str], shown: tuple[tuple[str, str], ...] = ()
 ) -> Generator[Progress, None, Vectors | None]:
-    """None without an embedding model. The results that are `shown` already stay in sight."""
+    """Turn texts into vectors, and report progress.
+
+    None without an embedding model. The results that are `shown` already stay in sight.
+    """
     parts = []
     for start in range(0, len(texts), EMBEDDED_AT_ONCE):
         if start:
@@ -35,7 +38,7 @@ def embedded(
 def classifier(
     vectors: Vectors, classes: Sequence[Any], weights: Sequence[float] | None = None
 ) -> Any:
-    """A rare class counts for as much as a common one."""
+    """Fit a classifier to labelled vectors. A rare class counts for as much as a common one."""
     from sklearn.linear_model import LogisticRegression
 
     fitting = LogisticRegression(C=_LOOSENESS, class_weight="balanced", max_iter=500)

@@ -68,13 +68,13 @@ def treatments_for(cells: Cells, content: Content) -> list[Treatment]:
 
 
 def kept_columns(arguments: Arguments) -> str:
-    """All of them, since it is here that a person sees what was missed."""
+    """A sentence that names every column kept as it is, so that a person sees what was missed."""
     kept = [name for name, (_, treatment) in arguments["plan"].items() if treatment == "keep"]
     return f"Kept as they are: {', '.join(kept)}." if kept else ""
 
 
 def with_words(arguments: Arguments, text: str, are_names: bool) -> Arguments:
-    """With the words of this text taken for names, or else for ordinary ones."""
+    """The arguments, with the words of a text taken for names, or else for ordinary words."""
     words = {word.lower() for word in words_in([text])}
     into, out_of = ("names", "ordinary") if are_names else ("ordinary", "names")
     return arguments | {

@@ -13,7 +13,10 @@ TIMED_REPLIES = 25
 
 @dataclass(frozen=True)
 class Progress:
-    """`fraction` is 0 where it is not known. `first` are the first texts, with what each gave."""
+    """A report on how far the reading has come.
+
+    `fraction` is 0 where it is not known. `first` are the first texts, with what each gave.
+    """
 
     text: str
     fraction: float = 0

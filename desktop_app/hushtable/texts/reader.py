@@ -57,6 +57,8 @@ class Sorting:
 
 @dataclass(frozen=True)
 class Reader:
+    """Asks the model about texts: their labels, a field in one, or a name for a group."""
+
     model: Model
     stop: threading.Event
 
@@ -112,7 +114,10 @@ class Reader:
 
 
 def one_line(text: str, chars: int) -> str:
-    """A long text keeps its start and its end. Nothing in it looks like a tag of the chat."""
+    """Shorten a text to one line for a prompt.
+
+    A long text keeps its start and its end. Nothing in it looks like a tag of the chat.
+    """
     line = " ".join(text.split()).replace("<", "‹")
     return line if len(line) <= chars else f"{line[: chars * 3 // 4]} … {line[-chars // 4 :]}"
 

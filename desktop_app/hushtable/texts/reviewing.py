@@ -57,7 +57,7 @@ class Review:
 
     @property
     def origin(self) -> str:
-        """Who gave the labels, and how many want a look."""
+        """A sentence on who gave the labels, and how many want a look."""
         ways = {
             "model": "read by the model",
             "group": "grouped by meaning",
@@ -106,7 +106,7 @@ def asks_the_same(step: Step, other: Step) -> bool:
 
 
 def unread(step: Step) -> Step:
-    """Without what the model read. The categories that the person set stay."""
+    """The step without what the model read. The categories that the person set stay."""
     arguments = {
         name: its for name, its in step.arguments.items() if name not in ("labels", "spans")
     }
@@ -117,7 +117,10 @@ def unread(step: Step) -> Step:
 
 
 def with_result(step: Step, text: str, result: str) -> Step:
-    """As the person says. Raises `MisfitError` for a field that is no part of its text."""
+    """The step with the person's own result for one text.
+
+    Raises `MisfitError` for a field that is no part of its text.
+    """
     key, arguments = text_fingerprint(text), dict(step.arguments)
     if "spans" not in arguments:
         arguments["labels"] = arguments["labels"] | {key: (result, "person", 1.0)}
@@ -129,7 +132,7 @@ def with_result(step: Step, text: str, result: str) -> Step:
 
 
 def with_category_renamed(step: Step, old: str, new: str) -> Step:
-    """To give it the name of another is to merge the two."""
+    """Rename one of a step's categories. To give it the name of another merges the two."""
     categories = dict.fromkeys(
         new if each == old else each for each in step.arguments["categories"]
     )

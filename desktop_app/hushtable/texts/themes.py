@@ -19,7 +19,10 @@ NAMING_TEXTS = 6
 def themes_of(
     reader: Reader, texts: Sequence[str], count: int
 ) -> Generator[Progress, None, dict[str, TextLabel]]:
-    """With a `count` of 0 there are as many as part the texts best. Groups of one name are one."""
+    """Group texts by meaning, and have the model name each group.
+
+    With a `count` of 0 there are as many as part the texts best. Groups of one name are one.
+    """
     if len(texts) < (fewest := TEXTS_PER_THEME * (count or 2)):
         raise MisfitError(f"That takes at least {fewest:,} different texts.")
     if (vectors := (yield from embedded(reader, texts))) is None:

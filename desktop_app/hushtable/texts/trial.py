@@ -14,7 +14,10 @@ COMPARED_ROWS = 500
 
 @dataclass(frozen=True)
 class Trial:
-    """`examples` has a cell of each column, before and after. `texts` are those that were searched."""
+    """A table after anonymising, with samples to compare.
+
+    `examples` has a cell of each column, before and after. `texts` are those that were searched.
+    """
 
     after: pd.DataFrame
     examples: Mapping[str, tuple[str, str]]
@@ -23,7 +26,7 @@ class Trial:
 
 
 def trial_of(step: Step, frame: pd.DataFrame) -> Trial:
-    """Raises `MisfitError`."""
+    """Try an anonymising step on a table. Raises `MisfitError`."""
     after = anonymise(frame, **step.arguments)
     examples, texts = dict[str, tuple[str, str]](), list[tuple[str, str]]()
     for name in frame.columns:

@@ -29,7 +29,7 @@ def _listed() -> dict[str, str]:
 
 
 def words_in(texts: Iterable[str]) -> list[str]:
-    """Each spelling once, in the order in which they come."""
+    """The words of some texts, each spelling once, in the order in which they come."""
     return list({word: None for text in texts for word in SPOKEN_WORD.findall(text)})
 
 
@@ -54,7 +54,10 @@ def name_chances(
 
 
 def sorted_words(texts: Sequence[str], chances: dict[str, float]) -> tuple[list[str], list[str]]:
-    """Those that are names, and those that are ordinary. Any other is a name if it has a capital."""
+    """Sort the texts' words into names and ordinary words.
+
+    Any other is a name if it has a capital.
+    """
     words = words_in(texts)
     limits = {word.lower(): OPENING_LIMIT for word in words}
     limits |= {word: LOWER_CASE_LIMIT for word in words if word.islower()}

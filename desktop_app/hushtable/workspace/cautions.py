@@ -24,7 +24,11 @@ UNREAD = "The model has not read every text yet, so some rows are missing from t
 def check_up(
     table: Table, tables: Sequence[Table], links: Sequence[Link] = ()
 ) -> Iterator[Finding]:
-    """`tables` are those in which its keys may be looked up, and `links` what the person said of those."""
+    """Find what looks wrong in a table.
+
+    `tables` are those in which its keys may be looked up, and `links` what the person said of
+    those.
+    """
     if not examining.can_be_checked(table):
         return
     yield from examining.in_table(table)
@@ -37,7 +41,7 @@ def check_up(
 
 
 def grounded(answer: Answer, tables: Sequence[Table]) -> Answer:
-    """With its basis, and a warning for what may spoil it."""
+    """The answer with a mark of the steps that it rests on, and warnings of what may spoil it."""
     if not _is_worked_out(answer):
         return answer
     code, used = answer.code or "", [t for t in tables if t.name in answer.sources]
@@ -47,7 +51,10 @@ def grounded(answer: Answer, tables: Sequence[Table]) -> Answer:
 
 
 def with_cautions_of_steps(answer: Answer, tables: Sequence[Table]) -> Answer:
-    """One that rests on texts which the model has not read is a best guess."""
+    """Add warnings about the steps of the tables that an answer reads.
+
+    One that rests on texts which the model has not read is a best guess.
+    """
     code, used = Code(answer.code or ""), [t for t in tables if t.name in answer.sources]
     stuck = (t.trouble for t in used if isinstance(t, CleanedTable) and t.trouble)
     labelled = (text for table in used for text in _model_labelled(table, code))

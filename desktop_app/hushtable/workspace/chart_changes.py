@@ -16,7 +16,7 @@ from hushtable.workspace.workspace import Workspace
 
 
 def suggested_answer(workspace: Workspace, chart: Chart, stop: threading.Event) -> Answer:
-    """A suggested question is answered by its chart, drawn from the table as that is now."""
+    """Answer a suggested question by its chart, drawn from the table as that is now."""
     started = time.monotonic()
     answer = answer_for(workspace, chart.title, workspace.redraw(chart, chart.spec, stop), stop)
     return replace(answer, steps=1, seconds=time.monotonic() - started)

@@ -48,7 +48,7 @@ def unlike(shown: Sequence[Chart], charts: Iterable[Chart]) -> Iterator[Chart]:
 def mixed(
     by_model: Iterable[Chart], by_rules: Callable[[list[Chart]], Iterable[Chart]], count: int
 ) -> list[Chart]:
-    """So many suggestions, a third of them the model's. The rules are given those, and fill up."""
+    """Take `count` suggestions, a third of them the model's. The rules get those, and fill up."""
     own: list[Chart] = []
     with contextlib.suppress(ModelError):
         own += islice(by_model, (count + 1) // 3)
@@ -59,7 +59,7 @@ def mixed(
 def shared_out(
     tables: Sequence[Table], count: int, suggest: Callable[[Table, int], list[Chart]]
 ) -> list[Chart]:
-    """So many suggestions in all, from the largest tables."""
+    """Take `count` suggestions in all, from the largest tables."""
     charts: list[Chart] = []
     by_size = sorted(filter(invites_charts, tables), key=lambda table: table.profile.rows)
     largest = by_size[-count:] if count > 0 else []

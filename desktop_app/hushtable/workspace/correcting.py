@@ -46,7 +46,7 @@ class Opened:
 
 
 def opened(answer: Answer, tables: Tables) -> Opened:
-    """Nothing is run."""
+    """Open an answer for editing. Nothing is run."""
     if (
         not answer.code
         or answer.definition
@@ -66,7 +66,10 @@ def opened(answer: Answer, tables: Tables) -> Opened:
 
 
 def edited(workspace: Workspace, answer: Answer, recipe: Recipe, stop: threading.Event) -> Answer:
-    """As of the day on which it was asked, so that "last month" stays the month it was."""
+    """Work out an edited recipe in the place of its answer.
+
+    It runs as of the day on which that was asked, so that "last month" stays the month it was.
+    """
     started, desk = time.monotonic(), workspace.desk(stop)
     desk = replace(desk, today=answer.today or desk.today)
     if answer.chart and is_just_a_chart(answer):
@@ -80,7 +83,7 @@ def edited(workspace: Workspace, answer: Answer, recipe: Recipe, stop: threading
 
 
 def chosen(workspace: Workspace, answer: Answer, code: str, stop: threading.Event) -> Answer:
-    """One of its other readings."""
+    """Put one of an answer's other readings in its place."""
     fresh = workspace.run(code, stop, answer.question)
     return _in_place_of(answer, fresh, workspace.desk(stop).tables)
 
@@ -90,7 +93,7 @@ def confirmed(answer: Answer) -> Answer:
 
 
 def new_pivot(workspace: Workspace, source: Source, stop: threading.Event) -> Answer:
-    """It starts as the number of the table's rows."""
+    """Start a pivot table, as the number of the table's rows."""
     views = workspace.desk(stop).tables.views
     table = next(view.name for view in views if source in view.sources)
     return edited(workspace, Answer(PIVOT, "answered", ""), Recipe(table, figures=(COUNT,)), stop)

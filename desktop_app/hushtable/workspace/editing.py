@@ -18,7 +18,7 @@ NAMING_WORDS = 4
 
 
 def table_after(workspace: Workspace, name: str, count: int, stop: threading.Event) -> Table | None:
-    """After its first `count` steps. None if it is only made by them."""
+    """A table after its first `count` steps. None if it is only made by them."""
     steps = {**workspace.history.steps, name: workspace.history.of(name)[:count]}
     return replayed_table(name, workspace.tables, steps, workspace.bench(stop))
 
@@ -38,14 +38,20 @@ def filler_for(
     lead: Sequence[Step],
     stop: threading.Event,
 ) -> Filler:
-    """For a step over text that comes after `start` and the steps that `lead`. Raises `MisfitError`."""
+    """A `Filler` for a step over text that comes after `start` and the steps that `lead`.
+
+    Raises `MisfitError`.
+    """
     bench = workspace.bench(stop)
     frame = frame_before(name, start, lead, workspace.tables, bench)
     return Filler(workspace.model, stop, frame, workspace.tables, bench.today)
 
 
 def name_for(question: str) -> str:
-    """A question tends to end with what it is about."""
+    """A name for the table that is made of a question's answer.
+
+    A question tends to end with what it is about.
+    """
     return table_name(" ".join(question.split()[-NAMING_WORDS:]), ())
 
 

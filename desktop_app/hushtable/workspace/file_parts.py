@@ -38,6 +38,6 @@ class Losses:
         return [(f"{noun} {number}", item) for number, item in enumerate(items or (), 1)]
 
     def read_each(self, noun: str, raw: Raw, read: Callable[[Raw], T]) -> tuple[T, ...]:
-        """Those items of a list that can be read."""
+        """Read each item of a list, and leave out those that cannot be read."""
         parts = (self.read(name, item, read) for name, item in self.items(noun, raw))
         return tuple(part for part in parts if part is not None)

@@ -24,7 +24,10 @@ WORKSPACE_SUFFIX = ".hushtable"
 
 
 class Settings(msgspec.Struct):
-    """A `memory_gb` of 0 leaves the limit to the app. `window` is Qt's own record of its geometry."""
+    """What the person has set, and their recent files.
+
+    A `memory_gb` of 0 leaves the limit to the app. `window` is Qt's own record of its geometry.
+    """
 
     model: str | None = None
     models_folder: str | None = None
@@ -50,12 +53,15 @@ def home() -> Path:
 
 
 def load_settings() -> Settings:
-    """Damaged settings give way to private ones: the person may have asked for those."""
+    """The stored settings.
+
+    Damaged settings give way to private ones: the person may have asked for those.
+    """
     return stored_settings() or Settings(private=True)
 
 
 def stored_settings() -> Settings | None:
-    """None if they are damaged."""
+    """The settings on disk, or the usual ones if there are none. None if they are damaged."""
     try:
         return msgspec.json.decode((home() / "settings.json").read_bytes(), type=Settings)
     except FileNotFoundError:
@@ -65,7 +71,7 @@ def stored_settings() -> Settings | None:
 
 
 def take_others_changes(settings: Settings, as_loaded: Settings) -> None:
-    """Another copy of the app may have changed a setting that this one has left alone."""
+    """Take over the settings that another copy of the app has changed, and this one has not."""
     stored = stored_settings() or as_loaded
     for name in Settings.__struct_fields__:
         if getattr(settings, name) == getattr(as_loaded, name):
@@ -88,7 +94,10 @@ def limits_of(settings: Settings) -> "Limits":
 
 
 def model_store() -> ModelStore:
-    """An offline kit has its models beside the bundled app: next to the program, or to its folder."""
+    """The store of installed models.
+
+    An offline kit has its models beside the bundled app: next to the program, or to its folder.
+    """
     around = Path(sys.executable).resolve().parents[: 4 if sys.platform == "darwin" else 2]
     kit = [folder / "models" for folder in around] if getattr(sys, "frozen", False) else []
     return ModelStore(Path(load_settings().models_folder or home() / "models"), kit)
@@ -102,7 +111,10 @@ def usual_model(settings: Settings) -> Installed | None:
 
 
 class _Fallback(msgspec.Struct):
-    """Apart from the settings, which the command line and the API never write."""
+    """The way to run a model after a crash.
+
+    It is kept apart from the settings, which the command line and the API never write.
+    """
 
     way: Way
     versions: list[str]
@@ -127,7 +139,10 @@ def fallback() -> Way:
 
 
 def remember_fallback(way: Way) -> None:
-    """If it cannot be stored, the next start only has to find it again."""
+    """Store the way of running a model that worked.
+
+    If it cannot be stored, the next start only has to find it again.
+    """
     with contextlib.suppress(OSError, SavingError):
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         with replacing(_fallback_file()) as file:
@@ -145,7 +160,7 @@ def way_to_run(settings: Settings) -> Way:
 
 
 def prompt_cache() -> Path:
-    """Holds the model's reading of the app's own fixed prompt, and nothing of the person's."""
+    """The folder for the model's reading of the app's fixed prompts. It holds no user data."""
     return home() / "cache"
 
 
@@ -158,10 +173,10 @@ def recovery_folder() -> Path:
 
 
 def forget_everything(settings: Settings) -> None:
-    """All but the models and where they are: they hold nothing of the person's, and are slow to fetch.
+    """Delete all that the app has stored, but for the models and where they are.
 
-    Whoever asked for private mode or the CPU still wants it. Deleting comes first, as it works on a
-    full disk.
+    Those hold nothing of the person's, and are slow to fetch. Whoever asked for private mode or the
+    CPU still wants it. Deleting comes first, as it works on a full disk.
     """
     fresh = Settings(
         models_folder=settings.models_folder, private=settings.private, cpu_only=settings.cpu_only

@@ -23,7 +23,10 @@ FALLBACKS = {
 def start_model(
     model: Installed, settings: Settings, tell: Callable[[str], object]
 ) -> ModelProcess:
-    """`tell` gets a sentence, on any thread, if the model has had to be run in a safer way."""
+    """Start a model's process.
+
+    `tell` gets a sentence, on any thread, if the model has had to be run in a safer way.
+    """
 
     def fell_back(way: Way) -> None:
         remember_fallback(way)
@@ -39,5 +42,8 @@ def start_model(
 
 
 def usable_gpus(settings: Settings) -> list[hardware.Gpu]:
-    """A driver that is not to be used is not even asked."""
+    """The graphics cards that a model may use.
+
+    A driver that is not to be used is not even asked.
+    """
     return hardware.gpus() if way_to_run(settings) == Way.USUAL else []

@@ -28,7 +28,10 @@ _IN_SQL = "Not filtered: this was worked out by the database, on all its rows."
 
 @dataclass(frozen=True)
 class Narrowing:
-    """`reached` has, for each filter, the tables that it narrowed."""
+    """A workspace whose tables hold only the rows that some filters leave.
+
+    `reached` has, for each filter, the tables that it narrowed.
+    """
 
     workspace: Workspace
     reached: dict[RowFilter, set[str]]
@@ -58,7 +61,10 @@ class Narrowing:
 def narrowed(
     workspace: Workspace, filters: Sequence[RowFilter], stop: threading.Event
 ) -> Iterator[Narrowing]:
-    """A table is narrowed if it has a filter's column, or points at a table that was narrowed."""
+    """Open a second workspace on the rows that the filters leave.
+
+    A table is narrowed if it has a filter's column, or points at a table that was narrowed.
+    """
     tables = {t.name: t for t in workspace.data if t.is_whole or t.profile.rows <= MAX_FETCHED_ROWS}
     pairs = permutations(tables.values(), 2)
     found = (key_among(one, other, tables, workspace.taught.links) for one, other in pairs)

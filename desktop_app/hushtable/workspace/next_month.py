@@ -38,7 +38,10 @@ class Change:
 
 @dataclass(frozen=True)
 class Rerun:
-    """`misfits` name what had a result, and no longer fits the data."""
+    """The answers and the report after they were worked out again, and what changed.
+
+    `misfits` name what had a result, and no longer fits the data.
+    """
 
     answers: list[Answer]
     report: Report
@@ -93,7 +96,7 @@ def open_again(
     opener: Opener,
     stop: threading.Event,
 ) -> tuple[Rerun, list[str]]:
-    """A saved workspace with `files` in the place of some tables' own, and all its code run again.
+    """Open a saved workspace, with `files` in place of some tables' own, and run it all again.
 
     Also gives remarks for the person. Raises if a source cannot be read or a step no longer fits.
     """

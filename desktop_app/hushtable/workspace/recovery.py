@@ -15,7 +15,10 @@ from hushtable.workspace.writing import SavingError, write_file
 
 
 class Recovery:
-    """A folder for each app, so that a half-written draft goes with the rest."""
+    """This app's copy of its unsaved work.
+
+    A folder for each app, so that a half-written draft goes with the rest.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder or recovery_folder() / uuid.uuid4().hex
@@ -71,7 +74,7 @@ class Recovery:
         return self._folder.with_name(f"unread-{self._folder.name[:12]}{WORKSPACE_SUFFIX}")
 
     def set_aside(self) -> None:
-        """For a copy of which only a part could be read. New work is about to replace it."""
+        """Keep a copy that could be read only in part, before new work replaces it."""
         try:
             write_file(self.set_aside_as, self._work.read_bytes())
         except OSError as error:

@@ -21,7 +21,7 @@ _CALLED = re.compile(r"(?<=\.attrs = \{'name': ')\w+")
 
 
 def safe_among(names: Names, workspace: Workspace, taken: Collection[str]) -> dict[str, str]:
-    """Those of the new `names` that change nothing but the name."""
+    """Those new `names` of tables that would clash with nothing in the workspace."""
     steps = [step for own in workspace.history.steps.values() for step in own]
     codes = list(map(Code, _all_code(workspace, steps)))
     variables = {name for code in codes for name in code.bound_names} - set(taken)
@@ -45,7 +45,10 @@ def safe_among(names: Names, workspace: Workspace, taken: Collection[str]) -> di
 
 
 def in_code(code: str, names: Names) -> str:
-    """Only its variables change, and the labels of files that it stacks. Its layout stays."""
+    """Rename tables in a piece of code.
+
+    Only its variables change, and the labels of files that it stacks. Its layout stays.
+    """
     labels = {name for line in STACK.finditer(code) for name in re.findall(r"'(\w+)': ", line[2])}
     lines, nodes = code.encode().splitlines(keepends=True), Code(code).nodes
     found = [(n, names[n.id]) for n in nodes if isinstance(n, ast.Name) and n.id in names]
@@ -73,7 +76,7 @@ def in_history(history: History, names: Names) -> History:
 
 
 def rename_in_work(workspace: Workspace, names: Names) -> None:
-    """In the conversation, the report, and what was taught."""
+    """Rename tables in the conversation, the report, and what was taught."""
     workspace.answers = [_in_answer(answer, names) for answer in workspace.answers]
     workspace.report = workspace.report.recoded(lambda answer: _in_answer(answer, names))
     workspace.taught = _in_taught(workspace.taught, names)

@@ -22,8 +22,9 @@ ALIKE = 0.6
 
 @dataclass(frozen=True)
 class Replaced:
-    """`before` are the sources as the answers saw them, under the `names` that they now have.
+    """What came of putting new files in the place of old ones.
 
+    `before` are the sources as the answers saw them, under the `names` that they now have.
     `earlier` are the tables that were open, under those names too.
     """
 
@@ -63,8 +64,10 @@ def likely_replacements(old: Sequence[SavedSource], new: Sequence[SavedSource]) 
 def read_in_place(
     sources: Sequence[SavedSource], files: Mapping[str, Path], opener: Opener
 ) -> tuple[list[Table], dict[str, str]]:
-    """`files` are by table. Gives them read as the old ones were and under the old names, and the
-    name that each would have had by itself."""
+    """Read new `files`, given by table, as the old ones were read and under the old names.
+
+    Also gives the name that each would have had by itself.
+    """
     tables, names, read = list[Table](), dict[str, str](), saving.Read()
     by_name = {source.name: source for source in sources}
     for name, file in files.items():
@@ -86,8 +89,11 @@ def put_in_place(
     stop: threading.Event,
     closing: Collection[str] = (),
 ) -> Replaced:
-    """Their steps are replayed, and they take their own `names`, so that April's rows are not
-    called March. The caller is to give those names to `renaming.rename_in_work`."""
+    """Put new tables in the place of a workspace's own.
+
+    Their steps are replayed, and they take their own `names`, so that April's rows are not called
+    March. The caller is to give those names to `renaming.rename_in_work`.
+    """
     kept = {t.name: t for t in workspace.tables if t.name not in closing}
     history = workspace.history.without(closing)
     names = renaming.safe_among(names, workspace, {*kept, *history.steps, *(t.name for t in new)})

@@ -34,6 +34,8 @@ class _Result(Struct, frozen=True, tag="result"):
 
 
 class SavedReport(Struct, frozen=True):
+    """A report as the file holds it, with each item as JSON of its own."""
+
     title: str = ""
     items: tuple[Raw, ...] = ()
     filters: tuple[RowFilter, ...] = ()

@@ -25,7 +25,7 @@ def can_be_reported(answer: Answer) -> bool:
 
 
 def result_of(workspace: Workspace, answer: Answer, title: str = "") -> Result:
-    """Nothing is run."""
+    """Make a report's result of an answer. Nothing is run."""
     shape = _shape(workspace, answer)
     if answer.chart and is_just_a_chart(answer):
         return Result(0, title or answer.chart.title, answer, shape, "chart")
@@ -33,7 +33,7 @@ def result_of(workspace: Workspace, answer: Answer, title: str = "") -> Result:
 
 
 def with_answers(workspace: Workspace, report: Report) -> Report:
-    """With the conversation's answers, less those that the next turn corrected.
+    """Add the conversation's answers to a report, less those that the next turn corrected.
 
     One whose chart was given a new look comes once, in that look and under its own question.
     """
@@ -60,7 +60,10 @@ def holding(workspace: Workspace, result: Result, answer: Answer) -> Result:
 def rerun_result(
     workspace: Workspace, result: Result, before: Sequence[SavedSource], stop: threading.Event
 ) -> Result:
-    """One that no longer fits keeps its answer's code, so that it runs once the file is mended."""
+    """Work one of a report's results out again.
+
+    One that no longer fits keeps its answer's code, so that it runs once the file is mended.
+    """
     fresh = rerun_answer(workspace, result.answer, before, stop)
     if fresh.status in NO_RESULT:
         return replace(result, trouble=why_not(fresh), narrowed=None)
@@ -73,7 +76,7 @@ def filtered_through(
     stop: threading.Event,
     progress: Callable[[float], object] = lambda _: None,
 ) -> Report:
-    """With each result under the report's filters."""
+    """Work out each result under the report's filters."""
     waiting = [result for result in report.results if not result.is_under(report.filters)]
     if not (report.filters and waiting):
         return report if report.filters else unfiltered(report)

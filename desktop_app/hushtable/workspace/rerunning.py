@@ -37,7 +37,10 @@ def why_not(failed: Answer) -> str:
 
 
 def check_reachable(workspace: Workspace, stop: threading.Event) -> None:
-    """A database that is away would otherwise turn every answer from it into a failure."""
+    """Raise unless every database can be reached.
+
+    A database that is away would otherwise turn every answer from it into a failure.
+    """
     remote = (table for table in workspace.data if isinstance(table, RemoteTable))
     for table in {table.remote.connection: table for table in remote}.values():
         query = f'SELECT 1 FROM "{table.name}" LIMIT 1'
@@ -54,7 +57,10 @@ def is_just_a_chart(answer: Answer) -> bool:
 def rerun_answer(
     workspace: Workspace, answer: Answer, before: Sequence[SavedSource], stop: threading.Event
 ) -> Answer:
-    """An answer that cannot be worked out keeps its code, so that it runs once the file is mended."""
+    """Work an answer out again from its code.
+
+    An answer that cannot be worked out keeps its code, so that it runs once the file is mended.
+    """
     if answer.proposal:
         return answer
     if not answer.code:

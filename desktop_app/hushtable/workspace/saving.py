@@ -1,4 +1,4 @@
-"""Take a workspace's picture, and find its sources again. Nothing here runs saved code."""
+"""Gather what a workspace saves, and find its sources again. Nothing here runs saved code."""
 
 import itertools
 import os
@@ -26,7 +26,10 @@ Read = dict[tuple[Path, str, str | None], list[Table]]
 
 @dataclass(frozen=True)
 class Reopened:
-    """`missing` sources are kept, with the reason, so that saving again does not lose them."""
+    """The tables of a saved workspace, read again.
+
+    `missing` sources are kept, with the reason, so that saving again does not lose them.
+    """
 
     tables: list[Table]
     changed: list[str]
@@ -40,7 +43,10 @@ def snapshot(
     missing: Sequence[SavedSource] = (),
     answered_on: Sequence[SavedSource] = (),
 ) -> Saved:
-    """Answers that are out of date must still be seen to be so when the file is opened again."""
+    """Everything of a workspace that is to be saved.
+
+    Answers that are out of date must still be seen to be so when the file is opened again.
+    """
     answered_on = [
         msgspec.structs.replace(source, stamp=None) if source.options.reader < READER else source
         for source in answered_on
@@ -68,8 +74,9 @@ def folder_of(file: Path) -> Path:
 
 
 def keep_original(file: Path) -> Path | None:
-    """A copy beside a file of which a part could not be read, before that file is saved over."""
-    names = (f"{file.stem} (original{f' {n}' * (n > 1)}){file.suffix}" for n in itertools.count(1))
+    """Copy a file of which a part could not be read, before it is saved over."""
+    marks = (f"original {n}" if n > 1 else "original" for n in itertools.count(1))
+    names = (f"{file.stem} ({mark}){file.suffix}" for mark in marks)
     copy = next(path for name in names if not os.path.lexists(path := folder_of(file) / name))
     try:
         write_file(copy, file.read_bytes())
@@ -106,7 +113,7 @@ def source_of(table: Table, folder: Path | None = None) -> SavedSource:
 
 
 def reopen_all(sources: Sequence[SavedSource], folder: Path | None, opener: Opener) -> Reopened:
-    """`folder` is the workspace file's, if there is one."""
+    """Read a saved workspace's sources again. `folder` is the workspace file's, if there is one."""
     found = Reopened([], [], [])
     read: Read = {}
     for source in sources:
@@ -133,7 +140,10 @@ def reopen_all(sources: Sequence[SavedSource], folder: Path | None, opener: Open
 def refreshed(
     tables: Sequence[Table], paths: Collection[Path], opener: Opener
 ) -> tuple[list[Table], list[str]]:
-    """With those from `paths` read again. One that cannot be stays as it was, and is a problem."""
+    """The tables, with those from `paths` read again, and the problems of doing so.
+
+    One that cannot be read stays as it was.
+    """
     sources, read = [source_of(table) for table in tables], Read()
     fresh, problems = list(tables), list[str]()
     for place, table in enumerate(tables):
@@ -148,7 +158,7 @@ def refreshed(
 def reconnect(
     address: Address, known: Sequence[SavedSource], opener: Opener, taken: Collection[str]
 ) -> list[Table]:
-    """A server's tables. Those that were `known` keep their names, which saved code uses."""
+    """Open a server's tables. Those that were `known` keep their names, which saved code uses."""
     names = {source.sheet: source.name for source in known if source.address == address.public}
     tables: list[Table] = []
     for table in opener.open(address, ImportOptions()):
@@ -210,7 +220,7 @@ def found_again(
 
 
 def files_of(workspace_file: Path) -> list[Path]:
-    """Those that it reads. One that is replaced for a run is still the saved workspace's own."""
+    """The files that a saved workspace reads, even those that are replaced for one run."""
     folder = folder_of(workspace_file.absolute())
     paths = (whereabouts(source, folder) for source in file_format.read(workspace_file).sources)
     return list(filter(None, paths))

@@ -48,7 +48,7 @@ def _topic(result: Result) -> Topic:
 
 
 def with_summary(report: Report, summary: Words) -> Report:
-    """At the top, or in place of an earlier one that nobody has edited."""
+    """Put a summary at the top of a report, or in place of a draft that nobody has edited."""
     earlier = next((w for w in report.items if isinstance(w, Words) and w.drafted), None)
     if earlier:
         return report.changing(replace(summary, key=earlier.key))

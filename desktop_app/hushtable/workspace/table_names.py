@@ -19,7 +19,7 @@ def tables_in(tables: Sequence[Table], code: str) -> Sequence[Table]:
 
 
 def unstacked(code: str, appended: Mapping[str, str]) -> str:
-    """Code that stacks files itself takes their table instead, once a step has appended them all."""
+    """Make code that stacks files itself use their table, once a step has appended them all."""
 
     def whole(line: re.Match[str]) -> str:
         tables = {appended.get(part, part) for part in re.findall(r": (\w+)", line[2])}
@@ -29,7 +29,10 @@ def unstacked(code: str, appended: Mapping[str, str]) -> str:
 
 
 def with_table_named(name: str, answer: Answer) -> Answer:
-    """Code calls a lone table `df`. Once it has company, that code must say which it meant."""
+    """Make an answer's code say which table its `df` is.
+
+    Code calls a lone table `df`. Once it has company, that code must say which it meant.
+    """
 
     def named(code: str) -> str:
         needs = mentions(code, "df") and not re.search(r"(?m)^df = (?!df\b)", code)

@@ -8,7 +8,10 @@ from hushtable.analyst.taught import Lesson, Taught
 
 
 def taught_by(answer: Answer, earlier: Sequence[Answer], taught: Taught) -> Taught:
-    """A definition is kept, and so is a correction, unless it is only a best guess."""
+    """What has been taught, after this answer.
+
+    A definition is kept, and so is a correction, unless it is only a best guess.
+    """
     if answer.definition:
         return taught.with_definition(answer.definition)
     if answer.revised and answer.status == "answered":
@@ -17,8 +20,9 @@ def taught_by(answer: Answer, earlier: Sequence[Answer], taught: Taught) -> Taug
 
 
 def lesson_of(answer: Answer, earlier: Sequence[Answer]) -> Lesson:
-    """Its question stands alone: a follow-up is put after its question, and a correction in place.
+    """Make a lesson of a confirmed answer.
 
+    Its question stands alone: a follow-up is put after its question, and a correction in place.
     `earlier` are the answers before it.
     """
     parts: list[str] = []

@@ -107,7 +107,7 @@ class Workspace:
 
     @property
     def taken_names(self) -> list[str]:
-        """A table that is missing keeps its steps, and so its name."""
+        """The names that a new table cannot have. A missing table keeps its steps and its name."""
         return [*(table.name for table in self.tables), *self.history.steps]
 
     def table(self, name: str) -> Table | None:
@@ -137,7 +137,10 @@ class Workspace:
                 _ = self.tables and self.kernel
 
     def apply(self, proposal: Proposal, stop: threading.Event) -> None:
-        """Raises `MisfitError`, and changes nothing, if a step that it adds cannot be done."""
+        """Add or drop the steps of a proposal.
+
+        Raises `MisfitError`, and changes nothing, if a step that it adds cannot be done.
+        """
         name, steps = proposal.table, proposal.applied_to(self.history.of(proposal.table))
         if proposal.add and proposal.add[0].starts_table and name in self.taken_names:
             raise MisfitError(f"There is already a table called {name}.")
@@ -151,7 +154,10 @@ class Workspace:
         self.set_tables(tables, history, stop)
 
     def name_lone_table(self, before: Sequence[str]) -> None:
-        """`before` are the names that code saw. A lone table was `df`, until it got company."""
+        """Make earlier answers name the table that was `df`, now that it has company.
+
+        `before` are the names that their code saw.
+        """
         if len(before) == 1 and any(table.name != before[0] for table in self.data):
             self.answers = [with_table_named(before[0], answer) for answer in self.answers]
             self.report = self.report.recoded(partial(with_table_named, before[0]))
@@ -168,12 +174,18 @@ class Workspace:
         self._analyst().prepare(stop)
 
     def ask(self, question: str, stop: threading.Event) -> Iterator[Step]:
-        """Always ends with an `Answer`, which joins the conversation. A change is applied at once."""
+        """Answer the conversation's next question, step by step.
+
+        Always ends with an `Answer`, which joins the conversation. A change is applied at once.
+        """
         for step in self.answer(question, self.answers, stop):
             yield self.accept(step, stop) if isinstance(step, Answer) else step
 
     def accept(self, answer: Answer, stop: threading.Event) -> Answer:
-        """Into the conversation. If it proposes a change, its value is the table after that."""
+        """Add an answer to the conversation, and apply the change that it proposes.
+
+        Its value is then the table after that change.
+        """
         if answer.proposal:
             before = [table.name for table in self.data]
             try:
@@ -193,7 +205,7 @@ class Workspace:
         stop: threading.Event,
         rejected: Sequence[Answer] = (),
     ) -> Iterator[Step]:
-        """As `ask`, at any point of the conversation, and without joining it."""
+        """Answer a question as if it followed `earlier`, and leave the conversation as it is."""
         try:
             self.understand_notes(stop)
             today = self.today or dt.date.today()
@@ -209,7 +221,7 @@ class Workspace:
             yield Answer(question, "failed", str(error) or "Stopped.")
 
     def understand_notes(self, stop: threading.Event) -> None:
-        """Each note that defines a word becomes a definition. The others stay notes."""
+        """Turn each note that defines a word into a definition. The others stay notes."""
         for note in [note for note in self.notes if note not in self._read_notes]:
             found = self._analyst().definition_in(note, self.today or dt.date.today(), stop)
             self._read_notes.add(note)
@@ -219,7 +231,7 @@ class Workspace:
                 self._read_notes.remove(note)
 
     def run(self, code: str, stop: threading.Event, question: str = "") -> Answer:
-        """The person's own code, with the same reading and chart as the model's."""
+        """Run the person's own code, and give it the same reading and chart as the model's."""
         started, desk = time.monotonic(), self.desk(stop)
         try:
             if call := call_in(code, desk.tables):
@@ -234,7 +246,7 @@ class Workspace:
         return replace(answer, steps=1, seconds=time.monotonic() - started, today=desk.today)
 
     def analyse(self, call: Call, stop: threading.Event, question: str = "") -> Answer:
-        """It needs no model, and does not join the conversation."""
+        """Run an analysis. It needs no model, and does not join the conversation."""
         answer = grounded(analysed(self.desk(stop), question, call), self.data)
         return replace(answer, question=question or (answer.call or call).words)
 
@@ -253,7 +265,10 @@ class Workspace:
         return fetching.can_fetch(self.data, code, count)
 
     def whole_table(self, answer: Answer, stop: threading.Event) -> pa.Table:
-        """An answer keeps only the first rows of a long result. The rest are worked out again."""
+        """Every row of an answer's result.
+
+        An answer keeps only the first rows of a long result. The rest are worked out again.
+        """
         answer = detailed(answer)
         value = answer.value
         if answer.proposal and (table := self.table(answer.proposal.table)):

@@ -16,16 +16,19 @@ _ACCESS_LIST = "system.posix_acl_access"
 
 
 class SavingError(Exception):
-    """Its message says what could not be saved or opened, and the next move."""
+    """A file could not be saved or opened. The message says which, and the next move."""
 
 
 def as_text(given: Path | str) -> str:
-    """A file's name or a command's argument may not be Unicode, and JSON cannot hold that."""
+    """A file's name or an argument as valid text.
+
+    A file's name or a command's argument may not be Unicode, and JSON cannot hold that.
+    """
     return str(given).encode(errors="replace").decode()
 
 
 def same_file(one: Path, other: Path) -> bool:
-    """Also through a link of either kind, and whether or not they exist."""
+    """Whether two paths are one file, also through a link, and whether or not they exist."""
     with contextlib.suppress(OSError):
         return one.samefile(other)
     return os.path.realpath(one) == os.path.realpath(other)
@@ -41,7 +44,10 @@ def check_stop(stop: threading.Event | None) -> None:
 
 @contextlib.contextmanager
 def replacing(path: Path, stop: threading.Event | None = None) -> Iterator[IO[bytes]]:
-    """A new file is its owner's alone to read, since it may hold their data."""
+    """Open a draft that takes the file's place once it is written whole.
+
+    A new file is its owner's alone to read, since it may hold their data.
+    """
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".hushtable-{secrets.token_hex(6)}.part")
     try:

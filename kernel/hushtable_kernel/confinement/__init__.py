@@ -15,10 +15,10 @@ class Confinement(Protocol):
     def limit_resources(self, memory_bytes: int) -> None: ...
 
     def before_threads(self, scratch: Path) -> None:
-        """While there is one thread and nothing has been imported."""
+        """Confine what must be confined while there is one thread, and nothing is imported."""
 
     def before_code(self, scratch: Path) -> None:
-        """Once the kernel's sockets are bound."""
+        """Confine the rest, once the kernel's sockets are bound."""
 
 
 def for_this_system() -> Confinement:

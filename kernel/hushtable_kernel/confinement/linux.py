@@ -57,7 +57,7 @@ def die_with_app(lifeline: int) -> None:
 
 
 def before_threads(scratch: Path) -> None:
-    """Before ABI 8, Landlock binds only its caller."""
+    """Limit the files that can be reached. Before ABI 8, Landlock binds only its caller."""
     if not landlockpy.supported():
         return
     grants = dict.fromkeys([*_SYSTEM_FILES, *program_files()], _READ)

@@ -29,14 +29,20 @@ _PROFILE = """(version 1)
 
 
 def die_with_app(lifeline: int) -> None:
-    """SIGIO is ignored here by default, and a handler in Python would wait for C code to return."""
+    """End when the app does.
+
+    SIGIO is ignored here by default, and a handler in Python would wait for C code to return.
+    """
     libc = ctypes.CDLL(None)
     libc.signal(int(signal.SIGIO), libc._exit)
     posix.signal_when_closed(lifeline)
 
 
 def limit_resources(memory_bytes: int) -> None:
-    """macOS does not hold a process to a memory limit, so that is left to the app's watch."""
+    """Limit the size of files.
+
+    macOS does not hold a process to a memory limit, so that is left to the app's watch.
+    """
     posix.set_limits(memory_bytes, resource.RLIMIT_FSIZE)
 
 
@@ -45,7 +51,10 @@ def before_threads(scratch: Path) -> None:
 
 
 def before_code(scratch: Path) -> None:
-    """If the system refuses the profile, the probe that follows finds that out."""
+    """Apply the profile.
+
+    If the system refuses the profile, the probe that follows finds that out.
+    """
     problem = ctypes.c_char_p()
     ctypes.CDLL(None).sandbox_init(
         _profile(scratch).encode(), ctypes.c_uint64(0), ctypes.byref(problem)

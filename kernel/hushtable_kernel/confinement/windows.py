@@ -20,7 +20,7 @@ _jobs: list[Any] = []
 
 
 def tie_to_app(pid: int) -> Any:
-    """Called by the app. The process ends when the handle is closed, as it is if the app dies."""
+    """Make a process end with the app. The app calls this, and keeps the handle that it gives."""
     rights = win32con.PROCESS_SET_QUOTA | win32con.PROCESS_TERMINATE
     process = win32api.OpenProcess(rights, False, pid)
     return _job(process, win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)

@@ -40,7 +40,10 @@ class CallError(Exception):
 
 @dataclass(frozen=True)
 class Room:
-    """`ask_app` sends the app a call and gives its reply."""
+    """The tables and the settings that one piece of code runs with.
+
+    `ask_app` sends the app a call and gives its reply.
+    """
 
     tables: Mapping[str, pd.DataFrame]
     cell: wire.Cell

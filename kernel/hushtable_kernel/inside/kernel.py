@@ -19,6 +19,8 @@ from hushtable_kernel.memory import Block
 
 
 class TableKernel(Kernel):
+    """The kernel that takes the app's requests, and runs code on the tables."""
+
     implementation = "hushtable"
     implementation_version = "1"
     language_info = {"name": "python", "mimetype": "text/x-python"}  # noqa: RUF012
@@ -61,8 +63,10 @@ class TableKernel(Kernel):
 
 
 class TableApp(IPKernelApp):
+    """ipykernel's application, without the port that it would open for forked children."""
+
     def init_iopub(self, context: Any) -> None:
-        """As ipykernel's, without its TCP port for the output of forked children."""
+        """Open the output socket as ipykernel does, but for its TCP port."""
         socket = context.socket(zmq.XPUB)
         socket.linger = 1000
         self._apply_curve_server_options(socket)

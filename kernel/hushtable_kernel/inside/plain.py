@@ -121,7 +121,7 @@ def _scalar(value: Any) -> Scalar:
         return value if abs(value) < 2**63 else str(value)
     if isinstance(value, float | Decimal):
         if math.isinf(value):
-            return "-" * (value < 0) + INFINITY
+            return f"-{INFINITY}" if value < 0 else INFINITY
         return None if math.isnan(value) else float(value)
     if isinstance(value, dt.date | dt.time):
         return value.isoformat().removesuffix("T00:00:00")

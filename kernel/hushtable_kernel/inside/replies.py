@@ -14,6 +14,8 @@ LATER_PIECE_BYTES = 8 << 20
 
 
 class Replies:
+    """Encodes an outcome, and keeps the rest of a large table until the app asks for it."""
+
     def __init__(self) -> None:
         self._rest: pa.Table | None = None
 

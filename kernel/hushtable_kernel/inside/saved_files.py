@@ -32,7 +32,10 @@ def _is_here(place: ast.expr) -> bool:
 
 
 def files_here() -> set[tuple[str, int]]:
-    """Each with the time of its last change. Libraries keep their own in hidden ones and folders."""
+    """The files in the working folder, each with the time of its last change.
+
+    Libraries keep their own in hidden files and in folders, which are left out.
+    """
     with contextlib.suppress(OSError), os.scandir() as entries:
         shown = (each for each in entries if each.is_file() and not each.name.startswith("."))
         return {(each.name, each.stat().st_mtime_ns) for each in shown}

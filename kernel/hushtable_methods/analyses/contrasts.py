@@ -35,7 +35,7 @@ SMALL_GROUP = 10
 
 
 def are_paired(table: pd.DataFrame, first: str, second: str) -> bool:
-    """Two measurements of one thing, as "Score before" and "Score after" are."""
+    """Whether two columns measure one thing twice, as "Score before" and "Score after" do."""
     if any(kind_of(table[name]) != "number" for name in (first, second)):
         return False
     words = [set(name.lower().replace("_", " ").split()) for name in (first, second)]

@@ -14,9 +14,10 @@ from hushtable_methods.analyses.sides import TwoSides
 
 @dataclass(frozen=True)
 class Contributions:
-    """For each group, its figure and its rows on each side.
+    """What each group adds to a change.
 
-    Of an average's `effects`, `mix` is the part that comes of the group's share of the rows.
+    For each group, its figure and its rows on each side. Of an average's `effects`, `mix` is the
+    part that comes of the group's share of the rows.
     """
 
     split: Split
@@ -79,7 +80,10 @@ class Contributions:
 
 
 def contributions_of(split: Split, sides: TwoSides, averaged: bool) -> Contributions:
-    """Mix and rate are both taken at the mean of the two sides, which leaves no remainder."""
+    """Share a change out among the groups.
+
+    Mix and rate are both taken at the mean of the two sides, which leaves no remainder.
+    """
     old, new = (split.totals(np.nan_to_num(side)) for side in (sides.old, sides.new))
     rows = [split.totals(np.isfinite(side)) for side in (sides.old, sides.new)]
     if not averaged:

@@ -112,7 +112,7 @@ def rank_drivers(
 
 
 def likely_outcome(table: pd.DataFrame) -> str:
-    """A column of yes and no that is named for something that happened. No text if there is none."""
+    """The column of yes and no that is named for something that happened; "" if there is none."""
     named = (str(name) for name in table if _OUTCOME_NAME.search(str(name)))
     return next((name for name in named if yes_or_no(table[name]) is not None), "")
 

@@ -16,7 +16,10 @@ SIGNIFICANT = 0.05
 
 @dataclass(frozen=True)
 class Drawing:
-    """`data` has x, then what colours the marks if it is `split`, then the mark's figures."""
+    """The chart of a finding.
+
+    `data` has x, then what colours the marks if it is `split`, then the mark's figures.
+    """
 
     mark: str
     title: str
@@ -55,7 +58,7 @@ class Finding:
         return self.table if self.asked is None else self.asked
 
     def as_data(self, most: int) -> dict[str, Any]:
-        """Plain lists and texts, with up to `most` rows of each table."""
+        """The finding as plain lists and texts, with up to `most` rows of each table."""
         asked, drawing = self.asked, self.drawing
         return {
             "text": self.text,
@@ -83,7 +86,7 @@ def _table_as_data(table: pd.DataFrame, most: int) -> dict[str, Any]:
 
 
 def tabled(*parts: Mapping[str, Any]) -> pd.DataFrame:
-    """Columns side by side. One of the person's may have the name of one of ours."""
+    """Set columns side by side. One of the person's may have the name of one of ours."""
     columns: dict[str, Any] = {}
     for part in parts:
         for name, cells in part.items():
@@ -94,14 +97,14 @@ def tabled(*parts: Mapping[str, Any]) -> pd.DataFrame:
 
 
 def percents(parts: Any, wholes: Any) -> Any:
-    """To two decimals. A share of nothing is empty."""
+    """Parts as percentages of their wholes, to two decimals. A share of nothing is empty."""
     with np.errstate(divide="ignore", invalid="ignore"):
         shares = 100 * np.asarray(parts, float) / np.asarray(wholes, float)
     return np.where(np.isfinite(shares), shares, np.nan).round(2) + 0.0
 
 
 def settled(figures: Any) -> Any:
-    """Without the dust that adding fractions leaves, which would show as a tiny difference."""
+    """Round off the dust that adding fractions leaves, which would show as a tiny difference."""
     return np.round(figures, 6) + 0.0
 
 
@@ -113,7 +116,10 @@ def waterfall_of(
     axis: str,
     unit: str | None,
 ) -> Drawing:
-    """Whatever the `moves` leave unexplained is a bar too, so that it adds up."""
+    """A waterfall chart from one figure to another.
+
+    Whatever the `moves` leave unexplained is a bar too, so that it adds up.
+    """
     rest = settled(last[1] - first[1] - sum(move for _, move in moves))
     bars = [first, *moves, *([("All others", rest)] if rest else []), last]
     return Drawing("waterfall", title, pd.DataFrame(bars, columns=["label", "amount"]), axis, unit)

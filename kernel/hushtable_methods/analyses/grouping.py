@@ -14,7 +14,7 @@ MAX_TIDIED_LABELS = 50_000
 
 @dataclass(frozen=True)
 class Grouping:
-    """Row by row, `codes` point into `names`."""
+    """The group that each row is in. Row by row, `codes` point into `names`."""
 
     column: str
     codes: Any
@@ -24,7 +24,7 @@ class Grouping:
         return len(self.names)
 
     def totals(self, figures: Any = None) -> Any:
-        """With no figures, the number of rows."""
+        """Each group's total of the figures, or with no figures its number of rows."""
         return np.bincount(self.codes, figures, len(self.names))
 
     def of_rows(self, kept: Any) -> "Grouping":
@@ -32,7 +32,10 @@ class Grouping:
 
 
 def grouping_of(cells: Cells) -> Grouping:
-    """Letter case and stray spaces make no difference, and empty cells are a group too."""
+    """Group rows by a column.
+
+    Letter case and stray spaces make no difference, and empty cells are a group too.
+    """
     if isinstance(cells.dtype, pd.CategoricalDtype):
         # Its numbers are sorted into groups far sooner than its texts.
         codes, used = pd.factorize(cells.cat.codes.to_numpy())
@@ -56,5 +59,8 @@ def places_of(groups: Grouping, values: list[Any]) -> list[int]:
 
 
 def outcome_of(table: pd.DataFrame, column: str) -> Cells:
-    """A date that only some rows have, such as a leaving date, says whether the thing happened."""
+    """A column as an outcome.
+
+    A date that only some rows have, such as a leaving date, says whether the thing happened.
+    """
     return table[column].notna() if kind_of(table[column]) == "date" else table[column]

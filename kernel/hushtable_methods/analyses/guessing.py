@@ -45,7 +45,7 @@ _IN_AND_OUT = (
 
 
 def sample_of(table: Any) -> Any:
-    """Rows from all through it. They serve to choose columns, and never give a figure."""
+    """Rows from all through a table. They serve to choose columns, and never give a figure."""
     stride = len(table) // SAMPLE_ROWS
     return table.take(np.arange(0, len(table), stride)) if stride > 1 else table
 
@@ -75,7 +75,7 @@ def scope_of(where: str, period: str = "") -> str:
 
 
 def is_identifier(cells: Cells) -> bool:
-    """A number that names a thing, and makes no sense to add up."""
+    """Whether a column's numbers name things, and make no sense to add up."""
     head = cells.head(SAMPLE_ROWS).dropna()
     if kind_of(cells) != "number" or (head % 1).any():
         return False
@@ -91,7 +91,7 @@ def is_level_name(name: str) -> bool:
 
 
 def amount_columns(table: pd.DataFrame) -> list[str]:
-    """Likeliest first: money that was really paid, before plans, prices and counts."""
+    """The columns of amounts: money that was really paid first, then plans, prices and counts."""
     units, times, few = table.attrs.get("units", {}), time_columns(table), sample_of(table)
 
     def worth(name: str) -> float:
@@ -114,7 +114,7 @@ def chief_amount(table: pd.DataFrame, amount: str) -> str:
 def label_columns(
     table: pd.DataFrame, but: Collection[str] = (), any_size: bool = False
 ) -> list[str]:
-    """Those that sort rows into groups: neither amounts, nor periods, nor a name for each row."""
+    """The columns that sort rows into groups: no amounts, periods, or names for each row."""
     times, found = time_columns(table), []
     for name, cells in sample_of(table).items():
         is_label = kind_of(cells) in ("text", "boolean") or is_identifier(table[name])
@@ -125,7 +125,7 @@ def label_columns(
 
 
 def party_column(table: pd.DataFrame, but: Collection[str] = ()) -> str:
-    """Whom the rows are about: a customer, a supplier, an employee. No text if there is none."""
+    """The column that says whom the rows are about, such as a customer; "" if there is none."""
     named = [n for n in label_columns(table, but, any_size=True) if PARTY_NAME.search(n)]
     few = sample_of(table)
     # "Account" may be a ledger's, and a name reads better than a number.
@@ -145,7 +145,7 @@ def member_column(table: pd.DataFrame) -> str:
 
 
 def yes_or_no(cells: Cells) -> Any:
-    """1 and 0, or None if it holds anything else."""
+    """A column of yes and no as 1 and 0, or None if it holds anything else."""
     if sample_of(cells).nunique() > 8:
         return None
     places, distinct = pd.factorize(cells)
@@ -165,12 +165,15 @@ def figures_in(table: pd.DataFrame, column: str) -> tuple[Any, Saying]:
 
 
 def is_count(table: pd.DataFrame, amount: str) -> bool:
-    """Whole numbers, such as of orders. To count those is to add them up, and not to count rows."""
+    """Whether a column holds counts, such as of orders. To count those is to add them up."""
     return bool(amount) and table[amount].dtype.kind in "iu" and not _MONEY_NAME.search(amount)
 
 
 def net_amounts(table: pd.DataFrame, column: str) -> tuple[Any, str]:
-    """Debits less credits, if it is one of such a pair; and what to call that. Empty counts as 0."""
+    """A column's amounts and their name: debits less credits, if it is one of such a pair.
+
+    An empty cell counts as 0.
+    """
     own = np.nan_to_num(figures_in(table, column)[0])
     numbers = [str(name) for name, cells in table.items() if kind_of(cells) == "number"]
     for pair in _IN_AND_OUT:

@@ -15,7 +15,10 @@ from hushtable_methods.cells import Cell, MisfitError, as_text
 
 @dataclass(frozen=True)
 class Lines:
-    """`labels` has a row for each line. `actual` and `planned` give each table's rows their line."""
+    """The lines of a ledger and its budget.
+
+    `labels` has a row for each line. `actual` and `planned` give each table's rows their line.
+    """
 
     labels: pd.DataFrame
     actual: Any
@@ -37,7 +40,10 @@ class Lines:
 
 
 def lines_of(table: pd.DataFrame, budget: pd.DataFrame, pairs: Mapping[str, str]) -> Lines:
-    """A line has the budget's spelling, and its other labels, such as the heading it stands under."""
+    """Give each row of a ledger and of its budget a line.
+
+    A line has the budget's spelling, and its other labels, such as the heading it stands under.
+    """
     codes, labels = np.zeros(len(budget) + len(table), np.int64), {}
     for ours, theirs in pairs.items():
         (their_places, lines), (our_places, names) = (

@@ -12,7 +12,10 @@ LEAST_WINDOW_DAYS = 7
 
 
 class Matches:
-    """`numbers` has, for each table, the match of each row. `by_amount` are those with no reference."""
+    """The matches that have been found so far between the rows of two tables.
+
+    `numbers` has, for each table, the match of each row. `by_amount` are those with no reference.
+    """
 
     def __init__(self, cents: tuple[Any, Any]) -> None:
         self.cents, self.count, self.by_amount = cents, 0, 0
@@ -22,8 +25,11 @@ class Matches:
         return np.flatnonzero(self.numbers[side] == UNMATCHED)
 
     def add_by_reference(self, links: Links) -> None:
-        """First one row to one, where the amounts agree too. Then instalments, and one payment for
-        several references: whatever is still linked together is one match."""
+        """Match the rows that share a reference.
+
+        First one row to one, where the amounts agree too. Then instalments, and one payment for
+        several references: whatever is still linked together is one match.
+        """
         alone = [np.bincount(rows)[rows] == 1 for rows in links.rows]
         for kept in (alone, [~each & weak for each, weak in zip(alone, links.weak, strict=True)]):
             rows = [each[some] for each, some in zip(links.rows, kept, strict=True)]
@@ -31,7 +37,7 @@ class Matches:
         self._add_connected(links)
 
     def add_by_amount(self, rows: list[Any], days: tuple[Any, Any] | None, window: int) -> None:
-        """First on the same day, and then the nearest within the `window`."""
+        """Match rows of one amount: first on the same day, then the nearest within `window`."""
         before = self.count
         self._add_equal(
             rows, [days[s][rows[s]] if days else np.zeros(len(rows[s]), int) for s in (0, 1)]
@@ -110,7 +116,10 @@ class Matches:
 
 
 def usual_window(cents: tuple[Any, Any], days: tuple[Any, Any]) -> int:
-    """Amounts that each table has just once show how far apart a pair's dates usually are."""
+    """How many days apart the two rows of a match may be.
+
+    Amounts that each table has just once show how far apart a pair's dates usually are.
+    """
     ours, theirs = (pd.Series(day, each) for each, day in zip(cents, days, strict=True))
     ours, theirs = (each[~each.index.duplicated(keep=False)] for each in (ours, theirs))
     lags = (ours - theirs.reindex(ours.index)).abs().dropna()

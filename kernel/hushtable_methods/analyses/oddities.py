@@ -103,7 +103,10 @@ def odd_rows(table: pd.DataFrame, figures: Any, within: str, say: Saying, limit:
 def odd_periods(
     time: Timeline, figures: Any, amount: str, say: Saying, limit: float
 ) -> Oddities | None:
-    """Beside the periods around it, allowing for the weekday or the season. None if there are too few."""
+    """The periods that lie far from those around them. None if there are too few.
+
+    It allows for the weekday or the season.
+    """
     is_regular = time.is_series or time.grain != "day"
     for grain in [time.grain] if is_regular else ["day", "week", "month"]:
         past = history_of(time, figures, grain)

@@ -25,7 +25,7 @@ _SETTLED = r"(?:fully )?(?:paid|settled|closed|cleared|received|collected|void(?
 def still_owed(
     table: pd.DataFrame, amount: str, date: str, today: pd.Timestamp
 ) -> tuple[Any, str, str]:
-    """Row by row; what to call that; and a sentence on the rows that count as paid, if any do."""
+    """What each row still owes, what to call that, and a sentence on the rows counted as paid."""
     (owed, called), reasons = net_amounts(table, amount), []
     paid_on = [str(n) for n in table if PAID_NAME.search(str(n)) and n not in (date, amount)]
     parts = [

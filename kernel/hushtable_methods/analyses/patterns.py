@@ -21,7 +21,7 @@ LEAST_TREND_PERIODS = 6
 
 @dataclass(frozen=True)
 class Course:
-    """`fair` are the `values` with the length of each month taken out."""
+    """One figure over time. `fair` are the `values` with the length of each month taken out."""
 
     subject: str
     say: Saying
@@ -38,7 +38,10 @@ class Course:
         return Drawing("line", f"{self.subject} by {self.grain}", line, self.subject, self.say.unit)
 
     def trend(self) -> Finding:
-        """Kendall's test. Whole years are compared where there are two, so that a season is no trend."""
+        """Test for a steady rise or fall, by Kendall's test.
+
+        Whole years are compared where there are two, so that a season is no trend.
+        """
         from scipy import stats
 
         values, season = self.values, SEASON_OF[self.grain]
@@ -82,7 +85,7 @@ class Course:
 
 
 def course_of(table: pd.DataFrame, time: Timeline, amount: str) -> Course | None:
-    """By month or by week, in finished periods. With no amount, rows are counted."""
+    """A column's figure for each finished month or week. With no amount, rows are counted."""
     averaged = is_level_name(amount)
     figures, say = figures_in(table, amount) if amount else (np.ones(len(table)), Saying())
     days = (time.covered.end - time.covered.start).days

@@ -75,7 +75,10 @@ def split_year_in(text: str, among_its_like: bool = False) -> int | None:
 
 
 def year_start_among(texts: Sequence[str]) -> int | None:
-    """If the labels are of split years, the month in which those start: 1 where they name no months."""
+    """The month in which the labels' split years start: 1 if they name no months.
+
+    None if they are not of split years.
+    """
     labels = [text for text in texts if months_in(text)]
     years = {split_year_in(text, among_its_like=True) for text in labels}
     if None in years or not (len(years) > 1 or any(map(split_year_in, labels))):

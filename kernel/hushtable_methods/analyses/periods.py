@@ -23,7 +23,7 @@ _TO_DATE = re.compile(r"(month|quarter|year) to date")
 
 @dataclass(frozen=True)
 class Span:
-    """From `start` up to, and without, `end`."""
+    """The time from `start` up to, and without, `end`."""
 
     start: pd.Timestamp
     end: pd.Timestamp
@@ -34,7 +34,7 @@ class Span:
 
     @property
     def months(self) -> int:
-        """0 unless it is whole months."""
+        """How many months it is; 0 unless it is whole months."""
         whole = self.start.day == self.end.day == 1
         return (self.end.to_period("M") - self.start.to_period("M")).n if whole else 0
 

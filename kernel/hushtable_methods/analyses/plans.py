@@ -28,7 +28,7 @@ _TOTAL_LINE = r"(?i)^\s*(?:grand |sub-?)?totals?\b|\btotals?\s*$"
 
 @dataclass(frozen=True)
 class Plan:
-    """Entry by entry: the budget's row, the month as pandas numbers it, and the amount."""
+    """A budget as entries: for each its row, its month as pandas numbers it, and its amount."""
 
     rows: Any
     months: Any
@@ -38,7 +38,10 @@ class Plan:
 
 
 def plan_in(budget: pd.DataFrame, planned: str, time: Timeline | None) -> Plan:
-    """Longer periods are spread evenly. A budget without a year is for that of the actual rows."""
+    """Read a budget as an amount for each row and month.
+
+    Longer periods are spread evenly. A budget without a year is for that of the actual rows.
+    """
     across = {} if planned else periods_across(budget)
     if year_start_among(list(across)) == 1 and not (time and time.year_start == 1):
         raise MisfitError(_UNKNOWN_START)
@@ -114,7 +117,7 @@ def line_columns(table: pd.DataFrame) -> list[str]:
 def shared_lines(
     table: pd.DataFrame, budget: pd.DataFrame, wanted: Sequence[str]
 ) -> dict[str, str]:
-    """For columns of the actual rows, the budget's column that has the same values."""
+    """Pair columns of the actual rows with the budget's columns that have the same values."""
     few = sample_of(table)
     ours = {name: pd.Series(few[name].dropna().unique()) for name in wanted or line_columns(table)}
     scored = []

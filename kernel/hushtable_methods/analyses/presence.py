@@ -24,7 +24,10 @@ class Presence:
 
     @property
     def last_day(self) -> int:
-        """A list of who has left is taken to hold until today, unless it has long stood still."""
+        """The last day that the table knows of.
+
+        A list of who has left is taken to hold until today, unless it has long stood still.
+        """
         if self.ends is None:
             return day_number(self.time.covered.last_day)
         today = day_number(self.time.today)
@@ -32,7 +35,10 @@ class Presence:
         return today if 0 <= today - latest < 365 else int(latest)
 
     def during(self, span: Span, at_its: str = "") -> Any:
-        """Of those who stay, `at_its` "start" or "end" asks who was there on that day."""
+        """Which members were there in a span.
+
+        Of those who stay, `at_its` "start" or "end" asks who was there on that day.
+        """
         first, last = day_number(span.start), day_number(span.last_day)
         if self.ends is not None:
             day = first if at_its == "start" else last + 1
@@ -67,7 +73,7 @@ def presence_in(table: pd.DataFrame, time: Timeline, who: str, left: str) -> Pre
 def followed(
     presence: Presence, among: str, cohort: str, later: str, months: int, end: int
 ) -> tuple[Any, Any, tuple[str, str], str | None]:
-    """Who is in the group, who is kept, words for both, and a remark."""
+    """Follow a group: who is in it, who is kept, words for both, and a remark."""
     time, stays = presence.time, presence.ends is not None
     last_day = pd.Period(ordinal=end, freq="D").start_time
     years = range(time.years.start, last_day.year + 1)

@@ -21,7 +21,10 @@ AGREES, DIFFERS, ALONE = range(3)
 
 @dataclass(frozen=True)
 class Reconciled:
-    """Everything here comes in twos: this table's, and the other's."""
+    """Two tables after their rows have been matched.
+
+    Everything here comes in twos: this table's, and the other's.
+    """
 
     tables: Sequence[pd.DataFrame]
     matches: Matches
@@ -133,7 +136,10 @@ class Reconciled:
         )
 
     def listing(self, show: str) -> pd.DataFrame:
-        """A match of several rows is one line, named by its first."""
+        """The matches that were asked for, as a table.
+
+        A match of several rows is one line, named by its first.
+        """
         wanted = {"differing rows": [DIFFERS], "every row": [ALONE, DIFFERS, AGREES]}
         states = wanted.get(show, [ALONE] if show.startswith("unmatched") else [ALONE, DIFFERS])
         parts = []

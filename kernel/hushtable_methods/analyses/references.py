@@ -18,9 +18,10 @@ MAX_TRIED_COLUMNS = 4
 
 @dataclass(frozen=True)
 class Links:
-    """For each table, the places of rows and the number of the reference that each has.
+    """The references that two tables share.
 
-    A `weak` link is by the digits alone, and holds only if the amounts agree.
+    For each table, the places of rows and the number of the reference that each has. A `weak` link
+    is by the digits alone, and holds only if the amounts agree.
     """
 
     rows: tuple[Any, Any]
@@ -106,7 +107,7 @@ def _quoted_in(texts: Cells, references: Cells) -> pd.DataFrame:
 
 
 def reference_columns(table: pd.DataFrame) -> list[str]:
-    """Those that tell rows apart, the most telling first."""
+    """The columns that tell rows apart, the most telling first."""
     head = table.head(MAX_TRIED_ROWS)
     shares = {
         str(name): cells.nunique() / len(head)

@@ -18,7 +18,7 @@ class Saying:
     whole_from: float = 1_000
 
     def beside(self, total: float) -> "Saying":
-        """Beside a large total, the cents of a small part only get in the way."""
+        """The way to write parts of this total. Beside a large one, cents get in the way."""
         return Saying(self.unit, 1) if abs(total) >= 10_000 else self
 
     def __call__(self, number: float) -> str:
@@ -51,7 +51,7 @@ class Saying:
 
 
 def saying_for(table: pd.DataFrame, column: str) -> Saying:
-    """A table says what its units are in `attrs`."""
+    """The way to write a column's figures, in the unit that the table's `attrs` give it."""
     return Saying(table.attrs.get("units", {}).get(column))
 
 
@@ -71,5 +71,5 @@ def chance_in_words(chance: float) -> str:
 
 
 def opening(text: str) -> str:
-    """With a capital, to begin a sentence. A name such as net_sales stays as it is."""
+    """Start a sentence with a capital. A name such as net_sales stays as it is."""
     return text if "_" in text.partition(" ")[0] else text[:1].upper() + text[1:]

@@ -50,7 +50,10 @@ class Split:
 
 
 def best_split(groupings: Sequence[Grouping], moves: Any, sizes: Any) -> Split:
-    """`moves` is what each row adds to the change, and `sizes` how much it could have moved."""
+    """The grouping that best explains a change.
+
+    `moves` is what each row adds to the change, and `sizes` how much it could have moved.
+    """
     from scipy import special
 
     moves = moves if moves.sum() >= 0 else -moves

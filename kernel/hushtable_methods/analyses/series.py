@@ -16,7 +16,10 @@ SEASON_OF = {"day": 7, "week": 52, "month": 12, "quarter": 4, "year": 1}
 
 @dataclass(frozen=True)
 class History:
-    """Only finished periods, with none missing between them. `rows` is how many each has."""
+    """One figure for each period.
+
+    Only finished periods, with none missing between them. `rows` is how many each has.
+    """
 
     periods: pd.PeriodIndex
     figures: Any
@@ -26,7 +29,7 @@ class History:
 
 
 def history_of(time: Timeline, figures: Any, grain: str, averaged: bool = False) -> History:
-    """A period with no rows has no figure."""
+    """Total or average the rows' figures by period. A period with no rows has no figure."""
     known = (time.places >= 0) & ~np.isnan(figures)
     if not known.any():
         raise MisfitError("No row has both a date and a figure.")

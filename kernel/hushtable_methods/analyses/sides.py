@@ -18,7 +18,10 @@ _YEAR_WORDS = (A_YEAR_BEFORE, "last year")
 
 @dataclass(frozen=True)
 class TwoSides:
-    """For each of the `rows`, its figure on each side. It is empty where the row is not on that side."""
+    """The two sides of a change.
+
+    For each of the `rows`, its figure on each side. It is empty where the row is not on that side.
+    """
 
     rows: pd.DataFrame
     old: Any
@@ -71,7 +74,10 @@ def _months_done(time: Timeline, span: Span) -> pd.DateOffset | None:
 def against_plan(
     table: pd.DataFrame, figures: Any, planned: Any, date: str, period: str
 ) -> TwoSides:
-    """Rows that have no figure yet are still to come, and are no shortfall."""
+    """The two sides of a gap to a plan.
+
+    Rows that have no figure yet are still to come, and are no shortfall.
+    """
     kept, name = ~np.isnan(figures), "Actual"
     if period:
         time = timeline_of(table, date)
@@ -85,7 +91,10 @@ def against_plan(
 
 
 def two_spans(time: Timeline, period: str, against: str) -> tuple[Span, Span]:
-    """In the order of time. Of months without a year, the latest two that are nearest each other."""
+    """The two spans to compare, in the order of time.
+
+    Of months without a year, it takes the latest two that are nearest each other.
+    """
     lates = time.meant(period) if period else [_latest_span(time)]
     late = lates[0]
     if against.lower() in _YEAR_WORDS:

@@ -18,7 +18,7 @@ DAMPING = 0.98
 
 @dataclass(frozen=True)
 class Smoothed:
-    """A fit. One that is `logged` has a season and a trend in proportion to the level."""
+    """A fitted model. One that is `logged` has a season and a trend in proportion to the level."""
 
     fit: Any
     logged: bool
@@ -63,7 +63,10 @@ class Smoothed:
 
 
 def smoothed(figures: Any, season: int) -> Smoothed:
-    """A season needs two rounds of history, and is kept only if it earns its place."""
+    """Fit exponential smoothing to a series.
+
+    A season needs two rounds of history, and is kept only if it earns its place.
+    """
     figures = figures[-MAX_FITTED_PERIODS:]
     logged = bool(figures.min() > 0 and figures.min() > figures.max() / 50)
     series, trend = np.log(figures) if logged else figures, len(figures) >= LEAST_FOR_A_TREND
@@ -74,7 +77,10 @@ def smoothed(figures: Any, season: int) -> Smoothed:
 
 
 def season_chance(series: Any, season: int) -> float:
-    """An F test of the season's means, beside a straight line, on the steps or on the figures."""
+    """The chance that what looks like a season is only noise.
+
+    An F test of the season's means, beside a straight line, on the steps or on the figures.
+    """
     from scipy import special
 
     def chance(values: Any) -> float:

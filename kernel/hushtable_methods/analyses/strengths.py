@@ -25,7 +25,10 @@ _POOLED = "smaller groups"
 
 @dataclass(frozen=True)
 class Driver:
-    """`strength` is the share of the outcome's variance that goes with it, beyond what noise gives."""
+    """A column that goes with an outcome.
+
+    `strength` is the share of the outcome's variance that goes with it, beyond what noise gives.
+    """
 
     column: str
     strength: float
@@ -42,7 +45,10 @@ def pulled_in(numbers: Any) -> Any:
 def driver_in(
     table: pd.DataFrame, name: str, is_number: bool, figures: Any, calm: Any, least: float
 ) -> Driver | None:
-    """A number is tried both as a straight line and in five bands, which also finds a U shape."""
+    """Measure how closely a column goes with an outcome.
+
+    A number is tried both as a straight line and in five bands, which also finds a U shape.
+    """
     from scipy import special
 
     numbers, say = figures_in(table, name) if is_number else (None, Saying())

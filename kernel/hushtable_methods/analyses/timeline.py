@@ -59,7 +59,10 @@ class Timeline:
 
     @cached_property
     def covered(self) -> Span:
-        """A date that stands for the month of today covers only so much of it."""
+        """The span that the records cover.
+
+        A date that stands for the month of today covers only so much of it.
+        """
         ends = (
             day.to_period(FREQUENCY_OF[self.grain]) for day in (self.days.min(), self.days.max())
         )
@@ -102,7 +105,10 @@ class Timeline:
         return " ".join(remarks) or None
 
     def is_finished(self, span: Span) -> bool:
-        """A day or two may be missing from a quarter, where they make no difference."""
+        """Whether the records reach the end of a span.
+
+        A day or two may be missing from a quarter, where they make no difference.
+        """
         return span.end - self.covered.end <= max(self._pause, (span.end - span.start) / 40)
 
     def is_begun(self, span: Span) -> bool:
@@ -123,7 +129,10 @@ class Timeline:
         return last if self.is_finished(last) else last.previous()
 
     def meant(self, period: str) -> list[Span]:
-        """Those with rows, latest first. "Last month" of an old file counts from where it ends."""
+        """The spans with rows that a period may mean, latest first.
+
+        "Last month" of an old file counts from where it ends.
+        """
         for now in (self.today, self.covered.end, self.covered.last_day):
             spans = [
                 s
@@ -143,7 +152,10 @@ def today_for(table: pd.DataFrame) -> pd.Timestamp:
 
 
 def time_columns(table: pd.DataFrame) -> list[str]:
-    """Likeliest first: the day on which a thing happened, before one on which it falls due."""
+    """The columns of dates or periods, likeliest first.
+
+    The day on which a thing happened comes before one on which it falls due.
+    """
     head = table.head(5_000)
     dates = [str(name) for name, cells in head.items() if kind_of(cells) == "date"]
     dates.sort(key=lambda name: (head[name].isna().mean() > 0.2, bool(_SIDE_DATE.search(name))))
@@ -152,7 +164,10 @@ def time_columns(table: pd.DataFrame) -> list[str]:
 
 
 def timeline_of(table: pd.DataFrame, column: str = "", where: str = "") -> Timeline:
-    """Of the rows `where` this holds. All rows say how far the records go: a few say little of that."""
+    """The timeline of the rows `where` a condition holds.
+
+    All rows say how far the records go: a few say little of that.
+    """
     if not (column := column or next(iter(time_columns(table)), "")):
         raise MisfitError("This needs a column of dates or periods, and the table has none.")
     cells, year_start = table[column], None
@@ -181,7 +196,7 @@ def periods_across(table: pd.DataFrame) -> dict[str, Span]:
 
 
 def with_periods_down(table: pd.DataFrame, amount: str) -> pd.DataFrame:
-    """A table with months across the top gets a row for each, as Period and Amount."""
+    """Give a table with months across the top a row for each, as Period and Amount."""
     across = {} if amount else periods_across(table)
     if not across or len({span.start for span in across.values()}) < len(across):
         return table

@@ -13,6 +13,8 @@ LEAST_EXPECTED = 5
 
 @dataclass(frozen=True)
 class Moments:
+    """Each group's size, mean and variance."""
+
     sizes: Any
     means: Any
     variances: Any
@@ -21,7 +23,7 @@ class Moments:
         return Moments(self.sizes[places], self.means[places], self.variances[places])
 
     def intervals(self, are_shares: bool) -> tuple[Any, Any]:
-        """95% for each group: Wilson's for shares, and Student's for means."""
+        """Each group's 95% interval: Wilson's for shares, and Student's for means."""
         from scipy import special
 
         if not are_shares:
@@ -35,7 +37,10 @@ class Moments:
 
 @dataclass(frozen=True)
 class Trial:
-    """`ends` bound the first group's figure less the second's, where there are two."""
+    """The outcome of a test of significance.
+
+    `ends` bound the first group's figure less the second's, where there are two.
+    """
 
     name: str
     chance: float
@@ -54,7 +59,7 @@ def moments_of(groups: Grouping, figures: Any) -> Moments:
 
 
 def trial_of_means(groups: Moments) -> Trial:
-    """Welch's tests, which do not take the groups to be spread alike."""
+    """Test whether means differ, by Welch's tests, which allow for unequal spreads."""
     from scipy import special
 
     # A group whose figures are all the same would otherwise count as known exactly.
@@ -83,7 +88,7 @@ def trial_of_gap(name: str, gap: float, error: float, freedom: float) -> Trial:
 
 
 def trial_of_shares(groups: Moments) -> Trial:
-    """For two, with Newcombe's interval."""
+    """Test whether shares differ. For two groups it adds Newcombe's interval."""
     hits = np.rint(groups.means * groups.sizes)
     trial = trial_of_counts(np.column_stack([hits, groups.sizes - hits]))
     if len(hits) > 2:

@@ -22,7 +22,10 @@ from hushtable_methods.formulas.operands import dated, numeric, passing
 
 
 def chosen_by(*parts: Cells) -> Cells:
-    """Tests and their results in turn, and last, perhaps, the result if none holds."""
+    """The result of the first test that holds, as in IF.
+
+    Tests and their results in turn, and last, perhaps, the result if none holds.
+    """
     tests, results = list(parts[:-1:2]), list(parts[1::2])
     otherwise = parts[-1] if len(parts) % 2 else pd.Series(np.nan, parts[0].index)
     *results, chosen = _of_one_type([*results, otherwise])

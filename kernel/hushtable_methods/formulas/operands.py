@@ -43,14 +43,17 @@ def dated(cells: Cells) -> Cells:
 
 
 def passing(cells: Cells) -> Cells:
-    """An empty cell passes no test."""
+    """Which rows pass a condition. An empty cell passes none."""
     if kind_of(cells) != "boolean" and cells.notna().any():
         raise MisfitError("A condition must be true or false for each row, as [Hours] > 8 is.")
     return cells.astype("boolean").fillna(False).astype(bool)
 
 
 def calculated(operate: Operator, left: Cells, right: Cells) -> Cells:
-    """As in Excel, dates are added to and taken from each other in days."""
+    """Do arithmetic on two columns.
+
+    As in Excel, dates are added to and taken from each other in days.
+    """
     kinds = (kind_of(left), kind_of(right))
     if operate is operator.sub and kinds[0] == "date" and kinds[1] in ("date", "text"):
         return pd.to_timedelta(left - dated(right)).dt.total_seconds() / 86_400
@@ -60,7 +63,10 @@ def calculated(operate: Operator, left: Cells, right: Cells) -> Cells:
 
 
 def compared(operate: Operator, left: Cells, right: Any) -> Cells:
-    """As in Excel, letter case does not count. An empty cell equals only empty text."""
+    """Compare a column with another, or with a constant.
+
+    As in Excel, letter case does not count. An empty cell equals only empty text.
+    """
     if operate is operator.ne:
         return ~compared(operator.eq, left, right)
     if isinstance(right, pd.Series):

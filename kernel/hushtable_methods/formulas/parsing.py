@@ -33,7 +33,7 @@ def unquoted(text: str) -> str:
 
 
 def parsed(formula: str) -> ast.expr:
-    """A column is a call of `column`, and a function has its name in capitals."""
+    """Parse a formula. A column is a call of `column`, and a function has its name in capitals."""
     if len(formula) > MAX_FORMULA_CHARS:
         raise MisfitError(f"A formula may have up to {MAX_FORMULA_CHARS:,} characters.")
     parts: list[str] = []

@@ -40,7 +40,10 @@ def remove_duplicates(
 
 
 def repeated(table: pd.DataFrame, keep: Literal["first", "last"] = "first") -> Cells:
-    """As `duplicated`, in less time and memory: a row that is alone so far is not looked at again."""
+    """Mark repeated rows as pandas' `duplicated` does, in less time and memory.
+
+    A row that is alone so far is not looked at again.
+    """
     suspects, groups = np.arange(len(table)), np.zeros(len(table), np.int64)
     for _, cells in table.items():
         alive = cells if len(suspects) == len(table) else cells.take(suspects)

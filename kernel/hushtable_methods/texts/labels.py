@@ -52,7 +52,7 @@ def text_fingerprint(text: str) -> str:
 
 
 def bare_texts(cells: Cells) -> Cells:
-    """As they are read: with no spaces around them, and empty if that leaves nothing."""
+    """Texts as they are read: with no spaces around them, and empty if that leaves nothing."""
     return without_blanks(cells.astype("str").str.strip())
 
 

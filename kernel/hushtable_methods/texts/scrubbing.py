@@ -26,8 +26,9 @@ _PIECE = re.compile(r"[^\W_]+")
 
 @dataclass(frozen=True)
 class Scrubber:
-    """`known` has the kind of each identifier that stands in a column, under its squashed text.
+    """Finds identifiers inside texts, and masks them.
 
+    `known` has the kind of each identifier that stands in a column, under its squashed text.
     `names` go in any letter case, and `ordinary` words stay in any. Both are in lower case.
     """
 
@@ -36,7 +37,7 @@ class Scrubber:
     ordinary: Set[str]
 
     def scrubbed(self, text: str) -> str:
-        """Each identifier gives way to its kind, in brackets."""
+        """The text with each identifier replaced by its kind, in brackets."""
         found = [*_shaped_in(text), *self._known_in(text), *self._names_in(text)]
         parts, done, last = list[str](), 0, ""
         for start, end, kind in sorted(found, key=lambda each: (each[0], -each[1])):

@@ -52,5 +52,5 @@ IDENTIFIER_SHAPES = {kind: re.compile(rf"(?<!\w)(?:{shape})") for kind, shape in
 
 
 def squashed(text: str) -> str:
-    """Only its letters and digits, so that one identifier is the same however it is written."""
+    """Only a text's letters and digits, so that an identifier is the same however it is written."""
     return re.sub(r"[\W_]+", "", text.casefold())

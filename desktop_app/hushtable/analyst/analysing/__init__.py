@@ -1,1 +1,1 @@
-"""Analyses: a call of one, the code and the answer that come of it, and asking for it in words."""
+"""Answer a request with an analysis: fill in its call, run it, and tell what it finds."""

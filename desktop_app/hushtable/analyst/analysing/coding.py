@@ -1,4 +1,4 @@
-"""A call as code that stands alone, and back again."""
+"""Write an analysis's call as code that stands alone, and read such code back."""
 
 import ast
 import re
@@ -20,7 +20,10 @@ _VALUE = "\nfinding.value"
 
 
 def views_for(names: Sequence[str], tables: Tables) -> dict[str, View]:
-    """Two files of one stack are taken apart, since they are to be set against each other."""
+    """The view to use for each table that a call names.
+
+    Two files of one stack are taken apart, since they are to be set against each other.
+    """
     views = {}
     for name in names:
         holding = (view for view in tables.views if any(s.name == name for s in view.sources))
@@ -32,12 +35,19 @@ def views_for(names: Sequence[str], tables: Tables) -> dict[str, View]:
 
 
 def columns_offered(view: View) -> list[Column]:
-    """Its own, those that it implies, and its parents' labels. Their figures would be added up twice."""
+    """The columns of a view that an analysis may take.
+
+    They are its own, those that it implies, and its parents' labels. A parent's figures would be
+    added up twice.
+    """
     return [*view.own, *(e.column for e in view.extras if not e.parent or e.column.type == "text")]
 
 
 def code_for(call: Call, tables: Tables) -> str:
-    """Raises `MisfitError` for a table or a column that is not there."""
+    """Write the code that runs a call.
+
+    Raises `MisfitError` for a table or a column that is not there.
+    """
     views = views_for(call.tables, tables)
     _check(call, list(views.values()))
     first, texts = views[call.table], {*call.columns}
@@ -54,7 +64,7 @@ def code_for(call: Call, tables: Tables) -> str:
 
 
 def call_in(code: str, tables: Tables) -> Call | None:
-    """Of code as `code_for` writes it, though the person may have changed its arguments."""
+    """The call in code that `code_for` wrote, though the person may have changed its arguments."""
     if IMPORT not in code or not code.rstrip().endswith(_VALUE):
         return None
     try:
@@ -69,7 +79,7 @@ def call_in(code: str, tables: Tables) -> Call | None:
 
 
 def ending_in(code: str, part: str) -> str:
-    """With another part of the finding as its value."""
+    """Change an analysis's code so that its value is another part of the finding."""
     return f"{code.rstrip().removesuffix(_VALUE)}\nfinding.{part}"
 
 

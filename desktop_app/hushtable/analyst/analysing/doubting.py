@@ -1,4 +1,4 @@
-"""What a person said or defined, and an analysis does not heed."""
+"""Doubts about an analysis that passes over something the person said or defined."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,10 @@ _OF_A_YEAR = re.compile(r"(?i)(fy)? ?\d{4}|.*\b(q[1-4]|h[12])\b.*|.*\byears?( to
 
 
 def doubts_of(call: Call, facts: Facts, named: Sequence[Found], code: str) -> Iterator[str]:
-    """Of how the request was read. `named` are the values that the call could have had."""
+    """Sentences on what the call leaves out of the request.
+
+    `named` are the values that the call could have had.
+    """
     arguments = str(list(call.arguments.values()))
     for found in (each for each in named if each.whole and each in facts.values):
         value, column = found.values[0], found.column.name
@@ -30,7 +33,7 @@ def doubts_of(call: Call, facts: Facts, named: Sequence[Found], code: str) -> It
 
 
 def calendar_doubt(call: Call, taught: Taught) -> str | None:
-    """An analysis knows only the calendar's quarters and years."""
+    """A warning if the person has a year of their own, where an analysis goes by the calendar."""
     rules = (d for d in taught.definitions if d.kind == "calendar" and first_month_in(d.code) != 1)
     if not (rule := next(rules, None)) or _goes_by_the_budget(call):
         return None

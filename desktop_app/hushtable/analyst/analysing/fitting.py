@@ -46,7 +46,7 @@ def columns_for(parameter: Parameter, view: View) -> list[Column]:
 
 
 def periods_of(source: Source, method: str, argument: str) -> list[str]:
-    """To pick from: those that move on with the data, and then the latest that it has."""
+    """The periods that a form offers: those that move on with the data, then its latest."""
     if method == FORECAST:
         return [
             *(f"next {each}" for each in ("month", "quarter", "6 months", "year")),
@@ -75,7 +75,7 @@ def has_plan(source: Source) -> bool:
 def tables_for(
     method: Analysis, sources: Sequence[Source], views: Iterable[View]
 ) -> list[tuple[Source, ...]]:
-    """Each choice of the tables that it takes, the likeliest first."""
+    """Each choice of tables that a method could take, the likeliest first."""
     if method.name == BUDGET:
         return _with_budgets(sources)
     if any(parameter.kind == "table" for parameter in method.parameters.values()):

@@ -117,7 +117,7 @@ class Blanks:
         return [period for period in said if period not in unfit][:MAX_PERIODS]
 
     def found(self, tables: Sequence[str]) -> list[Found]:
-        """A "yes" in a request is hardly ever a cell's."""
+        """The cell values in the request that a call may use. A "yes" is hardly ever a cell's."""
         sources = {source for name in tables for source in self.views[name].sources}
         own = (
             f

@@ -36,8 +36,9 @@ _JOINED = re.compile(r"(?i)\s*(?:to|through|thru|until|till|and|-|–)\s*")
 
 @dataclass(frozen=True)
 class Mentioned:
-    """`ranges` are made of two of the `periods`, and `rest` is the request without any of them.
+    """The periods and numbers in one request.
 
+    `ranges` are made of two of the `periods`, and `rest` is the request without any of them.
     `earlier` are the periods of the request before, which this one may keep.
     """
 

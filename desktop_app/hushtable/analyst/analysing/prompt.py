@@ -40,7 +40,10 @@ def examples_of(method: Analysis) -> dict[str, Call]:
 
 @cache
 def fixed() -> tuple[str, ...]:
-    """One for all methods: only a few prompts are kept on disk, and each takes long to read."""
+    """The opening of the prompt, which is the same for all methods.
+
+    Only a few prompts are kept on disk, and each takes long to read.
+    """
     instructions, tables = (
         files(__package__).joinpath("opening.txt").read_text("utf-8").split("\n---\n")
     )
@@ -50,7 +53,10 @@ def fixed() -> tuple[str, ...]:
 
 
 def analysis_prompt(views: Mapping[str, View], facts: Facts, last: Answer | None) -> Prompt:
-    """`last` is shown as a turn of its own, since the request may only say what is to differ."""
+    """The prompt that asks the model for a call.
+
+    `last` is shown as a turn of its own, since the request may only say what is to differ.
+    """
     about = NEW_DATA + "".join(f"Table {name}: {_columns(view)}\n" for name, view in views.items())
     notes = "".join(f"Note: {note[:MAX_TEXT_CHARS]}\n" for note in facts.notes[:MAX_NOTES])
     before = (last.question[:MAX_TEXT_CHARS], last.reply) if last and last.reply else ()

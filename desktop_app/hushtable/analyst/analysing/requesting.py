@@ -30,6 +30,8 @@ MAX_TABLES = 4
 
 @dataclass(frozen=True)
 class Requester:
+    """Answers one request with an analysis whose arguments the model fills in."""
+
     model: Model
     budget: Budget
     desk: Desk
@@ -37,7 +39,10 @@ class Requester:
     last: Answer | None
 
     def analyse(self, name: str) -> Generator[Step, None, Answer | None]:
-        """None if the data does not fit the method. Rows that do not reach far enough are said."""
+        """Fill in the method of that name and run it. None if the data does not fit it.
+
+        Rows that do not reach far enough get an answer that says so.
+        """
         method, last = ANALYSES[name], self.last
         last = last if last and last.call and last.call.method == name else None
         choices = tables_for(method, self._sources, self.facts.views)

@@ -81,12 +81,12 @@ def analysed(desk: Desk, question: str, call: Call) -> Answer:
 
 
 def analysed_again(desk: Desk, question: str, call: Call, code: str) -> Answer:
-    """From the code that the call was read from."""
+    """Run an analysis again, from the code that its call was read from."""
     return _worked_out(desk, question, call, code)[0]
 
 
 def overview(desk: Desk, question: str, about: Source | None = None) -> Answer:
-    """For "What is in this file?". Without a table it is `about`, that is the largest."""
+    """Answer "What is in this file?", of the table `about` or else of the largest."""
     largest = about or max(desk.sources, key=lambda each: each.profile.rows, default=None)
     answer = largest and analysed(desk, question, Call(OVERVIEW, largest.name))
     if answer and answer.call:
@@ -96,7 +96,7 @@ def overview(desk: Desk, question: str, about: Source | None = None) -> Answer:
 
 
 def detailed(answer: Answer) -> Answer:
-    """With the whole table as its value, where what was asked for is less than that."""
+    """The answer with its whole table as its value, where less than that was asked for."""
     if not (answer.details and answer.code):
         return answer
     code = ending_in(answer.code, "table")

@@ -27,7 +27,7 @@ def _literal(value: Any) -> str:
 
 
 def steps_in(reply: str) -> list[Step] | None:
-    """None unless every line is such a call. Anything else is pandas."""
+    """Read a reply as steps. None unless every line is a step's call: then it is pandas."""
     try:
         steps = [_step_in(statement) for statement in ast.parse(reply.strip()).body]
     except (SyntaxError, ValueError, TypeError, RecursionError):
@@ -36,7 +36,7 @@ def steps_in(reply: str) -> list[Step] | None:
 
 
 def assigning(code: str) -> str:
-    """Pandas that ends in a table means that table, as it would in a notebook."""
+    """Make code that ends in a table assign that to `df`, as a notebook's reader would expect."""
     try:
         last = ast.parse(code).body[-1]
     except (SyntaxError, ValueError, IndexError, RecursionError):

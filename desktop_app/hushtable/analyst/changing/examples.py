@@ -22,7 +22,7 @@ _vectors: WeakKeyDictionary[Model, list[list[float]]] = WeakKeyDictionary()
 def nearest(
     request: str, own_words: Collection[str], model: Model, stop: threading.Event
 ) -> list[Example]:
-    """Nearest first; none without an embedding model.
+    """The worked examples nearest to a request, nearest first. None without an embedding model.
 
     What counts is the kind of work, so `own_words`, the stems of names and values, are blanked.
     """

@@ -40,7 +40,10 @@ _NOTHING = '("a" & "b")'
 
 
 def change_grammar(table: Source, others: Sequence[Source], or_pandas: bool = True) -> str:
-    """A later call may name a column that an earlier one makes, so only the first is held."""
+    """The grammar of a reply that changes this table.
+
+    A later call may name a column that an earlier one makes, so only the first is held.
+    """
     own = [column.name for column in table.profile.columns[:MAX_COLUMNS]]
     theirs = {c.name: None for other in others for c in other.profile.columns[:MAX_COLUMNS]}
     methods = [

@@ -45,7 +45,7 @@ def change_prompt(
     last: Answer | None,
     like: Sequence[Example],
 ) -> Prompt:
-    """`like` are worked examples, nearest first."""
+    """The prompt that asks the model for a change. `like` are worked examples, nearest first."""
     own = View(table.name, (table,), table.profile.rows, table.profile.columns)
     about = NEW_DATA + describe_tables([own], PROFILE_CHARS).rstrip() + "\n"
     for other in others:

@@ -32,6 +32,8 @@ MAX_OTHER_TABLES = 4
 
 @dataclass(frozen=True)
 class Proposer:
+    """Turns one request for a change into steps, tries them, and proposes them."""
+
     model: Model
     budget: Budget
     desk: Desk
@@ -39,7 +41,10 @@ class Proposer:
     last: Answer | None
 
     def change(self, name: str) -> Generator[Observation, None, Answer]:
-        """`name` is a view's. A mistake goes back to the model while the budget lasts."""
+        """Propose a change to the view `name`.
+
+        A mistake goes back to the model while the budget lasts.
+        """
         question, view = self.facts.question, self.desk.tables.by_name.get(name)
         table = next((each for each in self._tables if view and each is view.sources[0]), None)
         if not (view and table):
@@ -105,7 +110,7 @@ class Proposer:
 
 
 def undoing(question: str, sources: Sequence[Source]) -> Answer:
-    """Proposes to take back the steps that were made last, in whichever table."""
+    """Propose to take back the steps that were made last, in whichever table."""
     made = [
         (each.name, step) for each in sources if isinstance(each, Table) for step in steps_of(each)
     ]

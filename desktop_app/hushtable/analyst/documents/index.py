@@ -22,7 +22,10 @@ _ENTRY = re.compile(r"[-*•| ]*`?([\w ]{1,40}?)`?\s*(?::|\s[-–—=|]\s)\s*(.+
 
 @dataclass(frozen=True)
 class Passage:
-    """Under a heading "Leeds", "the lease ends in May" speaks of Leeds."""
+    """A piece of a document, with its page and the headings over it.
+
+    Under a heading "Leeds", "the lease ends in May" speaks of Leeds.
+    """
 
     page: int
     text: str
@@ -30,7 +33,7 @@ class Passage:
 
     @property
     def quotes(self) -> list[str]:
-        """Its sentences. One that opens with "It" cannot be understood without the one before."""
+        """The passage's sentences. One that opens with "It" comes with the one before."""
         lines = self.text.splitlines()
         lines = [line for line in lines if line not in self.headings] or lines
         return [
@@ -40,9 +43,10 @@ class Passage:
 
 
 class Index:
-    """`counts` says how often a stem stands in each passage, by the passage's place.
+    """One document's passages, ready to be searched by their words.
 
-    `entries` are the lines that explain a name, as in a data dictionary.
+    `counts` says how often a stem stands in each passage, by the passage's place. `entries` are the
+    lines that explain a name, as in a data dictionary.
     """
 
     def __init__(self, document: Document) -> None:

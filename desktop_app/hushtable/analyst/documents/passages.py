@@ -33,10 +33,11 @@ _SATURATION, _LENGTH = 0.7, 0.5
 
 @dataclass(frozen=True)
 class Hit:
-    """`sentence` is the best of the passage; `found` the question's words that the passage has.
+    """A passage that a search found, and how well it fits.
 
-    `cover` is their share of all its words, with rare ones counting for more. It is not `told`
-    if only its headings have any.
+    `sentence` is the best of the passage; `found` the question's words that the passage has.
+    `cover` is their share of all its words, with rare ones counting for more. It is not `told` if
+    only its headings have any.
     """
 
     document: Document
@@ -52,7 +53,7 @@ Forms = dict[str, float]
 
 
 def search(words: Iterable[Word], documents: Sequence[Document]) -> list[Hit]:
-    """Best first."""
+    """The passages that have a question's words, best first."""
     indexes = {document: index_of(document) for document in documents}
     telling = (word for word in words if word.plain not in _ASKING)
     wanted = {word: _forms(word, list(indexes.values())) for word in telling}

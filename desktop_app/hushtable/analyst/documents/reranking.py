@@ -33,8 +33,11 @@ def _varied(hits: Sequence[Hit]) -> list[Hit]:
 
 
 def reranked(model: Model, question: str, hits: Sequence[Hit], stop: threading.Event) -> list[Hit]:
-    """By how likely each sentence makes the question: a small model judges that better than it
-    answers. The scores of those that it read are then log-probabilities, lifted by the words'."""
+    """Sort the best hits by how likely each sentence makes the question.
+
+    A small model judges that better than it answers. The scores of those that it read are then
+    log-probabilities, lifted by the words'.
+    """
     read = _varied([hit for hit in hits if hit.score >= CLOSE * hits[0].score])
     if len(read) < 2:
         return read

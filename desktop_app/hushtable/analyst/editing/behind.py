@@ -21,7 +21,7 @@ def first_figure(editable: Editable, table: ResultTable) -> int | None:
 
 
 def rows_behind(editable: Editable, table: ResultTable, row: int, column: int) -> tuple[str, str]:
-    """In words, and as code."""
+    """The rows behind one cell of a result: in words, and as code."""
     recipe, cells = editable.recipe, table.rows
     down = len(recipe.per) - recipe.across
     # A total has no label, and stands for all the rows that have one.

@@ -25,7 +25,7 @@ _MISFIT = "Those parts do not go together"
 
 @dataclass(frozen=True)
 class Editable:
-    """`columns` are those that the recipe's table offers."""
+    """An answer's recipe, with the `columns` that its table offers for changing it."""
 
     recipe: Recipe
     columns: Mapping[str, Column]
@@ -46,7 +46,7 @@ class Editable:
         return cls(recipe, columns, tables)
 
     def on_table(self, name: str) -> Recipe:
-        """With those of its parts that the other table has the columns for."""
+        """The recipe on another table, with the parts that it has the columns for."""
         recipe, columns = self.recipe, self.tables.by_name[name].columns
 
         def fits(term: Term) -> bool:
@@ -74,7 +74,7 @@ class Editable:
 
 
 def editable(code: str, tables: Tables) -> Editable | None:
-    """Nothing is run."""
+    """Read an answer's code as parts that can be changed, if it has any. Nothing is run."""
     names = _names_in(code)
     offered = {name: view.columns for name, view in tables.by_name.items() if name in names}
     recipe = read_recipe(without_setup(code, tables), offered)
@@ -87,7 +87,7 @@ def editable(code: str, tables: Tables) -> Editable | None:
 
 
 def without_setup(code: str, tables: Tables) -> str:
-    """Without the lines that stack tables or give them columns: those come back by themselves."""
+    """Take out the lines that stack tables or give them columns. Those come back by themselves."""
     names, code = _names_in(code), f"\n{code}"
     for view in (view for name, view in tables.by_name.items() if name in names):
         for line in filter(None, (view.setup, *(n for each in view.extras for n in each.lines))):
@@ -101,7 +101,10 @@ def standalone(code: str, tables: Tables) -> str:
 
 
 def worked_out(desk: Desk, question: str, recipe: Recipe) -> Answer:
-    """A failure's text is for the person, and holds no Python."""
+    """Run a recipe, and give its answer.
+
+    A failure's text is for the person, and holds no Python.
+    """
     columns = Editable.of(recipe, desk.tables).columns
     match recipe:
         case Recipe(across=True, per=(*_, Field(name))):

@@ -21,7 +21,10 @@ _UNSEEN = {"groupby", "rolling", "resample", "expanding", "ewm", "copy", "reset_
 
 @dataclass(frozen=True)
 class Stage:
-    """`rows` and `before` are None for a single value. `value` holds only the first rows."""
+    """What one step of the code leaves.
+
+    `rows` and `before` are None for a single value. `value` holds only the first rows.
+    """
 
     words: str
     before: int | None
@@ -39,7 +42,10 @@ class _Look:
 
 
 def stages(desk: Desk, code: str) -> Iterator[Stage]:
-    """There are none for code that calls a tool, which may do something each time."""
+    """Run code one step at a time.
+
+    Code that calls a tool has no stages, since a tool may do something each time.
+    """
     if desk.calls_a_tool(Code(code)) or not Code(code).nodes:
         return
     own = {ast.unparse(line) for line in ast.parse(without_setup(code, desk.tables)).body}

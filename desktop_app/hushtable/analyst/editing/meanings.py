@@ -62,7 +62,10 @@ def view_name(table: str, tables: Tables) -> str | None:
 
 
 def definition_parts(definition: Definition, tables: Tables) -> Editable | None:
-    """A meaning that fits no form starts afresh. It may build only on the definitions before it."""
+    """A definition as parts that can be changed.
+
+    A meaning that fits no form starts afresh. It may build only on the definitions before it.
+    """
     known = tables.taught.definitions
     earlier = known[: known.index(definition)] if definition in known else known
     tables = Tables(tables.sources, structs.replace(tables.taught, definitions=earlier))
@@ -84,7 +87,7 @@ def definition_parts(definition: Definition, tables: Tables) -> Editable | None:
 
 
 def redefined(definition: Definition, recipe: Recipe) -> Definition:
-    """Its sentence no longer holds, and gives way to the new meaning in words."""
+    """The definition with a recipe as its meaning, and that in words as its sentence."""
     is_filter = definition.kind == "filter"
     term = joined("and", recipe.filters) if is_filter else (*recipe.figures, *recipe.shown)[-1]
     per_row = is_filter or not recipe.figures

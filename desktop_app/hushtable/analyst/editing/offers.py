@@ -65,7 +65,7 @@ _WRITTEN = {
 
 
 class EntryError(Exception):
-    """Its message says what to choose or type instead."""
+    """What was entered does not fit. The message says what to choose or type instead."""
 
 
 def words_of(term: Term) -> str:
@@ -73,7 +73,7 @@ def words_of(term: Term) -> str:
 
 
 def kind_of(term: Term, columns: Columns) -> str:
-    """A column's type, or the name of a period."""
+    """The type of a term's values: a column's type, or the name of a period."""
     match term:
         case Field(name):
             return columns[name].type if name in columns else "text"
@@ -99,7 +99,7 @@ def tests_for(kind: str) -> Mapping[str, str]:
 
 
 def values_for(subject: Term, columns: Columns, table: str) -> dict[str, Term]:
-    """Suggestions. Anything else is typed."""
+    """The values to suggest in a condition on `subject`, by their words. Others can be typed."""
     kind = kind_of(subject, columns)
     found: list[Term] = []
     match subject:

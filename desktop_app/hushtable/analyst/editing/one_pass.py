@@ -55,7 +55,10 @@ def run_once(desk: Desk, recipe: Recipe, written: str) -> tuple[Attempt, Facts]:
 def told(
     desk: Desk, question: str, recipe: Recipe, attempt: Attempt, facts: Facts, label: Column | None
 ) -> Answer:
-    """`label` is the column that names the groups."""
+    """Make the answer from a recipe's result and the `facts` that the same pass found.
+
+    `label` is the column that names the groups.
+    """
     counts = None
     match facts:
         case {"whole": [total], "rows": [kept, empty, *span]}:

@@ -20,7 +20,10 @@ _HEADINGS: dict[Kind, str] = {
 
 @dataclass(frozen=True)
 class Part:
-    """One without `words` is yet to be added."""
+    """One part of a recipe, such as a filter or a figure.
+
+    One without `words` is yet to be added.
+    """
 
     kind: Kind
     words: str = ""
@@ -75,7 +78,7 @@ def table_words(view: View) -> str:
 
 
 def changes(before: Editable, after: Editable) -> list[str]:
-    """A sentence for each kind of part that differs."""
+    """Say how two recipes differ, with a sentence for each kind of part."""
     old, new = parts_of(before), parts_of(after)
     sentences = []
     for kind, heading in _HEADINGS.items():

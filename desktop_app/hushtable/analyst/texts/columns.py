@@ -13,7 +13,10 @@ MAX_OFFERED_COLUMNS = 6
 
 
 def readable_columns(table: Source, facts: Facts, also_short: bool) -> dict[str, str]:
-    """A text from each, the likeliest column first. A short one counts only if the request names it."""
+    """The columns of text that a request could mean, likeliest first, each with a sample.
+
+    One of short texts counts only if the request names it.
+    """
     columns = {
         column.name: column
         for column in table.profile.columns

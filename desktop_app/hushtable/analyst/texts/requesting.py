@@ -31,6 +31,8 @@ from hushtable_models.requests import Model
 
 @dataclass(frozen=True)
 class TextRequester:
+    """Turns one request about free text into a step, and proposes it."""
+
     model: Model
     budget: Budget
     desk: Desk
@@ -38,7 +40,10 @@ class TextRequester:
     last: Answer | None
 
     def propose(self, kind: str) -> Generator[Told, None, Answer | None]:
-        """`kind` is label, themes, extract, find or anonymise. None if no table has texts to read."""
+        """Propose the step that does what was asked.
+
+        `kind` is label, themes, extract, find or anonymise. None if no table has texts to read.
+        """
         views = [
             view
             for view in self.desk.tables.views

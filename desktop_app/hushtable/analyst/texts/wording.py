@@ -50,7 +50,10 @@ def _fixed() -> tuple[str, ...]:
 def step_asked_for(
     model: Model, kind: str, request: str, samples: Mapping[str, str], stop: threading.Event
 ) -> Step:
-    """`samples` has a text of each column that it may be about."""
+    """Have the model word a request as a step.
+
+    `samples` has a text of each column that it may be about.
+    """
     request = " ".join(request.split())
     shown = (
         f"{quoted(n)} like {quoted(one_line(t, MAX_SAMPLE_CHARS))}" for n, t in samples.items()
@@ -68,7 +71,10 @@ def step_asked_for(
 
 
 def grammar_for(kind: str, request: str, columns: Sequence[str]) -> str:
-    """Categories, and a number of themes, can only be copied from the request."""
+    """The grammar of the model's reply.
+
+    Categories, and a number of themes, can only be copied from the request.
+    """
     counts = " | ".join(f'": {number}"' for number in set(re.findall(r"\b\d\d?\b", request)))
     return _GRAMMAR.format(
         columns=" | ".join(json.dumps(quoted(name), ensure_ascii=False) for name in columns),

@@ -26,7 +26,7 @@ _found: WeakKeyDictionary[Table, dict[str, list[Finding]]] = WeakKeyDictionary()
 
 
 def can_be_checked(table: Table) -> bool:
-    """A large table's first rows would give wrong counts."""
+    """Whether all of a table's rows are at hand. Its first rows would give wrong counts."""
     return table.is_whole and table.profile.rows > 0 and not isinstance(table, Document)
 
 

@@ -113,7 +113,7 @@ def _odd(fault: Fault, cells: Cells, beyond: Cells, test: str, how: str) -> Find
 
 
 def out_of_order(first: Cells, second: Cells) -> Iterator[Finding]:
-    """A few rows whose dates are the other way round than in all the others."""
+    """Find the few rows whose two dates are the other way round than in all the others."""
     for early, late in ((first, second), (second, first)):
         wrong, right = late < early, int((late > early).sum())
         # Dates that merely overlap at their edges say nothing of each other.

@@ -17,7 +17,10 @@ Fault = Literal[
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """`rows` are places in the table. `remedy` says, on a button, what the `method` would do."""
+    """One thing that looks wrong in a table, and the step that would mend it.
+
+    `rows` are places in the table. `remedy` says, on a button, what the `method` would do.
+    """
 
     fault: Fault
     column: str | None

@@ -47,7 +47,7 @@ class Book:
         write_cell(sheet, row, column, clean(value) if isinstance(value, str) else value, look)
 
     def write_grid(self, sheet: Any, top: int, grid: Grid) -> None:
-        """With its headings in the row `top`, and its totals under it."""
+        """Write a table with its headings in the row `top`, and its totals under it."""
         for place, (style, cells) in enumerate(zip(grid.styles, grid.rows.columns, strict=True)):
             side = "right" if style.is_figure else "left"
             sheet.write_string(
@@ -74,7 +74,7 @@ class Book:
 
 
 def widths_of(grid: Grid) -> list[int]:
-    """In characters, with room for the filter's arrow and for figures further down."""
+    """Each column's width in characters, with room for the filter's arrow and later figures."""
     return [
         min(MAX_WIDTH, max(width + 4, len(heading) + 5))
         for width, heading in zip(grid.widths(MEASURED_ROWS, MAX_WIDTH), grid.headings, strict=True)

@@ -25,6 +25,8 @@ _NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 
 @dataclass(frozen=True)
 class Box:
+    """A rectangle on a slide."""
+
     left: float
     top: float
     width: float
@@ -40,13 +42,15 @@ class Box:
 
 @dataclass(frozen=True)
 class Line:
+    """A paragraph of a slide's text, with its size and colour."""
+
     text: str
     size: float = 18
     colour: str = parts.INK
     bold: bool = False
 
     def height(self, width: float) -> float:
-        """A little more than it takes, since the reader's font is not known."""
+        """The height at this width: a little too much, since the reader's font is not known."""
         return (
             math.ceil(len(self.text) * self.size * 0.53 / width) * self.size * 1.2 + self.size / 2
         )
@@ -56,6 +60,8 @@ BODY = Box(MARGIN, 100, WIDTH - 2 * MARGIN, 400)
 
 
 class Deck:
+    """A PowerPoint file that slides are added to."""
+
     def __init__(self, title: str, subtitle: str) -> None:
         self._file = file = pptx.Presentation()
         about = file.core_properties
@@ -83,7 +89,7 @@ class Deck:
             under.element.getparent().remove(under.element)
 
     def slide(self, title: str, above: str = "") -> Any:
-        """`above` is the heading that it stands under."""
+        """Add a slide with a title. `above` is the heading that it stands under."""
         slide = self._file.slides.add_slide(self._titled)
         size = 26 if len(title) <= 60 else 20 if len(title) <= 80 else 15
         _fill(slide.shapes.title, Box(MARGIN, 44, BODY.width, 48), [Line(title[:220], size, bold=True)])  # fmt: skip
@@ -120,7 +126,10 @@ def add_text(slide: Any, box: Box, lines: Sequence[Line], tinted: bool = False) 
 def add_table(
     slide: Any, box: Box, grid: Grid, lines: Sequence[Sequence[str]], total: bool
 ) -> None:
-    """`lines` follow the headings. If there is a `total`, it is the last."""
+    """Put a table on a slide.
+
+    `lines` follow the headings. If there is a `total`, it is the last.
+    """
     shares = [width + 3 for width in grid.widths(parts.PRINTED_ROWS)]
     # A small table is set larger, to be read from the back of the room.
     scale = max(1, min(1.35, box.width / (9 * sum(shares)), box.height / ROW / (len(lines) + 1)))

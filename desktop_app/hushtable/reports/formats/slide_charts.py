@@ -25,7 +25,10 @@ MAX_LABEL_CHARS = 60
 
 
 class _Figures(CategoryChartData):
-    """python-pptx would write a label that starts with = into the workbook as a formula."""
+    """A chart's data, whose labels stay text.
+
+    python-pptx would write a label that starts with = into the workbook as a formula.
+    """
 
     def __init__(self, plot: Plot) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
@@ -47,7 +50,10 @@ class _Figures(CategoryChartData):
 
 
 def can_draw(plot: Plot) -> bool:
-    """python-pptx has one kind of mark in a chart, and areas that hide one another."""
+    """Whether PowerPoint can be given this chart as one of its own.
+
+    python-pptx has one kind of mark in a chart, and areas that hide one another.
+    """
     hides = plot.kind == "area" and len(plot.traces) > 1 and not plot.stacked
     return not (plot.is_mixed or hides or plot.kind == "scatter")
 

@@ -25,12 +25,18 @@ CHART_PX = {"width": 640, "height": 380}
 
 
 def write(document: Document, draw: Draw, check_stop: Callable[[], object]) -> bytes:
-    """It may have a million rows, so `check_stop` is called as it goes, and may raise."""
+    """The document as an Excel file.
+
+    It may have a million rows, so `check_stop` is called as it goes, and may raise.
+    """
     return _Writer(draw, check_stop).content(document)
 
 
 def sheet_name(title: str, taken: Collection[str]) -> str:
-    """Excel allows 31 characters, not all marks, and no two names that differ only in case."""
+    """A name for a result's sheet, from its title.
+
+    Excel allows 31 characters, not all marks, and no two names that differ only in case.
+    """
     words = " ".join(re.sub(r"[\[\]:*?/\\\U00010000-\U0010ffff]", " ", title).split())
     used = {name.casefold() for name in (*taken, "History")}
     for number in range(1, len(used) + 2):

@@ -15,6 +15,8 @@ _EXAMPLE = "postgresql://user:password@host/database"
 
 @dataclass(frozen=True)
 class Address:
+    """A database's URL, which may hold a password."""
+
     url: str = field(repr=False)
 
     def parsed(self) -> "URL":
@@ -25,7 +27,7 @@ class Address:
         except (exc.ArgumentError, ValueError):
             # The cause would quote the URL, password and all.
             raise UnreadableFileError(f"That is no database address like {_EXAMPLE}.") from None
-        if "@" in (url.host or "") or "@" in (url.database or "") * bool(url.host):
+        if "@" in (url.host or "") or (url.host and "@" in (url.database or "")):
             raise UnreadableFileError("Write an @ in a password as %40, and a / as %2F.")
         driver = url.drivername.lower()
         return url.set(drivername="postgresql" if driver == "postgres" else driver)
@@ -41,5 +43,8 @@ class Address:
 
 
 def is_address(text: str) -> bool:
-    """Taken for a file's name, even a wrong address would be quoted with its password."""
+    """Whether a text looks like a database's URL, even a wrong one.
+
+    Taken for a file's name, even a wrong address would be quoted with its password.
+    """
     return re.match(r"""(?i)[\s"']*(?!https?:|file:)[a-z][\w+:]+://""", text) is not None

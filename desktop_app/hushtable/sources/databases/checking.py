@@ -20,7 +20,10 @@ _ALSO_ALLOWED = {"age", "btrim", "date_part", "make_date", "to_date", "trunc", "
 
 
 class _GapsLast(Postgres):
-    """To PostgreSQL a gap is the largest value, so "the highest" would find an empty cell."""
+    """PostgreSQL's dialect, with gaps sorted last.
+
+    To PostgreSQL a gap is the largest value, so "the highest" would find an empty cell.
+    """
 
     NULL_ORDERING = "nulls_are_last"
 
@@ -43,7 +46,7 @@ def one_select(text: str) -> exp.Query:
 
 
 def tables_in(query: exp.Query) -> list[exp.Table]:
-    """Not those that the query itself defines with WITH."""
+    """The tables that a query reads, without those that it defines itself with WITH."""
     try:
         own = {
             id(table)

@@ -16,7 +16,10 @@ REMEMBERED_BYTES = 1 << 20
 
 
 class Databases:
-    """A worker starts with its first query, and is killed to stop one."""
+    """Runs queries on the databases of the open tables.
+
+    A worker starts with its first query, and is killed to stop one.
+    """
 
     def __init__(self, tables: Iterable[RemoteTable], timeout_s: float) -> None:
         self._tables = {table.name: table for table in tables}

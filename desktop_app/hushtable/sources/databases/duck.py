@@ -37,6 +37,8 @@ def text_literal(text: str) -> str:
 
 
 class Duck:
+    """The `Engine` for DuckDB files and for large CSV and Parquet files."""
+
     dialect = "duckdb"
 
     def __init__(self, connection: Connection) -> None:
@@ -95,7 +97,7 @@ class Duck:
 
 
 def unglobbed(file: str) -> str:
-    """DuckDB takes a file's name for a pattern."""
+    """Escape a file's name, which DuckDB would take for a pattern."""
     return re.sub(r"([*?\[])", r"[\1]", file)
 
 

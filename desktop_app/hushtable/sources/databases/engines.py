@@ -10,10 +10,11 @@ from hushtable.sources.wire import ForeignKey, Recoding
 
 @dataclass(frozen=True)
 class Relation:
-    """`select` gives the table's columns in the app's own types, which `kinds` names.
+    """One table or view of a database.
 
-    `place` is SQL that sorts its rows into their own order, if they have one. `figures` are what
-    `surveying` would ask for first, if a reading of every row has found them already.
+    `select` gives the table's columns in the app's own types, which `kinds` names. `place` is SQL
+    that sorts its rows into their own order, if they have one. `figures` are what `surveying` would
+    ask for first, if a reading of every row has found them already.
     """
 
     title: str
@@ -29,7 +30,7 @@ class Relation:
 
 
 class Engine(Protocol):
-    """Raises `QueryError`, with a sentence that names the cause."""
+    """A read-only connection to a database. It raises `QueryError`, which names the cause."""
 
     dialect: str
 

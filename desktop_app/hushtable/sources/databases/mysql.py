@@ -12,7 +12,7 @@ _STARTS = {
 
 
 def in_mysql(node: exp.Expr) -> str | None:
-    """None for what sqlglot translates rightly."""
+    """A part of a query in MySQL's SQL. None for what sqlglot translates rightly."""
     match node:
         case exp.Extract() if node.name.upper() == "DOW":
             return f"(DAYOFWEEK({_sql(node.expression)}) - 1)"
@@ -37,7 +37,7 @@ def in_mysql(node: exp.Expr) -> str | None:
 
 
 def without_filters(query: exp.Query) -> None:
-    """SUM(x) FILTER (WHERE test) as SUM(CASE WHEN test THEN x END)."""
+    """Rewrite SUM(x) FILTER (WHERE test) as SUM(CASE WHEN test THEN x END), in place."""
     for node in list(query.find_all(exp.Filter))[::-1]:
         measure, test = node.this, node.expression.this
         given = measure.this

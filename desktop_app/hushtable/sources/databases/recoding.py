@@ -16,6 +16,8 @@ UNREADABLE = "A row cannot be read: "
 
 @dataclass(frozen=True)
 class Recoded:
+    """A CSV in another encoding than UTF-8, as a stream of Arrow batches."""
+
     file: str
     how: Recoding
 

@@ -50,6 +50,8 @@ _CAUSES = {
 
 
 class Server:
+    """The `Engine` for SQLite files and database servers."""
+
     def __init__(self, connection: Connection) -> None:
         if connection.kind == "sqlite":
             file = Path(os.fsdecode(connection.files[0]))

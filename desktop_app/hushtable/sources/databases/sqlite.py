@@ -38,7 +38,7 @@ _STATISTICS: dict[tuple[str, int], Callable[..., Any]] = {
 
 
 class _Statistic:
-    """Over the rows that have no gap."""
+    """An aggregate function for SQLite, over the rows that have no gap."""
 
     def __init__(self, function: Callable[..., Any], width: int) -> None:
         self._function, self._width, self._cells = function, width, array("d")
@@ -53,7 +53,10 @@ class _Statistic:
 
 
 def uri_of(file: PurePath) -> str:
-    """SQLite refuses an address with a host, so a Windows share's server goes into the path."""
+    """A file's address for SQLite.
+
+    SQLite refuses an address with a host, so a Windows share's server goes into the path.
+    """
     return re.sub("^file://(?!/)", "file:////", file.as_uri())
 
 
@@ -83,7 +86,7 @@ def add_functions(link: sqlite3.Connection, _record: object) -> None:
 
 
 def with_booleans(rows: pa.Table, relation: Relation) -> pa.Table:
-    """SQLite holds yes and no as 1 and 0."""
+    """Turn the columns of yes and no, which SQLite holds as 1 and 0, into booleans."""
     for place, (name, kind) in enumerate(relation.kinds.items()):
         if kind == "boolean" and {*rows[place].unique().to_pylist()} <= {0, 1, None}:
             rows = rows.set_column(place, name, rows[place].cast(pa.bool_()))
@@ -91,7 +94,7 @@ def with_booleans(rows: pa.Table, relation: Relation) -> pa.Table:
 
 
 def as_held(engine: Engine, relation: Relation) -> Relation:
-    """A column's kind is that of what it holds in every row. To SQLite, "n/a" would count as 0."""
+    """Type a table's columns by what they hold in every row. To SQLite, "n/a" would count as 0."""
     rows = engine.fetch(f"{relation.select} LIMIT {TYPED_ROWS}", TYPED_ROWS, SURVEY_TIMEOUT_S)
     first = typed_columns(rows, ImportOptions(), lambda _: None, retype=True).rows
     kinds, figures = {}, []

@@ -23,6 +23,8 @@ _ARROW = {
 
 @dataclass(frozen=True)
 class Survey:
+    """What is known of a table without loading it."""
+
     preview: pa.Table
     profile: Profile
     values: dict[str, list[str]]
@@ -115,7 +117,7 @@ def _end(value: Any) -> Any:
 
 def _scaled(column: Column, filled: int) -> Column:
     """What the first rows suggest of all. Text whose values are not all known counts as varied."""
-    unknown = MAX_KNOWN_VALUES * (column.type == "text")
+    unknown = MAX_KNOWN_VALUES if column.type == "text" else 0
     distinct = filled if column.unique else min(filled - 1, max(column.distinct, unknown))
     return msgspec.structs.replace(column, filled=filled, distinct=max(distinct, 0))
 

@@ -109,7 +109,7 @@ def _in_sqlite(node: exp.Expr) -> str | None:
     """What sqlglot does not translate. `sqlite.py` gives SQLite the statistics that it lacks."""
     match node:
         case exp.Cast() if node.to.is_type(*_DATED):
-            start = ", 'start of day'" * node.to.is_type(_DATED[1])
+            start = ", 'start of day'" if node.to.is_type(_DATED[1]) else ""
             return f"DATETIME({node.this.sql('sqlite')}{start})"
         case exp.Cast() if node.this.is_string and node.this.name == "Infinity":
             return "9e999"
@@ -124,7 +124,7 @@ def _in_sqlite(node: exp.Expr) -> str | None:
             if steps is not None:
                 return f"DATETIME({date}, 'start of day'{steps.format(date)})"
         case exp.WithinGroup(this=exp.PercentileCont(), expression=exp.Order(expressions=[key])):
-            share = f"{'1 - ' * bool(key.args.get('desc'))}{node.this.this.sql('sqlite')}"
+            share = f"{'1 - ' if key.args.get('desc') else ''}{node.this.this.sql('sqlite')}"
             return f"QUANTILE({key.this.sql('sqlite')}, {share})"
         case exp.Median():
             return f"QUANTILE({node.this.sql('sqlite')}, 0.5)"

@@ -19,7 +19,10 @@ _CHANGING = r"(?i)\d+|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|(mon|tu
 
 
 def anchor_at(grid: Grid, row: int) -> Anchor:
-    """A row is known by its words, since its figures change. `row` counts as the file does."""
+    """An anchor by which a row can be found again.
+
+    A row is known by its words, since its figures change. `row` counts as the file does.
+    """
     index = row - grid.first_row
     filled = [(n, cell) for n, cell in enumerate(grid.rows([index])[0], grid.first_column) if cell]
     words = [(n, cell) for n, cell in filled if kind_of(cell) != "number"]
@@ -28,7 +31,7 @@ def anchor_at(grid: Grid, row: int) -> Anchor:
 
 
 def area_of(grid: Grid, box: Box) -> Area | None:
-    """A range that was dragged out. None if it is empty.
+    """The area for a range that was dragged out. None if it is empty.
 
     It ends where something else starts, and not at a row's number, so it holds when rows are added.
     """

@@ -33,9 +33,10 @@ NAME = "\0"
 
 @dataclass
 class Typed:
-    """`notes` is keyed by the decision taken: columns that share a key share a note.
+    """A column's values in their type, with notes on how they were read.
 
-    If its figures are not all in one unit, `mixed_units` has each row's.
+    `notes` is keyed by the decision taken: columns that share a key share a note. If its figures
+    are not all in one unit, `mixed_units` has each row's.
     """
 
     values: Texts
@@ -46,10 +47,11 @@ class Typed:
 
 @dataclass(frozen=True)
 class ColumnTyper:
-    """`row_number` gives the file's own number for a data row, if that is known.
+    """Gives each column of text its type, by the options and the file's habits.
 
-    `format_units` are those that a workbook's formats give each row. Columns that are `summed` have
-    a total, so their clock times are hours.
+    `row_number` gives the file's own number for a data row, if that is known. `format_units` are
+    those that a workbook's formats give each row. Columns that are `summed` have a total, so their
+    clock times are hours.
     """
 
     options: ImportOptions

@@ -113,7 +113,7 @@ class DateParts:
         return bool((self._parts["year"] < 100).any())
 
     def dates(self, order: DateOrder) -> Texts:
-        """Null where a cell is not a date in this order."""
+        """The column as dates. Null where a cell is not a date in this order."""
         parts = self._parts
         day, month = (parts["a"], parts["b"]) if order == "day-first" else (parts["b"], parts["a"])
         day, month = np.fmax(day, parts["day"]), np.fmax(month, parts["month"])
@@ -129,7 +129,7 @@ class DateParts:
 
 
 def parse_times(cells: Texts) -> Texts:
-    """Null where a cell is not a time of day."""
+    """Read cells as times of day. Null where a cell is not one."""
     found = pc.extract_regex(pc.utf8_lower(cells).combine_chunks(), f"^{_CLOCK}$")
     seconds = _seconds(parts := _fields(found))
     invalid = np.isnan(parts["hour"]) | (seconds >= 86400) | (parts["minute"] > 59)
@@ -138,7 +138,10 @@ def parse_times(cells: Texts) -> Texts:
 
 
 def parse_durations(cells: Texts, as_hours: bool = False) -> Texts:
-    """37:30 could be minutes and seconds, so it is read only `as_hours`."""
+    """Read cells as lengths of time.
+
+    37:30 could be minutes and seconds, so it is read only `as_hours`.
+    """
     if as_hours:
         cells = pc.replace_substring_regex(cells, _HOURS, r"\1:00")
     parts = _fields(pc.extract_regex(cells.combine_chunks(), _DURATION))

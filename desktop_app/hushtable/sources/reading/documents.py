@@ -21,12 +21,18 @@ _ITEM = re.compile(r"\s*([-*•|#]|\d+[.)]\s|[\w ]{1,40}(:|\s[-–—=])\s)")
 
 
 def is_pdf(start: bytes) -> bool:
-    """Readers allow a kilobyte of anything before the mark, and mail and web servers leave some."""
+    """Whether a file that starts with these bytes is a PDF.
+
+    Readers allow a kilobyte of anything before the mark, and mail and web servers leave some.
+    """
     return start.startswith(b"%PDF-") or _LATE_PDF.match(start) is not None
 
 
 def is_document(path: Path, data: bytes) -> bool:
-    """A .txt may be a table. It is prose if its lines are sentences and not rows of cells."""
+    """Whether a file is prose to search, and not a table.
+
+    A .txt may be a table. It is prose if its lines are sentences and not rows of cells.
+    """
     if is_pdf(data) or path.suffix.lower() in (".md", ".markdown"):
         return True
     lines = [line for line in data[:20_000].replace(b"\0", b"").splitlines() if line.strip()]
@@ -65,7 +71,7 @@ def read_document(data: bytes, options: ImportOptions, report: Report) -> ReadTa
         else ""
     )
     rows = pa.table({"Page": numbers, "Passage": pa.array(texts, pa.large_string())})
-    return ReadTable(rows, notes=[note] * bool(blank), is_document=True)
+    return ReadTable(rows, notes=[note] if blank else [], is_document=True)
 
 
 def _pdf_pages(data: bytes, report: Report) -> Iterator[str]:

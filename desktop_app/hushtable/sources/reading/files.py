@@ -77,7 +77,10 @@ def read_tables(
     report: Report,
     password: str | None = None,
 ) -> list[ReadTable]:
-    """Raises `UnreadableFileError` with a sentence that lacks its subject, the file's name."""
+    """Read every table of a file, or of pasted `text`.
+
+    Raises `UnreadableFileError` with a sentence that lacks its subject, the file's name.
+    """
     stem = Path(path.name.removesuffix(".gz")).stem.encode(errors="replace").decode()
     if not (tables := _tables(path, options, text, report, password)):
         raise UnreadableFileError("is empty. Check that it was saved with its data.")

@@ -65,9 +65,10 @@ class Marks:
 
 @dataclass
 class Grid:
-    """Cells are trimmed, and null when empty. The first is at `first_row` and `first_column`.
+    """The cells of a sheet or a text file, as columns of text.
 
-    `spans` are the ranges merged across columns: (row, first column, last column).
+    Cells are trimmed, and null when empty. The first is at `first_row` and `first_column`. `spans`
+    are the ranges merged across columns: (row, first column, last column).
     """
 
     columns: list[Texts]
@@ -158,7 +159,10 @@ def as_bytes(chunk: pa.Array) -> tuple[NDArray[np.int8], NDArray[np.int32]]:
 
 
 def columns_of(rows: Iterable[Sequence[str]]) -> list[Texts]:
-    """Ragged rows are padded. Works in batches, so few cells are Python objects at once."""
+    """Turn rows of text into columns.
+
+    Ragged rows are padded. Works in batches, so few cells are Python objects at once.
+    """
     chunks: list[list[pa.Array]] = []
     height, rows = 0, iter(rows)
     while batch := list(islice(rows, max(1, _BATCH_CELLS // max(100, len(chunks))))):

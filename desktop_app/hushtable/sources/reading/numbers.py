@@ -89,7 +89,7 @@ def plain_numbers(cells: Texts) -> Texts | None:
 
 
 def parse_numbers(cells: Texts, decimal: DecimalMark) -> Texts:
-    """Null where a cell is not a number."""
+    """Read cells as numbers with this decimal mark. Null where a cell is not one."""
     stored = pc.starts_with(cells, STORED_NUMBER)
     if pc.all(stored).as_py():
         return pc.utf8_ltrim(cells, STORED_NUMBER).cast(pa.float64())
@@ -104,14 +104,14 @@ def parse_numbers(cells: Texts, decimal: DecimalMark) -> Texts:
 
 
 def units(cells: Texts) -> Texts:
-    """Each cell's own, or null."""
+    """The currency or percent sign in each cell, or null."""
     if pc.all(pc.starts_with(cells, STORED_NUMBER)).as_py():
         return pa.chunked_array([pa.nulls(len(cells), pa.string())])
     return pc.struct_field(pc.extract_regex(cells, f"(?P<unit>{_UNIT})"), "unit")
 
 
 def narrowed(numbers: Texts) -> Texts:
-    """Whole numbers as integers, so that a year or a count does not show as 2024.0."""
+    """Cast whole numbers to integers, so that a year or a count does not show as 2024.0."""
     try:
         # A cast reads every cell before it fails, and the first few usually show that it will.
         numbers[:100].cast(pa.int64())

@@ -17,7 +17,7 @@ from hushtable.sources.reading.table import ReadTable, Report, typed_table, uniq
 
 
 def parquet_bytes(path: Path) -> int:
-    """About its size as a CSV would be; 0 if it is damaged."""
+    """About the size that a Parquet file would have as a CSV; 0 if it is damaged."""
     import pyarrow.parquet
 
     try:
@@ -44,7 +44,10 @@ def read_parquet(data: bytes, options: ImportOptions, report: Report) -> ReadTab
 def typed_columns(
     table: pa.Table, options: ImportOptions, report: Report, retype: bool = False
 ) -> ReadTable:
-    """Columns that have types already. With `retype`, text may turn out to be dates or numbers."""
+    """Make a table of columns that have types already.
+
+    With `retype`, text may turn out to be dates or numbers.
+    """
     while any(map(pa.types.is_struct, table.schema.types)):
         table = table.flatten()
     notes: list[str] = []
@@ -103,7 +106,11 @@ def _plain_column(name: str, column: Texts, notes: list[str]) -> Texts:
 
 
 def read_json(data: bytes, options: ImportOptions, report: Report) -> list[ReadTable]:
-    """A list of records, one record a line, a column a key, or an object that holds such lists."""
+    """Read the tables of a JSON file.
+
+    It may be a list of records, one record a line, a column a key, or an object that holds such
+    lists.
+    """
     try:
         values = msgspec.json.Decoder().decode_lines(data.removeprefix(b"\xef\xbb\xbf"))
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:

@@ -33,7 +33,7 @@ def respelled(cell: str) -> str:
 
 
 def all_respelled(cells: Texts) -> Texts | None:
-    """None if no cell changes."""
+    """The cells without full-width digits and guarding apostrophes. None if none changes."""
     wide = pc.match_substring_regex(cells, _FULL_WIDTH)
     plain = pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells)
     plain = pc.replace_substring_regex(plain, _GUARD, r"\1")
@@ -75,7 +75,7 @@ def are_day_numbers(cells: Sequence[str]) -> bool:
 
 
 def from_day_numbers(cells: Texts, counts_from_1904: bool) -> Texts:
-    """With Excel's day numbers of the years 1927 to 2091 written as dates."""
+    """Write Excel's day numbers of the years 1927 to 2091 as dates."""
     numbered = pc.match_substring_regex(cells, _DAY_NUMBER)
     digits = pc.utf8_ltrim(pc.if_else(numbered, cells, NO_TEXT), STORED_NUMBER)
     days = pc.replace_substring(digits, ",", ".").cast(pa.float64())

@@ -26,6 +26,8 @@ TYPING_THREADS = 2
 
 @dataclass
 class ReadTable:
+    """A typed table as it was read from a file, with notes on how."""
+
     rows: pa.Table
     title: str = ""
     sheet: str | None = None
@@ -38,7 +40,10 @@ class ReadTable:
 
 @dataclass
 class _Column:
-    """`place` is where it is in the grid. A column of section headings may have none."""
+    """A column before it is typed.
+
+    `place` is where it is in the grid. A column of section headings may have none.
+    """
 
     name: str
     cells: Texts
@@ -46,7 +51,7 @@ class _Column:
 
 
 def tables_from(grid: Grid, options: ImportOptions, report: Report) -> list[ReadTable]:
-    """Takes the grid's columns, to free each as it is typed."""
+    """Find and type the tables in a grid. Takes the grid's columns, to free each as it is typed."""
     regions = regions_of(grid, options)
     is_whole = regions[0].grid is grid
     if not is_whole:

@@ -10,7 +10,10 @@ PACKAGE = "hushtable_methods"
 
 
 def source_of(methods: Iterable[str]) -> str:
-    """Each definition comes after those that it names. Declarations and types are left out."""
+    """The Python source that some methods need to run without the app.
+
+    Each definition comes after those that it names. Declarations and types are left out.
+    """
     known, wanted, seen = _definitions(), dict[str, ast.stmt](), set[str]()
 
     def take(name: str) -> None:

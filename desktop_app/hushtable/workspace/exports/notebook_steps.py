@@ -11,7 +11,10 @@ from hushtable.workspace.writing import SavingError
 
 
 def shareable(tables: Sequence[Table]) -> list[Table]:
-    """Without those that hold the originals of an anonymised table. Raises `SavingError`."""
+    """The tables that a notebook may hold: none with the originals of an anonymised table.
+
+    Raises `SavingError`.
+    """
     for table in (each for each in tables if isinstance(each, CleanedTable)):
         if any(step.method == ANONYMISE for step in table.steps[len(table.done) :]):
             raise SavingError(f"{table.trouble} So it is not anonymised. See to that step first.")
@@ -20,7 +23,7 @@ def shareable(tables: Sequence[Table]) -> list[Table]:
 
 
 def replayable(tables: Sequence[Table]) -> list[CleanedTable]:
-    """Those whose steps a notebook can do again, each after the tables that it uses.
+    """The tables whose steps a notebook can do again, each after the tables that it uses.
 
     One that starts from an answer, or takes rows from a database or from none of these, goes beside
     it finished. So does one that was anonymised: its originals, and its key, must stay behind.

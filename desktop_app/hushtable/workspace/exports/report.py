@@ -36,9 +36,10 @@ def document_for(
     whole_tables: bool = False,
     stale: bool = False,
 ) -> Document:
-    """An answer keeps only the first rows of a long table; `whole_tables` works out the rest.
+    """Make a report ready for export, under its filters.
 
-    If the answers are `stale`, each says so.
+    An answer keeps only the first rows of a long table; `whole_tables` works out the rest. If the
+    answers are `stale`, each says so.
     """
     report = filtered_through(workspace, report, stop)
     if whole_tables and not stale:
@@ -61,7 +62,10 @@ def finished_document(
     stop: threading.Event,
     with_method: bool = True,
 ) -> Document:
-    """With nobody to ask: an empty report takes the conversation's answers, and this `title`."""
+    """Make the workspace's report ready for export, with nobody there to ask.
+
+    An empty report takes the conversation's answers, and this `title`.
+    """
     report = workspace.report
     report = report if report.results else with_answers(workspace, report)
     if not report.items:

@@ -30,7 +30,7 @@ def shown_columns(rows: pa.Table, count: int) -> list[list[str]]:
 
 
 def save_table(rows: pa.Table, path: Path, stop: threading.Event | None = None) -> None:
-    """If it is stopped, no file is left."""
+    """Save a table as .xlsx, .json or CSV, by its file's name. If stopped, it leaves no file."""
     kind, stop = path.suffix.lower(), stop or threading.Event()
     with replacing(path, stop) as file:
         if kind == ".xlsx":
@@ -79,7 +79,9 @@ def _batches(rows: pa.Table) -> Iterator[pa.Table]:
 def _write_json(rows: pa.Table, file: IO[bytes], stop: threading.Event) -> None:
     file.write(b'{"columns":%b,"rows":[' % msgspec.json.encode(rows.column_names))
     for place, batch in enumerate(_until(stop, _batches(rows))):
-        file.write(b"," * bool(place) + msgspec.json.encode(plain_rows(batch))[1:-1])
+        if place:
+            file.write(b",")
+        file.write(msgspec.json.encode(plain_rows(batch))[1:-1])
     file.write(b"]}")
 
 
@@ -98,7 +100,7 @@ def _spaced(value: object) -> Cell:
     if isinstance(value, dt.timedelta) and value.microseconds:
         fraction = dt.timedelta(microseconds=abs(value).microseconds)
         whole = stated_cell(abs(value) - fraction)
-        return f"{'-' * (value.days < 0)}{whole}.{fraction.microseconds:06}".rstrip("0")
+        return f"{'-' if value.days < 0 else ''}{whole}.{fraction.microseconds:06}".rstrip("0")
     cell = stated_cell(value)
     return str(cell).replace("T", " ") if isinstance(value, dt.datetime) else cell
 

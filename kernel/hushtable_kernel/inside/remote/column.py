@@ -65,7 +65,10 @@ def _combining(sign: str, reflected: bool = False) -> Callable[["Column", Any], 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Column:
-    """`labels` are the keys of its groups, if it holds a figure for each of too many to fetch."""
+    """A look-alike of a pandas Series that builds SQL.
+
+    `labels` are the keys of its groups, if it holds a figure for each of too many to fetch.
+    """
 
     rows: Rows
     cell: Expression

@@ -30,6 +30,8 @@ _ON_FETCHED = {"values", "to_numpy", "to_dict", "describe", "corr", "pivot_table
 
 
 class Frame:
+    """A look-alike of a pandas DataFrame that builds SQL."""
+
     def __init__(self, rows: Rows, cells: Mapping[str, Expression]) -> None:
         self._rows, self._cells = rows, dict(cells)
 
@@ -83,7 +85,7 @@ class Frame:
         return Column(self._rows, Expression(f"({total})", "number"), "total")
 
     def tally(self, gaps: list[str], date: str | None) -> list[Any]:
-        """For a reading, in one pass: the rows, their empty cells, their first and last date."""
+        """Count for a reading, in one pass: the rows, their gaps, their first and last date."""
         filled = [measure("count", self._cells[name]) for name in gaps]
         ends = [measure(end, self._cells[date]) for end in ("min", "max")] if date else []
         count, *figures = self._rows.figures(COUNT, *filled, *ends) if gaps or date else [len(self)]
@@ -160,7 +162,7 @@ class Frame:
         return Frame(*self._rows.without_repeats(self._cells))
 
     def sort_values(self, by: Any, ascending: Any = True, kind: str = "") -> "Frame":
-        """Every `kind` of sort is stable."""
+        """Sort the rows. Every `kind` of sort is stable."""
         keys = [self._cells[name] for name in listed(by)]
         ups = ascending if isinstance(ascending, list | tuple) else [ascending] * len(keys)
         return Frame(self._rows.ordered(zip(keys, ups, strict=True)), self._cells)
@@ -184,7 +186,7 @@ class Frame:
         self, right: Any, how: str = "inner", on: Any = None, left_on: Any = None,
         right_on: Any = None, suffixes: tuple[str, str] = ("_x", "_y"),
     ) -> "Frame":  # fmt: skip
-        """Unlike pandas, and like Excel, an empty key matches nothing."""
+        """Join another table. Unlike pandas, and like Excel, an empty key matches nothing."""
         if how not in ("inner", "left", "right"):
             raise NoSqlError(f"A join that is {how}")
         left, other = self, right if isinstance(right, Frame) else self._sent(right)
@@ -200,7 +202,7 @@ class Frame:
         match = " AND ".join(f"{left._cells[a].value} = {other._cells[b].value}" for a, b in pairs)
         merged = {a for a, b in pairs if a == b}
         cells = {
-            name + suffix * (name in shared and name not in merged): cell
+            name + suffix if name in shared and name not in merged else name: cell
             for side, suffix in zip((left, other), suffixes, strict=True)
             for name, cell in side._cells.items()
             if name not in merged or side is left or how == "right"

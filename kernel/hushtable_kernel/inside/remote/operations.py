@@ -56,7 +56,10 @@ def chosen(test: str, cell: Expression, rest: Expression) -> Expression:
 
 
 def rounded(cell: Expression, decimals: int) -> Expression:
-    """pandas rounds a half to the even number, and most databases away from zero."""
+    """Round numbers as pandas does.
+
+    pandas rounds a half to the even number, and most databases away from zero.
+    """
     scale = f"CAST({10.0**decimals} AS DOUBLE PRECISION)"
     x = f"({cell.number} * {scale})"
     near = f"CASE WHEN {x} - FLOOR({x}) = 0.5 THEN 2 * ROUND({x} / 2) ELSE ROUND({x}) END"
@@ -72,8 +75,10 @@ def among(cell: Expression, values: Iterable[Any]) -> Expression:
         return any_of(compared(cell, "=", value).sql for value in values)
     items = [literal(value, cell.kind) for value in values]
     listed = ", ".join(dict.fromkeys(i.sql for i in items if _family(i) == _family(cell)))
-    gaps = [f"{cell.sql} IS NULL"] * any(item.sql == "NULL" for item in items)
-    return any_of([f"{cell.value} IN ({listed})"] * bool(listed) + gaps)
+    tests = [f"{cell.value} IN ({listed})"] if listed else []
+    if any(item.sql == "NULL" for item in items):
+        tests.append(f"{cell.sql} IS NULL")
+    return any_of(tests)
 
 
 def combined(left: Expression, sign: str, right: Expression) -> Expression:
@@ -134,7 +139,10 @@ def _spelled(number: Expression, names: Iterable[tuple[int, str]]) -> Expression
 
 
 def containing(text: Expression, pattern: str, case: bool, regex: bool) -> Expression:
-    """Of regular expressions, only plain alternatives: databases do not agree on the rest."""
+    """Test whether texts contain a pattern.
+
+    Of regular expressions, only plain alternatives: databases do not agree on the rest.
+    """
     if regex and re.search(r"[.^$*+?()\[\]{}\\]", pattern):
         raise NoSqlError("A regular expression")
     parts = [literal(part).sql for part in (pattern.split("|") if regex else [pattern])]

@@ -37,10 +37,11 @@ class TooManyRowsError(Exception):
 
 @dataclass(frozen=True)
 class Expression:
-    """`kind` is a column's type, or "whole", "test", "seconds" or "period".
+    """A piece of SQL that gives a value, with the kind of that value.
 
-    A test may be NULL, which counts as false, as it does in pandas. A period keeps the date that
-    it is the `frequency` of, so that comparing it can use the database's indexes.
+    `kind` is a column's type, or "whole", "test", "seconds" or "period". A test may be NULL, which
+    counts as false, as it does in pandas. A period keeps the date that it is the `frequency` of, so
+    that comparing it can use the database's indexes.
     """
 
     sql: str
@@ -49,7 +50,7 @@ class Expression:
 
     @property
     def value(self) -> str:
-        """As it is selected, grouped or sorted by."""
+        """The SQL to select, group or sort by."""
         if self.kind != "period":
             return f"({self.sql}) IS TRUE" if self.kind == "test" else self.sql
         units = {"D": "day", "W": "week", "M": "month", "Q": "quarter", "Y": "year"}
@@ -59,12 +60,15 @@ class Expression:
 
     @property
     def filled(self) -> str:
-        """NULL exactly where pandas has a gap. A test has none."""
+        """SQL that is NULL exactly where pandas has a gap. A test has none."""
         return self.value if self.kind == "test" else self.sql
 
     @property
     def ranked(self) -> str:
-        """pandas sorts text by code point, and a server by the rules of its language."""
+        """The SQL to sort by.
+
+        pandas sorts text by code point, and a server by the rules of its language.
+        """
         return f'({self.sql}) COLLATE "C"' if self.kind == "text" else self.value
 
     @property
@@ -76,7 +80,10 @@ class Expression:
         return f"CAST({self.sql} AS INT)" if self.kind == "boolean" else self.sql
 
     def typed(self, cells: "pd.Series[Any]") -> "pd.Series[Any]":
-        """Some databases give dates as text, and yes or no as a number."""
+        """Give fetched cells their pandas type.
+
+        Some databases give dates as text, and yes or no as a number.
+        """
         if self.kind in ("date", "period"):
             dates = pd.to_datetime(cells, format="ISO8601")
             return dates.dt.to_period(self.frequency) if self.frequency else dates
@@ -91,10 +98,11 @@ class Expression:
 
 @dataclass(frozen=True)
 class Rows:
-    """`source` is what follows FROM. `order` holds each key, and whether it ascends.
+    """The rows of a query: where they come from, their filters and their order.
 
-    `places` sort the rows into their own order, which settles ties. Rows that are `streamed` come
-    in that order unasked, and sorting a large file for its first rows would read all of it.
+    `source` is what follows FROM. `order` holds each key, and whether it ascends. `places` sort the
+    rows into their own order, which settles ties. Rows that are `streamed` come in that order
+    unasked, and sorting a large file for its first rows would read all of it.
     """
 
     run: Run
@@ -126,21 +134,26 @@ class Rows:
             for name, e in shown.items()
         ]
         keys = ", ".join(e.value for e in list(shown.values())[:groups])
-        return (
-            f"SELECT {'DISTINCT ' * self.distinct}{', '.join(items)} FROM {self.source}"
-            + f" WHERE {' AND '.join(self.where)}" * bool(self.where)
-            + f" GROUP BY {keys}" * bool(groups)
+        query = (
+            f"SELECT {'DISTINCT ' if self.distinct else ''}{', '.join(items)} FROM {self.source}"
         )
+        if self.where:
+            query += f" WHERE {' AND '.join(self.where)}"
+        return f"{query} GROUP BY {keys}" if groups else query
 
     def fetch(self, shown: Mapping[str, Expression], limit: int | None = None) -> pd.DataFrame:
-        """With a negative `limit`, the last rows."""
+        """Run the query, and give its rows. With a negative `limit`, the last rows."""
         back = limit is not None and limit < 0
         unasked = self.streamed and not (self.order or back or "SELECT" in "".join(self.where))
         keys = [
             f"{key} {'ASC' if up != back else 'DESC'} NULLS {'FIRST' if back else 'LAST'}"
             for key, up in self.order
-        ] + [place + " DESC NULLS FIRST" * back for place in self.places if not unasked]
-        query = self.select(shown) + f" ORDER BY {', '.join(keys)}" * bool(keys)
+        ]
+        if not unasked:
+            keys += (f"{place} DESC NULLS FIRST" if back else place for place in self.places)
+        query = self.select(shown)
+        if keys:
+            query += f" ORDER BY {', '.join(keys)}"
         found = self._typed(query if limit is None else f"{query} LIMIT {abs(limit)}", shown)
         return found.iloc[::-1].reset_index(drop=True) if back else found
 
@@ -212,7 +225,7 @@ def alias_of(query: str) -> str:
 
 
 def literal(value: Any, beside: str = "") -> Expression:
-    """`beside` is the kind of what it is compared with."""
+    """A Python value as SQL. `beside` is the kind of what it is compared with."""
     value = value.item() if isinstance(value, np.number | np.bool_) else value
     if value is None or value is pd.NaT or (isinstance(value, float) and math.isnan(value)):
         return Expression("NULL", beside)
@@ -236,8 +249,10 @@ def measure(name: str, of: Expression, share: float = 0.5, min_count: int = 0) -
     match name:
         case "size":
             return COUNT
-        case "count" | "nunique":
-            return Expression(f"COUNT({'DISTINCT ' * (name == 'nunique')}{of.value})", "whole")
+        case "count":
+            return Expression(f"COUNT({of.value})", "whole")
+        case "nunique":
+            return Expression(f"COUNT(DISTINCT {of.value})", "whole")
         case "min" | "max" if of.kind not in ("test", "boolean"):
             return replace(of, sql=f"{name.upper()}({of.ranked if of.kind == 'text' else of.sql})")
         case "sum" if min_count <= 1:
@@ -250,7 +265,8 @@ def measure(name: str, of: Expression, share: float = 0.5, min_count: int = 0) -
             order = f"WITHIN GROUP (ORDER BY {of.number})"
             return Expression(f"PERCENTILE_CONT({float(share)}) {order}", same)
         case "any" | "all" if of.kind in ("test", "boolean"):
-            misses = f"COUNT({of.value}) - " * (name == "all")
-            sign = "=" if name == "all" else ">"
-            return Expression(f"{misses}COALESCE(SUM({of.number}), 0) {sign} 0", "test")
+            hits = f"COALESCE(SUM({of.number}), 0)"
+            return Expression(
+                f"COUNT({of.value}) - {hits} = 0" if name == "all" else f"{hits} > 0", "test"
+            )
     raise NoSqlError(f"The measure {name}")

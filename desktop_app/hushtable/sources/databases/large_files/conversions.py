@@ -54,7 +54,7 @@ def _written(mark: DecimalMark) -> str:
 def _dated(day: str) -> str:
     date = f"TRY_STRPTIME({TEXT}, {[day + time for time in _TIMES]})"
     late = f" - to_years(IF(year({date}) > {2000 + CENTURY_PIVOT}, 100, 0))"
-    return f"({date}{late * ('%y' in day)})"
+    return f"({date}{late})" if "%y" in day else f"({date})"
 
 
 def _candidates(kind: str, mark: DecimalMark) -> list[str]:

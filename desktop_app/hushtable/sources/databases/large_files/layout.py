@@ -27,8 +27,9 @@ Row = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Layout:
-    """`cells` are the data at both ends. Rows that are `left_out` hold none, wherever they stand.
+    """Where the table lies in a large CSV, and how the file is written.
 
+    `cells` are the data at both ends. Rows that are `left_out` hold none, wherever they stand.
     `skipped` counts the rows above the data.
     """
 
@@ -50,7 +51,10 @@ class Layout:
         return Recoding(self.encoding, self.separator, self.skipped, len(self.cells), self.left_out)
 
     def reading(self, plain: dict[int, str]) -> str:
-        """Columns go by their place. The `plain` ones are parsed by the reader, which is quicker."""
+        """The SQL that reads the file.
+
+        Columns go by their place. The `plain` ones are parsed by the reader, which is quicker.
+        """
         types = {f"c{n}": plain.get(n, "VARCHAR") for n in range(len(self.cells))}
         return RECODED if self.recoding else (
             f"read_csv({text_literal(unglobbed(str(self.file)))}, auto_detect = false, header = false, "

@@ -29,7 +29,10 @@ MAX_SURPRISES = 3
 
 @dataclass(frozen=True)
 class _Column:
-    """`conversion` is None for text. One that is `empty` at both ends may yet be of any type."""
+    """A column of a large file, with its type so far.
+
+    `conversion` is None for text. One that is `empty` at both ends may yet be of any type.
+    """
 
     name: str
     cell: str
@@ -44,7 +47,7 @@ class _Column:
 
 @dataclass(frozen=True)
 class _Findings:
-    """Of every row. `gap` is one that is written out, such as n/a."""
+    """What a reading of every row found in a column. `gap` is one written out, such as n/a."""
 
     misfit: str | None
     gap: str | None
@@ -182,7 +185,7 @@ def _relation(
         cell = f"CAST({cell} AS BIGINT)" if found.whole else cell
         shown.append(f"{cell} AS {duck.quoted(column.name)}")
         figures += found.figures
-    kept = f" WHERE NOT {layout.is_left_out}" * bool(left_out)
+    kept = f" WHERE NOT {layout.is_left_out}" if left_out else ""
     select = f"SELECT {', '.join(shown)} FROM (SELECT * FROM {layout.reading(plain)}{kept})"
     return Relation(
         layout.file.stem, select, kinds, units=typed.units, notes=tuple(notes), place=PLACE,

@@ -35,7 +35,10 @@ class Boldness(IntEnum):
 
 @dataclass(frozen=True)
 class Total:
-    """It covers the lines from `reach` to itself. `weight` is None if a label or formula names it."""
+    """A row that is worked out from the rows before it.
+
+    It covers the lines from `reach` to itself. `weight` is None if a label or formula names it.
+    """
 
     reach: int
     is_sum: bool = False
@@ -48,6 +51,8 @@ def weight_of(totals: dict[int, Total]) -> float:
 
 
 class Search:
+    """A search through a table's rows, in order, for its totals."""
+
     def __init__(self, lines: Lines, named: Flags) -> None:
         self._lines, self._named = lines, named
         self._follows_break = lines.after_gap | np.roll(lines.lone, 1)
@@ -161,7 +166,7 @@ class Search:
             1.5 * lines.bold[line]
             + 1.0 * lines.sparse[line]
             + 1.5 * is_result
-            + 1.0 * (self._has_groups and not upward and is_placed)
+            + (1.0 if self._has_groups and not upward and is_placed else 0)
         )
         weight = float(match.weight + signs) - (not signs and not match.is_sum)
         if boldness == Boldness.ANY:

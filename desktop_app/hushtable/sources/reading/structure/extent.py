@@ -24,7 +24,10 @@ _BALANCE = re.compile(r"(?i)balance|(brought|carried) forward|\b[bc]/f\b|saldo|s
 
 @dataclass
 class Extent:
-    """All in the grid's own rows and columns. `summed` columns have a figure in a total row."""
+    """Which rows of a table are its header, its data, its headings and its totals.
+
+    All in the grid's own rows and columns. `summed` columns have a figure in a total row.
+    """
 
     names: list[str]
     header: list[int]
@@ -43,7 +46,7 @@ class Extent:
 
 
 def extent_of(region: Region, options: ImportOptions) -> Extent | None:
-    """None if its grid is empty."""
+    """Give each row of a region its role. None if its grid is empty."""
     grid, header_at = region.grid, region.header_at
     if not len(used := grid.used):
         return None

@@ -21,7 +21,7 @@ _BRACKETED = re.compile(r"[(\[](.{1,15})[)\]]")
 
 @dataclass(frozen=True)
 class Header:
-    """Places among a table's first rows: those of the names, and where the data starts."""
+    """Where a table's names are among its first rows, and where its data starts."""
 
     places: list[int]
     start: int

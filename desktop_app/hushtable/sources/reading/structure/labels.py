@@ -15,7 +15,10 @@ _ASIDE = re.compile(r"(?i)note|comment|remark|flag|mark\b|nick|alias")
 
 
 def section_columns(sections: Sequence[Section], rows: Indices) -> list[Texts]:
-    """One for each depth. Here the sections count in a grid's rows, as `rows` do."""
+    """A column of section headings for each depth.
+
+    Here the sections count in a grid's rows, as `rows` do.
+    """
     if not sections:
         return []
     names = pa.array([section.name for section in sections], pa.string())

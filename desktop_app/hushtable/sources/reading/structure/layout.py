@@ -53,7 +53,10 @@ def filled(row: Row) -> int:
 
 
 def find_header(grid: Grid, indices: Sequence[int], shape: Shape) -> tuple[list[int], int]:
-    """Places in `indices`, the first filled rows: those of the header, and where the data starts."""
+    """Find the header's rows and the start of the data, as places in `indices`.
+
+    Those are the first filled rows.
+    """
     rows = grid.rows(indices)
     named = _period_header(rows)
     first = next(
@@ -131,7 +134,7 @@ def _year_header(rows: list[Row]) -> int | None:
 
 
 def names_periods(row: Row) -> bool:
-    """Years or period numbers used as column names."""
+    """Whether a row is years or period numbers, used as column names."""
     numbers = [int(cell) for cell in row if re.fullmatch("[0-9]{1,4}", cell)]
     if len(numbers) < 2 or len(numbers) != sum(kind_of(cell) == "number" for cell in row):
         return False
@@ -173,7 +176,10 @@ def _covers(grid: Grid, upper_index: int, upper: Row, lower: Row) -> bool:
 
 
 def header_names(rows: Sequence[Row]) -> list[str]:
-    """A label in the upper of two rows reaches over the columns up to the next one."""
+    """The column names in one or two rows of header.
+
+    A label in the upper of two rows reaches over the columns up to the next one.
+    """
     names, group = [], ""
     for *upper, lower in zip(*rows, strict=True):
         top = upper[0] if upper else ""

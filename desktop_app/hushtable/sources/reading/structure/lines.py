@@ -26,7 +26,10 @@ LARGEST_FIGURE = 1e18
 
 
 class Lines:
-    """A line is a place in `rows`. Everything is worked out when first needed."""
+    """The rows under a header, with what is known of each.
+
+    A line is a place in `rows`. Everything is worked out when first needed.
+    """
 
     def __init__(self, grid: Grid, rows: Indices, options: ImportOptions) -> None:
         self.grid, self.rows, self._options = grid, rows, options
@@ -51,7 +54,7 @@ class Lines:
 
     @cached_property
     def label_columns(self) -> list[int]:
-        """Those that say what most rows are about."""
+        """The columns that say what most rows are about."""
         least = (self.height - self.lone.sum()) / 2
         others = sorted({*range(len(self.columns))} - {*self.measures})
         return [n for n in others if (self.has(n) & ~self.lone).sum() >= least]

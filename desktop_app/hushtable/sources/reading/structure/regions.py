@@ -23,9 +23,10 @@ _KEY = re.compile(rf"(?i):$|^{TOTAL} |\b(opening|closing) balance")
 
 @dataclass
 class Region:
-    """`header_at` is the row of the file that is known to be its header.
+    """The part of a sheet that holds one table.
 
-    `roles` are those that the person gave to rows of its grid.
+    `header_at` is the row of the file that is known to be its header. `roles` are those that the
+    person gave to rows of its grid.
     """
 
     grid: Grid

@@ -15,7 +15,10 @@ MAX_DEPTH = 6
 
 @dataclass
 class Section:
-    """It stands over the lines after its own and before `end`. Its heading is in `column`."""
+    """A heading within a table, and the lines under it.
+
+    It stands over the lines after its own and before `end`. Its heading is in `column`.
+    """
 
     line: int
     name: str

@@ -66,7 +66,10 @@ class Tally:
         return int(self._first[start])
 
     def best(self, line: int, named: bool, signed: bool) -> Match | None:
-        """For a row that is `named` a total, one column that agrees is enough."""
+        """The likeliest way in which a row is worked out from the rows before.
+
+        For a row that is `named` a total, one column that agrees is enough.
+        """
         if not self._count:
             return None
         matches = [*self._sums(line, named), *(self._differences(line) if signed else ())]

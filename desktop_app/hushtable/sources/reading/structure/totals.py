@@ -15,7 +15,10 @@ _MEAN = re.compile(r"(?i)(average|avg\.?|mean|mittelwert|durchschnitt|moyenne|pr
 
 @dataclass
 class Totals:
-    """Those that `lead` stand above their rows. `doubtful` lines are labelled so but do not add up."""
+    """The total rows that were found in a table.
+
+    Those that `lead` stand above their rows. `doubtful` lines are labelled so but do not add up.
+    """
 
     found: dict[int, Total] = field(default_factory=dict)
     lead: dict[int, Total] = field(default_factory=dict)

@@ -14,7 +14,10 @@ _DIGIT = "\0"
 
 @dataclass(frozen=True)
 class Format:
-    """A `code` is shown with a digit in each of its places, like a postcode."""
+    """What a number format says of its figure.
+
+    A `code` is shown with a digit in each of its places, like a postcode.
+    """
 
     unit: str | None = None
     code: str | None = None
@@ -30,7 +33,7 @@ class Format:
 
 
 def meaning_of(number_format: str) -> Format | None:
-    """None if it only rounds, groups or colours the figure."""
+    """Read an Excel number format. None if it only rounds, groups or colours the figure."""
     shown, signs, named = "", "", ""
     for quoted, escaped, currency, sign in _PIECE.findall(number_format):
         if sign == ";":  # What follows is for negative figures.

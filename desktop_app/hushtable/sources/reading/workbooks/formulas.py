@@ -28,7 +28,10 @@ class Calculator:
         self._data = data
 
     def fill(self, sheet: Sheet, places: list[Place], formulas: dict[Place, str]) -> None:
-        """A formula that cannot be worked out is left empty, and named."""
+        """Work out the formulas in these places of a sheet.
+
+        A formula that cannot be worked out is left empty, and named.
+        """
         assert sheet.name is not None
         fresh, errors = Sheet(sheet.name), dict.fromkeys(places, _UNKNOWN)
         # IFERROR would pass a function that the library lacks off as a result, often 0.

@@ -15,8 +15,9 @@ YES = ("1", "true")
 
 
 class Parts:
-    """A part that is missing or damaged counts as empty: the parser of the cells will refuse it.
+    """The parts of an xlsx file that describe its sheets.
 
+    A part that is missing or damaged counts as empty: the parser of the cells will refuse it.
     `sheets` gives each sheet's part. `formats` and `bold` go by the number of a cell's style.
     """
 

@@ -31,7 +31,10 @@ _PREFIX = re.compile(rb"<(\w+:)?worksheet\b")
 
 @dataclass
 class Scan:
-    """Formulas are `unsaved` if they have no result, and among the `zeros` if it is 0."""
+    """What a pass over one sheet's XML found.
+
+    Formulas are `unsaved` if they have no result, and among the `zeros` if it is 0.
+    """
 
     styled: dict[int, list[Place]] = field(default_factory=lambda: defaultdict(list))
     errors: dict[Place, str] = field(default_factory=dict)

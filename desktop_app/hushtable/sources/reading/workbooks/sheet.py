@@ -16,7 +16,10 @@ Place = tuple[int, int]
 
 @dataclass
 class Sheet:
-    """An empty cell is "". `rows` start at the row `top` and the column `left`, counted from 1."""
+    """One sheet's cells, as Python values.
+
+    An empty cell is "". `rows` start at the row `top` and the column `left`, counted from 1.
+    """
 
     name: str | None
     rows: list[list[Any]] = field(default_factory=list)
@@ -47,7 +50,10 @@ class Sheet:
         cells[column - self.left] = value
 
     def put_errors(self, errors: dict[Place, str]) -> None:
-        """A formula that was dragged on past the data makes no rows."""
+        """Put Excel's errors into their cells.
+
+        A formula that was dragged on past the data makes no rows.
+        """
         for (row, column), error in errors.items():
             cells = self.rows[row - self.top] if 0 <= row - self.top < len(self.rows) else []
             if any(cell != "" for cell in cells):
