@@ -59,7 +59,7 @@ with tempfile.TemporaryDirectory() as folder:
     window = start(QApplication([]), [], str(REFERENCE_MODEL))
     longest_stall_ms(lambda: None, lambda: window.models.backend)
     stall = longest_stall_ms(
-        lambda: window.open([file]),
+        lambda: window.files.open([file]),
         lambda: window.suggestions.charts and not window.suggestions.busy,
     )
     report("Longest stall while opening 1M rows, ms", stall, 100, "")
@@ -71,5 +71,5 @@ with tempfile.TemporaryDirectory() as folder:
     )
     assert [answer.status for answer in window.work.workspace.answers] == ["answered"] * 3
     report("Longest stall while answering on them, ms", stall, 100, "")
-    window.work.unsaved = False
+    window.work.edits.unsaved = False
     window.close()

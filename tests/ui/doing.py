@@ -8,7 +8,7 @@ def run(person, code, question="What is there?"):
     work = person.window.work
     answer = work.workspace.run(code, threading.Event(), question)
     work.workspace.answers.append(answer)
-    work.touch()
+    work.edits.record()
     return person.last_card()
 
 

@@ -23,7 +23,7 @@ class Person:
 
     def settle(self):
         window = self.window
-        self.until(lambda: not (window.work.busy or window.conversation.busy))
+        self.until(lambda: not (window.work.jobs.busy or window.conversation.busy))
 
     def drop(self, *paths):
         content = QMimeData()
@@ -79,6 +79,6 @@ class Person:
         return any(text in label.text() for label in labels if label.isVisible())
 
     def leave(self):
-        self.window.work.unsaved = False
+        self.window.work.edits.unsaved = False
         self.window.close()
         self.window.deleteLater()

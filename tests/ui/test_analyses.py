@@ -1,5 +1,5 @@
 from hushtable.ui.analyses.dialog import AnalysisDialog
-from hushtable.ui.data.grid import Grid
+from hushtable.ui.grid import Grid
 
 
 def test_an_analysis_is_started_from_the_menu_and_changed_on_its_card_with_no_model(person):

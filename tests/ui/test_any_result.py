@@ -13,7 +13,7 @@ import python_calamine
 from hushtable.reports.tables import as_table
 from hushtable.ui.charts.saving import chart_bytes
 from hushtable.ui.charts.view import ChartView
-from hushtable.ui.data.grid import Grid
+from hushtable.ui.grid import Grid
 from hushtable.workspace.exports.tables import save_table
 from hushtable.workspace.plain_data import answer_json
 from hushtable_kernel.wire import MAX_ROWS, ResultTable
@@ -135,7 +135,7 @@ def test_any_result_is_shown_saved_reopened_and_exported(person, picks, tmp_path
         assert card.findChild(Grid) or not columns, code
         if answer.chart:
             ElementTree.fromstring(chart_bytes(answer.chart, ".svg"))
-            person.window.work.toggle_pin(answer.chart)
+            person.window.work.reporting.toggle_pin(answer.chart)
         card.hide()  # Or each would be laid out again for every later one.
     before, pinned = (
         list(person.workspace.answers),
@@ -143,7 +143,7 @@ def test_any_result_is_shown_saved_reopened_and_exported(person, picks, tmp_path
     )
     assert len(pinned) > 5
 
-    person.window.show_tab(1)
+    person.window.tabs.go_to("Data")
     person.drop(save(person, picks, tmp_path / "work.hushtable"))
     after = person.workspace.answers
     assert after[0] is not before[0]

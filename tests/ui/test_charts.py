@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage
 from hushtable.charts.look import shade
 from hushtable.samples import SAMPLE
 from hushtable.ui import theme
-from hushtable.ui.charts.card import ChartCard
+from hushtable.ui.chart_cards.card import ChartCard
 from hushtable.ui.charts.saving import chart_bytes, picture
 from hushtable.ui.charts.view import ChartView
 from hushtable.ui.dialogs.rows import RowsDialog
@@ -83,7 +83,7 @@ def test_a_click_on_a_bar_shows_its_rows(person, qtbot):
 def test_a_suggestion_is_changed_without_a_model_and_pinned(arrive):
     person = arrive(SAMPLE)
     person.settle()
-    person.window.show_tab(2)
+    person.window.tabs.go_to("Charts")
     cards = person.window.charts.suggested
     person.until(lambda: len(cards.cards) == 6)
     card = next(card for card in cards.cards if card.chart.spec.mark == "bar")
@@ -103,7 +103,7 @@ def test_a_suggestion_is_changed_without_a_model_and_pinned(arrive):
 def test_the_theme_changes_while_charts_are_shown(arrive):
     person = arrive(SAMPLE)
     person.settle()
-    person.window.show_tab(2)
+    person.window.tabs.go_to("Charts")
     cards = person.window.charts.suggested
     person.until(lambda: len(cards.cards) == 6)
     for name, colours in (("dark", theme.DARK), ("light", theme.LIGHT)):

@@ -24,7 +24,7 @@ def at_untidy_file(arrive, tmp_path):
 
 def rows(person):
     person.settle()
-    return person.window.work.table.profile.rows
+    return person.window.work.sources.table.profile.rows
 
 
 def words(person):
@@ -63,7 +63,7 @@ def test_steps_come_from_the_check_up_and_the_grid_and_can_be_rearranged(arrive,
     person = at_untidy_file(arrive, tmp_path)
     data = person.window.data
     person.until(lambda: person.window.tabs.tabText(1) == "Data (3 to check)")
-    person.window.show_tab(1)
+    person.window.tabs.go_to("Data")
     person.press("Show rows", data.checkup)
     assert (data.grid.content.rowCount(), data.grid.content.text(0, 0)) == (1, "R1")
     person.press("Remove duplicates", data.checkup)
@@ -97,18 +97,18 @@ def test_steps_come_from_the_check_up_and_the_grid_and_can_be_rearranged(arrive,
 def test_steps_are_saved_and_replayed_on_next_months_file(arrive, tmp_path, picks):
     person = at_untidy_file(arrive, tmp_path)
     work = person.window.work
-    work.set_steps(
+    work.cleaning.set_steps(
         "shop", (Step("remove_duplicates"), Step("remove_incomplete_rows", {"columns": ["Price"]}))
     )
     person.settle()
     person.press("Keep as table", run(person, "df.groupby('Item')['Units'].sum()", "Units by item"))
     person.press("Keep as table", person.dialog(KeepDialog))
-    assert (rows(person), work.table.name) == (4, "units_by_item")
+    assert (rows(person), work.sources.table.name) == (4, "units_by_item")
 
-    work.load(save(person, picks, tmp_path / "work.hushtable"))
+    work.file.load(save(person, picks, tmp_path / "work.hushtable"))
     assert (rows(person), person.sees("runs only if you agree")) == (8, True)
     (may := tmp_path / "may.csv").write_text(SHOP.replace("Desk", "Sofa"))
-    work.read_again(source_of(work.table), may)
+    work.sources.read_again(source_of(work.sources.table), may)
     assert (rows(person), person.sees("New in Item: “Sofa”")) == (7, True)
     person.press("Run the code")
     person.settle()

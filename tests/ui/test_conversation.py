@@ -8,11 +8,11 @@ from PySide6.QtWidgets import (
 )
 
 from hushtable.ui.ask.code import CodeEditor
-from hushtable.ui.charts.card import ChartCard
-from hushtable.ui.data.grid import Grid
+from hushtable.ui.chart_cards.card import ChartCard
 from hushtable.ui.dialogs.models import ModelsDialog
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.rows import RowsDialog
+from hushtable.ui.grid import Grid
 
 TOTAL = "answer = df['Units'].sum()"
 BY_TOWN = "answer = df.groupby('Town')['Units'].sum()"
@@ -140,8 +140,8 @@ def test_asking_without_a_model_offers_one_and_keeps_the_question(person):
 
 def test_every_control_has_a_name_for_a_screen_reader(person):
     person.ask("Total units by town", BY_TOWN)
-    for tab in range(3):
-        person.window.show_tab(tab)
+    for tab in person.window.tabs.by_name:
+        person.window.tabs.go_to(tab)
         kinds = (QAbstractButton, QLineEdit, QAbstractItemView)
         controls = [each for kind in kinds for each in person.window.findChildren(kind)]
         reachable = [

@@ -4,12 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox
 
 from hushtable.sources.display import plain_rows
-from hushtable.ui.charts.card import ChartCard
-from hushtable.ui.data.grid import Grid
+from hushtable.ui.chart_cards.card import ChartCard
 from hushtable.ui.dialogs.definition import DefinitionDialog
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.relating import MatchDialog, StackDialog
 from hushtable.ui.dialogs.rows import RowsDialog
+from hushtable.ui.grid import Grid
 from hushtable_models.requests import Completion
 from tests.support import SHOP
 
@@ -39,12 +39,15 @@ def lessons(person):
 
 def test_a_part_is_changed_added_and_removed_and_the_answer_is_remembered(person):
     person.ask("Units by town", BY_TOWN)
-    person.window.work.unsaved, person.workspace.model = False, None
+    person.window.work.edits.unsaved, person.workspace.model = False, None
     pick(form_of(person, "total of Units").how, "Highest")
     card = apply(person)
     assert card.findChild(ChartCard).chart.data["Units"].to_pylist() == [3, 4, 6]
     assert person.sees("“highest Units” in place of “total of Units”", card)
-    assert lessons(person) == [("Units by town", card.answer.code)] and person.window.work.unsaved
+    assert (
+        lessons(person) == [("Units by town", card.answer.code)]
+        and person.window.work.edits.unsaved
+    )
 
     form = form_of(person, "Add a filter")
     controls = [*form.findChildren(QComboBox), *form.findChildren(QAbstractButton)]
@@ -188,7 +191,7 @@ def test_the_sidebar_shows_how_tables_relate_and_that_can_be_changed(arrive, tmp
     person.until(lambda: person.sees("37.5% of rows match", dialog))
     person.press("Match them", dialog)
     person.until(lambda: person.sees("by Town = Twin", sidebar))
-    assert person.window.work.would_be_lost
+    assert person.window.work.edits.would_be_lost
     code = "answer = all_shop[all_shop['Area'] == 'North']['Units'].sum()"
     assert person.ask("Units in the North", code).answer.value == 16
 

@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from hushtable.ui.dialogs.importing import ImportDialog
+from hushtable.ui.data.importing import ImportDialog
 from tests.support import SHOP
 
 
@@ -30,7 +30,7 @@ def test_notes_and_warnings_are_shown(arrive, tmp_path):
     )
     person = arrive(file)
     person.settle()
-    person.window.show_tab(1)
+    person.window.tabs.go_to("Data")
     person.until(lambda: person.sees("“leeds”"))
     assert person.sees("title")
     assert person.sees("repeat")
@@ -49,7 +49,7 @@ def test_pasted_cells_are_read_another_way_after_a_preview(arrive):
     QApplication.clipboard().setText("Day\tUnits\n03/04/2024\t1\n05/06/2024\t2\n")
     person.choose("Paste cells")
     person.settle()
-    person.window.show_tab(1)
+    person.window.tabs.go_to("Data")
     person.press("Import settings")
     dialog = person.dialog(ImportDialog)
     before = dialog.preview.content.text(0, 0)
@@ -62,7 +62,7 @@ def test_pasted_cells_are_read_another_way_after_a_preview(arrive):
 
 def test_opening_shows_progress_and_can_be_cancelled(arrive, shop_file):
     person = arrive()
-    person.window.open([shop_file])
+    person.window.files.open([shop_file])
     assert person.sees("Reading")
     person.press("Cancel", person.window.progress)
     person.settle()

@@ -18,7 +18,7 @@ def test_an_unexpected_error_points_to_diagnostics_that_hold_none_of_the_persons
         person = arrive(file, model=str(model))
         window = person.window
         person.until(lambda: window.models.backend and window.status.isolation)
-        window.work.run("Working", lambda _: {}[MARKER])
+        window.work.jobs.run("Working", lambda _: {}[MARKER])
         person.until(lambda: person.sees("Help › Copy diagnostics"))
         assert not person.sees("KeyError")
         person.choose("Copy diagnostics")

@@ -111,7 +111,7 @@ def test_a_source_is_deleted_and_then_rewritten(asked, shop_file):
 
 def test_a_damaged_workspace_leaves_the_open_one(asked, tmp_path):
     (file := tmp_path / "cut.hushtable").write_text('{"format": "hushtable-workspace", "ver')
-    asked.window.work.unsaved = False
+    asked.window.work.edits.unsaved = False
     asked.drop(file)
     assert asked.sees("is damaged")
     goes_on(asked)
@@ -220,7 +220,7 @@ def test_recovered_work_is_kept_until_it_has_been_shown(arrive, shop, way_out):
 
 def test_a_save_outlasts_a_cancelled_job_and_quit(asked, picks, tmp_path):
     file = picks(tmp_path / "work.hushtable")
-    asked.window.work.run("Reading", lambda task: task.stop.wait())
+    asked.window.work.jobs.run("Reading", lambda task: task.stop.wait())
     asked.choose("Save workspace")
     asked.choose("Quit")
     assert asked.window.isVisible()

@@ -11,7 +11,7 @@ from hushtable.computation.terms import Constant, Field, Operation
 from hushtable.ui.analyses.dialog import AnalysisDialog
 from hushtable.ui.ask.table import AnswerTable
 from hushtable.ui.ask.turns import RECENT
-from hushtable.ui.charts.card import ChartCard
+from hushtable.ui.chart_cards.card import ChartCard
 from hushtable.ui.report.export_dialog import ExportDialog
 from tests.ui.doing import run
 
@@ -78,8 +78,8 @@ def test_a_suggested_chart_is_filtered(person):
 def test_a_long_conversation_shows_its_end_and_the_rest_on_request(person):
     first = run(person, "df['Units'].sum()").answer
     person.workspace.answers = [replace(first, question=f"Question {n}") for n in range(300)]
-    person.window.work.replaced.emit()
-    person.window.work.touch()
+    person.window.work.file.replaced.emit()
+    person.window.work.edits.record()
     turns, bar = (
         person.window.ask.turns,
         person.window.ask.findChild(QScrollArea).verticalScrollBar(),

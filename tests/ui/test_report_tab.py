@@ -22,7 +22,7 @@ def test_a_report_is_put_together_filtered_and_done_again_next_month(person, pic
     window.conversation.run_code(TOTAL, person.workspace.answers[0])
     person.settle()
     person.press("Add to report", person.ask("Units by town", BY_TOWN))
-    window.show_tab(3)
+    window.tabs.go_to("Report")
     person.workspace.model = Scripted("We sold {figure}.\nMost in {highest}.")
     person.press("Draft a summary")
     person.until(lambda: person.sees("We sold 24. Most in York (12)."))
@@ -60,7 +60,7 @@ def test_a_report_is_put_together_filtered_and_done_again_next_month(person, pic
 def test_a_file_that_has_gone_is_replaced_and_a_request_gives_a_deck(arrive, picks, tmp_path):
     saved = Path(__file__).parents[1] / "workspace" / "versions" / "1.hushtable"
     person = arrive(Path(shutil.copy(saved, tmp_path)))
-    person.until(lambda: person.window.work.missing)
+    person.until(lambda: person.window.work.sources.missing)
     (may := tmp_path / "may.csv").write_text(SHOP + "R9,2025-05-20,Bath,Lamp,30,$9\n")
     person.drop(may)
     person.press("Replace and run again", person.dialog(ReplaceDialog))
@@ -70,7 +70,7 @@ def test_a_file_that_has_gone_is_replaced_and_a_request_gives_a_deck(arrive, pic
     assert [table.name for table in person.workspace.tables] == ["may"]
     assert not person.window.outdated.isVisible()
 
-    person.window.work.set_report(Report())
+    person.window.work.reporting.set_report(Report())
     person.window.conversation.answered.emit(Answer("Slides", "answered", "", export="pptx"))
     file = picks(tmp_path / "deck.pptx")
     person.press("Export…", person.dialog(ExportDialog))

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit
 
-from hushtable.ui.dialogs.importing import ImportDialog
+from hushtable.ui.data.importing import ImportDialog
 from hushtable.ui.dialogs.password import PasswordDialog
 from hushtable.ui.state.password_request import PasswordRequest
 
@@ -18,7 +18,7 @@ def test_a_dragged_range_and_a_rows_role_hold_on_next_months_file(arrive, qtbot,
     (file := tmp_path / "till.csv").write_text(TILL.format(""))
     person = arrive()
     person.drop(file)
-    person.window.show_tab(1)
+    person.window.tabs.go_to("Data")
     person.press("Import settings")
     dialog = person.dialog(ImportDialog)
     sheet = dialog.sheet

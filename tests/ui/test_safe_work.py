@@ -10,8 +10,8 @@ import pytest
 from hushtable.ui.ask import card as answer_card
 from hushtable.ui.ask import tab as ask_tab
 from hushtable.ui.charts import view
-from hushtable.ui.data.grid import Grid
 from hushtable.ui.dialogs.rows import RowsDialog
+from hushtable.ui.grid import Grid
 from hushtable.ui.report.export_dialog import ExportDialog
 from hushtable.workspace import file_format
 from hushtable.workspace.exports import notebook
@@ -133,7 +133,7 @@ def test_a_workspace_opened_by_a_link_is_saved_where_it_lies(person, picks, tmp_
     run(person, BY_TOWN)
     save(person, picks, link)
     saved = json.loads(real.read_bytes())
-    assert link.is_symlink() and not person.window.work.saved_by_another
+    assert link.is_symlink() and not person.window.work.file.saved_by_another
     assert (len(saved["turns"]), saved["sources"][0]["nearby"]) == (2, "shop.csv")
 
 

@@ -25,7 +25,7 @@ def ask():
 
 app = QApplication([])
 window = start(app, [Path(sys.argv[1])], None)
-window.work.tables_changed.connect(ask)
+window.work.sources.tables_changed.connect(ask)
 window.conversation.ended.connect(lambda: window.conversation.ask("Average price"))
 app.exec()
 """

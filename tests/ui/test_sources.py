@@ -31,7 +31,7 @@ def test_a_server_is_asked_saved_and_connected_again_only_when_told(
     connect(person, url.replace(f":{PASSWORD}", ""))
     assert person.ask("Total units", TOTAL).answer.value == 12_000
     assert person.sees("Connected to a database")
-    person.window.show_tab(1)
+    person.window.tabs.go_to("Data")
     assert person.sees("the first 10,000 of 12,000 rows")
     saved = picks(tmp_path / "work.hushtable")
     person.choose("Save workspace as")
@@ -56,9 +56,9 @@ def test_a_quotation_shows_its_page_and_then_its_passage(person, tmp_path):
     assert not person.sees("Goole", card)
     person.press("terms.md, page 1", card)
     assert person.sees("Goole", card)
-    person.window.show_tab(1)
+    person.window.tabs.go_to("Data")
     assert person.sees("1 passage")
-    person.window.show_tab(2)
+    person.window.tabs.go_to("Charts")
     assert person.sees("Charts are drawn from tables")
 
 
@@ -83,7 +83,7 @@ def test_answers_stay_while_their_database_is_gone(arrive, tmp_path, stop):
     with Opener(memory_bytes=1 << 20) as opener:
         person.workspace.set_tables(opener.open(file, ImportOptions()))
     assert isinstance(person.workspace.tables[0], RemoteTable)
-    person.window.work.touch()
+    person.window.work.edits.record()
     person.ask("Total units", TOTAL)
     file.unlink()
     person.choose("Run every question again")
@@ -114,7 +114,7 @@ def test_a_file_dropped_twice_is_opened_once_and_goes_when_closed(arrive, shop_f
     person.drop(shop_file)
     assert [table.name for table in person.workspace.tables] == ["shop"]
     person.ask("Total units", TOTAL)
-    person.window.show_tab(1)
+    person.window.tabs.go_to("Data")
     person.choose("Close the table")
     person.settle()
     assert person.window.data.grid.content.rowCount() == 0

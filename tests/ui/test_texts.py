@@ -68,7 +68,7 @@ def test_labels_asked_for_in_words_are_stopped_finished_and_corrected(arrive, tm
 
 def test_themes_from_a_columns_menu_are_renamed_merged_and_accepted(arrive, tmp_path):
     person = at(arrive, tmp_path, pd.DataFrame({"Text": list(KNOWN)}), Reading())
-    person.window.show_tab(1)
+    person.window.tabs.go_to("Data")
     person.choose("Find themes", menu := right_click(person, 0, 0))
     menu.close()
     dialog = idle(person, ReadingDialog)
@@ -91,7 +91,7 @@ def test_themes_from_a_columns_menu_are_renamed_merged_and_accepted(arrive, tmp_
 def test_a_table_is_anonymised_as_shown_and_exported(arrive, tmp_path, picks):
     table, _, _ = people("staff", 30)
     person = at(arrive, tmp_path, table, None)
-    person.window.show_tab(1)
+    person.window.tabs.go_to("Data")
     person.choose("Anonymise")
     dialog = idle(person, AnonymiseDialog)
     assert [dialog.plan.item(3, n).text() for n in (1, 3, 4)] == [

@@ -40,7 +40,7 @@ def start(app: QApplication, sources: Sequence[Origin], model: str | None) -> Wi
             "The settings file was damaged, so the usual settings are in use, with private mode on. Check them under Edit › Settings."
         )
     window.models.start(model)
-    window.work.recover(then=lambda: window.open(sources) if sources else None)
+    window.work.file.recover(then=lambda: window.files.open(sources) if sources else None)
     # Arrow imports pandas when it first builds an array, which would stall the window then.
     Task(window, lambda _: importlib.import_module("pandas"), ended=gc.freeze)
     _collect_on_this_thread(window)
@@ -56,7 +56,7 @@ class _OpenWith(QObject):
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):
-            self._window.open([Path(event.file())])
+            self._window.files.open([Path(event.file())])
         return False
 
 

@@ -17,7 +17,7 @@ from hushtable.ui.charts.saving import chart_bytes, picture
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.workspace.exports import tables
-from hushtable.workspace.writing import same_file, write_file
+from hushtable.workspace.writing import write_file
 
 # Gives the rows, which may have to be worked out again, unless it is stopped.
 Fetch = Callable[[threading.Event], pa.Table]
@@ -43,12 +43,12 @@ class Exporter:
         file = Path(name)
         if file.suffix.lower() not in kinds.values():
             file = Path(name + filters.get(chosen, next(iter(kinds.values()))))
-        if any(t.path and same_file(t.path, file) for t in self._work.workspace.tables):
-            self._work.problem.emit(
-                f"{file.name} is one of your open files, and those are never changed. Choose another name."
+        if self._work.sources.is_source_file(file):
+            self._work.messages.problem.emit(
+                f"{file.name} is one of your source files, and those are never changed. Choose another name."
             )
         elif file != Path(name) and file.exists():
-            self._work.problem.emit(
+            self._work.messages.problem.emit(
                 f"There is already a file called {file.name}. Choose it to replace it, or give another name."
             )
         else:
@@ -59,8 +59,8 @@ class Exporter:
         """Beside the workspace, or else beside the data. The samples' folder is the app's own."""
         work = self._work
         files = (
-            work.file,
-            *(table.path for table in (work.table, *work.workspace.tables) if table),
+            work.file.path,
+            *(table.path for table in (work.sources.table, *work.workspace.tables) if table),
         )
         folders = (file.parent for file in files if file and not file.is_relative_to(SAMPLE.parent))
         return next(folders, Path.home())
@@ -71,23 +71,23 @@ class Exporter:
             content.setText(texts[0])
             content.setHtml(texts[1])
             QGuiApplication.clipboard().setMimeData(content)
-            self._work.notice.emit("Copied.")
+            self._work.messages.notice.emit("Copied.")
 
         if cells > MAX_COPIED_CELLS:
-            self._work.problem.emit(
+            self._work.messages.problem.emit(
                 f"Up to {MAX_COPIED_CELLS:,} cells can be copied. Export the table instead."
             )
         else:
-            self._work.run("Copying", lambda task: _for_clipboard(rows(task.stop)), done)
+            self._work.jobs.run("Copying", lambda task: _for_clipboard(rows(task.stop)), done)
 
     def copy_text(self, text: str, is_number: bool) -> None:
         QGuiApplication.clipboard().setText(text if is_number else tables.inert(text))
-        self._work.notice.emit("Copied.")
+        self._work.messages.notice.emit("Copied.")
 
     def copy_chart(self, chart: Chart) -> None:
         with self._explaining():
             QGuiApplication.clipboard().setImage(picture(chart))
-            self._work.notice.emit("Copied.")
+            self._work.messages.notice.emit("Copied.")
 
     def save_table(self, title: str, rows: Fetch) -> None:
         if file := self.choose_file(title, _TABLES):
@@ -117,16 +117,16 @@ class Exporter:
         def work(task: Task) -> None:
             write(task.stop)
             # Also if Cancel came too late: no file appears unannounced.
-            task.post(self._work.notice.emit, f"Saved {file.name}.{remark}")
+            task.post(self._work.messages.notice.emit, f"Saved {file.name}.{remark}")
 
-        self._work.run(f"Saving {file.name}", work, writes=True)
+        self._work.jobs.run(f"Saving {file.name}", work, writes=True)
 
     @contextlib.contextmanager
     def _explaining(self) -> Iterator[None]:
         try:
             yield
         except ChartError as error:
-            self._work.problem.emit(str(error))
+            self._work.messages.problem.emit(str(error))
 
 
 def _for_clipboard(rows: pa.Table) -> tuple[str, str]:

@@ -38,13 +38,15 @@ class Relations(QWidget):
         column(caption, self._area, on=self, spacing=0)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.hide()
-        for signal in (work.tables_changed, work.table_chosen, work.changed):
+        for signal in (work.sources.tables_changed, work.sources.table_chosen, work.edits.changed):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
         data, taught = self._work.workspace.data, self._work.workspace.taught
         of = (
-            data if len(data) <= MAX_TABLES else [each for each in data if each is self._work.table]
+            data
+            if len(data) <= MAX_TABLES
+            else [each for each in data if each is self._work.sources.table]
         )
         asked = (data, of, taught.links, taught.apart)
         if asked == self._asked:

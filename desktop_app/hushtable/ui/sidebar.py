@@ -62,16 +62,16 @@ class Sidebar(QFrame):
         tree.itemClicked.connect(self._opened)
         tree.itemActivated.connect(self._opened)
         tree.customContextMenuRequested.connect(self._menu)
-        work.tables_changed.connect(self._list_tables)
-        work.table_chosen.connect(self._list_columns)
+        work.sources.tables_changed.connect(self._list_tables)
+        work.sources.table_chosen.connect(self._list_columns)
 
     def replace_chosen(self) -> None:
-        if (table := self._work.table) and (path := self._choose_file()):
-            self._work.replace_files({table.name: path})
+        if (table := self._work.sources.table) and (path := self._choose_file()):
+            self._work.sources.replace_files({table.name: path})
 
     def remove_chosen(self) -> None:
-        if self._work.table:
-            self._work.remove(self._work.table.name)
+        if self._work.sources.table:
+            self._work.sources.remove(self._work.sources.table.name)
 
     def _list_tables(self) -> None:
         """The tables of a server, or of one file that holds several, stand under its name."""
@@ -103,7 +103,7 @@ class Sidebar(QFrame):
         """Those of the chosen table only: a folder may hold two hundred."""
         if self._drawing:
             self._drawing.cancel()
-        table = self._work.table
+        table = self._work.sources.table
         self.tree.blockSignals(True)
         for each, item in self._items.items():
             item.takeChildren()
@@ -120,14 +120,14 @@ class Sidebar(QFrame):
 
     def _entered(self, item: QTreeWidgetItem | None) -> None:
         if table := next((table for table, its in self._items.items() if its is item), None):
-            self._work.choose(table)
+            self._work.sources.choose(table)
 
     def _opened(self, item: QTreeWidgetItem) -> None:
         if parent := item.parent():
             self.column_chosen.emit(parent.indexOfChild(item))
 
     def _menu(self, position: QPoint) -> None:
-        if not (table := self._work.table):
+        if not (table := self._work.sources.table):
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -140,7 +140,8 @@ class Sidebar(QFrame):
         if len(alike) > 1 and table.pasted is None:
             what = "server" if table.address else "file"
             menu.addAction(
-                f"Close all {len(alike)} tables of its {what}", partial(self._work.remove, *alike)
+                f"Close all {len(alike)} tables of its {what}",
+                partial(self._work.sources.remove, *alike),
             )
         menu.popup(self.tree.viewport().mapToGlobal(position))
 

@@ -12,12 +12,12 @@ from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.steps import Answer
 from hushtable.reports.tables import as_table
 from hushtable.ui.analyses.form import AnalysisForm
-from hushtable.ui.data.grid import Grid
 from hushtable.ui.dialogs.base import Dialog
+from hushtable.ui.dialogs.live_preview import LivePreview
 from hushtable.ui.exporting import Exporter
+from hushtable.ui.grid import Grid
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.work import Work
-from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import choice, column, label, row, scrolling
 from hushtable_methods.analyses import ANALYSES
 
@@ -35,11 +35,7 @@ class AnalysisDialog(Dialog):
         self._workspace, self._method = work.workspace, call.declared
         is_asked = edited and edited.call and edited.question != edited.call.words
         self._question = edited.question if edited and is_asked else ""
-        self._task: Task | None = None
-        self._is_stale = False
         self.found: Answer | None = None
-        self._timer = QTimer(self, singleShot=True, interval=TRY_AFTER_MS)
-        self._timer.timeout.connect(self._try)
         names = {table.name: table.name for table in work.workspace.data}
         self.table = choice("Table", names, call.table)
         self.table.activated.connect(
@@ -61,7 +57,8 @@ class AnalysisDialog(Dialog):
                 conversation.corrections.settle(edited, self.found) if self.found else None
             ),
         )
-        self.finished.connect(self._give_up)
+        # To stop an analysis would cost a new kernel.
+        self._live = LivePreview(self, self._keep, self._try, TRY_AFTER_MS, interrupt=False)
         self.resize(1100, 660)
         self._start(call)
 
@@ -76,40 +73,20 @@ class AnalysisDialog(Dialog):
         others = sorted(data, key=lambda each: each is table)
         self.form = AnalysisForm(self._method, call.arguments, table, others, None)
         self.form.setContentsMargins(0, 0, 8, 0)
-        self.form.edited.connect(self._edited)
+        self.form.edited.connect(self._live.try_soon)
         self._side.setWidget(self.form)
-        self._try()
-
-    def _edited(self) -> None:
-        """What is added must be what was shown."""
-        self._is_stale = True
-        self._keep.setEnabled(False)
-        self._timer.start()
-
-    def _give_up(self) -> None:
-        self._timer.stop()
-        if self._task:
-            self._task.cancel()
+        self._live.try_now()
 
     def _try(self) -> None:
-        """A run is left to end, since to stop it would cost a new kernel."""
-        self._is_stale = bool(self._task and self._task.running)
-        if self._is_stale:
-            self._timer.start()
-            return
-        self._keep.setEnabled(False)
         self.finding.setText("Working it out…")
         call = Call(self._method.name, self.table.currentData(), self.form.arguments())
-        self._task = Task(
-            self,
+        self._live.run(
             lambda task: self._workspace.analyse(call, task.stop, self._question),
             self._show,
             lambda reason: self._show(Answer("", "failed", reason)),
         )
 
     def _show(self, answer: Answer) -> None:
-        if self._is_stale:
-            return
         self.found = answer if answer.call else None
         first, _, more = answer.text.partition("\n")
         remarks = "\n".join(filter(None, [answer.doubt, *answer.warnings]))
@@ -130,8 +107,8 @@ def first_call(method: str, work: Work) -> Call:
     """On the tables that fit it best, and among those on the one that is being looked at."""
     declared, data = ANALYSES[method], work.workspace.data
     fitting = tables_for(declared, data, Tables(data).by_name.values())
-    usual = (work.table if work.table in data else data[0],)
-    table, *others = min(fitting, key=lambda each: each[0] is not work.table, default=usual)
+    usual = (work.sources.table if work.sources.table in data else data[0],)
+    table, *others = min(fitting, key=lambda each: each[0] is not work.sources.table, default=usual)
     taking = (each.name for each in declared.parameters.values() if each.kind == "table")
     return Call(
         method, table.name, {name: other.name for name, other in zip(taking, others, strict=False)}

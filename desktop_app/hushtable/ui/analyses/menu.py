@@ -37,6 +37,6 @@ def analyses_menu(
         menu.addSeparator()
         for method in methods:
             menu.addAction(f"{method.title}…".replace("?…", "?"), partial(start, method.name))
-    work.changed.connect(offer)
+    work.edits.changed.connect(offer)
     offer()
     return menu

@@ -14,14 +14,14 @@ from hushtable.analyst.charting import with_chart
 from hushtable.analyst.steps import Action, Answer, Citation, Observation, Step, Thought
 from hushtable.charts.spec import Chart
 from hushtable.reports.tables import as_table
-from hushtable.ui.analyses.on_card import FindingView
 from hushtable.ui.ask.code import CodeEditor
+from hushtable.ui.ask.finding import FindingView
 from hushtable.ui.ask.reading import ReadingBox
 from hushtable.ui.ask.rivals import readings_set_aside, rival_readings
 from hushtable.ui.ask.table import AnswerTable
-from hushtable.ui.charts.card import ChartCard
+from hushtable.ui.chart_cards.card import ChartCard
 from hushtable.ui.data.steps.on_card import KeepDialog, OutdatedMark
-from hushtable.ui.data.steps.texts.on_card import proposal_view
+from hushtable.ui.data.steps.text_card import proposal_view
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
@@ -209,7 +209,7 @@ class AnswerCard(QWidget):
                 self.renewed.emit(old, self.answer)
                 self._conversation.corrections.renew(old, self.answer)
 
-        self._work.afterwards(renew)
+        self._work.jobs.afterwards(renew)
 
     def _choose(self, code: str | None) -> None:
         if code is None:
@@ -270,7 +270,7 @@ class AnswerCard(QWidget):
                 else conversation.corrections.unlearn(self.answer)
             )
         )
-        self._work.changed.connect(self._show_tick)
+        self._work.edits.changed.connect(self._show_tick)
         self._show_tick()
         return self._ticked
 

@@ -11,7 +11,7 @@ from hushtable.analyst.editing.following import Stage, stages
 from hushtable.analyst.steps import Answer
 from hushtable.computation.words import UNWORDED
 from hushtable.sources.source import RemoteTable
-from hushtable.ui.ask.following import StagesBox
+from hushtable.ui.ask.stages import StagesBox
 from hushtable.ui.editing.parts import OF_A_CHART, OF_A_PIVOT, OF_A_READING, PartsBox
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.corrections import Corrections
@@ -99,14 +99,14 @@ class ReadingBox(QWidget):
         if self.parts and self.parts.form:
             self.parts.refuse(f"{reason}.")
         else:
-            self._work.problem.emit(f"{reason}. The earlier answer was kept.")
+            self._work.messages.problem.emit(f"{reason}. The earlier answer was kept.")
 
     def _as_it_is_now(self, then: Callable[[Editable], object]) -> None:
         def done(opened: Opened) -> None:
             if opened.editable:
                 then(opened.editable)
             else:
-                self._work.problem.emit("That answer’s table has changed, or is not open.")
+                self._work.messages.problem.emit("That answer’s table has changed, or is not open.")
 
         self._corrections.open_up(self.answer, self, done)
 

@@ -9,9 +9,9 @@ from hushtable.analyst.editing.editable import Editable
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.figures import column_of
 from hushtable.reports.tables import as_table
-from hushtable.ui.data.grid import ROW_PX, Grid
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
+from hushtable.ui.grid import ROW_PX, Grid
 from hushtable.ui.state.work import Work
 from hushtable.ui.widgets import column, label
 from hushtable.workspace.correcting import PIVOT

@@ -1,1 +1,1 @@
-"""Drawing charts with pyqtgraph, and the Charts tab."""
+"""Draws charts with pyqtgraph, on screen and into files."""

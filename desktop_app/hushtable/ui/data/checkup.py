@@ -45,7 +45,7 @@ class CheckupPanel(QFrame):
         self.hide()
 
     def check(self) -> None:
-        table, tables = self._work.table, self._work.workspace.data
+        table, tables = self._work.sources.table, self._work.workspace.data
         if self._task:
             self._task.cancel()
         self._show([])
@@ -73,13 +73,13 @@ class CheckupPanel(QFrame):
         self.found.emit(len(findings))
 
     def _fix(self, finding: Finding) -> None:
-        work, name = self._work, self._work.table.name if self._work.table else ""
+        work, name = self._work, self._work.sources.table.name if self._work.sources.table else ""
 
         def apply(seen: Preview) -> None:
-            work.apply(Proposal(name, seen.steps), seen.sentence)
+            work.cleaning.apply(Proposal(name, seen.steps), seen.sentence)
 
-        if not work.busy:  # Or a double click would add the step twice.
-            work.run(
+        if not work.jobs.busy:  # Or a double click would add the step twice.
+            work.jobs.run(
                 "Trying the fix",
                 lambda task: tried(work.workspace, name, [finding.fix], task.stop),
                 apply,

@@ -14,12 +14,12 @@ from hushtable.sources.browsing import Browsing
 from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.ui.data.checkup import CheckupPanel
 from hushtable.ui.data.details import WIDTH, ColumnDetails
-from hushtable.ui.data.grid import Grid
+from hushtable.ui.data.importing import ImportDialog
 from hushtable.ui.data.steps.menus import StepMenus
 from hushtable.ui.data.steps.panel import StepsPanel
-from hushtable.ui.dialogs.importing import ImportDialog
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.exporting import Exporter
+from hushtable.ui.grid import Grid
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import STRETCH, button, column, counted, label, named, row, scrolling
@@ -98,9 +98,9 @@ class DataTab(QWidget):
         self.grid.horizontalHeader().sectionClicked.connect(self.show_column)
         self.steps.viewed.connect(self._go_back)
         self.checkup.rows_wanted.connect(self._show_finding)
-        work.table_chosen.connect(self._show_table)
-        work.table_chosen.connect(self.checkup.check)
-        work.tables_changed.connect(self._others_changed)
+        work.sources.table_chosen.connect(self._show_table)
+        work.sources.table_chosen.connect(self.checkup.check)
+        work.sources.tables_changed.connect(self._others_changed)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_table()
@@ -111,7 +111,7 @@ class DataTab(QWidget):
             self.details.show_column(self._shown, place, self.grid.browsing.filters.get(place, ""))
 
     def _show_table(self) -> None:
-        table = self._work.table
+        table = self._work.sources.table
         if table is self._table:
             return
         if not (table and self.isVisible()):
@@ -125,7 +125,7 @@ class DataTab(QWidget):
 
     def _others_changed(self) -> None:
         """Its keys may match another table now, and undo may have more or less to do."""
-        if self._work.table in self._work.workspace.tables:
+        if self._work.sources.table in self._work.workspace.tables:
             self.checkup.check()
         if self._table in self._work.workspace.tables and self._table:
             self.steps.show_table(self._table)

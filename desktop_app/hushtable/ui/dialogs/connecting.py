@@ -47,11 +47,11 @@ class ConnectDialog(Dialog):
             return
         self._offer("", connecting=True)
         self.password.setFocus()
-        self._work.connect_to(address, self._connected, self._offer)
+        self._work.sources.connect_to(address, self._connected, self._offer)
 
     def reject(self) -> None:
         if self._connecting:
-            self._work.cancel()
+            self._work.jobs.cancel()
         super().reject()
 
     def _connected(self, _: None) -> None:

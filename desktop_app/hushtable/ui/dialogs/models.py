@@ -157,5 +157,5 @@ class ModelsDialog(Dialog):
             self, "Keep models in (those you have stay where they are)", str(model_store().folder)
         ):
             self._work.settings.models_folder = name
-            self._work.store_settings()
+            self._work.settings_store.save()
             self._models.start()

@@ -104,7 +104,7 @@ class NotesDialog(Dialog):
         def keep(new: Definition) -> None:
             self._change(lambda taught: taught.redefining(old.word if old else new.word, new))
 
-        data, table = self._work.workspace.data, self._work.table
+        data, table = self._work.workspace.data, self._work.sources.table
         start = old or (table if table in data else data[0]).name
         DefinitionDialog(Tables(data, self._taught), start, keep, self).open()
 
@@ -122,16 +122,16 @@ class NotesDialog(Dialog):
         workspace.notes = notes
         for change in self._changes:
             workspace.taught = change(workspace.taught)
-        work.touch()
+        work.edits.record()
         known = workspace.taught.definitions
 
         def show_what_came_of_them(_: None) -> None:
             if workspace.taught.definitions != known and window:
-                work.touch()
+                work.edits.record()
                 NotesDialog(work, window).open()
 
         if has_new and workspace.model and workspace.tables:
-            work.run(
+            work.jobs.run(
                 "Reading your notes",
                 lambda task: workspace.understand_notes(task.stop),
                 show_what_came_of_them,

@@ -37,7 +37,7 @@ def share_words(share: float | None) -> str:
 
 def _teach(work: Work, change: Callable[[Taught], Taught]) -> None:
     work.workspace.taught = change(work.workspace.taught)
-    work.touch()
+    work.edits.record()
 
 
 class MatchDialog(Dialog):

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from hushtable.sources.profile import Profile
-from hushtable.ui.data.grid import Grid
 from hushtable.ui.dialogs.base import Dialog
 from hushtable.ui.exporting import Exporter, Fetch
+from hushtable.ui.grid import Grid
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import button, counted, label

@@ -25,12 +25,14 @@ class ReportButton(QPushButton):
         self.setProperty("look", "quiet")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.clicked.connect(lambda: work.toggle_answer(answer()))
-        work.changed.connect(self._refresh)
+        self.clicked.connect(lambda: work.reporting.toggle_answer(answer()))
+        work.edits.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        text = "✓ In the report" if self._work.reported(self._answer()) else "Add to report"
+        text = (
+            "✓ In the report" if self._work.reporting.item_for(self._answer()) else "Add to report"
+        )
         if text != self.text():
             self.setText(text)
             self.setAccessibleName(text)

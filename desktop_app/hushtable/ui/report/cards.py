@@ -14,7 +14,7 @@ from hushtable.reports.document import PRINTED_ROWS, section_of
 from hushtable.reports.quoting import filled
 from hushtable.reports.report import Item, Result, Show, Words
 from hushtable.reports.tables import grid_for
-from hushtable.ui.charts.card import ChartCard
+from hushtable.ui.chart_cards.card import ChartCard
 from hushtable.ui.charts.view import ChartView
 from hushtable.ui.dialogs.base import Dialog
 from hushtable.ui.exporting import Exporter
@@ -36,13 +36,15 @@ def _handles(
     key: int, work: Work, first: QWidget, *others: QWidget, more: Mapping[str, Callable[[], object]]
 ) -> QBoxLayout:
     def move(places: int) -> None:
-        work.set_report(work.report.moving(key, places))
+        work.reporting.set_report(work.workspace.report.moving(key, places))
 
     up, down = (button(arrow, partial(move, by), "quiet") for arrow, by in (("↑", -1), ("↓", 1)))
     choices = {
         **more,
-        "Move to the top": lambda: move(-len(work.report.items)),
-        "Remove from the report": lambda: work.set_report(work.report.without(key)),
+        "Move to the top": lambda: move(-len(work.workspace.report.items)),
+        "Remove from the report": lambda: work.reporting.set_report(
+            work.workspace.report.without(key)
+        ),
     }
     buttons = (
         *others,
@@ -69,11 +71,11 @@ class WordsCard(QFrame):
             lines.setContentsMargins(4, 10, 15, 0)
         if words.drafted:
             lines.addWidget(label("THE MODEL’S DRAFT. READ IT BEFORE YOU SEND IT", "caption"))
-        work.changed.connect(self._refresh)
+        work.edits.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        self.text.setText(filled(self._words.text, self._work.report))
+        self.text.setText(filled(self._words.text, self._work.workspace.report))
 
 
 class ResultCard(QFrame):
@@ -110,13 +112,15 @@ class ResultCard(QFrame):
         extent = section.grid.extent(PRINTED_ROWS) if section.grid else ""
         for note in filter(None, (extent, *section.notes)):
             lines.addWidget(label(note, "muted"))
-        work.changed.connect(self._refresh)
+        work.edits.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         work, result = self._work, self.result
-        pending = "" if result.is_under(work.report.filters) or work.busy else _PENDING
-        state = outdated_by(work.workspace, result, work.answered_on is not None) or pending
+        pending = (
+            "" if result.is_under(work.workspace.report.filters) or work.jobs.busy else _PENDING
+        )
+        state = outdated_by(work.workspace, result, work.sources.answered_on is not None) or pending
         self._state.setText(state)
         self._state.setVisible(bool(state))
 
@@ -142,8 +146,8 @@ class ResultCard(QFrame):
 
     def _change(self, **fields: Any) -> None:
         """To the item as it is now, which a filter may have reached since this card was made."""
-        if isinstance(now := self._work.report.item(self.result.key), Result):
-            self._work.change_item(replace(now, **fields))
+        if isinstance(now := self._work.workspace.report.item(self.result.key), Result):
+            self._work.reporting.change(replace(now, **fields))
 
     def _retitle(self) -> None:
         if (title := self.title.text().strip()) and title != self.result.title:
@@ -156,8 +160,13 @@ class ResultCard(QFrame):
         card = ChartCard(answer.chart, work, self._exporter, framed=False, today=answer.today)
 
         def keep() -> None:
-            if isinstance(now := work.report.item(key), Result) and card.chart is not answer.chart:
-                work.change_item(holding(work.workspace, now, with_chart(now.answer, card.chart)))
+            if (
+                isinstance(now := work.workspace.report.item(key), Result)
+                and card.chart is not answer.chart
+            ):
+                work.reporting.change(
+                    holding(work.workspace, now, with_chart(now.answer, card.chart))
+                )
 
         dialog.fill(card, confirm="Use this chart", confirmed=keep)
         dialog.resize(860, 640)

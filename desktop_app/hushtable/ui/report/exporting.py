@@ -30,7 +30,7 @@ class ReportExporter:
         self._last: Export = "pdf"
 
     def offer_report(self, export: Export | None = None) -> None:
-        self._offer(self._work.report, export)
+        self._offer(self._work.workspace.report, export)
 
     def offer_conversation(self) -> None:
         """All its answers, whatever the report holds."""
@@ -39,9 +39,9 @@ class ReportExporter:
     def _offer(self, report: Report, export: Export | None) -> None:
         work = self._work
         if not report.items:
-            work.problem.emit("There is nothing to hand over yet. Ask a question first.")
+            work.messages.problem.emit("There is nothing to hand over yet. Ask a question first.")
             return
-        stale = work.answered_on is not None
+        stale = work.sources.answered_on is not None
         doubtful = sum(
             result.shown.status == "failed" or bool(outdated_by(work.workspace, result, stale))
             for result in report.results
@@ -54,10 +54,10 @@ class ReportExporter:
 
     def _save(self, report: Report, export: Export, with_method: bool) -> None:
         work, self._last = self._work, export
-        title = report.title or (work.file.stem if work.file else "Report")
+        title = report.title or (work.file.path.stem if work.file.path else "Report")
         if file := self._exporter.choose_file(title, {capitalised(NAMES[export]): f".{export}"}):
             write = partial(self._write, replace(report, title=title), export, with_method, file)
-            work.run(f"Saving {file.name}", write, writes=True)
+            work.jobs.run(f"Saving {file.name}", write, writes=True)
 
     def _write(
         self, report: Report, export: Export, with_method: bool, file: Path, task: Task
@@ -65,12 +65,12 @@ class ReportExporter:
         work = self._work
         document = document_for(
             work.workspace, report, task.stop, with_method,
-            whole_tables=export == "xlsx", stale=work.answered_on is not None,
+            whole_tables=export == "xlsx", stale=work.sources.answered_on is not None,
         )  # fmt: skip
         content = report_bytes(document, export, partial(_drawn, task), task.stop)
         write_file(file, content, task.stop)
         # Also if Cancel came too late: no file appears unannounced.
-        task.post(work.notice.emit, f"Saved {file.name}.")
+        task.post(work.messages.notice.emit, f"Saved {file.name}.")
 
 
 def _drawn(task: Task, chart: Chart) -> bytes:

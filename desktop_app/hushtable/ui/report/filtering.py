@@ -98,8 +98,10 @@ class FilterDialog(Dialog):
 
     def _save(self) -> None:
         if new := self._filter():
-            others = (each for each in self._work.report.filters if each.column != new.column)
-            self._work.set_filters([*others, new])
+            others = (
+                each for each in self._work.workspace.report.filters if each.column != new.column
+            )
+            self._work.reporting.set_filters([*others, new])
 
 
 def _can_filter(column: Column) -> bool:

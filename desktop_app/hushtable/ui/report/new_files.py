@@ -24,16 +24,16 @@ class NewFiles:
 
         def start() -> None:
             before = self._work.workspace.tables
-            self._work.open(paths, lambda _: self._offer(before))
+            self._work.sources.open(paths, lambda _: self._offer(before))
 
-        self._work.afterwards(start)
+        self._work.jobs.afterwards(start)
 
     def _offer(self, before: Sequence[Table]) -> None:
         """A file of the workspace's that is no longer there can be replaced too."""
         work, known = self._work, {table.path for table in before}
         tables = [t for t in work.workspace.tables if t.path and not isinstance(t, Document)]
         old = [source_of(table) for table in tables if table.path in known]
-        old += (source for source, _ in work.missing if source.path)
+        old += (source for source, _ in work.sources.missing if source.path)
         new = [source_of(table) for table in tables if table.path not in known]
         has_work = work.has_results or work.workspace.history.steps
         if has_work and (likely := likely_replacements(old, new)):
@@ -48,12 +48,12 @@ class NewFiles:
 
         def run_again(news: str) -> None:
             # A banner says which step has stopped, and figures from half the steps would be wrong.
-            if work.stuck or not work.has_results:
-                work.replayed.emit(news)
+            if work.cleaning.stuck or not work.has_results:
+                work.messages.news.emit(news)
             else:
-                self._conversation.run_all_again(
+                self._conversation.rerun(
                     lambda rerun: ChangesDialog(rerun, news, self._window).open()
                 )
 
         files = {each.name: now for each in old if (now := pairs.get(Path(each.path or "")))}
-        work.replace_files(files, run_again)
+        work.sources.replace_files(files, run_again)

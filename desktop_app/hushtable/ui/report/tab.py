@@ -37,7 +37,7 @@ class ReportTab(QWidget):
         self._export = button("Export…", export, "primary")
         self._summary = button("Draft a summary", self._draft, "quiet")
         self._filter = button("+ Filter", lambda: FilterDialog(work, self).open(), "quiet")
-        self._fill = button("Add every answer so far", work.fill_report)
+        self._fill = button("Add every answer so far", work.reporting.fill_from_conversation)
         self._chips, self._empty, bar, page = Flow(), frame("card"), QWidget(), QWidget()
         column(
             label("Nothing to hand over yet", "heading"),
@@ -60,13 +60,13 @@ class ReportTab(QWidget):
         page.setContentsMargins(18, 6, 18, 18)
         column(_centred(bar), scrolling(_centred(page)), on=self, spacing=0).setStretch(1, 1)
         self.title.textEdited.connect(
-            lambda text: work.set_report(replace(work.report, title=text))
+            lambda text: work.reporting.set_report(replace(work.workspace.report, title=text))
         )
-        work.changed.connect(self._refresh)
+        work.edits.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        workspace, report = self._work.workspace, self._work.report
+        workspace, report = self._work.workspace, self._work.workspace.report
         self.items.show_items(report.items)
         if self.title.text() != report.title:
             self.title.setText(report.title)
@@ -81,7 +81,7 @@ class ReportTab(QWidget):
 
     def _chip(self, shown: RowFilter) -> QWidget:
         others = [each for each in self._filters if each != shown]
-        chip = button(f"{shown.words}  ✕", lambda: self._work.set_filters(others), "chip")
+        chip = button(f"{shown.words}  ✕", lambda: self._work.reporting.set_filters(others), "chip")
         chip.setAccessibleName(f"Remove the filter {shown.words}")
         return chip
 
@@ -92,7 +92,7 @@ class ReportTab(QWidget):
         if self._work.workspace.model is None:
             self._show_models()
         else:
-            self._work.draft_summary()
+            self._work.reporting.draft_summary()
 
 
 def _centred(content: QWidget) -> QWidget:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
 from hushtable.reports.document import PRINTED_ROWS
 from hushtable.reports.grid import Grid
-from hushtable.ui.data.grid import ROW_PX
+from hushtable.ui.grid import ROW_PX
 from hushtable.ui.widgets import named
 
 SHOWN_ROWS = 13

@@ -16,7 +16,7 @@ class WordsDialog(Dialog):
 
     def __init__(self, words: Words, work: Work, parent: QWidget) -> None:
         super().__init__("Heading" if words.is_heading else "Text", parent)
-        self._words, self._work, self._report = words, work, work.report
+        self._words, self._work, self._report = words, work, work.workspace.report
         written = for_editing(words.text, self._report)
         self.box: QLineEdit | QPlainTextEdit
         if words.is_heading:
@@ -54,8 +54,8 @@ class WordsDialog(Dialog):
     def _save(self) -> None:
         words, text, work = self._words, self._text, self._work
         if not text:
-            work.set_report(work.report.without(words.key))
-        elif not work.report.item(words.key):
-            work.add_to_report(Words(0, text, words.is_heading))
+            work.reporting.set_report(work.workspace.report.without(words.key))
+        elif not work.workspace.report.item(words.key):
+            work.reporting.add(Words(0, text, words.is_heading))
         elif text != words.text:
-            work.change_item(Words(words.key, text, words.is_heading))
+            work.reporting.change(Words(words.key, text, words.is_heading))

@@ -6,27 +6,41 @@ from collections.abc import Callable
 from hushtable.cleaning.history import History
 from hushtable.cleaning.step import Proposal, Steps
 from hushtable.cleaning.table import CleanedTable, mark_of
+from hushtable.ui.state.edits import Edits
+from hushtable.ui.state.jobs import Jobs
+from hushtable.ui.state.messages import Messages
 from hushtable.ui.state.sources import Sources
 from hushtable.ui.tasks import Task
 from hushtable.workspace.cautions import is_outdated
+from hushtable.workspace.workspace import Workspace
 
 
-class Cleaning(Sources):
+class Cleaning:
+    """Applies, edits, undoes and redoes steps, each as a job."""
+
+    def __init__(
+        self, workspace: Workspace, sources: Sources, jobs: Jobs, edits: Edits, messages: Messages
+    ) -> None:
+        self._workspace, self._sources = workspace, sources
+        self._jobs, self._edits, self._messages = jobs, edits, messages
+
     @property
     def stuck(self) -> list[CleanedTable]:
-        return [t for t in self.workspace.tables if isinstance(t, CleanedTable) and t.stuck]
+        return [t for t in self._workspace.tables if isinstance(t, CleanedTable) and t.stuck]
 
     @property
     def has_outdated_answers(self) -> bool:
-        data = self.workspace.data
-        reported = (result.answer for result in self.workspace.report.results if not result.trouble)
-        return any(is_outdated(answer, data) for answer in (*self.workspace.answers, *reported))
+        data = self._workspace.data
+        reported = (
+            result.answer for result in self._workspace.report.results if not result.trouble
+        )
+        return any(is_outdated(answer, data) for answer in (*self._workspace.answers, *reported))
 
     def apply(self, proposal: Proposal, effect: str = "Done.") -> None:
         def change(stop: threading.Event) -> None:
             # A second click may have been waiting behind the first.
-            if not proposal.is_in(self.workspace.history.of(proposal.table)):
-                self.workspace.apply(proposal, stop)
+            if not proposal.is_in(self._workspace.history.of(proposal.table)):
+                self._workspace.apply(proposal, stop)
 
         self._change_steps(change, proposal.table, f"{proposal.words}. {effect}")
 
@@ -43,7 +57,7 @@ class Cleaning(Sources):
         self._change_history(History.agreed)
 
     def _change_history(self, change: Callable[[History], History]) -> None:
-        workspace = self.workspace
+        workspace = self._workspace
         self._change_steps(
             lambda stop: workspace.set_tables(workspace.tables, change(workspace.history), stop)
         )
@@ -52,19 +66,24 @@ class Cleaning(Sources):
         self, change: Callable[[threading.Event], None], chosen: str = "", notice: str = ""
     ) -> None:
         def work(task: Task) -> None:
-            before, answered_on = self.workspace.tables, self.answered_on
+            before, answered_on = self._workspace.tables, self._sources.answered_on
             change(task.stop)
-            task.post(self._announce, before, chosen or (self.table and self.table.name))
-            task.post(self._weigh_answers, answered_on is None)
-            task.post(self.notice.emit if notice else None, notice)
+            task.post(
+                self._sources.announce,
+                before,
+                chosen or (self._sources.table and self._sources.table.name),
+            )
+            task.post(self._clear_outdated_mark, answered_on is None)
+            if notice:
+                task.post(self._messages.notice.emit, notice)
 
-        self.run("Doing the steps", work)
+        self._jobs.run("Doing the steps", work)
 
-    def _weigh_answers(self, were_current: bool) -> None:
+    def _clear_outdated_mark(self, were_current: bool) -> None:
         """Nothing is out of date after a change that no answer rests on, or that was undone."""
-        now = {(t.name, t.stamp, mark_of(t)) for t in self.workspace.tables if not t.address}
-        restored = all((s.name, s.stamp, s.basis) in now for s in self.answered_on or ())
+        now = {(t.name, t.stamp, mark_of(t)) for t in self._workspace.tables if not t.address}
+        restored = all((s.name, s.stamp, s.basis) in now for s in self._sources.answered_on or ())
         untouched = were_current and not self.has_outdated_answers
-        if self.answered_on is not None and (restored or untouched):
-            self.answered_on = None
-            self.edited.emit()
+        if self._sources.answered_on is not None and (restored or untouched):
+            self._sources.answered_on = None
+            self._edits.record()

@@ -18,8 +18,9 @@ from hushtable.workspace.saving import source_of
 
 
 class Conversation(QObject):
-    """`started` gives the question, and the answer that it will replace, if any."""
+    """Runs a question on a thread, passes on its steps, and adds its answer to the workspace."""
 
+    # The question, and the answer that it will replace, if any.
     started = Signal(str, object)
     stepped = Signal(object)
     answered = Signal(object)
@@ -33,7 +34,7 @@ class Conversation(QObject):
         self._abandoned: Task | None = None
         self.needs_model = True
         self.corrections = Corrections(work, partial(self._begin, False))
-        work.replaced.connect(self._abandon)
+        work.file.replaced.connect(self._abandon)
 
     @property
     def busy(self) -> bool:
@@ -60,7 +61,8 @@ class Conversation(QObject):
             self.corrections.unlearn(answer)
         rejected = self._rejected.setdefault(answer.question, [])
         # After a failure or Stop there is no reading to turn down.
-        rejected += [answer] * (answer.status != "failed")
+        if answer.status != "failed":
+            rejected.append(answer)
         self.ask(answer.question, answer, tuple(rejected))
 
     def run_code(self, code: str, answer: Answer) -> None:
@@ -76,34 +78,46 @@ class Conversation(QObject):
 
     def delete(self, answer: Answer) -> None:
         self._workspace.answers = [each for each in self._workspace.answers if each is not answer]
-        self._work.touch()
+        self._work.edits.record()
 
     def stop(self) -> None:
         if self._task:
             self._task.cancel()
 
-    def run_all_again(self, then: Callable[[Rerun], object] | None = None) -> None:
-        """On the files as they are now, or not at all."""
+    def run_all_again(self) -> None:
+        """Run every question again, and name any result that no longer fits the data."""
+
+        def name_misfits(rerun: Rerun) -> None:
+            if any(result.trouble for result in rerun.report.results):
+                self._work.messages.problem.emit("\n".join(rerun.misfits))
+
+        self._work.messages.clear_problem()
+        self.rerun(name_misfits)
+
+    def rerun(self, then: Callable[[Rerun], object]) -> None:
+        """Run all answers' code on the files as they are now, or none if one cannot be read."""
         work = self._work
 
         def refuse(reason: str) -> None:
-            work.problem.emit(f"Nothing was run. {reason}")
+            work.messages.problem.emit(f"Nothing was run. {reason}")
 
         def start() -> None:
-            if work.missing or work.gone_from_disk():
-                work.problem.emit("Nothing was run, since a source is missing. See to that first.")
+            if work.sources.missing or work.sources.gone_from_disk():
+                work.messages.problem.emit(
+                    "Nothing was run, since a source is missing. See to that first."
+                )
             else:
-                work.read_changed(partial(self._run_all, then), refuse)
+                work.sources.read_changed(partial(self._run_all, then), refuse)
 
-        work.afterwards(start)
+        work.jobs.afterwards(start)
 
-    def _run_all(self, then: Callable[[Rerun], object] | None) -> None:
+    def _run_all(self, then: Callable[[Rerun], object]) -> None:
         workspace, text = self._workspace, "Running every question again"
-        before = self._work.answered_on or [source_of(table) for table in workspace.tables]
+        before = self._work.sources.answered_on or [source_of(table) for table in workspace.tables]
         answers, report = list(workspace.answers), workspace.report
 
         def work(task: Task) -> Rerun:
-            progress = partial(task.post, self._work.progress.emit, text)
+            progress = partial(self._work.jobs.report, task, text)
             return rerun_all(workspace, answers, report, before, task.stop, progress)
 
         def done(rerun: Rerun) -> None:
@@ -111,15 +125,12 @@ class Conversation(QObject):
             fresh = dict(zip(map(id, answers), rerun.answers, strict=True))
             workspace.answers = [fresh.get(id(answer), answer) for answer in workspace.answers]
             workspace.report = merged(workspace.report, report, rerun.report)
-            self._work.answered_on = None
-            self._work.touch()
-            self._work.notice.emit("Every question was run again.")
-            if then:
-                then(rerun)
-            elif any(result.trouble for result in rerun.report.results):
-                self._work.problem.emit("\n".join(rerun.misfits))
+            self._work.sources.answered_on = None
+            self._work.edits.record()
+            self._work.messages.notice.emit("Every question was run again.")
+            then(rerun)
 
-        self._work.run(text, work, done)
+        self._work.jobs.run(text, work, done)
 
     def _abandon(self) -> None:
         """A question that is still being worked on does not belong to the next workspace."""
@@ -141,12 +152,14 @@ class Conversation(QObject):
             if self._task is self._abandoned:
                 return
             if answer.status == "failed" and replacing and replacing.status != "failed":
-                self._work.problem.emit(f"{answer.text.rstrip('.')}. The earlier answer was kept.")
+                self._work.messages.problem.emit(
+                    f"{answer.text.rstrip('.')}. The earlier answer was kept."
+                )
                 return
             self.answered.emit(answer)
             put(answer, replacing, self._workspace.answers)
-            self._work.follow(replacing, answer)
-            self._work.touch()
+            self._work.reporting.replace_answer(replacing, answer)
+            self._work.edits.record()
 
         def failed(reason: str) -> None:
             keep(Answer(question, "failed", reason))
@@ -163,7 +176,7 @@ class Conversation(QObject):
         failed: Callable[[str], object],
     ) -> None:
         if self.busy:
-            self._work.notice.emit("Wait for this answer, or stop it.")
+            self._work.messages.notice.emit("Wait for this answer, or stop it.")
         else:
             self.needs_model = needs_model
             self._task = Task(self, work, done, failed, self._ended)

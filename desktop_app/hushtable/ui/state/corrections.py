@@ -40,8 +40,8 @@ class Corrections:
         self._ready: tuple[Answer, Opened] | None = None
         # Each correction, the answer that it replaced, and the lesson that that one had.
         self._corrections: list[tuple[Answer, Answer, Lesson | None]] = []
-        work.replaced.connect(self._forget)
-        work.tables_changed.connect(self._known)
+        work.file.replaced.connect(self._forget)
+        work.sources.tables_changed.connect(self._known)
 
     def open_up(self, answer: Answer, owner: QObject, then: Callable[[Opened], object]) -> None:
         """Finding a table's parents may take a while, so `then` is mostly called later."""
@@ -66,15 +66,15 @@ class Corrections:
 
     def start_pivot(self) -> None:
         data = self._workspace.data
-        table = self._work.table if self._work.table in data else data[0]
+        table = self._work.sources.table if self._work.sources.table in data else data[0]
         self._correct(None, partial(correcting.new_pivot, self._workspace, table))
 
     def confirm(self, answer: Answer) -> None:
         self._learn(answer)
         if answer.status == "unsure":
             put(sure := correcting.confirmed(answer), answer, self._workspace.answers)
-            self._work.follow(answer, sure)
-        self._work.touch()
+            self._work.reporting.replace_answer(answer, sure)
+        self._work.edits.record()
 
     def has_learnt(self, answer: Answer) -> bool:
         lesson = self._learnt_from(answer)
@@ -84,7 +84,7 @@ class Corrections:
         self._workspace.taught = self._workspace.taught.without_lesson(
             self._lesson(answer).question
         )
-        self._work.touch()
+        self._work.edits.record()
 
     def can_undo(self, answer: Answer) -> bool:
         return any(new is answer for new, *_ in self._corrections)
@@ -95,16 +95,16 @@ class Corrections:
         taught = self._workspace.taught.without_lesson(self._lesson(answer).question)
         self._workspace.taught = taught.with_lesson(lesson) if lesson else taught
         put(old, answer, self._workspace.answers)
-        self._work.follow(answer, old)
-        self._work.touch()
+        self._work.reporting.replace_answer(answer, old)
+        self._work.edits.record()
 
     def renew(self, old: Answer, new: Answer) -> None:
         """The same answer with its chart changed. A correction that it was can still be undone."""
         if place_of(old, self._workspace.answers) < len(self._workspace.answers):
             put(new, old, self._workspace.answers)
-            self._work.follow(old, new, only_its_chart=True)
+            self._work.reporting.replace_answer(old, new, only_its_chart=True)
             self._corrections = [(new if c[0] is old else c[0], *c[1:]) for c in self._corrections]
-            self._work.touch()
+            self._work.edits.record()
 
     def _known(self) -> Tables:
         data, taught = tuple(self._workspace.data), self._workspace.taught
@@ -141,7 +141,7 @@ class Corrections:
         def done(ready: tuple[Answer, Opened]) -> None:
             new = ready[0]
             if new.status == "failed":
-                (refused or self._work.problem.emit)(new.text.rstrip("."))
+                (refused or self._work.messages.problem.emit)(new.text.rstrip("."))
             elif old is None or place_of(old, self._workspace.answers) < len(
                 self._workspace.answers
             ):
@@ -150,12 +150,12 @@ class Corrections:
                     self._corrections = [*kept, (new, old, self._learnt_from(old))]
                 self._ready = ready
                 put(new, old, self._workspace.answers)
-                self._work.follow(old, new)
+                self._work.reporting.replace_answer(old, new)
                 self._learn(new)
-                self._work.touch()
+                self._work.edits.record()
 
         question = old.question if old else correcting.PIVOT
-        self._begin(question, old, work, done, self._work.problem.emit)
+        self._begin(question, old, work, done, self._work.messages.problem.emit)
 
     def _forget(self) -> None:
         self._corrections, self._ready = [], None

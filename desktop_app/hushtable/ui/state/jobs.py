@@ -4,17 +4,19 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
+from hushtable.ui.state.messages import Messages
 from hushtable.ui.tasks import Task
 
 
 class Jobs(QObject):
-    """`progress` gives a text and a fraction; an empty text when a job is over."""
+    """A queue of background jobs. One that fails is reported as a problem."""
 
-    problem = Signal(str)
+    # A text and the fraction done. The text is empty when the job is over.
     progress = Signal(str, float)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, messages: Messages, parent: QObject) -> None:
         super().__init__(parent)
+        self._messages = messages
         self._task: Task | None = None
         self._waiting: list[Callable[[], object]] = []
         self._writes = 0
@@ -37,17 +39,24 @@ class Jobs(QObject):
         writes: bool = False,
     ) -> None:
         def start() -> None:
-            self._task = Task(self, work, done, failed or self.problem.emit, ended)
+            self._task = Task(self, work, done, failed or self._messages.problem.emit, ended)
             self.progress.emit(text, 0)
 
         def ended() -> None:
-            self._task, self._writes = None, max(0, self._writes - writes)
+            self._task = None
+            if writes:
+                self._writes = max(0, self._writes - 1)
             self.progress.emit("", 0)
             while self._waiting and not self._task:
                 self._waiting.pop(0)()
 
-        self._writes += writes
+        if writes:
+            self._writes += 1
         self.afterwards(start)
+
+    def report(self, task: Task, text: str, fraction: float) -> None:
+        """Show a job's progress. It is called on the job's thread."""
+        task.post(self.progress.emit, text, fraction)
 
     def afterwards(self, call: Callable[[], object]) -> None:
         if self._task:

@@ -112,7 +112,7 @@ class Models(QObject):
 
     def choose(self, model: Installed) -> None:
         self._work.settings.model = model.entry.name
-        self._work.store_settings()
+        self._work.settings_store.save()
         self.use(model)
 
     def use(self, model: Installed | None) -> None:
@@ -159,7 +159,7 @@ class Models(QObject):
         Task(
             self,
             work,
-            failed=self._work.problem.emit,
+            failed=self._work.messages.problem.emit,
             ended=self.changed.emit if self.current else self.start,
         )
 
@@ -192,13 +192,13 @@ class Models(QObject):
         if self.backend and self._process:
             self.backend = self._process.backend or self.backend
         self.card_bytes = 0
-        self._work.problem.emit(notice)
+        self._work.messages.problem.emit(notice)
         self.changed.emit()
 
     def _loaded(self, backend: Backend) -> None:
         self.backend = backend
         if backend.notice:
-            self._work.problem.emit(backend.notice)
+            self._work.messages.problem.emit(backend.notice)
         self.changed.emit()
         self.loaded.emit()
 

@@ -2,57 +2,65 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.reading import read_chart
 from hushtable.charts.spec import Chart
 from hushtable.reports.report import Item, Report, Result, RowFilter, Words, chart_result
-from hushtable.ui.state.cleaning import Cleaning
+from hushtable.ui.state.edits import Edits
+from hushtable.ui.state.jobs import Jobs
 from hushtable.ui.tasks import Task
 from hushtable.workspace import reporting
 from hushtable.workspace.cautions import grounded
 from hushtable.workspace.summarising import summary_of, with_summary
 from hushtable.workspace.table_names import tables_in
+from hushtable.workspace.workspace import Workspace
 
 
-class Reporting(Cleaning):
+class Reporting:
+    """Adds to the report and changes it, and keeps its filters applied to every result."""
+
+    def __init__(self, workspace: Workspace, jobs: Jobs, edits: Edits) -> None:
+        self._workspace, self._jobs, self._edits = workspace, jobs, edits
+
     @property
-    def report(self) -> Report:
-        return self.workspace.report
+    def _report(self) -> Report:
+        return self._workspace.report
 
     def set_report(self, report: Report) -> None:
-        self.workspace.report = report
-        self.edited.emit()
+        self._workspace.report = report
+        self._edits.record()
 
-    def add_to_report(self, item: Item) -> None:
-        self.set_report(self.report.adding(item))
-        self._filter_through()
+    def add(self, item: Item) -> None:
+        self.set_report(self._report.adding(item))
+        self._apply_filters()
 
-    def change_item(self, item: Item) -> None:
-        self.set_report(self.report.changing(item))
-        self._filter_through()
+    def change(self, item: Item) -> None:
+        self.set_report(self._report.changing(item))
+        self._apply_filters()
 
     def set_filters(self, filters: Sequence[RowFilter]) -> None:
-        self.set_report(replace(self.report, filters=tuple(filters)))
-        self._filter_through()
+        self.set_report(replace(self._report, filters=tuple(filters)))
+        self._apply_filters()
 
-    def fill_report(self) -> None:
+    def fill_from_conversation(self) -> None:
         """An empty one, from the conversation."""
-        if not self.report.results:
-            self.set_report(reporting.with_answers(self.workspace, self.report))
-            self._filter_through()
+        if not self._report.results:
+            self.set_report(reporting.with_answers(self._workspace, self._report))
+            self._apply_filters()
 
-    def reported(self, answer: Answer) -> Result | None:
+    def item_for(self, answer: Answer) -> Result | None:
         """The item that holds it, and not only its chart."""
-        return next((r for r in self.report.holding(answer) if r.show != "chart"), None)
+        return next((r for r in self._report.holding(answer) if r.show != "chart"), None)
 
     def toggle_answer(self, answer: Answer) -> None:
-        if held := self.reported(answer):
-            self.set_report(self.report.without(held.key))
+        if held := self.item_for(answer):
+            self.set_report(self._report.without(held.key))
         else:
-            self.add_to_report(reporting.result_of(self.workspace, answer))
+            self.add(reporting.result_of(self._workspace, answer))
 
-    def follow(self, old: Answer | None, new: Answer, only_its_chart: bool = False) -> None:
+    def replace_answer(self, old: Answer | None, new: Answer, only_its_chart: bool = False) -> None:
         """An answer that is put right in the conversation is put right in the report too.
 
         A pinned chart stays when its answer is drawn in another way, so that both can be pinned.
@@ -62,46 +70,46 @@ class Reporting(Cleaning):
         redrawn = only_its_chart and (old.chart and old.chart.spec) != (
             new.chart and new.chart.spec
         )
-        held = [r for r in self.report.holding(old) if not (redrawn and r.show == "chart")]
+        held = [r for r in self._report.holding(old) if not (redrawn and r.show == "chart")]
         if held:
-            fresh = (reporting.holding(self.workspace, result, new) for result in held)
-            self.workspace.report = self.report.changing(*fresh)
-            self._filter_through()
+            fresh = (reporting.holding(self._workspace, result, new) for result in held)
+            self._workspace.report = self._report.changing(*fresh)
+            self._apply_filters()
 
     def is_pinned(self, chart: Chart) -> bool:
-        return self._holding(chart) is not None
+        return self._pinned(chart) is not None
 
     def toggle_pin(self, chart: Chart) -> None:
         """The chart by itself, with the doubts of any answer that it came from."""
-        if held := self._holding(chart):
-            self.set_report(self.report.without(held.key))
+        if held := self._pinned(chart):
+            self.set_report(self._report.without(held.key))
             return
-        owner = next((a for a in self.workspace.answers if a.chart is chart), None)
+        owner = next((a for a in self._workspace.answers if a.chart is chart), None)
         if owner:
-            result = reporting.result_of(self.workspace, owner, chart.title)
-            self.add_to_report(replace(result, show="chart"))
+            result = reporting.result_of(self._workspace, owner, chart.title)
+            self.add(replace(result, show="chart"))
         else:
-            self.add_to_report(chart_result(chart))
-            self._read_out(self.report.results[-1], chart)
+            self.add(chart_result(chart))
+            self._add_reading(self._report.results[-1], chart)
 
     def draft_summary(self) -> None:
         def done(summary: Words) -> None:
-            self.set_report(with_summary(self.report, summary))
+            self.set_report(with_summary(self._report, summary))
 
-        self.run(
+        self._jobs.run(
             "Drafting a summary",
-            lambda task: summary_of(self.workspace, self.report, task.stop),
+            lambda task: summary_of(self._workspace, self._report, task.stop),
             done,
         )
 
-    def _holding(self, chart: Chart) -> Result | None:
-        charts = ((r, r.answer.chart) for r in self.report.results if r.show == "chart")
+    def _pinned(self, chart: Chart) -> Result | None:
+        charts = ((r, r.answer.chart) for r in self._report.results if r.show == "chart")
         same = (r for r, own in charts if own and (own.spec, own.code) == (chart.spec, chart.code))
         return next(same, None)
 
-    def _read_out(self, result: Result, chart: Chart) -> None:
+    def _add_reading(self, result: Result, chart: Chart) -> None:
         """A suggestion has no reading yet, and nothing that says which steps it rests on."""
-        workspace = self.workspace
+        workspace = self._workspace
 
         def work(task: Task) -> Answer:
             reading = read_chart(workspace.desk(task.stop), chart)
@@ -110,30 +118,30 @@ class Reporting(Cleaning):
             return grounded(replace(read, sources=names), workspace.data)
 
         def done(answer: Answer) -> None:
-            now = self.report.item(result.key)
+            now = self._report.item(result.key)
             if isinstance(now, Result) and now.answer is result.answer:
-                self.set_report(self.report.changing(replace(now, answer=answer)))
+                self.set_report(self._report.changing(replace(now, answer=answer)))
 
         if chart.selection:
-            Task(self, work, done)
+            Task(self._jobs, work, done)
 
-    def _filter_through(self) -> None:
+    def _apply_filters(self) -> None:
         """Only after the person's own doing: opening a workspace runs none of its code."""
 
         def work(task: Task) -> tuple[Report, Report]:
-            report = self.report
+            report = self._report
             return report, reporting.filtered_through(
-                self.workspace,
+                self._workspace,
                 report,
                 task.stop,
-                lambda share: task.post(self.progress.emit, "Applying the filter", share),
+                partial(self._jobs.report, task, "Applying the filter"),
             )
 
         def done(reports: tuple[Report, Report]) -> None:
-            self.set_report(reporting.merged(self.report, *reports))
+            self.set_report(reporting.merged(self._report, *reports))
 
-        if not self.report.filters:
-            self.workspace.report = reporting.unfiltered(self.report)
-            self.edited.emit()
-        elif not self.report.is_filtered_through:
-            self.run("Applying the filter", work, done)
+        if not self._report.filters:
+            self._workspace.report = reporting.unfiltered(self._report)
+            self._edits.record()
+        elif not self._report.is_filtered_through:
+            self._jobs.run("Applying the filter", work, done)

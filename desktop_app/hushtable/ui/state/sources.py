@@ -14,46 +14,47 @@ from hushtable.sources.opening import Opener
 from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.source import Table, stamp_of
 from hushtable.sources.worker_process import OpeningStoppedError
+from hushtable.ui.state.edits import Edits, has_results
 from hushtable.ui.state.jobs import Jobs
+from hushtable.ui.state.messages import Messages
 from hushtable.ui.state.password_request import asking_through
 from hushtable.ui.tasks import Task
 from hushtable.workspace import saving
 from hushtable.workspace.file_format import SavedSource
-from hushtable.workspace.home import (
-    Settings,
-    limits_of,
-)
+from hushtable.workspace.home import WORKSPACE_SUFFIX, Settings, limits_of
 from hushtable.workspace.renaming import rename_in_work
 from hushtable.workspace.replacing import Replaced, put_in_place, read_in_place
 from hushtable.workspace.workspace import Workspace
+from hushtable.workspace.writing import same_file
 
 
-class Sources(Jobs):
-    """`answered_on` holds the sources as they were when the answers were worked out, if they have
-    changed since. `missing` are those of a saved workspace that could not be opened, and why.
-    `replayed` says what is new, when steps have been done again on a file that was read anew.
-    """
+class Sources(QObject):
+    """Opens, rereads and closes the workspace's tables, and knows which one is chosen."""
 
     password_needed = Signal(object)
     tables_changed = Signal()
     table_chosen = Signal()
-    edited = Signal()
     opened = Signal(Path)
-    notice = Signal(str)
-    replayed = Signal(str)
 
-    def __init__(self, settings: Settings, parent: QObject) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        settings: Settings,
+        jobs: Jobs,
+        edits: Edits,
+        messages: Messages,
+        parent: QObject,
+    ) -> None:
         super().__init__(parent)
-        self.settings = settings
-        self.workspace = Workspace(limits_of(settings))
-        self.workspace.sample_rows = settings.sample_rows
+        self._workspace, self._settings = workspace, settings
+        self._jobs, self._edits, self._messages = jobs, edits, messages
         self.table: Table | None = None
+        # The sources of a saved workspace that could not be opened, each with the reason.
         self.missing: list[tuple[SavedSource, str]] = []
+        # The sources as the answers saw them. None unless they have changed since.
         self.answered_on: Sequence[SavedSource] | None = None
-
-    @property
-    def has_results(self) -> bool:
-        return bool(self.workspace.answers or self.workspace.report.results)
+        self._ever_read: set[Path] = set()
+        self.tables_changed.connect(self._note_files)
 
     def choose(self, table: Table | None) -> None:
         if table is not self.table:
@@ -68,10 +69,14 @@ class Sources(Jobs):
             again = {known[path.resolve()] for path in paths if path.resolve() in known}
             fresh = [path for path in paths if path.resolve() not in known]
             tables, stale = saving.refreshed(tables, again, opener)
-            found, problems = opener.open_all(fresh, ImportOptions(), self._taken(), known.values())
-            task.post(self.problem.emit if stale or problems else None, "\n".join(stale + problems))
-            for path in (path for path in paths if found and path.exists()):
-                task.post(self.opened.emit, path)
+            found, problems = opener.open_all(
+                fresh, ImportOptions(), self._taken_names(), known.values()
+            )
+            if stale or problems:
+                task.post(self._messages.problem.emit, "\n".join(stale + problems))
+            for path in paths:
+                if found and path.exists():
+                    task.post(self.opened.emit, path)
             return tables + found
 
         self._change_tables(read, done)
@@ -101,14 +106,14 @@ class Sources(Jobs):
         def read(opener: Opener, tables: list[Table], _task: Task) -> list[Table]:
             known = [*map(saving.source_of, tables), *(source for source, _ in self.missing)]
             others = [table for table in tables if table.address != address.public]
-            return others + saving.reconnect(address, known, opener, self._taken())
+            return others + saving.reconnect(address, known, opener, self._taken_names())
 
         self._change_tables(read, done, failed)
 
     def paste(self, text: str) -> None:
         self._change_tables(
             lambda opener, tables, _: (
-                tables + opener.open(saving.PASTED, ImportOptions(), self._taken(), text)
+                tables + opener.open(saving.PASTED, ImportOptions(), self._taken_names(), text)
             )
         )
 
@@ -136,27 +141,27 @@ class Sources(Jobs):
         """
 
         def work(task: Task) -> None:
-            tables = self.workspace.tables
+            tables = self._workspace.tables
             wanted = {path.absolute() for path in files.values()}
             closing = [t.name for t in tables if t.path in wanted and t.name not in files]
             if made := next((t for t in tables if t.name in files and not original_of(t)), None):
                 raise UnreadableFileError(f"{made.name} is made by its steps, and has no file.")
             sources = [*map(saving.source_of, tables), *(source for source, _ in self.missing)]
-            with self._opener(task) as opener:
+            with self.opener(task) as opener:
                 new, names = read_in_place(sources, files, opener)
             if task.stop.is_set():
                 raise OpeningStoppedError
             before = self.answered_on or sources
-            task.post(show, put_in_place(self.workspace, new, names, before, task.stop, closing))
+            task.post(show, put_in_place(self._workspace, new, names, before, task.stop, closing))
 
         def show(replaced: Replaced) -> None:
             self.missing = [pair for pair in self.missing if pair[0].name not in files]
-            rename_in_work(self.workspace, replaced.names)
-            self.answered_on = replaced.before if self.has_results else None
-            self._announce(replaced.earlier)
-            (then or self.replayed.emit)(replaced.news)
+            rename_in_work(self._workspace, replaced.names)
+            self.answered_on = replaced.before if has_results(self._workspace) else None
+            self.announce(replaced.earlier)
+            (then or self._messages.news.emit)(replaced.news)
 
-        self.run("Reading", work)
+        self._jobs.run("Reading", work)
 
     def remove(self, *names: str) -> None:
         """A server that is not connected goes with all its tables."""
@@ -166,33 +171,58 @@ class Sources(Jobs):
 
         def close(_opener: Opener, tables: list[Table], _task: Task) -> list[Table]:
             absent = closed - {table.name for table in tables}
-            self.workspace.history = self.workspace.history.without(absent)
+            self._workspace.history = self._workspace.history.without(absent)
             return [table for table in tables if table.name not in closed]
 
         self._change_tables(close)
 
+    def is_source_file(self, file: Path) -> bool:
+        """Whether data is or was read from this file, even if it was since replaced or closed."""
+        self._note_files()
+        recent = (Path(name) for name in self._settings.recent)
+        data_files = (path for path in recent if path.suffix.lower() != WORKSPACE_SUFFIX)
+        return any(same_file(path, file) for path in (*self._ever_read, *data_files))
+
     def changed_on_disk(self) -> list[Path]:
-        return list(
-            {
-                t.path: None
-                for t in self.workspace.tables
-                if t.path and stamp_of(t.path) not in (t.stamp, None)
-            }
-        )
+        tables = self._workspace.tables
+        paths = (t.path for t in tables if t.path and stamp_of(t.path) not in (t.stamp, None))
+        return list(dict.fromkeys(paths))
 
     def gone_from_disk(self) -> list[Path]:
-        return [t.path for t in self.workspace.tables if t.path and stamp_of(t.path) is None]
+        return [t.path for t in self._workspace.tables if t.path and stamp_of(t.path) is None]
 
-    def _taken(self) -> list[str]:
-        return [*self.workspace.taken_names, *(source.name for source, _ in self.missing)]
-
-    def _opener(self, task: Task) -> Opener:
+    def opener(self, task: Task) -> Opener:
+        """An opener that shows its progress, and asks for passwords, in the window."""
         return Opener(
             task.stop,
-            lambda name, fraction: task.post(self.progress.emit, f"Reading {name}", fraction),
-            limits_of(self.settings).memory_bytes,
+            lambda name, fraction: self._jobs.report(task, f"Reading {name}", fraction),
+            limits_of(self._settings).memory_bytes,
             asking_through(partial(task.post, self.password_needed.emit), task.stop),
         )
+
+    def announce(self, before: Sequence[Table], chosen: str | None = None) -> None:
+        """Tell the window that the tables are no longer those `before`, and choose one."""
+        workspace, tables = self._workspace, self._workspace.tables
+        names = {table.name for table in tables}
+        earlier = [table.name for table in asked_about(before)]
+        earlier = earlier or [source.name for source, _ in self.missing]
+        self.missing = [pair for pair in self.missing if pair[0].name not in names]
+        workspace.name_lone_table(earlier)
+        replaced = any(table.name in names and table not in tables for table in before)
+        if replaced and self.answered_on is None and has_results(self._workspace):
+            self.answered_on = [saving.source_of(table) for table in before]
+        self.tables_changed.emit()
+        new = (table for table in tables if table not in before)
+        preferred = (workspace.table(chosen or ""), *new, self.table, *tables)
+        self.choose(next((table for table in preferred if table in tables), None))
+        self._edits.record()
+
+    def _note_files(self) -> None:
+        self._ever_read.update(table.path for table in self._workspace.tables if table.path)
+        self._ever_read.update(Path(source.path) for source, _ in self.missing if source.path)
+
+    def _taken_names(self) -> list[str]:
+        return [*self._workspace.taken_names, *(source.name for source, _ in self.missing)]
 
     def _change_tables(
         self,
@@ -201,31 +231,15 @@ class Sources(Jobs):
         failed: Callable[[str], object] | None = None,
     ) -> None:
         def work(task: Task) -> None:
-            before = self.workspace.tables
-            with self._opener(task) as opener:
+            before = self._workspace.tables
+            with self.opener(task) as opener:
                 tables = change(opener, list(before), task)
             if task.stop.is_set():
                 raise OpeningStoppedError
             if tuple(tables) != before:
-                self.workspace.set_tables(tables, stop=task.stop)
-            task.post(self._announce, before)
-            if news := all_news(self.workspace.tables, before):
-                task.post(self.replayed.emit, news)
+                self._workspace.set_tables(tables, stop=task.stop)
+            task.post(self.announce, before)
+            if news := all_news(self._workspace.tables, before):
+                task.post(self._messages.news.emit, news)
 
-        self.run("Reading", work, done, failed)
-
-    def _announce(self, before: Sequence[Table], chosen: str | None = None) -> None:
-        workspace, tables = self.workspace, self.workspace.tables
-        names = {table.name for table in tables}
-        earlier = [table.name for table in asked_about(before)]
-        earlier = earlier or [source.name for source, _ in self.missing]
-        self.missing = [pair for pair in self.missing if pair[0].name not in names]
-        workspace.name_lone_table(earlier)
-        replaced = any(table.name in names and table not in tables for table in before)
-        if replaced and self.answered_on is None and self.has_results:
-            self.answered_on = [saving.source_of(table) for table in before]
-        self.tables_changed.emit()
-        new = (table for table in tables if table not in before)
-        preferred = (workspace.table(chosen or ""), *new, self.table, *tables)
-        self.choose(next((table for table in preferred if table in tables), None))
-        self.edited.emit()
+        self._jobs.run("Reading", work, done, failed)

@@ -35,8 +35,8 @@ class Suggestions(QObject):
         self._ideas_done = False
         self._rules: Task | None = None
         self._ideas: Task | None = None
-        work.table_chosen.connect(self._restart)
-        work.tables_changed.connect(self._refill)
+        work.sources.table_chosen.connect(self._restart)
+        work.sources.tables_changed.connect(self._refill)
         models.loaded.connect(self._refill)
         conversation.started.connect(self._give_way)
         conversation.ended.connect(self._ask_model)
@@ -100,7 +100,7 @@ class Suggestions(QObject):
         self._give_way()
         self._ideas_done, self.exhausted, self.trouble = False, False, ""
         table, shown, count = (
-            self._work.table,
+            self._work.sources.table,
             list(self.standing),
             self._wanted - len(self.standing),
         )
@@ -121,7 +121,7 @@ class Suggestions(QObject):
                 self._ask_model()
 
         def failed(reason: str) -> None:
-            self.trouble = reason if table is self._work.table else self.trouble
+            self.trouble = reason if table is self._work.sources.table else self.trouble
 
         # An outdated task is left to finish unheard: stopping code would restart the kernel.
         if table in workspace.tables:
@@ -129,7 +129,7 @@ class Suggestions(QObject):
         self.changed.emit()
 
     def _ask_model(self) -> None:
-        table, workspace = self._work.table, self._work.workspace
+        table, workspace = self._work.sources.table, self._work.workspace
         own = [chart for chart in self.standing if chart.by == "model"]
         if (
             self._ideas_done

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from msgspec.structs import replace
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
@@ -14,7 +13,7 @@ from hushtable.sources.source import Document, Table
 from hushtable.ui.data.steps.form import StepForm
 from hushtable.ui.data.steps.sample import SampleGrid, extent_of
 from hushtable.ui.dialogs.base import Dialog
-from hushtable.ui.tasks import Task
+from hushtable.ui.dialogs.live_preview import LivePreview
 from hushtable.ui.widgets import column, label, named, row, scrolling
 from hushtable.workspace.workspace import Workspace
 from hushtable_methods.cells import MisfitError
@@ -46,17 +45,12 @@ class StepDialog(Dialog):
         method = draft.step.declared
         super().__init__(method.title.rstrip("…") if method else "Steps and code", parent)
         self._workspace, self._draft = workspace, draft
-        self._task: Task | None = None
         self._proposal: Proposal | None = None
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._try)
-        self._timer.setInterval(TRY_AFTER_MS if method else TRY_CODE_AFTER_MS)
         self.sentence, self.remarks = label(look="heading"), label(look="warning")
         self.grid, self._extent = SampleGrid(SHOWN_ROWS), label(look="muted")
         self.apart = QCheckBox("Make it a new table, and leave this one as it is")
         may_part = bool(method and method.condenses and draft.is_new and not draft.lead)
         self.apart.setChecked(may_part)
-        self.apart.toggled.connect(self._edited)
         self.form, self._code = self._form(), named(QPlainTextEdit(), "Code")
         side = scrolling(self.form) if self.form else self._code_editor()
         side.setFixedWidth(FORM_PX if self.form else FORM_PX + 100)
@@ -68,9 +62,13 @@ class StepDialog(Dialog):
             confirmed=lambda: self._proposal and confirmed(self._proposal),
             extras=(self.apart,) if may_part else (),
         )
-        self.finished.connect(self._give_up)
+        wait_ms = TRY_AFTER_MS if method else TRY_CODE_AFTER_MS
+        self._live = LivePreview(self, self._apply, self._try, wait_ms)
+        edited = self.form.edited if self.form else self._code.textChanged
+        edited.connect(self._live.try_soon)
+        self.apart.toggled.connect(self._live.try_soon)
         self.resize(1060, 600)
-        self._try()
+        self._live.try_now()
 
     def _form(self) -> StepForm | None:
         draft, tables = self._draft, self._workspace.tables
@@ -81,25 +79,12 @@ class StepDialog(Dialog):
         table = draft.start or copied or tables[0]
         form = StepForm(draft.step.declared, draft.step.arguments, table, others, draft.about)
         form.setContentsMargins(0, 0, 8, 0)
-        form.edited.connect(self._edited)
         return form
 
     def _code_editor(self) -> QWidget:
         self._code.setPlainText(self._draft.step.arguments["code"])
         self._code.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self._code.textChanged.connect(self._edited)
         return self._code
-
-    def _edited(self) -> None:
-        """What is applied must be what was shown."""
-        self._give_up()
-        self._apply.setEnabled(False)
-        self._timer.start()
-
-    def _give_up(self) -> None:
-        self._timer.stop()
-        if self._task:
-            self._task.cancel()
 
     def _try(self) -> None:
         draft, workspace = self._draft, self._workspace
@@ -123,10 +108,8 @@ class StepDialog(Dialog):
             if self.form:
                 self.form.show_found(tried.steps[-1].arguments)
 
-        self._apply.setEnabled(False)
         self.sentence.setText("Trying it…")
-        self._task = Task(
-            self,
+        self._live.run(
             lambda task: preview(name, start, steps, workspace.tables, workspace.bench(task.stop)),
             shown,
             self._show,

@@ -29,12 +29,12 @@ def edit_step(work: Work, name: str, place: int, parent: QWidget) -> None:
     steps = work.workspace.history.of(name)
 
     def replace_with(edited: Proposal) -> None:
-        work.set_steps(name, (*steps[:place], *edited.add, *steps[place + 1 :]))
+        work.cleaning.set_steps(name, (*steps[:place], *edited.add, *steps[place + 1 :]))
 
     def open_on(start: Table | None) -> None:
         open_draft(work, Draft(name, start, steps[place], is_new=False), replace_with, parent)
 
-    work.run(
+    work.jobs.run(
         "Going back to that step",
         lambda task: table_after(work.workspace, name, place, task.stop),
         open_on,

@@ -12,9 +12,9 @@ from hushtable.cleaning.step import Step
 from hushtable.sources.display import show_cell
 from hushtable.sources.profile import Column, plain_cell
 from hushtable.sources.source import Table
-from hushtable.ui.data.grid import Grid
 from hushtable.ui.data.steps.dialog import Draft
 from hushtable.ui.data.steps.editing import open_draft
+from hushtable.ui.grid import Grid
 from hushtable.ui.state.work import Work
 from hushtable.ui.widgets import button, without_shortcut
 from hushtable_methods.cells import MisfitError
@@ -87,10 +87,10 @@ class StepMenus(QObject):
         try:
             check_changeable(table)
         except MisfitError as error:
-            self._work.problem.emit(str(error))
+            self._work.messages.problem.emit(str(error))
         else:
             draft = Draft(table.name, table, Step(method, given), about=about)
-            open_draft(self._work, draft, self._work.apply, self._grid)
+            open_draft(self._work, draft, self._work.cleaning.apply, self._grid)
 
 
 def _add_methods(menu: QMenu, start: Start, column: Column | None = None) -> None:

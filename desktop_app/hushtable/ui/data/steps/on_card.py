@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from hushtable.analyst.steps import Answer
 from hushtable.cleaning.preview import Preview
 from hushtable.cleaning.step import Proposal, Steps
-from hushtable.ui.data.grid import ROW_PX
 from hushtable.ui.data.steps.dialog import Draft
 from hushtable.ui.data.steps.editing import open_draft
 from hushtable.ui.data.steps.sample import SampleGrid, extent_of
 from hushtable.ui.dialogs.base import Dialog
+from hushtable.ui.grid import ROW_PX
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import STRETCH, button, column, label, named, row
@@ -34,10 +34,10 @@ class ProposalView(QWidget):
             label("\n".join(answer.warnings), "warning"),
         )
         self.grid, self._extent = SampleGrid(SHOWN_ROWS), label(look="muted")
-        self._apply = button("Apply", lambda: work.apply(proposal), "primary")
+        self._apply = button("Apply", lambda: work.cleaning.apply(proposal), "primary")
         self._edit = button("Look closer, or edit…", self._look_closer)
         self._undo = button(
-            "Undo", lambda: work.apply(Proposal(proposal.table, drop=self._own_steps()))
+            "Undo", lambda: work.cleaning.apply(Proposal(proposal.table, drop=self._own_steps()))
         )
         self._words, self.state = label(look="heading"), label(look="muted")
         self.buttons = row(self._apply, self._edit, self._undo, self.state, STRETCH)
@@ -51,7 +51,7 @@ class ProposalView(QWidget):
             self.buttons,
             on=self,
         )
-        work.changed.connect(self._refresh)
+        work.edits.changed.connect(self._refresh)
         self._refresh()
 
     def _own_steps(self) -> Steps:
@@ -109,7 +109,7 @@ class ProposalView(QWidget):
         start = None if proposal.add[0].starts_table else workspace.table(proposal.table)
         if workspace.tables:
             draft = Draft(proposal.table, start, proposal.add[-1], proposal.add[:-1], is_new=False)
-            open_draft(self._work, draft, self._work.apply, self)
+            open_draft(self._work, draft, self._work.cleaning.apply, self)
 
 
 class OutdatedMark(QWidget):
@@ -120,7 +120,7 @@ class OutdatedMark(QWidget):
         self._answer, self._work = answer, work
         text = label(OUTDATED, "doubt")
         row(text, button("Run again", run_again), on=self).setStretch(0, 1)
-        work.changed.connect(self._refresh)
+        work.edits.changed.connect(self._refresh)
         if not self._is_outdated():
             self.hide()
 
@@ -141,7 +141,9 @@ class KeepDialog(Dialog):
             self.name,
             label(about, "muted"),
             confirm="Keep as table",
-            confirmed=lambda: work.apply(kept_as_table(work.workspace, answer, self.name.text())),
+            confirmed=lambda: work.cleaning.apply(
+                kept_as_table(work.workspace, answer, self.name.text())
+            ),
         )
         self.name.selectAll()
         self.resize(440, 0)

@@ -33,8 +33,8 @@ class StepsPanel(QFrame):
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self._undo, self._redo = (
-            button("Undo", work.undo, "quiet"),
-            button("Redo", work.redo, "quiet"),
+            button("Undo", work.cleaning.undo, "quiet"),
+            button("Redo", work.cleaning.redo, "quiet"),
         )
         self._edit, self._delete = (
             button("Edit…", self.edit, "quiet"),
@@ -116,14 +116,14 @@ class StepsPanel(QFrame):
     def _remove(self) -> None:
         place, steps = self.list.currentRow() - 1, self._steps
         if self._table:
-            self._work.set_steps(self._table.name, (*steps[:place], *steps[place + 1 :]))
+            self._work.cleaning.set_steps(self._table.name, (*steps[:place], *steps[place + 1 :]))
 
     def _move(self, by: int) -> None:
         place, steps = self.list.currentRow() - 1, list(self._steps)
         steps.insert(place + by, steps.pop(place))
         if self._table:
-            self._work.set_steps(self._table.name, tuple(steps))
-            self._work.afterwards(lambda: self.list.setCurrentRow(place + by + 1))
+            self._work.cleaning.set_steps(self._table.name, tuple(steps))
+            self._work.jobs.afterwards(lambda: self.list.setCurrentRow(place + by + 1))
 
 
 def _lines(table: Table) -> Iterator[str]:

@@ -8,7 +8,7 @@ from hushtable.cleaning.preview import Sample
 from hushtable.sources.display import is_label, show_cell
 from hushtable.sources.profile import type_of
 from hushtable.ui import theme
-from hushtable.ui.data.grid import ROW_PX
+from hushtable.ui.grid import ROW_PX
 from hushtable.ui.widgets import named
 
 MAX_COLUMNS = 30

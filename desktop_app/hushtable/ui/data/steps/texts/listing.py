@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from hushtable.texts.reader import one_line
-from hushtable.ui.data.grid import ROW_PX
+from hushtable.ui.grid import ROW_PX
 from hushtable.ui.widgets import named, tooltip
 
 MAX_CELL_CHARS = 300

@@ -67,7 +67,7 @@ class FindingView(QWidget):
         if not (call := answer.call):
             return
         if closed := set(call.tables) - {table.name for table in work.workspace.data}:
-            work.problem.emit(f"The table {min(closed)} is not open.")
+            work.messages.problem.emit(f"The table {min(closed)} is not open.")
             return
         dialog = AnalysisDialog(call, answer, work, self._conversation, self._exporter, self)
         dialog.open()

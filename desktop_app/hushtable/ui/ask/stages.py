@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from hushtable.analyst.editing.following import Stage
 from hushtable.analyst.telling.figures import preview
-from hushtable.ui.data.grid import ROW_PX, Grid
 from hushtable.ui.exporting import Exporter
+from hushtable.ui.grid import ROW_PX, Grid
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import column, counted, frame, label, row
 from hushtable_kernel.wire import ResultTable

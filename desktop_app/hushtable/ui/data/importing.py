@@ -3,7 +3,6 @@
 import dataclasses
 
 from msgspec.structs import replace
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QTabWidget, QWidget
 
 from hushtable.sources import anchors
@@ -14,16 +13,18 @@ from hushtable.sources.reading.grid import Box
 from hushtable.sources.reading.grid import Grid as Sheet
 from hushtable.sources.source import Table
 from hushtable.ui.data.details import TYPE_NAMES
-from hushtable.ui.data.grid import Grid
+from hushtable.ui.data.sheet import SheetView
 from hushtable.ui.dialogs.base import Dialog
-from hushtable.ui.dialogs.sheet import SheetView
+from hushtable.ui.dialogs.live_preview import LivePreview
 from hushtable.ui.exporting import Exporter
+from hushtable.ui.grid import Grid
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import STRETCH, button, choice, column, label, named, row, scrolling
 from hushtable.workspace.saving import PASTED, source_of
 
 PREVIEW_ROWS = 500
+TRY_AFTER_MS = 150
 # A table up to this long is read whole for its preview, so that its last rows can be marked.
 WHOLE_ROWS, FIRST_ROWS = 100_000, 10_000
 _HINT = "Drag over the cells to choose the table, or click a row’s label to change what it is."
@@ -42,7 +43,6 @@ class ImportDialog(Dialog):
         self._original = self._table = table
         self._chosen = given = table.options
         self._types = dict(given.types)
-        self._task: Task | None = None
         self._add_fields(table, given)
         self.preview, self.sheet, self.notes = Grid(exporter), SheetView(), label(look="muted")
         self.tabs = self._views(has_sheet=table.placement is not None)
@@ -53,12 +53,13 @@ class ImportDialog(Dialog):
         self._confirm = self.fill(
             sides,
             confirm="Read it this way",
-            confirmed=lambda: work.read_again(source_of(self._table), options=self._table.options),
+            confirmed=lambda: work.sources.read_again(
+                source_of(self._table), options=self._table.options
+            ),
         )
         self.resize(1060, 660)
 
-        self._soon = QTimer(self, singleShot=True, interval=150)
-        self._soon.timeout.connect(self._read)
+        self._live = LivePreview(self, self._confirm, self._read, TRY_AFTER_MS)
         self._cells_read_as: tuple[object, ...] | None = None
         self._connect()
         self._show(table)
@@ -139,17 +140,16 @@ class ImportDialog(Dialog):
         self.sheet.range_chosen.connect(self._choose_range)
         self.sheet.role_chosen.connect(self._choose_role)
         for switch in (self.hidden_rows, self.labels, self.currencies):
-            switch.toggled.connect(self._changed)
+            switch.toggled.connect(self._live.try_soon)
         for box in (self.separator, self.encoding, self.decimal, self.date_order):
-            box.currentIndexChanged.connect(self._changed)
-        self.header_row.valueChanged.connect(self._changed)
+            box.currentIndexChanged.connect(self._live.try_soon)
+        self.header_row.valueChanged.connect(self._live.try_soon)
         self.column.currentTextChanged.connect(
             lambda name: self.type.setCurrentIndex(
                 max(0, self.type.findData(self._types.get(name)))
             )
         )
         self.type.currentIndexChanged.connect(self._typed)
-        self.finished.connect(self._stop)
 
     def _choose_range(self, box: Box) -> None:
         if area := anchors.area_of(self.sheet.content.sheet, box):
@@ -163,23 +163,13 @@ class ImportDialog(Dialog):
 
     def _mark(self, chosen: ImportOptions) -> None:
         self._chosen = chosen
-        self._changed()
-
-    def _changed(self) -> None:
-        self._confirm.setEnabled(False)
-        self._stop()
-        self._soon.start()
-
-    def _stop(self) -> None:
-        self._soon.stop()
-        if self._task:
-            self._task.cancel()
+        self._live.try_soon()
 
     def _typed(self) -> None:
         types = self._types | {self.column.currentText(): self.type.currentData()}
         if self._types != (types := {name: kind for name, kind in types.items() if kind}):
             self._types = types
-            self._changed()
+            self._live.try_soon()
 
     def _options(self) -> ImportOptions:
         header = self.header_row.value()
@@ -207,7 +197,7 @@ class ImportDialog(Dialog):
             self._cells_read_as = splitting
             self.sheet.show_sheet(sheet, self._table.placement)
 
-        self._task = Task(self, work, self._show, self._refuse)
+        self._live.run(work, self._show, self._refuse)
 
     def _show(self, table: Table) -> None:
         self._table = table

@@ -13,7 +13,7 @@ from hushtable.sources.reading.cells import kind_of
 from hushtable.sources.reading.grid import Box, Grid, as_text, column_letters
 from hushtable.sources.wire import Placement
 from hushtable.ui import theme
-from hushtable.ui.data.grid import MAX_CELL_CHARS, MEASURED_COLUMNS, ROW_PX, Index
+from hushtable.ui.grid import MAX_CELL_CHARS, MEASURED_COLUMNS, ROW_PX, Index
 
 ROLE_NAMES: dict[Role, str] = {
     "header": "Header", "data": "Data", "heading": "Section", "left out": "Left out",

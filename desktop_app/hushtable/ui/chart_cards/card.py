@@ -15,8 +15,8 @@ from hushtable.charts.look import Look
 from hushtable.charts.spec import Chart, ChartSpec
 from hushtable.charts.styling import with_look
 from hushtable.computation.recipe import Recipe
-from hushtable.ui.charts.controls import ChartControls
-from hushtable.ui.charts.formatting import FormatControls
+from hushtable.ui.chart_cards.controls import ChartControls
+from hushtable.ui.chart_cards.formatting import FormatControls
 from hushtable.ui.charts.view import ChartView
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.editing.parts import OF_A_CHART, PartsBox
@@ -67,7 +67,7 @@ class ChartCard(QFrame):
         self._format = button("Format", self._toggle_formatting, "quiet")
         for each in (change, self._format):
             each.setCheckable(True)
-        self._pin = button("Pin to report", lambda: work.toggle_pin(self.chart), "quiet")
+        self._pin = button("Pin to report", lambda: work.reporting.toggle_pin(self.chart), "quiet")
         export = menu_button("Export chart", {
             "Copy as a picture": lambda: exporter.copy_chart(self.chart),
             "Save as PNG, SVG or PDF…": lambda: exporter.save_chart(self.chart),
@@ -85,7 +85,7 @@ class ChartCard(QFrame):
         if chart.selection is None:
             change.hide()
         self.refusal.hide()
-        work.changed.connect(self._show_pin)
+        work.edits.changed.connect(self._show_pin)
         self._show_pin()
 
     def _view(self) -> QWidget:
@@ -96,7 +96,9 @@ class ChartCard(QFrame):
         return view
 
     def _show_pin(self) -> None:
-        self._pin.setText("Unpin" if self._work.is_pinned(self.chart) else "Pin to report")
+        self._pin.setText(
+            "Unpin" if self._work.reporting.is_pinned(self.chart) else "Pin to report"
+        )
         self._pin.setAccessibleName(self._pin.text())
 
     def _toggle_controls(self) -> None:
@@ -204,4 +206,4 @@ class ChartCard(QFrame):
                 self,
             ).open()
         else:
-            self._work.notice.emit("The rows behind this mark cannot be listed.")
+            self._work.messages.notice.emit("The rows behind this mark cannot be listed.")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from hushtable.charts.spec import Chart
 from hushtable.sources.source import Document
 from hushtable.ui.cards import Cards
-from hushtable.ui.charts.card import ChartCard
+from hushtable.ui.chart_cards.card import ChartCard
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.suggestions import Suggestions
 from hushtable.ui.state.work import Work
@@ -39,7 +39,7 @@ class ChartsTab(QWidget):
             spacing=12,
         )
         column(scrolling(page), on=self)
-        work.changed.connect(self._refresh)
+        work.edits.changed.connect(self._refresh)
         suggestions.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
@@ -48,7 +48,7 @@ class ChartsTab(QWidget):
         self._more.setVisible(not self._state.text())
 
     def _remark(self) -> str:
-        table, suggestions = self._work.table, self._suggestions
+        table, suggestions = self._work.sources.table, self._suggestions
         if table is None or isinstance(table, Document):
             return "Charts are drawn from tables. Open or choose one."
         if not invites_charts(table):

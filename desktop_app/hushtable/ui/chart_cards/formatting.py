@@ -13,7 +13,7 @@ from hushtable.charts.numbers import CURRENCIES, MAX_DECIMALS, NumberFormat
 from hushtable.charts.spec import Chart, ChartError
 from hushtable.charts.styling import colourable, shows_shares, style_of, target_from, with_look
 from hushtable.ui import theme
-from hushtable.ui.charts.controls import captioned
+from hushtable.ui.chart_cards.controls import captioned
 from hushtable.ui.charts.view import swatch
 from hushtable.ui.widgets import STRETCH, button, choice, column, named, row
 
