@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hushtable.ui.ask import card as answer_card
+from hushtable.ui.ask import result
 from hushtable.ui.ask import tab as ask_tab
 from hushtable.ui.charts import view
 from hushtable.ui.dialogs.rows import RowsDialog
@@ -78,7 +78,7 @@ def test_a_group_without_a_figure_leaves_the_other_bars_true(person):
 
 def test_a_card_that_fails_can_be_deleted_and_holds_up_no_other(person, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(answer_card, "is_just_a_chart", fail)
+        patch.setattr(result, "has_table", fail)
         broken = run(person, BY_TOWN)
     with monkeypatch.context() as patch:
         patch.setattr(ask_tab, "AnswerCard", fail)

@@ -68,8 +68,11 @@ class Cards(QWidget, Generic[T]):
         waiting = [item for item in self._items if id(item) not in self._built]
         if waiting and self.isVisible():
             item = waiting[-1 if self._last_first else 0]
-            self._built[id(item)] = (item, or_apology(lambda: self._build(item), "This card"))
+            card = or_apology(lambda: self._build(item), "This card")
+            self._built[id(item)] = (item, card)
             self._place()
+            # Qt would show it only after the page has been laid out without it.
+            card.show()
             self._next.start()
 
     def _place(self) -> None:
@@ -81,4 +84,4 @@ class Cards(QWidget, Generic[T]):
         for place, card in enumerate(self.cards):
             self._grid.addWidget(card, *divmod(place, self._across))
         for across in range(max(self._across, self._grid.columnCount())):
-            self._grid.setColumnStretch(across, across < self._across)
+            self._grid.setColumnStretch(across, 1 if across < self._across else 0)

@@ -6,8 +6,14 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from hushtable.ui.widgets import button, clear, column, label, named, row
 
-STEPS = 1000
+BAR_STEPS = 1000
 MAX_LINES = 6
+
+
+def show_fraction(bar: QProgressBar, fraction: float) -> None:
+    """Fill the bar this far. At zero it sways, to show that work is going on."""
+    bar.setMaximum(BAR_STEPS if fraction else 0)
+    bar.setValue(int(fraction * BAR_STEPS))
 
 
 class ProgressStrip(QWidget):
@@ -29,8 +35,7 @@ class ProgressStrip(QWidget):
     def report(self, text: str, fraction: float) -> None:
         """No text hides it, and no fraction makes it sway."""
         self.text.setText(text)
-        self._bar.setMaximum(STEPS if fraction else 0)
-        self._bar.setValue(int(fraction * STEPS))
+        show_fraction(self._bar, fraction)
         self.setVisible(bool(text))
 
 
@@ -45,12 +50,9 @@ class Banner(QFrame):
     def say(self, text: str, actions: Mapping[str, Callable[[], object]] | None = None) -> None:
         """No text hides it."""
         lines = text.splitlines()
-        self.text.setText(
-            "\n".join(
-                lines[:MAX_LINES]
-                + [f"And {len(lines) - MAX_LINES} more."] * (len(lines) > MAX_LINES)
-            )
-        )
+        if len(lines) > MAX_LINES:
+            lines[MAX_LINES:] = [f"And {len(lines) - MAX_LINES} more."]
+        self.text.setText("\n".join(lines))
         clear(self._buttons)
         for name, act in (actions or {"Dismiss": self.hide}).items():
             self._buttons.addWidget(button(name, act))

@@ -27,7 +27,9 @@ from PySide6.QtWidgets import (
 
 T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
+# Among the parts of a row or a column, a gap that takes up the spare room.
 STRETCH = None
+PAGE_PX = 880
 
 
 def app_icon() -> QIcon:
@@ -135,7 +137,7 @@ class Picker(QComboBox, Generic[T]):
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def without_shortcut(text: str) -> str:
@@ -190,6 +192,14 @@ def clear(layout: QLayout) -> None:
 def discard(widget: QWidget) -> None:
     widget.hide()
     widget.deleteLater()
+
+
+def centred(content: QWidget) -> QWidget:
+    """A page with this content in its middle, no wider than is easy to read."""
+    page = QWidget()
+    content.setMaximumWidth(PAGE_PX)
+    row(STRETCH, content, STRETCH, on=page, spacing=0).setStretch(1, 1000)
+    return page
 
 
 def scrolling(content: QWidget) -> QScrollArea:

@@ -54,7 +54,7 @@ class AnalysisDialog(Dialog):
             row(column(self.table, self._side), result, spacing=18),
             confirm="Update the answer" if edited else "Add the answer",
             confirmed=lambda: (
-                conversation.corrections.settle(edited, self.found) if self.found else None
+                conversation.corrections.keep_analysis(edited, self.found) if self.found else None
             ),
         )
         # To stop an analysis would cost a new kernel.

@@ -44,7 +44,7 @@ class ReadingBox(QWidget):
         self.stages: StagesBox | None = None
         self._layout = column(on=self)
         self._listeners: list[Callable[[Editable], object]] = []
-        corrections.open_up(answer, self, self._show)
+        corrections.read_parts(answer, self, self._show)
 
     def when_editable(self, listener: Callable[[Editable], object]) -> None:
         if self.editable:
@@ -108,7 +108,7 @@ class ReadingBox(QWidget):
             else:
                 self._work.messages.problem.emit("That answer’s table has changed, or is not open.")
 
-        self._corrections.open_up(self.answer, self, done)
+        self._corrections.read_parts(self.answer, self, done)
 
     def _is_quick(self) -> bool:
         tables = tables_in(self._work.workspace.data, self.answer.code or "")

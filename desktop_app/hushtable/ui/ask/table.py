@@ -21,6 +21,14 @@ SHOWN_ROWS = 8
 PIVOT_ROWS = 14
 
 
+def has_table(answer: Answer) -> bool:
+    return (
+        not answer.figure
+        and isinstance(answer.value, ResultTable | list | dict)
+        and bool(answer.value)
+    )
+
+
 class AnswerTable(QWidget):
     def __init__(self, answer: Answer, work: Work, exporter: Exporter) -> None:
         super().__init__()
@@ -44,7 +52,8 @@ class AnswerTable(QWidget):
         column(grid, self._note, on=self)
         self._note.setVisible(bool(more))
 
-    def trace_to(self, editable: Editable) -> None:
+    def trace_to(self, editable: Editable, clickable: bool = True) -> None:
+        """Show the figures in their units, and have a click on one show its rows."""
         table = self._answer.value
         if not isinstance(table, ResultTable) or (first := first_figure(editable, table)) is None:
             return
@@ -56,6 +65,9 @@ class AnswerTable(QWidget):
         units = {name: c.unit for name, c in zip(names, measured, strict=True) if c and c.unit}
         if units:
             self.grid.show_rows(table.rows, units=dict(units))
+        self._note.show()
+        if not clickable:
+            return
 
         def show(cell: QModelIndex) -> None:
             # With Shift the person is selecting cells to copy.
@@ -71,4 +83,3 @@ class AnswerTable(QWidget):
         enter.setContext(Qt.ShortcutContext.WidgetShortcut)
         enter.activated.connect(lambda: show(self.grid.currentIndex()))
         self._note.setText(f"{self._note.text()} Click a figure to see its rows.".strip())
-        self._note.show()

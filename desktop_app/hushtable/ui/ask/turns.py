@@ -36,6 +36,8 @@ class Turns(QWidget):
 
     def show_answers(self, answers: Sequence[Answer]) -> None:
         self._answers, waiting = answers, len(answers) - self._count
+        # Or it would leave a gap above the first question.
+        self.setVisible(bool(answers))
         self._cards.show_items(answers[-self._count :])
         self._earlier.setText(f"Show earlier answers ({waiting:,} more)")
         self._earlier.setVisible(waiting > 0)

@@ -73,12 +73,14 @@ class ChartCard(QFrame):
             "Save as PNG, SVG or PDF…": lambda: exporter.save_chart(self.chart),
             "Save its data…": lambda: exporter.save_table(self.chart.title, lambda _: self.chart.data),
         })  # fmt: skip
+        self._buttons = QWidget()
+        row(STRETCH, change, self._format, self._pin, export, on=self._buttons, spacing=0)
         self._layout = column(
             self.view,
             self.refusal,
-            row(STRETCH, change, self._format, self._pin, export, spacing=0),
+            self._buttons,
             on=self,
-            margin=14 * framed,
+            margin=14 if framed else 0,
             spacing=2,
         )
         self._layout.setStretch(0, 1)
@@ -87,6 +89,15 @@ class ChartCard(QFrame):
         self.refusal.hide()
         work.edits.changed.connect(self._show_pin)
         self._show_pin()
+
+    def make_read_only(self) -> None:
+        """Hide the buttons but keep their room, and ignore clicks on the marks."""
+        policy = self._buttons.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._buttons.setSizePolicy(policy)
+        self._buttons.hide()
+        if isinstance(self.view, ChartView):
+            self.view.canvas.row_clicked.disconnect(self._show_rows)
 
     def _view(self) -> QWidget:
         """One that cannot be drawn can still be changed, unpinned, or saved as data."""

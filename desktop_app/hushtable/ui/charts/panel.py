@@ -25,6 +25,7 @@ class Panel:
     """Its methods take places along the chart's x and figures, whichever way the plot is turned.
 
     `hidden` are places in the legend. `ends` are how far the marks reach, along and up.
+    Bars stand on the `baseline`.
     """
 
     plot: pg.PlotItem
@@ -39,6 +40,7 @@ class Panel:
     finders: list[Callable[[QPointF], int | None]] = field(default_factory=list)
     ends: tuple[list[float], list[float]] = field(default_factory=lambda: ([], []))
     texts: list[pg.TextItem] = field(default_factory=list)
+    baseline: float = 0
 
     @property
     def sideways(self) -> bool:

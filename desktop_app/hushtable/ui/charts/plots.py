@@ -79,10 +79,11 @@ def extent(panels: Sequence[Panel]) -> list[Span]:
     if mark == "heatmap":
         up = (-0.5, len(arranged.series_names) - 0.5)
     elif mark in (*_BARS, "area"):
-        low, high = _padded(min(*y, 0), max(*y, 0), share)
+        base = first.baseline
+        low, high = _padded(min(*y, base), max(*y, base), share)
         # The words for a bar that has no value stand on the positive side.
-        keeps_high = max(y) > 0 or min(y) >= 0 or first.style.labels
-        up = (low if min(y) < 0 else 0, high if keeps_high else 0)
+        keeps_high = max(y) > base or min(y) >= base or (first.style.labels and not base)
+        up = (low if min(y) < base else base, high if keeps_high else base)
     return [up, along] if first.sideways else [along, up]
 
 

@@ -14,6 +14,8 @@ from hushtable.ui.charts.panel import Panel
 
 NO_VALUE = "no value"
 HOLE = 0.55
+# As shares of a waterfall's totals: steps within the first are slivers, and within the second, rounding.
+SLIVER_SPAN, LEAST_SPAN = 0.25, 1e-9
 
 
 def _slots(panel: Panel, side_by_side: bool) -> list[tuple[Floats, Floats]]:
@@ -25,10 +27,8 @@ def _slots(panel: Panel, side_by_side: bool) -> list[tuple[Floats, Floats]]:
     else:
         room = 0.76 * (PERIOD_DAYS[period] if period else steps.min() if len(steps) else 1)
     width = room / len(panel.series) if side_by_side else room
-    starts = [
-        series.x - room / 2 + place * width * side_by_side
-        for place, series in enumerate(panel.series)
-    ]
+    shift = width if side_by_side else 0
+    starts = [series.x - room / 2 + place * shift for place, series in enumerate(panel.series)]
     return [(start, start + width) for start in starts]
 
 
@@ -86,14 +86,30 @@ def waterfall(panel: Panel) -> None:
     kinds[[0, -1]] = 0
     joins = np.column_stack([x[:-1] + 0.38, x[1:] - 0.38]).ravel()
     panel.strokes(joins, np.repeat(ends[:-1], 2), pg.mkPen(panel.theme.muted))
+    if baseline := _baseline(ends, panel.chart.look.target):
+        starts[[0, -1]] = panel.baseline = baseline
+        panel.notes.add("The axis does not start at zero, so that the steps can be seen.")
     brushes = [panel.colour(kind) for kind in kinds]
-    panel.boxes(series.rows, (x - 0.38, x + 0.38), (starts, ends), brushes=brushes)
+    # The outline keeps the smallest step in sight.
+    pens = [pg.mkPen(brush, width=2) for brush in brushes]
+    panel.boxes(series.rows, (x - 0.38, x + 0.38), (starts, ends), brushes=brushes, pens=pens)
     if panel.has_labels:
         texts = [
             f"+{text}" if kind == 1 and amount > 0 else text or NO_VALUE
             for text, kind, amount in zip(panel.written(amounts), kinds, amounts, strict=True)
         ]
         panel.label_ends(texts, x, ends, amounts < 0)
+
+
+def _baseline(levels: Floats, target: float | None) -> float:
+    """Where a waterfall's totals start: at zero, unless that would leave the steps as slivers."""
+    if target is not None:
+        levels = np.append(levels, target)
+    low, high = float(levels.min()), float(levels.max())
+    span, nearest = high - low, min(low, high, key=abs)
+    if not abs(nearest) * LEAST_SPAN < span < abs(nearest) * SLIVER_SPAN:
+        return 0
+    return nearest - math.copysign(span / 2, nearest)
 
 
 def histogram(panel: Panel) -> None:

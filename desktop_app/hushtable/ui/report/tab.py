@@ -13,10 +13,20 @@ from hushtable.ui.report.cards import card_of
 from hushtable.ui.report.filtering import FilterDialog
 from hushtable.ui.report.words import WordsDialog
 from hushtable.ui.state.work import Work
-from hushtable.ui.widgets import STRETCH, Flow, button, column, frame, label, named, row, scrolling
+from hushtable.ui.widgets import (
+    STRETCH,
+    Flow,
+    button,
+    centred,
+    column,
+    frame,
+    label,
+    named,
+    row,
+    scrolling,
+)
 from hushtable.workspace.reporting import can_be_reported
 
-PAGE_PX = 880
 _EMPTY = "Press Add to report under an answer, or pin a chart. Order and title them here, write between them, and export the whole as PDF, Word, PowerPoint, Excel or a web page."
 
 
@@ -58,7 +68,7 @@ class ReportTab(QWidget):
         bar.setContentsMargins(18, 12, 18, 6)
         column(self._empty, self.items, STRETCH, on=page, spacing=14)
         page.setContentsMargins(18, 6, 18, 18)
-        column(_centred(bar), scrolling(_centred(page)), on=self, spacing=0).setStretch(1, 1)
+        column(centred(bar), scrolling(centred(page)), on=self, spacing=0).setStretch(1, 1)
         self.title.textEdited.connect(
             lambda text: work.reporting.set_report(replace(work.workspace.report, title=text))
         )
@@ -93,10 +103,3 @@ class ReportTab(QWidget):
             self._show_models()
         else:
             self._work.reporting.draft_summary()
-
-
-def _centred(content: QWidget) -> QWidget:
-    page = QWidget()
-    content.setMaximumWidth(PAGE_PX)
-    row(STRETCH, content, STRETCH, on=page, spacing=0).setStretch(1, 1000)
-    return page

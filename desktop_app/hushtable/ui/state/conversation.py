@@ -6,11 +6,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from hushtable.analyst.steps import Answer, Step
+from hushtable.analyst.steps import Answer, FirstAnswer, Step
 from hushtable.charts.spec import Chart
 from hushtable.ui.state.corrections import Corrections, place_of, put
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
+from hushtable.workspace.cautions import grounded
 from hushtable.workspace.chart_changes import suggested_answer
 from hushtable.workspace.next_month import Rerun, rerun_all
 from hushtable.workspace.reporting import merged
@@ -23,6 +24,7 @@ class Conversation(QObject):
     # The question, and the answer that it will replace, if any.
     started = Signal(str, object)
     stepped = Signal(object)
+    # The answer has joined the workspace.
     answered = Signal(object)
     ended = Signal()
 
@@ -145,8 +147,18 @@ class Conversation(QObject):
         needs_model: bool = True,
     ) -> None:
         def work(task: Task) -> None:
+            has_first_answer = False
             for step in steps(task):
-                task.post(keep if isinstance(step, Answer) else self.stepped.emit, step)
+                if isinstance(step, FirstAnswer):
+                    has_first_answer = True
+                    with_cautions = grounded(step.answer, self._workspace.data)
+                    task.post(self.stepped.emit, FirstAnswer(with_cautions))
+                elif isinstance(step, Answer):
+                    if has_first_answer:
+                        self.corrections.read_ahead(step)
+                    task.post(keep, step)
+                else:
+                    task.post(self.stepped.emit, step)
 
         def keep(answer: Answer) -> None:
             if self._task is self._abandoned:
@@ -156,8 +168,8 @@ class Conversation(QObject):
                     f"{answer.text.rstrip('.')}. The earlier answer was kept."
                 )
                 return
-            self.answered.emit(answer)
             put(answer, replacing, self._workspace.answers)
+            self.answered.emit(answer)
             self._work.reporting.replace_answer(replacing, answer)
             self._work.edits.record()
 

@@ -1,5 +1,6 @@
 """Putting answers right without the model, and what the workspace learns from that."""
 
+import contextlib
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -41,16 +42,22 @@ class Corrections:
         # Each correction, the answer that it replaced, and the lesson that that one had.
         self._corrections: list[tuple[Answer, Answer, Lesson | None]] = []
         work.file.replaced.connect(self._forget)
-        work.sources.tables_changed.connect(self._known)
+        work.sources.tables_changed.connect(self._current_tables)
 
-    def open_up(self, answer: Answer, owner: QObject, then: Callable[[Opened], object]) -> None:
+    def read_parts(self, answer: Answer, owner: QObject, then: Callable[[Opened], object]) -> None:
         """Finding a table's parents may take a while, so `then` is mostly called later."""
         if self._ready and self._ready[0] is answer:
             opened, self._ready = self._ready[1], None
             then(opened)
         else:
-            tables = self._known()
+            tables = self._current_tables()
             Task(owner, lambda _: correcting.opened(answer, tables), then)
+
+    def read_ahead(self, answer: Answer) -> None:
+        """Read an answer's parts on the calling thread, so that its card is whole at once."""
+        # A failure must not cost the answer. The card tries again, and logs it.
+        with contextlib.suppress(Exception):
+            self._ready = (answer, correcting.opened(answer, self._current_tables()))
 
     def edit(self, answer: Answer, recipe: Recipe, refused: Callable[[str], object]) -> None:
         self._correct(answer, partial(correcting.edited, self._workspace, answer, recipe), refused)
@@ -58,7 +65,7 @@ class Corrections:
     def choose(self, answer: Answer, code: str) -> None:
         self._correct(answer, partial(correcting.chosen, self._workspace, answer, code))
 
-    def settle(self, old: Answer | None, new: Answer) -> None:
+    def keep_analysis(self, old: Answer | None, new: Answer) -> None:
         """An analysis that the person has filled in, and seen."""
         if old and new.chart:
             new = with_chart(new, looking_like(new.chart, old.chart))
@@ -106,7 +113,7 @@ class Corrections:
             self._corrections = [(new if c[0] is old else c[0], *c[1:]) for c in self._corrections]
             self._work.edits.record()
 
-    def _known(self) -> Tables:
+    def _current_tables(self) -> Tables:
         data, taught = tuple(self._workspace.data), self._workspace.taught
         if (self._tables.sources, self._tables.taught) != (data, taught):
             self._tables = Tables(data, taught)
@@ -132,7 +139,7 @@ class Corrections:
         work_out: Callable[[threading.Event], Answer],
         refused: Callable[[str], object] | None = None,
     ) -> None:
-        tables = self._known()
+        tables = self._current_tables()
 
         def work(task: Task) -> tuple[Answer, Opened]:
             new = work_out(task.stop)
