@@ -1,4 +1,4 @@
-"""Answers put before a person without a model."""
+"""What several tests have a person do."""
 
 import threading
 
@@ -17,3 +17,9 @@ def save(person, picks, file):
     person.choose("Save workspace")
     person.settle()
     return file
+
+
+def pick(box, text):
+    box.setCurrentIndex(box.findText(text))
+    assert box.currentText() == text
+    box.activated.emit(box.currentIndex())

@@ -1,10 +1,13 @@
 """Someone at the real window."""
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QLabel, QPushButton
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton
 
+from hushtable.analyst.taught import Taught
+from hushtable.reports.report import Report
 from hushtable.ui.application import start
+from hushtable.ui.charts.view import ChartView
 from tests.support import SCRIPTED, TODAY, Scripted
 
 PATIENCE_MS = 120_000
@@ -53,7 +56,11 @@ class Person:
         turns = self.window.ask.turns
         self.until(lambda: turns.is_complete)
         self.until(turns.cards[-1].isVisible)
+        self.wait_for_charts(turns.cards[-1])
         return turns.cards[-1]
+
+    def wait_for_charts(self, within):
+        self.until(lambda: not any(view.is_waiting for view in within.findChildren(ChartView)))
 
     def press(self, name, within=None):
         def found():
@@ -77,6 +84,24 @@ class Person:
     def sees(self, text, within=None):
         labels = (within or self.window).findChildren(QLabel)
         return any(text in label.text() for label in labels if label.isVisible())
+
+    def start_over(self):
+        """With the same table, and nothing asked, taught or open."""
+        window, workspace = self.window, self.workspace
+        window.conversation.stop()
+        for dialog in window.findChildren(QDialog):
+            dialog.done(0)
+        self.settle()
+        workspace.answers, workspace.notes, workspace.model = [], [], None
+        workspace.taught, workspace.report = Taught(), Report()
+        window.work.file.replaced.emit()
+        window.work.sources.table_chosen.emit()
+        window.work.edits.unsaved = False
+        window.work.edits.changed.emit()
+        window.work.messages.clear_problem()
+        window.ask.composer.clear()
+        window.tabs.go_to("Ask")
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def leave(self):
         self.window.work.edits.unsaved = False

@@ -1,6 +1,8 @@
 import contextlib
+from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage
@@ -13,7 +15,8 @@ from hushtable.ui.charts.saving import chart_bytes, picture
 from hushtable.ui.charts.view import ChartView
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.workspace.workspace import Workspace
-from tests.charts.drawing import EVERY_MARK, drawn
+from tests.charts.drawing import EVERY_MARK, WATERFALL, drawn
+from tests.charts.reading_back import Drawn
 from tests.support import open_files
 
 BY_TOWN = "answer = df.groupby('Town')['Units'].sum()"
@@ -80,7 +83,7 @@ def test_a_click_on_a_bar_shows_its_rows(person, qtbot):
     assert grid.shown_rows()["Town"].to_pylist() == ["York"] * 3
 
 
-def test_a_suggestion_is_changed_without_a_model_and_pinned(arrive):
+def test_suggestions_are_changed_without_a_model_pinned_and_follow_the_theme(arrive):
     person = arrive(SAMPLE)
     person.settle()
     person.window.tabs.go_to("Charts")
@@ -96,17 +99,22 @@ def test_a_suggestion_is_changed_without_a_model_and_pinned(arrive):
     person.press("Pin", card)
     assert person.workspace.report.results[0].chart.spec.aggregate == "max"
     assert cards.cards == before
-    person.press("More", person.window.charts)
-    assert person.until(lambda: len(person.window.suggestions.charts) == 12)
 
-
-def test_the_theme_changes_while_charts_are_shown(arrive):
-    person = arrive(SAMPLE)
-    person.settle()
-    person.window.tabs.go_to("Charts")
-    cards = person.window.charts.suggested
-    person.until(lambda: len(cards.cards) == 6)
+    person.wait_for_charts(cards)
     for name, colours in (("dark", theme.DARK), ("light", theme.LIGHT)):
         theme.apply(name)
         person.qtbot.wait(20)
         assert {card.view.canvas.panels[0].theme for card in cards.cards} == {colours}
+    person.press("More", person.window.charts)
+    assert person.until(lambda: len(person.window.suggestions.charts) == 12)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_small_steps_between_large_totals_can_be_seen(qtbot, sign):
+    amounts = [sign * amount for amount in (1_250_000, 18_000, -6_000, 1_262_000)]
+    data = pa.table({"Step": ["Budget", "Wages", "Rent", "Actual"], "Profit": amounts})
+    shown = Drawn(qtbot, replace(WATERFALL, data=data))
+    _, wages, rent, _ = (high - low for _, low, high in shown.boxes()[0])
+    assert wages == pytest.approx(3 * rent) and rent > 30
+    assert "does not start at zero" in shown.view.notes.text()
+    assert not Drawn(qtbot, WATERFALL).view.notes.text()

@@ -1,12 +1,18 @@
+import threading
+
+import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
+from hushtable.cleaning.preview import preview
 from hushtable.cleaning.step import Step
+from hushtable.sources.frames import table_of
 from hushtable.ui.data.steps.dialog import StepDialog
 from hushtable.ui.data.steps.form import StepForm
-from hushtable.ui.data.steps.on_card import KeepDialog
 from hushtable.ui.data.steps.sample import SampleGrid
+from hushtable.ui.dialogs.keep_table import KeepDialog
 from hushtable.workspace.saving import source_of
+from hushtable.workspace.workspace import Workspace
 from hushtable_methods.steps import STEPS
 from tests.cleaning.boats import CHANGE, ONE_OF_EACH, TABLES, tried
 from tests.support import SHOP
@@ -129,6 +135,16 @@ def test_each_form_gives_back_the_step_that_it_was_opened_with(qtbot):
         )
         again = tried(method, table, **form.arguments())[1]
         assert again.sample == first.sample, method
+
+
+def test_a_long_preview_is_filled_to_its_last_row(qtbot):
+    table = table_of("counts", pd.DataFrame({"Count": range(50)}))
+    step = Step("remove_rows", {"where": "[Count] > 4"})
+    qtbot.addWidget(grid := SampleGrid(200))
+    bench = Workspace().bench(threading.Event())
+    grid.show_sample(preview("counts", table, [step], [table], bench).sample)
+    qtbot.waitUntil(lambda: grid.item(44, 0) is not None)
+    assert [grid.item(row, 0).text() for row in range(45)] == [str(n) for n in range(5, 50)]
 
 
 def test_spellings_can_be_unticked_and_another_one_preferred(qtbot):

@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -16,6 +17,11 @@ from hushtable.ui.grid import Grid
 
 TOTAL = "answer = df['Units'].sum()"
 BY_TOWN = "answer = df.groupby('Town')['Units'].sum()"
+
+
+@pytest.fixture
+def person(same_person):
+    return same_person
 
 
 def test_drop_ask_answer_and_chart_with_the_real_model(arrive, warm_file, shop_file):

@@ -1,5 +1,6 @@
 """Putting an answer right, a pivot table, and what the person teaches, in the real window."""
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox
 
@@ -15,6 +16,11 @@ from tests.support import SHOP
 
 TOTAL = "answer = df['Units'].sum()"
 BY_TOWN = "answer = df.groupby('Town')['Units'].sum()"
+
+
+@pytest.fixture
+def person(same_person):
+    return same_person
 
 
 def form_of(person, part):

@@ -69,24 +69,24 @@ def test_a_memory_bomb(asked):
     goes_on(asked)
 
 
-@pytest.mark.parametrize(("item", "name"), [
-    ("Save workspace as", "work.hushtable"), ("Report…", "report.html"),
-])  # fmt: skip
-def test_a_full_disk_keeps_the_old_file(asked, picks, tmp_path, item, name):
-    def save():
-        asked.choose(item)
-        if name == "report.html":
-            (dialog := asked.dialog(ExportDialog)).kinds["html"].click()
-            dialog.accept()
+def test_a_full_disk_keeps_the_old_file(asked, picks, tmp_path):
+    def save_report():
+        asked.choose("Report…")
+        (dialog := asked.dialog(ExportDialog)).kinds["html"].click()
+        dialog.accept()
 
-    (tmp_path / "out").mkdir()
-    (file := picks(tmp_path / "out" / name)).write_text("old")
-    with full_disk():
+    for name, save in {
+        "work.hushtable": lambda: asked.choose("Save workspace as"),
+        "report.html": save_report,
+    }.items():
+        (folder := tmp_path / f"for {name}").mkdir()
+        (file := picks(folder / name)).write_text("old")
+        with full_disk():
+            save()
+            asked.until(lambda name=name: asked.sees(f"{name} could not be saved"))
+        assert [each.read_text() for each in folder.iterdir()] == ["old"]
         save()
-        asked.until(lambda: asked.sees("could not be saved"))
-    assert [each.read_text() for each in file.parent.iterdir()] == ["old"]
-    save()
-    asked.until(lambda: b"Total units" in file.read_bytes())
+        asked.until(lambda file=file: b"Total units" in file.read_bytes())
 
 
 def test_a_download_goes_on_after_a_full_disk(monkeypatch, tmp_path, stop):
@@ -158,11 +158,14 @@ def test_stop_at_any_moment(asked):
     goes_on(asked)
 
 
-@pytest.mark.parametrize("wait_ms", [0, 150, 700, 2500])
+@pytest.mark.parametrize("wait_ms", [0, 150, 700, None])
 def test_quit_at_any_moment_leaves_no_process(arrive, shop_file, wait_ms):
     before = set(psutil.Process().children())
     someone = arrive(shop_file)
-    someone.qtbot.wait(wait_ms)
+    if wait_ms is None:  # Once the kernel has run something.
+        someone.until(lambda: someone.window.suggestions.charts)
+    else:
+        someone.qtbot.wait(wait_ms)
     if someone.workspace.tables:
         someone.script(ENDLESS)
         someone.type("Total units")

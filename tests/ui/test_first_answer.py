@@ -2,6 +2,7 @@
 
 import threading
 
+import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QPushButton
 
@@ -13,6 +14,11 @@ from hushtable_models.requests import Completion
 
 TOTAL = "answer = df['Units'].sum()"
 BY_TOWN = "answer = df.groupby('Town')['Units'].sum()"
+
+
+@pytest.fixture
+def person(same_person):
+    return same_person
 
 
 def ask_and_hold(person, first, second):
@@ -34,6 +40,7 @@ def ask_and_hold(person, first, second):
 
 
 def places(person, card):
+    person.wait_for_charts(card)
     person.qtbot.wait(30)
     parts = (card, *map(card.findChild, (ResultView, PartsBox, Grid, ChartView)))
     return [(part.mapTo(person.window, QPoint()), part.size()) for part in parts if part]

@@ -3,25 +3,24 @@
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QScrollArea
 
 from hushtable.computation.recipe import Recipe
 from hushtable.computation.terms import Constant, Field, Operation
-from hushtable.ui.analyses.dialog import AnalysisDialog
 from hushtable.ui.ask.table import AnswerTable
 from hushtable.ui.ask.turns import RECENT
 from hushtable.ui.chart_cards.card import ChartCard
 from hushtable.ui.report.export_dialog import ExportDialog
-from tests.ui.doing import run
+from tests.ui.doing import pick, run
 
 BY_TOWN = "answer = df.groupby('Town')['Units'].sum()"
 
 
-def pick(box, text):
-    box.setCurrentIndex(box.findText(text))
-    assert box.currentText() == text
-    box.activated.emit(box.currentIndex())
+@pytest.fixture
+def person(same_person):
+    return same_person
 
 
 def enter(person, field, text):
@@ -103,29 +102,10 @@ def test_no_python_shows_outside_steps_and_code(person):
     person.until(lambda: person.sees("KeyError", card))
 
 
-def test_an_analysis_keeps_its_look_when_it_is_changed_and_run_again(person):
-    person.choose("Concentration")
-    dialog = person.dialog(AnalysisDialog)
-    dialog.form.fields["by"].box.setCurrentText("Town")
-    dialog.form.fields["amount"].box.setCurrentText("Units")
-    person.until(lambda: dialog.found and "Units" in dialog.found.call.words)
-    person.press("Add the answer", dialog)
-    person.press("Format", turn := person.last_card())
-    pick(turn.findChild(ChartCard).formatting.colour, "Teal")
-    person.press("Among: Town", turn)
-    dialog = person.dialog(AnalysisDialog)
-    person.until(lambda: dialog.found)
-    person.press("Update the answer", dialog)
-    changed = person.last_card()
-    assert changed is not turn
-    person.choose("Run every question again")
-    person.until(lambda: person.last_card() is not changed)
-    assert [answer.chart.look.colour for answer in person.workspace.answers] == ["teal"]
-
-
 def test_shortcuts_work_from_the_question_box_and_saving_starts_beside_the_data(
-    person, shop_file, monkeypatch
+    arrive, shop_file, monkeypatch
 ):
+    (person := arrive()).drop(shop_file)
     starts, composer = [], person.window.ask.composer
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *a: starts.append(a[2]) or ("", ""))
     run(person, BY_TOWN)

@@ -16,6 +16,7 @@ from hushtable.ui.report.export_dialog import ExportDialog
 from hushtable.workspace import file_format
 from hushtable.workspace.exports import notebook
 from hushtable.workspace.recovery import Recovery
+from tests.charts.drawing import WATERFALL
 from tests.support import SHOP
 from tests.ui.doing import run, save
 
@@ -69,6 +70,12 @@ def test_a_chart_that_fails_costs_neither_its_answer_nor_the_report(
     person.press("Export…", dialog)
     person.until(file.exists)
     assert "could not be drawn" in file.read_text() and "Hull" in file.read_text()
+
+
+def test_a_chart_that_fails_while_it_is_drawn_gives_way_to_a_sentence(qtbot, monkeypatch):
+    monkeypatch.setattr(view.Canvas, "draw", fail)
+    qtbot.addWidget(shown := view.ChartView(WATERFALL, later=True))
+    qtbot.waitUntil(lambda: "could not be shown" in shown.notes.text())
 
 
 def test_a_group_without_a_figure_leaves_the_other_bars_true(person):
@@ -137,10 +144,27 @@ def test_a_workspace_opened_by_a_link_is_saved_where_it_lies(person, picks, tmp_
     assert (len(saved["turns"]), saved["sources"][0]["nearby"]) == (2, "shop.csv")
 
 
-def test_an_export_does_not_reach_a_source_through_a_link(person, picks, shop_file, tmp_path):
-    picks(tmp_path / "other.csv").hardlink_to(shop_file)
-    person.press("Export…", run(person, BY_TOWN))
-    assert person.sees("never changed") and shop_file.read_text() == SHOP
+def test_an_export_never_replaces_a_file_that_is_or_was_a_source(
+    person, picks, shop_file, tmp_path
+):
+    def is_refused(file):
+        picks(file)
+        work.messages.clear_problem()
+        person.press("Export…", card)
+        person.settle()
+        return person.sees("never changed") and shop_file.read_text() == SHOP
+
+    work, card = person.window.work, run(person, BY_TOWN)
+    (link := tmp_path / "other.csv").hardlink_to(shop_file)
+    assert is_refused(shop_file) and is_refused(link)
+
+    (may := tmp_path / "may.csv").write_text(SHOP)
+    work.sources.replace_files({"shop": may})
+    card = person.last_card()
+    assert [table.path for table in person.workspace.tables] == [may]
+    work.settings.recent = []  # As in private mode.
+    assert is_refused(shop_file) and is_refused(may)
+    assert not is_refused(tmp_path / "towns.csv") and (tmp_path / "towns.csv").exists()
 
 
 def test_running_again_reads_a_changed_file_first_or_runs_nothing(person, shop_file):

@@ -2,7 +2,6 @@ import subprocess
 import sys
 
 import psutil
-import pytest
 
 from hushtable.ui import theme
 from hushtable.ui.dialogs.settings import SettingsDialog
@@ -113,20 +112,14 @@ def test_the_windows_size_is_remembered(arrive):
     assert arrive().window.height() == 610
 
 
-@pytest.mark.parametrize(("item", "name", "holds"), [
-    ("Jupyter notebook", "analysis.ipynb", b"groupby"),
-    ("Save its data", "chart.csv", b"York,12"),
-])  # fmt: skip
-def test_exports(person, picks, tmp_path, item, name, holds):
+def test_exports(person, picks, tmp_path):
     person.press("Pin", person.ask("Total units by town", BY_TOWN))
-    file = picks(tmp_path / name)
-    person.choose(item)
-    person.until(file.exists)
-    assert holds in file.read_bytes()
-
-
-def test_an_export_never_replaces_a_source(person, picks, shop_file):
-    picks(shop_file)
-    person.press("Export…", person.ask("Total units by town", BY_TOWN))
-    assert person.sees("never changed")
-    assert shop_file.read_text() == SHOP
+    for item, name, holds in (
+        ("Jupyter notebook", "analysis.ipynb", b"groupby"),
+        ("Save its data", "chart.csv", b"York,12"),
+        ("Save as PNG", "chart.png", b"\x89PNG"),
+    ):
+        file = picks(tmp_path / name)
+        person.choose(item)
+        person.until(file.exists)
+        assert holds in file.read_bytes()

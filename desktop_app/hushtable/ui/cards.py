@@ -7,10 +7,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from hushtable.ui.tasks import PAUSE_MS
 from hushtable.ui.widgets import discard, or_apology
 
 T = TypeVar("T")
-PAUSE_MS = 10
 
 
 class Cards(QWidget, Generic[T]):
@@ -28,7 +28,7 @@ class Cards(QWidget, Generic[T]):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(14)
-        self._next = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._next = QTimer(self, singleShot=True)
         self._next.timeout.connect(self.build_next)
 
     @property
@@ -47,7 +47,7 @@ class Cards(QWidget, Generic[T]):
         pairs = zip(before, items, strict=False)
         if len(gone) == 1 and any(id(a) in gone and id(b) not in self._built for a, b in pairs):
             self.build_next()
-        self._next.start()
+        self._next.start(PAUSE_MS)
 
     def swap(self, old: T, new: T) -> None:
         """A card that has changed its own item is not built again."""
@@ -56,7 +56,7 @@ class Cards(QWidget, Generic[T]):
             self._items = [new if item is old else item for item in self._items]
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._next.start()
+        self._next.start(PAUSE_MS)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._card_px and self._across != (across := max(1, self.width() // self._card_px)):
@@ -73,7 +73,8 @@ class Cards(QWidget, Generic[T]):
             self._place()
             # Qt would show it only after the page has been laid out without it.
             card.show()
-            self._next.start()
+            # Its chart is drawn first.
+            self._next.start(3 * PAUSE_MS)
 
     def _place(self) -> None:
         if self._placed == (now := (self._across, self.cards)):

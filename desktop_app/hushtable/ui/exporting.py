@@ -3,6 +3,7 @@
 import contextlib
 import threading
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -13,7 +14,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from hushtable.charts.spec import Chart, ChartError
 from hushtable.samples import SAMPLE
 from hushtable.sources.names import table_name
-from hushtable.ui.charts.saving import chart_bytes, picture
+from hushtable.ui.charts.saving import chart_bytes, picture, png_from_task
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.workspace.exports import tables
@@ -91,31 +92,31 @@ class Exporter:
 
     def save_table(self, title: str, rows: Fetch) -> None:
         if file := self.choose_file(title, _TABLES):
-            self._write(file, lambda stop: tables.save_table(rows(stop), file, stop))
+            self._write(file, lambda task: tables.save_table(rows(task.stop), file, task.stop))
 
     def save_chart(self, chart: Chart) -> None:
-        if file := self.choose_file(chart.title, _PICTURES):
-            with self._explaining():
-                content = chart_bytes(chart, file.suffix.lower())
-                self._write(file, lambda stop: write_file(file, content, stop))
+        if not (file := self.choose_file(chart.title, _PICTURES)):
+            return
+        if file.suffix.lower() == ".png":
+            self._write(file, lambda task: write_file(file, png_from_task(task, chart), task.stop))
+            return
+        with self._explaining():
+            content = chart_bytes(chart, file.suffix.lower())
+            self._write(file, lambda task: write_file(file, content, task.stop))
 
     def save_notebook(self) -> None:
-        def write(file: Path, stop: threading.Event) -> None:
+        def write(file: Path, task: Task) -> None:
             from hushtable.workspace.exports.notebook import save_notebook
 
             workspace = self._work.workspace
-            save_notebook(workspace.tables, list(workspace.answers), file, stop)
+            save_notebook(workspace.tables, list(workspace.answers), file, task.stop)
 
         if file := self.choose_file("Analysis", {"Jupyter notebook": ".ipynb"}):
-            self._write(
-                file, lambda stop: write(file, stop), " Copies of loaded tables are beside it."
-            )
+            self._write(file, partial(write, file), " Copies of loaded tables are beside it.")
 
-    def _write(
-        self, file: Path, write: Callable[[threading.Event], None], remark: str = ""
-    ) -> None:
+    def _write(self, file: Path, write: Callable[[Task], None], remark: str = "") -> None:
         def work(task: Task) -> None:
-            write(task.stop)
+            write(task)
             # Also if Cancel came too late: no file appears unannounced.
             task.post(self._work.messages.notice.emit, f"Saved {file.name}.{remark}")
 

@@ -4,7 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -85,6 +92,15 @@ class Rows(QAbstractTableModel):
         return row if self.order is None else int(self.order[row].as_py())
 
 
+class _RowNumbers(QHeaderView):
+    """The numbers down a grid's side. Qt would measure two hundred of them at each layout."""
+
+    def sizeHint(self) -> QSize:
+        model = self.model()
+        highest = model.rows.num_rows if isinstance(model, Rows) else 0
+        return QSize(self.fontMetrics().horizontalAdvance("0" * len(str(highest))) + 20, ROW_PX)
+
+
 class Grid(QTableView):
     """A click on a heading sorts. `browsed` gives why a filter was refused, or no text."""
 
@@ -97,6 +113,9 @@ class Grid(QTableView):
         self.setAccessibleName("Rows")
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.setVerticalHeader(_RowNumbers(Qt.Orientation.Vertical, self))
+        self.verticalHeader().setSectionsClickable(True)
+        self.verticalHeader().setHighlightSections(True)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         heading = self.horizontalHeader()
         # Selecting a column would have Qt ask after each of a million cells.

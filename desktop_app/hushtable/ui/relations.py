@@ -66,9 +66,8 @@ class Relations(QWidget):
 
     def _show(self, found: list[Match | Stack]) -> None:
         clear(self._lines)
-        for line in [*map(self._line, found)] or [
-            label("No matching columns were found.", "muted")
-        ]:
+        lines = [self._line(relation) for relation in found]
+        for line in lines or [label("No matching columns were found.", "muted")]:
             self._lines.addWidget(line)
             line.show()
         self._add.setVisible(len(self._tables.parents) > 0 and len(self._tables.views) > 1)
@@ -110,4 +109,5 @@ def _words(relation: Match | Stack) -> tuple[str, str, bool]:
         return title, "kept apart", False
     by = key.pointer if key.pointer == key.label else f"{key.pointer} = {key.label}"
     guess = " (a guess)" if key.guess else ""
-    return title, f"by {by}{guess}\n{share_words(share)}", key.guess or (share is not None and share < GOOD_MATCH)  # fmt: skip
+    is_poor = share is not None and share < GOOD_MATCH
+    return title, f"by {by}{guess}\n{share_words(share)}", key.guess or is_poor

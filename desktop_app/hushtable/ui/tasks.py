@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 import shiboken6
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from hushtable.charts.spec import ChartError
 from hushtable.diagnostics import log
@@ -31,6 +31,9 @@ _EXPLAINED = (
     UnreadableFileError,
 )
 
+# Between two pieces of heavy work on the interface thread, so that it can answer the person.
+PAUSE_MS = 10
+
 _log = logging.getLogger(__name__)
 
 
@@ -46,6 +49,11 @@ class _Relay(QObject):
 
 
 _relay = cache(_Relay)
+
+
+def after_pause(owner: QObject, call: Callable[[], object], pause_ms: int = PAUSE_MS) -> None:
+    """Make a call on the interface thread, a pause after what that is doing now has ended."""
+    QTimer.singleShot(0, owner, lambda: QTimer.singleShot(pause_ms, owner, call))
 
 
 def explain(error: BaseException) -> str:
@@ -82,7 +90,7 @@ class Task:
         self._thread = threading.Thread(target=self._run, args=(work, done, failed), daemon=True)
         self._thread.start()
 
-    def post(self, callback: Callable[..., object] | None, *arguments: object) -> None:
+    def post(self, callback: Callable[..., object], *arguments: object) -> None:
         """From the work's thread: have the interface thread make this call."""
         self._relay.posted.emit(partial(self._deliver, callback, arguments))
 
@@ -101,12 +109,12 @@ class Task:
         outcome: Callable[[], object] | None = None
         try:
             result = work(self)
-            outcome = done and partial(done, result)
+            outcome = partial(done, result) if done else None
         except (*STOPPED, OpeningStoppedError):
             pass
         except Exception as error:
             sentence = explain(error)
-            outcome = failed and partial(failed, sentence)
+            outcome = partial(failed, sentence) if failed else None
         self.post(self._finish, outcome)
 
     def _finish(self, outcome: Callable[[], object] | None) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QInputDialog, QPushButton, QWidget
 from hushtable.analyst.steps import Answer
 from hushtable.reports.tables import as_table
 from hushtable.ui.ask.table import has_table
-from hushtable.ui.data.steps.on_card import KeepDialog
+from hushtable.ui.dialogs.keep_table import KeepDialog
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter

@@ -13,10 +13,10 @@ from hushtable.analyst.steps import Answer
 from hushtable.charts.spec import Chart
 from hushtable.ui.ask.actions import AnswerActions
 from hushtable.ui.ask.details import Details, WorkingStep
+from hushtable.ui.ask.outdated import OutdatedMark
 from hushtable.ui.ask.question import bubble
 from hushtable.ui.ask.reading import ReadingBox
 from hushtable.ui.ask.result import ResultView
-from hushtable.ui.data.steps.on_card import OutdatedMark
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.work import Work

@@ -13,7 +13,7 @@ from hushtable.ui.ask.reading import ReadingBox
 from hushtable.ui.ask.rivals import readings_set_aside, rival_readings
 from hushtable.ui.ask.table import AnswerTable, has_table
 from hushtable.ui.chart_cards.card import ChartCard
-from hushtable.ui.data.steps.text_card import proposal_view
+from hushtable.ui.data.steps.text_proposal import proposal_view
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.work import Work

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from hushtable.ui.ask.turns import Turns
+from hushtable.ui.tasks import PAUSE_MS, after_pause
 
 # By then a new card has its size. Later growth is the person opening something.
 SETTLE_MS = 1000
@@ -36,6 +37,9 @@ class ScrollKeeper(QObject):
         """The pending card has gone. If it was followed, follow its answer into place."""
         self._pending = None
         self._settling.start()
+        # The last picture stays up until the new card has its layout and its chart.
+        self._area.setUpdatesEnabled(False)
+        after_pause(self, lambda: self._area.setUpdatesEnabled(True), 2 * PAUSE_MS)
 
     def stop_following(self) -> None:
         self._follows, self._below_px = False, None
@@ -53,7 +57,9 @@ class ScrollKeeper(QObject):
                 self._settling.start()
 
     def _last_card(self) -> QWidget | None:
-        return self._pending or next(reversed(self._turns.cards), None)
+        if self._pending and not self._pending.isHidden():
+            return self._pending
+        return next(reversed(self._turns.cards), None)
 
     def _person_scrolled(self) -> None:
         self.stop_following()

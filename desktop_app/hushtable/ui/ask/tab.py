@@ -186,9 +186,9 @@ class AskTab(QWidget):
             self._conversation.stepped.disconnect(self.pending.show_step)
             discard(self.pending)
             self.pending = None
-            self._scroll.settle()
             self.turns.show_answers(self._work.workspace.answers)
             self.turns.build_last()
+            self._scroll.settle()
 
 
 def _introduction(workspace: Workspace) -> str:

@@ -61,7 +61,7 @@ class ChartCard(QFrame):
         self.controls: ChartControls | None = None
         self.formatting: FormatControls | None = None
         self.filters: PartsBox | None = None
-        self.view, self.refusal = self._view(), label(look="warning")
+        self.view, self.refusal = self._view(later=True), label(look="warning")
         self._latest: object = None
         self._change = change = button("Change chart", self._toggle_controls, "quiet")
         self._format = button("Format", self._toggle_formatting, "quiet")
@@ -99,9 +99,11 @@ class ChartCard(QFrame):
         if isinstance(self.view, ChartView):
             self.view.canvas.row_clicked.disconnect(self._show_rows)
 
-    def _view(self) -> QWidget:
+    def _view(self, later: bool = False) -> QWidget:
         """One that cannot be drawn can still be changed, unpinned, or saved as data."""
-        view = or_apology(lambda: ChartView(self.chart), f"The chart “{self.chart.title}”")
+        view = or_apology(
+            lambda: ChartView(self.chart, later=later), f"The chart “{self.chart.title}”"
+        )
         if isinstance(view, ChartView):
             view.canvas.row_clicked.connect(self._show_rows)
         return view

@@ -93,7 +93,7 @@ class ChartControls(QWidget):
 
     def _changed(self) -> None:
         was, chosen = self._spec, {name: box.currentData() for name, box in self.boxes.items()}
-        if chosen["mark"] == "combo" != was.mark:
+        if chosen["mark"] == "combo" and was.mark != "combo":
             lines = map(self.boxes["line"].itemData, range(1, self.boxes["line"].count()))
             others = (n for n in lines if n not in was.fields and not self._columns[n].is_id)
             chosen["line"] = next(others, None)

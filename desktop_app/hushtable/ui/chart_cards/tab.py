@@ -56,5 +56,6 @@ class ChartsTab(QWidget):
         if suggestions.trouble:
             return suggestions.trouble
         if suggestions.exhausted:
-            return f"Nothing{' more' * bool(suggestions.charts)} stands out. Ask for the chart you want."
+            nothing = "Nothing more" if suggestions.charts else "Nothing"
+            return f"{nothing} stands out. Ask for the chart you want."
         return "" if suggestions.charts else "Looking at the table…"

@@ -79,7 +79,7 @@ class FigureAxis(_Axis):
 
     def _step(self, span: float, labels: int) -> float:
         """A round one, of which at least two ticks fall within the span."""
-        rough = max(span / labels, self._whole, 1e-300)
+        rough = max(span / labels, 1 if self._whole else 1e-300)
         scale = 10.0 ** math.floor(math.log10(rough))
         steps = [scale * n for n in (0.5, 1, 2, 5, 10) if scale * n >= 1 or not self._whole]
         steps = [step for step in steps if 2 * step <= span] or steps[:1]

@@ -44,11 +44,9 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         names, spec = arranged.categories, chart.spec
         count = len(arranged.panels)
         lanes = len(arranged.series_names) if not spec.stacked else 1
-        rows = (
-            len(arranged.series_names) * 1.2
-            if spec.mark == "heatmap"
-            else len(names) * max(1, lanes / 2) * style.sideways
-        )
+        rows = len(names) * max(1, lanes / 2) if style.sideways else 0
+        if spec.mark == "heatmap":
+            rows = len(arranged.series_names) * 1.2
         self.setMinimumHeight(
             math.ceil(count / style.panels_across)
             * int(max(PLOT_PX if count <= 3 else 180, rows * BAR_PX + 50))

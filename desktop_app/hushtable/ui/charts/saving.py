@@ -5,11 +5,13 @@ import logging
 import os
 import re
 from collections.abc import Iterator
+from concurrent.futures import Future, wait
+from functools import partial
 from pathlib import Path
 
 import pyqtgraph as pg
 import shiboken6
-from PySide6.QtCore import QBuffer, QEvent, QLoggingCategory, QMarginsF, QPoint, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QEvent, QLoggingCategory, QMarginsF, QPoint, QSizeF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
@@ -17,29 +19,57 @@ from PySide6.QtWidgets import QApplication, QWidget
 from hushtable.charts.spec import Chart, ChartError
 from hushtable.ui import theme
 from hushtable.ui.charts.view import ChartView
+from hushtable.ui.tasks import PAUSE_MS, Task
 from hushtable.ui.widgets import apology, column
-from hushtable.workspace.writing import write_file
+from hushtable.workspace.writing import check_stop, write_file
 
 WIDTH, HEIGHT, SHARPNESS = 760, 440, 2
+POLL_S = 0.1
 # XML has no way to write these, and Qt copies them from a label as they are.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def picture(chart: Chart, colours: theme.Theme = theme.LIGHT) -> QImage:
     with _sheet(chart, colours) as sheet:
-        image = QImage(sheet.size() * SHARPNESS, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(SHARPNESS)
-        _paint(sheet, image, colours)
-    return image
+        _settle(sheet)
+        return _picture_of(sheet, colours)
+
+
+def png_from_task(task: Task, chart: Chart) -> bytes:
+    """A chart as a PNG, for a task's thread.
+
+    Only the interface thread can draw, so that is done there in short turns. Compressing the
+    picture takes longer than drawing it, and is done here.
+    """
+    drawn: Future[QImage] = Future()
+
+    def turns() -> Iterator[bool]:
+        try:
+            with _sheet(chart, theme.LIGHT) as sheet:
+                yield True
+                _settle(sheet)
+                yield True
+                drawn.set_result(_picture_of(sheet, theme.LIGHT))
+        except Exception as error:  # It is raised again on the task's thread.
+            drawn.set_exception(error)
+
+    def take_turn(remaining: Iterator[bool]) -> None:
+        if next(remaining, False):
+            QTimer.singleShot(PAUSE_MS, partial(take_turn, remaining))
+
+    task.post(take_turn, turns())
+    while not wait([drawn], POLL_S).done:
+        check_stop(task.stop)
+    return _png(drawn.result())
 
 
 def chart_bytes(chart: Chart, suffix: str) -> bytes:
+    if suffix not in (".svg", ".pdf"):
+        return _png(picture(chart))
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    if suffix not in (".svg", ".pdf"):
-        picture(chart).save(buffer, "PNG")  # type: ignore[call-overload]
-        return bytes(buffer.data().data())
     with _sheet(chart, theme.LIGHT) as sheet:
+        _settle(sheet)
         device: QSvgGenerator | QPdfWriter
         if suffix == ".svg":
             device = QSvgGenerator()
@@ -92,16 +122,33 @@ def _sheet(chart: Chart, colours: theme.Theme) -> Iterator[QWidget]:
     sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     sheet.resize(WIDTH, HEIGHT)
     sheet.show()
-    # An axis learns how wide its labels are by being painted.
-    for _ in range(2):
-        sheet.grab()
-        for kind in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
-            QApplication.sendPostedEvents(None, kind)
     try:
         yield sheet
     finally:
         view.canvas.close()
         shiboken6.delete(sheet)
+
+
+def _settle(sheet: QWidget) -> None:
+    # An axis learns how wide its labels are by being painted.
+    for _ in range(2):
+        sheet.grab()
+        for kind in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            QApplication.sendPostedEvents(None, kind)
+
+
+def _picture_of(sheet: QWidget, colours: theme.Theme) -> QImage:
+    image = QImage(sheet.size() * SHARPNESS, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(SHARPNESS)
+    _paint(sheet, image, colours)
+    return image
+
+
+def _png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
 
 
 def _paint(sheet: QWidget, device: QPaintDevice, colours: theme.Theme) -> None:

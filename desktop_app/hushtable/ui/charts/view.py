@@ -1,5 +1,7 @@
 """A whole chart: its title, legend, plots and notes."""
 
+import logging
+
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -11,14 +13,18 @@ from hushtable.charts.styling import style_of
 from hushtable.ui import theme
 from hushtable.ui.charts.canvas import Canvas
 from hushtable.ui.charts.overlays import target_words
+from hushtable.ui.tasks import after_pause
 from hushtable.ui.theme import Theme
-from hushtable.ui.widgets import Flow, button, column, label, row
+from hushtable.ui.widgets import Flow, apology, button, column, label, row
 
 
 class ChartView(QWidget):
-    """With a `fixed` theme it is for a file or the clipboard, and ignores the window's."""
+    """Shows a chart. With a `fixed` theme it is for a file or the clipboard, and ignores the window's.
 
-    def __init__(self, chart: Chart, fixed: Theme | None = None) -> None:
+    With `later`, the plots are drawn a moment afterwards: they take as long as the rest of a card.
+    """
+
+    def __init__(self, chart: Chart, fixed: Theme | None = None, later: bool = False) -> None:
         super().__init__()
         self._chart, self._fixed = chart, fixed
         self._theme: Theme | None = None
@@ -32,19 +38,29 @@ class ChartView(QWidget):
         self._why = label(scope or ("" if fixed else chart.why))
         self._target = label(f"╌╌  {target_words(chart)}", wrap=False)
         reset, keys = button("Reset zoom", self.canvas.reset, "quiet"), Flow()
-        parts: list[QWidget] = (
-            [*self.legend, self._target] if target_words(chart) else [*self.legend]
-        )
+        parts: list[QWidget] = [*self.legend]
+        if target_words(chart):
+            parts.append(self._target)
         keys.set_parts(parts)
         heading = row(self._title, reset)
         heading.setStretch(0, 1)
-        column(heading, self._why, keys, self.canvas, self.notes, on=self, spacing=4).setStretch(
-            3, 1
-        )
+        layout = column(heading, self._why, keys, self.canvas, self.notes, on=self, spacing=4)
+        layout.setStretchFactor(self.canvas, 1)
         self._why.setVisible(bool(self._why.text()))
         keys.setVisible(bool(parts))
+        reset.hide()
         self.canvas.zoomed.connect(reset.setVisible)
-        self._draw()
+        if later:
+            self.notes.hide()
+            self.canvas.setBackground(None)
+            after_pause(self, self._draw_or_apologise)
+        else:
+            self._draw()
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether its plots are still to be drawn."""
+        return self._theme is None
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._theme not in (
@@ -65,6 +81,15 @@ class ChartView(QWidget):
         # A waterfall without some of its steps would not add up.
         entry.setEnabled(self._chart.spec.mark != "waterfall")
         return entry
+
+    def _draw_or_apologise(self) -> None:
+        try:
+            self._draw()
+        except Exception:
+            logging.getLogger(__name__).exception("A chart could not be drawn")
+            self.canvas.hide()
+            self.notes.setText(apology("This chart"))
+            self.notes.show()
 
     def _draw(self) -> None:
         self._theme = colours = self._fixed or theme.current()

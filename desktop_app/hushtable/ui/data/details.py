@@ -9,7 +9,7 @@ from hushtable.sources.profile import Column
 from hushtable.sources.source import Table
 from hushtable.ui.data.outline import outline_picture
 from hushtable.ui.tasks import Task
-from hushtable.ui.widgets import STRETCH, button, column, label, named
+from hushtable.ui.widgets import STRETCH, button, column, counted, label, named
 
 WIDTH = 250
 _EXAMPLES = {"number": ">100", "date": ">=2025-01-31"}
@@ -73,24 +73,20 @@ class ColumnDetails(QFrame):
 
 
 def _facts(profile: Column, exact: bool) -> list[str]:
+    kind = TYPE_NAMES[profile.type]
     facts = [
-        TYPE_NAMES[profile.type] + f", in {profile.unit}" * bool(profile.unit),
+        f"{kind}, in {profile.unit}" if profile.unit else kind,
         f"{profile.gaps:,} empty" if profile.gaps else "No empty cells",
     ]
     if exact:
-        facts.append(
-            f"{profile.distinct:,} different {'value' if profile.distinct == 1 else 'values'}"
-        )
+        facts.append(counted(profile.distinct, "different value"))
     if profile.type in ("number", "date") and profile.low is not None:
-        low, high = (
-            show_cell(end, profile.unit, profile.is_id or profile.is_year)
-            for end in (profile.low, profile.high)
-        )
-        return [
-            *facts,
-            f"From {low} to {high}".replace("T", " " if profile.type == "date" else "T"),
-        ]
-    return facts + [
-        "",
-        *(f"{show_cell(value)[:22]}: {count:,}" for value, count in profile.common[:6]),
-    ] * (exact and not profile.unique)
+        is_label = profile.is_id or profile.is_year
+        low, high = (show_cell(end, profile.unit, is_label) for end in (profile.low, profile.high))
+        extent = f"From {low} to {high}"
+        # A profile holds its dates as ISO text.
+        facts.append(extent.replace("T", " ") if profile.type == "date" else extent)
+    elif exact and not profile.unique:
+        facts.append("")
+        facts += (f"{show_cell(value)[:22]}: {count:,}" for value, count in profile.common[:6])
+    return facts

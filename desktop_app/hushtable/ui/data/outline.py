@@ -17,7 +17,7 @@ def outline_picture(counts: Sequence[int], width: int, height: int) -> QPixmap:
     with QPainter(picture) as painter:
         step, most = width / max(len(counts), 4), max(counts, default=0) or 1
         for place, count in enumerate(counts):
-            bar = max(height * count / most, bool(count))
+            bar = max(height * count / most, 1 if count else 0)
             # A blue that shows in both themes.
             painter.fillRect(
                 QRectF(place * step, height - bar, step * 0.8, bar),

@@ -96,11 +96,11 @@ class DataTab(QWidget):
         self.details.note_wanted.connect(lambda start: NotesDialog(work, self, start).open())
         self.grid.browsed.connect(self._show_count)
         self.grid.horizontalHeader().sectionClicked.connect(self.show_column)
-        self.steps.viewed.connect(self._go_back)
+        self.steps.viewed.connect(self._show_after_step)
         self.checkup.rows_wanted.connect(self._show_finding)
         work.sources.table_chosen.connect(self._show_table)
         work.sources.table_chosen.connect(self.checkup.check)
-        work.sources.tables_changed.connect(self._others_changed)
+        work.sources.tables_changed.connect(self._tables_changed)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_table()
@@ -115,7 +115,7 @@ class DataTab(QWidget):
         if table is self._table:
             return
         if not (table and self.isVisible()):
-            self._let_go()
+            self._show_nothing()
             return
         self._table = table
         self.steps.show_table(table)
@@ -123,13 +123,13 @@ class DataTab(QWidget):
         self._show_rows(table)
         self._show_notes(table)
 
-    def _others_changed(self) -> None:
+    def _tables_changed(self) -> None:
         """Its keys may match another table now, and undo may have more or less to do."""
         if self._work.sources.table in self._work.workspace.tables:
             self.checkup.check()
         if self._table in self._work.workspace.tables and self._table:
             self.steps.show_table(self._table)
-            self._go_back(self.steps.list.currentRow())
+            self._show_after_step(self.steps.list.currentRow())
             self._show_notes(self._table)
 
     def _show_rows(self, table: Table | None) -> None:
@@ -157,7 +157,7 @@ class DataTab(QWidget):
         self._latest.setVisible(table is not self._table)
         self.menus.offer_for(table if table is self._table and not is_prose else None)
 
-    def _go_back(self, count: int) -> None:
+    def _show_after_step(self, count: int) -> None:
         table, workspace = self._table, self._work.workspace
         if not isinstance(table, CleanedTable) or count >= len(table.reports):
             self._show_rows(table)
@@ -184,7 +184,7 @@ class DataTab(QWidget):
         if original := self._table and original_of(self._table):
             ImportDialog(self._work, exporter, original, self).open()
 
-    def _let_go(self) -> None:
+    def _show_nothing(self) -> None:
         """A closed table is neither shown nor kept in memory."""
         self._show_rows(None)
         self._table = self._shown = None
@@ -246,5 +246,7 @@ class DataTab(QWidget):
         narrowed, table = bool(browsing.search or browsing.filters or picked), self._shown
         rows = counted(content.rows.num_rows, "passage" if isinstance(table, Document) else "row")
         rows = rows if table is None or table.is_whole else f"the first {rows}"
-        self.count.setText(refusal or capitalised(f"{content.rowCount():,} of " * narrowed + rows))
+        if narrowed:
+            rows = f"{content.rowCount():,} of {rows}"
+        self.count.setText(refusal or capitalised(rows))
         self._unfilter.setVisible(narrowed)

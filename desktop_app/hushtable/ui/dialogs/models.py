@@ -6,7 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
 from hushtable.ui.dialogs.base import Dialog
-from hushtable.ui.state.models import Models, size_text
+from hushtable.ui.state.download_progress import size_text
+from hushtable.ui.state.models import Models
 from hushtable.ui.state.work import Work
 from hushtable.ui.strips import ProgressStrip
 from hushtable.ui.widgets import (
@@ -121,15 +122,16 @@ class ModelsDialog(Dialog):
 
     def _facts(self, entry: Entry) -> list[str]:
         measured = "Accuracy measured" if entry.measured else "Not measured"
-        fits = bool(entry.repository) and self._fits(entry)
-        return [entry.licence, *["Fits this computer"] * fits, measured]
+        if entry.repository and self._fits(entry):
+            return [entry.licence, "Fits this computer", measured]
+        return [entry.licence, measured]
 
     def _card(self, entry: Entry, facts: list[str], *actions: QPushButton) -> QWidget:
         card = frame("card")
         for action in actions:
             action.setAccessibleName(f"{action.text()} {entry.title}")
         actions[-1].setMinimumWidth(104)
-        title = entry.title + "  (recommended)" * (entry == self._models.offer)
+        title = f"{entry.title}  (recommended)" if entry == self._models.offer else entry.title
         about = column(label(title, "heading"), label("  ·  ".join(facts), "muted"), spacing=2)
         if not self._fits(entry):
             about.addWidget(label(f"Needs {entry.needs}", "muted"))

@@ -55,7 +55,8 @@ class ConditionLine(Flow):
         tests = dict(offers.tests_for(kind))
         if condition and condition.test not in tests.values():
             tests |= offers.tests_for("number") | offers.tests_for("text")  # type: ignore[operator]
-        self.test.offer(tests, condition.test if condition else self.test.count() and self.test.value)  # fmt: skip
+        before = self.test.value if self.test.count() else None
+        self.test.offer(tests, condition.test if condition else before)
         old, self._texts = self.values, []
         self.values = [self._box(value) for value in (condition.values if condition else ())]
         self._test_changed()

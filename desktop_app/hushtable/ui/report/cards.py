@@ -106,7 +106,7 @@ class ResultCard(QFrame):
         if chart := section.chart:
             look = replace(chart.look, title=None)
             shown = replace(chart, title=section.caption, why="", look=look)
-            lines.addWidget(or_apology(lambda: ChartView(shown), "This chart"))
+            lines.addWidget(or_apology(lambda: ChartView(shown, later=True), "This chart"))
         if section.grid:
             lines.addWidget(table_view(section.grid))
         extent = section.grid.extent(PRINTED_ROWS) if section.grid else ""

@@ -1,6 +1,5 @@
 """Exporting the report from the window."""
 
-from concurrent.futures import Future, wait
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from hushtable.analyst.reporting import NAMES
 from hushtable.analyst.steps import Export
-from hushtable.charts.spec import Chart, capitalised
+from hushtable.charts.spec import capitalised
 from hushtable.reports.report import Report
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.report.export_dialog import ExportDialog
@@ -19,9 +18,7 @@ from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import counted
 from hushtable.workspace.exports.report import document_for, outdated_by
 from hushtable.workspace.reporting import with_answers
-from hushtable.workspace.writing import check_stop, write_file
-
-POLL_S = 0.1
+from hushtable.workspace.writing import write_file
 
 
 class ReportExporter:
@@ -67,23 +64,7 @@ class ReportExporter:
             work.workspace, report, task.stop, with_method,
             whole_tables=export == "xlsx", stale=work.sources.answered_on is not None,
         )  # fmt: skip
-        content = report_bytes(document, export, partial(_drawn, task), task.stop)
+        content = report_bytes(document, export, partial(untitled_png, task=task), task.stop)
         write_file(file, content, task.stop)
         # Also if Cancel came too late: no file appears unannounced.
         task.post(work.messages.notice.emit, f"Saved {file.name}.")
-
-
-def _drawn(task: Task, chart: Chart) -> bytes:
-    """Charts can only be drawn on the interface thread, so they take turns with it."""
-    picture: Future[bytes] = Future()
-
-    def draw() -> None:
-        try:
-            picture.set_result(untitled_png(chart))
-        except Exception as error:  # It is raised again on the task's thread.
-            picture.set_exception(error)
-
-    task.post(draw)
-    while not wait([picture], POLL_S).done:
-        check_stop(task.stop)
-    return picture.result()

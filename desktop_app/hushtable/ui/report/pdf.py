@@ -33,7 +33,8 @@ PAD = 50
 
 def write(document: Document, draw: Draw) -> bytes:
     pages = paged(list(_strips(document, draw)))
-    pages += paged(list(_method(document))) if document.method else []
+    if document.method:
+        pages += paged(list(_method(document)))
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -149,7 +150,8 @@ def _table(grid: Grid) -> Iterator[Strip]:
 
     headings = line(grid.headings, bold=True, tinted=True)
     rows = [line(texts) for texts in grid.texts(PRINTED_ROWS)]
-    rows += [line(totals, bold=True)] if (totals := grid.total_texts(PRINTED_ROWS)) else []
+    if totals := grid.total_texts(PRINTED_ROWS):
+        rows.append(line(totals, bold=True))
     yield replace(headings, leads=bool(rows))
     for left, row in zip(range(len(rows) - 1, -1, -1), rows, strict=True):
         stays = len(rows) <= KEPT_WHOLE_ROWS or left < 3 or len(rows) - left < 3

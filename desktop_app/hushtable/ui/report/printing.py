@@ -11,7 +11,8 @@ from dataclasses import replace
 from hushtable.analyst.steps import Export
 from hushtable.charts.spec import Chart, ChartError
 from hushtable.reports.document import Document, Draw
-from hushtable.ui.charts.saving import chart_bytes, start_without_window
+from hushtable.ui.charts.saving import chart_bytes, png_from_task, start_without_window
+from hushtable.ui.tasks import Task
 from hushtable.workspace.writing import check_stop
 
 
@@ -35,10 +36,14 @@ def report_bytes(
     return write(document, draw)
 
 
-def untitled_png(chart: Chart) -> bytes:
-    """On the interface thread. Empty if it cannot be drawn, which the report then says."""
+def untitled_png(chart: Chart, task: Task | None = None) -> bytes:
+    """A chart's picture for a report. Empty if it cannot be drawn, which the report then says.
+
+    It is called on the interface thread, or else on that of `task`.
+    """
+    untitled = replace(chart, title="", look=replace(chart.look, title=None))
     try:
-        return chart_bytes(replace(chart, title="", look=replace(chart.look, title=None)), ".png")
+        return png_from_task(task, untitled) if task else chart_bytes(untitled, ".png")
     except ChartError:
         return b""
 

@@ -1,13 +1,13 @@
 """The model in use, and getting another."""
 
 import threading
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from hushtable.ui.state.download_progress import DownloadProgress
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.workspace.home import forget_fallback, model_store, usual_model, way_to_run
@@ -19,8 +19,6 @@ from hushtable_models.client import ModelProcess
 from hushtable_models.errors import HubRefusedError
 from hushtable_models.installing import Progress
 from hushtable_models.store import Installed
-
-REPORT_EVERY_S = 0.2
 
 
 class Models(QObject):
@@ -204,9 +202,9 @@ class Models(QObject):
 
     def _failed(self, message: str) -> None:
         self.use(None)
-        self._troubled(message)
+        self._set_trouble(message)
 
-    def _troubled(self, message: str) -> None:
+    def _set_trouble(self, message: str) -> None:
         self.trouble = message
         self.changed.emit()
 
@@ -226,45 +224,12 @@ class Models(QObject):
             self.trouble = ""
             self.fetching = Task(
                 self,
-                lambda task: fetch(self._reporter(task), task.stop),
+                lambda task: fetch(
+                    DownloadProgress(partial(task.post, self.progress.emit)), task.stop
+                ),
                 done,
-                self._troubled,
+                self._set_trouble,
                 ended,
             )
             self.progress.emit("Starting", 0)
             self.changed.emit()
-
-    def _reporter(self, task: Task) -> Progress:
-        seen: list[tuple[float, int]] = []
-
-        def report(stage: str, done: int, total: int) -> None:
-            now = time.monotonic()
-            if not total:
-                task.post(self.progress.emit, stage, 0)
-            elif not seen or now - seen[-1][0] > REPORT_EVERY_S:
-                if seen and done < seen[-1][1]:
-                    seen.clear()  # Another download has begun.
-                seen[1:] = [(now, done)]
-                speed = (done - seen[0][1]) / (now - seen[0][0] or 1)
-                left = f", {time_left((total - done) / speed)}" if speed > 0 else ""
-                task.post(
-                    self.progress.emit,
-                    f"{stage}: {size_text(done)} of {size_text(total)}{left}",
-                    done / total,
-                )
-
-        return report
-
-
-def size_text(size: int) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
-
-
-def time_left(seconds: float) -> str:
-    if seconds < 90:
-        return "about a minute left" if seconds > 45 else "under a minute left"
-    return (
-        f"about {seconds / 60:.0f} minutes left"
-        if seconds < 7200
-        else f"about {seconds / 3600:.0f} hours left"
-    )

@@ -26,6 +26,7 @@ class Suggestions(QObject):
     def __init__(self, work: Work, models: Models, conversation: Conversation) -> None:
         super().__init__(work)
         self._work, self._models, self._conversation = work, models, conversation
+        # Those that follow on from the last answer, and those for the table as a whole.
         self.following: list[Chart] = []
         self.standing: list[Chart] = []
         self._followed: Answer | None = None
@@ -38,7 +39,7 @@ class Suggestions(QObject):
         work.sources.table_chosen.connect(self._restart)
         work.sources.tables_changed.connect(self._refill)
         models.loaded.connect(self._refill)
-        conversation.started.connect(self._give_way)
+        conversation.started.connect(self._cancel_ideas)
         conversation.ended.connect(self._ask_model)
         conversation.ended.connect(self._follow)
 
@@ -56,7 +57,7 @@ class Suggestions(QObject):
         self._refill()
 
     def stop(self) -> None:
-        self._give_way()
+        self._cancel_ideas()
         for task in filter(None, (self._rules, self._follow_ups)):
             task.cancel()
 
@@ -91,27 +92,21 @@ class Suggestions(QObject):
         if used and all(map(invites_charts, used)):
             self._follow_ups = Task(self, work, ended=self._ask_model)
 
-    def _give_way(self) -> None:
+    def _cancel_ideas(self) -> None:
         if self._ideas:
             self._ideas.cancel()
         self._ideas = None
 
     def _refill(self) -> None:
-        self._give_way()
+        self._cancel_ideas()
         self._ideas_done, self.exhausted, self.trouble = False, False, ""
-        table, shown, count = (
-            self._work.sources.table,
-            list(self.standing),
-            self._wanted - len(self.standing),
-        )
-        workspace, self._rules = self._work.workspace, None
+        workspace, table = self._work.workspace, self._work.sources.table
+        shown, self._rules = list(self.standing), None
+        count = max(self._wanted - len(shown), 0)
 
         def work(task: Task) -> Task:
-            for chart in (
-                islice(workspace.rule_charts(table, task.stop, shown), max(count, 0))
-                if table
-                else ()
-            ):
+            assert table
+            for chart in islice(workspace.rule_charts(table, task.stop, shown), count):
                 task.post(self._add, task, chart)
             return task
 
@@ -121,7 +116,8 @@ class Suggestions(QObject):
                 self._ask_model()
 
         def failed(reason: str) -> None:
-            self.trouble = reason if table is self._work.sources.table else self.trouble
+            if table is self._work.sources.table:
+                self.trouble = reason
 
         # An outdated task is left to finish unheard: stopping code would restart the kernel.
         if table in workspace.tables:
@@ -156,14 +152,18 @@ class Suggestions(QObject):
         if task is self._rules:
             self.standing.append(chart)
         elif task is self._ideas:
-            # It takes the place of a rule's chart: one that shows the same, or a bar chart, or the last.
-            ruled = [place for place, other in enumerate(self.standing) if other.by == "rules"]
-            twins = [place for place in ruled if same_idea(self.standing[place].spec, chart.spec)]
-            alike = [place for place in ruled if self.standing[place].spec.mark == chart.spec.mark]
-            place = (
-                twins
-                or (alike or ruled) * (len(self.standing) >= self._wanted)
-                or [len(self.standing)]
-            )[-1]
+            place = self._place_for(chart)
             self.standing[place : place + 1] = [chart]
         self.changed.emit()
+
+    def _place_for(self, idea: Chart) -> int:
+        """Where a chart of the model's goes: over a rule's that shows the same, or else at the end.
+
+        When there are enough charts, it takes the place of a rule's, if possible one of its kind.
+        """
+        ruled = {place: c.spec for place, c in enumerate(self.standing) if c.by == "rules"}
+        places = [place for place, spec in ruled.items() if same_idea(spec, idea.spec)]
+        if not places and len(self.standing) >= self._wanted:
+            places = [place for place, spec in ruled.items() if spec.mark == idea.spec.mark]
+            places = places or list(ruled)
+        return places[-1] if places else len(self.standing)

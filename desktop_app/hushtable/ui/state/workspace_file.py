@@ -131,7 +131,7 @@ class WorkspaceFile(QObject):
             self._edits.changed.emit()
             self._messages.notice.emit(f"Saved {file.name}.")
 
-        self._jobs.run(f"Saving {file.name}", work, lambda _: then and then(), writes=True)
+        self._jobs.run(f"Saving {file.name}", work, lambda _: then() if then else None, writes=True)
 
     def _bring_back(self, task: Task, recovery: Recovery, remarks: list[str]) -> bool:
         try:
@@ -197,7 +197,9 @@ class WorkspaceFile(QObject):
 
         stamp = stamp_of(file) if file else None
         with self._sources.opener(task) as opener:
-            found = saving.reopen_all(saved.sources, file and saving.folder_of(file), opener)
+            found = saving.reopen_all(
+                saved.sources, saving.folder_of(file) if file else None, opener
+            )
         if task.stop.is_set():
             raise OpeningStoppedError
         self._workspace.set_tables(found.tables, History(saved.steps), task.stop)

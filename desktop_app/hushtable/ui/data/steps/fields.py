@@ -144,7 +144,8 @@ class Figures(Field):
             items = (self.grid.item(place, side) for side in (0, 1))
             text, figure = (item.text().strip() if item else "" for item in items)
             try:
-                figures |= {text: float(figure)} if text else {}
+                if text:
+                    figures[text] = float(figure)
             except ValueError as error:
                 raise MisfitError(f"Give “{text}” a number, such as 1250.5.") from error
         return figures

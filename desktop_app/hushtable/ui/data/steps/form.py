@@ -63,12 +63,11 @@ class StepForm(QWidget):
             place.addWidget(field)
 
     def _changed(self, changed: Parameter) -> None:
-        for parameter in (
-            self._parameters if changed.kind in _LOCATING and not changed.found else ()
-        ):
-            if parameter.found or (changed.kind, parameter.kind) == ("table", "other column"):
-                self._found.pop(parameter.name, None)
-                self._build(parameter, None)
+        if changed.kind in _LOCATING and not changed.found:
+            for parameter in self._parameters:
+                if parameter.found or (changed.kind, parameter.kind) == ("table", "other column"):
+                    self._found.pop(parameter.name, None)
+                    self._build(parameter, None)
         self.edited.emit()
 
     def field_for(self, parameter: Parameter, value: Any) -> Field | None:

@@ -1,6 +1,6 @@
 """A preview's rows, with what would change marked."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
@@ -9,9 +9,11 @@ from hushtable.sources.display import is_label, show_cell
 from hushtable.sources.profile import type_of
 from hushtable.ui import theme
 from hushtable.ui.grid import ROW_PX
+from hushtable.ui.tasks import PAUSE_MS
 from hushtable.ui.widgets import named
 
 MAX_COLUMNS = 30
+ROWS_AT_ONCE = 20
 MAX_CELL_CHARS = 60
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -25,11 +27,14 @@ class SampleGrid(QTableWidget):
         self._max_rows = max_rows
         self._sample: Sample | None = None
         self._theme = theme.current()
+        self._filled = 0
+        self._next = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._next.timeout.connect(self._fill_more)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setFixedHeight(ROW_PX)
-        self.horizontalHeader().setResizeContentsPrecision(20)
+        self.horizontalHeader().setResizeContentsPrecision(ROWS_AT_ONCE)
         self.verticalHeader().setDefaultSectionSize(ROW_PX)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
@@ -44,10 +49,26 @@ class SampleGrid(QTableWidget):
         self.setColumnCount(len(names))
         self.setHorizontalHeaderLabels(names)
         self.setVerticalHeaderLabels([str(number) for number in numbers])
-        for across, name in enumerate(names):
-            for place, value in enumerate(sample.rows[name][: len(numbers)].to_pylist()):
-                self.setItem(place, across, self._item(sample, place, name, value))
+        self._filled = 0
+        self._fill_more()
         self.resizeColumnsToContents()
+
+    def _fill_more(self) -> None:
+        """Fill in the next rows. All at once, a wide table would stall the window."""
+        if not (sample := self._sample):
+            return
+        start = self._filled
+        self._filled = min(start + ROWS_AT_ONCE, self.rowCount())
+        for across, name in enumerate(_shown_columns(sample)):
+            cells = sample.rows[name][start : self._filled]
+            is_number = type_of(cells.type) == "number"
+            for place, value in enumerate(cells.to_pylist(), start):
+                item = self._item(sample, place, name, value)
+                if is_number:
+                    item.setTextAlignment(_RIGHT)
+                self.setItem(place, across, item)
+        if self._filled < self.rowCount():
+            self._next.start()
 
     def changeEvent(self, event: QEvent) -> None:
         if (
@@ -64,8 +85,6 @@ class SampleGrid(QTableWidget):
             return shown[:MAX_CELL_CHARS].replace("\n", " ")
 
         item, colours = QTableWidgetItem(text(value)), self._theme
-        if type_of(sample.rows[name].type) == "number":
-            item.setTextAlignment(_RIGHT)
         if sample.removed or name in sample.lost_columns:
             font = item.font()
             font.setStrikeOut(True)

@@ -151,7 +151,8 @@ class ReadingDialog(FillingDialog):
             self._take(self.step, self.frame, self.review)
             self.say(str(error))
             return
-        self._corrected += [] if step.method == EXTRACT else [text]
+        if step.method != EXTRACT:
+            self._corrected.append(text)
         self._take(step, self.frame, self.review.with_result(text, result))
         self._edited()
 

@@ -11,7 +11,7 @@ from hushtable.texts.reader import YES
 from hushtable.texts.reviewing import Review, review_of, rows_of
 from hushtable.texts.trial import Trial, trial_of
 from hushtable.ui.data.steps.editing import edit_step
-from hushtable.ui.data.steps.on_card import ProposalView
+from hushtable.ui.data.steps.proposal import ProposalView
 from hushtable.ui.data.steps.texts.anonymising import PlanListing, export_copy
 from hushtable.ui.data.steps.texts.listing import Listing
 from hushtable.ui.data.steps.texts.review import Tally

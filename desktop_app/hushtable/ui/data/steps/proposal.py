@@ -1,8 +1,6 @@
 """What an answer's card shows of steps: a change to apply, or that the answer is out of date."""
 
-from collections.abc import Callable
-
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from hushtable.analyst.steps import Answer
 from hushtable.cleaning.preview import Preview
@@ -10,13 +8,11 @@ from hushtable.cleaning.step import Proposal, Steps
 from hushtable.ui.data.steps.dialog import Draft
 from hushtable.ui.data.steps.editing import open_draft
 from hushtable.ui.data.steps.sample import SampleGrid, extent_of
-from hushtable.ui.dialogs.base import Dialog
 from hushtable.ui.grid import ROW_PX
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.ui.widgets import STRETCH, button, column, label, named, row
-from hushtable.workspace.cautions import OUTDATED, is_outdated
-from hushtable.workspace.editing import kept_as_table, name_for, tried
+from hushtable.ui.widgets import STRETCH, button, column, label, row
+from hushtable.workspace.editing import tried
 
 SHOWN_ROWS = 6
 
@@ -110,40 +106,3 @@ class ProposalView(QWidget):
         if workspace.tables:
             draft = Draft(proposal.table, start, proposal.add[-1], proposal.add[:-1], is_new=False)
             open_draft(self._work, draft, self._work.cleaning.apply, self)
-
-
-class OutdatedMark(QWidget):
-    """Hidden while the answer's tables have the steps that they had when it was worked out."""
-
-    def __init__(self, answer: Answer, work: Work, run_again: Callable[[], object]) -> None:
-        super().__init__()
-        self._answer, self._work = answer, work
-        text = label(OUTDATED, "doubt")
-        row(text, button("Run again", run_again), on=self).setStretch(0, 1)
-        work.edits.changed.connect(self._refresh)
-        if not self._is_outdated():
-            self.hide()
-
-    def _is_outdated(self) -> bool:
-        return is_outdated(self._answer, self._work.workspace.data)
-
-    def _refresh(self) -> None:
-        self.setVisible(self._is_outdated())
-
-
-class KeepDialog(Dialog):
-    def __init__(self, answer: Answer, work: Work, parent: QWidget) -> None:
-        super().__init__("Keep as table", parent)
-        self.name = named(QLineEdit(name_for(answer.question)), "Name of the table")
-        about = "You can ask about it and clean it like any other. It is worked out again whenever its data changes."
-        self.fill(
-            label("NAME", "caption"),
-            self.name,
-            label(about, "muted"),
-            confirm="Keep as table",
-            confirmed=lambda: work.cleaning.apply(
-                kept_as_table(work.workspace, answer, self.name.text())
-            ),
-        )
-        self.name.selectAll()
-        self.resize(440, 0)
