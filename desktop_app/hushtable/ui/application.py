@@ -24,6 +24,7 @@ COLLECT_EVERY_MS = 2000
 
 
 def start(app: QApplication, sources: Sequence[Origin], model: str | None) -> Window:
+    """Open the window, and start loading the model, any recovered work and the `sources`."""
     settings = load_settings()
     # Qt's own file dialog would keep a history of folders, outside the app's reach.
     for kind in (QSettings.Format.NativeFormat, QSettings.Format.IniFormat):
@@ -48,7 +49,7 @@ def start(app: QApplication, sources: Sequence[Origin], model: str | None) -> Wi
 
 
 class _OpenWith(QObject):
-    """macOS gives an app the files to open as events, and not as arguments."""
+    """Opens the files that macOS hands to an app as events, and not as arguments."""
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
@@ -73,7 +74,7 @@ def run(sources: Sequence[Origin], model: str | None) -> int:
 
 
 def _collect_on_this_thread(window: Window) -> None:
-    """Python's collector runs on whichever thread is busy, and a widget must not die on another."""
+    """Collect garbage only on the interface thread, since a widget must not die on another."""
     gc.disable()
     timer = QTimer(window, interval=COLLECT_EVERY_MS)
     timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 30 else 1))

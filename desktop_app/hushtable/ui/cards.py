@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class Cards(QWidget, Generic[T]):
-    """As many side by side as there is room for at `card_px` each; with none given, one."""
+    """One card for each item, matched by identity. With `card_px` they stand side by side."""
 
     def __init__(
         self, build: Callable[[T], QWidget], card_px: int | None = None, last_first: bool = False
@@ -50,7 +50,7 @@ class Cards(QWidget, Generic[T]):
         self._next.start(PAUSE_MS)
 
     def swap(self, old: T, new: T) -> None:
-        """A card that has changed its own item is not built again."""
+        """Give a card another item without building it again."""
         if id(old) in self._built:
             self._built[id(new)] = (new, self._built.pop(id(old))[1])
             self._items = [new if item is old else item for item in self._items]

@@ -29,11 +29,13 @@ _PICTURES = {"PNG picture": ".png", "SVG drawing": ".svg", "PDF": ".pdf"}
 
 
 class Exporter:
+    """Copies tables, text and charts to the clipboard, and saves them as files."""
+
     def __init__(self, work: Work, window: QWidget) -> None:
         self._work, self._window = work, window
 
     def choose_file(self, title: str, kinds: Mapping[str, str]) -> Path | None:
-        """Never one of the open sources."""
+        """Ask where to save. None if the person cancels, or picks a file that must not be replaced."""
         filters = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
         start = self._usual_folder() / table_name(title, ())
         name, chosen = QFileDialog.getSaveFileName(
@@ -57,7 +59,7 @@ class Exporter:
         return None
 
     def _usual_folder(self) -> Path:
-        """Beside the workspace, or else beside the data. The samples' folder is the app's own."""
+        """The folder of the workspace, or else of the data, but never the app's own samples."""
         work = self._work
         files = (
             work.file.path,

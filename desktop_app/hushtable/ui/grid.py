@@ -42,7 +42,7 @@ def _has_fractions(cells: pa.ChunkedArray) -> bool:
 
 
 class Rows(QAbstractTableModel):
-    """`order` holds the numbers of the rows shown; None for all, as they are."""
+    """An Arrow table as Qt's model. `order` holds the numbers of the rows shown, or None for all."""
 
     def __init__(self, rows: pa.Table, profile: Profile | None, units: Units) -> None:
         super().__init__()
@@ -102,7 +102,10 @@ class _RowNumbers(QHeaderView):
 
 
 class Grid(QTableView):
-    """A click on a heading sorts. `browsed` gives why a filter was refused, or no text."""
+    """A read-only table that can be sorted, filtered and copied from.
+
+    `browsed` is sent after each sort or filter, with the reason if that was refused.
+    """
 
     browsed = Signal(str)
 
@@ -130,7 +133,7 @@ class Grid(QTableView):
     def show_rows(
         self, rows: pa.Table, profile: Profile | None = None, units: Units | None = None
     ) -> None:
-        """A result has no profile, but the `units` of its columns may be known."""
+        """Show a table. Its `profile` says how to write each column; a result may have only `units`."""
         self.browsing, self.content = Browsing(), Rows(rows, profile, units or {})
         self.setModel(self.content)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -143,7 +146,7 @@ class Grid(QTableView):
             self.setColumnWidth(place, min(280, max(width(name) + 14, *map(width, texts), 30) + 22))
 
     def show_as_prose(self, prose: bool) -> None:
-        """A document's passages need several lines each, and all the width."""
+        """Give each row several lines and all the width, as a document's passages need."""
         self.setWordWrap(prose)
         self.horizontalHeader().setStretchLastSection(prose)
         self.verticalHeader().setVisible(not prose)
@@ -151,6 +154,8 @@ class Grid(QTableView):
         self.verticalHeader().setDefaultSectionSize(tall if prose else ROW_PX)
 
     def browse(self, wanted: Browsing) -> None:
+        """Search, filter and sort the rows in the background."""
+
         def done(order: pa.Array | None) -> None:
             content.set_order(order)
             self.browsed.emit("")
@@ -162,7 +167,7 @@ class Grid(QTableView):
             self._task = Task(self, lambda _: places(content.rows, wanted), done, self.browsed.emit)
 
     def show_only(self, numbers: pa.Array | None) -> None:
-        """In place of any search, filter or sort, and until the next. None shows all rows."""
+        """Show only these rows, or all for None, in place of any search, filter or sort."""
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         if self._task:
             self._task.cancel()
@@ -175,7 +180,7 @@ class Grid(QTableView):
         return rows if order is None else rows.take(order)
 
     def copy(self) -> None:
-        """The selection under its headings, or with none, everything shown."""
+        """Copy the selection under its headings, or with no selection, everything shown."""
         rows, columns = range(self.content.rowCount()), range(self.content.columnCount())
         for area in self.selectionModel().selection().toList():
             rows, columns = (

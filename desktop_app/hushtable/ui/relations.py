@@ -21,6 +21,8 @@ GOOD_MATCH = 0.9
 
 
 class Relations(QWidget):
+    """Lists which tables are matched or stacked. It is hidden while only one is open."""
+
     def __init__(self, work: Work) -> None:
         super().__init__()
         self._work = work

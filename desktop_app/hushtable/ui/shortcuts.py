@@ -10,7 +10,7 @@ _OF_TYPING = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 class MenusFirst(QObject):
-    """On Linux a text box takes Ctrl+E, Ctrl+D and others for itself, as editors once did."""
+    """Keeps text boxes from taking the menus' shortcuts, as on Linux they take Ctrl+E and Ctrl+D."""
 
     def __init__(self, menus: QMenuBar) -> None:
         super().__init__(menus)

@@ -25,6 +25,8 @@ OUTLINE = QSize(60, 16)
 
 
 class Sidebar(QFrame):
+    """The list of open tables, in which one is chosen, replaced or closed."""
+
     column_chosen = Signal(int)
 
     def __init__(
@@ -74,7 +76,7 @@ class Sidebar(QFrame):
             self._work.sources.remove(self._work.sources.table.name)
 
     def _list_tables(self) -> None:
-        """The tables of a server, or of one file that holds several, stand under its name."""
+        """List the tables, with those of one server or of one file under its name."""
         tables = self._work.workspace.tables
         sharing = Counter(map(_origin, tables))
         headings = {table: _heading(table, sharing[_origin(table)] == 1) for table in tables}
@@ -100,7 +102,7 @@ class Sidebar(QFrame):
         return item
 
     def _list_columns(self) -> None:
-        """Those of the chosen table only: a folder may hold two hundred."""
+        """List the columns of the chosen table only, since a folder may hold two hundred tables."""
         if self._drawing:
             self._drawing.cancel()
         table = self._work.sources.table
@@ -166,7 +168,7 @@ def _size(table: Table) -> str:
 
 
 def _outlines(table: Table, task: Task) -> list[list[int]]:
-    """None are drawn from only the first rows."""
+    """The bars that sum up each column. There are none if only the first rows are at hand."""
     columns = table.profile.columns[:MAX_LISTED_COLUMNS] if table.is_whole else ()
     return [
         [] if c.is_id or task.stop.is_set() else outline(c, table.rows.arrow[c.name])

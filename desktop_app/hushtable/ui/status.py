@@ -15,6 +15,8 @@ NOTICE_MS = 6000
 
 
 class Status(QStatusBar):
+    """Says whether the network is in use, whether code is isolated, and which model runs."""
+
     def __init__(self, work: Work, models: Models) -> None:
         super().__init__()
         self._work, self._models = work, models

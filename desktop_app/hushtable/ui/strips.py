@@ -17,6 +17,8 @@ def show_fraction(bar: QProgressBar, fraction: float) -> None:
 
 
 class ProgressStrip(QWidget):
+    """A line of text over a progress bar, with a button to cancel."""
+
     def __init__(self, cancel: Callable[[], object], margin: int = 0, word: str = "Cancel") -> None:
         super().__init__()
         self.text, self._bar = (
@@ -33,13 +35,15 @@ class ProgressStrip(QWidget):
         self.hide()
 
     def report(self, text: str, fraction: float) -> None:
-        """No text hides it, and no fraction makes it sway."""
+        """Show this text and fraction. An empty text hides the strip."""
         self.text.setText(text)
         show_fraction(self._bar, fraction)
         self.setVisible(bool(text))
 
 
 class Banner(QFrame):
+    """A few lines of warning, with buttons."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("look", "banner")
@@ -48,7 +52,7 @@ class Banner(QFrame):
         self.hide()
 
     def say(self, text: str, actions: Mapping[str, Callable[[], object]] | None = None) -> None:
-        """No text hides it."""
+        """Show the text with a button for each action, or else with Dismiss. An empty text hides it."""
         lines = text.splitlines()
         if len(lines) > MAX_LINES:
             lines[MAX_LINES:] = [f"And {len(lines) - MAX_LINES} more."]

@@ -38,6 +38,8 @@ _log = logging.getLogger(__name__)
 
 
 class _Relay(QObject):
+    """Carries calls from any thread to the interface thread."""
+
     posted = Signal(object)
 
     def __init__(self) -> None:
@@ -57,7 +59,10 @@ def after_pause(owner: QObject, call: Callable[[], object], pause_ms: int = PAUS
 
 
 def explain(error: BaseException) -> str:
-    """Log it, and give a sentence. An unexpected error's own text may quote a cell."""
+    """Log an error, and give a sentence for the person.
+
+    An unexpected error's own text is not shown, since it may quote a cell.
+    """
     if isinstance(error, _EXPLAINED):
         _log.info("A problem was explained", exc_info=error)
         return str(error)
@@ -70,9 +75,10 @@ def explain(error: BaseException) -> str:
 
 
 class Task:
-    """Starts at once. Then `done` or `failed` is called, unless it was stopped, and last `ended`.
+    """Runs `work` on a new thread, starting at once.
 
-    None is called once `owner` has been deleted.
+    Then, on the interface thread, `done` is called with its result or `failed` with a sentence,
+    unless it was cancelled. `ended` is always called last. None is called once `owner` is deleted.
     """
 
     def __init__(
@@ -91,7 +97,7 @@ class Task:
         self._thread.start()
 
     def post(self, callback: Callable[..., object], *arguments: object) -> None:
-        """From the work's thread: have the interface thread make this call."""
+        """Have the interface thread make this call. It is used from the work's thread."""
         self._relay.posted.emit(partial(self._deliver, callback, arguments))
 
     def cancel(self) -> None:

@@ -40,7 +40,7 @@ def current() -> Theme:
 
 
 def apply(choice: str) -> None:
-    """`choice` is light, dark or system."""
+    """Colour the whole app. `choice` is light, dark or system."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -67,7 +67,7 @@ def apply(choice: str) -> None:
 
 
 def dress(app: QApplication, choice: str) -> None:
-    """One style on every system, so that the style sheet looks as it was drawn."""
+    """Set the style, font and colours. One style on every system keeps the style sheet true."""
     app.setStyle("Fusion")
     font = app.font()
     font.setFamilies(["Inter", *font.families()])

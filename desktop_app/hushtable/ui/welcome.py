@@ -11,7 +11,7 @@ from hushtable.ui.widgets import STRETCH, app_icon, button, column, frame, label
 
 
 class ModelOffer(QFrame):
-    """Shown for as long as there is no model."""
+    """Offers to download a model that suits this computer, for as long as there is none."""
 
     def __init__(self, models: Models, show_all: Callable[[], object]) -> None:
         super().__init__()
@@ -56,6 +56,8 @@ class ModelOffer(QFrame):
 
 
 class Welcome(QWidget):
+    """The page that is shown while nothing is open."""
+
     def __init__(
         self,
         offer: ModelOffer,

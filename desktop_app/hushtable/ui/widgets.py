@@ -37,7 +37,7 @@ def app_icon() -> QIcon:
 
 
 def named(widget: W, name: str, **properties: object) -> W:
-    """With its name for a screen reader, and any of Qt's properties."""
+    """Give a widget its name for screen readers, and set any of Qt's properties on it."""
     widget.setAccessibleName(name)
     for key, value in properties.items():
         widget.setProperty(key, value)
@@ -45,7 +45,7 @@ def named(widget: W, name: str, **properties: object) -> W:
 
 
 def label(text: str = "", look: str = "", wrap: bool = True) -> QLabel:
-    """`look` picks a rule of theme.qss."""
+    """A label of plain text. `look` picks a rule of theme.qss."""
     widget = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
     widget.setProperty("look", look)
     widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -56,7 +56,7 @@ def label(text: str = "", look: str = "", wrap: bool = True) -> QLabel:
 
 
 def or_apology(build: Callable[[], QWidget], what: str) -> QWidget:
-    """A part that cannot be built gives way to a sentence, and costs nothing around it."""
+    """Build a widget, or if that fails, log why and give a label that says so."""
     try:
         return build()
     except Exception:
@@ -90,7 +90,7 @@ def menu_button(text: str, choices: Mapping[str, Callable[[], object]]) -> QPush
 
 
 def choice(name: str, options: Mapping[str, T], chosen: T) -> QComboBox:
-    """Read it with `currentData`."""
+    """A drop-down list of `options`. Its value is its `currentData`."""
     box = named(QComboBox(), name)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(8)
@@ -102,7 +102,7 @@ def choice(name: str, options: Mapping[str, T], chosen: T) -> QComboBox:
 
 
 class Picker(QComboBox, Generic[T]):
-    """A choice among any Python values, which Qt would turn into its own if it held them."""
+    """A drop-down list whose `value` can be any Python object, which Qt would otherwise convert."""
 
     MAX_PX = 280
 
@@ -120,7 +120,7 @@ class Picker(QComboBox, Generic[T]):
         return self.options[self.itemText(self.currentIndex())]
 
     def offer(self, options: Mapping[str, T], chosen: object) -> None:
-        """No signal is sent. If `chosen` is not among them, the first is."""
+        """Replace the options without a signal, and select `chosen` or else the first."""
         with QSignalBlocker(self):
             self.options = dict(options)
             self.clear()
@@ -141,10 +141,12 @@ def counted(number: int, noun: str) -> str:
 
 
 def without_shortcut(text: str) -> str:
+    """Escape text for a button or a menu, where Qt takes & as marking a shortcut."""
     return text.replace("&", "&&")
 
 
 def tooltip(text: str) -> str:
+    """Escape text for a tooltip, which Qt would read as markup."""
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>"
 
 
@@ -210,7 +212,7 @@ def scrolling(content: QWidget) -> QScrollArea:
 
 
 def ask_person(parent: QWidget, text: str, *answers: str) -> str | None:
-    """The answer that was pressed, or None for Cancel."""
+    """Show a message box with these answers. Gives the one that was pressed, or None for Cancel."""
     box = QMessageBox(
         QMessageBox.Icon.NoIcon, "Hushtable", text, QMessageBox.StandardButton.Cancel, parent
     )
@@ -226,7 +228,7 @@ def ask_person(parent: QWidget, text: str, *answers: str) -> str | None:
 
 
 class Flow(QWidget):
-    """Its parts run on in lines, like words. Those past `max_lines` are left out."""
+    """Lays widgets out in lines, like words. Those past `max_lines` are hidden."""
 
     GAP = 6
 
@@ -237,13 +239,14 @@ class Flow(QWidget):
         self.setFixedHeight(0)
 
     def set_parts(self, parts: list[QWidget]) -> None:
+        """Show these parts, and delete the earlier ones."""
         for part in self._parts:
             discard(part)
         self._parts = []
         self.arrange(parts)
 
     def arrange(self, parts: list[QWidget]) -> None:
-        """Earlier parts that are not among these are only hidden."""
+        """Show these parts, and hide any earlier ones that are not among them."""
         for part in self._parts:
             if part not in parts and shiboken6.isValid(part):
                 part.hide()

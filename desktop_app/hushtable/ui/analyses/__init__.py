@@ -1,1 +1,1 @@
-"""Analyses in the window: their menu, their form, and a finding on its card."""
+"""Analyses in the window: their menu, their dialog and its form."""

@@ -26,7 +26,10 @@ TRY_AFTER_MS = 350
 
 
 class AnalysisDialog(Dialog):
-    """It starts from a `call`, and what it finds takes the place of the answer that is `edited`."""
+    """An analysis's form, filled in from `call`, beside what it finds.
+
+    What it finds takes the place of the `edited` answer, or else is added.
+    """
 
     def __init__(
         self, call: Call, edited: Answer | None, work: Work, conversation: Conversation, exporter: Exporter, parent: QWidget
@@ -104,7 +107,7 @@ class AnalysisDialog(Dialog):
 
 
 def first_call(method: str, work: Work) -> Call:
-    """On the tables that fit it best, and among those on the one that is being looked at."""
+    """The call that a new form opens with: on the tables that fit best, the chosen one if it does."""
     declared, data = ANALYSES[method], work.workspace.data
     fitting = tables_for(declared, data, Tables(data).by_name.values())
     usual = (work.sources.table if work.sources.table in data else data[0],)

@@ -15,7 +15,7 @@ AUTOMATIC = "automatic"
 
 
 class PeriodField(Field):
-    """One of the table's periods, or any other that is typed."""
+    """A box for one of the table's periods, or any other that is typed."""
 
     def __init__(self, name: str, periods: Sequence[str], period: str) -> None:
         super().__init__()
@@ -32,6 +32,8 @@ class PeriodField(Field):
 
 
 class AnyCount(Field):
+    """A box for a count, in which zero leaves it to the analysis."""
+
     def __init__(self, name: str, value: int) -> None:
         super().__init__()
         self.box = QSpinBox(maximum=9_999)

@@ -20,7 +20,7 @@ def analyses_menu(
     parent: QWidget,
     shown: Callable[[], object],
 ) -> QMenu:
-    """`shown` brings the conversation into sight."""
+    """The Analyse menu. `shown` is called when an analysis is added, to bring it into sight."""
 
     def start(method: str) -> None:
         dialog = AnalysisDialog(

@@ -32,6 +32,8 @@ class _Colours(QSyntaxHighlighter):
 
 
 class CodeEditor(QPlainTextEdit):
+    """A box of Python that is as tall as its lines, up to a limit."""
+
     def __init__(self, code: str) -> None:
         super().__init__(code)
         self.setAccessibleName("Code")

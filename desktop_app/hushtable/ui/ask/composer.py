@@ -13,6 +13,8 @@ MIN_TYPED = 2
 
 
 class Composer(QLineEdit):
+    """The question box. `asked` gives the earlier questions, for the up arrow."""
+
     def __init__(self, asked: Callable[[], list[str]]) -> None:
         super().__init__(placeholderText="Ask about your data…", maxLength=MAX_QUESTION_CHARS + 1)
         self.setAccessibleName("Your question")

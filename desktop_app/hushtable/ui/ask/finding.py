@@ -18,7 +18,7 @@ MAX_CHIP_CHARS = 48
 
 
 class FindingView(QWidget):
-    """`current` gives the card's answer, which is renewed when its chart is restyled."""
+    """An analysis's result in words. `current` gives its answer, which changes with its chart."""
 
     def __init__(
         self,

@@ -11,7 +11,7 @@ from hushtable.workspace.cautions import OUTDATED, is_outdated
 
 
 class OutdatedMark(QWidget):
-    """Hidden while the answer's tables have the steps that they had when it was worked out."""
+    """Says that an answer is out of date and offers to run it again. Otherwise it is hidden."""
 
     def __init__(self, answer: Answer, work: Work, run_again: Callable[[], object]) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Under an answer: what changed in it, and its parts to click, or else its steps to follow."""
+"""Under an answer: its parts to edit or its stages to follow, and what a correction changed."""
 
 import threading
 from collections.abc import Callable, Iterable
@@ -26,7 +26,10 @@ MAX_ROWS_FOLLOWED = 100_000
 
 
 class ReadingBox(QWidget):
-    """Only an answer that is `fresh` has its code run unasked: a saved one may be anyone's."""
+    """Shows how an answer was worked out, in a form that can be edited.
+
+    Only a `fresh` answer has its code run unasked, since a saved one may be anyone's.
+    """
 
     def __init__(
         self,

@@ -14,7 +14,7 @@ MAX_PREVIEW_CHARS = 120
 
 
 def rival_readings(answer: Answer, choose: Callable[[str | None], object]) -> QWidget:
-    """`choose` is given the code of another reading, or None for the answer's own."""
+    """A panel for each reading. `choose` is given its code, or None for the answer's own."""
     own = answer.figure or preview(answer.value)[:MAX_PREVIEW_CHARS]
     options = [_option(own, answer.reading or "", partial(choose, None))]
     for words, code in answer.other_readings:
@@ -28,7 +28,7 @@ def rival_readings(answer: Answer, choose: Callable[[str | None], object]) -> QW
 
 
 def readings_set_aside(answer: Answer, choose: Callable[[str], object]) -> list[QWidget]:
-    """Under a sure answer: what a check spoke against, in case the check was wrong."""
+    """A line for each reading that a check spoke against, in case the check was wrong."""
     lines = []
     for words, code in answer.other_readings:
         lines.append(line := QWidget())

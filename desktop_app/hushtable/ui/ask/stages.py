@@ -17,7 +17,7 @@ MAX_PREVIEW_CHARS = 200
 
 
 class StagesBox(QWidget):
-    """Each stage is shown as soon as it has been worked out."""
+    """Runs code a stage at a time, and shows the first rows after each as they come."""
 
     def __init__(
         self, stages: Callable[[threading.Event], Iterable[Stage]], exporter: Exporter

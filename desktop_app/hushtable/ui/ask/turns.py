@@ -13,7 +13,7 @@ RECENT = 6
 
 
 class Turns(QWidget):
-    """`growing` says that earlier cards are about to be put above those that are there."""
+    """The latest answers' cards. `growing` is sent before earlier ones are put above them."""
 
     growing = Signal()
 

@@ -38,7 +38,7 @@ from hushtable.workspace.chart_changes import of_other_rows
 
 
 class ChartCard(QFrame):
-    """One that is part of an answer has no frame of its own, and knows the answer's `today`.
+    """A chart over its buttons. In an answer it has no frame, and uses the answer's `today`.
 
     `redrawn` gives the chart as it was and as it is.
     """
@@ -100,7 +100,7 @@ class ChartCard(QFrame):
             self.view.canvas.row_clicked.disconnect(self._show_rows)
 
     def _view(self, later: bool = False) -> QWidget:
-        """One that cannot be drawn can still be changed, unpinned, or saved as data."""
+        """The chart's view, or an apology, under which it can still be changed or saved as data."""
         view = or_apology(
             lambda: ChartView(self.chart, later=later), f"The chart “{self.chart.title}”"
         )
@@ -144,7 +144,7 @@ class ChartCard(QFrame):
         self.refusal.hide()
 
     def _offer_filters(self) -> None:
-        """An answer has them among its own parts."""
+        """Add the row filters to the open panel. An answer has them among its own parts instead."""
 
         def show(rows: Editable) -> None:
             if self.controls:

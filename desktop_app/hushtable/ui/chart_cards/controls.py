@@ -19,7 +19,7 @@ _TOPS = {
 
 
 def captioned(fields: Sequence[tuple[QWidget, int]]) -> QGridLayout:
-    """Each under its name, and so many of the grid's columns wide."""
+    """Lay out fields under their names, each as many of the grid's columns wide as it asks."""
     grid, place = QGridLayout(), 0
     grid.setVerticalSpacing(3)
     for field, width in fields:
@@ -36,6 +36,8 @@ def captioned(fields: Sequence[tuple[QWidget, int]]) -> QGridLayout:
 
 
 class ChartControls(QWidget):
+    """A box for each part of a chart's spec. `wanted` gives the new `ChartSpec`."""
+
     wanted = Signal(object)
 
     def __init__(self, chart: Chart) -> None:

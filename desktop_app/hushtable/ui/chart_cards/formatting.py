@@ -30,7 +30,7 @@ _ANOTHER = "another"
 
 
 class FormatControls(QWidget):
-    """`wanted` gives a `Look`, and `refused` a sentence."""
+    """A field for each part of a chart's look. `wanted` gives a `Look`, `refused` a sentence."""
 
     wanted = Signal(object)
     refused = Signal(str)

@@ -36,7 +36,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         )
 
     def boundingRect(self) -> QRectF:
-        """With a grid, pyqtgraph leaves no room for a label at the very end, such as the zero."""
+        """Widen the bounds, in which pyqtgraph leaves no room for a label at the very end."""
         return QRectF(super().boundingRect()).adjusted(-20, -8, 20, 8)
 
     def room(self, pixels: float, label_px: int) -> int:
@@ -45,7 +45,9 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 
 
 class FigureAxis(_Axis):
-    """`plain` numbers are years or ids. `whole` ones get no ticks between them.
+    """An axis of numbers, with round ticks.
+
+    `plain` numbers are years or ids. `whole` ones get no ticks between them.
 
     A second axis shares the first one's plot, where each of its figures is `stretch` times as long.
     """
@@ -78,7 +80,7 @@ class FigureAxis(_Axis):
         return [self._written(figure, spacing / self._stretch, largest) for figure in figures]
 
     def _step(self, span: float, labels: int) -> float:
-        """A round one, of which at least two ticks fall within the span."""
+        """A round distance between ticks, such that at least two fall within the span."""
         rough = max(span / labels, 1 if self._whole else 1e-300)
         scale = 10.0 ** math.floor(math.log10(rough))
         steps = [scale * n for n in (0.5, 1, 2, 5, 10) if scale * n >= 1 or not self._whole]
@@ -92,7 +94,7 @@ class FigureAxis(_Axis):
 
 
 class DateAxis(_Axis):
-    """Values are days from `origin`. Ticks are no closer than the `period` of the data."""
+    """An axis of days from `origin`, with ticks no closer than the `period` of the data."""
 
     def __init__(self, origin: np.datetime64, period: Period | None) -> None:
         super().__init__("bottom")
@@ -132,7 +134,7 @@ class DateAxis(_Axis):
 
 
 class CategoryAxis(_Axis):
-    """Labels are shortened to their share of the axis, and past that only every Nth is shown."""
+    """An axis of names. They are shortened to fit, and past that only every Nth is shown."""
 
     def __init__(self, side: str, names: Sequence[str], metrics: QFontMetrics) -> None:
         super().__init__(side)

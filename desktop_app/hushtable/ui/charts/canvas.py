@@ -29,7 +29,7 @@ BAR_PX = 19
 
 
 class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
-    """Ctrl and the wheel, or + and -, zoom; dragging pans; a double click or 0 resets."""
+    """Draws a chart's panels. Ctrl and the wheel, or + and -, zoom; a double click or 0 resets."""
 
     row_clicked = Signal(int)
     zoomed = Signal(bool)
@@ -92,7 +92,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         return self.minimumSize()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """The bare wheel is left to scroll the page."""
+        """Zoom with Ctrl held, and otherwise leave the wheel to scroll the page."""
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             super().wheelEvent(event)
         else:

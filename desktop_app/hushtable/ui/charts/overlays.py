@@ -15,7 +15,7 @@ from hushtable.ui.charts.panel import Panel
 
 
 def stretch_of(arranged: Arrangement) -> float:
-    """What makes a combo's line as tall as its bars. The two axes share their zero."""
+    """The factor that makes a combo's line as tall as its bars. The two axes share their zero."""
     ((series,),) = arranged.panels.values()
     bars, line = (float(np.abs(np.nan_to_num(each)).max()) for each in series.figures)
     return (bars or 1) / (line or 1)
@@ -36,7 +36,7 @@ def combo(panel: Panel) -> None:
 
 
 def target_words(chart: Chart) -> str:
-    """Empty if no target is drawn. It is not rounded, as the figure on a mark is."""
+    """The legend's words for the target line, unrounded. Empty if none is drawn."""
     spec, look = chart.spec, chart.look
     if look.target is None or not spec.has_axes:
         return ""
@@ -48,7 +48,7 @@ def target_words(chart: Chart) -> str:
 
 
 def target(panel: Panel) -> None:
-    """A histogram's is a value of what it counts, and so stands upright."""
+    """Draw the target line. A histogram's is a value of what it counts, and so stands upright."""
     figure, along = panel.chart.look.target, panel.chart.spec.mark == "histogram"
     if figure is None or not panel.chart.spec.has_axes:
         return

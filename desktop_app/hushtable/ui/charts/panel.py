@@ -22,10 +22,12 @@ Anchor = tuple[float, float]
 
 @dataclass
 class Panel:
-    """Its methods take places along the chart's x and figures, whichever way the plot is turned.
+    """One plot, with the methods by which marks are drawn on it.
 
-    `hidden` are places in the legend. `ends` are how far the marks reach, along and up.
-    Bars stand on the `baseline`.
+    Its methods take places along the chart's x and figures, whichever way the plot is turned.
+
+    `hidden` are places in the legend. `ends` are how far the marks reach, along and up. Bars stand
+    on the `baseline`.
     """
 
     plot: pg.PlotItem
@@ -113,7 +115,7 @@ class Panel:
         self.finders.append(find)
 
     def written(self, figures: Floats) -> list[str]:
-        """Empty for a gap."""
+        """Figures as their labels, with an empty one for a gap."""
         chart, largest = self.chart, float(np.abs(np.nan_to_num(figures)).max(initial=0))
         return [
             chart.look.numbers.label(figure, chart.y_unit, largest) if np.isfinite(figure) else ""
@@ -121,7 +123,7 @@ class Panel:
         ]
 
     def label_ends(self, texts: Iterable[str], x: Floats, y: Floats, falls: Iterable[bool]) -> None:
-        """Each just beyond its point: before or below it, for a mark that `falls`."""
+        """Write each text just beyond its point: before or below it, for a mark that `falls`."""
         for text, place, end, down in zip(texts, x, y, falls, strict=True):
             if text:
                 # A little apart, so that its background takes nothing off the mark.
@@ -130,7 +132,7 @@ class Panel:
                 self.text(text, place, end, anchor)
 
     def text(self, text: str, x: float, y: float, anchor: Anchor, on: QColor | None = None) -> None:
-        """It is coloured to be read `on` a mark, or else on the background."""
+        """Write a text, in a colour that can be read `on` a mark, or else on the background."""
         colour = self.theme.text
         if on is not None:
             lightness = 0.299 * on.redF() + 0.587 * on.greenF() + 0.114 * on.blueF()
@@ -147,7 +149,7 @@ class Panel:
         self.texts.append(item)
 
     def thin_texts(self) -> None:
-        """One that would be cut off or run into another is left out, until there is room."""
+        """Hide each text that would be cut off or run into another."""
         room = self.plot.vb.sceneBoundingRect().adjusted(-2, -2, 2, 2)
         shown: list[QRectF] = []
         for item in self.texts:

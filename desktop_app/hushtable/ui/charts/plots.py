@@ -64,7 +64,7 @@ def empty_plot(
 
 
 def extent(panels: Sequence[Panel]) -> list[Span]:
-    """Across and up. It is one range for all panels, so that they can be compared."""
+    """The ranges across and up that show every mark. All panels share them, to be comparable."""
     first = panels[0]
     mark, arranged = first.chart.spec.mark, first.arranged
     if mark == "pie":
@@ -99,7 +99,7 @@ def _x_axis(chart: Chart, arranged: Arrangement, side: str, metrics: QFontMetric
 
 
 def _padded(low: float, high: float, share: float) -> Span:
-    """Figures that differ only by rounding are drawn as the same."""
+    """A range with a margin. Ends that differ only by rounding count as the same."""
     size = max(abs(low), abs(high))
     margin = (high - low if high - low > size * 1e-9 else size) * share or 1
     return low - margin, high + margin

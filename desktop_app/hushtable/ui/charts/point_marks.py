@@ -72,7 +72,7 @@ def _dots(
 
 
 def _broken(panel: Panel, series: Series) -> tuple[Floats, Floats]:
-    """A line is not drawn through a period or a category that has no rows."""
+    """A series' points, with a gap at each period or category that has no rows."""
     spec, axis = panel.chart.spec, panel.arranged.axis
     if axis == "category":
         return broken(series.x, series.y, 1.5)
@@ -84,7 +84,7 @@ def _broken(panel: Panel, series: Series) -> tuple[Floats, Floats]:
 
 
 def trace(panel: Panel, series: Series, dotted: bool = True, **style: Any) -> None:
-    """One series as a line."""
+    """Draw one series as a line."""
     x, y = _broken(panel, series)
     _curve(panel, series, x, y, **style)
     _dot(panel, series, x, y, every=dotted and len(x) <= MAX_DOTTED)
@@ -92,7 +92,7 @@ def trace(panel: Panel, series: Series, dotted: bool = True, **style: Any) -> No
 
 
 def _dot(panel: Panel, series: Series, x: Floats, y: Floats, every: bool = False) -> None:
-    """A point between two gaps has no line to show it, so it always gets a dot."""
+    """Draw a dot on `every` point, or else on those between two gaps, which no line shows."""
     if len(x) <= MAX_LINE_POINTS:
         known = np.pad(np.isfinite(y), 1)
         dotted = known[1:-1] & (every | ~(known[:-2] | known[2:]))
@@ -135,7 +135,7 @@ def area(panel: Panel) -> None:
 
 
 def band(panel: Panel) -> None:
-    """What happened, then what is expected, within the range that it is likely to keep to."""
+    """Draw what happened, then what is expected, within its likely range."""
     (series,) = panel.series
     actual, forecast, low, high = series.figures
     if 1 not in panel.hidden:

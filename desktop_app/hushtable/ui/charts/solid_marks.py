@@ -71,7 +71,7 @@ def _brushes(panel: Panel, series: Series) -> list[QColor]:
 
 
 def _label_insides(panel: Panel, series: Series, texts: list[str], middles: Floats) -> None:
-    """A part too thin to hold its figure goes without."""
+    """Write each figure inside its part of a stacked bar, if that is large enough."""
     tallest = max(np.abs(span).max() for span in _piled(panel))
     for text, x, y, size in zip(texts, series.x, middles, np.abs(series.y), strict=False):
         if size > tallest * (0.1 if panel.sideways else 0.07):
@@ -173,7 +173,7 @@ def heatmap(panel: Panel) -> None:
 
 
 def pie(panel: Panel) -> None:
-    """Clockwise from the top."""
+    """Draw a ring of slices, clockwise from the top."""
     series = Series(
         0,
         np.concatenate([s.rows for s in panel.series]),

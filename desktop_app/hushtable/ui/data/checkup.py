@@ -22,7 +22,7 @@ REMEDY_PX = 150
 
 
 class CheckupPanel(QFrame):
-    """It runs as soon as a table is chosen, whichever tab is showing. A clean table has none."""
+    """Lists what looks wrong in the chosen table. It checks whichever tab is showing."""
 
     found = Signal(int)
     rows_wanted = Signal(object)

@@ -24,6 +24,8 @@ TYPE_NAMES = {
 
 
 class ColumnDetails(QFrame):
+    """The panel beside the grid that describes the current column."""
+
     note_wanted = Signal(str)
 
     def __init__(self) -> None:

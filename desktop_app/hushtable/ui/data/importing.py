@@ -1,4 +1,4 @@
-"""Overrule how a file is read, and see the effect at once."""
+"""The Import settings dialog: overrule how a file is read, and see the effect at once."""
 
 import dataclasses
 
@@ -225,7 +225,7 @@ def _open(
 
 
 def _read_again(opener: Opener, table: Table, options: ImportOptions) -> Table:
-    """With the options that will read the whole of it so."""
+    """Read a table's preview with these options. It carries those that would read all of it."""
     tables = _open(opener, table, options)
     tables = [each for each in tables if each.sheet == table.sheet] or tables
     names = [each.name for each in table.profile.columns]

@@ -26,6 +26,8 @@ _ROOT, _Part = QModelIndex(), Qt.ItemDataRole
 
 
 class Cells(QAbstractTableModel):
+    """A sheet's raw cells as Qt's model, coloured by the role of each row."""
+
     def __init__(self, sheet: Grid, placement: Placement | None) -> None:
         super().__init__()
         self.sheet, self.placement = sheet, placement
@@ -40,7 +42,7 @@ class Cells(QAbstractTableModel):
         return " ".join(as_text(self.sheet.columns[column][row].as_py())[:MAX_CELL_CHARS].split())
 
     def role(self, row: int) -> Role | None:
-        """None for an empty row."""
+        """What a row is taken for, or None if it is empty."""
         runs = self.placement.runs if self.placement else ()
         place = bisect_right(runs, row + 1, key=lambda run: run[0]) - 1
         if place >= 0 and row + 1 <= runs[place][1]:
@@ -88,7 +90,10 @@ def _look(role: Role | None, part: int) -> QColor | QFont | None:
 
 
 class SheetView(QTableView):
-    """Rows count from 1 in its signals. By keyboard, Enter takes the selection and Space a role."""
+    """Shows a raw sheet. Enter takes the selection as the table, and Space offers a row's roles.
+
+    Rows count from 1 in its signals.
+    """
 
     range_chosen = Signal(object)
     role_chosen = Signal(int, str)

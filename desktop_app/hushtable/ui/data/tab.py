@@ -29,14 +29,14 @@ MAX_REMARKS_PX = 96
 
 
 def _takes_options(table: Table | None) -> bool:
-    """A table that stays in its database is read as the database holds it."""
+    """Whether Import settings apply. They do not to a document, or a table in a database."""
     if isinstance(table, RemoteTable):
         return table.remote.connection.kind == "large file"
     return table is not None and not isinstance(table, Document)
 
 
 class DataTab(QWidget):
-    """The grid shows `_shown`: the chosen table, or that table as it was at an earlier step."""
+    """Shows the chosen table, or that table as it was after an earlier step."""
 
     def __init__(self, work: Work, exporter: Exporter) -> None:
         super().__init__()
@@ -124,7 +124,7 @@ class DataTab(QWidget):
         self._show_notes(table)
 
     def _tables_changed(self) -> None:
-        """Its keys may match another table now, and undo may have more or less to do."""
+        """Refresh what depends on other tables: the check-up of keys, Undo, and the notes."""
         if self._work.sources.table in self._work.workspace.tables:
             self.checkup.check()
         if self._table in self._work.workspace.tables and self._table:
@@ -133,7 +133,7 @@ class DataTab(QWidget):
             self._show_notes(self._table)
 
     def _show_rows(self, table: Table | None) -> None:
-        """The same table after another step stays scrolled to where the person was."""
+        """Put a table in the grid. The same table after another step keeps its scroll position."""
         if self._going_back:
             self._going_back.cancel()
         if table is None or table is self._shown:
@@ -185,7 +185,7 @@ class DataTab(QWidget):
             ImportDialog(self._work, exporter, original, self).open()
 
     def _show_nothing(self) -> None:
-        """A closed table is neither shown nor kept in memory."""
+        """Empty the tab, so that a closed table is not kept in memory."""
         self._show_rows(None)
         self._table = self._shown = None
         self.grid.show_rows(pa.table({}))

@@ -9,6 +9,8 @@ from hushtable.ui.widgets import STRETCH, button, column, row
 
 
 class Dialog(QDialog):
+    """A dialog of the main window's that is deleted when it closes."""
+
     def __init__(self, title: str, parent: QWidget) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(title)
@@ -22,7 +24,10 @@ class Dialog(QDialog):
         cancellable: bool = False,
         extras: tuple[QWidget, ...] = (),
     ) -> QPushButton:
-        """Gives the button that confirms. One with `confirmed` is always `cancellable`."""
+        """Lay out the parts over a row of buttons, and give the button that confirms.
+
+        There is a Cancel button if `confirmed` is given, or it is `cancellable`.
+        """
         main = button(confirm, self.accept, "primary")
         main.setDefault(True)
         buttons = [button("Cancel", self.reject), main] if confirmed or cancellable else [main]

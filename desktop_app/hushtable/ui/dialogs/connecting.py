@@ -14,7 +14,7 @@ _PROMISE = "Hushtable only reads. The data stays on the server, which is sent th
 
 
 class ConnectDialog(Dialog):
-    """It stays open until it has connected, so that a slip can be mended."""
+    """Asks for an address and a password, and stays open until it has connected."""
 
     def __init__(self, work: Work, parent: QWidget, address: str = "") -> None:
         super().__init__("Connect to a database", parent)

@@ -25,7 +25,7 @@ _KINDS = {"stands for some of the rows": "filter", "stands for a figure": "figur
 
 
 class DefinitionDialog(Dialog):
-    """`start` is the definition to change, or the name of the table that a new one is about."""
+    """Edits the definition `start`, or makes a new one about the table of that name."""
 
     def __init__(
         self,

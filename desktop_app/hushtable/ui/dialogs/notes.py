@@ -22,7 +22,7 @@ _NO_LESSONS = "None yet. An answer that you correct, or mark as right, is kept h
 
 
 class NotesDialog(Dialog):
-    """Nothing changes until the person keeps it."""
+    """Lists notes, definitions and remembered answers. Nothing changes until Keep is pressed."""
 
     def __init__(self, work: Work, parent: QWidget, start: str = "") -> None:
         super().__init__("What your words mean", parent)
@@ -114,7 +114,7 @@ class NotesDialog(Dialog):
         self._list()
 
     def _keep(self) -> None:
-        """The changes are made anew, since an answer may have taught something meanwhile."""
+        """Repeat the changes on the workspace as it is now: an answer may have taught it meanwhile."""
         work, workspace, window = self._work, self._work.workspace, self.parentWidget()
         lines = (line.strip() for line in self.text.toPlainText().splitlines())
         notes = [line for line in lines if line not in ("", self._start.strip())]

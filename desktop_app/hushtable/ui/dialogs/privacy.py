@@ -1,4 +1,4 @@
-"""What holds on this computer, at this moment."""
+"""The Privacy details dialog: what is sent, isolated and stored at this moment."""
 
 from collections.abc import Mapping, Sequence
 

@@ -28,7 +28,7 @@ _LATER = "A change holds for the questions that you ask from now on."
 
 
 def share_words(share: float | None) -> str:
-    """Never 100% while a row is left over, nor 0% while one matches."""
+    """The share of rows that match, in words. It is never rounded to 100% or to 0%."""
     if share is None:
         return "not counted in so large a table"
     percent = share * 100 if share in (0, 1) else min(max(share * 100, 0.1), 99.9)
@@ -41,7 +41,10 @@ def _teach(work: Work, change: Callable[[Taught], Taught]) -> None:
 
 
 class MatchDialog(Dialog):
-    """Only a column whose values are all different is offered to point at, so no row is repeated."""
+    """Asks by which columns two tables match.
+
+    Only a column whose values are all different is offered to point at, so no row is repeated.
+    """
 
     def __init__(
         self, work: Work, sources: Sequence[Source], match: Match | None, parent: QWidget

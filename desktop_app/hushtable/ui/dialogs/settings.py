@@ -1,4 +1,4 @@
-"""Settings."""
+"""The Settings dialog."""
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLayout, QSpinBox, QWidget
 

@@ -16,7 +16,7 @@ SIGNS = {"×": "*", "÷": "/", "+": "+", "−": "-"}
 
 
 class SubjectBox(QWidget):
-    """A column, or a part of its dates. What the code worked out for itself is offered too."""
+    """Picks a column, a part of its dates, or a term that the code worked out for itself."""
 
     changed = Signal()
 
@@ -35,7 +35,7 @@ class SubjectBox(QWidget):
         self.part.currentIndexChanged.connect(self.changed)
 
     def offer(self, kinds: tuple[str, ...] | None) -> None:
-        """Only the columns of these kinds. Of numbers, an amount is proposed before an id."""
+        """Offer only the columns of these kinds. Of numbers, an amount is proposed before an id."""
         found: list[Term] = [] if self._own is None or isinstance(self._own, Field) else [self._own]
         found += map(Field, self._columns)
         fitting = [t for t in found if not kinds or offers.kind_of(t, self._columns) in kinds]
@@ -53,7 +53,7 @@ class SubjectBox(QWidget):
         return Operation(part, (chosen,)) if part and self._is_dated() else chosen
 
     def _name(self, term: Term) -> str:
-        """Two columns that would be spoken alike keep their own spelling."""
+        """A term as people say it, unless another column has that very name."""
         if not isinstance(term, Field):
             return words_of(term)
         alike = spoken(term.name) != term.name and spoken(term.name) in self._columns
@@ -69,7 +69,7 @@ class SubjectBox(QWidget):
 
 
 class ValueBox(Picker[Term]):
-    """A value of a `kind`, picked or typed."""
+    """A box in which a value of one `kind` is picked or typed."""
 
     def __init__(self, kind: str, offered: Mapping[str, Term], term: Term | None = None) -> None:
         super().__init__("Value")
@@ -93,14 +93,14 @@ class ValueBox(Picker[Term]):
         self.setEditText(typed)
 
     def term(self) -> Term:
-        """Typed in another letter case, a value is still the one in the list."""
+        """The chosen value. Typed in another letter case, it is still the one in the list."""
         text = self.currentText()
         alike = (term for name, term in self.options.items() if name.casefold() == text.casefold())
         return self.options.get(text) or next(alike, None) or offers.typed(text, self._kind)
 
 
 class StepsBox(QWidget):
-    """A line for each step, and always an empty one for the next."""
+    """Edits a chain of arithmetic: a line for each step, and an empty one for the next."""
 
     def __init__(
         self,
@@ -136,7 +136,7 @@ class StepsBox(QWidget):
 
 
 def lead_label(text: str) -> QWidget:
-    """All of one width, so that the boxes after them line up."""
+    """A label that starts a line. All have one width, so that the boxes after them line up."""
     lead = label(text, "muted", wrap=False)
     lead.setFixedWidth(lead.fontMetrics().horizontalAdvance("In each row") + 10)
     return lead

@@ -100,7 +100,7 @@ class ConditionLine(Flow):
 
 
 class ConditionsBox(QWidget):
-    """One that is `optional` starts with no line, and may end with none."""
+    """Edits a list of conditions. It keeps at least one, unless it is `optional`."""
 
     def __init__(self, lead: str, editable: Editable, test: Term | None, optional: bool = False):
         super().__init__()

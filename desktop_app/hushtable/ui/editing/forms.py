@@ -25,6 +25,8 @@ _LISTS = {"List each": "each", "List the different": "different"}
 
 
 class Form(QWidget):
+    """The base of the forms that each edit one part of a recipe."""
+
     def __init__(self, editable: Editable, part: Part) -> None:
         super().__init__()
         self._editable, self._recipe, self._part = editable, editable.recipe, part
@@ -34,11 +36,11 @@ class Form(QWidget):
         raise NotImplementedError
 
     def recipe(self) -> Recipe:
-        """Raises `EntryError` if something is still to be chosen."""
+        """The recipe as edited. Raises `EntryError` if something is still to be chosen."""
         raise NotImplementedError
 
     def _put(self, terms: tuple[Term, ...], *new: Term) -> tuple[Term, ...]:
-        """In the place of the part's own term, or else at the end."""
+        """The terms with `new` in the place of the part's own, or else at the end."""
         place = terms.index(self._part.term) if self._part.term in terms else len(terms)
         return (*terms[:place], *new, *terms[place + 1 :])
 
@@ -138,7 +140,7 @@ class PerForm(Form):
 
 
 class HavingForm(Form):
-    """A test of each group's figure."""
+    """Edits a test of each group's figure."""
 
     def _build(self) -> None:
         recipe, tested, sign, value = self._recipe, self._recipe.figures[0], ">", None

@@ -24,7 +24,10 @@ FORMS: dict[Kind, type[Form]] = {
 
 @dataclass(frozen=True)
 class Section:
-    """The parts of these `kinds`. One of the first kind can be added, and is then called `new`."""
+    """A captioned run of chips, for parts of these `kinds`.
+
+    If it has a name for a `new` part, one of the first kind can be added.
+    """
 
     caption: str
     kinds: tuple[Kind, ...]
@@ -51,7 +54,10 @@ OF_A_PIVOT: Sequence[Section] = (
 
 
 class PartsBox(QWidget):
-    """`refresh` is given a function to call with the parts as they are now: tables come and go."""
+    """Shows a recipe's parts, and sends `wanted` with the recipe after an edit.
+
+    Tables come and go, so before a form opens `refresh` is asked for the parts as they are now.
+    """
 
     wanted = Signal(object)
 

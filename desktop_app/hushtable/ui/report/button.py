@@ -1,4 +1,4 @@
-"""Add to report, under an answer."""
+"""The Add to report button under an answer."""
 
 from collections.abc import Callable
 
@@ -12,12 +12,12 @@ from hushtable.workspace.rerunning import is_just_a_chart
 
 
 def is_offered(answer: Answer) -> bool:
-    """A chart has a button of its own."""
+    """Whether an answer gets the button. A chart has one of its own."""
     return can_be_reported(answer) and not is_just_a_chart(answer)
 
 
 class ReportButton(QPushButton):
-    """`answer` gives the card's, which is another once its chart has been changed."""
+    """Adds the card's current `answer` to the report, or takes it out."""
 
     def __init__(self, answer: Callable[[], Answer], work: Work) -> None:
         super().__init__(autoDefault=False)

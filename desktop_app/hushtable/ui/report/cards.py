@@ -35,6 +35,8 @@ def card_of(item: Item, work: Work, exporter: Exporter) -> QWidget:
 def _handles(
     key: int, work: Work, first: QWidget, *others: QWidget, more: Mapping[str, Callable[[], object]]
 ) -> QBoxLayout:
+    """A card's top row: its title, and the buttons that move and remove it."""
+
     def move(places: int) -> None:
         work.reporting.set_report(work.workspace.report.moving(key, places))
 
@@ -60,6 +62,8 @@ def _handles(
 
 
 class WordsCard(QFrame):
+    """A heading or a text of the report."""
+
     def __init__(self, words: Words, work: Work) -> None:
         super().__init__()
         self.setProperty("look", "" if words.is_heading else "card")
@@ -79,6 +83,8 @@ class WordsCard(QFrame):
 
 
 class ResultCard(QFrame):
+    """A figure, table or chart of the report."""
+
     def __init__(self, result: Result, work: Work, exporter: Exporter) -> None:
         super().__init__()
         self.setProperty("look", "card")
@@ -145,7 +151,7 @@ class ResultCard(QFrame):
         return choices
 
     def _change(self, **fields: Any) -> None:
-        """To the item as it is now, which a filter may have reached since this card was made."""
+        """Change the item as it is now, since a filter may have reached it after this card was made."""
         if isinstance(now := self._work.workspace.report.item(self.result.key), Result):
             self._work.reporting.change(replace(now, **fields))
 

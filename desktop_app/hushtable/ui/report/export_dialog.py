@@ -21,7 +21,7 @@ _ABOUT: dict[Export, str] = {
 
 
 class ExportDialog(Dialog):
-    """`chosen` is given the kind of file, and whether it is to end with its method."""
+    """Asks for a kind of file. `chosen` is given that, and whether to end with the method."""
 
     def __init__(
         self,

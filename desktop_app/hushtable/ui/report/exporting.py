@@ -22,6 +22,8 @@ from hushtable.workspace.writing import write_file
 
 
 class ReportExporter:
+    """Asks how and where to export a report, and writes it as a job."""
+
     def __init__(self, work: Work, exporter: Exporter, window: QWidget) -> None:
         self._work, self._exporter, self._window = work, exporter, window
         self._last: Export = "pdf"
@@ -30,7 +32,7 @@ class ReportExporter:
         self._offer(self._work.workspace.report, export)
 
     def offer_conversation(self) -> None:
-        """All its answers, whatever the report holds."""
+        """Offer to export all the answers, whatever the report holds."""
         self._offer(with_answers(self._work.workspace, Report()), None)
 
     def _offer(self, report: Report, export: Export | None) -> None:

@@ -1,4 +1,4 @@
-"""Next month in one move: files that are opened beside work may take the place of its own."""
+"""Opens files, and notices when they look like next month's versions of those that are open."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -20,7 +20,7 @@ class NewFiles:
         self._work, self._conversation, self._window = work, conversation, window
 
     def open(self, paths: Sequence[Path]) -> None:
-        """They are opened as any others first, so saying no to the offer needs nothing more."""
+        """Open the files as any others, and then offer to put them in the place of the old ones."""
 
         def start() -> None:
             before = self._work.workspace.tables
@@ -29,7 +29,7 @@ class NewFiles:
         self._work.jobs.afterwards(start)
 
     def _offer(self, before: Sequence[Table]) -> None:
-        """A file of the workspace's that is no longer there can be replaced too."""
+        """Ask about likely replacements, also for a file of the workspace's that has gone."""
         work, known = self._work, {table.path for table in before}
         tables = [t for t in work.workspace.tables if t.path and not isinstance(t, Document)]
         old = [source_of(table) for table in tables if table.path in known]

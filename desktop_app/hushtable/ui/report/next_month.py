@@ -1,4 +1,4 @@
-"""New files on a workspace that has work in it: which replaces which, and then what changed."""
+"""The dialogs for next month's files: which replaces which, and then what changed."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -15,7 +15,7 @@ _ABOUT = "The steps are done again on the new files, and every answer and the re
 
 
 class ReplaceDialog(Dialog):
-    """`chosen` is given each old file's new one."""
+    """Asks which old file each new one replaces. `chosen` is given the new files by the old."""
 
     def __init__(
         self,
@@ -70,6 +70,8 @@ class ReplaceDialog(Dialog):
 
 
 class ChangesDialog(Dialog):
+    """Shows each result before and after everything was run again."""
+
     def __init__(self, rerun: Rerun, news: str, parent: QWidget) -> None:
         super().__init__("What changed", parent)
         told = news.splitlines()

@@ -19,7 +19,7 @@ from hushtable.workspace.writing import check_stop
 def report_bytes(
     document: Document, export: Export, draw: Draw, stop: threading.Event | None = None
 ) -> bytes:
-    """Each writer has a library of its own, which is loaded only when it is wanted."""
+    """A report as a file of this kind. Each writer's library is loaded only when it is wanted."""
     match export:
         case "pdf":
             from hushtable.ui.report.pdf import write

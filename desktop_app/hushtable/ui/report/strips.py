@@ -16,9 +16,10 @@ Paint = Callable[[QPainter], object]
 
 @dataclass(frozen=True)
 class Strip:
-    """It is painted from its own top left. One that `leads` stays on the page of the next.
+    """A slice of a page, painted from its own top left.
 
-    At the top of a page a gap is dropped, and a table's row comes under its `headings` again.
+    One that `leads` stays on the page of the next. At the top of a page a gap is dropped, and a
+    table's row comes under its `headings` again.
     """
 
     height: float
@@ -51,7 +52,7 @@ def text_lines(
     width: float = WIDTH,
     right: bool = False,
 ) -> list[Strip]:
-    """A strip for each line. It is never taken for markup."""
+    """Wrap plain text into a strip for each line."""
     layout = QTextLayout(" ".join(text.split()), font_of(size, bold))
     option = QTextOption(Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)

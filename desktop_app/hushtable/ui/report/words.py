@@ -12,7 +12,7 @@ from hushtable.ui.widgets import label, menu_button, named
 
 
 class WordsDialog(Dialog):
-    """`words` that are not in the report yet are added at its end."""
+    """Edits a heading or a text. One that is not in the report yet is added at its end."""
 
     def __init__(self, words: Words, work: Work, parent: QWidget) -> None:
         super().__init__("Heading" if words.is_heading else "Text", parent)

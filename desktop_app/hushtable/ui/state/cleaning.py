@@ -26,6 +26,7 @@ class Cleaning:
 
     @property
     def stuck(self) -> list[CleanedTable]:
+        """The tables on which a step could not be done."""
         return [t for t in self._workspace.tables if isinstance(t, CleanedTable) and t.stuck]
 
     @property
@@ -80,7 +81,7 @@ class Cleaning:
         self._jobs.run("Doing the steps", work)
 
     def _clear_outdated_mark(self, were_current: bool) -> None:
-        """Nothing is out of date after a change that no answer rests on, or that was undone."""
+        """Stop calling the answers out of date if none rests on the change, or it was undone."""
         now = {(t.name, t.stamp, mark_of(t)) for t in self._workspace.tables if not t.address}
         restored = all((s.name, s.stamp, s.basis) in now for s in self._sources.answered_on or ())
         untouched = were_current and not self.has_outdated_answers

@@ -135,7 +135,7 @@ class Conversation(QObject):
         self._work.jobs.run(text, work, done)
 
     def _abandon(self) -> None:
-        """A question that is still being worked on does not belong to the next workspace."""
+        """Stop the question in hand and drop its answer, which is not the next workspace's."""
         self.stop()
         self._abandoned, self._rejected = self._task, {}
 
@@ -146,6 +146,8 @@ class Conversation(QObject):
         steps: Callable[[Task], Iterable[Step]],
         needs_model: bool = True,
     ) -> None:
+        """Work through a question's `steps`, and put the answer in the place of `replacing`, or last."""
+
         def work(task: Task) -> None:
             has_first_answer = False
             for step in steps(task):
@@ -187,6 +189,7 @@ class Conversation(QObject):
         done: Callable[..., object] | None,
         failed: Callable[[str], object],
     ) -> None:
+        """Start `work` as the conversation's one task, unless another is running."""
         if self.busy:
             self._work.messages.notice.emit("Wait for this answer, or stop it.")
         else:

@@ -23,17 +23,21 @@ MAX_UNDONE = 50
 
 
 def place_of(answer: Answer | None, answers: Sequence[Answer]) -> int:
-    """By identity. One that is not among them goes at the end."""
+    """The index of this very answer, or the length of the list if it is not there."""
     return next((place for place, each in enumerate(answers) if each is answer), len(answers))
 
 
 def put(answer: Answer, replacing: Answer | None, answers: list[Answer]) -> None:
+    """Put an answer in the place of another, or at the end if that is not there."""
     place = place_of(replacing, answers)
     answers[place : place + 1] = [answer]
 
 
 class Corrections:
-    """`begin` starts work as the conversation's one task, so that it waits its turn and can be stopped."""
+    """Changes answers as the person asks, remembers each as a lesson, and can undo it.
+
+    `begin` starts work as the conversation's one task, so that it can be stopped.
+    """
 
     def __init__(self, work: Work, begin: Callable[..., None]) -> None:
         self._work, self._workspace, self._begin = work, work.workspace, begin
@@ -45,7 +49,7 @@ class Corrections:
         work.sources.tables_changed.connect(self._current_tables)
 
     def read_parts(self, answer: Answer, owner: QObject, then: Callable[[Opened], object]) -> None:
-        """Finding a table's parents may take a while, so `then` is mostly called later."""
+        """Find the parts of an answer that can be edited, and give them to `then`, mostly later."""
         if self._ready and self._ready[0] is answer:
             opened, self._ready = self._ready[1], None
             then(opened)
@@ -66,7 +70,7 @@ class Corrections:
         self._correct(answer, partial(correcting.chosen, self._workspace, answer, code))
 
     def keep_analysis(self, old: Answer | None, new: Answer) -> None:
-        """An analysis that the person has filled in, and seen."""
+        """Add an analysis from its form to the conversation, in the place of `old` if there is one."""
         if old and new.chart:
             new = with_chart(new, looking_like(new.chart, old.chart))
         self._correct(old, lambda _: new)
@@ -106,7 +110,7 @@ class Corrections:
         self._work.edits.record()
 
     def renew(self, old: Answer, new: Answer) -> None:
-        """The same answer with its chart changed. A correction that it was can still be undone."""
+        """Replace an answer by itself with another chart. If it was a correction, Undo still works."""
         if place_of(old, self._workspace.answers) < len(self._workspace.answers):
             put(new, old, self._workspace.answers)
             self._work.reporting.replace_answer(old, new, only_its_chart=True)
@@ -125,7 +129,7 @@ class Corrections:
         )
 
     def _learnt_from(self, answer: Answer) -> Lesson | None:
-        """What the workspace has learnt for its question."""
+        """The lesson that the workspace holds for this answer's question, if any."""
         question = self._lesson(answer).question
         return next((x for x in self._workspace.taught.lessons if x.question == question), None)
 

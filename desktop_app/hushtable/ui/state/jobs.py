@@ -38,6 +38,8 @@ class Jobs(QObject):
         failed: Callable[[str], object] | None = None,
         writes: bool = False,
     ) -> None:
+        """Queue `work`, with `text` as its progress. Quitting waits for a job that `writes` a file."""
+
         def start() -> None:
             self._task = Task(self, work, done, failed or self._messages.problem.emit, ended)
             self.progress.emit(text, 0)
@@ -59,13 +61,14 @@ class Jobs(QObject):
         task.post(self.progress.emit, text, fraction)
 
     def afterwards(self, call: Callable[[], object]) -> None:
+        """Make this call once the jobs queued so far are over: at once, if there are none."""
         if self._task:
             self._waiting.append(call)
         else:
             call()
 
     def cancel(self) -> None:
-        """Only the job whose progress is shown."""
+        """Cancel the running job, and leave those that are waiting."""
         if self._task:
             self._task.cancel()
 

@@ -12,7 +12,7 @@ KEEP_AFTER_MS = 300
 
 
 class Keeper(QObject):
-    """`unsaved` gives the work to keep, or None if nothing should be on disk."""
+    """Writes a recovery copy of what `unsaved` gives, or deletes the copy when that is None."""
 
     def __init__(
         self, parent: QObject, unsaved: Callable[[], Saved | None], failed: Callable[[str], object]
@@ -36,11 +36,12 @@ class Keeper(QObject):
             self._recovery.discard()
 
     def take_over(self, recovery: Recovery) -> None:
-        """Only once its work is in the window: from now on it goes with a clean exit."""
+        """Adopt a crashed window's copy, once its work is shown. A clean exit then deletes it."""
         self.forget()
         self._recovery = recovery
 
     def forget(self) -> None:
+        """Delete the recovery copy."""
         self._timer.stop()
         if self._writing:
             self._writing.wait(5)

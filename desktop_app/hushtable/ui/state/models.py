@@ -22,7 +22,9 @@ from hushtable_models.store import Installed
 
 
 class Models(QObject):
-    """`trouble` says why the last download or load failed.
+    """Loads, downloads and removes models, and gives the workspace the one in use.
+
+    `trouble` says why the last download or load failed.
 
     `card_bytes` is the memory of the graphics card, and None until it is known. `elsewhere` holds
     the models of other programs, once they have been looked for.
@@ -57,7 +59,7 @@ class Models(QObject):
 
     @property
     def offer(self) -> Entry | None:
-        """The best that fits this computer and that the hub has not refused."""
+        """The model to recommend: the best that fits this computer and that the hub has not refused."""
         fitting = (
             recommended(hardware.memory_bytes(), self.card_bytes)
             if self.card_bytes is not None
@@ -98,7 +100,10 @@ class Models(QObject):
         Task(self, lambda _: model_store().elsewhere(), found)
 
     def set_way(self, cpu_only: bool, afresh: bool) -> None:
-        """`afresh` forgets the safer way that a crash led to. The caller stores the settings."""
+        """Load the model again if it is now to run in another way. The caller stores the settings.
+
+        `afresh` forgets the safer way that a crash led to.
+        """
         settings = self._work.settings
         before = way_to_run(settings)
         settings.cpu_only = cpu_only
@@ -140,7 +145,7 @@ class Models(QObject):
         self._fetch(fetch, self.choose)
 
     def get_embedding(self) -> None:
-        """The model in use takes it up by itself."""
+        """Download the embedding model. The model in use takes it up by itself."""
         self._fetch(partial(model_store().get, embedding_entry()), None)
 
     def add(self, path: Path) -> None:

@@ -10,7 +10,7 @@ from hushtable.sources.worker_process import POLL_S, OpeningStoppedError
 
 @dataclass
 class PasswordRequest:
-    """Asked on the thread that opens a file, and answered on another."""
+    """A question that the thread which opens a file waits on, and a dialog answers."""
 
     file_name: str
     was_wrong: bool

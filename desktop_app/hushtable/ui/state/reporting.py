@@ -45,13 +45,13 @@ class Reporting:
         self._apply_filters()
 
     def fill_from_conversation(self) -> None:
-        """An empty one, from the conversation."""
+        """Add every answer so far, if the report has no results yet."""
         if not self._report.results:
             self.set_report(reporting.with_answers(self._workspace, self._report))
             self._apply_filters()
 
     def item_for(self, answer: Answer) -> Result | None:
-        """The item that holds it, and not only its chart."""
+        """The report's item that shows this answer, and not only its chart."""
         return next((r for r in self._report.holding(answer) if r.show != "chart"), None)
 
     def toggle_answer(self, answer: Answer) -> None:
@@ -61,7 +61,7 @@ class Reporting:
             self.add(reporting.result_of(self._workspace, answer))
 
     def replace_answer(self, old: Answer | None, new: Answer, only_its_chart: bool = False) -> None:
-        """An answer that is put right in the conversation is put right in the report too.
+        """Put a corrected answer in the place of the old one, wherever the report holds that.
 
         A pinned chart stays when its answer is drawn in another way, so that both can be pinned.
         """
@@ -80,7 +80,7 @@ class Reporting:
         return self._pinned(chart) is not None
 
     def toggle_pin(self, chart: Chart) -> None:
-        """The chart by itself, with the doubts of any answer that it came from."""
+        """Add a chart to the report, with the doubts of any answer that it came from, or take it out."""
         if held := self._pinned(chart):
             self.set_report(self._report.without(held.key))
             return
@@ -108,7 +108,7 @@ class Reporting:
         return next(same, None)
 
     def _add_reading(self, result: Result, chart: Chart) -> None:
-        """A suggestion has no reading yet, and nothing that says which steps it rests on."""
+        """Give a pinned suggestion its reading, and the mark of the steps that it rests on."""
         workspace = self._workspace
 
         def work(task: Task) -> Answer:
@@ -126,7 +126,10 @@ class Reporting:
             Task(self._jobs, work, done)
 
     def _apply_filters(self) -> None:
-        """Only after the person's own doing: opening a workspace runs none of its code."""
+        """Work out again each result that the filters have not reached.
+
+        Only the person's own changes lead here: opening a workspace runs none of its code.
+        """
 
         def work(task: Task) -> tuple[Report, Report]:
             report = self._report

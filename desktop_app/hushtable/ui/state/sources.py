@@ -62,7 +62,7 @@ class Sources(QObject):
             self.table_chosen.emit()
 
     def open(self, paths: Sequence[Path], done: Callable[[None], object] | None = None) -> None:
-        """A file that is open already is read again, so that no row counts twice."""
+        """Open files. One that is open already is read again, so that no row counts twice."""
 
         def read(opener: Opener, tables: list[Table], task: Task) -> list[Table]:
             known = {table.path.resolve(): table.path for table in tables if table.path}
@@ -82,7 +82,7 @@ class Sources(QObject):
         self._change_tables(read, done)
 
     def read_changed(self, then: Callable[[], object], failed: Callable[[str], object]) -> None:
-        """Goes on only once every file that has changed has been read again."""
+        """Read again every file that has changed on disk. `then` is called only if all could be."""
 
         def read(opener: Opener, tables: list[Table], _task: Task) -> list[Table]:
             tables, stale = saving.refreshed(tables, self.changed_on_disk(), opener)
@@ -101,7 +101,7 @@ class Sources(QObject):
         done: Callable[[None], object] | None = None,
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        """Connecting again brings its tables up to date."""
+        """Open a database's tables, or bring them up to date if they are open."""
 
         def read(opener: Opener, tables: list[Table], _task: Task) -> list[Table]:
             known = [*map(saving.source_of, tables), *(source for source, _ in self.missing)]
@@ -120,7 +120,7 @@ class Sources(QObject):
     def read_again(
         self, source: SavedSource, path: Path | None = None, options: ImportOptions | None = None
     ) -> None:
-        """Under the same name, from another file or in another way."""
+        """Read a table from another file or with other options, under the same name."""
 
         def read(opener: Opener, tables: list[Table], _task: Task) -> list[Table]:
             if any(t.name == source.name and not original_of(t) for t in tables):
@@ -135,7 +135,7 @@ class Sources(QObject):
     def replace_files(
         self, files: Mapping[str, Path], then: Callable[[str], object] | None = None
     ) -> None:
-        """Each named table is read from its new file, and is called after that. `then` gets the news.
+        """Read each named table from its new file, and rename it after that. `then` gets the news.
 
         If such a file is open as tables of its own, those are closed.
         """
@@ -164,7 +164,7 @@ class Sources(QObject):
         self._jobs.run("Reading", work)
 
     def remove(self, *names: str) -> None:
-        """A server that is not connected goes with all its tables."""
+        """Close these tables. A server that is not connected goes with all of its tables."""
         servers = {source.address for source, _ in self.missing if source.name in names} - {None}
         closed = {*names, *(s.name for s, _ in self.missing if s.address in servers)}
         self.missing = [pair for pair in self.missing if pair[0].name not in closed]
@@ -230,6 +230,8 @@ class Sources(QObject):
         done: Callable[[None], object] | None = None,
         failed: Callable[[str], object] | None = None,
     ) -> None:
+        """Run a job that gives the workspace the tables that `change` returns."""
+
         def work(task: Task) -> None:
             before = self._workspace.tables
             with self.opener(task) as opener:

@@ -21,6 +21,8 @@ FOLLOWING = 3
 
 
 class Suggestions(QObject):
+    """Finds charts to suggest in the background, and gives way whenever a question is asked."""
+
     changed = Signal()
 
     def __init__(self, work: Work, models: Models, conversation: Conversation) -> None:
@@ -68,6 +70,7 @@ class Suggestions(QObject):
         self._follow()
 
     def _follow(self) -> None:
+        """Look for charts that follow on from the last answer."""
         workspace, conversation = self._work.workspace, self._conversation
         answers = list(workspace.answers)
         if not answers or answers[-1] is self._followed:
@@ -98,6 +101,7 @@ class Suggestions(QObject):
         self._ideas = None
 
     def _refill(self) -> None:
+        """Have the rules find charts until there are enough, and then ask the model."""
         self._cancel_ideas()
         self._ideas_done, self.exhausted, self.trouble = False, False, ""
         workspace, table = self._work.workspace, self._work.sources.table

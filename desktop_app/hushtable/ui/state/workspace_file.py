@@ -75,7 +75,7 @@ class WorkspaceFile(QObject):
         build: Callable[[Workspace, Opener, threading.Event], None],
         then: Callable[[], object],
     ) -> None:
-        """Work that `build` does in a workspace of its own, opened as if it had been saved."""
+        """Have `build` fill a workspace of its own, and open that as if it had been saved."""
 
         def work(task: Task) -> None:
             with contextlib.closing(Workspace(self._workspace.limits)) as own:
@@ -94,7 +94,7 @@ class WorkspaceFile(QObject):
         self._jobs.run("Opening", work)
 
     def recover(self, then: Callable[[], object] = lambda: None) -> None:
-        """If that is cancelled, or the app quit meanwhile, the work waits for the next start."""
+        """Open the unsaved work of a window that crashed. If cancelled, it waits for the next start."""
 
         def work(task: Task) -> None:
             remarks: list[str] = []
@@ -163,9 +163,9 @@ class WorkspaceFile(QObject):
     def _restore(
         self, task: Task, saved: Saved, file: Path | None = None, recovery: Recovery | None = None
     ) -> str:
-        """On the task's thread. No saved code is run: answers are shown as they were saved.
+        """Reopen the saved sources, on the task's thread, and then show the saved work.
 
-        Gives the news of steps that were replayed on a file that has changed.
+        No saved code is run. Gives the news of steps that were replayed on a file that has changed.
         """
 
         def show() -> None:

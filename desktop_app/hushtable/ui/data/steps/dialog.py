@@ -25,9 +25,10 @@ TRY_AFTER_MS, TRY_CODE_AFTER_MS = 200, 1200
 
 @dataclass(frozen=True)
 class Draft:
-    """A `step` for the table of this `name`, after any `lead` steps, from the rows of `start`.
+    """A step that is being filled in, for the table called `name`.
 
-    A table that the steps make has no start. `about` is the column that the person pointed at.
+    It comes after any `lead` steps, on the rows of `start`; a table that the steps make has none.
+    `about` is the column that the person pointed at.
     """
 
     name: str
@@ -39,6 +40,8 @@ class Draft:
 
 
 class StepDialog(Dialog):
+    """A step's form or code beside its preview. `confirmed` is given the change to apply."""
+
     def __init__(
         self, workspace: Workspace, draft: Draft, confirmed: Callable[[Proposal], object], parent: QWidget
     ) -> None:  # fmt: skip

@@ -24,7 +24,7 @@ LIST_ROWS = 5
 
 
 class Field(QWidget):
-    """`argument` raises `MisfitError` if what was typed is not of its type."""
+    """The control for one argument. `argument` raises `MisfitError` if what was typed is unfit."""
 
     edited = Signal()
 
@@ -32,6 +32,7 @@ class Field(QWidget):
         raise NotImplementedError
 
     def hold(self, control: QWidget, name: str, changed: Any) -> None:
+        """Fill the field with this control, whose `changed` signal counts as an edit."""
         column(named(control, name), on=self)
         self.setFocusProxy(control)
         changed.connect(lambda *_: self.edited.emit())
@@ -52,7 +53,7 @@ class Pick(Field):
 
 
 class Ticks(Field):
-    """In the order in which they were ticked."""
+    """A list to tick. It gives the options in the order in which they were ticked."""
 
     def __init__(self, name: str, options: Sequence[str], ticked: Sequence[str]) -> None:
         super().__init__()
@@ -121,7 +122,7 @@ class Tick(Field):
 
 
 class Figures(Field):
-    """Labels, each with a number. There is always a spare row."""
+    """A small table of labels, each with a number. There is always a spare row."""
 
     def __init__(self, name: str, figures: dict[str, float]) -> None:
         super().__init__()

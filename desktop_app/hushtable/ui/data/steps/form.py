@@ -22,7 +22,7 @@ _LOCATING = ("column", "table", "number")
 
 
 class StepForm(QWidget):
-    """`about` is the column that the person pointed at, if any."""
+    """A field for each of a method's parameters. `about` is the column that was pointed at."""
 
     edited = Signal()
 
@@ -47,6 +47,7 @@ class StepForm(QWidget):
         return self._found | {name: field.argument() for name, field in self.fields.items()}
 
     def show_found(self, completed: Arguments) -> None:
+        """Add the fields for what the preview found in the data."""
         for parameter in self._parameters:
             if parameter.found and parameter.name not in self._found:
                 self._found[parameter.name] = completed[parameter.name]

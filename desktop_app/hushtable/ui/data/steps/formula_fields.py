@@ -51,7 +51,7 @@ class FormulaField(Field):
 
 
 class ConditionField(FormulaField):
-    """Picking a column, a test and a value writes the formula, which can then be added to."""
+    """A formula that can also be written by picking a column, a test and a value."""
 
     def __init__(self, name: str, profile: Profile, formula: str, about: str | None) -> None:
         super().__init__(name, profile, formula)

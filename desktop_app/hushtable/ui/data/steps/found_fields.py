@@ -19,7 +19,7 @@ _VALUE = Qt.ItemDataRole.UserRole
 
 
 class SpellingsField(Field):
-    """Groups to tick. Only values that the column holds are offered, so none can be invented."""
+    """Groups of spellings to merge. Only values that the column holds are offered."""
 
     def __init__(self, cells: pa.ChunkedArray, spellings: Mapping[str, str]) -> None:
         super().__init__()
@@ -96,7 +96,7 @@ class SpellingsField(Field):
         self._merge(self.stray.currentText(), self._spellings.get(usual, usual))
 
     def _merge(self, stray: str, usual: str) -> None:
-        """Its own group comes with it."""
+        """Merge a spelling, and those already merged into it, into another."""
         if stray != usual:
             moved = {a: usual if b == stray else b for a, b in self._spellings.items()}
             self._spellings, self._unticked = (
@@ -117,7 +117,7 @@ def _counted(cells: pa.ChunkedArray, wanted: Sequence[str]) -> dict[str, int]:
 
 
 class HeadingsField(Field):
-    """For each of `theirs`, which of `ours` it goes under."""
+    """Asks, for each of another table's columns, which of this table's it goes under."""
 
     def __init__(
         self, ours: Sequence[str], theirs: Sequence[str], lined: Mapping[str, str]

@@ -29,7 +29,7 @@ _EDIT = "Edit this cell…"
 
 
 class StepMenus(QObject):
-    """The `button` has every method. A right click in the grid has those for its column or cell."""
+    """Offers every step under `button`, and those for a column or a cell on a right click."""
 
     def __init__(self, work: Work, grid: Grid) -> None:
         super().__init__(grid)
@@ -94,7 +94,7 @@ class StepMenus(QObject):
 
 
 def _add_methods(menu: QMenu, start: Start, column: Column | None = None) -> None:
-    """With a `column`, each form opens on it, and methods that cannot take it are left out."""
+    """Fill a menu with the steps. With a `column`, only those that take it, opening on it."""
     for group, methods in groupby(STEPS.values(), lambda method: method.group):
         offered = [(m, given) for m in methods if (given := _on_column(m, column)) is not None]
         if group and offered:
@@ -115,7 +115,7 @@ def _on_column(method: Method, column: Column | None) -> Arguments | None:
 
 
 def _for_cell(name: str, row: int, value: object) -> dict[str, tuple[str, Arguments]]:
-    """`row` counts from 1."""
+    """The steps to offer for a cell, by their words in the menu. `row` counts from 1."""
     cell = plain_cell(value)
     shown = "empty" if cell is None else f"“{show_cell(value, label=True)[:MAX_QUOTED_CHARS]}”"
     typed = show_cell(value) if isinstance(cell, bool) else cell

@@ -17,7 +17,7 @@ from hushtable.ui.widgets import STRETCH, button, column, counted, label, named,
 
 
 class StepsPanel(QFrame):
-    """Its first line is the table as it was read. `viewed` gives how many steps to look at."""
+    """Lists the table as it was read, and then its steps. `viewed` gives how many to look at."""
 
     viewed = Signal(int)
 
@@ -127,7 +127,7 @@ class StepsPanel(QFrame):
 
 
 def _lines(table: Table) -> Iterator[str]:
-    """A step's line gives the number of rows only if the step changed that."""
+    """The list's lines. A step's gives the number of rows only if the step changed that."""
     original = original_of(table)
     rows = original.profile.rows if original else None
     yield f"As it was read\n{counted(rows or 0, 'row')}"

@@ -1,4 +1,4 @@
-"""What an answer's card shows of steps: a change to apply, or that the answer is out of date."""
+"""A change to a table on an answer's card, with its preview and Apply."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -18,7 +18,7 @@ SHOWN_ROWS = 6
 
 
 class ProposalView(QWidget):
-    """Until it is applied, it shows what the change would do to the table as that is now."""
+    """Shows what a change would do to the table as that is now, until it is applied."""
 
     def __init__(self, answer: Answer, proposal: Proposal, work: Work) -> None:
         super().__init__()

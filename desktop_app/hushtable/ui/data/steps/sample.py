@@ -19,7 +19,10 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class SampleGrid(QTableWidget):
-    """What goes is struck out, and a changed cell shows both values: colour is never the only sign."""
+    """Shows the rows that a step touches.
+
+    What goes is struck out, and a changed cell shows both values, so colour is never the only sign.
+    """
 
     def __init__(self, max_rows: int) -> None:
         super().__init__()
@@ -102,12 +105,12 @@ class SampleGrid(QTableWidget):
 
 
 def _shown_columns(sample: Sample) -> list[str]:
-    """The marked ones come right after the first, or they might be out of sight."""
+    """The first column, then those that change, which might otherwise be out of sight."""
     marked = {*sample.new_columns, *sample.lost_columns, *(name for _, name in sample.were)}
     first, *rest = sample.rows.column_names
     return [first, *sorted(rest, key=lambda name: name not in marked)][:MAX_COLUMNS]
 
 
 def extent_of(sample: Sample, shown: int) -> str:
-    """Under the grid, if it does not show all the rows that are touched."""
+    """A note on how many of the touched rows are shown. Empty if all are."""
     return f"The first {shown:,} of {sample.count:,} rows." if sample.count > shown else ""

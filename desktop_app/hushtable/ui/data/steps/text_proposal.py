@@ -30,7 +30,7 @@ def proposal_view(answer: Answer, proposal: Proposal, work: Work) -> ProposalVie
 
 
 class TextProposalView(ProposalView):
-    """It goes on showing what was found once it is applied, and offers to review that."""
+    """Shows what a step over text found, also once it is applied, and offers to review that."""
 
     def __init__(self, answer: Answer, proposal: Proposal, work: Work) -> None:
         self._finding: Task | None = None
@@ -50,7 +50,7 @@ class TextProposalView(ProposalView):
 
     @property
     def _place(self) -> int | None:
-        """Among the table's steps, once it is applied."""
+        """Its index among the table's steps, or None until it is applied."""
         steps, own = self._work.workspace.history.of(self._proposal.table), self._own_steps()
         return steps.index(own[-1]) if own else None
 

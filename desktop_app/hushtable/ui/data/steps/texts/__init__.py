@@ -1,1 +1,1 @@
-"""The forms of the steps over free text, and what a card shows of them."""
+"""The dialogs of the steps over free text."""

@@ -85,13 +85,13 @@ class AnonymiseDialog(FillingDialog):
         self.remarks.setVisible(self.trial is not None)
 
     def _apply_and_export(self) -> None:
-        """Only an applied step keeps the key, which later copies need for the same codes."""
+        """Apply the step before exporting, since that keeps the key that later copies need."""
         work, window, name, trial = self.work, self.parentWidget(), self.draft.name, self.trial
         self.accept()
         export_copy(work, window or self, name, trial)
 
     def _try(self, step: Step, look_again: bool = False) -> None:
-        """What is applied must be what was shown."""
+        """Try the step out. Apply stays disabled until its result is shown."""
         frame, self.trial = self.frame, None
 
         def work(task: Task) -> None:

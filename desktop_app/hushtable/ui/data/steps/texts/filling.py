@@ -1,4 +1,4 @@
-"""What the dialogs share: the rows that their step is given, and the reading of those."""
+"""The base of the dialogs in which a model fills in a step over text."""
 
 from collections.abc import Callable, Sequence
 
@@ -18,7 +18,10 @@ from hushtable.workspace.editing import filler_for
 
 
 class FillingDialog(Dialog):
-    """`step` is as far as it has been filled in. `frame` is None until the rows have been fetched."""
+    """Runs the filling in, with progress and Stop.
+
+    `step` is as far as it has been filled in. `frame` is None until the rows have been fetched.
+    """
 
     def __init__(self, work: Work, draft: Draft, parent: QWidget) -> None:
         assert draft.step.declared
@@ -43,7 +46,7 @@ class FillingDialog(Dialog):
             self._task.cancel()
 
     def run(self, text: str, work: Callable[[Task], object]) -> None:
-        """`refresh` is called as it starts, and when it is over."""
+        """Start `work` with a progress bar. `refresh` is called now, and when it is over."""
         self.say("")
         self.progress.report(text, 0)
         self._task = Task(self, work, failed=self.say, ended=self._ended)
@@ -52,7 +55,7 @@ class FillingDialog(Dialog):
     def fill_in(
         self, task: Task, step: Step, corrected: Sequence[str] = ()
     ) -> tuple[Step, pd.DataFrame]:
-        """On the task's thread."""
+        """Fill in what a step lacks, on the task's thread. Gives the step and the rows that it read."""
         draft = self.draft
         filler = filler_for(self.work.workspace, draft.name, draft.start, draft.lead, task.stop)
         work = filler.filled(step, corrected)

@@ -15,7 +15,7 @@ _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 
 class Listing(QTableWidget):
-    """The `wide` columns share the room that the others leave. A cell's tip has its whole text."""
+    """A table of texts, each whole in its tooltip. The `wide` columns share the spare room."""
 
     def __init__(self, name: str, headings: Sequence[str], wide: Sequence[int]) -> None:
         super().__init__(0, len(headings))
@@ -35,7 +35,7 @@ class Listing(QTableWidget):
             heading.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
 
     def show_rows(self, rows: Iterable[Sequence[str]], editable: int | None = None) -> None:
-        """No signal is sent."""
+        """Replace the rows without a signal. Only the column at `editable` can be typed in."""
         listed = list(rows)
         with QSignalBlocker(self):
             self.setRowCount(0)

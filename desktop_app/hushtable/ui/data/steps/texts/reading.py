@@ -98,7 +98,7 @@ class ReadingDialog(FillingDialog):
         return replace(self.step, arguments=self.step.arguments | typed)
 
     def _takes_name(self, typed: Step) -> bool:
-        """The new column's name can change with no new reading."""
+        """Give the step the typed column name, which needs no new reading. False if it is unfit."""
         name = typed.arguments["name"].strip()
         try:
             check_free([name], () if self.frame is None else self.frame.columns)

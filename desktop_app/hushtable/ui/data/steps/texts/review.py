@@ -29,7 +29,10 @@ class Tally(Listing):
 
 
 class ReviewPane(QWidget):
-    """`corrected` gives a text and its right result; `renamed` a category's old name and its new."""
+    """Lists what was read, for the person to correct.
+
+    `corrected` gives a text and its right result; `renamed` a category's old name and its new.
+    """
 
     corrected = Signal(str, str)
     renamed = Signal(str, str)
