@@ -20,7 +20,7 @@ def arrive(qtbot, home):
 
     yield arriving
     for person in people:
-        if shiboken6.isValid(person.window) and person.window.isVisible():
+        if shiboken6.isValid(person.window):
             person.leave()
     # Windows that linger would be restyled at each later start.
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -105,5 +105,6 @@ class Person:
 
     def leave(self):
         self.window.work.edits.unsaved = False
-        self.window.close()
+        if self.window.isVisible():
+            self.window.close()
         self.window.deleteLater()

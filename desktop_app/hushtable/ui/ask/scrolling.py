@@ -42,7 +42,7 @@ class ScrollKeeper(QObject):
         after_pause(self, lambda: self._area.setUpdatesEnabled(True), 2 * PAUSE_MS)
 
     def stop_following(self) -> None:
-        self._follows, self._below_px = False, None
+        self._follows, self._below_px, self._pending = False, None, None
 
     def _page_resized(self, _low: int, end: int) -> None:
         if self._below_px is not None:
@@ -62,7 +62,9 @@ class ScrollKeeper(QObject):
         return next(reversed(self._turns.cards), None)
 
     def _person_scrolled(self) -> None:
-        self.stop_following()
+        self._below_px = None
+        # At the very end, the person is waiting for the answer.
+        self._follows = bool(self._pending) and self._bar.sliderPosition() == self._bar.maximum()
         if not self._turns.is_complete:
             self._hold_place()
         if self._bar.sliderPosition() == 0 and not self._bar.isSliderDown():

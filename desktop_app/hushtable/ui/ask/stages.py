@@ -32,7 +32,7 @@ class StagesBox(QWidget):
             for stage in stages(task.stop):
                 task.post(self._add, stage)
 
-        self.task = task = Task(self, work, self._done, self._status.setText)
+        task = Task(self, work, self._done, self._status.setText)
         self.destroyed.connect(task.cancel)
 
     def _done(self, _: None) -> None:

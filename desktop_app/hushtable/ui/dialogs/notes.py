@@ -28,7 +28,6 @@ class NotesDialog(Dialog):
         super().__init__("What your words mean", parent)
         self._work, self._start, self._taught = work, start, work.workspace.taught
         self._changes: list[Callable[[Taught], Taught]] = []
-        self._counting: Task | None = None
         self.text = named(
             QPlainTextEdit("\n".join([*work.workspace.notes, start])), "Notes", tabChangesFocus=True
         )
@@ -78,7 +77,7 @@ class NotesDialog(Dialog):
                     meaning.setText(text)
 
         if meanings:
-            self._counting = Task(self, work, show, lambda why: show([why] * len(meanings)))
+            Task(self, work, show, lambda why: show([why] * len(meanings)))
 
     def _definition(self, definition: Definition, meaning: QLabel) -> QWidget:
         word = definition.word

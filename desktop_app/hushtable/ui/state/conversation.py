@@ -146,7 +146,7 @@ class Conversation(QObject):
         steps: Callable[[Task], Iterable[Step]],
         needs_model: bool = True,
     ) -> None:
-        """Work through a question's `steps`, and put the answer in the place of `replacing`, or last."""
+        """Work through `steps`, and put the answer in the place of `replacing`, or last."""
 
         def work(task: Task) -> None:
             has_first_answer = False

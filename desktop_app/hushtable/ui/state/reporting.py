@@ -80,7 +80,7 @@ class Reporting:
         return self._pinned(chart) is not None
 
     def toggle_pin(self, chart: Chart) -> None:
-        """Add a chart to the report, with the doubts of any answer that it came from, or take it out."""
+        """Add a chart to the report, with any doubts of its answer, or take it out."""
         if held := self._pinned(chart):
             self.set_report(self._report.without(held.key))
             return
