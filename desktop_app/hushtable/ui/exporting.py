@@ -3,6 +3,7 @@
 import contextlib
 import threading
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -13,11 +14,11 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from hushtable.charts.spec import Chart, ChartError
 from hushtable.samples import SAMPLE
 from hushtable.sources.names import table_name
-from hushtable.ui.charts.saving import chart_bytes, picture
+from hushtable.ui.charts.saving import chart_bytes, picture, png_from_task
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.workspace.exports import tables
-from hushtable.workspace.writing import same_file, write_file
+from hushtable.workspace.writing import write_file
 
 # Gives the rows, which may have to be worked out again, unless it is stopped.
 Fetch = Callable[[threading.Event], pa.Table]
@@ -28,11 +29,13 @@ _PICTURES = {"PNG picture": ".png", "SVG drawing": ".svg", "PDF": ".pdf"}
 
 
 class Exporter:
+    """Copies tables, text and charts to the clipboard, and saves them as files."""
+
     def __init__(self, work: Work, window: QWidget) -> None:
         self._work, self._window = work, window
 
     def choose_file(self, title: str, kinds: Mapping[str, str]) -> Path | None:
-        """Never one of the open sources."""
+        """Ask where to save. None if the person cancels, or picks a file that must not be replaced."""
         filters = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
         start = self._usual_folder() / table_name(title, ())
         name, chosen = QFileDialog.getSaveFileName(
@@ -43,12 +46,12 @@ class Exporter:
         file = Path(name)
         if file.suffix.lower() not in kinds.values():
             file = Path(name + filters.get(chosen, next(iter(kinds.values()))))
-        if any(t.path and same_file(t.path, file) for t in self._work.workspace.tables):
-            self._work.problem.emit(
-                f"{file.name} is one of your open files, and those are never changed. Choose another name."
+        if self._work.sources.is_source_file(file):
+            self._work.messages.problem.emit(
+                f"{file.name} is one of your source files, and those are never changed. Choose another name."
             )
         elif file != Path(name) and file.exists():
-            self._work.problem.emit(
+            self._work.messages.problem.emit(
                 f"There is already a file called {file.name}. Choose it to replace it, or give another name."
             )
         else:
@@ -56,11 +59,11 @@ class Exporter:
         return None
 
     def _usual_folder(self) -> Path:
-        """Beside the workspace, or else beside the data. The samples' folder is the app's own."""
+        """The folder of the workspace, or else of the data, but never the app's own samples."""
         work = self._work
         files = (
-            work.file,
-            *(table.path for table in (work.table, *work.workspace.tables) if table),
+            work.file.path,
+            *(table.path for table in (work.sources.table, *work.workspace.tables) if table),
         )
         folders = (file.parent for file in files if file and not file.is_relative_to(SAMPLE.parent))
         return next(folders, Path.home())
@@ -71,62 +74,62 @@ class Exporter:
             content.setText(texts[0])
             content.setHtml(texts[1])
             QGuiApplication.clipboard().setMimeData(content)
-            self._work.notice.emit("Copied.")
+            self._work.messages.notice.emit("Copied.")
 
         if cells > MAX_COPIED_CELLS:
-            self._work.problem.emit(
+            self._work.messages.problem.emit(
                 f"Up to {MAX_COPIED_CELLS:,} cells can be copied. Export the table instead."
             )
         else:
-            self._work.run("Copying", lambda task: _for_clipboard(rows(task.stop)), done)
+            self._work.jobs.run("Copying", lambda task: _for_clipboard(rows(task.stop)), done)
 
     def copy_text(self, text: str, is_number: bool) -> None:
         QGuiApplication.clipboard().setText(text if is_number else tables.inert(text))
-        self._work.notice.emit("Copied.")
+        self._work.messages.notice.emit("Copied.")
 
     def copy_chart(self, chart: Chart) -> None:
         with self._explaining():
             QGuiApplication.clipboard().setImage(picture(chart))
-            self._work.notice.emit("Copied.")
+            self._work.messages.notice.emit("Copied.")
 
     def save_table(self, title: str, rows: Fetch) -> None:
         if file := self.choose_file(title, _TABLES):
-            self._write(file, lambda stop: tables.save_table(rows(stop), file, stop))
+            self._write(file, lambda task: tables.save_table(rows(task.stop), file, task.stop))
 
     def save_chart(self, chart: Chart) -> None:
-        if file := self.choose_file(chart.title, _PICTURES):
-            with self._explaining():
-                content = chart_bytes(chart, file.suffix.lower())
-                self._write(file, lambda stop: write_file(file, content, stop))
+        if not (file := self.choose_file(chart.title, _PICTURES)):
+            return
+        if file.suffix.lower() == ".png":
+            self._write(file, lambda task: write_file(file, png_from_task(task, chart), task.stop))
+            return
+        with self._explaining():
+            content = chart_bytes(chart, file.suffix.lower())
+            self._write(file, lambda task: write_file(file, content, task.stop))
 
     def save_notebook(self) -> None:
-        def write(file: Path, stop: threading.Event) -> None:
+        def write(file: Path, task: Task) -> None:
             from hushtable.workspace.exports.notebook import save_notebook
 
             workspace = self._work.workspace
-            save_notebook(workspace.tables, list(workspace.answers), file, stop)
+            save_notebook(workspace.tables, list(workspace.answers), file, task.stop)
 
         if file := self.choose_file("Analysis", {"Jupyter notebook": ".ipynb"}):
-            self._write(
-                file, lambda stop: write(file, stop), " Copies of loaded tables are beside it."
-            )
+            self._write(file, partial(write, file), " Copies of loaded tables are beside it.")
 
-    def _write(
-        self, file: Path, write: Callable[[threading.Event], None], remark: str = ""
-    ) -> None:
+    def _write(self, file: Path, write: Callable[[Task], None], remark: str = "") -> None:
         def work(task: Task) -> None:
-            write(task.stop)
+            write(task)
             # Also if Cancel came too late: no file appears unannounced.
-            task.post(self._work.notice.emit, f"Saved {file.name}.{remark}")
+            task.post(self._work.messages.notice.emit, f"Saved {file.name}.{remark}")
 
-        self._work.run(f"Saving {file.name}", work, writes=True)
+        self._work.jobs.run(f"Saving {file.name}", work, writes=True)
 
     @contextlib.contextmanager
     def _explaining(self) -> Iterator[None]:
         try:
             yield
         except ChartError as error:
-            self._work.problem.emit(str(error))
+            self._work.messages.problem.emit(str(error))
 
 
 def _for_clipboard(rows: pa.Table) -> tuple[str, str]:

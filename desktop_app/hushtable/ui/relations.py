@@ -21,6 +21,8 @@ GOOD_MATCH = 0.9
 
 
 class Relations(QWidget):
+    """Lists which tables are matched or stacked. It is hidden while only one is open."""
+
     def __init__(self, work: Work) -> None:
         super().__init__()
         self._work = work
@@ -38,13 +40,15 @@ class Relations(QWidget):
         column(caption, self._area, on=self, spacing=0)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.hide()
-        for signal in (work.tables_changed, work.table_chosen, work.changed):
+        for signal in (work.sources.tables_changed, work.sources.table_chosen, work.edits.changed):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
         data, taught = self._work.workspace.data, self._work.workspace.taught
         of = (
-            data if len(data) <= MAX_TABLES else [each for each in data if each is self._work.table]
+            data
+            if len(data) <= MAX_TABLES
+            else [each for each in data if each is self._work.sources.table]
         )
         asked = (data, of, taught.links, taught.apart)
         if asked == self._asked:
@@ -64,9 +68,8 @@ class Relations(QWidget):
 
     def _show(self, found: list[Match | Stack]) -> None:
         clear(self._lines)
-        for line in [*map(self._line, found)] or [
-            label("No matching columns were found.", "muted")
-        ]:
+        lines = [self._line(relation) for relation in found]
+        for line in lines or [label("No matching columns were found.", "muted")]:
             self._lines.addWidget(line)
             line.show()
         self._add.setVisible(len(self._tables.parents) > 0 and len(self._tables.views) > 1)
@@ -108,4 +111,5 @@ def _words(relation: Match | Stack) -> tuple[str, str, bool]:
         return title, "kept apart", False
     by = key.pointer if key.pointer == key.label else f"{key.pointer} = {key.label}"
     guess = " (a guess)" if key.guess else ""
-    return title, f"by {by}{guess}\n{share_words(share)}", key.guess or (share is not None and share < GOOD_MATCH)  # fmt: skip
+    is_poor = share is not None and share < GOOD_MATCH
+    return title, f"by {by}{guess}\n{share_words(share)}", key.guess or is_poor

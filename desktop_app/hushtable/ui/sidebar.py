@@ -25,6 +25,8 @@ OUTLINE = QSize(60, 16)
 
 
 class Sidebar(QFrame):
+    """The list of open tables, in which one is chosen, replaced or closed."""
+
     column_chosen = Signal(int)
 
     def __init__(
@@ -62,19 +64,19 @@ class Sidebar(QFrame):
         tree.itemClicked.connect(self._opened)
         tree.itemActivated.connect(self._opened)
         tree.customContextMenuRequested.connect(self._menu)
-        work.tables_changed.connect(self._list_tables)
-        work.table_chosen.connect(self._list_columns)
+        work.sources.tables_changed.connect(self._list_tables)
+        work.sources.table_chosen.connect(self._list_columns)
 
     def replace_chosen(self) -> None:
-        if (table := self._work.table) and (path := self._choose_file()):
-            self._work.replace_files({table.name: path})
+        if (table := self._work.sources.table) and (path := self._choose_file()):
+            self._work.sources.replace_files({table.name: path})
 
     def remove_chosen(self) -> None:
-        if self._work.table:
-            self._work.remove(self._work.table.name)
+        if self._work.sources.table:
+            self._work.sources.remove(self._work.sources.table.name)
 
     def _list_tables(self) -> None:
-        """The tables of a server, or of one file that holds several, stand under its name."""
+        """List the tables, with those of one server or of one file under its name."""
         tables = self._work.workspace.tables
         sharing = Counter(map(_origin, tables))
         headings = {table: _heading(table, sharing[_origin(table)] == 1) for table in tables}
@@ -100,10 +102,10 @@ class Sidebar(QFrame):
         return item
 
     def _list_columns(self) -> None:
-        """Those of the chosen table only: a folder may hold two hundred."""
+        """List the columns of the chosen table only, since a folder may hold two hundred tables."""
         if self._drawing:
             self._drawing.cancel()
-        table = self._work.table
+        table = self._work.sources.table
         self.tree.blockSignals(True)
         for each, item in self._items.items():
             item.takeChildren()
@@ -120,14 +122,14 @@ class Sidebar(QFrame):
 
     def _entered(self, item: QTreeWidgetItem | None) -> None:
         if table := next((table for table, its in self._items.items() if its is item), None):
-            self._work.choose(table)
+            self._work.sources.choose(table)
 
     def _opened(self, item: QTreeWidgetItem) -> None:
         if parent := item.parent():
             self.column_chosen.emit(parent.indexOfChild(item))
 
     def _menu(self, position: QPoint) -> None:
-        if not (table := self._work.table):
+        if not (table := self._work.sources.table):
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -140,7 +142,8 @@ class Sidebar(QFrame):
         if len(alike) > 1 and table.pasted is None:
             what = "server" if table.address else "file"
             menu.addAction(
-                f"Close all {len(alike)} tables of its {what}", partial(self._work.remove, *alike)
+                f"Close all {len(alike)} tables of its {what}",
+                partial(self._work.sources.remove, *alike),
             )
         menu.popup(self.tree.viewport().mapToGlobal(position))
 
@@ -165,7 +168,7 @@ def _size(table: Table) -> str:
 
 
 def _outlines(table: Table, task: Task) -> list[list[int]]:
-    """None are drawn from only the first rows."""
+    """The bars that sum up each column. There are none if only the first rows are at hand."""
     columns = table.profile.columns[:MAX_LISTED_COLUMNS] if table.is_whole else ()
     return [
         [] if c.is_id or task.stop.is_set() else outline(c, table.rows.arrow[c.name])

@@ -20,7 +20,7 @@ def analyses_menu(
     parent: QWidget,
     shown: Callable[[], object],
 ) -> QMenu:
-    """`shown` brings the conversation into sight."""
+    """The Analyse menu. `shown` is called when an analysis is added, to bring it into sight."""
 
     def start(method: str) -> None:
         dialog = AnalysisDialog(
@@ -37,6 +37,6 @@ def analyses_menu(
         menu.addSeparator()
         for method in methods:
             menu.addAction(f"{method.title}…".replace("?…", "?"), partial(start, method.name))
-    work.changed.connect(offer)
+    work.edits.changed.connect(offer)
     offer()
     return menu

@@ -64,7 +64,7 @@ def empty_plot(
 
 
 def extent(panels: Sequence[Panel]) -> list[Span]:
-    """Across and up. It is one range for all panels, so that they can be compared."""
+    """The ranges across and up that show every mark. All panels share them, to be comparable."""
     first = panels[0]
     mark, arranged = first.chart.spec.mark, first.arranged
     if mark == "pie":
@@ -79,10 +79,11 @@ def extent(panels: Sequence[Panel]) -> list[Span]:
     if mark == "heatmap":
         up = (-0.5, len(arranged.series_names) - 0.5)
     elif mark in (*_BARS, "area"):
-        low, high = _padded(min(*y, 0), max(*y, 0), share)
+        base = first.baseline
+        low, high = _padded(min(*y, base), max(*y, base), share)
         # The words for a bar that has no value stand on the positive side.
-        keeps_high = max(y) > 0 or min(y) >= 0 or first.style.labels
-        up = (low if min(y) < 0 else 0, high if keeps_high else 0)
+        keeps_high = max(y) > base or min(y) >= base or (first.style.labels and not base)
+        up = (low if min(y) < base else base, high if keeps_high else base)
     return [up, along] if first.sideways else [along, up]
 
 
@@ -98,7 +99,7 @@ def _x_axis(chart: Chart, arranged: Arrangement, side: str, metrics: QFontMetric
 
 
 def _padded(low: float, high: float, share: float) -> Span:
-    """Figures that differ only by rounding are drawn as the same."""
+    """A range with a margin. Ends that differ only by rounding count as the same."""
     size = max(abs(low), abs(high))
     margin = (high - low if high - low > size * 1e-9 else size) * share or 1
     return low - margin, high + margin

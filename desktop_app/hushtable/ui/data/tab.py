@@ -14,12 +14,12 @@ from hushtable.sources.browsing import Browsing
 from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.ui.data.checkup import CheckupPanel
 from hushtable.ui.data.details import WIDTH, ColumnDetails
-from hushtable.ui.data.grid import Grid
+from hushtable.ui.data.importing import ImportDialog
 from hushtable.ui.data.steps.menus import StepMenus
 from hushtable.ui.data.steps.panel import StepsPanel
-from hushtable.ui.dialogs.importing import ImportDialog
 from hushtable.ui.dialogs.notes import NotesDialog
 from hushtable.ui.exporting import Exporter
+from hushtable.ui.grid import Grid
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import STRETCH, button, column, counted, label, named, row, scrolling
@@ -29,14 +29,14 @@ MAX_REMARKS_PX = 96
 
 
 def _takes_options(table: Table | None) -> bool:
-    """A table that stays in its database is read as the database holds it."""
+    """Whether Import settings apply. They do not to a document, or a table in a database."""
     if isinstance(table, RemoteTable):
         return table.remote.connection.kind == "large file"
     return table is not None and not isinstance(table, Document)
 
 
 class DataTab(QWidget):
-    """The grid shows `_shown`: the chosen table, or that table as it was at an earlier step."""
+    """Shows the chosen table, or that table as it was after an earlier step."""
 
     def __init__(self, work: Work, exporter: Exporter) -> None:
         super().__init__()
@@ -96,11 +96,11 @@ class DataTab(QWidget):
         self.details.note_wanted.connect(lambda start: NotesDialog(work, self, start).open())
         self.grid.browsed.connect(self._show_count)
         self.grid.horizontalHeader().sectionClicked.connect(self.show_column)
-        self.steps.viewed.connect(self._go_back)
+        self.steps.viewed.connect(self._show_after_step)
         self.checkup.rows_wanted.connect(self._show_finding)
-        work.table_chosen.connect(self._show_table)
-        work.table_chosen.connect(self.checkup.check)
-        work.tables_changed.connect(self._others_changed)
+        work.sources.table_chosen.connect(self._show_table)
+        work.sources.table_chosen.connect(self.checkup.check)
+        work.sources.tables_changed.connect(self._tables_changed)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_table()
@@ -111,11 +111,11 @@ class DataTab(QWidget):
             self.details.show_column(self._shown, place, self.grid.browsing.filters.get(place, ""))
 
     def _show_table(self) -> None:
-        table = self._work.table
+        table = self._work.sources.table
         if table is self._table:
             return
         if not (table and self.isVisible()):
-            self._let_go()
+            self._show_nothing()
             return
         self._table = table
         self.steps.show_table(table)
@@ -123,17 +123,17 @@ class DataTab(QWidget):
         self._show_rows(table)
         self._show_notes(table)
 
-    def _others_changed(self) -> None:
-        """Its keys may match another table now, and undo may have more or less to do."""
-        if self._work.table in self._work.workspace.tables:
+    def _tables_changed(self) -> None:
+        """Refresh what depends on other tables: the check-up of keys, Undo, and the notes."""
+        if self._work.sources.table in self._work.workspace.tables:
             self.checkup.check()
         if self._table in self._work.workspace.tables and self._table:
             self.steps.show_table(self._table)
-            self._go_back(self.steps.list.currentRow())
+            self._show_after_step(self.steps.list.currentRow())
             self._show_notes(self._table)
 
     def _show_rows(self, table: Table | None) -> None:
-        """The same table after another step stays scrolled to where the person was."""
+        """Put a table in the grid. The same table after another step keeps its scroll position."""
         if self._going_back:
             self._going_back.cancel()
         if table is None or table is self._shown:
@@ -157,7 +157,7 @@ class DataTab(QWidget):
         self._latest.setVisible(table is not self._table)
         self.menus.offer_for(table if table is self._table and not is_prose else None)
 
-    def _go_back(self, count: int) -> None:
+    def _show_after_step(self, count: int) -> None:
         table, workspace = self._table, self._work.workspace
         if not isinstance(table, CleanedTable) or count >= len(table.reports):
             self._show_rows(table)
@@ -184,8 +184,8 @@ class DataTab(QWidget):
         if original := self._table and original_of(self._table):
             ImportDialog(self._work, exporter, original, self).open()
 
-    def _let_go(self) -> None:
-        """A closed table is neither shown nor kept in memory."""
+    def _show_nothing(self) -> None:
+        """Empty the tab, so that a closed table is not kept in memory."""
         self._show_rows(None)
         self._table = self._shown = None
         self.grid.show_rows(pa.table({}))
@@ -246,5 +246,7 @@ class DataTab(QWidget):
         narrowed, table = bool(browsing.search or browsing.filters or picked), self._shown
         rows = counted(content.rows.num_rows, "passage" if isinstance(table, Document) else "row")
         rows = rows if table is None or table.is_whole else f"the first {rows}"
-        self.count.setText(refusal or capitalised(f"{content.rowCount():,} of " * narrowed + rows))
+        if narrowed:
+            rows = f"{content.rowCount():,} of {rows}"
+        self.count.setText(refusal or capitalised(rows))
         self._unfilter.setVisible(narrowed)

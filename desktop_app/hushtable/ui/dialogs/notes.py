@@ -22,13 +22,12 @@ _NO_LESSONS = "None yet. An answer that you correct, or mark as right, is kept h
 
 
 class NotesDialog(Dialog):
-    """Nothing changes until the person keeps it."""
+    """Lists notes, definitions and remembered answers. Nothing changes until Keep is pressed."""
 
     def __init__(self, work: Work, parent: QWidget, start: str = "") -> None:
         super().__init__("What your words mean", parent)
         self._work, self._start, self._taught = work, start, work.workspace.taught
         self._changes: list[Callable[[Taught], Taught]] = []
-        self._counting: Task | None = None
         self.text = named(
             QPlainTextEdit("\n".join([*work.workspace.notes, start])), "Notes", tabChangesFocus=True
         )
@@ -78,7 +77,7 @@ class NotesDialog(Dialog):
                     meaning.setText(text)
 
         if meanings:
-            self._counting = Task(self, work, show, lambda why: show([why] * len(meanings)))
+            Task(self, work, show, lambda why: show([why] * len(meanings)))
 
     def _definition(self, definition: Definition, meaning: QLabel) -> QWidget:
         word = definition.word
@@ -104,7 +103,7 @@ class NotesDialog(Dialog):
         def keep(new: Definition) -> None:
             self._change(lambda taught: taught.redefining(old.word if old else new.word, new))
 
-        data, table = self._work.workspace.data, self._work.table
+        data, table = self._work.workspace.data, self._work.sources.table
         start = old or (table if table in data else data[0]).name
         DefinitionDialog(Tables(data, self._taught), start, keep, self).open()
 
@@ -114,7 +113,7 @@ class NotesDialog(Dialog):
         self._list()
 
     def _keep(self) -> None:
-        """The changes are made anew, since an answer may have taught something meanwhile."""
+        """Repeat the changes on the workspace as it is now: an answer may have taught it meanwhile."""
         work, workspace, window = self._work, self._work.workspace, self.parentWidget()
         lines = (line.strip() for line in self.text.toPlainText().splitlines())
         notes = [line for line in lines if line not in ("", self._start.strip())]
@@ -122,16 +121,16 @@ class NotesDialog(Dialog):
         workspace.notes = notes
         for change in self._changes:
             workspace.taught = change(workspace.taught)
-        work.touch()
+        work.edits.record()
         known = workspace.taught.definitions
 
         def show_what_came_of_them(_: None) -> None:
             if workspace.taught.definitions != known and window:
-                work.touch()
+                work.edits.record()
                 NotesDialog(work, window).open()
 
         if has_new and workspace.model and workspace.tables:
-            work.run(
+            work.jobs.run(
                 "Reading your notes",
                 lambda task: workspace.understand_notes(task.stop),
                 show_what_came_of_them,

@@ -1,13 +1,13 @@
 """The model in use, and getting another."""
 
 import threading
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from hushtable.ui.state.download_progress import DownloadProgress
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.workspace.home import forget_fallback, model_store, usual_model, way_to_run
@@ -20,11 +20,11 @@ from hushtable_models.errors import HubRefusedError
 from hushtable_models.installing import Progress
 from hushtable_models.store import Installed
 
-REPORT_EVERY_S = 0.2
-
 
 class Models(QObject):
-    """`trouble` says why the last download or load failed.
+    """Loads, downloads and removes models, and gives the workspace the one in use.
+
+    `trouble` says why the last download or load failed.
 
     `card_bytes` is the memory of the graphics card, and None until it is known. `elsewhere` holds
     the models of other programs, once they have been looked for.
@@ -59,7 +59,7 @@ class Models(QObject):
 
     @property
     def offer(self) -> Entry | None:
-        """The best that fits this computer and that the hub has not refused."""
+        """The model to recommend: the best that fits this computer and that the hub has not refused."""
         fitting = (
             recommended(hardware.memory_bytes(), self.card_bytes)
             if self.card_bytes is not None
@@ -100,7 +100,10 @@ class Models(QObject):
         Task(self, lambda _: model_store().elsewhere(), found)
 
     def set_way(self, cpu_only: bool, afresh: bool) -> None:
-        """`afresh` forgets the safer way that a crash led to. The caller stores the settings."""
+        """Load the model again if it is now to run in another way. The caller stores the settings.
+
+        `afresh` forgets the safer way that a crash led to.
+        """
         settings = self._work.settings
         before = way_to_run(settings)
         settings.cpu_only = cpu_only
@@ -112,7 +115,7 @@ class Models(QObject):
 
     def choose(self, model: Installed) -> None:
         self._work.settings.model = model.entry.name
-        self._work.store_settings()
+        self._work.settings_store.save()
         self.use(model)
 
     def use(self, model: Installed | None) -> None:
@@ -142,7 +145,7 @@ class Models(QObject):
         self._fetch(fetch, self.choose)
 
     def get_embedding(self) -> None:
-        """The model in use takes it up by itself."""
+        """Download the embedding model. The model in use takes it up by itself."""
         self._fetch(partial(model_store().get, embedding_entry()), None)
 
     def add(self, path: Path) -> None:
@@ -159,7 +162,7 @@ class Models(QObject):
         Task(
             self,
             work,
-            failed=self._work.problem.emit,
+            failed=self._work.messages.problem.emit,
             ended=self.changed.emit if self.current else self.start,
         )
 
@@ -192,21 +195,21 @@ class Models(QObject):
         if self.backend and self._process:
             self.backend = self._process.backend or self.backend
         self.card_bytes = 0
-        self._work.problem.emit(notice)
+        self._work.messages.problem.emit(notice)
         self.changed.emit()
 
     def _loaded(self, backend: Backend) -> None:
         self.backend = backend
         if backend.notice:
-            self._work.problem.emit(backend.notice)
+            self._work.messages.problem.emit(backend.notice)
         self.changed.emit()
         self.loaded.emit()
 
     def _failed(self, message: str) -> None:
         self.use(None)
-        self._troubled(message)
+        self._set_trouble(message)
 
-    def _troubled(self, message: str) -> None:
+    def _set_trouble(self, message: str) -> None:
         self.trouble = message
         self.changed.emit()
 
@@ -226,45 +229,12 @@ class Models(QObject):
             self.trouble = ""
             self.fetching = Task(
                 self,
-                lambda task: fetch(self._reporter(task), task.stop),
+                lambda task: fetch(
+                    DownloadProgress(partial(task.post, self.progress.emit)), task.stop
+                ),
                 done,
-                self._troubled,
+                self._set_trouble,
                 ended,
             )
             self.progress.emit("Starting", 0)
             self.changed.emit()
-
-    def _reporter(self, task: Task) -> Progress:
-        seen: list[tuple[float, int]] = []
-
-        def report(stage: str, done: int, total: int) -> None:
-            now = time.monotonic()
-            if not total:
-                task.post(self.progress.emit, stage, 0)
-            elif not seen or now - seen[-1][0] > REPORT_EVERY_S:
-                if seen and done < seen[-1][1]:
-                    seen.clear()  # Another download has begun.
-                seen[1:] = [(now, done)]
-                speed = (done - seen[0][1]) / (now - seen[0][0] or 1)
-                left = f", {time_left((total - done) / speed)}" if speed > 0 else ""
-                task.post(
-                    self.progress.emit,
-                    f"{stage}: {size_text(done)} of {size_text(total)}{left}",
-                    done / total,
-                )
-
-        return report
-
-
-def size_text(size: int) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
-
-
-def time_left(seconds: float) -> str:
-    if seconds < 90:
-        return "about a minute left" if seconds > 45 else "under a minute left"
-    return (
-        f"about {seconds / 60:.0f} minutes left"
-        if seconds < 7200
-        else f"about {seconds / 3600:.0f} hours left"
-    )

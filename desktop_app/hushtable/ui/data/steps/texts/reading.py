@@ -98,7 +98,7 @@ class ReadingDialog(FillingDialog):
         return replace(self.step, arguments=self.step.arguments | typed)
 
     def _takes_name(self, typed: Step) -> bool:
-        """The new column's name can change with no new reading."""
+        """Give the step the typed column name, which needs no new reading. False if it is unfit."""
         name = typed.arguments["name"].strip()
         try:
             check_free([name], () if self.frame is None else self.frame.columns)
@@ -151,7 +151,8 @@ class ReadingDialog(FillingDialog):
             self._take(self.step, self.frame, self.review)
             self.say(str(error))
             return
-        self._corrected += [] if step.method == EXTRACT else [text]
+        if step.method != EXTRACT:
+            self._corrected.append(text)
         self._take(step, self.frame, self.review.with_result(text, result))
         self._edited()
 
