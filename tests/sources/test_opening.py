@@ -129,7 +129,7 @@ def test_a_file_is_not_blamed_for_a_worker_that_was_killed(shop_file):
         assert opener.open(shop_file, ImportOptions())[0].profile.rows == 8
 
 
-def test_a_pdf_with_bytes_before_it_is_still_a_document(read, tmp_path):
+def test_a_pdf_with_bytes_before_it_is_still_a_document(qapp, read, tmp_path):
     pdf = write_pdf(tmp_path / "plain.pdf", [["The boiler was serviced in May."]]).read_bytes()
     assert isinstance(read(b"Content-Type: application/pdf\r\n\r\n" + pdf, "t.pdf"), Document)
     assert read("file,start\na.pdf,%PDF-1.7\nb.pdf,%PDF-1.4\n").profile.rows == 2

@@ -1,6 +1,8 @@
+import pyarrow as pa
 import pytest
 
 from hushtable.sources.display import plain_rows
+from hushtable.sources.reading.numbers import first_code
 
 
 @pytest.mark.parametrize(("name", "cells", "values"), [
@@ -27,3 +29,10 @@ def test_a_cell_is_read_as_its_writer_meant_it(read, name, cells, values):
 
 def test_a_semicolon_file_keeps_its_decimal_commas(read):
     assert read("Who;Weight\nA;1,3\nB;2,4\n").rows.arrow["Weight"].to_pylist() == [1.3, 2.4]
+
+
+@pytest.mark.parametrize("code", ["007", "+447700900123", "1234567890123456"])
+def test_one_code_deep_in_a_column_of_numbers_is_found(code):
+    numbers = ["0", "0.5", None, "12"] * 50
+    cells = pa.chunked_array([["0099", *numbers], [*numbers, code]], pa.string())
+    assert (first_code(cells[1:]), first_code(cells[1:-1])) == (code, None)
