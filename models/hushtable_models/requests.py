@@ -29,17 +29,17 @@ class Prompt(Struct, frozen=True):
 class Request(Struct, frozen=True):
     """Continue each of `openings` greedily, side by side, as far as the Lark `grammar` allows.
 
-    With `max_tokens=0` the openings are only scored. `drafts` are likely replies, likeliest first:
-    tokens are guessed from them, which changes how fast the reply comes and not what it is.
-    At each token, up to `forks` runners-up are kept.
+    With `max_tokens=0` the openings are only scored. At each token, up to `forks` runners-up are kept.
+    `leanings` make up for a model's known bias: each is how a reply may begin, with what is added
+    to the log-probability of its last token.
     """
 
     prompt: Prompt
     openings: tuple[str, ...] = ("",)
     max_tokens: int = 128
     grammar: str | None = None
-    drafts: tuple[str, ...] = ()
     forks: int = 1
+    leanings: tuple[tuple[str, float], ...] = ()
 
 
 class Fork(Struct, frozen=True):
@@ -69,7 +69,7 @@ class Model(Protocol):
     """Setting `stop` makes the call raise `CancelledError`."""
 
     def read(self, prompt: Prompt, stop: threading.Event) -> None:
-        """Read a prompt ahead of need."""
+        """Read a prompt ahead of need. Its last message may be the start of a longer one."""
 
     def write(self, request: Request, stop: threading.Event) -> list[Completion]:
         """One completion for each opening."""

@@ -23,7 +23,7 @@ def model(request, tmp_path):
 
 
 def token_by_token(model, asked, count):
-    """Greedy decoding with nothing cached, guessed or batched."""
+    """Greedy decoding with nothing cached or batched."""
     context = Context(model)
     tokens, text = context.vocabulary.prompt_tokens(asked), b""
     for place in range(len(tokens) + count - 1):
@@ -41,10 +41,10 @@ def tokens_after(engine, asked, sections):
 
 
 def test_the_hybrid_model_really_cannot_rewind(tmp_path):
-    assert not Context(write_tiny_model(tmp_path / "tiny.gguf", hybrid=True)).can_rewind
+    assert not Context(write_tiny_model(tmp_path / "tiny.gguf", hybrid=True)).keeps_all
 
 
-def test_caches_and_guesses_do_not_change_the_text(model, stop):
+def test_caches_do_not_change_the_text(model, stop):
     engine = Engine(model)
     for question in ("first", "firmly", "first"):
         (reply,) = engine.write(Request(prompt("profile", question), max_tokens=16), stop)

@@ -83,6 +83,16 @@ def type_in(plan: str) -> AnswerType | None:
     return next((t for t in get_args(AnswerType) if plan.startswith(f"Answer type: {t}.")), None)
 
 
+def _rows(table: ast.expr, where: ast.expr | None) -> str:
+    """The code for a chart's rows. A condition that is given as text is a query."""
+    match where:
+        case None:
+            return ast.unparse(table)
+        case ast.Constant(str(query)):
+            return f"{ast.unparse(table)}.query({query!r})"
+    return ast.unparse(ast.Subscript(table, where))
+
+
 def _call_in(statements: list[ast.stmt]) -> Choice | None:
     match statements:
         case [*before, ast.Expr(ast.Call() as call) | ast.Assign(value=ast.Call() as call)]:
@@ -107,8 +117,7 @@ def _call_in(statements: list[ast.stmt]) -> Choice | None:
             nearest = str(ast.literal_eval(named["nearest"])) if "nearest" in named else ""
             return Refuse("data" if name == "missing" else "app", what, nearest)
         case "chart", [view, ast.Constant(mark)]:
-            where = named.pop("where", None)
-            rows = ast.unparse(ast.Subscript(view, where) if where else view)
+            rows = _rows(view, named.pop("where", None))
             roles = {
                 name: ast.literal_eval(value)
                 for name, value in named.items()

@@ -62,16 +62,27 @@ class Analyst:
         views = self.tables.views
         return self._about(views) if len(views) <= MAX_DESCRIBED_TABLES else None
 
-    def prepare(self, stop: threading.Event) -> None:
-        """Do all that can be done before there is a question."""
+    def prepare(self, stop: threading.Event, at_leisure: bool = False) -> None:
+        """Do what any question will need. `at_leisure`, also what only a second derivation will."""
         for document in self.documents:
             index_of(document)
         find_facts("Prepare it", self.tables.views, ())
-        examples.nearest("", "", (), self._embedder(stop))
         likeness(self.model, "Prepare it", stop)
         self.model.read(self._start(self.about or ""), stop)
         self.model.read(kinds.prompt(), stop)
         self.kernel.run("", stop=stop)
+        if at_leisure:
+            self.model.read(chat.second_way(self.about or ""), stop)
+
+    def read_ahead(
+        self, typed: str, earlier: Sequence[Answer], today: dt.date, stop: threading.Event
+    ) -> None:
+        """Have the model read the start of a question, so that only the rest is left after Enter."""
+        typed = typed[:MAX_QUESTION_CHARS].strip()
+        desk = Desk(self.kernel, self.tables, today, stop, self.tools)
+        solver, briefing, _ = self._briefed(typed, earlier, desk)
+        self.model.read(briefing.prompt(typed), stop)
+        self.model.read(kinds.prompt(kinds.as_asked(typed, solver.last)), stop)
 
     def answer(
         self,

@@ -36,15 +36,13 @@ _AFTER_A_CHART = {"restyle"}
 
 def kind_of(model: Model, message: str, last: Answer | None, stop: threading.Event) -> str:
     """One of the kinds that `kinds.txt` lists, or an analysis's. `last` is the answer before."""
-    # A change or a definition leaves nothing that a question could build on.
-    last = None if last and (last.definition or last.proposal) else last
-    message = message[:MAX_CHARS]
-    kinds = [kind for kind in _kinds() if _can_follow(kind, last)]
-    like = defaultdict(float, likeness(model, message, stop))
+    kinds = [kind for kind in _kinds() if _can_follow(kind, _to_build_on(last))]
+    like = defaultdict(float, likeness(model, message[:MAX_CHARS], stop))
     if all(like[QUESTION] - like[kind] >= CLEAR_LEAD for kind in kinds if kind != QUESTION):
         return QUESTION
-    before = f"Before: {last.question[-MAX_CHARS:]}\n" if last else ""
-    reply = _named(model, f"{before}Message: {message}", kinds, stop)
+    grammar = f"start: {' | '.join(map(json.dumps, kinds))}"
+    asked = prompt(as_asked(message, last))
+    (reply,) = model.write(Request(asked, max_tokens=8, grammar=grammar, forks=RUNNERS_UP), stop)
     least = LEAST_LIKENESS * max(like.values())
     scores = {
         kind: LIKENESS_WEIGHT * like[kind] - _behind(kind, reply)
@@ -55,10 +53,16 @@ def kind_of(model: Model, message: str, last: Answer | None, stop: threading.Eve
     return max(scores, key=scores.__getitem__)
 
 
-def _named(model: Model, asked: str, kinds: list[str], stop: threading.Event) -> Completion:
-    grammar = f"start: {' | '.join(map(json.dumps, kinds))}"
-    request = Request(prompt(asked), max_tokens=8, grammar=grammar, forks=RUNNERS_UP)
-    return model.write(request, stop)[0]
+def as_asked(message: str, last: Answer | None) -> str:
+    """The message as the model is shown it, after the question that it may build on."""
+    last = _to_build_on(last)
+    before = f"Before: {last.question[-MAX_CHARS:]}\n" if last else ""
+    return f"{before}Message: {message[:MAX_CHARS]}"
+
+
+def _to_build_on(last: Answer | None) -> Answer | None:
+    """A change or a definition leaves nothing that a question could build on."""
+    return None if last and (last.definition or last.proposal) else last
 
 
 def _behind(kind: str, reply: Completion) -> float:

@@ -93,6 +93,10 @@ class _Idioms(ast.NodeTransformer):
                     return ast.Call(
                         ast.Attribute(ast.Subscript(groups, node.slice), measure), [], []
                     )
+            # The label of a row was taken for that of a column.
+            case rows, ast.Call(ast.Attribute(attr="idxmax" | "idxmin"), [], []):
+                if not isinstance(rows, ast.Attribute):
+                    node.value = ast.Attribute(rows, "loc")
             case groups, ast.Tuple(names) if _is_grouped(groups):
                 node.slice = ast.List(names)
         return node

@@ -7,7 +7,6 @@ from hushtable.analyst.analysing.call import OVERVIEW
 from hushtable.analyst.analysing.requesting import Requester
 from hushtable.analyst.changing.proposing import Proposer, undoing
 from hushtable.analyst.kinds import kind_of
-from hushtable.analyst.prompting.chat import period_hints
 from hushtable.analyst.reporting import report_answer
 from hushtable.analyst.restyling import restyle
 from hushtable.analyst.solving import Solver
@@ -46,8 +45,6 @@ def routed(
         kind = last.call.declared.kind
     if special := (yield from _special(kind, solver, briefing)):
         return special
-    if kind == "chart":
-        briefing = replace(briefing, hints=[*briefing.hints, *period_hints(solver.facts)])
     answer = yield from weighed(solver, briefing, _DRAWING if kind == "chart" else "")
     # The same chart again cannot be what was asked for, so it may have been another look.
     if last and last.chart and answer.chart and _is_same(answer.chart, last.chart):

@@ -29,7 +29,7 @@ from hushtable.analyst.documents.reranking import reranked
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.examples import example_names
-from hushtable.analyst.prompting.grammar import reply_grammar
+from hushtable.analyst.prompting.grammar import leanings, reply_grammar
 from hushtable.analyst.steps import Action, Answer, Observation, Step, Thought
 from hushtable.analyst.telling import answers
 from hushtable.analyst.telling.figures import preview
@@ -84,18 +84,22 @@ class Solver:
     def solve(
         self, prompt: Prompt, drafts: Sequence[str] = (), opening: str = "", held: bool = False
     ) -> Generator[Step, None, Derivation]:
-        """If `held`, code may name only what the data, the question or the drafts do."""
+        """Let the model act until an action stands. `drafts` are its replies to other prompts.
+
+        If `held`, code may name only what the data, the question or the drafts do.
+        """
         grammar = reply_grammar(self.facts.views, self.has_documents, self._texts(drafts), held)
+        leaning = leanings(self.budget.number_bias)
         deadline = time.monotonic() + MAX_SECONDS
         tried: list[str] = []
         logprob, wanted = 0.0, None
         while True:
-            request = Request(prompt, (opening,), self.budget.tokens, grammar, (*tried, *drafts))
+            request = Request(prompt, (opening,), self.budget.tokens, grammar, leanings=leaning)
             (reply,) = self.model.write(request, self.desk.stop)
             found, observation = yield from self._act(reply)
             logprob, wanted = logprob + reply.logprob, wanted or found.wanted
             repeated = reply.text in tried
-            tried.insert(0, reply.text)
+            tried.append(reply.text)
             spent = len(tried) >= self.budget.actions or time.monotonic() > deadline
             if observation is None or repeated or spent:
                 answer = replace(found.answer, steps=len(tried), reply=reply.text.strip())

@@ -26,6 +26,9 @@ class Candidate:
         self._opening_tokens = len(opening)
         self._limit = len(opening) + request.max_tokens
         self._runners_up = request.forks
+        self._leanings = [
+            (text.encode(), vocabulary.encode(text)[-1], bonus) for text, bonus in request.leanings
+        ]
         self._text = b""
         self._lines = [0.0]
         self._forks: list[Fork] = []
@@ -38,7 +41,7 @@ class Candidate:
     def done(self) -> bool:
         return self._finished or len(self.tokens) >= self._limit
 
-    def take(self, logits: Logits) -> int:
+    def take(self, logits: Logits) -> None:
         """Append the next token: a forced one, or else the likeliest that the grammar allows."""
         is_own = not self.forced
         token = self._likeliest(logits) if is_own else self.forced.pop(0)
@@ -49,7 +52,7 @@ class Candidate:
         self.tokens.append(token)
         if self._vocabulary.ends_reply(token):
             self._finished = True
-            return token
+            return
         self._text += (piece := self._vocabulary.piece(token))
         self._lines += [0.0] * piece.count(b"\n")
         if self._grammar:
@@ -57,7 +60,6 @@ class Candidate:
                 self._grammar.consume_token(token)
                 self._look_ahead()
             self._finished = self._grammar.is_stopped() and not self.forced
-        return token
 
     def completion(self) -> Completion:
         text = self._text.decode(errors="ignore")
@@ -68,7 +70,15 @@ class Candidate:
             self._grammar.consume_tokens(ahead)
             self.forced += ahead
 
+    def _leaned(self, logits: Logits) -> Logits:
+        leaned = logits.copy()
+        for text, token, bonus in self._leanings:
+            if self._text + self._vocabulary.piece(token) == text:
+                leaned[token] += bonus
+        return leaned
+
     def _likeliest(self, logits: Logits) -> int:
+        logits = self._leaned(logits)
         if self._grammar:
             allowed = np.frombuffer(self._grammar.compute_logit_bias(), np.uint8)
             if self._grammar.is_error():

@@ -62,11 +62,12 @@ class Context:
         device = gpu.name if gpu else "CPU"
         self.backend = Backend(device, offload, hardware.threads(), tokens, notice, self._way)
         self.vocabulary = Vocabulary(self._model)
-        self.can_rewind = not (
-            llama.llama_model_is_hybrid(self._model) or llama.llama_model_is_recurrent(self._model)
+        # A recurrent cache cannot be rewound, and a sliding window saves only its newest tokens.
+        self.keeps_all = not (
+            llama.llama_model_is_hybrid(self._model)
+            or llama.llama_model_is_recurrent(self._model)
+            or llama.llama_model_n_swa(self._model)
         )
-        # A sliding window's older tokens are left out of a saved state.
-        self.keeps_all = self.can_rewind and not llama.llama_model_n_swa(self._model)
         self._memory: Any = llama.llama_get_memory(self._context)
         self._cores = Cores()
         self._batch = llama.llama_batch_init(BATCH_TOKENS, 0, 1)

@@ -1,19 +1,19 @@
-"""The decode loop: several candidates in one batch, each with its next tokens guessed ahead."""
+"""The decode loop: it writes a few replies side by side, and forced tokens share one batch.
+
+Tokens are not guessed ahead. On a CPU each further row of a batch costs most of a step, so even
+right guesses save next to nothing.
+"""
 
 import threading
 from pathlib import Path
 
 from hushtable_models.engine.candidate import Candidate
 from hushtable_models.engine.context import BATCH_TOKENS, CANDIDATES, Context, Entry
-from hushtable_models.engine.guesses import Guesser
 from hushtable_models.engine.prefixes import WORK, Prefixes
 from hushtable_models.requests import Completion, Prompt, Request
 
-# llama.cpp's CPU kernels multiply four rows at a time, so batches are filled to a multiple of it.
-ROWS = 4
-MOST_GUESSES = 7
-# What a further row of a batch costs, in single tokens. Guesses must be expected to yield more.
-ROW_COST = 0.55
+# What is left of a batch's share for each candidate, after its newest token.
+MOST_FORCED = BATCH_TOKENS // CANDIDATES - 1
 
 
 class Engine:
@@ -27,9 +27,11 @@ class Engine:
         self.batches = 0
 
     def read(self, prompt: Prompt, stop: threading.Event) -> None:
+        """Only as far as its last message goes, since that may yet grow."""
         self.context.stop = stop
+        tokens = self.context.vocabulary.prompt_tokens(prompt, sections=2)
         try:
-            self.prefixes.read(prompt, self.context.vocabulary.prompt_tokens(prompt)[:-1], spare=0)
+            self.prefixes.read(prompt, tokens[:-1], spare=0)
         finally:
             self.context.forget(WORK)
 
@@ -47,49 +49,27 @@ class Engine:
     def _write(self, request: Request, openings: tuple[str, ...]) -> list[Completion]:
         vocabulary, prompt = self.context.vocabulary, request.prompt
         shared, own = vocabulary.prompt_tokens(prompt), list(map(vocabulary.encode, openings))
-        spare = sum(len(tokens) + request.max_tokens + MOST_GUESSES + 1 for tokens in own)
+        spare = sum(len(tokens) + request.max_tokens + 1 for tokens in own)
         self.prefixes.read(prompt, shared[:-1], spare)
         for sequence in range(1, len(openings)):
             self.context.copy(WORK, sequence)
         candidates = [Candidate(vocabulary, request, tokens) for tokens in own]
-        guesser = Guesser(shared, [vocabulary.encode(draft) for draft in request.drafts])
         while live := {s: c for s, c in enumerate(candidates) if not c.done}:
-            self._step(live, shared, guesser)
+            self._step(live, shared)
         return [candidate.completion() for candidate in candidates]
 
-    def _step(self, live: dict[int, Candidate], prompt: list[int], guesser: Guesser) -> None:
-        """Feed each candidate its newest token and those that may follow; keep what proves right."""
-        ahead = {s: c.forced[: BATCH_TOKENS // CANDIDATES - 16] for s, c in live.items()}
-        if self.context.can_rewind:
-            _add_guesses(ahead, live, guesser)
-        entries = [
-            Entry(token, len(prompt) + len(candidate.tokens) - 1 + offset, sequence, True)
+    def _step(self, live: dict[int, Candidate], prompt: list[int]) -> None:
+        """Feed each candidate its newest token and those that must follow, and let it choose one."""
+        rows = [
+            (candidate, Entry(token, position, sequence, True))
             for sequence, candidate in live.items()
-            for offset, token in enumerate([(candidate.tokens or prompt)[-1], *ahead[sequence]])
+            for position, token in enumerate(
+                [(candidate.tokens or prompt)[-1], *candidate.forced[:MOST_FORCED]],
+                len(prompt) + len(candidate.tokens) - 1,
+            )
         ]
-        logits = self.context.decode(entries)
+        logits = self.context.decode([entry for _, entry in rows])
         self.batches += 1
-        for sequence, candidate in live.items():
-            fed = len(ahead[sequence]) + 1
-            mine, logits = logits[:fed], logits[fed:]
-            for row, expected in zip(mine, [*ahead[sequence], None], strict=True):
-                if candidate.take(row) != expected or candidate.done:
-                    break
-            if self.context.can_rewind:
-                self.context.forget(sequence, len(prompt) + len(candidate.tokens) - 1)
-
-
-def _add_guesses(ahead: dict[int, list[int]], live: dict[int, Candidate], guesser: Guesser) -> None:
-    """Share the batch's spare rows among the likeliest guesses of all candidates."""
-    guesses = [
-        (chance, sequence, token)
-        for sequence, candidate in live.items()
-        if len(ahead[sequence]) == len(candidate.forced)
-        for token, chance in guesser.guess(candidate.tokens + candidate.forced, MOST_GUESSES)
-    ]
-    guesses.sort(key=lambda guess: -guess[0])
-    count, more = 0, -sum(len(tokens) + 1 for tokens in ahead.values()) % ROWS or ROWS
-    while sum(chance for chance, _, _ in guesses[count : count + more]) >= ROW_COST * more:
-        count, more = count + more, ROWS
-    for _, sequence, token in guesses[:count]:
-        ahead[sequence].append(token)
+        for (candidate, _), row in zip(rows, logits, strict=True):
+            if not candidate.done:
+                candidate.take(row)

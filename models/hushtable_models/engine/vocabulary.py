@@ -75,11 +75,16 @@ class Vocabulary:
         raise ModelError("This model's chat template cannot be used. Choose another model.")
 
     def prompt_tokens(self, prompt: Prompt, sections: int | None = None) -> list[int]:
-        """All its tokens; or with 0 `sections` those of its fixed part, and with 1 `about` too."""
-        messages = [*prompt.fixed, prompt.about + prompt.turns[0], *prompt.turns[1:], ""]
-        frames = self._frames_for(len(messages) - 1)
-        if sections is not None:
-            messages = [*prompt.fixed, *[prompt.about] * sections]
+        """All its tokens, up to where the reply begins.
+
+        With 0 `sections` they end with its fixed part, with 1 with `about`, and with 2 with its turns.
+        """
+        messages = [*prompt.fixed, prompt.about + prompt.turns[0], *prompt.turns[1:]]
+        frames = self._frames_for(len(messages))
+        if sections is None:
+            messages.append("")
+        elif sections < 2:
+            messages = [*prompt.fixed, *[prompt.about][:sections]]
         # Messages are encoded apart from the template, so that a cell cannot pose as a part of it.
         parts = (frame + self.encode(text) for frame, text in zip(frames, messages, strict=False))
         return list(chain.from_iterable(parts))

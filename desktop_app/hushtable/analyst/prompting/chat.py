@@ -4,7 +4,6 @@ import datetime as dt
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import get_args
 
 from msgspec.structs import replace
 
@@ -19,7 +18,6 @@ from hushtable.analyst.steps import Answer
 from hushtable.analyst.taught import Definition
 from hushtable.analyst.telling.figures import preview
 from hushtable.analyst.words import quoted
-from hushtable.charts.spec import Period
 from hushtable_models.requests import Prompt
 
 MAX_VALUE_FACTS = 6
@@ -115,15 +113,6 @@ def hints_of(facts: Facts, about: str, today: dt.date) -> Iterator[str]:
         view, column = max(dates, key=lambda pair: (facts.share_of(pair[1].name), pair[0].rows))
         for said, code in facts.periods:
             yield f'Hint: "{said}" is {code.replace(DATES, f"{view.name}[{quoted(column.name)}]")}'
-
-
-def period_hints(facts: Facts) -> Iterator[str]:
-    """For a chart: the names of its periods that stand in the request, if there are dates."""
-    if any(column.type == "date" for view in facts.views for column in view.own):
-        ranges = " ".join(said for said, _ in facts.periods).lower()
-        named = {word.plain for word in facts.words} - set(ranges.split())
-        for period in (each for each in get_args(Period) if each in named):
-            yield f"Hint: a total by {period} is aggregate='sum', period='{period}'"
 
 
 def _as_in_cells(found: Found) -> str:

@@ -70,6 +70,14 @@ def reply_grammar(
     return f'{rules}REPLY: "# Answer type: " ({" | ".join(replies)})\n'
 
 
+def leanings(number_bias: float) -> tuple[tuple[str, float], ...]:
+    """What evens out a model's liking for the answer type "number". A refusal gains nothing by it."""
+    if not number_bias:
+        return ()
+    others = (each.split()[0] for each in get_args(AnswerType) if each != "number")
+    return tuple((f"# Answer type: {word}", number_bias) for word in others)
+
+
 def idea_grammar(view: View, across: Collection[str]) -> str:
     """A bar chart of one of these columns, with nothing more to it."""
     numbers = [column.name for column in view.own if column.is_measure]

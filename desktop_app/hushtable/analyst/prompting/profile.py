@@ -7,7 +7,7 @@ from itertools import groupby
 
 from hushtable.analyst.knowing.extras import list_separator
 from hushtable.analyst.knowing.view import View
-from hushtable.analyst.words import quoted
+from hushtable.analyst.words import name_words, quoted
 from hushtable.sources.display import plain_rows
 from hushtable.sources.profile import Column
 from hushtable.sources.source import RemoteTable
@@ -16,6 +16,7 @@ MAX_VALUE_CHARS = 32
 # A column with no more values than this is a list of categories, and all are shown.
 FEW_VALUES = 8
 _STEP = re.compile(rf"(?i)\d+|\b({'|'.join(calendar.month_abbr[1:])})[a-z]*\b")
+_RANKS = {"rank", "ranking", "position", "pos", "place"}
 _TYPES = {"boolean": "True or False", "time": "time of day"}
 
 
@@ -84,6 +85,10 @@ def _named(view: View, column: Column, detail: int) -> str:
     return f"{view.name}[{quoted(column.name)}]" if detail > 1 else quoted(column.name)
 
 
+def _is_rank(column: Column) -> bool:
+    return column.low == 1 and not _RANKS.isdisjoint(name_words(column.name))
+
+
 def _about(column: Column, view: View, detail: int) -> str:
     gaps = ", some empty" * bool(column.gaps)
     points = column.type == "number" and any(each.through == column.name for each in view.extras)
@@ -122,5 +127,6 @@ def _about(column: Column, view: View, detail: int) -> str:
             )
             word = " or " if column.distinct == 2 else " to "
             unit = f" in {column.unit}" if column.unit else ""
-            return f"number{unit}, {word.join(map(str, ends))}{gaps}"
+            rank = ", where 1 is the top" if _is_rank(column) else ""
+            return f"number{unit}, {word.join(map(str, ends))}{rank}{gaps}"
     return _TYPES.get(column.type, column.type) + gaps
