@@ -1,12 +1,18 @@
+import threading
+
+import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
+from hushtable.cleaning.preview import preview
 from hushtable.cleaning.step import Step
+from hushtable.sources.frames import table_of
 from hushtable.ui.data.steps.dialog import StepDialog
 from hushtable.ui.data.steps.form import StepForm
-from hushtable.ui.data.steps.on_card import KeepDialog
 from hushtable.ui.data.steps.sample import SampleGrid
+from hushtable.ui.dialogs.keep_table import KeepDialog
 from hushtable.workspace.saving import source_of
+from hushtable.workspace.workspace import Workspace
 from hushtable_methods.steps import STEPS
 from tests.cleaning.boats import CHANGE, ONE_OF_EACH, TABLES, tried
 from tests.support import SHOP
@@ -24,7 +30,7 @@ def at_untidy_file(arrive, tmp_path):
 
 def rows(person):
     person.settle()
-    return person.window.work.table.profile.rows
+    return person.window.work.sources.table.profile.rows
 
 
 def words(person):
@@ -63,7 +69,7 @@ def test_steps_come_from_the_check_up_and_the_grid_and_can_be_rearranged(arrive,
     person = at_untidy_file(arrive, tmp_path)
     data = person.window.data
     person.until(lambda: person.window.tabs.tabText(1) == "Data (3 to check)")
-    person.window.show_tab(1)
+    person.window.tabs.go_to("Data")
     person.press("Show rows", data.checkup)
     assert (data.grid.content.rowCount(), data.grid.content.text(0, 0)) == (1, "R1")
     person.press("Remove duplicates", data.checkup)
@@ -97,18 +103,18 @@ def test_steps_come_from_the_check_up_and_the_grid_and_can_be_rearranged(arrive,
 def test_steps_are_saved_and_replayed_on_next_months_file(arrive, tmp_path, picks):
     person = at_untidy_file(arrive, tmp_path)
     work = person.window.work
-    work.set_steps(
+    work.cleaning.set_steps(
         "shop", (Step("remove_duplicates"), Step("remove_incomplete_rows", {"columns": ["Price"]}))
     )
     person.settle()
     person.press("Keep as table", run(person, "df.groupby('Item')['Units'].sum()", "Units by item"))
     person.press("Keep as table", person.dialog(KeepDialog))
-    assert (rows(person), work.table.name) == (4, "units_by_item")
+    assert (rows(person), work.sources.table.name) == (4, "units_by_item")
 
-    work.load(save(person, picks, tmp_path / "work.hushtable"))
+    work.file.load(save(person, picks, tmp_path / "work.hushtable"))
     assert (rows(person), person.sees("runs only if you agree")) == (8, True)
     (may := tmp_path / "may.csv").write_text(SHOP.replace("Desk", "Sofa"))
-    work.read_again(source_of(work.table), may)
+    work.sources.read_again(source_of(work.sources.table), may)
     assert (rows(person), person.sees("New in Item: “Sofa”")) == (7, True)
     person.press("Run the code")
     person.settle()
@@ -129,6 +135,16 @@ def test_each_form_gives_back_the_step_that_it_was_opened_with(qtbot):
         )
         again = tried(method, table, **form.arguments())[1]
         assert again.sample == first.sample, method
+
+
+def test_a_long_preview_is_filled_to_its_last_row(qtbot):
+    table = table_of("counts", pd.DataFrame({"Count": range(50)}))
+    step = Step("remove_rows", {"where": "[Count] > 4"})
+    qtbot.addWidget(grid := SampleGrid(200))
+    bench = Workspace().bench(threading.Event())
+    grid.show_sample(preview("counts", table, [step], [table], bench).sample)
+    qtbot.waitUntil(lambda: grid.item(44, 0) is not None)
+    assert [grid.item(row, 0).text() for row in range(45)] == [str(n) for n in range(5, 50)]
 
 
 def test_spellings_can_be_unticked_and_another_one_preferred(qtbot):

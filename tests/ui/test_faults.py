@@ -4,6 +4,7 @@ import contextlib
 import os
 import random
 import signal
+import sys
 import threading
 
 import psutil
@@ -30,6 +31,12 @@ ENDLESS = "answer = df['Units'].sum() + sum(range(10**15))"
 def goes_on(person):
     assert person.ask("Total units", TOTAL).answer.value == 24
     assert person.workspace.answers[0].value == 24
+
+
+@pytest.fixture(autouse=True)
+def _no_bytecode(monkeypatch):
+    """A module that is first imported on a full disk would leave a cut-off .pyc for later runs."""
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
 
 
 @pytest.fixture
@@ -69,24 +76,24 @@ def test_a_memory_bomb(asked):
     goes_on(asked)
 
 
-@pytest.mark.parametrize(("item", "name"), [
-    ("Save workspace as", "work.hushtable"), ("Report…", "report.html"),
-])  # fmt: skip
-def test_a_full_disk_keeps_the_old_file(asked, picks, tmp_path, item, name):
-    def save():
-        asked.choose(item)
-        if name == "report.html":
-            (dialog := asked.dialog(ExportDialog)).kinds["html"].click()
-            dialog.accept()
+def test_a_full_disk_keeps_the_old_file(asked, picks, tmp_path):
+    def save_report():
+        asked.choose("Report…")
+        (dialog := asked.dialog(ExportDialog)).kinds["html"].click()
+        dialog.accept()
 
-    (tmp_path / "out").mkdir()
-    (file := picks(tmp_path / "out" / name)).write_text("old")
-    with full_disk():
+    for name, save in {
+        "work.hushtable": lambda: asked.choose("Save workspace as"),
+        "report.html": save_report,
+    }.items():
+        (folder := tmp_path / f"for {name}").mkdir()
+        (file := picks(folder / name)).write_text("old")
+        with full_disk():
+            save()
+            asked.until(lambda name=name: asked.sees(f"{name} could not be saved"))
+        assert [each.read_text() for each in folder.iterdir()] == ["old"]
         save()
-        asked.until(lambda: asked.sees("could not be saved"))
-    assert [each.read_text() for each in file.parent.iterdir()] == ["old"]
-    save()
-    asked.until(lambda: b"Total units" in file.read_bytes())
+        asked.until(lambda file=file: b"Total units" in file.read_bytes())
 
 
 def test_a_download_goes_on_after_a_full_disk(monkeypatch, tmp_path, stop):
@@ -111,7 +118,7 @@ def test_a_source_is_deleted_and_then_rewritten(asked, shop_file):
 
 def test_a_damaged_workspace_leaves_the_open_one(asked, tmp_path):
     (file := tmp_path / "cut.hushtable").write_text('{"format": "hushtable-workspace", "ver')
-    asked.window.work.unsaved = False
+    asked.window.work.edits.unsaved = False
     asked.drop(file)
     assert asked.sees("is damaged")
     goes_on(asked)
@@ -158,11 +165,14 @@ def test_stop_at_any_moment(asked):
     goes_on(asked)
 
 
-@pytest.mark.parametrize("wait_ms", [0, 150, 700, 2500])
+@pytest.mark.parametrize("wait_ms", [0, 150, 700, None])
 def test_quit_at_any_moment_leaves_no_process(arrive, shop_file, wait_ms):
     before = set(psutil.Process().children())
     someone = arrive(shop_file)
-    someone.qtbot.wait(wait_ms)
+    if wait_ms is None:  # Once the kernel has run something.
+        someone.until(lambda: someone.window.suggestions.charts)
+    else:
+        someone.qtbot.wait(wait_ms)
     if someone.workspace.tables:
         someone.script(ENDLESS)
         someone.type("Total units")
@@ -220,7 +230,7 @@ def test_recovered_work_is_kept_until_it_has_been_shown(arrive, shop, way_out):
 
 def test_a_save_outlasts_a_cancelled_job_and_quit(asked, picks, tmp_path):
     file = picks(tmp_path / "work.hushtable")
-    asked.window.work.run("Reading", lambda task: task.stop.wait())
+    asked.window.work.jobs.run("Reading", lambda task: task.stop.wait())
     asked.choose("Save workspace")
     asked.choose("Quit")
     assert asked.window.isVisible()

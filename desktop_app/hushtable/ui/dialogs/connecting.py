@@ -14,7 +14,7 @@ _PROMISE = "Hushtable only reads. The data stays on the server, which is sent th
 
 
 class ConnectDialog(Dialog):
-    """It stays open until it has connected, so that a slip can be mended."""
+    """Asks for an address and a password, and stays open until it has connected."""
 
     def __init__(self, work: Work, parent: QWidget, address: str = "") -> None:
         super().__init__("Connect to a database", parent)
@@ -47,11 +47,11 @@ class ConnectDialog(Dialog):
             return
         self._offer("", connecting=True)
         self.password.setFocus()
-        self._work.connect_to(address, self._connected, self._offer)
+        self._work.sources.connect_to(address, self._connected, self._offer)
 
     def reject(self) -> None:
         if self._connecting:
-            self._work.cancel()
+            self._work.jobs.cancel()
         super().reject()
 
     def _connected(self, _: None) -> None:

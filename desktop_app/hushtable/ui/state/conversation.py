@@ -6,11 +6,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from hushtable.analyst.steps import Answer, Step
+from hushtable.analyst.steps import Answer, FirstAnswer, Step
 from hushtable.charts.spec import Chart
 from hushtable.ui.state.corrections import Corrections, place_of, put
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
+from hushtable.workspace.cautions import grounded
 from hushtable.workspace.chart_changes import suggested_answer
 from hushtable.workspace.next_month import Rerun, rerun_all
 from hushtable.workspace.reporting import merged
@@ -18,10 +19,12 @@ from hushtable.workspace.saving import source_of
 
 
 class Conversation(QObject):
-    """`started` gives the question, and the answer that it will replace, if any."""
+    """Runs a question on a thread, passes on its steps, and adds its answer to the workspace."""
 
+    # The question, and the answer that it will replace, if any.
     started = Signal(str, object)
     stepped = Signal(object)
+    # The answer has joined the workspace.
     answered = Signal(object)
     ended = Signal()
 
@@ -33,7 +36,7 @@ class Conversation(QObject):
         self._abandoned: Task | None = None
         self.needs_model = True
         self.corrections = Corrections(work, partial(self._begin, False))
-        work.replaced.connect(self._abandon)
+        work.file.replaced.connect(self._abandon)
 
     @property
     def busy(self) -> bool:
@@ -60,7 +63,8 @@ class Conversation(QObject):
             self.corrections.unlearn(answer)
         rejected = self._rejected.setdefault(answer.question, [])
         # After a failure or Stop there is no reading to turn down.
-        rejected += [answer] * (answer.status != "failed")
+        if answer.status != "failed":
+            rejected.append(answer)
         self.ask(answer.question, answer, tuple(rejected))
 
     def run_code(self, code: str, answer: Answer) -> None:
@@ -76,34 +80,46 @@ class Conversation(QObject):
 
     def delete(self, answer: Answer) -> None:
         self._workspace.answers = [each for each in self._workspace.answers if each is not answer]
-        self._work.touch()
+        self._work.edits.record()
 
     def stop(self) -> None:
         if self._task:
             self._task.cancel()
 
-    def run_all_again(self, then: Callable[[Rerun], object] | None = None) -> None:
-        """On the files as they are now, or not at all."""
+    def run_all_again(self) -> None:
+        """Run every question again, and name any result that no longer fits the data."""
+
+        def name_misfits(rerun: Rerun) -> None:
+            if any(result.trouble for result in rerun.report.results):
+                self._work.messages.problem.emit("\n".join(rerun.misfits))
+
+        self._work.messages.clear_problem()
+        self.rerun(name_misfits)
+
+    def rerun(self, then: Callable[[Rerun], object]) -> None:
+        """Run all answers' code on the files as they are now, or none if one cannot be read."""
         work = self._work
 
         def refuse(reason: str) -> None:
-            work.problem.emit(f"Nothing was run. {reason}")
+            work.messages.problem.emit(f"Nothing was run. {reason}")
 
         def start() -> None:
-            if work.missing or work.gone_from_disk():
-                work.problem.emit("Nothing was run, since a source is missing. See to that first.")
+            if work.sources.missing or work.sources.gone_from_disk():
+                work.messages.problem.emit(
+                    "Nothing was run, since a source is missing. See to that first."
+                )
             else:
-                work.read_changed(partial(self._run_all, then), refuse)
+                work.sources.read_changed(partial(self._run_all, then), refuse)
 
-        work.afterwards(start)
+        work.jobs.afterwards(start)
 
-    def _run_all(self, then: Callable[[Rerun], object] | None) -> None:
+    def _run_all(self, then: Callable[[Rerun], object]) -> None:
         workspace, text = self._workspace, "Running every question again"
-        before = self._work.answered_on or [source_of(table) for table in workspace.tables]
+        before = self._work.sources.answered_on or [source_of(table) for table in workspace.tables]
         answers, report = list(workspace.answers), workspace.report
 
         def work(task: Task) -> Rerun:
-            progress = partial(task.post, self._work.progress.emit, text)
+            progress = partial(self._work.jobs.report, task, text)
             return rerun_all(workspace, answers, report, before, task.stop, progress)
 
         def done(rerun: Rerun) -> None:
@@ -111,18 +127,15 @@ class Conversation(QObject):
             fresh = dict(zip(map(id, answers), rerun.answers, strict=True))
             workspace.answers = [fresh.get(id(answer), answer) for answer in workspace.answers]
             workspace.report = merged(workspace.report, report, rerun.report)
-            self._work.answered_on = None
-            self._work.touch()
-            self._work.notice.emit("Every question was run again.")
-            if then:
-                then(rerun)
-            elif any(result.trouble for result in rerun.report.results):
-                self._work.problem.emit("\n".join(rerun.misfits))
+            self._work.sources.answered_on = None
+            self._work.edits.record()
+            self._work.messages.notice.emit("Every question was run again.")
+            then(rerun)
 
-        self._work.run(text, work, done)
+        self._work.jobs.run(text, work, done)
 
     def _abandon(self) -> None:
-        """A question that is still being worked on does not belong to the next workspace."""
+        """Stop the question in hand and drop its answer, which is not the next workspace's."""
         self.stop()
         self._abandoned, self._rejected = self._task, {}
 
@@ -133,20 +146,34 @@ class Conversation(QObject):
         steps: Callable[[Task], Iterable[Step]],
         needs_model: bool = True,
     ) -> None:
+        """Work through `steps`, and put the answer in the place of `replacing`, or last."""
+
         def work(task: Task) -> None:
+            has_first_answer = False
             for step in steps(task):
-                task.post(keep if isinstance(step, Answer) else self.stepped.emit, step)
+                if isinstance(step, FirstAnswer):
+                    has_first_answer = True
+                    with_cautions = grounded(step.answer, self._workspace.data)
+                    task.post(self.stepped.emit, FirstAnswer(with_cautions))
+                elif isinstance(step, Answer):
+                    if has_first_answer:
+                        self.corrections.read_ahead(step)
+                    task.post(keep, step)
+                else:
+                    task.post(self.stepped.emit, step)
 
         def keep(answer: Answer) -> None:
             if self._task is self._abandoned:
                 return
             if answer.status == "failed" and replacing and replacing.status != "failed":
-                self._work.problem.emit(f"{answer.text.rstrip('.')}. The earlier answer was kept.")
+                self._work.messages.problem.emit(
+                    f"{answer.text.rstrip('.')}. The earlier answer was kept."
+                )
                 return
-            self.answered.emit(answer)
             put(answer, replacing, self._workspace.answers)
-            self._work.follow(replacing, answer)
-            self._work.touch()
+            self.answered.emit(answer)
+            self._work.reporting.replace_answer(replacing, answer)
+            self._work.edits.record()
 
         def failed(reason: str) -> None:
             keep(Answer(question, "failed", reason))
@@ -162,8 +189,9 @@ class Conversation(QObject):
         done: Callable[..., object] | None,
         failed: Callable[[str], object],
     ) -> None:
+        """Start `work` as the conversation's one task, unless another is running."""
         if self.busy:
-            self._work.notice.emit("Wait for this answer, or stop it.")
+            self._work.messages.notice.emit("Wait for this answer, or stop it.")
         else:
             self.needs_model = needs_model
             self._task = Task(self, work, done, failed, self._ended)

@@ -22,7 +22,7 @@ _LOCATING = ("column", "table", "number")
 
 
 class StepForm(QWidget):
-    """`about` is the column that the person pointed at, if any."""
+    """A field for each of a method's parameters. `about` is the column that was pointed at."""
 
     edited = Signal()
 
@@ -47,6 +47,7 @@ class StepForm(QWidget):
         return self._found | {name: field.argument() for name, field in self.fields.items()}
 
     def show_found(self, completed: Arguments) -> None:
+        """Add the fields for what the preview found in the data."""
         for parameter in self._parameters:
             if parameter.found and parameter.name not in self._found:
                 self._found[parameter.name] = completed[parameter.name]
@@ -63,12 +64,11 @@ class StepForm(QWidget):
             place.addWidget(field)
 
     def _changed(self, changed: Parameter) -> None:
-        for parameter in (
-            self._parameters if changed.kind in _LOCATING and not changed.found else ()
-        ):
-            if parameter.found or (changed.kind, parameter.kind) == ("table", "other column"):
-                self._found.pop(parameter.name, None)
-                self._build(parameter, None)
+        if changed.kind in _LOCATING and not changed.found:
+            for parameter in self._parameters:
+                if parameter.found or (changed.kind, parameter.kind) == ("table", "other column"):
+                    self._found.pop(parameter.name, None)
+                    self._build(parameter, None)
         self.edited.emit()
 
     def field_for(self, parameter: Parameter, value: Any) -> Field | None:

@@ -1,28 +1,24 @@
-"""What an answer's card shows of steps: a change to apply, or that the answer is out of date."""
+"""A change to a table on an answer's card, with its preview and Apply."""
 
-from collections.abc import Callable
-
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from hushtable.analyst.steps import Answer
 from hushtable.cleaning.preview import Preview
 from hushtable.cleaning.step import Proposal, Steps
-from hushtable.ui.data.grid import ROW_PX
 from hushtable.ui.data.steps.dialog import Draft
 from hushtable.ui.data.steps.editing import open_draft
 from hushtable.ui.data.steps.sample import SampleGrid, extent_of
-from hushtable.ui.dialogs.base import Dialog
+from hushtable.ui.grid import ROW_PX
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.ui.widgets import STRETCH, button, column, label, named, row
-from hushtable.workspace.cautions import OUTDATED, is_outdated
-from hushtable.workspace.editing import kept_as_table, name_for, tried
+from hushtable.ui.widgets import STRETCH, button, column, label, row
+from hushtable.workspace.editing import tried
 
 SHOWN_ROWS = 6
 
 
 class ProposalView(QWidget):
-    """Until it is applied, it shows what the change would do to the table as that is now."""
+    """Shows what a change would do to the table as that is now, until it is applied."""
 
     def __init__(self, answer: Answer, proposal: Proposal, work: Work) -> None:
         super().__init__()
@@ -34,10 +30,10 @@ class ProposalView(QWidget):
             label("\n".join(answer.warnings), "warning"),
         )
         self.grid, self._extent = SampleGrid(SHOWN_ROWS), label(look="muted")
-        self._apply = button("Apply", lambda: work.apply(proposal), "primary")
+        self._apply = button("Apply", lambda: work.cleaning.apply(proposal), "primary")
         self._edit = button("Look closer, or edit…", self._look_closer)
         self._undo = button(
-            "Undo", lambda: work.apply(Proposal(proposal.table, drop=self._own_steps()))
+            "Undo", lambda: work.cleaning.apply(Proposal(proposal.table, drop=self._own_steps()))
         )
         self._words, self.state = label(look="heading"), label(look="muted")
         self.buttons = row(self._apply, self._edit, self._undo, self.state, STRETCH)
@@ -51,7 +47,7 @@ class ProposalView(QWidget):
             self.buttons,
             on=self,
         )
-        work.changed.connect(self._refresh)
+        work.edits.changed.connect(self._refresh)
         self._refresh()
 
     def _own_steps(self) -> Steps:
@@ -109,39 +105,4 @@ class ProposalView(QWidget):
         start = None if proposal.add[0].starts_table else workspace.table(proposal.table)
         if workspace.tables:
             draft = Draft(proposal.table, start, proposal.add[-1], proposal.add[:-1], is_new=False)
-            open_draft(self._work, draft, self._work.apply, self)
-
-
-class OutdatedMark(QWidget):
-    """Hidden while the answer's tables have the steps that they had when it was worked out."""
-
-    def __init__(self, answer: Answer, work: Work, run_again: Callable[[], object]) -> None:
-        super().__init__()
-        self._answer, self._work = answer, work
-        text = label(OUTDATED, "doubt")
-        row(text, button("Run again", run_again), on=self).setStretch(0, 1)
-        work.changed.connect(self._refresh)
-        if not self._is_outdated():
-            self.hide()
-
-    def _is_outdated(self) -> bool:
-        return is_outdated(self._answer, self._work.workspace.data)
-
-    def _refresh(self) -> None:
-        self.setVisible(self._is_outdated())
-
-
-class KeepDialog(Dialog):
-    def __init__(self, answer: Answer, work: Work, parent: QWidget) -> None:
-        super().__init__("Keep as table", parent)
-        self.name = named(QLineEdit(name_for(answer.question)), "Name of the table")
-        about = "You can ask about it and clean it like any other. It is worked out again whenever its data changes."
-        self.fill(
-            label("NAME", "caption"),
-            self.name,
-            label(about, "muted"),
-            confirm="Keep as table",
-            confirmed=lambda: work.apply(kept_as_table(work.workspace, answer, self.name.text())),
-        )
-        self.name.selectAll()
-        self.resize(440, 0)
+            open_draft(self._work, draft, self._work.cleaning.apply, self)

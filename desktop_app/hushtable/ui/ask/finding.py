@@ -18,7 +18,7 @@ MAX_CHIP_CHARS = 48
 
 
 class FindingView(QWidget):
-    """`current` gives the card's answer, which is renewed when its chart is restyled."""
+    """An analysis's result in words. `current` gives its answer, which changes with its chart."""
 
     def __init__(
         self,
@@ -67,7 +67,7 @@ class FindingView(QWidget):
         if not (call := answer.call):
             return
         if closed := set(call.tables) - {table.name for table in work.workspace.data}:
-            work.problem.emit(f"The table {min(closed)} is not open.")
+            work.messages.problem.emit(f"The table {min(closed)} is not open.")
             return
         dialog = AnalysisDialog(call, answer, work, self._conversation, self._exporter, self)
         dialog.open()
