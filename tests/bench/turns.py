@@ -54,7 +54,9 @@ def ask(window, reply):
 def rest(window):
     """Until what follows an answer is done too: suggestions, and the copy for crash recovery."""
     later = time.monotonic() + KEEP_AFTER_MS / 1000 + 0.3
-    until(lambda: time.monotonic() > later and not (window.work.busy or window.suggestions.busy))
+    until(
+        lambda: time.monotonic() > later and not (window.work.jobs.busy or window.suggestions.busy)
+    )
 
 
 def costs(window):
@@ -67,7 +69,7 @@ def costs(window):
 
 def reopen(window, file):
     before = window.work.workspace.answers
-    window.work.load(file)
+    window.work.file.load(file)
     until(lambda: window.work.workspace.answers is not before and shows_last(window))
 
 
@@ -102,5 +104,5 @@ with tempfile.TemporaryDirectory() as folder:
     )
     report(f"Reopening, {TURNS} turns against {FEW}", many / few, 2, f"{many:.2f} s, {few:.2f} s")
     for window in windows:
-        window.work.unsaved = False
+        window.work.edits.unsaved = False
         window.close()

@@ -139,3 +139,8 @@ def test_a_number_format(numbers, unit, figure, label, excel):
 ])  # fmt: skip
 def test_a_target_is_read_in_the_charts_own_unit(unit, text, figure):
     assert target_from(text, replace(WATERFALL, y_unit=unit)) == figure
+
+
+def test_a_waterfall_does_not_colour_its_steps_as_good_or_bad():
+    colours = style_of(WATERFALL, arrange(WATERFALL)).colours
+    assert len(set(colours)) == 3 and not {"green", "red", "rust"} & set(colours)

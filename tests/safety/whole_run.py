@@ -40,7 +40,7 @@ until(lambda: workspace.answers and window.ask.turns.cards)
 QFileDialog.getSaveFileName = lambda *_: (f"{folder}/report.pdf", "")
 window.reports.offer_conversation()
 window.findChild(ExportDialog).accept()
-until(lambda: Path(folder, "report.pdf").exists() and not window.work.busy)
+until(lambda: Path(folder, "report.pdf").exists() and not window.work.jobs.busy)
 if os.environ.get("LINGER"):
     with replacing(Path(folder, "half.csv")) as half:
         half.write(Path(file).read_bytes())
@@ -48,5 +48,5 @@ if os.environ.get("LINGER"):
         print("saving", flush=True)
         time.sleep(300)
 print(workspace.answers[0].status, workspace.answers[0].chart.data.num_rows)
-window.work.unsaved = False
+window.work.edits.unsaved = False
 window.close()

@@ -16,7 +16,8 @@ MAX_LABELLED_BARS = 12
 MAX_LABELLED_CELLS = 100
 # Labels of more letters than this in all do not fit side by side.
 MAX_LETTERS_ACROSS = 48
-_WATERFALL = {"Total": "blue", "Increase": "green", "Decrease": "rust"}
+# Not green and red: a rise is good in sales and bad in costs.
+_WATERFALL = {"Total": "grey", "Increase": "blue", "Decrease": "orange"}
 
 
 @dataclass(frozen=True)
