@@ -12,6 +12,7 @@ from hushtable.analyst.steps import Answer
 from hushtable.analyst.taught import Definition
 from hushtable.analyst.telling.reading import read_out
 from hushtable.computation.words import listed
+from hushtable.computation.years import is_financial, year_frequency
 
 _SHAPE = "answer = {'rows': len(meaning), 'type': str(meaning.dtype)}"
 
@@ -93,9 +94,12 @@ def is_used(definition: Definition, code: Code) -> bool:
 def ignored(facts: Facts, code: Code) -> Iterator[str]:
     """What the question names of the person's definitions, and the code does without."""
     yield from (each.word for each in facts.definitions if not is_used(each, code))
-    # The frequency of a year that does not start in January, as in 'Y-MAR'.
     for said, period in facts.periods:
-        years = {text for text in Code(period).constants if str(text).startswith("Y-")} - {"Y-DEC"}
+        years = {
+            text
+            for text in Code(period).constants
+            if str(text).startswith("Y") and is_financial(str(text))
+        }
         if not years <= code.constants:
             yield said
 
@@ -105,9 +109,8 @@ def _calendar_rule(desk: Desk, sentence: str, wish: Define) -> Answer:
     view, column = max(dated, key=lambda pair: pair[0].rows, default=(None, None))
     if not (view and column):
         raise DefinitionError("No table has dates.")
-    last = calendar.month_abbr[wish.first_month - 1 or 12].upper()
     table = view.sources[0].name
-    code = f"{table}[{column.name!r}].dt.to_period('Y-{last}').dt.year"
+    code = f"{table}[{column.name!r}].dt.to_period({year_frequency(wish.first_month)!r}).dt.year"
     first = calendar.month_name[wish.first_month]
     text = f"I will remember that a “{wish.word}” starts on 1 {first}, and is named after the year in which it ends."
     definition = Definition(wish.word, sentence, "calendar", table, code)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
@@ -55,6 +56,16 @@ def split(text: str) -> list[Word]:
 
 def stems(text: str) -> tuple[str, ...]:
     return tuple(stem(word) for word in _WORD.findall(fold(text)))
+
+
+def blanked(text: str, own_words: Collection[str]) -> str:
+    """Put X for the names and values with these stems, so that an embedding goes by the rest."""
+    for word in reversed(split(text)):
+        if word.stem in own_words and (
+            word.is_content or "_" in text[word.start - 1 : word.end + 1]
+        ):
+            text = f"{text[: word.start]}X{text[word.end :]}"
+    return re.sub(r"X([ _]X)+", "X", text)
 
 
 def name_words(name: str) -> list[str]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from hushtable.analyst.facts.finding import numbers_in
-from hushtable.analyst.facts.periods import NUMERALS, days_in
+from hushtable.analyst.facts.periods import NUMERALS, OF_YEAR, UNIT, days_in
 from hushtable_methods.analyses.forecasts import REST_OF_YEAR
 from hushtable_methods.analyses.period_labels import (
     MONTH_PATTERN,
@@ -22,8 +22,6 @@ from hushtable_methods.analyses.sides import A_YEAR_BEFORE
 
 MAX_NUMBERS = 8
 _YEAR = r"(?:19|20)\d\d"
-_OF_YEAR = rf"(?:,? (?:of |in )?({_YEAR}))?"
-_UNIT = "(day|week|month|quarter|year)"
 _COUNT = rf"(\d{{1,3}}|{'|'.join(NUMERALS)})"
 _NTH = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 _SHIFTS = {
@@ -116,13 +114,13 @@ _SPELLINGS: list[tuple[str, Callable[[re.Match[str]], str | None]]] = [
     (r"ytd|so far this year|this year so far", lambda _: "year to date"),
     (r"(?:rest|remainder) of (?:the|this) year", lambda _: REST_OF_YEAR),
     (r"a year (?:ago|before|earlier)|year[ -]o(?:n|ver)[ -]year|yoy", lambda _: A_YEAR_BEFORE),
-    (rf"({'|'.join(_NTH)}) (quarter|half)(?: of the year)?{_OF_YEAR}",
+    (rf"({'|'.join(_NTH)}) (quarter|half)(?: of the year)?{OF_YEAR}",
      lambda f: _dated(f"{f[2][0].upper()}{_NTH[f[1].lower()]}", f[3])),
     (rf"({_YEAR})[ -]?(q[1-4]|h[12])", lambda found: _dated(found[2].upper(), found[1])),
-    (rf"(q[1-4]|h[12]){_OF_YEAR}", lambda found: _dated(found[1].upper(), found[2])),
-    (rf"({MONTH_PATTERN}){_OF_YEAR}", _month),
-    (rf"{_SHIFT} (?:{_COUNT} )?{_UNIT}s?", _from_now),
-    (rf"{_COUNT} {_UNIT}s? (?:ahead|out|forward)", lambda f: f"next {_count(f[1])} {f[2].lower()}s"),
+    (rf"(q[1-4]|h[12]){OF_YEAR}", lambda found: _dated(found[1].upper(), found[2])),
+    (rf"({MONTH_PATTERN}){OF_YEAR}", _month),
+    (rf"{_SHIFT} (?:{_COUNT} )?{UNIT}s?", _from_now),
+    (rf"{_COUNT} {UNIT}s? (?:ahead|out|forward)", lambda f: f"next {_count(f[1])} {f[2].lower()}s"),
     (r"tomorrow", lambda _: "next day"),
     (r"yesterday", lambda _: "last day"),
     (rf"(?:fy ?)?({_YEAR})", lambda found: found[1]),

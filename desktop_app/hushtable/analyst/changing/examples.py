@@ -1,6 +1,5 @@
 """The methods' worked examples that are nearest to a request, by embedding."""
 
-import re
 import threading
 from collections import Counter
 from collections.abc import Collection
@@ -10,7 +9,7 @@ import numpy as np
 
 from hushtable.analyst.changing.calls import OFFERED, written
 from hushtable.analyst.prompting.examples import Example
-from hushtable.analyst.words import split, stems
+from hushtable.analyst.words import blanked, stems
 from hushtable_methods.declaring import Arguments, Method
 from hushtable_models.requests import Model
 
@@ -26,11 +25,11 @@ def nearest(
 
     What counts is the kind of work, so `own_words`, the stems of names and values, are blanked.
     """
-    if not (asked := model.embed([_blanked(request, own_words)], stop)):
+    if not (asked := model.embed([blanked(request, own_words)], stop)):
         return []
     if model not in _vectors:
         texts = [
-            f"{method.group}: {method.title}. {_blanked(text, _words_of(method, given))}"
+            f"{method.group}: {method.title}. {blanked(text, _words_of(method, given))}"
             for method, text, given in _BANK
         ]
         _vectors[model] = model.embed(texts, stop)
@@ -47,8 +46,3 @@ def nearest(
 def _words_of(method: Method, arguments: Arguments) -> set[str]:
     own = (given for name, given in arguments.items() if not method.parameters[name].choices)
     return set(stems(f"rental {list(own)}"))
-
-
-def _blanked(text: str, own_words: Collection[str]) -> str:
-    own = {word.text for word in split(text) if word.is_content and word.stem in own_words}
-    return re.sub(r"[^\W\d_]+", lambda word: "X" if word[0] in own else word[0], text)

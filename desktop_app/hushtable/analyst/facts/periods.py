@@ -10,14 +10,16 @@ import datetime as dt
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from hushtable.computation.years import first_month_in, year_frequency
+
 _MONTH = "|".join(calendar.month_name[1:])
-_UNIT = "(day|week|month|quarter|year)"
+UNIT = "(day|week|month|quarter|year)"
 _FISCAL = r"(?:financial|fiscal|tax|accounting) year"
 _SHIFTS = {"this": "", "current": "", "next": " + 1", "last": " - 1", "previous": " - 1"}
 _SHIFT = f"({'|'.join(_SHIFTS)})"
 _ORDINALS = ["first", "second", "third", "fourth"]
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
-_OF_YEAR = r"(?:,? (?:of |in )?((?:19|20)\d\d))?"
+OF_YEAR = r"(?:,? (?:of |in )?((?:19|20)\d\d))?"
 NUMERALS = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
     "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen",
@@ -51,13 +53,13 @@ def _month_number(name: str) -> int:
 
 def _year_frequency(text: str) -> str:
     """From a calendar rule's code, or a remark such as "our year starts in April"."""
-    if rule := re.search(r"'(Y-[A-Z]{3})'", text):
-        return rule[1]
+    if first := first_month_in(text):
+        return year_frequency(first)
     found = re.search(rf"(?i)year (start|begin|run|end)s (?:\w+ ){{0,2}}({_MONTH})", text)
     if not found:
         return "Y"
-    last = _month_number(found[2]) - (found[1].lower() != "end")
-    return f"Y-{calendar.month_abbr[last or 12].upper()}"
+    month = _month_number(found[2])
+    return year_frequency(month % 12 + 1 if found[1].lower() == "end" else month)
 
 
 def _frequency(unit: str, year: str) -> str:
@@ -114,15 +116,15 @@ def _days(first: tuple[str, str, str], last: tuple[str, str, str]) -> str:
 # Two days that are joined by "and" are a range only after "between".
 _FROM, _UNTIL = "(between )?", "(?(1) and |(?: to | through | until |[-–]))"
 _PERIODS: list[tuple[str, Callable[[re.Match[str], str], str]]] = [
-    (rf"{_UNIT}[ -]to[ -]date|([yqm])td|so far this {_UNIT}|this {_UNIT} so far", _to_date),
-    (rf"(?:last|past|previous) (\d+|{'|'.join(NUMERALS)}) {_UNIT}s", _recent),
-    (rf"(\d+|{'|'.join(NUMERALS)}) {_UNIT}s? ago", _ago),
+    (rf"{UNIT}[ -]to[ -]date|([yqm])td|so far this {UNIT}|this {UNIT} so far", _to_date),
+    (rf"(?:last|past|previous) (\d+|{'|'.join(NUMERALS)}) {UNIT}s", _recent),
+    (rf"(\d+|{'|'.join(NUMERALS)}) {UNIT}s? ago", _ago),
     (rf"{_SHIFT} {_FISCAL}", lambda found, year: _from_today(found[1], year)),
-    (rf"{_SHIFT} {_UNIT}(?! of)", lambda f, year: _from_today(f[1], _frequency(f[2], year))),
+    (rf"{_SHIFT} {UNIT}(?! of)", lambda f, year: _from_today(f[1], _frequency(f[2], year))),
     (rf"(?:FY|{_FISCAL}) ?(\d{{4}})", lambda f, year: f"{DATES}.dt.to_period({year!r}).dt.year == {f[1]}"),
     (rf"year (?:that )?end(?:ed|ing|s) (?:in |on )?(?:3[01] )?({_MONTH}) (\d{{4}})",
      lambda f, _: _months(12, f[2], _month_number(f[1]))),
-    (rf"(?:Q([1-4])|({'|'.join(_ORDINALS)}) quarter){_OF_YEAR}", _quarter),
+    (rf"(?:Q([1-4])|({'|'.join(_ORDINALS)}) quarter){OF_YEAR}", _quarter),
     (r"(?:H([12])|(first|second) half) (?:of )?((?:19|20)\d\d)", lambda f, _: _months(6, f[3], 6 * _nth(f))),
     (rf"{_FROM}{_DAY}(?: ({_MONTH})(?: (\d{{4}}))?)?{_UNTIL}{_DAY} ({_MONTH}),? (\d{{4}})",
      lambda f, _: _days((f[4] or f[7], f[3] or f[6], f[2]), (f[7], f[6], f[5]))),

@@ -9,7 +9,7 @@ from importlib.resources import files
 import numpy as np
 
 from hushtable.analyst.facts.choosing import Embed
-from hushtable.analyst.words import split, stems
+from hushtable.analyst.words import blanked, stems
 
 EXAMPLE_DATE = "Day"
 EXAMPLE_TABLES = frozenset({"rentals", "boats"})
@@ -83,9 +83,4 @@ def _blanked_bank() -> list[str]:
 
 def _blanked(question: str, plan: str, own_words: Collection[str]) -> str:
     text = f"{question.removeprefix('Question: ')[:400]} {plan.rpartition('type: ')[2]}"
-    for word in reversed(split(text)):
-        if word.stem in own_words and (
-            word.is_content or "_" in text[word.start - 1 : word.end + 1]
-        ):
-            text = f"{text[: word.start]}X{text[word.end :]}"
-    return re.sub(r"X([ _]X)+", "X", text)
+    return blanked(text, own_words)

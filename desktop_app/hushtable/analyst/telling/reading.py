@@ -151,7 +151,11 @@ def _spoilers(used: list[Source], computed: Term, columns: list[Column]) -> Iter
         # In a narrow table without an id, rows repeat by chance.
         if len(source.profile.columns) > 2 and (count := source.duplicate_rows):
             yield f"{count:,} {'row' if count == 1 else 'rows'} of {source.name} repeat another exactly, and were not removed."
+    ranked = (rows for rows in terms.find(Computation, computed) if not rows.measured)
+    from_end = [rows.order.by for rows in ranked if rows.order and rows.kept and rows.kept[0] < 0]
     for column in columns:
+        if column.gaps and terms.Field(column.name) in from_end:
+            yield f"Rows with no {column.name} are sorted last, so this may have picked one of them."
         if column.spellings:
             yield f"{column.name} has one value spelled several ways: {listed(f'“{s}”' for s in column.spellings[0])}."
 
