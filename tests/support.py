@@ -3,8 +3,10 @@
 import contextlib
 import datetime as dt
 import os
+import sys
 import threading
 from pathlib import Path
+from unittest import mock
 
 import pandas as pd
 
@@ -75,14 +77,14 @@ class Scripted:
 
     def __init__(self, *replies, kinds=None):
         self.kinds = kinds or {}
-        self.replies, self.requests = list(replies), []
+        self.replies, self.requests, self.read_ahead = list(replies), [], []
 
     @property
     def prompts(self):
         return ["\n".join([each.prompt.about, *each.prompt.turns]) for each in self.requests]
 
     def read(self, prompt, stop):
-        pass
+        self.read_ahead.append(prompt)
 
     def embed(self, texts, stop):
         return []
@@ -134,6 +136,8 @@ def full_disk():
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (64, before[1]))
     try:
-        yield
+        # A module that is first imported now would leave a cut-off .pyc for later runs.
+        with mock.patch.object(sys, "dont_write_bytecode", True):
+            yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)

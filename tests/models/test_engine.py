@@ -70,6 +70,25 @@ def test_a_profile_is_read_once_even_with_other_work_between(model, stop):
     assert engine.prefixes.tokens_read - before <= tokens_after(engine, prompt(profile, "two"), 1)
 
 
+def test_what_was_read_ahead_is_not_read_again(model, stop):
+    engine, start = Engine(model), "q" * 200
+    engine.read(prompt("profile", start), stop)
+    before = engine.prefixes.tokens_read
+    (reply,) = engine.write(Request(prompt("profile", f"{start}abc"), max_tokens=8), stop)
+    assert engine.prefixes.tokens_read - before < len(start) / 4
+    assert reply.text == token_by_token(model, prompt("profile", f"{start}abc"), 8)
+
+
+def test_a_leaning_decides_only_the_token_that_it_names(model, stop):
+    engine, grammar = Engine(model), 'start: "[" ("A" | "B") ("A" | "B")'
+    (plain,) = engine.write(Request(prompt(), grammar=grammar), stop)
+    other = {"A": "B", "B": "A"}[plain.text[2]]
+    leanings = ((plain.text[:2] + other, 100.0),)
+    (leaned,) = engine.write(Request(prompt(), grammar=grammar, leanings=leanings), stop)
+    assert leaned.text == plain.text[:2] + other
+    assert leaned.logprob < plain.logprob
+
+
 def test_a_lane_that_was_parked_gives_the_same_text(model, stop):
     engine = Engine(model)
     for lane, question in [("a", "one"), ("b", "one"), ("a", "two"), ("c", "two"), ("b", "three")]:

@@ -37,6 +37,20 @@ def test_drop_ask_answer_and_chart_with_the_real_model(arrive, warm_file, shop_f
     assert person.sees("Code isolated")
 
 
+def test_the_model_reads_a_question_while_it_is_typed(person):
+    person.script(TOTAL)
+    model = person.workspace.model
+    person.qtbot.keyClicks(person.window.ask.composer, "All the units in Leeds to")
+    person.until(lambda: any(each.turns[-1].endswith("in Leeds") for each in model.read_ahead))
+    person.type("gether")
+    person.until(lambda: model.requests)
+    *_, read = (each for each in model.read_ahead if each.lane == "main" and each.turns[-1])
+    asked = model.requests[0].prompt
+    assert (read.fixed, read.about) == (asked.fixed, asked.about)
+    assert asked.turns[-1].startswith(read.turns[-1])
+    person.settle()
+
+
 def test_an_answer_can_be_checked_and_copied(person):
     card = person.ask("Total units in Leeds", "answer = df[df['Town'] == 'Leeds']['Units'].sum()")
     assert person.sees("3 of 8 rows", card)

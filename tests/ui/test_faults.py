@@ -4,7 +4,6 @@ import contextlib
 import os
 import random
 import signal
-import sys
 import threading
 
 import psutil
@@ -31,12 +30,6 @@ ENDLESS = "answer = df['Units'].sum() + sum(range(10**15))"
 def goes_on(person):
     assert person.ask("Total units", TOTAL).answer.value == 24
     assert person.workspace.answers[0].value == 24
-
-
-@pytest.fixture(autouse=True)
-def _no_bytecode(monkeypatch):
-    """A module that is first imported on a full disk would leave a cut-off .pyc for later runs."""
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
 
 
 @pytest.fixture

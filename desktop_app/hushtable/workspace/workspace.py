@@ -169,9 +169,14 @@ class Workspace:
             self._databases.close()
             self._kernel = None
 
-    def prepare(self, stop: threading.Event) -> None:
+    def prepare(self, stop: threading.Event, at_leisure: bool = False) -> None:
         """Have the model read the profile while the person is still looking at the file."""
-        self._analyst().prepare(stop)
+        self._analyst().prepare(stop, at_leisure)
+
+    def read_ahead(self, typed: str, stop: threading.Event) -> None:
+        """Have the model read the start of the next question. A database is left in peace."""
+        if self.tables and all(table.is_whole for table in self.data):
+            self._analyst().read_ahead(typed, self.answers, self.today or dt.date.today(), stop)
 
     def ask(self, question: str, stop: threading.Event) -> Iterator[Step]:
         """Answer the conversation's next question, step by step.

@@ -67,7 +67,9 @@ def _other_type(case: Case) -> Iterator[str]:
     value, planned = case.attempt.value, type_in(case.plan)
     count = len(value) if isinstance(value, list | dict) else getattr(value, "row_count", 1)
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    is_whole_row = isinstance(value, ResultTable) and value.rows.num_columns > MAX_CELLS_OF_ONE_THING
+    is_whole_row = (
+        isinstance(value, ResultTable) and value.rows.num_columns > MAX_CELLS_OF_ONE_THING
+    )
     if (
         ((count > 1 or is_whole_row) and planned in ("number", "name", "date", "yes or no"))
         or (is_number and planned == "yes or no")

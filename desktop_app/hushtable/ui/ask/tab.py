@@ -18,6 +18,7 @@ from hushtable.ui.ask.turns import Turns
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.conversation import Conversation
 from hushtable.ui.state.models import Models
+from hushtable.ui.state.reading_ahead import ReadingAhead
 from hushtable.ui.state.suggestions import Suggestions
 from hushtable.ui.state.work import Work
 from hushtable.ui.welcome import ModelOffer
@@ -71,6 +72,7 @@ class AskTab(QWidget):
         self.setFocusProxy(self.composer)
 
         self.composer.returnPressed.connect(self._ask_typed)
+        self.composer.textEdited.connect(ReadingAhead(work.workspace, conversation).follow)
         work.file.replaced.connect(self._start_at_end)
         work.edits.changed.connect(self._refresh)
         suggestions.changed.connect(self._offer_questions)

@@ -140,7 +140,7 @@ class Suggestions(QObject):
             return
 
         def work(task: Task) -> None:
-            workspace.prepare(task.stop)
+            workspace.prepare(task.stop, at_leisure=True)
             for chart in islice(
                 workspace.model_charts(table, task.stop, own),
                 max((self._wanted + 1) // 3 - len(own), 0),
