@@ -21,10 +21,19 @@ def mended(code: str, columns: Mapping[str, Column]) -> str | None:
         return None
     before = ast.unparse(tree)
     _match_names(tree, columns)
+    tree.body = [statement for statement in tree.body if not _opens_a_file(statement)]
     tree.body = [*_as_flags(tree, columns), *tree.body]
     tree.body = [line for statement in tree.body for line in _with_columns(statement)]
     after = ast.unparse(_Bracketing().visit(_Idioms().visit(tree)))
     return after if after != before else None
+
+
+def _opens_a_file(statement: ast.stmt) -> bool:
+    """For `df = pd.read_csv(...)`: the table is there already, and the file is out of reach."""
+    match statement:
+        case ast.Assign(value=ast.Call(ast.Attribute(ast.Name("pd"), "read_csv" | "read_excel"))):
+            return True
+    return False
 
 
 def _as_flags(tree: ast.AST, columns: Mapping[str, Column]) -> Iterator[ast.stmt]:

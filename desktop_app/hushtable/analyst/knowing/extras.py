@@ -1,8 +1,10 @@
 """Columns that a table can be given: those of its parents, and those that its cells imply."""
 
+import calendar
 import dataclasses
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -16,13 +18,37 @@ from hushtable.sources.source import RemoteTable, Source
 MAX_GENERATIONS = 3
 MAX_PARENTS = 8
 SAMPLED_ROWS = 500
+LEAST_RUN = 6
+_STEP = re.compile(rf"(?i)\d+|\b({'|'.join(calendar.month_abbr[1:])})[a-z]*\b")
 _NUMBER = r"-?\d+(?:,\d{3})*(?:\.\d+)?"
 _WITH_UNIT = re.compile(rf"[~$£€]?\s?{_NUMBER}(?![\d:/.,–-])\s*([^\W\d]*).{{0,24}}", re.DOTALL)
 _SEPARATORS = (", ", "; ", ",", ";", "|")
 
 
 def extras_of(view: View, parents: Sequence[Source], links: Sequence[Link]) -> tuple[Extra, ...]:
-    return (*_implied_columns(view), *_ins_and_outs(view), *_lent_columns(view, parents, links))
+    own = (*_implied_columns(view), *_ins_and_outs(view), *_totals_across(view))
+    return (*own, *_lent_columns(view, parents, links))
+
+
+def runs_in(columns: Sequence[Column]) -> list[list[Column]]:
+    """The columns in order, each alone, but for long runs such as a column for each week."""
+    runs = []
+    for _, alike in groupby(columns, key=lambda c: (_STEP.sub("", c.name), c.type)):
+        run = list(alike)
+        runs += [run] if len(run) >= LEAST_RUN else [[column] for column in run]
+    return runs
+
+
+def _totals_across(view: View) -> Iterator[Extra]:
+    """Each row's total over a run of columns, as with months across the top."""
+    for first, *rest in runs_in(view.own):
+        if not rest or first.type != "number":
+            continue
+        made = Column(f"{first.name} to {rest[-1].name} total", "number", view.rows, 0, view.rows)
+        if all(made.name != own.name for own in view.own):
+            cells = f"{view.name}[{[column.name for column in (first, *rest)]!r}]"
+            line = f"{view.name}[{made.name!r}] = {cells}.sum(axis=1)\n"
+            yield Extra(made, (line,), own_name=first.name, about="number, those added up")
 
 
 def _lent_columns(view: View, sources: Sequence[Source], links: Sequence[Link]) -> Iterator[Extra]:
@@ -63,7 +89,8 @@ def _merge(view: View, parent: Source, key: Key, pointer: str, names: dict[str, 
     left, right, label = view.name, parent.name, names.get(key.label, key.label)
     if isinstance(parent, RemoteTable) and not isinstance(view.sources[0], RemoteTable):
         right += ".to_pandas()"
-    right += f".rename(columns={names!r})" * bool(names)
+    if names:
+        right += f".rename(columns={names!r})"
     if key.untidy:
         tidy = f"{pointer} in any letter case"
         left += f".assign(**{{{tidy!r}: {left}[{pointer!r}].str.strip().str.lower()}})"

@@ -1,11 +1,8 @@
 """What the model is told of the tables: metadata within a budget, never rows in bulk."""
 
-import calendar
-import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
-from hushtable.analyst.knowing.extras import list_separator
+from hushtable.analyst.knowing.extras import list_separator, runs_in
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.words import name_words, quoted
 from hushtable.sources.display import plain_rows
@@ -15,7 +12,6 @@ from hushtable.sources.source import RemoteTable
 MAX_VALUE_CHARS = 32
 # A column with no more values than this is a list of categories, and all are shown.
 FEW_VALUES = 8
-_STEP = re.compile(rf"(?i)\d+|\b({'|'.join(calendar.month_abbr[1:])})[a-z]*\b")
 _RANKS = {"rank", "ranking", "position", "pos", "place"}
 _TYPES = {"boolean": "True or False", "time": "time of day"}
 
@@ -44,7 +40,7 @@ def first_rows(views: Sequence[View], count: int, budget_chars: int) -> str:
 
 def sample(value: object) -> str:
     text = str(value)
-    return quoted(text[:MAX_VALUE_CHARS] + "…" * (len(text) > MAX_VALUE_CHARS))
+    return quoted(f"{text[:MAX_VALUE_CHARS]}…" if len(text) > MAX_VALUE_CHARS else text)
 
 
 def _table(view: View, detail: int) -> str:
@@ -52,10 +48,9 @@ def _table(view: View, detail: int) -> str:
     if view.name == "df" and len(view.sources) == 1:
         head += f", from the file {view.sources[0].name}"
     remote = isinstance(view.sources[0], RemoteTable) and not view.sources[0].is_whole
-    head += (
-        f". {view.remark}".rstrip()
-        + ' It stays in a database: sql("SELECT ...") works too.' * remote
-    )
+    head += f". {view.remark}".rstrip()
+    if remote:
+        head += ' It stays in a database: sql("SELECT ...") works too.'
     lines = [head, ("\n" if detail > 1 else ", ").join(_columns(view, detail))]
     for parent in view.parents:
         lent = [extra for extra in view.extras if extra.parent is parent]
@@ -65,19 +60,23 @@ def _table(view: View, detail: int) -> str:
 
 
 def _columns(view: View, detail: int) -> Iterator[str]:
-    """A run such as a column for each week is given by its two ends."""
-    for _, alike in groupby(view.own, key=lambda c: (_STEP.sub("", c.name), c.type)):
-        run = list(alike)
-        if len(run) > 5:
-            first, second, last = (quoted(run[place].name) for place in (0, 1, -1))
-            yield f"{first}, {second} ... {last}: {len(run)} {run[0].type} columns"
-            continue
-        for column in run:
-            about = _about(column, view, detail) if detail > 1 else column.type * detail
-            yield f"{_named(view, column, detail)} {about}".rstrip()
-            for extra in view.extras:
-                if not extra.parent and extra.own_name == column.name:
-                    yield f"{_named(view, extra.column, detail)} {extra.about}"
+    for first, *rest in runs_in(view.own):
+        if rest:
+            yield _run(view, [first, *rest])
+        elif detail > 1:
+            yield f"{_named(view, first, detail)} {_about(first, view, detail)}"
+        else:
+            yield f"{quoted(first.name)} {first.type}" if detail else quoted(first.name)
+        for extra in view.extras:
+            if not extra.parent and extra.own_name == first.name:
+                yield f"{_named(view, extra.column, detail)} {extra.about}"
+
+
+def _run(view: View, run: Sequence[Column]) -> str:
+    """A run such as a column for each week is given by its ends, as code would take a part of it."""
+    first, second, last = (quoted(run[place].name) for place in (0, 1, -1))
+    cells = f"{view.name}.loc[:, {first}:{last}]"
+    return f"{cells} is {len(run)} {run[0].type} columns: {first}, {second} ... {last}"
 
 
 def _named(view: View, column: Column, detail: int) -> str:
@@ -90,43 +89,48 @@ def _is_rank(column: Column) -> bool:
 
 
 def _about(column: Column, view: View, detail: int) -> str:
-    gaps = ", some empty" * bool(column.gaps)
     points = column.type == "number" and any(each.through == column.name for each in view.extras)
     is_id = column.is_id or (points and not column.is_year)
     if is_id and (column.distinct > FEW_VALUES or column.type != "text"):
-        rows = "one row each" if column.unique else f"{column.distinct} different, rows repeat them"
-        like = (
-            f", like {sample(column.common[0][0])}"
-            if column.type == "text" and column.common
-            else ""
-        )
-        lent = (extra.column for extra in view.extras if extra.through == column.name)
-        name = next(
-            (f", named in {quoted(c.name)}" for c in lent if c.type == "text" and c.unique), ""
-        )
-        return f"id, {rows}{like}{name}{gaps}"
-    match column.type:
-        case "text":
-            few = column.distinct <= (FEW_VALUES if detail > 2 else 2)
-            shown = [sample(v) for v, _ in column.common[: FEW_VALUES if few else detail - 1]]
-            kind = (
-                "text"
-                if few
-                else "text, one row each"
-                if column.unique
-                else f"text, {column.distinct} different"
-            )
-            if separator := list_separator(column):
-                kind += f", lists split by {separator!r}"
-            return f"{kind}: {', '.join(shown + ['...'] * (not few))}{gaps}"
-        case "date":
-            return f"date{' and time' * column.is_timed}, {str(column.low)[:10]} to {str(column.high)[:10]}{gaps}"
-        case "number" if detail > 2 and column.filled:
-            ends = (
-                f"{end:.6g}" if isinstance(end, float) else end for end in (column.low, column.high)
-            )
-            word = " or " if column.distinct == 2 else " to "
-            unit = f" in {column.unit}" if column.unit else ""
-            rank = ", where 1 is the top" if _is_rank(column) else ""
-            return f"number{unit}, {word.join(map(str, ends))}{rank}{gaps}"
-    return _TYPES.get(column.type, column.type) + gaps
+        about = _about_id(column, view)
+    elif column.type == "text":
+        about = _about_text(column, detail)
+    elif column.type == "date":
+        kind = "date and time" if column.is_timed else "date"
+        about = f"{kind}, {str(column.low)[:10]} to {str(column.high)[:10]}"
+    elif column.type == "number" and detail > 2 and column.filled:
+        about = _about_number(column)
+    else:
+        about = _TYPES.get(column.type, column.type)
+    return f"{about}, some empty" if column.gaps else about
+
+
+def _about_id(column: Column, view: View) -> str:
+    rows = "one row each" if column.unique else f"{column.distinct} different, rows repeat them"
+    parts = ["id", rows]
+    if column.type == "text" and column.common:
+        parts.append(f"like {sample(column.common[0][0])}")
+    lent = (extra.column for extra in view.extras if extra.through == column.name)
+    if name := next((c.name for c in lent if c.type == "text" and c.unique), None):
+        parts.append(f"named in {quoted(name)}")
+    return ", ".join(parts)
+
+
+def _about_text(column: Column, detail: int) -> str:
+    values = [sample(value) for value, _ in column.common[:FEW_VALUES]]
+    kind = "text"
+    if column.distinct > (FEW_VALUES if detail > 2 else 2):
+        kind += ", one row each" if column.unique else f", {column.distinct} different"
+        values = [*values[: detail - 1], "..."]
+    if separator := list_separator(column):
+        kind += f", lists split by {separator!r}"
+    return f"{kind}: {', '.join(values)}"
+
+
+def _about_number(column: Column) -> str:
+    low, high = (
+        f"{end:.6g}" if isinstance(end, float) else end for end in (column.low, column.high)
+    )
+    kind = f"number in {column.unit}" if column.unit else "number"
+    ends = f"{low} or {high}" if column.distinct == 2 else f"{low} to {high}"
+    return f"{kind}, {ends}, where 1 is the top" if _is_rank(column) else f"{kind}, {ends}"
