@@ -10,6 +10,7 @@ ALL = (
     "charts",
     "window",
     "turns",
+    "answers",
     "engine",
     "large",
     "choosing",

@@ -3,6 +3,7 @@
 import contextlib
 import statistics
 import subprocess
+import threading
 import time
 
 import numpy as np
@@ -41,6 +42,23 @@ def memory_bytes(process):
         for each in (process, *process.children(recursive=True)):
             total += each.memory_full_info().pss
     return total
+
+
+@contextlib.contextmanager
+def peak(size, every_s=0.2):
+    """Gives a list that a thread keeps adding `size()` to."""
+    sizes, ended = [size()], threading.Event()
+
+    def watch():
+        while not ended.wait(every_s):
+            sizes.append(size())
+
+    (watcher := threading.Thread(target=watch)).start()
+    try:
+        yield sizes
+    finally:
+        ended.set()
+        watcher.join()
 
 
 def write_orders(file, rows):

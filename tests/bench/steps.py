@@ -18,7 +18,7 @@ from hushtable.cleaning.replaying import replayed
 from hushtable.cleaning.step import Step
 from hushtable.sources.frames import table_of
 from hushtable_kernel.client import Limits
-from tests.bench.measuring import median_seconds, report, write_orders
+from tests.bench.measuring import median_seconds, peak, report, write_orders
 from tests.support import open_files
 
 BENCH = Bench(Limits(), dt.date.today(), threading.Event())
@@ -59,17 +59,9 @@ def replay(orders):
 
 def added_bytes(work):
     """The most that this process's memory grows by, shared pages included."""
-    process, ended = psutil.Process(), threading.Event()
-    sizes = [process.memory_info().rss]
-
-    def watch():
-        while not ended.wait(0.002):
-            sizes.append(process.memory_info().rss)
-
-    (watcher := threading.Thread(target=watch)).start()
-    work()
-    ended.set()
-    watcher.join()
+    process = psutil.Process()
+    with peak(lambda: process.memory_info().rss, every_s=0.002) as sizes:
+        work()
     return max(sizes) - sizes[0]
 
 
