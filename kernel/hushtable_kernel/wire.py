@@ -177,10 +177,15 @@ def is_flat(kind: pa.DataType) -> bool:
 
 
 def table_bytes(rows: pa.Table) -> bytes:
+    return bytes(table_stream(rows))
+
+
+def table_stream(rows: pa.Table) -> memoryview:
+    """The rows as an Arrow stream, left where Arrow wrote it."""
     sink = pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, rows.schema) as writer:
         writer.write_table(rows)
-    return bytes(sink.getvalue().to_pybytes())
+    return memoryview(sink.getvalue())
 
 
 def flat_table(untrusted: bytes, max_cells: int = MAX_CELLS) -> pa.Table:

@@ -90,7 +90,9 @@ def copy(source: Path, target: Path, progress: Progress, stop: threading.Event) 
 def convert(entry: Entry, checkpoint: Path, target: Path, stop: threading.Event) -> None:
     """In a process of its own: quantizing is one long C call, which only a kill can stop."""
     command = [sys.executable, "-P", "-m", "hushtable_models.convert"]
-    command += [str(checkpoint), str(target), entry.quantization, *["embeds"] * entry.embeds]
+    command += [str(checkpoint), str(target), entry.quantization]
+    if entry.embeds:
+        command.append("embeds")
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as process:

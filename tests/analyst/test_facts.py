@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from hushtable.analyst.facts.periods import DATES, find_periods
+from hushtable.analyst.words import blanked, stems
 from tests.support import answer_to, open_files, opened
 
 
@@ -57,8 +58,8 @@ def test_values_are_found_misspelled_and_common_words_only_as_written(workspace)
     ):
         workspace.answers = []
         answer_to(workspace, question, "answer = len(df)")
-        assert re.findall("has the value '(.*)'", workspace.model.prompts[0]) == [value] * bool(
-            value
+        assert re.findall("has the value '(.*)'", workspace.model.prompts[0]) == (
+            [value] if value else []
         )
 
 
@@ -78,3 +79,8 @@ def test_what_cells_imply_is_offered_and_added_only_when_used(workspace, tmp_pat
     assert "lists split by ', '" in workspace.model.prompts[0]
     answer = answer_to(workspace, "Busiest hour?", "answer = df['Sent hour'].mode()[0]")
     assert answer.value == 14 and "Weight" not in answer.code
+
+
+def test_a_name_is_blanked_whole_at_the_start_of_a_question_too():
+    own = stems("is_paid")
+    assert [blanked(text, own) for text in ("is_paid?", "Any is_paid?")] == ["X?", "Any X?"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hushtable.analyst.taught import Lesson, Taught
+from hushtable.analyst.taught import Lesson, Link, Taught
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.teaching import lesson_of
 from hushtable_models.requests import Completion
@@ -158,3 +158,11 @@ def test_a_second_derivation_cannot_turn_a_question_into_a_change(shop):
     unclear = Completion("answer = len(df)", (-9,))
     answer = answer_to(shop, "How many?", unclear, "change(df)", "remove_duplicates()")
     assert (answer.value, answer.proposal) == (8, None)
+
+
+def test_a_new_match_drops_only_the_lessons_that_join_those_tables():
+    lessons = tuple(
+        Lesson(name, f"bills.merge({name}, on='id')") for name in ("items", "items_old")
+    )
+    taught = Taught(lessons=lessons).with_link(Link("bills", "items", "item", "id"))
+    assert taught.lessons == lessons[1:]

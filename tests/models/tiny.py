@@ -57,7 +57,8 @@ def write_tiny_model(path, hybrid=False, window=0):
         if attention:
             shapes |= {f"attn_{part}": (WIDTH, WIDTH) for part in ("q", "k", "v", "output")}
             shapes |= {
-                f"attn_{part}_norm": (WIDTH // HEADS,) for part in "qk" * bool(hybrid or window)
+                f"attn_{part}_norm": (WIDTH // HEADS,)
+                for part in ("qk" if hybrid or window else "")
             }
             shapes |= {f"post_{part}_norm": (WIDTH,) for part in ("attention", "ffw") if window}
         else:

@@ -81,7 +81,7 @@ def as_pivot(table, random):
 
 def as_outline(table, random):
     """Each group's total stands above its rows."""
-    indent = [None] * (random.random() < 0.5 or "Day" in table.header)
+    indent = [None] if random.random() < 0.5 or "Day" in table.header else []
     lines = [indent + table.header[1:]]
     for name, rows in table.groups.items():
         lines += [_total(table, name, rows, len(lines[0])), *(indent + row for row in rows)]
@@ -96,7 +96,7 @@ def as_statement(table, random):
         lines += [Bold([name]), *rows, _total(table, label.format(name), rows, len(lines[0]))]
         sums = table.sums(rows)
         left = [round(a - b, 2) for a, b in zip(left, sums, strict=True)] if left else sums
-        lines += [Bold([f"Stage {'ABCDE'[place]}", *left])] * bool(place)
+        lines += [Bold([f"Stage {'ABCDE'[place]}", *left])] if place else []
     return lines
 
 

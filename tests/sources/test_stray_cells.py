@@ -29,7 +29,9 @@ def workbook(*far_cells, size=None):
 def test_a_cell_far_from_the_table_is_left_out_aloud(read, cells, size):
     table = read(workbook(*cells, size=size), "t.xlsx")
     assert table.rows.arrow.to_pydict() == {"town": ["Leeds", "York"], "units": [2, 3]}
-    assert [note.partition(": ")[2] for note in table.notes] == [", ".join(cells)] * bool(cells)
+    assert [note.partition(": ")[2] for note in table.notes] == (
+        [", ".join(cells)] if cells else []
+    )
 
 
 def test_a_sheet_that_understates_its_size_is_not_called_damaged(read):

@@ -166,6 +166,12 @@ def test_an_export_never_replaces_a_file_that_is_or_was_a_source(
     assert is_refused(shop_file) and is_refused(may)
     assert not is_refused(tmp_path / "towns.csv") and (tmp_path / "towns.csv").exists()
 
+    (tmp_path / f"analysis.{person.workspace.tables[0].name}.parquet").symlink_to(shop_file)
+    picks(tmp_path / "analysis.ipynb")
+    person.window.exporter.save_notebook()
+    person.settle()
+    assert person.sees("never changed") and shop_file.read_text() == SHOP
+
 
 def test_running_again_reads_a_changed_file_first_or_runs_nothing(person, shop_file):
     run(person, TOTAL)

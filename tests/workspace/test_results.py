@@ -3,6 +3,7 @@
 import pytest
 
 from hushtable.charts import from_result
+from hushtable.sources.display import plain_rows
 from hushtable.workspace.exports.tables import save_table
 from hushtable_kernel.wire import MAX_ROWS
 
@@ -54,3 +55,59 @@ def test_a_result_too_large_for_one_message_is_cut_short_and_exported_whole(shop
 
 def test_a_result_may_be_wider_than_most(shop, stop):
     assert shop.rows("pd.DataFrame(np.ones((2, 2_500)))", stop).rows.shape == (2, 2_500)
+
+
+MONTH, DAY = "df['Date'].dt.month_name()", "df['Date'].dt.day_name()"
+BY_MONTH = f"df.groupby({MONTH})['Units'].sum()"
+BY_CALENDAR = {"January": 3, "February": 5, "March": 11, "April": 5}
+
+
+@pytest.mark.parametrize(("code", "rows"), [
+    (BY_MONTH, BY_CALENDAR.items()),
+    (f"{BY_MONTH}.reset_index()", BY_CALENDAR.items()),
+    (f"df.groupby({DAY}).size()", [("Monday", 1), ("Wednesday", 1), ("Friday", 1), ("Saturday", 1), ("Sunday", 4)]),
+    (f"df[df['Town'] != 'Hull'].groupby(['Town', {MONTH}]).size()", [
+        ("Leeds", "January", 1), ("Leeds", "February", 1), ("Leeds", "March", 1),
+        ("York", "January", 1), ("York", "March", 1), ("York", "April", 1),
+    ]),
+])  # fmt: skip
+def test_months_and_days_are_shown_in_the_calendars_order(shop, stop, code, rows):
+    answer = shop.run(code, stop)
+    assert list(map(tuple, plain_rows(answer.value.rows))) == list(rows) and answer.code == code
+
+
+def test_months_across_or_as_named_values_are_in_the_calendars_order(shop, stop):
+    across = shop.run(f"df.groupby(['Town', {MONTH}])['Units'].sum().unstack()", stop).value.rows
+    assert across.column_names == ["Town", *BY_CALENDAR]
+    assert list(shop.run(f"{BY_MONTH}.to_dict()", stop).value.items()) == [*BY_CALENDAR.items()]
+
+
+@pytest.mark.parametrize(("ending", "first"), [
+    ("nlargest(4)", "March"), ("head(3)", "April"), ("cumsum()", "April"),
+    ("reindex(['April', 'January'])", "April"),
+])  # fmt: skip
+def test_an_order_that_the_code_gives_or_rests_on_is_kept(shop, stop, ending, first):
+    assert shop.run(f"{BY_MONTH}.{ending}", stop).value.rows[0][0].as_py() == first
+
+
+@pytest.mark.parametrize(("picking", "warned"), [
+    ("sort_values('Price').tail(1)", True), ("sort_values('Price').head(1)", False),
+    ("sort_values('Units').tail(1)", False),
+])  # fmt: skip
+def test_a_pick_from_the_end_says_that_empty_cells_are_sorted_last(shop, stop, picking, warned):
+    answer = shop.run(f"df.{picking}[['Item', 'Price']]", stop)
+    warning = "Rows with no Price are sorted last, so this may have picked one of them."
+    assert (warning in answer.warnings) == warned == (answer.value.rows["Price"].null_count == 1)
+
+
+@pytest.mark.parametrize(("picking", "value"), [
+    ("nlargest(1)", ["Leeds", "York"]), ("sort_values(ascending=False)", ["Leeds", "York"]),
+    ("nsmallest(1)", "Hull"), ("sort_values()", "Hull"),
+])  # fmt: skip
+def test_the_first_name_of_a_ranking_comes_with_all_who_tie(shop, stop, picking, value):
+    assert shop.run(f"df.groupby('Town').size().{picking}.index[0]", stop).value == value
+
+
+def test_a_tie_is_told_though_the_code_keeps_only_the_first(shop, stop):
+    answer = shop.run("df.groupby('Town').size().nlargest(1, keep='first')", stop)
+    assert answer.warnings == ("1 more ties for the last place.",)

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from hushtable.analyst.steps import Answer
 from hushtable.cleaning.history import History
-from hushtable.reports.report import chart_result
+from hushtable.reports.report import Report, chart_result
 from hushtable.sources.opening import Opener
-from hushtable.workspace import file_format, saving
+from hushtable.workspace import file_format, file_parts, saving
 from hushtable.workspace.plain_data import answer_json
+from hushtable.workspace.reporting import result_of
 from hushtable.workspace.rerunning import rerun_answer
 from hushtable.workspace.writing import SavingError, replacing
 from tests.databases.servers import sqlite_holding
@@ -146,3 +147,15 @@ def test_a_failed_save_leaves_the_old_file_and_no_draft(tmp_path):
         draft.write(b"new")
         raise OSError(28, "No space left on device")
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [(file.name, "old")]
+
+
+def test_large_parts_are_written_in_pieces_to_the_same_bytes(shop, stop, monkeypatch):
+    answer = shop.run("df.groupby('Town')['Units'].sum()", stop)
+    report = Report().adding(result_of(shop, answer))
+    saved = file_format.Saved((), ("a note",), (answer, answer), report=report)
+    whole = file_format.encode(saved)
+    monkeypatch.setattr(file_parts, "PIECE_BYTES", 30)
+    assert file_format.encode(saved) == whole
+    assert (
+        file_format.decode(whole, "work").report.results[0].answer.chart.data == answer.chart.data
+    )

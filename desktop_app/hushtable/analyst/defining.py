@@ -37,7 +37,7 @@ def definition_answer(desk: Desk, sentence: str, wish: Define) -> Answer:
         raise DefinitionError(tried.outcome.error or "Say it with the columns of a table.")
     # The code may have been given its brackets.
     first, *rest = tried.written.text.splitlines()
-    if len(rest) > bool(shape):
+    if len(rest) > (1 if shape else 0):  # With a shape, the second line is our own.
         raise DefinitionError("Say it as one condition or one sum.")
     expression = first.partition("=")[2].strip()
     rows, is_filter = shape.get("rows"), str(shape.get("type")).startswith("bool")

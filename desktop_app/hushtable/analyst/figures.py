@@ -12,6 +12,7 @@ from hushtable.sources.display import show_cell
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
 from hushtable_kernel.wire import INFINITY, ResultTable, Value
+from hushtable_methods.cells import counting
 
 MAX_LISTED = 20
 _KEEP_THE_UNIT = {"sum", "mean", "median", "min", "max", "std", "first", "last", "quantile"}
@@ -70,13 +71,13 @@ def holds_infinity(value: Value) -> bool:
 def preview(value: Value) -> str:
     """A result in a line."""
     if isinstance(value, ResultTable):
-        return f"{value.row_count:,} {'row' if value.row_count == 1 else 'rows'} of {listed(value.rows.column_names)}"
+        return f"{counting(value.row_count, 'row')} of {listed(value.rows.column_names)}"
     if isinstance(value, list | dict):
         items = (
             [f"{k}: {preview(v)}" for k, v in value.items()]
             if isinstance(value, dict)
             else [preview(item) for item in value[: MAX_LISTED + 1]]
         )
-        more = f" and {len(value) - MAX_LISTED:,} more" * (len(value) > MAX_LISTED)
+        more = f" and {len(value) - MAX_LISTED:,} more" if len(value) > MAX_LISTED else ""
         return ", ".join(items[:MAX_LISTED]) + more or "Nothing"
     return "Nothing" if value is None else show_cell(value)

@@ -57,7 +57,7 @@ def follow_ups(desk: Desk, answers: Sequence[Answer]) -> Iterator[Chart]:
         return any((other := focus_of(desk, a)) and other.rows == rows for a in alike)
 
     columns = desk.tables.by_name[focus.rows.table].columns
-    ways = (way for way in _ways_on(focus, columns) if not was_shown(*way[:2]))
+    ways = (way for way in _next_charts(focus, columns) if not was_shown(*way[:2]))
     for rows, spec, why in islice(ways, MAX_TRIED):
         with contextlib.suppress(ChartError, NoRecipeError):
             chart = chart_of(desk, Draw(write_rows(rows), asdict(spec)))
@@ -104,7 +104,7 @@ def _figure(
     return None, None
 
 
-def _ways_on(
+def _next_charts(
     focus: Focus, columns: Mapping[str, Column]
 ) -> Iterator[tuple[Recipe, ChartSpec, str]]:
     """The same figure over time and by other groups, and other figures by the same."""

@@ -75,7 +75,9 @@ def draft_summary(model: Model, topics: Sequence[Topic], stop: threading.Event) 
     prompt = Prompt(_turns("summary.txt"), turns=("\n".join(lines),), lane="summary")
     most = TOKENS_A_SENTENCE * len(topics)
     (reply,) = model.write(Request(prompt, max_tokens=most, grammar=summary_grammar(topics)), stop)
-    sentences = reply.text.split("\n")[: None if reply.finished else -1]
+    sentences = reply.text.split("\n")
+    if not reply.finished:
+        sentences.pop()
     return [topic.filled(sentence) for sentence, topic in zip(sentences, topics, strict=False)]
 
 

@@ -1,6 +1,7 @@
 """What a person has taught the app about one workspace. It is saved there, and nowhere else."""
 
 import ast
+import re
 from collections.abc import Collection
 from typing import Literal
 
@@ -90,8 +91,8 @@ class Taught(Struct, frozen=True):
         """Lessons that join the two go, since their code holds the old match."""
         ends = {new.child, new.parent}
         kept = (old for old in self.links if {old.child, old.parent} != ends)
-        joins = [f".merge({name}" for name in ends]
-        lessons = (old for old in self.lessons if not any(join in old.code for join in joins))
+        join = re.compile(rf"\.merge\(({'|'.join(map(re.escape, ends))})\b")
+        lessons = (old for old in self.lessons if not join.search(old.code))
         return structs.replace(self, links=(*kept, new), lessons=tuple(lessons))
 
     def with_apart(self, names: Collection[str], among: Collection[str]) -> "Taught":

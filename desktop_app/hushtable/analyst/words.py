@@ -62,7 +62,7 @@ def blanked(text: str, own_words: Collection[str]) -> str:
     """Put X for the names and values with these stems, so that an embedding goes by the rest."""
     for word in reversed(split(text)):
         if word.stem in own_words and (
-            word.is_content or "_" in text[word.start - 1 : word.end + 1]
+            word.is_content or "_" in text[max(word.start - 1, 0) : word.end + 1]
         ):
             text = f"{text[: word.start]}X{text[word.end :]}"
     return re.sub(r"X([ _]X)+", "X", text)

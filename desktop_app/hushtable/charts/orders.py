@@ -54,6 +54,11 @@ def own_order(names: Sequence[str]) -> list[float] | None:
     return _order(names, (_MONTHS.get, _WEEKDAYS.get, _period, _band, *_SCALES))
 
 
+def calendar_order(names: Sequence[str]) -> list[float] | None:
+    """A figure for each name to sort by, if they are all months or all days of the week."""
+    return _order(names, (_MONTHS.get, _WEEKDAYS.get))
+
+
 def is_scale(names: Sequence[str]) -> bool:
     """Whether they are steps from less to more, as from "disagree" to "agree"."""
     return len(names) > 2 and _order(names, _SCALES) is not None

@@ -107,14 +107,15 @@ class Exporter:
             self._write(file, lambda task: write_file(file, content, task.stop))
 
     def save_notebook(self) -> None:
-        def write(file: Path, task: Task) -> None:
+        def write(file: Path, sources: list[Path], task: Task) -> None:
             from hushtable.workspace.exports.notebook import save_notebook
 
             workspace = self._work.workspace
-            save_notebook(workspace.tables, list(workspace.answers), file, task.stop)
+            save_notebook(workspace.tables, list(workspace.answers), file, task.stop, sources)
 
         if file := self.choose_file("Analysis", {"Jupyter notebook": ".ipynb"}):
-            self._write(file, partial(write, file), " Copies of loaded tables are beside it.")
+            writing = partial(write, file, self._work.sources.source_files())
+            self._write(file, writing, " Copies of loaded tables are beside it.")
 
     def _write(self, file: Path, write: Callable[[Task], None], remark: str = "") -> None:
         def work(task: Task) -> None:

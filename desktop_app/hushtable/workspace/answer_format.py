@@ -14,7 +14,7 @@ from hushtable.charts.spec import Chart, ChartSpec
 from hushtable.cleaning.step import Proposal
 from hushtable.sources.profile import Column
 from hushtable.workspace.file_parts import NULL, Losses, as_raw
-from hushtable_kernel.wire import ResultTable, checked_table, flat_table, table_bytes
+from hushtable_kernel.wire import ResultTable, checked_table, flat_table, table_stream
 
 UNREADABLE = "The saved answer could not be read."
 
@@ -129,7 +129,7 @@ def _call(raw: Raw) -> Call:
 
 
 def _raw_table(table: ResultTable) -> Raw:
-    return as_raw((table_bytes(table.rows), table.row_count, table.labels))
+    return as_raw((table_stream(table.rows), table.row_count, table.labels))
 
 
 def _question_alone(raw: Raw) -> Answer | None:
@@ -154,7 +154,7 @@ def _saved_chart(chart: Chart) -> _Chart:
         )
         for c in chart.columns.values()
     )
-    fields: dict[str, Any] = vars(chart) | {"data": table_bytes(chart.data), "columns": columns}
+    fields: dict[str, Any] = vars(chart) | {"data": table_stream(chart.data), "columns": columns}
     return _Chart(**fields)
 
 

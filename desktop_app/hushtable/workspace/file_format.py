@@ -18,7 +18,7 @@ from hushtable.cleaning.step import Step
 from hushtable.reports.report import Item, Report, chart_result
 from hushtable.sources.options import ColumnType, ImportOptions
 from hushtable.workspace.answer_format import UNREADABLE, read_answer, read_chart, write_answer
-from hushtable.workspace.file_parts import NULL, Losses, as_raw
+from hushtable.workspace.file_parts import NULL, Losses, as_json, as_raw
 from hushtable.workspace.report_format import SavedReport, read_item, report_of, saved_report
 from hushtable.workspace.writing import SavingError
 
@@ -88,13 +88,18 @@ class Saved(Struct, frozen=True):
 def encode(saved: Saved, written: Written | None = None) -> bytes:
     """The file's content. Given the same `written` each time, only new answers are encoded."""
     written = {} if written is None else written
-    now = {id(a): written.get(id(a)) or (a, write_answer(a)) for a in saved.answers}
+    before = written.copy()
     written.clear()
-    written.update(now)
-    turns = [now[id(answer)][1] for answer in saved.answers]
-    report = saved_report(saved.report, write_answer)
+
+    def write_once(answer: Answer) -> Raw:
+        key = id(answer)
+        written[key] = written.get(key) or before.get(key) or (answer, write_answer(answer))
+        return written[key][1]
+
+    turns = [write_once(answer) for answer in saved.answers]
+    report = saved_report(saved.report, write_once)
     lists = map(as_raw, (saved.sources, saved.notes, turns, saved.taught, saved.steps, report))
-    data = msgspec.json.encode(_File("hushtable-workspace", VERSION, *lists))
+    data = as_json(_File("hushtable-workspace", VERSION, *lists))
     if len(data) > MAX_BYTES:
         raise SavingError(
             f"A workspace may hold {MAX_BYTES >> 20} MB. Delete the largest charts and save again."

@@ -8,6 +8,7 @@ from msgspec import Raw, Struct
 from hushtable.analyst.steps import Answer
 from hushtable.reports.report import Item, Narrowed, Report, Result, RowFilter, Show, Words
 from hushtable.reports.shape import Shape
+from hushtable.workspace.file_parts import as_raw
 
 
 class _Words(Struct, frozen=True, tag="words"):
@@ -51,7 +52,7 @@ def saved_report(report: Report, write: Callable[[Answer], Raw]) -> SavedReport:
         answer = write(item.answer)
         return _Result(item.key, item.title, answer, item.shape, item.show, narrowed, item.trouble)
 
-    items = tuple(Raw(msgspec.json.encode(saved(item))) for item in report.items)
+    items = tuple(as_raw(saved(item)) for item in report.items)
     return SavedReport(report.title, items, report.filters, report.next_key)
 
 

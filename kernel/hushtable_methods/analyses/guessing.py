@@ -95,10 +95,16 @@ def amount_columns(table: pd.DataFrame) -> list[str]:
     units, times, few = table.attrs.get("units", {}), time_columns(table), sample_of(table)
 
     def worth(name: str) -> float:
-        good = 2 * bool(_MONEY_NAME.search(name)) + bool(units.get(name))
-        bad = 4 * bool(PLAN_NAME.search(name)) + 2 * bool(_SIDE_FIGURE.search(name))
+        signs = (
+            (2, _MONEY_NAME.search(name)),
+            (1, units.get(name)),
+            (1, few[name].nunique() > 12),
+            (-1, is_level_name(name)),
+            (-2, _SIDE_FIGURE.search(name)),
+            (-4, PLAN_NAME.search(name)),
+        )
         size = np.log10(1 + few[name].abs().mean()) / 20
-        return float(good - bad - is_level_name(name) + (few[name].nunique() > 12) + size)
+        return float(sum(weight for weight, holds in signs if holds) + size)
 
     numbers = (str(n) for n, c in few.items() if kind_of(c) == "number" and c.notna().any())
     kept = [name for name in numbers if name not in times and not is_identifier(table[name])]

@@ -24,12 +24,13 @@ from hushtable_models.engine.context import BATCH_TOKENS, CANDIDATES, Context, E
 from hushtable_models.errors import PromptTooLongError
 from hushtable_models.requests import Prompt
 
+# The sequence of the cache that a prompt is read into. It is also the first candidate's.
 WORK = 0
 # What has been read survives Stop in pieces of this size.
 CPU_CHUNK_TOKENS = 128
 # Each fixed prompt has a state file, of up to some hundred megabytes.
 KEPT_STATE_BYTES = 3 * hardware.GIB // 2
-# Of the computer's memory.
+# The share of the computer's memory that parked snapshots may take.
 PARKED_SHARE = 1 / 8
 
 

@@ -83,8 +83,10 @@ class Vocabulary:
         frames = self._frames_for(len(messages))
         if sections is None:
             messages.append("")
-        elif sections < 2:
-            messages = [*prompt.fixed, *[prompt.about][:sections]]
+        elif sections == 0:
+            messages = list(prompt.fixed)
+        elif sections == 1:
+            messages = [*prompt.fixed, prompt.about]
         # Messages are encoded apart from the template, so that a cell cannot pose as a part of it.
         parts = (frame + self.encode(text) for frame, text in zip(frames, messages, strict=False))
         return list(chain.from_iterable(parts))

@@ -98,12 +98,13 @@ def _can_take(method: Analysis, view: View) -> bool:
 
 
 def _with_budgets(sources: Sequence[Source]) -> list[tuple[Source, ...]]:
-    def likeness(source: Source) -> int:
+    def likeness(source: Source) -> tuple[bool, bool, bool]:
+        """The signs that it is a budget, the weightiest first."""
         named = any(PLAN_NAME.search(c.name) for c in source.profile.columns)
         return (
-            4 * bool(PLAN_NAME.search(source.name))
-            + 2 * (named and not has_plan(source))
-            + _has_months_across(source)
+            bool(PLAN_NAME.search(source.name)),
+            named and not has_plan(source),
+            _has_months_across(source),
         )
 
     able = [s for s in sources if any(column.is_measure for column in s.profile.columns)]
@@ -112,7 +113,7 @@ def _with_budgets(sources: Sequence[Source]) -> list[tuple[Source, ...]]:
         (a, b) for a, b in permutations(able, 2) if likeness(b) > likeness(a)
     ]
     pairs = [p for p in pairs if _has_groups(p[0].profile.columns, p[0].profile.rows)] or pairs
-    return sorted(pairs, key=lambda pair: -likeness(pair[1])) + own
+    return sorted(pairs, key=lambda pair: likeness(pair[1]), reverse=True) + own
 
 
 def _has_groups(columns: Iterable[Column], rows: int) -> bool:

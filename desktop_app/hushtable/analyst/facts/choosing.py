@@ -39,7 +39,7 @@ def shortlist(
 ) -> list[View]:
     """`worth` is from `scores`, and `recent` names the sources of the answer before."""
     views = list(worth)
-    totals = np.array([worth[v] + RECENT * (v.sources[0].name in recent) for v in views])
+    totals = np.array([worth[v] + (RECENT if v.sources[0].name in recent else 0.0) for v in views])
     if vectors := embed([question, *map(_summary, views)]):
         totals += MEANING * (np.array(vectors[1:]) @ vectors[0])
     best = [views[place] for place in np.argsort(-totals, kind="stable")[:SHORTLIST]]

@@ -13,7 +13,7 @@ def with_defined(
 ) -> tuple[Extra, ...]:
     """A parent's definitions come first, since it must have their columns before it is joined."""
     usable = [definition for definition in definitions if definition.per_row]
-    found = [*_lent(extras, usable), *extras]
+    found = [*_from_parents(extras, usable), *extras]
     for definition in usable:
         if any(source.name == definition.table for source in view.sources):
             texts = _texts_in(definition.code)
@@ -31,21 +31,21 @@ def renamed(code: str, table: str, name: str) -> str:
     return ast.unparse(tree)
 
 
-def _lent(extras: Sequence[Extra], definitions: Sequence[Definition]) -> Iterator[Extra]:
+def _from_parents(extras: Sequence[Extra], definitions: Sequence[Definition]) -> Iterator[Extra]:
     for place, definition in enumerate(definitions):
-        parent = next((e for e in extras if e.parent and e.parent.name == definition.table), None)
-        if parent and parent.parent:
-            column = _column(definition, parent.parent.profile.rows)
+        lent = next((e for e in extras if e.parent and e.parent.name == definition.table), None)
+        if lent and lent.parent:
+            column = _column(definition, lent.parent.profile.rows)
             # It may build on earlier ones.
             own = (each for each in definitions[: place + 1] if each.table == definition.table)
             needed = [definition]
             for each in reversed(list(own)[:-1]):
                 if any(each.word in _texts_in(later.code) for later in needed):
                     needed.insert(0, each)
-            lines = [*(_assignment(each, each.table) for each in needed), *parent.lines]
+            lines = [*(_assignment(each, each.table) for each in needed), *lent.lines]
             if definition.kind == "filter":
                 # A row with no match in the parent gets a gap, by which pandas cannot filter.
-                joined = parent.lines[-1].partition(" = ")[0]
+                joined = lent.lines[-1].partition(" = ")[0]
                 lines.append(f"{joined}[{column.name!r}] = {joined}[{column.name!r}].eq(True)\n")
             yield Extra(column, tuple(lines))
 

@@ -45,8 +45,8 @@ _sampled: WeakKeyDictionary[Source, dict[tuple[str, int], set[str]]] = WeakKeyDi
 def key_between(first: Source, second: Source) -> Key | None:
     known = _found.setdefault(first, WeakKeyDictionary())
     if second not in known:
-        keys = _declared(first, second) + _declared(second, first)
-        keys = keys or _keys(first, second) + _keys(second, first)
+        keys = _declared_keys(first, second) + _declared_keys(second, first)
+        keys = keys or _found_keys(first, second) + _found_keys(second, first)
         known[second] = max(keys, key=lambda key: key.score, default=None)
     return known[second]
 
@@ -75,16 +75,16 @@ def chosen_key(link: Link, child: Source, parent: Source) -> Key | None:
 
 def thing_of(column: Column) -> frozenset[str]:
     """What an identifier's name says that it stands for."""
-    return _subjects(column.name) - _KEY_WORDS
+    return _name_stems(column.name) - _KEY_WORDS
 
 
-def _declared(child: Source, parent: Source) -> list[Key]:
+def _declared_keys(child: Source, parent: Source) -> list[Key]:
     key = child.declared_key(parent)
     return [Key(child.name, key.column, parent.name, key.label, DECLARED)] if key else []
 
 
 @lru_cache(maxsize=256)
-def _subjects(name: str) -> frozenset[str]:
+def _name_stems(name: str) -> frozenset[str]:
     return frozenset(name_stems(name))
 
 
@@ -98,7 +98,7 @@ def _values(source: Source, column: str, limit: int) -> set[str]:
     return values
 
 
-def _keys(child: Source, parent: Source) -> list[Key]:
+def _found_keys(child: Source, parent: Source) -> list[Key]:
     keys = []
     for place, label in enumerate(parent.profile.columns[:MAX_COLUMNS]):
         if not (label.distinct == label.filled > 0 and _can_be_key(label)):
@@ -111,9 +111,8 @@ def _keys(child: Source, parent: Source) -> list[Key]:
             # Small whole numbers overlap by chance, so their names must agree too.
             called = _is_called_a_key(label, parent)
             # Or else it points at most of the ids, as an Approver may, and is nobody else's id.
-            fills = (
-                place == named == 0 and not pointer.is_id and 2 * pointer.distinct > label.distinct
-            )
+            reaches_most = 2 * pointer.distinct > label.distinct
+            fills = place == 0 and named == 0 and not pointer.is_id and reaches_most
             if label.type == "number" and not (called and (named > 0 or fills)):
                 continue
             if not labels:
@@ -122,14 +121,17 @@ def _keys(child: Source, parent: Source) -> list[Key]:
             sample = _values(child, pointer.name, SAMPLED_VALUES)
             loose = {value for value in sample - labels if value.strip().lower() in tidy}
             untidy = bool(loose) and len(tidy) == len(labels)
-            overlap = (len(sample & labels) + untidy * len(loose)) / max(len(sample), 1)
+            matched = len(sample & labels) + (len(loose) if untidy else 0)
+            overlap = matched / max(len(sample), 1)
             # Of a large remote table only the first rows are known.
             overlap = overlap if parent.is_whole or named < 1 else 1
             telling = named > 0 or (len(sample) > 1 and (place < 2 or label.is_id))
             if telling and overlap >= _least_overlap(label, named):
                 reach = min(1, pointer.distinct / label.distinct)
-                score = overlap + named + reach / 2 + (place == 0) / 2 + (not pointer.unique) / 4
-                akin = named or _subjects(child.name) & _subjects(parent.name)
+                # A key tends to be its table's first column, and a pointer to repeat.
+                usual = (0.5 if place == 0 else 0) + (0 if pointer.unique else 0.25)
+                score = overlap + named + reach / 2 + usual
+                akin = named or _name_stems(child.name) & _name_stems(parent.name)
                 guess = label.type == "number" and not akin
                 keys.append(
                     Key(child.name, pointer.name, parent.name, label.name, score, guess, untidy)
@@ -145,9 +147,9 @@ def _least_overlap(label: Column, named: float) -> float:
 
 def _is_called_a_key(label: Column, parent: Source) -> bool:
     """Two tables may each have a Floor or a Size without having anything to do with each other."""
-    words = _subjects(label.name)
+    words = _name_stems(label.name)
     return (
-        bool(words & (_KEY_WORDS | _subjects(parent.name)))
+        bool(words & (_KEY_WORDS | _name_stems(parent.name)))
         or label.is_year
         or label.name.lower().endswith(("id", "#"))
     )
@@ -158,12 +160,12 @@ def _can_be_key(column: Column) -> bool:
 
 
 def _name_evidence(child: Source, pointer: Column, parent: Source, label: Column) -> float:
-    mine, theirs = _subjects(pointer.name), _subjects(label.name)
+    mine, theirs = _name_stems(pointer.name), _name_stems(label.name)
     if mine == theirs:
         # Every table has its own "id" and "name".
         return -1 if mine <= {*_KEY_WORDS, "name"} else 1.5
     # One word of a long name says little: a table of sizes by region is not what a Size points at.
-    table = _subjects(parent.name)
+    table = _name_stems(parent.name)
     subjects = (theirs | (table if len(table) < 3 or mine & _KEY_WORDS else set())) - _KEY_WORDS
     if any(
         a.startswith(b) or b.startswith(a)
@@ -172,8 +174,5 @@ def _name_evidence(child: Source, pointer: Column, parent: Source, label: Column
         if min(len(a), len(b)) > 2
     ):
         return 1
-    return (
-        -1
-        if pointer is child.profile.columns[0] and pointer.unique and pointer.type == "number"
-        else 0
-    )
+    is_own_id = pointer is child.profile.columns[0] and pointer.unique and pointer.type == "number"
+    return -1 if is_own_id else 0

@@ -90,7 +90,7 @@ def side_by_side(name: str, first: Source, second: Source) -> View | None:
     """Two versions of a table, matched on their key. None if they are no such thing."""
     if not (key := _shared_key(first, second)):
         return None
-    before, after = sorted((first, second), key=_age)
+    before, after = sorted((first, second), key=_version_order)
     earlier = (
         replace(column, name=f"{column.name} before")
         for column in before.profile.columns
@@ -133,7 +133,7 @@ def _shared_key(first: Source, second: Source) -> str | None:
     return None
 
 
-def _age(table: Source) -> tuple[object, ...]:
+def _version_order(table: Source) -> tuple[object, ...]:
     """By the file's name, where it tells. Otherwise the one opened first stays first."""
     parts = name_words(table.name)
     numbers = [int(part) for part in parts if part.isdigit()]

@@ -12,6 +12,7 @@ from hushtable.analyst.actions import Refuse
 from hushtable.analyst.attempt import Attempt, Desk
 from hushtable.analyst.figures import figure, holds_infinity, preview
 from hushtable.analyst.steps import Answer
+from hushtable.analyst.telling.calendars import in_calendar_order
 from hushtable.analyst.telling.reading import Reading, read_out
 from hushtable.analyst.telling.ties import with_ties
 from hushtable.charts.from_result import chart_for
@@ -36,13 +37,23 @@ def plain_answer(
     may_tie: bool = True,
     ranking: pa.Table | None = None,
 ) -> Answer:
-    """What is known from the code alone, whoever wrote it. The rest is given to save finding it."""
+    """Make the answer from code that ran, whoever wrote it: its sentence, reading and chart.
+
+    A caller that already knows the `reading`, the `ranking` of the groups or that nothing can tie
+    says so, and saves the kernel a run.
+    """
     attempt, tie = with_ties(desk, attempt) if may_tie else (attempt, None)
-    computed, value = attempt.computed, attempt.value
+    computed = attempt.computed
     if attempt.outcome.saves_file and give_instead_of_saving(tree := ast.parse(attempt.code)):
         computed = desk.read(ast.unparse(tree))
     reading = reading or read_out(desk, computed)
+    value = in_calendar_order(attempt.value, computed)
     shown = figure(value, computed, desk.sources)
+    warnings = [tie] if tie else []
+    if holds_infinity(value):
+        warnings.append(_INFINITE)
+    if attempt.outcome.saves_file:
+        warnings.append(_NO_FILE)
     return Answer(
         question,
         "answered",
@@ -52,12 +63,7 @@ def plain_answer(
         value,
         shown,
         reading.text,
-        (
-            *filter(None, [tie]),
-            *[_INFINITE] * holds_infinity(value),
-            *[_NO_FILE] * attempt.outcome.saves_file,
-            *reading.warnings,
-        ),
+        (*warnings, *reading.warnings),
         sources=tuple(terms.tables(computed)),
         code=with_queries(attempt.code, attempt.outcome.queries),
         rows_code=reading.rows_code,

@@ -14,7 +14,10 @@ from hushtable.computation.terms import Computation, Measure, Operation, Order, 
 from hushtable.computation.words import describe, listed
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
+from hushtable_methods.cells import counting
 
+MAX_NAMED_COLUMNS = 30
+_ADDING_UP = {"sum", "count", "mean", "share"}
 _PERIOD_OF = {"day": "date", "week": "week", "month": "month", "quarter": "quarter", "year": "year"}
 _PERIODS = {"calendar month", "calendar quarter", "month", "quarter", "year"}
 
@@ -32,7 +35,7 @@ class Reading:
 
 def counting_code(desk: Desk, computed: Term) -> dict[str, str]:
     """Code that tallies the `rows` which were used, and counts the `whole` that they came from."""
-    used, parts = _used(desk, computed), _selecting(computed)
+    used, parts = _sources_used(desk, computed), _row_selections(computed)
     if not (rows_code := _rows_code(parts)):
         return {}
     measures = (m for m in terms.find(Measure, computed) if m.name not in ("share", "count if"))
@@ -40,7 +43,7 @@ def counting_code(desk: Desk, computed: Term) -> dict[str, str]:
     # A row that finds no match has gaps in all the other table's columns.
     matched = any(part.joins for part in parts) and not any(part.source for part in parts)
     gaps = [c.name for c in _columns(used, terms.columns(*measures, *groups)) if c.gaps or matched]
-    dates = _dates(_columns(used, terms.columns(computed)))
+    dates = _first_date(_columns(used, terms.columns(computed)))
     lead, _, rows = rows_code.rpartition("\n")
     whole = next(part.whole_code for part in parts if part.rows_code == rows_code) or rows_code
     whole_lead, _, whole = whole.rpartition("\n")
@@ -52,10 +55,10 @@ def counting_code(desk: Desk, computed: Term) -> dict[str, str]:
 
 def read_out(desk: Desk, computed: Term, counts: Mapping[str, Any] | None = None) -> Reading:
     """`counts` are what the `counting_code` gave, if it has been run already."""
-    used, parts = _used(desk, computed), _selecting(computed)
+    used, parts = _sources_used(desk, computed), _row_selections(computed)
     selections = {rows.rows_code for rows in parts if rows.filters}
     rows_code, columns = _rows_code(parts), _columns(used, terms.columns(computed))
-    dates = _dates(columns)
+    dates = _first_date(columns)
     asks = {
         relative.code: f"str({relative.code}).removesuffix(' 00:00:00')"
         for relative in terms.find(Relative, computed)
@@ -64,13 +67,14 @@ def read_out(desk: Desk, computed: Term, counts: Mapping[str, Any] | None = None
     found = {**(desk.run("", asks).extras if asks else {}), **(counts or {})}
     days = {code: str(value) for code, value in found.items() if value}
     text = describe(computed, days, spoken)
-    if len(desk.sources) > 1 and not any(rows.joins for rows in terms.find(Computation, computed)):
-        text += f", in {listed(source.name for source in used)}" * bool(used)
-    warnings = list(_spoilers(used, computed, columns))
+    joined = any(rows.joins for rows in terms.find(Computation, computed))
+    if used and len(desk.sources) > 1 and not joined:
+        text += f", in {listed(source.name for source in used)}"
+    warnings = list(_data_warnings(used, computed, columns))
     match found.get("whole"), found.get("rows"):
         case int(total), [int(kept), int(empty) | float(empty), span] if len(selections) <= 1:
-            text += _counts(kept, total, int(empty), span if selections else None)
-            warnings += _of_rows(used, computed, total, dates, span)
+            text += _count_in_words(kept, total, int(empty), span if selections else None)
+            warnings += _row_warnings(used, computed, total, dates, span)
             return Reading(f"{text}.", tuple(warnings), rows_code, kept, total)
     return Reading(f"{text}.", tuple(warnings), rows_code)
 
@@ -105,11 +109,11 @@ def read_chart(desk: Desk, chart: Chart) -> Reading:
     return read_out(desk, rows)
 
 
-def _used(desk: Desk, computed: Term) -> list[Source]:
+def _sources_used(desk: Desk, computed: Term) -> list[Source]:
     return [source for source in desk.sources if source.name in terms.tables(computed)]
 
 
-def _selecting(computed: Term) -> list[Computation]:
+def _row_selections(computed: Term) -> list[Computation]:
     return [rows for rows in terms.find(Computation, computed) if rows.rows_code]
 
 
@@ -118,7 +122,7 @@ def _rows_code(parts: list[Computation]) -> str | None:
     return next((rows.rows_code for rows in sorted(parts, key=lambda p: not p.filters)), None)
 
 
-def _dates(columns: list[Column]) -> Column | None:
+def _first_date(columns: list[Column]) -> Column | None:
     return next((column for column in columns if column.type == "date"), None)
 
 
@@ -130,27 +134,23 @@ def _columns(sources: list[Source], names: list[str]) -> list[Column]:
     return [column for column in found if column]
 
 
-def _counts(kept: int, total: int, gaps: int, span: Any) -> str:
+def _count_in_words(kept: int, total: int, gaps: int, span: Any) -> str:
     text = f": all {total:,} rows" if kept == total else f": {kept:,} of {total:,} rows"
     text = ": the only row" if kept == total == 1 else text
     if span and all(span):
         text += f", dated {str(span[0])[:10]} to {str(span[1])[:10]}"
-    return text + f"; {gaps:,} empty {'cell' if gaps == 1 else 'cells'} left out" * bool(gaps)
+    return f"{text}; {counting(gaps, 'empty cell')} left out" if gaps else text
 
 
-def _spoilers(used: list[Source], computed: Term, columns: list[Column]) -> Iterator[str]:
-    adds_up = {measure.name for measure in terms.find(Measure, computed)} & {
-        "sum",
-        "count",
-        "mean",
-        "share",
-    }
+def _data_warnings(used: list[Source], computed: Term, columns: list[Column]) -> Iterator[str]:
+    adds_up = any(measure.name in _ADDING_UP for measure in terms.find(Measure, computed))
     dropped = any(rows.distinct for rows in terms.find(Computation, computed))
     dropped = dropped or any(step.name == "repeated" for step in terms.find(Operation, computed))
     for source in used if adds_up and not dropped else ():
         # In a narrow table without an id, rows repeat by chance.
         if len(source.profile.columns) > 2 and (count := source.duplicate_rows):
-            yield f"{count:,} {'row' if count == 1 else 'rows'} of {source.name} repeat another exactly, and were not removed."
+            repeat, were = ("repeats", "was") if count == 1 else ("repeat", "were")
+            yield f"{counting(count, 'row')} of {source.name} {repeat} another exactly, and {were} not removed."
     ranked = (rows for rows in terms.find(Computation, computed) if not rows.measured)
     from_end = [rows.order.by for rows in ranked if rows.order and rows.kept and rows.kept[0] < 0]
     for column in columns:
@@ -160,7 +160,7 @@ def _spoilers(used: list[Source], computed: Term, columns: list[Column]) -> Iter
             yield f"{column.name} has one value spelled several ways: {listed(f'“{s}”' for s in column.spellings[0])}."
 
 
-def _of_rows(
+def _row_warnings(
     used: list[Source], computed: Term, total: int, dates: Column | None, span: Any
 ) -> Iterator[str]:
     # Two versions of a table are expected to have different rows.
@@ -192,7 +192,9 @@ def describe_sources(sources: Mapping[str, Source]) -> str:
             if dates
             else ""
         )
-        names = ", ".join(column.name for column in columns[:30]) + ", …" * (len(columns) > 30)
+        names = ", ".join(column.name for column in columns[:MAX_NAMED_COLUMNS])
+        if len(columns) > MAX_NAMED_COLUMNS:
+            names += ", …"
         parts.append(
             f"{name} has {source.profile.rows:,} rows and {len(columns):,} columns: {names}.{span}"
         )

@@ -21,7 +21,8 @@ def with_ties(desk: Desk, attempt: Attempt) -> tuple[Attempt, str | None]:
     first, wider = single(attempt.value), desk.run(attempt.setup + ast.unparse(tree)).value
     if isinstance(first, ResultTable) and isinstance(wider, ResultTable):
         more = wider.row_count - first.row_count
-        return attempt, f"{more:,} more tie for the last place." if more > 0 else None
+        verb = "ties" if more == 1 else "tie"
+        return attempt, f"{more:,} more {verb} for the last place." if more > 0 else None
     if not isinstance(wider, list) or any(isinstance(each, list | dict) for each in wider):
         return attempt, None
     if isinstance(first, list):
@@ -50,7 +51,8 @@ class _Widening(ast.NodeTransformer):
                 return self._all_at(figures, name[3:])
             case ast.Call(ast.Attribute(_, "nlargest" | "nsmallest")):
                 self.changes += 1
-                node.keywords.append(ast.keyword("keep", ast.Constant("all")))
+                others = [keyword for keyword in node.keywords if keyword.arg != "keep"]
+                node.keywords = [*others, ast.keyword("keep", ast.Constant("all"))]
         return node
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
@@ -61,10 +63,8 @@ class _Widening(ast.NodeTransformer):
             ):
                 self.changes += 1
                 return modes
-            case ast.Constant(0), ast.Attribute(
-                ast.Call(ast.Attribute(_, "value_counts"), [], []) as counts, "index"
-            ):
-                return self._all_at(counts, "max")
+            case ast.Constant(0), ast.Attribute(ranked, "index") if ranking := _ranking(ranked):
+                return self._all_at(*ranking)
         return self.generic_visit(node)
 
     def _all_at(self, figures: ast.expr, end: str) -> ast.AST:
@@ -73,3 +73,19 @@ class _Widening(ast.NodeTransformer):
         best = f"s.index[s == s.{end}()][: 1 if s.dtype == bool else None].tolist()"
         winners = f"(lambda s: {best})({ast.unparse(figures)})"
         return ast.parse(winners, mode="eval").body
+
+
+def _ranking(node: ast.expr) -> tuple[ast.expr, str] | None:
+    """For code that ranks one list of figures: those figures, and whether "max" or "min" leads."""
+    match node:
+        case ast.Call(ast.Attribute(_, "value_counts"), [], []):
+            return node, "max"
+        case ast.Call(ast.Attribute(figures, "nlargest" | "nsmallest" as name), [] | [_], []):
+            return figures, "max" if name == "nlargest" else "min"
+        case ast.Call(ast.Attribute(figures, "sort_values"), [], []):
+            return figures, "min"
+        case ast.Call(
+            ast.Attribute(figures, "sort_values"), [], [ast.keyword("ascending", ast.Constant(up))]
+        ):
+            return figures, "min" if up else "max"
+    return None

@@ -176,12 +176,15 @@ class Sources(QObject):
 
         self._change_tables(close)
 
-    def is_source_file(self, file: Path) -> bool:
-        """Whether data is or was read from this file, even if it was since replaced or closed."""
+    def source_files(self) -> list[Path]:
+        """The files that data is or was read from, even if they were since replaced or closed."""
         self._note_files()
         recent = (Path(name) for name in self._settings.recent)
         data_files = (path for path in recent if path.suffix.lower() != WORKSPACE_SUFFIX)
-        return any(same_file(path, file) for path in (*self._ever_read, *data_files))
+        return [*self._ever_read, *data_files]
+
+    def is_source_file(self, file: Path) -> bool:
+        return any(same_file(path, file) for path in self.source_files())
 
     def changed_on_disk(self) -> list[Path]:
         tables = self._workspace.tables

@@ -45,11 +45,13 @@ def save_notebook(
     answers: Sequence[Answer],
     path: Path,
     stop: threading.Event | None = None,
+    earlier_sources: Sequence[Path] = (),
 ) -> None:
-    """The tables go beside it as Parquet files, since pandas would read the originals otherwise.
+    """Write the notebook, and beside it the tables as Parquet files, as Hushtable read them.
 
-    A table that stays in its database does not: its first rows would pass for all of it. One
-    with steps goes as it was read, and the notebook does them again.
+    A table that stays in its database is left out: its first rows would pass for all of it. One
+    with steps goes as it was read, and the notebook does them again. No copy takes the place of a
+    table's own file, or of one of the `earlier_sources`.
     """
     cleaned = replayable(shared := shareable(tables))
     starts = {table.name: table.original for table in cleaned}
@@ -60,10 +62,11 @@ def save_notebook(
         and not isinstance(start, RemoteTable | Document)
     ]
     files = {table.name: f"{path.stem}.{table.name}.parquet" for table in loaded}
+    sources = [*earlier_sources, *(table.path for table in tables if table.path)]
     for name in files.values():
-        if any(table.path and same_file(table.path, path.with_name(name)) for table in tables):
+        if any(same_file(source, path.with_name(name)) for source in sources):
             raise SavingError(
-                f"{name} is one of your open files, and those are never changed. Choose another name."
+                f"{name} is one of your source files, and those are never changed. Choose another name."
             )
     # No file takes its place until all are written, so a stop or a full disk leaves none.
     with contextlib.ExitStack() as drafts:
