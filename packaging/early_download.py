@@ -19,6 +19,7 @@ from hushtable_models.catalogue import Entry, catalogue, recommended
 
 
 def agreed(arguments: list[str], for_gpu: bool) -> Entry | None:
+    """The model that the app would download, given these arguments."""
     flags = _flags(arguments)
     origins = [origin_of(source) for source in flags.get("sources") or ()]
     if origins and all(isinstance(each, Path) and not each.exists() for each in origins):
@@ -33,7 +34,7 @@ def agreed(arguments: list[str], for_gpu: bool) -> Entry | None:
 
 
 def _flags(arguments: list[str]) -> dict[str, Any]:
-    """As the app reads them. There are none for a command that fetches no model."""
+    """The arguments as the app reads them. Empty for a command that fetches no model."""
     command: Any = typer.main.get_command(app)
     match arguments:
         case ["models", "get", *rest]:

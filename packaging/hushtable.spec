@@ -11,8 +11,9 @@ from hushtable.diagnostics.report import LIBRARIES
 HERE = Path(SPECPATH)
 WORK = HERE.parent / "build" / "bundle"
 OURS = ("hushtable", "hushtable_models", "hushtable_kernel", "hushtable_methods")
-# Found by name at run time, or imported only by the code that a model writes.
-NAMED = (*OURS, "sqlglot.dialects", "sqlglot.generators", "sqlglot.parsers", "chardet", "scipy.stats", "sklearn")
+# Found by name at run time, or imported only by compiled modules or by the code that a model writes.
+NAMED = (*OURS, "sqlglot.dialects", "sqlglot.generators", "sqlglot.parsers", "chardet", "scipy.stats", "sklearn",
+         "statsmodels.tsa.statespace")
 UNUSED = ("debugpy", "jedi", "tkinter", "readline", "mypy", "pytest", "hypothesis", "setuptools",
           "hf_xet", "pyarrow.flight", "pyarrow._flight", "pyarrow.substrait", "pyarrow._substrait",
           "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtSql", "PySide6.QtTest", "PySide6.QtNetwork")

@@ -19,6 +19,7 @@ libraries are separate files that you may replace. Their source is at each proje
 
 
 def gather(folder: Path, llama: Path, libraries: list[Path]) -> None:
+    """Fill `folder` with the licences of Python, the packages, llama.cpp and the `libraries`."""
     shutil.rmtree(folder, ignore_errors=True)
     python = [Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)]
     common = [*Path("/usr/share/common-licenses").glob("*"), *(HERE / "licence_texts").iterdir()]
@@ -42,7 +43,9 @@ def gather(folder: Path, llama: Path, libraries: list[Path]) -> None:
             )
             listed.append(f"{package.name} {package.version}: {terms.splitlines()[0][:100]}")
             files = (
-                f for f in package.files or () if _LICENCE.search(str(f)) and f.suffix[:3] != ".py"
+                f
+                for f in package.files or ()
+                if _LICENCE.search(str(f)) and not f.suffix.startswith(".py")
             )
             texts[package.name] = [Path(file.locate()) for file in files]
     for name in _system_packages(libraries):
@@ -53,8 +56,10 @@ def gather(folder: Path, llama: Path, libraries: list[Path]) -> None:
             continue
         (folder / name).mkdir(parents=True)
         for number, file in enumerate(found):
-            taken = (folder / name / file.name).exists()
-            shutil.copy(file, folder / name / (f"{number}-" * taken + file.name))
+            target = folder / name / file.name
+            shutil.copy(
+                file, target.with_name(f"{number}-{file.name}") if target.exists() else target
+            )
     (folder / "README.txt").write_text(_ABOUT + "\n".join(listed) + "\n")
 
 

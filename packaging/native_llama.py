@@ -68,14 +68,17 @@ def build(pip: Sequence[str], environment: Path, requirement: str, gpu: str) -> 
 
 
 def news(line: str) -> str | None:
-    """Ninja counts its steps, and Make gives a percentage."""
+    """The progress in a line of the build's output: Ninja's steps, or Make's percentage."""
     if step := re.match(r"\s*\[(?:(\d+)/(\d+)| *(\d+)%)\]", line):
         return f"compiling, {step[3] or 100 * int(step[1]) // int(step[2])}%"
     return "configuring" if "Configuring CMake" in line else None
 
 
 def refuse_amx(libraries: Iterable[Path]) -> None:
-    """A newer llama.cpp could get round `llama.cmake`, and only a recent Xeon would show it."""
+    """Exit if a library holds AMX code.
+
+    A newer llama.cpp could get round `llama.cmake`, and only a recent Xeon would show it.
+    """
     for_the_cpu = [file for file in libraries if "ggml-cpu" in file.name]
     if not for_the_cpu:
         sys.exit("The build of llama.cpp gave no library for the CPU.")
@@ -85,7 +88,10 @@ def refuse_amx(libraries: Iterable[Path]) -> None:
 
 
 def _need_long_paths() -> None:
-    """pip unpacks the whole source archive, and its longest name fits under no temporary folder."""
+    """On Windows, exit unless long paths are allowed.
+
+    pip unpacks the whole source archive, and its longest name fits under no temporary folder.
+    """
     if sys.platform == "win32":
         import winreg
 

@@ -1,6 +1,6 @@
 """Build llama.cpp for other people's computers: every CPU variant, and a GPU back end beside them.
 
-Each is a library of its own. `hushtable_models.hardware` loads the best that the machine can run.
+Each is a library of its own. `hushtable_models.engine.devices` loads the best that can run.
 """
 
 import os
@@ -34,7 +34,7 @@ OPTIONS = {
 
 
 def source(work: Path) -> Path:
-    """The llama.cpp that the installed binding was written against."""
+    """Fetch the llama.cpp that the installed binding was written against, and give its folder."""
     release = version("llama-cpp-python")
     folder = work / f"llama_cpp_python-{release}"
     if not folder.exists():
@@ -49,7 +49,7 @@ def source(work: Path) -> Path:
 
 
 def libraries(work: Path) -> list[Path]:
-    """Only what has changed is built again."""
+    """Build llama.cpp's libraries, and give their files. Only what has changed is built again."""
     if not (shutil.which("cmake") and (sys.platform == "darwin" or shutil.which("glslc"))):
         sys.exit("The bundle needs CMake and the Vulkan SDK. See docs/releasing.md.")
     project = source(work)

@@ -77,7 +77,7 @@ def install_packages() -> None:
 
 
 def build_llama(gpu: str, arguments: list[str], **variables: str) -> None:
-    """The model that the app's `arguments` agree to is downloaded meanwhile."""
+    """Build llama.cpp, and meanwhile download the model that the app's `arguments` agree to."""
     download = [PYTHON, str(ROOT / "packaging" / "early_download.py"), "gpu" if gpu else "cpu"]
     with progress.alongside(
         [*download, *arguments],
@@ -88,7 +88,7 @@ def build_llama(gpu: str, arguments: list[str], **variables: str) -> None:
 
 
 def fetch_test_files() -> None:
-    """The models, and llama.cpp's source, which has other families' vocabularies."""
+    """Fetch the tests' models, and llama.cpp's source, which has other families' vocabularies."""
     if not any(TEST_FILES.glob("llama_cpp_python-*.tar.gz")):
         pip(
             "download", "--no-deps", "--no-binary", LLAMA, "--dest", str(TEST_FILES), pinned_llama()

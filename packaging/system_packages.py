@@ -45,7 +45,10 @@ def missing(testing: bool = False) -> list[str]:
 
 
 def provide(testing: bool = False) -> None:
-    """The command line works without Qt's libraries, so the set-up goes on either way."""
+    """Install the missing system packages, or else print the command that does.
+
+    The command line works without Qt's libraries, so the set-up goes on either way.
+    """
     if not (packages := missing(testing)):
         return
     command = f"apt-get update && apt-get install -y --no-install-recommends {' '.join(packages)}"

@@ -17,7 +17,7 @@ _GGML_CPU_TYPE = 0
 
 
 def avoid_amx() -> None:
-    """Call it once the back ends are loaded, and before a model is."""
+    """Take the AMX layout off the list. Call it after loading the back ends, and before a model."""
     if layouts := weight_layouts():
         drop(layouts, lambda layout: layout_name(layout) == "AMX")
 
@@ -38,6 +38,7 @@ def layout_name(layout: int) -> str:
 
 
 def drop(layouts: Any, unwanted: Callable[[int], bool]) -> None:
+    """Remove layouts from ggml's own array, in place."""
     kept = [layout for layout in itertools.takewhile(bool, layouts) if not unwanted(layout)]
     for place, layout in enumerate([*kept, None]):
         layouts[place] = layout

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 
 class Way(StrEnum):
-    """Of running a model. Each is safer than the one before.
+    """A way of running a model. Each is safer than the one before.
 
     CPU leaves every GPU alone. PLAIN also does without special layouts of the weights and, where
     the build has a choice, without the newest instruction sets.
@@ -33,7 +33,7 @@ class Backend(Struct, frozen=True):
 
 
 class Speed(Struct, frozen=True):
-    """In tokens a second."""
+    """How fast a model reads and writes, in tokens a second."""
 
     reading: float
     writing: float

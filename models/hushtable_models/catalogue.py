@@ -39,7 +39,9 @@ class Budget(msgspec.Struct, frozen=True):
 
 
 class Entry(msgspec.Struct, frozen=True):
-    """`extra_files` are what a checkpoint needs beyond its weights, shape and tokenizer.
+    """A model: where it comes from, and what it needs to run.
+
+    `extra_files` are what a checkpoint needs beyond its weights, shape and tokenizer.
 
     `gpu_gb` is the memory of a GPU's own without which the model is too slow to recommend.
     """
@@ -98,12 +100,12 @@ def embedding_entry() -> Entry:
 
 
 def own_entry(name: str, title: str = "") -> Entry:
-    """For a model that the person brought."""
+    """An entry for a model that the person brought."""
     return Entry(name, title or name, licence="Your own")
 
 
 def name_for(title: str) -> str:
-    """As it can be typed in a terminal."""
+    """A model's title as a name that can be typed in a terminal."""
     return re.sub(r"[^\w.]+", "-", title.lower())
 
 

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 class ModelProcess:
-    """A `Model`. Loading begins at once and does not block; calls take turns.
+    """A `Model` that runs in another process. Loading begins at once, and calls take turns.
 
     `embedding` is the embedding model's file, by default that of the store which holds `path`.
     `fell_back` is told, on the calling thread, when a way safer than `way` has worked.
@@ -48,7 +48,7 @@ class ModelProcess:
 
     @property
     def backend(self) -> Backend | None:
-        """None while the model is loading."""
+        """Where the model runs. None while it is loading."""
         return self._connection.backend
 
     def wait_loaded(self, stop: threading.Event) -> Backend:
@@ -89,7 +89,7 @@ class ModelProcess:
             self._connection.end()
 
     def _call(self, call: Call | None, stop: threading.Event) -> Reply:
-        """With no call, only wait until the model is loaded."""
+        """Make a call, in safer ways if the process dies. With none, only wait for the loading."""
 
         def check() -> None:
             if stop.is_set() or self._closed:

@@ -19,8 +19,9 @@ POLL_S = 0.02
 
 
 class Connection:
-    """Its waits call `check`, which raises to end them. A death is a `BackendError`.
+    """Starts a model process, sends it calls and waits for their replies.
 
+    Each wait calls `check`, which raises to end it. The process's death is a `BackendError`.
     `has_worked` says that the language model has got through a call in this process.
     """
 

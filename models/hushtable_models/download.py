@@ -39,7 +39,10 @@ def download(
     progress: Callable[[int], None],
     stop: threading.Event,
 ) -> None:
-    """`target` appears only when whole and verified. An interrupted download goes on next time."""
+    """Download one file of a model.
+
+    `target` appears only when whole and verified. An interrupted download goes on next time.
+    """
     if target.exists():
         return
     partial = target.with_name(f"{target.name}.part")
@@ -67,6 +70,7 @@ def download(
 
 
 def _persist(fetch: Callable[[], None], partial: Path, stop: threading.Event) -> None:
+    """Call `fetch` again after each break, with growing pauses, for as long as it gets further."""
     pauses, furthest = list(PAUSES_S), _size(partial)
     while True:
         try:
@@ -93,7 +97,7 @@ def _size(file: Path) -> int:
 
 
 def _sha256(file: Path, stop: threading.Event) -> str:
-    """In pieces, because gigabytes take long enough for Stop to be pressed."""
+    """A file's hash, read in pieces so that Stop works on gigabytes."""
     digest = hashlib.sha256()
     with file.open("rb") as data:
         while chunk := data.read(CHUNK_BYTES):

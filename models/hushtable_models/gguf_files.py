@@ -21,6 +21,7 @@ _MOST_ITEMS = 1 << 20
 
 
 def check(path: Path) -> None:
+    """Raise a `ModelError` unless the file begins as a GGUF file does."""
     try:
         with path.open("rb") as file:
             magic = file.read(len(_MAGIC))
@@ -35,7 +36,7 @@ def title(path: Path) -> str:
 
 
 def parts(path: Path) -> list[Path]:
-    """A large model comes as several files, of which llama.cpp is given the first."""
+    """All the files of a model. A large one has several, of which llama.cpp is given the first."""
     if not (shard := _SHARD.search(path.stem)):
         return [path]
     numbers = range(1, int(shard[2]) + 1)
@@ -43,12 +44,12 @@ def parts(path: Path) -> list[Path]:
 
 
 def size(path: Path) -> int:
-    """In bytes, of all its parts."""
+    """The bytes in all of a model's files."""
     return sum(part.stat().st_size for part in parts(path) if part.exists())
 
 
 def is_language_model(path: Path) -> bool:
-    """Not a later or lone shard, an image projector, an adapter or an embedding model."""
+    """Whether it can write: it is no later or lone shard, projector, adapter or embedding model."""
     try:
         if parts(path)[0] != path or not all(part.is_file() for part in parts(path)):
             return False
@@ -66,7 +67,7 @@ def is_language_model(path: Path) -> bool:
 
 
 def _settings(file: IO[bytes]) -> dict[str, object]:
-    """Those up to the vocabulary, which writers put after the model's shape."""
+    """The file's settings up to the vocabulary, which writers put after the model's shape."""
     magic, _version, _tensors, count = struct.unpack("<4sIQQ", file.read(24))
     if magic != _MAGIC or count > _MOST_ITEMS:
         raise ValueError
@@ -91,7 +92,7 @@ def _length(file: IO[bytes]) -> int:
 
 
 def _value(file: IO[bytes], kind: str) -> object:
-    """An array is skipped."""
+    """Read one setting's value. An array is skipped."""
     if kind == "s":
         return file.read(_length(file)).decode(errors="replace")
     if kind != "a":

@@ -20,7 +20,10 @@ _DRIVER_TIMEOUT_S = 60
 
 
 class Gpu(msgspec.Struct, frozen=True):
-    """An `integrated` one shares the CPU's memory. `index` is its place among ggml's devices."""
+    """A graphics processor. An `integrated` one shares the CPU's memory.
+
+    `index` is its place among ggml's devices.
+    """
 
     name: str
     free_bytes: int
@@ -47,7 +50,7 @@ def threads() -> int:
 
 @cache
 def gpus() -> list[Gpu]:
-    """Those that llama.cpp can use. Another process asks, since a driver can crash whoever does."""
+    """The GPUs that llama.cpp can use. Another process asks, since a driver may crash it."""
     try:
         listing = subprocess.run(
             WORKER, stdin=subprocess.DEVNULL, capture_output=True, timeout=_DRIVER_TIMEOUT_S
@@ -59,7 +62,7 @@ def gpus() -> list[Gpu]:
 
 
 def best_gpu(found: Iterable[Gpu]) -> Gpu | None:
-    """The model goes on one. An integrated GPU claims much memory, but any card is faster."""
+    """The GPU to put the model on. An integrated one claims much memory, but any card is faster."""
     return max(found, key=lambda gpu: (not gpu.integrated, gpu.free_bytes), default=None)
 
 
@@ -69,7 +72,10 @@ def card_bytes(found: Iterable[Gpu]) -> int:
 
 
 def context_tokens(memory: int, trained_tokens: int) -> int:
-    """A token of cache takes up to 200 kB, and a prompt with a wide profile needs over 4,096."""
+    """The length of context to give a model, on a computer with so many bytes of `memory`.
+
+    A token of cache takes up to 200 kB, and a prompt with a wide profile needs over 4,096.
+    """
     return min(trained_tokens, 8192 if memory >= 12 * GIB else 6144)
 
 

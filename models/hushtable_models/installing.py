@@ -24,7 +24,7 @@ _COPY_BYTES = 8 << 20
 
 @contextlib.contextmanager
 def reserved(entry: Entry, target: Path) -> Iterator[None]:
-    """No other copy of the app writes `target` meanwhile."""
+    """Lock `target` against other copies of the app, and delete half-written files afterwards."""
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(target.with_suffix(".lock"), blocking=False):
@@ -65,6 +65,7 @@ def stage(entry: Entry, target: Path, progress: Progress, stop: threading.Event)
 
 
 def fetch(entry: Entry, target: Path, progress: Progress, stop: threading.Event) -> None:
+    """Download a model, and convert it if it is a checkpoint."""
     staging = stage(entry, target, progress, stop)
     if entry.is_checkpoint:
         progress(f"Preparing {entry.title} for this computer", 0, 0)
@@ -75,7 +76,7 @@ def fetch(entry: Entry, target: Path, progress: Progress, stop: threading.Event)
 
 
 def copy(source: Path, target: Path, progress: Progress, stop: threading.Event) -> None:
-    """In pieces, since a model has gigabytes and `shutil` cannot be stopped."""
+    """Copy a model file in pieces, since it has gigabytes and `shutil` cannot be stopped."""
     partial, size = target.with_suffix(".part"), source.stat().st_size
     _check_space(target.parent, size)
     with source.open("rb") as original, partial.open("wb") as output:
@@ -88,7 +89,7 @@ def copy(source: Path, target: Path, progress: Progress, stop: threading.Event) 
 
 
 def convert(entry: Entry, checkpoint: Path, target: Path, stop: threading.Event) -> None:
-    """In a process of its own: quantizing is one long C call, which only a kill can stop."""
+    """Convert a checkpoint in another process, since only a kill can stop the quantizing."""
     command = [sys.executable, "-P", "-m", "hushtable_models.convert"]
     command += [str(checkpoint), str(target), entry.quantization]
     if entry.embeds:

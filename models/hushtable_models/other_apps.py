@@ -17,7 +17,7 @@ _Files = Iterator[tuple[str, Path]]
 
 
 class Found(NamedTuple):
-    """`name` is such as `ollama/qwen3-4b`."""
+    """A model file of another `app`. Its `name` is such as `ollama/qwen3-4b`."""
 
     name: str
     title: str
@@ -76,7 +76,10 @@ class _Manifest(msgspec.Struct):
 
 
 def _ollama() -> _Files:
-    """Its files are named by their hash; `manifests/REGISTRY/OWNER/MODEL/TAG` says whose."""
+    """Ollama's models.
+
+    Its files are named by their hash; `manifests/REGISTRY/OWNER/MODEL/TAG` says whose.
+    """
     usual = [Path.home() / ".ollama" / "models", Path("/usr/share/ollama/.ollama/models")]
     for folder in [Path(chosen)] if (chosen := os.environ.get("OLLAMA_MODELS")) else usual:
         for file in sorted(folder.glob("manifests/*/*/*/*")):
@@ -97,7 +100,10 @@ def _jan() -> _Files:
 
 
 def _hugging_face() -> _Files:
-    """Its links are not followed: only they carry the names by which shards find each other."""
+    """The models in Hugging Face's cache.
+
+    Its links are not followed: only they carry the names by which shards find each other.
+    """
     caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     home = Path(os.environ.get("HF_HOME") or caches / "huggingface")
     hub = Path(os.environ.get("HF_HUB_CACHE") or home / "hub").expanduser()

@@ -53,7 +53,10 @@ class Fork(Struct, frozen=True):
 
 
 class Completion(Struct, frozen=True):
-    """`text` includes the opening. `lines` has the log-probability of each of its lines."""
+    """A reply that the model wrote.
+
+    `text` includes the opening. `lines` has the log-probability of each of its lines.
+    """
 
     text: str
     lines: tuple[float, ...] = ()
@@ -66,7 +69,7 @@ class Completion(Struct, frozen=True):
 
 
 class Model(Protocol):
-    """Setting `stop` makes the call raise `CancelledError`."""
+    """What the app needs of a model. Setting `stop` makes a call raise `CancelledError`."""
 
     def read(self, prompt: Prompt, stop: threading.Event) -> None:
         """Read a prompt ahead of need. Its last message may be the start of a longer one."""

@@ -23,7 +23,7 @@ _Step = Callable[[Entry, Path, Progress, threading.Event], object]
 
 @dataclass(frozen=True)
 class Installed:
-    """`found_in` names the other program whose file this is."""
+    """A model whose file is on this computer. `found_in` names any other program that owns it."""
 
     entry: Entry
     path: Path
@@ -31,12 +31,15 @@ class Installed:
 
 
 def embedding_file_in(folder: Path) -> Path:
-    """In a folder of its own, so that it is never taken for a language model."""
+    """The embedding model's place: a subfolder, so that it is never taken for a language model."""
     return folder / "embeddings" / f"{embedding_entry().name}.gguf"
 
 
 class ModelStore:
-    """Models are put in `folder`. Those in the folders of a `kit` are used where they lie."""
+    """Finds, installs and removes models.
+
+    Models are put in `folder`. Those in the folders of a `kit` are used where they lie.
+    """
 
     def __init__(self, folder: Path, kit: Sequence[Path] = ()) -> None:
         self.folder, self._kit = folder, kit
@@ -70,12 +73,12 @@ class ModelStore:
         ]
 
     def named(self, name: str) -> Installed | None:
-        """Only another program's model has a slash in its name."""
+        """The installed model of this name. Only another program's has a slash in its name."""
         models = self.elsewhere() if "/" in name else self.installed()
         return next((model for model in models if model.entry.name == name), None)
 
     def find(self, name_or_path: str) -> Installed | None:
-        """None for a catalogue model that is not installed yet."""
+        """The model with this name or file. None for a catalogue model that is not installed yet."""
         path = Path(name_or_path).expanduser()
         is_path = "/" in name_or_path and path.is_file()
         if not is_path and (model := self.named(name_or_path)):

@@ -16,7 +16,9 @@ class Call(Struct):
 
 
 class Reply(Struct):
-    """The first reply carries the back end. `error` is an exception's class name and message.
+    """What the model process sends back for a call.
+
+    The first reply carries the back end. `error` is an exception's class name and message.
 
     `fault` is for the log: where our own code failed, without the message, which may quote a prompt.
     """

@@ -27,6 +27,7 @@ _embedder = cache(Embedder)
 
 
 def _listen(calls: Calls) -> None:
+    """Queue the app's calls, and stop the latest when an empty one comes."""
     stop = threading.Event()
     for line in sys.stdin.buffer:
         call = msgspec.json.decode(line, type=Call)
@@ -51,7 +52,10 @@ def _answer(call: Call, stop: threading.Event, engine: Engine, embedding: Path) 
 
 
 def _failure(error: Exception) -> Reply:
-    """A mistake of ours must not end the process: it would be taken for the computer's fault."""
+    """An exception as a reply.
+
+    A mistake of ours must not end the process: it would be taken for the computer's fault.
+    """
     if isinstance(error, ModelError | CancelledError):
         return Reply(error=(type(error).__name__, str(error)))
     frames = traceback.extract_tb(error.__traceback__)

@@ -1,1 +1,1 @@
-"""From a question to a checked answer: link, prompt, write, run, check."""
+"""From a question to a checked answer: find its facts, prompt the model, run, check and tell."""

@@ -1,4 +1,4 @@
-"""A sentence that defines a word, as the model put it in pandas: tried out, and told back."""
+"""Try out the pandas that the model wrote for a definition, and say how it was understood."""
 
 import calendar
 from collections.abc import Iterator, Sequence
@@ -18,11 +18,14 @@ _SHAPE = "answer = {'rows': len(meaning), 'type': str(meaning.dtype)}"
 
 
 class DefinitionError(Exception):
-    """Its message goes back to the model."""
+    """A definition does not work. The message goes back to the model."""
 
 
 def definition_answer(desk: Desk, sentence: str, wish: Define) -> Answer:
-    """Its value is the number of rows that a filter selects."""
+    """Run a definition's code, and give the answer that holds the definition.
+
+    For a filter, its value is the number of rows selected.
+    """
     if wish.first_month:
         return _calendar_rule(desk, sentence, wish)
     code = Code(wish.code)
@@ -75,7 +78,7 @@ def definition_answer(desk: Desk, sentence: str, wish: Define) -> Answer:
 
 
 def naming_definitions(answer: Answer, definitions: Sequence[Definition]) -> Answer:
-    """A reading spells a definition out, so its word is said after that."""
+    """The answer, with the definitions that its code uses named at the end of its reading."""
     code = Code(answer.code or "")
     words = [f"“{each.word}”" for each in definitions if is_used(each, code)]
     if not (words and answer.reading) or answer.definition:
@@ -84,7 +87,10 @@ def naming_definitions(answer: Answer, definitions: Sequence[Definition]) -> Ans
 
 
 def is_used(definition: Definition, code: Code) -> bool:
-    """One figure for a whole table is written out, so it must have the same columns and steps."""
+    """Whether code uses a definition.
+
+    A figure for a whole table is written out, so the code must have its columns and methods.
+    """
     if definition.per_row:
         return definition.word in code.mentions
     meaning = Code(definition.code)
@@ -92,7 +98,7 @@ def is_used(definition: Definition, code: Code) -> bool:
 
 
 def ignored(facts: Facts, code: Code) -> Iterator[str]:
-    """What the question names of the person's definitions, and the code does without."""
+    """The defined words and financial years that the question names, and the code does not use."""
     yield from (each.word for each in facts.definitions if not is_used(each, code))
     for said, period in facts.periods:
         years = {
@@ -105,6 +111,7 @@ def ignored(facts: Facts, code: Code) -> Iterator[str]:
 
 
 def _calendar_rule(desk: Desk, sentence: str, wish: Define) -> Answer:
+    """The answer that defines a year by its first month."""
     dated = ((view, c) for view in desk.tables.views for c in view.own if c.type == "date")
     view, column = max(dated, key=lambda pair: pair[0].rows, default=(None, None))
     if not (view and column):

@@ -19,7 +19,7 @@ _KEEP_THE_UNIT = {"sum", "mean", "median", "min", "max", "std", "first", "last",
 
 
 def column_of(term: Term, sources: Sequence[Source]) -> Column | None:
-    """The column in whose unit a result is."""
+    """The column whose unit a result has, if there is one."""
     match term:
         case Field(name, None):
             return next(filter(None, (source.profile.column(name) for source in sources)), None)
@@ -42,7 +42,7 @@ def column_of(term: Term, sources: Sequence[Source]) -> Column | None:
 
 
 def figure(value: Value, computed: Term, sources: Sequence[Source]) -> str | None:
-    """None for a result that is better shown as a table."""
+    """A value as people write it, with its unit. None if it is better shown as a table."""
     column = column_of(computed, sources)
     products = [part for part in terms.find(Operation, computed) if part.name == "*"]
     percent = any(Constant(100) in product.parts for product in products[:1])

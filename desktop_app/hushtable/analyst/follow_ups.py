@@ -66,6 +66,7 @@ def follow_ups(desk: Desk, answers: Sequence[Answer]) -> Iterator[Chart]:
 
 
 def focus_of(desk: Desk, answer: Answer) -> Focus | None:
+    """What an answer was about, if it has a result and its table is open."""
     if not (answer.code and answer.status in ("answered", "unsure")) or answer.definition:
         return None
     chart = answer.chart
@@ -107,7 +108,7 @@ def _figure(
 def _next_charts(
     focus: Focus, columns: Mapping[str, Column]
 ) -> Iterator[tuple[Recipe, ChartSpec, str]]:
-    """The same figure over time and by other groups, and other figures by the same."""
+    """Charts to try, each with a reason: the figure over time or by other groups, or another."""
     rows, worthy = focus.rows, worth_charting(columns.values())
     used = {focus.y, *focus.per, *terms.columns(*rows.filters)}
     others = [group for group in groups_among(worthy) if group.name not in used]

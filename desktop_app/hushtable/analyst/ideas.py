@@ -25,9 +25,9 @@ _NEXT = "Question: And another, of other figures"
 
 
 def ideas(model: Model, desk: Desk, source: Source, about: str | None) -> Iterator[Chart]:
-    """Each is of a column that no earlier one had. One that fails is skipped.
+    """Have the model propose bar charts of a table, each by another column.
 
-    `about` is the conversation's own profile, which the model has read already.
+    One that fails is skipped. `about` is the conversation's profile, which has been read already.
     """
     view = desk.tables.view_of(source)
     labels = {

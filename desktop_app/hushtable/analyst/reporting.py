@@ -27,9 +27,9 @@ _NUMBER = re.compile(r"[^\s({]*\d[^\s)}]*(?<![.,?!:;])")
 
 @dataclass(frozen=True)
 class Topic:
-    """A result's title, and for each blank that the model may write, what is put in its place.
+    """A result that the summary gives a sentence to: its title, and the text for each blank.
 
-    The model cannot write the "2024" of a title either, so each such number is a blank too.
+    The model writes blanks and never digits, so a title's number, such as 2024, is a blank too.
     """
 
     title: str
@@ -41,12 +41,13 @@ class Topic:
 
     @property
     def shown(self) -> str:
+        """The title as the model is shown it, with blanks for its numbers."""
         blanks = {number: f"{{{name}}}" for name, number in self.numbers.items()}
         title = _NUMBER.sub(lambda found: blanks.get(found[0], ""), self.title)
         return " ".join(title.split())[:MAX_CHARS]
 
     def filled(self, sentence: str) -> str:
-        """Empty if it has a number of its own, or none of the figures."""
+        """The sentence with its blanks filled in. Empty if it has its own number, or no figure."""
         blanks = {**self.numbers, **self.figures}
         words = re.sub(rf"\{{({'|'.join(blanks)})\}}", "", sentence)
         quotes = any(f"{{{name}}}" in sentence for name in self.figures)
@@ -56,7 +57,7 @@ class Topic:
 
 
 def report_answer(model: Model, question: str, stop: threading.Event) -> Answer:
-    """For a message that asks for a report, a deck, a document or a workbook."""
+    """Answer a request for the report, with the kind of file that the model takes it to want."""
     prompt = Prompt(_turns("export.txt"), turns=(question[:MAX_CHARS],), lane="export")
     grammar = f"start: {' | '.join(map(json.dumps, NAMES.values()))}"
     (reply,) = model.write(Request(prompt, max_tokens=8, grammar=grammar), stop)
@@ -82,7 +83,7 @@ def draft_summary(model: Model, topics: Sequence[Topic], stop: threading.Event) 
 
 
 def summary_grammar(topics: Sequence[Topic]) -> str:
-    """A sentence can quote only its own topic's figures, and must quote one."""
+    """A grammar for one sentence a topic, which must quote that topic's figures and no others."""
 
     def sentence(topic: Topic) -> str:
         figure = " | ".join(f'"{{{name}}}"' for name in topic.figures)

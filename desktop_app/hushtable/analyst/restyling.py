@@ -55,7 +55,10 @@ def restyled_from(answer: Answer, earlier: Sequence[Answer]) -> Answer | None:
 
 
 def look_grammar(message: str, names: Sequence[str]) -> str:
-    """Titles, targets and names come from the message, so that none is copied from an example."""
+    """A grammar for a `look(...)` call.
+
+    Titles, targets and names come from the message, so that none is copied from an example.
+    """
     words = [_escaped(word) for word in re.findall(r"[^\s\"“”]+", message)]
     # A title may end before the mark that follows its last word.
     runs = [
@@ -84,7 +87,7 @@ def look_grammar(message: str, names: Sequence[str]) -> str:
 
 
 def _wishes(reply: str) -> dict[str, Any]:
-    """None of a reply that was cut short."""
+    """The arguments of the model's `look(...)` call. Empty if the reply was cut short."""
     try:
         call = ast.parse(reply.strip(), mode="eval").body
         named = call.keywords if isinstance(call, ast.Call) else []
@@ -114,7 +117,7 @@ def _changed(chart: Chart, wishes: dict[str, Any]) -> Look:
 
 
 def _unquoted(word: str) -> str:
-    """Without the single quotation marks that may stand round a title."""
+    """A word without the single quotation marks that may stand round a title."""
     return re.sub(r"^(\\'|‘)|(\\'|’)(?=[.,;:!?]*$)", "", word) or word
 
 

@@ -33,7 +33,7 @@ class Observation:
 
 @dataclass(frozen=True)
 class Citation:
-    """`quote` is the sentence of the `passage` that answers."""
+    """A place in a document. `quote` is the sentence of the `passage` that answers."""
 
     file: str
     page: int
@@ -49,7 +49,9 @@ class Citation:
 
 @dataclass(frozen=True)
 class Answer:
-    """`figure` is a single value as people write it, and `rows_code` gives the rows behind it.
+    """All that is told in reply to one message, and all that is kept of it.
+
+    `figure` is a single value as people write it, and `rows_code` gives the rows behind it.
 
     `alternatives` are other questions to ask in its place, each with a label. `other_readings`
     are rival results, each in words and as code. `reply` is what the model wrote, which it is
@@ -59,7 +61,7 @@ class Answer:
     been through, so that an answer is seen to be out of date when those change.
     A request for the report has the kind of file as its `export`.
     An analysis has its `call`, and `details` where its value is less than its whole table.
-    If it `doubts_request`, its doubt is of how the request was read, which no other data would settle.
+    If it `doubts_request`, its doubt is of how the request was read, which no data would settle.
     """
 
     question: str

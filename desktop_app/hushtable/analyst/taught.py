@@ -48,7 +48,10 @@ class Link(Struct, frozen=True):
 
 
 class Taught(Struct, frozen=True):
-    """`apart` names the files that are not to be stacked with others of their shape."""
+    """Definitions, confirmed answers and links between tables. Each change gives a new value.
+
+    `apart` names the files that are not to be stacked with others of their shape.
+    """
 
     definitions: tuple[Definition, ...] = ()
     lessons: tuple[Lesson, ...] = ()
@@ -56,14 +59,14 @@ class Taught(Struct, frozen=True):
     apart: tuple[str, ...] = ()
 
     def with_definition(self, new: Definition) -> "Taught":
-        """It takes the place of an earlier one of the same word."""
+        """Add a definition, in the place of any earlier one of the same word."""
         for old in self.definitions:
             if old.word.casefold() == new.word.casefold():
                 return self.redefining(old.word, new)
         return structs.replace(self, definitions=(*self.definitions, new))
 
     def with_lesson(self, new: Lesson) -> "Taught":
-        """It takes the place of an earlier one for the same question."""
+        """Add a lesson, in the place of any earlier one for the same question."""
         kept = (old for old in self.lessons if old.question != new.question)
         return structs.replace(self, lessons=(*kept, new))
 
@@ -72,7 +75,7 @@ class Taught(Struct, frozen=True):
         return structs.replace(self, lessons=tuple(kept))
 
     def without_definition(self, word: str) -> "Taught":
-        """Its lessons go too: their code holds the meaning that the word had."""
+        """Remove a definition, and the lessons whose code holds its meaning."""
         return structs.replace(
             self,
             definitions=tuple(old for old in self.definitions if old.word != word),
@@ -80,7 +83,7 @@ class Taught(Struct, frozen=True):
         )
 
     def redefining(self, word: str, new: Definition) -> "Taught":
-        """It keeps its place, since later definitions may build on it."""
+        """Replace the definition of `word` where it stands, since later ones may build on it."""
         if all(old.word != word for old in self.definitions):
             return self.with_definition(new)
         others = (d for d in self.definitions if d.word == word or d.word != new.word)
@@ -88,7 +91,7 @@ class Taught(Struct, frozen=True):
         return structs.replace(self.without_definition(word), definitions=definitions)
 
     def with_link(self, new: Link) -> "Taught":
-        """Lessons that join the two go, since their code holds the old match."""
+        """Set how two tables match, and drop the lessons whose code holds the old match."""
         ends = {new.child, new.parent}
         kept = (old for old in self.links if {old.child, old.parent} != ends)
         join = re.compile(rf"\.merge\(({'|'.join(map(re.escape, ends))})\b")
@@ -96,7 +99,7 @@ class Taught(Struct, frozen=True):
         return structs.replace(self, links=(*kept, new), lessons=tuple(lessons))
 
     def with_apart(self, names: Collection[str], among: Collection[str]) -> "Taught":
-        """Lessons that stack those files go, as for a link."""
+        """Keep only `names` apart of the files `among`, and drop the lessons that stack those."""
         apart = (*(name for name in self.apart if name not in among), *names)
         if set(apart) == set(self.apart):
             return self

@@ -20,6 +20,6 @@ class Tool:
 
     @property
     def definition(self) -> str:
-        """As the model is shown it."""
+        """Its signature and purpose, as the model is shown them."""
         signature = inspect.signature(self.function)
         return f"def {self.name}{signature}:\n    {self.purpose[:400]!r}\n"

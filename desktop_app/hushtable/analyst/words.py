@@ -17,7 +17,10 @@ _COMMON = frozenset(files(__package__).joinpath("common_words.txt").read_text("u
 
 @dataclass(frozen=True)
 class Word:
-    """`place` counts the text's words; `start` and `end` its characters."""
+    """A word of a text: as written, folded and stemmed.
+
+    `place` counts the text's words; `start` and `end` its characters.
+    """
 
     text: str
     plain: str
@@ -32,7 +35,7 @@ class Word:
 
 
 def fold(text: str) -> str:
-    """Lower case, without accents."""
+    """The text in lower case, without accents."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
@@ -69,7 +72,7 @@ def blanked(text: str, own_words: Collection[str]) -> str:
 
 
 def name_words(name: str) -> list[str]:
-    """`UnitQty_2` is unit, qty and 2."""
+    """The words of a column's or a table's name: `UnitQty_2` is unit, qty and 2."""
     return _WORD.findall(fold(_CASE_CHANGE.sub(" ", name)))
 
 
@@ -78,5 +81,5 @@ def name_stems(name: str) -> tuple[str, ...]:
 
 
 def quoted(text: str) -> str:
-    """As a Python string, always in single quotes, which is how the grammar spells names."""
+    """The text as a Python string in single quotes, which is how the grammar spells names."""
     return "'" + repr(text + '"')[1:-2] + "'"

@@ -46,5 +46,8 @@ def _add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path) -> None:
 
 
 def _respelt(token: str) -> str:
-    """WordPiece marks the pieces that continue a word; llama.cpp marks those that begin one."""
+    """A token in llama.cpp's spelling.
+
+    WordPiece marks the pieces that continue a word; llama.cpp marks those that begin one.
+    """
     return token[2:] if token.startswith("##") else f"▁{token}"

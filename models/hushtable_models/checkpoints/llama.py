@@ -43,7 +43,7 @@ def write(checkpoint: Path, config: dict[str, Any], target: Path) -> None:
 
 
 def _is_plain(config: dict[str, Any]) -> bool:
-    """A model that needs any more would load without it, and write nonsense."""
+    """Whether it uses only what is written here. Any other would load, and write nonsense."""
     if any(map(config.get, ("rope_scaling", "attention_bias", "mlp_bias", "use_sliding_window"))):
         return False
     if config.get("model_type") != "smollm3":
@@ -55,7 +55,10 @@ def _is_plain(config: dict[str, Any]) -> bool:
 
 
 def _interleave(weights: Tensor, heads: int) -> Tensor:
-    """Checkpoints rotate a head's two halves; llama.cpp rotates neighbouring pairs."""
+    """Reorder attention weights for llama.cpp's rotary positions.
+
+    Checkpoints rotate a head's two halves; llama.cpp rotates neighbouring pairs.
+    """
     return weights.reshape(heads, 2, -1, weights.shape[-1]).swapaxes(1, 2).reshape(weights.shape)
 
 

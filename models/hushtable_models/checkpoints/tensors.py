@@ -23,7 +23,7 @@ def write_tensors(
     names: gguf.TensorNameMap,
     arranged: Callable[[str, Tensor], Tensor] = lambda _, tensor: tensor,
 ) -> None:
-    """Ends the file, so all that describes the model must have been added."""
+    """Write the tensors and end the file. All that describes the model must have been added."""
     shards: list[Any] = [safe_open(f, "np") for f in sorted(checkpoint.glob("*.safetensors"))]
     tensors = [
         (shard, key, name, shard.get_slice(key).get_shape())

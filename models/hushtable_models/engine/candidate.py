@@ -14,7 +14,10 @@ _NO_FORM = "The model could not be held to the form of a reply. Close some table
 
 
 class Candidate:
-    """`forced` are the tokens that must come next: the opening's, or all that the grammar leaves."""
+    """One reply, as far as it is written.
+
+    `forced` are the tokens that must come next: the opening's, or all that the grammar leaves.
+    """
 
     def __init__(self, vocabulary: Vocabulary, request: Request, opening: list[int]) -> None:
         self._vocabulary = vocabulary
@@ -66,11 +69,13 @@ class Candidate:
         return Completion(text, tuple(self._lines), self._finished, tuple(self._forks))
 
     def _look_ahead(self) -> None:
+        """Add to `forced` the tokens that the grammar leaves no choice about."""
         if self._grammar and (ahead := self._grammar.compute_ff_tokens()):
             self._grammar.consume_tokens(ahead)
             self.forced += ahead
 
     def _leaned(self, logits: Logits) -> Logits:
+        """The logits with the request's `leanings` added."""
         leaned = logits.copy()
         for text, token, bonus in self._leanings:
             if self._text + self._vocabulary.piece(token) == text:

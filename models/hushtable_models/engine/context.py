@@ -32,6 +32,8 @@ _FLASH_ON, _FLASH_OFF = llama.LLAMA_FLASH_ATTN_TYPE_ENABLED, llama.LLAMA_FLASH_A
 
 
 class Entry(NamedTuple):
+    """One token of a batch."""
+
     token: int
     position: int
     sequence: int
@@ -39,6 +41,8 @@ class Entry(NamedTuple):
 
 
 class Context:
+    """A llama.cpp model and context, on the GPU as far as it fits. Setting `stop` ends a decode."""
+
     def __init__(self, path: Path, *, cache_type: str = "f16") -> None:
         self.path = path
         self.cache_type = cache_type

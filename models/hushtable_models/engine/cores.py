@@ -20,12 +20,12 @@ TOLERATED = 0.25
 
 
 def threads_beside(others: float, cores: int, most: int) -> int:
-    """`others` is how many of the logical `cores` other programs keep busy."""
+    """The threads to use while other programs keep `others` of the logical `cores` busy."""
     return max(1, min(most, cores - math.ceil(others - TOLERATED)))
 
 
 class Cores:
-    """`threads` follows the load that was seen during the latest decoding."""
+    """Keeps `threads` fitted to the load that other programs caused during the latest decoding."""
 
     def __init__(self) -> None:
         self._cores = hardware.allowed_cores()
@@ -34,7 +34,7 @@ class Cores:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        """Time between batches does not count: the app's own kernel runs then."""
+        """Measure the load during a batch only: between batches the app's own kernel runs."""
         started, before = time.monotonic(), self._used_by_others()
         yield
         self._seconds += time.monotonic() - started

@@ -17,7 +17,7 @@ MOST_FORCED = BATCH_TOKENS // CANDIDATES - 1
 
 
 class Engine:
-    """Reads and writes in this process."""
+    """Has a model read prompts and write replies, in this process."""
 
     def __init__(
         self, path: Path, state_folder: Path | None = None, cache_type: str = "f16"
@@ -27,7 +27,7 @@ class Engine:
         self.batches = 0
 
     def read(self, prompt: Prompt, stop: threading.Event) -> None:
-        """Only as far as its last message goes, since that may yet grow."""
+        """Read a prompt ahead of need, but not past its last message, since that may yet grow."""
         self.context.stop = stop
         tokens = self.context.vocabulary.prompt_tokens(prompt, sections=2)
         try:

@@ -31,7 +31,7 @@ _chosen: Way | None = None
 
 
 def load_back_ends(way: Way = Way.USUAL) -> Way:
-    """ggml chooses once in a process, so the first call's way holds, and later calls give it."""
+    """Load ggml's back ends, and give the way in force. Only a process's first call chooses it."""
     global _chosen
     if _chosen is None:
         _chosen = way
@@ -40,7 +40,10 @@ def load_back_ends(way: Way = Way.USUAL) -> Way:
 
 
 def _load(way: Way) -> None:
-    """The bundle has a library for each kind of CPU and for the GPU; a source build links its own."""
+    """Load the libraries that this way allows.
+
+    The bundle has a library for each kind of CPU and for the GPU; a source build links its own.
+    """
     llama_log_set(_discard_log, ctypes.c_void_p())
     if way != Way.USUAL:
         os.environ.update(_NO_GPU | (_NO_SPECIAL_KERNELS if way == Way.PLAIN else {}))
@@ -57,7 +60,10 @@ def _load(way: Way) -> None:
 
 
 def cpu_library(scores: dict[Path, int], way: Way) -> Path | None:
-    """A score of 0 means that this CPU cannot run the library, and a higher one that it is faster."""
+    """The CPU library to load.
+
+    A score of 0 means that this CPU cannot run the library, and a higher one that it is faster.
+    """
     runnable = sorted((file for file in scores if scores[file]), key=scores.__getitem__)
     if not runnable:
         return None
@@ -97,7 +103,10 @@ def gpus() -> list[Gpu]:
 
 
 def device_list(gpu: Gpu | None) -> ctypes.Array[ctypes.c_void_p]:
-    """Ended by a null. Given no list at all, llama.cpp starts every GPU, even for no layers."""
+    """The devices to load a model on, as a C array.
+
+    Ended by a null. Given no list at all, llama.cpp starts every GPU, even for no layers.
+    """
     return (ctypes.c_void_p * 2)(_device(gpu.index) if gpu else None, None)
 
 

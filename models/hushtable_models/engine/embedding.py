@@ -21,7 +21,7 @@ _MOST_CHARACTERS = 16 * MOST_TOKENS
 
 
 class Embedder:
-    """Always on the CPU: the model is small, and the GPU's memory is the language model's."""
+    """The embedding model. It is small, so it runs on the CPU and leaves the GPU to the other."""
 
     def __init__(self, path: Path) -> None:
         self._model = open_gguf(path, plain=True)

@@ -20,7 +20,10 @@ def open_gguf(
     plain: bool = False,
     vocab_only: bool = False,
 ) -> Any:
-    """`plain` leaves the weights as the file has them, not laid out again for this CPU."""
+    """Load a model file.
+
+    `plain` leaves the weights as the file has them, not laid out again for this CPU.
+    """
     devices.load_back_ends()
     llama.llama_backend_init()
     amx.avoid_amx()

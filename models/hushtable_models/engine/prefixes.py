@@ -49,7 +49,10 @@ def _checksum(file: Path) -> str:
 
 
 def _intact(file: Path) -> Path | None:
-    """A state file's name holds its checksum: llama.cpp would load damaged numbers unawares."""
+    """The stored state for `file`, if there is one that is undamaged.
+
+    A state file's name holds its checksum: llama.cpp would load damaged numbers unawares.
+    """
     with contextlib.suppress(OSError):
         for kept in file.parent.glob(f"{file.stem}.*.state"):
             if kept.suffixes[0] == f".{_checksum(kept)}":
@@ -60,7 +63,7 @@ def _intact(file: Path) -> Path | None:
 
 @dataclass
 class _Snapshot:
-    """It is either `parked`, or in the cache as the sequence of its section."""
+    """The state after some `tokens`: either `parked`, or in the cache as its section's sequence."""
 
     tokens: list[int]
     parked: State | None = None
@@ -71,6 +74,8 @@ def _sequence(section: int) -> int:
 
 
 class Prefixes:
+    """Reads prompts into the cache, starting from the longest part that has been read before."""
+
     def __init__(self, context: Context, folder: Path | None) -> None:
         self._context = context
         self._folder = folder

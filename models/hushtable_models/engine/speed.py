@@ -15,7 +15,7 @@ _TEXT = "A shop sells lamps, desks and chairs, and writes each sale in a table. 
 
 
 def measure(context: Context, stop: threading.Event) -> Speed:
-    """No cache is used or left behind."""
+    """Time reading a short text and writing a few tokens. No cache is used or left."""
     context.stop = stop
     first, *prompt = context.vocabulary.encode(_TEXT)[: READ_TOKENS + 1]
     try:

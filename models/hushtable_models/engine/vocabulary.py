@@ -32,7 +32,7 @@ class Vocabulary:
         self.size: int = llama.llama_vocab_n_tokens(self._vocab)
 
     def encode(self, text: str, *, special: bool = False) -> list[int]:
-        """Unless `special`, text that spells a control token stays plain text."""
+        """The tokens of a text. Unless `special`, a control token's spelling stays plain text."""
         data = text.encode(errors="replace")
         # At worst each byte is a token, and a space is the three bytes of its stand-in.
         tokens = (llama.llama_token * (3 * len(data) + 8))()
@@ -75,9 +75,10 @@ class Vocabulary:
         raise ModelError("This model's chat template cannot be used. Choose another model.")
 
     def prompt_tokens(self, prompt: Prompt, sections: int | None = None) -> list[int]:
-        """All its tokens, up to where the reply begins.
+        """The tokens of a prompt, up to where the reply begins.
 
-        With 0 `sections` they end with its fixed part, with 1 with `about`, and with 2 with its turns.
+        With 0 `sections` they stop after its fixed part, with 1 after `about`, and with 2 after
+        its turns.
         """
         messages = [*prompt.fixed, prompt.about + prompt.turns[0], *prompt.turns[1:]]
         frames = self._frames_for(len(messages))

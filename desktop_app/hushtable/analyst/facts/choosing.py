@@ -21,7 +21,10 @@ Embed = Callable[[Sequence[str]], list[list[float]]]
 
 
 def scores(question: str, views: Sequence[View], notes: Sequence[str]) -> dict[View, float]:
-    """By the words that each has, with those that few tables have counting for more."""
+    """How well each table fits the question, by the words that they share.
+
+    A word that few tables have counts for more.
+    """
     words = split(question)
     held = {view: _words_of(view, notes) for view in views}
     for found in find_values(question, words, views, loosely=False):
@@ -37,7 +40,10 @@ def scores(question: str, views: Sequence[View], notes: Sequence[str]) -> dict[V
 def shortlist(
     question: str, worth: dict[View, float], recent: Collection[str], embed: Embed
 ) -> list[View]:
-    """`worth` is from `scores`, and `recent` names the sources of the answer before."""
+    """The few tables that fit the question best, by words and by meaning.
+
+    `worth` is from `scores`, and `recent` names the sources of the answer before.
+    """
     views = list(worth)
     totals = np.array([worth[v] + (RECENT if v.sources[0].name in recent else 0.0) for v in views])
     if vectors := embed([question, *map(_summary, views)]):

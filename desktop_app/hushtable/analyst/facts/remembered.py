@@ -17,7 +17,7 @@ NEAR = 0.6
 def definitions_in(
     words: Sequence[Word], views: Sequence[View], definitions: Sequence[Definition]
 ) -> list[Definition]:
-    """Those whose word stands in the question. Of "late invoice", "late" is enough."""
+    """The definitions whose word stands in the question. Of "late invoice", "late" is enough."""
     said = {word.stem for word in words}
     tables = {part for view in views for s in view.sources for part in name_stems(s.name)}
     names = tables | {part for view in views for c in view.own for part in name_stems(c.name)}
@@ -30,14 +30,17 @@ def definitions_in(
 
 
 def same_lesson(question: str, lessons: Sequence[Lesson]) -> Lesson | None:
-    """The latest for these very words."""
+    """The latest confirmed answer to this very question."""
     return next(
         (each for each in reversed(lessons) if _plain(each.question) == _plain(question)), None
     )
 
 
 def lessons_near(question: str, lessons: Sequence[Lesson], embed: Embed) -> list[Lesson]:
-    """The nearest last, so that it stands next to the question."""
+    """Confirmed answers to questions like this one.
+
+    The nearest comes last, so that it stands next to the question in the prompt.
+    """
     vectors = embed([question, *(lesson.question for lesson in lessons)]) if lessons else []
     if not vectors:
         return []
@@ -48,5 +51,5 @@ def lessons_near(question: str, lessons: Sequence[Lesson], embed: Embed) -> list
 
 
 def _plain(question: str) -> str:
-    """Signs stay, since < is not >."""
+    """A question without letter case or closing marks. Other signs stay, since < is not >."""
     return " ".join(question.casefold().split()).rstrip("?.! ")

@@ -11,7 +11,10 @@ from hushtable.sources.profile import Column
 def with_defined(
     view: View, extras: Sequence[Extra], definitions: Sequence[Definition]
 ) -> tuple[Extra, ...]:
-    """A parent's definitions come first, since it must have their columns before it is joined."""
+    """A view's extra columns, with one more for each definition that applies to it.
+
+    A parent's definitions come first, since it must have their columns before it is joined.
+    """
     usable = [definition for definition in definitions if definition.per_row]
     found = [*_from_parents(extras, usable), *extras]
     for definition in usable:
@@ -24,6 +27,7 @@ def with_defined(
 
 
 def renamed(code: str, table: str, name: str) -> str:
+    """The code, with `name` wherever it named the `table`."""
     tree = ast.parse(code)
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id == table:
@@ -32,6 +36,7 @@ def renamed(code: str, table: str, name: str) -> str:
 
 
 def _from_parents(extras: Sequence[Extra], definitions: Sequence[Definition]) -> Iterator[Extra]:
+    """The columns that a view gets from definitions on the tables that it points at."""
     for place, definition in enumerate(definitions):
         lent = next((e for e in extras if e.parent and e.parent.name == definition.table), None)
         if lent and lent.parent:

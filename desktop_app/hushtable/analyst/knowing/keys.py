@@ -23,10 +23,11 @@ _KEY_WORDS = {"id", "no", "number", "code", "key", "nr", "num", "ref"}
 
 @dataclass(frozen=True)
 class Key:
-    """Each row of `child` points by `pointer` at one row of `parent`, which has it as `label`.
+    """The two columns by which tables are matched.
 
-    It is a `guess` if only small numbers agree, and no name does. It is `untidy` if some values
-    match only once letter case and outer spaces are set aside.
+    Each row of `child` points by `pointer` at one row of `parent`, which has it as `label`. It is a
+    `guess` if only small numbers agree, and no name does. It is `untidy` if some values match only
+    once letter case and outer spaces are set aside.
     """
 
     child: str
@@ -43,6 +44,7 @@ _sampled: WeakKeyDictionary[Source, dict[tuple[str, int], set[str]]] = WeakKeyDi
 
 
 def key_between(first: Source, second: Source) -> Key | None:
+    """The likeliest key between two tables, whichever of them is the child."""
     known = _found.setdefault(first, WeakKeyDictionary())
     if second not in known:
         keys = _declared_keys(first, second) + _declared_keys(second, first)
@@ -52,7 +54,10 @@ def key_between(first: Source, second: Source) -> Key | None:
 
 
 def key_among(first: Source, second: Source, sources: Sized, links: Sequence[Link]) -> Key | None:
-    """The more tables are open, the likelier that a guess joins two that are unrelated."""
+    """The key to join two tables by: the one that the person chose, or else the one found.
+
+    Among many `sources` a guess is dropped, since it is then likely to join unrelated tables.
+    """
     for child, parent in ((first, second), (second, first)):
         for link in links:
             if (link.child, link.parent) == (child.name, parent.name):
@@ -62,7 +67,11 @@ def key_among(first: Source, second: Source, sources: Sized, links: Sequence[Lin
 
 
 def chosen_key(link: Link, child: Source, parent: Source) -> Key | None:
-    """None also if a newer file lacks its columns, or would have the join repeat rows."""
+    """The key that a person's link stands for.
+
+    None if it keeps the tables apart, if a newer file lacks its columns, or if the join would
+    repeat rows.
+    """
     pointer, label = child.profile.column(link.pointer), parent.profile.column(link.label)
     if not (pointer and label and pointer.type == label.type and label.distinct == label.filled):
         return None
@@ -99,6 +108,7 @@ def _values(source: Source, column: str, limit: int) -> set[str]:
 
 
 def _found_keys(child: Source, parent: Source) -> list[Key]:
+    """Every pair of columns by which `child` may point at `parent`, each with its score."""
     keys = []
     for place, label in enumerate(parent.profile.columns[:MAX_COLUMNS]):
         if not (label.distinct == label.filled > 0 and _can_be_key(label)):
@@ -146,7 +156,10 @@ def _least_overlap(label: Column, named: float) -> float:
 
 
 def _is_called_a_key(label: Column, parent: Source) -> bool:
-    """Two tables may each have a Floor or a Size without having anything to do with each other."""
+    """Whether a column's name says that it identifies its table's rows.
+
+    Two tables may each have a Floor or a Size without having anything to do with each other.
+    """
     words = _name_stems(label.name)
     return (
         bool(words & (_KEY_WORDS | _name_stems(parent.name)))
@@ -160,6 +173,7 @@ def _can_be_key(column: Column) -> bool:
 
 
 def _name_evidence(child: Source, pointer: Column, parent: Source, label: Column) -> float:
+    """How much two columns' names speak for their being a key, from -1 to 1.5."""
     mine, theirs = _name_stems(pointer.name), _name_stems(label.name)
     if mine == theirs:
         # Every table has its own "id" and "name".

@@ -39,18 +39,19 @@ def shape_of(source: Source) -> frozenset[str]:
 
 
 def are_alike(first: Source, second: Source) -> bool:
+    """Whether two tables have most of their columns in common."""
     ours, theirs = shape_of(first), shape_of(second)
     return len(ours & theirs) >= ALIKE * max(len(ours), len(theirs))
 
 
 def family_name(parts: Sequence[Source]) -> str:
-    """What their names have in common."""
+    """A name for a stack of files, from the start that their names share."""
     shared = os.path.commonprefix([part.name.split("_") for part in parts])  # noqa: RUF071 (these are no paths)
     return "_".join(["all", *(shared or ["files"])])
 
 
 def stacked(name: str, parts: Sequence[Source]) -> View:
-    """Files of one shape, such as a file a month, are one table with a column for the file."""
+    """Files of one shape, such as a file a month, as one table with a column for the file."""
     label = "source" if "source" not in shape_of(parts[0]) else "source file"
     counts = tuple((part.name, part.profile.rows) for part in parts)
     rows = sum(count for _, count in counts)
@@ -123,7 +124,10 @@ def are_copies(first: Source, second: Source) -> bool:
 
 
 def _shared_key(first: Source, second: Source) -> str | None:
-    """Versions share many of their keys. Files for two months may share only columns."""
+    """The column that identifies the rows of both tables, if they share many of its values.
+
+    Two versions of a table do. Files for two months may share only their columns.
+    """
     shared = [(a, b) for a in first.profile.columns if (b := second.profile.column(a.name))]
     for a, b in sorted(shared, key=lambda pair: not pair[0].is_id):
         if a.unique and b.unique and not (a.gaps or b.gaps or a.is_measure) and a.type == b.type:
@@ -134,7 +138,7 @@ def _shared_key(first: Source, second: Source) -> str | None:
 
 
 def _version_order(table: Source) -> tuple[object, ...]:
-    """By the file's name, where it tells. Otherwise the one opened first stays first."""
+    """A key that sorts the older of two files first, as far as their names tell."""
     parts = name_words(table.name)
     numbers = [int(part) for part in parts if part.isdigit()]
     years = [number for number in numbers if 1900 <= number < 2100]

@@ -16,7 +16,10 @@ MAX_ROWS_MATCHED = 1_000_000
 
 @dataclass(frozen=True)
 class Match:
-    """Without a `key`, the person has kept the two apart. `share` of the child's rows find theirs."""
+    """How two tables are matched, and the `share` of the child's rows that find a parent's.
+
+    Without a `key`, the person has kept the two apart.
+    """
 
     child: str
     parent: str
@@ -33,7 +36,7 @@ class Stack:
 
 
 def relations(tables: Tables, of: Collection[Source]) -> list[Match | Stack]:
-    """Those in which one of these tables is the child, or a part."""
+    """The matches and stacks in which one of these tables is the child, or a part."""
     shapes: dict[frozenset[str], list[Source]] = {}
     for source in tables.sources:
         if source.is_whole or not isinstance(source, RemoteTable):
@@ -60,7 +63,10 @@ def relations(tables: Tables, of: Collection[Source]) -> list[Match | Stack]:
 
 
 def match_rate(children: Sequence[Source], parent: Source, key: Key) -> float | None:
-    """Of a large table, only the first rows are looked at. None if the parent's are not all here."""
+    """The share of the children's rows that find a row in the parent.
+
+    Of a large child, only the first rows are looked at. None if the parent's are not all here.
+    """
     if not parent.is_whole:
         return None
 

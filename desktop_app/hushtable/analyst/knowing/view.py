@@ -26,7 +26,9 @@ class Extra:
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """`sources` hold its rows. `setup` makes it, unless it is simply a source under its own name.
+    """A table that code can name: a source, a stack of files, or two versions side by side.
+
+    `sources` hold its rows. `setup` makes it, unless it is simply a source under its own name.
 
     In a stack of files, `file_column` says which one a row is from.
     """
@@ -42,7 +44,10 @@ class View:
 
     @cached_property
     def extras(self) -> tuple[Extra, ...]:
-        """Found when first needed: among many tables, most are never asked about."""
+        """The columns that it can be given.
+
+        Found when first needed: among many tables, most are never asked about.
+        """
         return self.find_extras(self) if self.find_extras else ()
 
     @property

@@ -72,7 +72,7 @@ def plain_answer(
 
 
 def with_queries(code: str, queries: Sequence[str]) -> str:
-    """The SQL that pandas code came to is shown under it."""
+    """The code, with the SQL that a database ran for it added as a comment."""
     code = code.partition(_QUERIES)[0]
     ran = (" ".join(query.split())[:MAX_QUERY_CHARS] for query in queries if query not in code)
     shown = [line for query in ran for line in textwrap.wrap(query, 88, subsequent_indent="  ")]
@@ -80,6 +80,7 @@ def with_queries(code: str, queries: Sequence[str]) -> str:
 
 
 def failure(question: str, attempt: Attempt | None = None) -> Answer:
+    """The answer to give when no code gave a result."""
     text = "I could not work that out. Try naming the columns, or ask in smaller steps."
     if attempt and attempt.outcome.over_limit:
         text = attempt.outcome.error or text
@@ -87,6 +88,7 @@ def failure(question: str, attempt: Attempt | None = None) -> Answer:
 
 
 def refusal(question: str, refuse: Refuse) -> Answer:
+    """The answer that declines, and says whether the data or the app falls short."""
     text = (
         f"I can't answer that from this data: it has nothing on {spoken(refuse.what)}."
         if refuse.lacks == "data"

@@ -24,7 +24,10 @@ _PERIODS = {"calendar month", "calendar quarter", "month", "quarter", "year"}
 
 @dataclass(frozen=True)
 class Reading:
-    """The code picked `kept` of `total` rows, where that is known."""
+    """What some code computed, in words, with warnings and the code for the rows behind it.
+
+    It picked `kept` of `total` rows, where that is known.
+    """
 
     text: str
     warnings: tuple[str, ...]
@@ -54,7 +57,10 @@ def counting_code(desk: Desk, computed: Term) -> dict[str, str]:
 
 
 def read_out(desk: Desk, computed: Term, counts: Mapping[str, Any] | None = None) -> Reading:
-    """`counts` are what the `counting_code` gave, if it has been run already."""
+    """Put a computation into words, with its numbers of rows and its warnings.
+
+    `counts` are what the `counting_code` gave, if it has been run already.
+    """
     used, parts = _sources_used(desk, computed), _row_selections(computed)
     selections = {rows.rows_code for rows in parts if rows.filters}
     rows_code, columns = _rows_code(parts), _columns(used, terms.columns(computed))
@@ -80,7 +86,7 @@ def read_out(desk: Desk, computed: Term, counts: Mapping[str, Any] | None = None
 
 
 def read_chart(desk: Desk, chart: Chart) -> Reading:
-    """The program wrote a chart's code, so what it computes is known from its spec."""
+    """The reading of a chart, made from its spec and not from its code."""
     spec, rows = chart.spec, desk.read(chart.selection or "")
     if not isinstance(rows, Computation):
         return read_out(desk, rows)
@@ -118,7 +124,7 @@ def _row_selections(computed: Term) -> list[Computation]:
 
 
 def _rows_code(parts: list[Computation]) -> str | None:
-    """That of the first part which has filters, or else of the first."""
+    """The code for the rows of the first part that has filters, or else of the first part."""
     return next((rows.rows_code for rows in sorted(parts, key=lambda p: not p.filters)), None)
 
 
@@ -143,6 +149,7 @@ def _count_in_words(kept: int, total: int, gaps: int, span: Any) -> str:
 
 
 def _data_warnings(used: list[Source], computed: Term, columns: list[Column]) -> Iterator[str]:
+    """Flaws of the data that may spoil the result: repeated rows, gaps, and spellings."""
     adds_up = any(measure.name in _ADDING_UP for measure in terms.find(Measure, computed))
     dropped = any(rows.distinct for rows in terms.find(Computation, computed))
     dropped = dropped or any(step.name == "repeated" for step in terms.find(Operation, computed))
@@ -163,6 +170,7 @@ def _data_warnings(used: list[Source], computed: Term, columns: list[Column]) ->
 def _row_warnings(
     used: list[Source], computed: Term, total: int, dates: Column | None, span: Any
 ) -> Iterator[str]:
+    """Say if a join changed the number of rows, or if the last month is not complete."""
     # Two versions of a table are expected to have different rows.
     joined = any(
         rows.joins and "reconcile(" not in rows.rows_code
@@ -182,7 +190,7 @@ def _row_warnings(
 
 
 def describe_sources(sources: Mapping[str, Source]) -> str:
-    """For "What is in this file?"."""
+    """A line on each table: its size, its columns and the dates that it covers."""
     parts = []
     for name, source in sources.items():
         columns = source.profile.columns

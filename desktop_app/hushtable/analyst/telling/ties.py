@@ -1,4 +1,4 @@
-"""pandas names the first of several winners and hides the others. Find them all."""
+"""Find all who tie for a place, where pandas names the first and hides the others."""
 
 import ast
 from dataclasses import replace
@@ -11,7 +11,10 @@ MAX_TIED = 50
 
 
 def with_ties(desk: Desk, attempt: Attempt) -> tuple[Attempt, str | None]:
-    """A lone winner becomes all who tie. A top few stays as asked, with a word on the rest."""
+    """The attempt with all who tie in place of a lone winner, and a sentence on any tie.
+
+    A top few stays as it was asked for, and only gets the sentence.
+    """
     if desk.calls_a_tool(attempt.written) or not attempt.written.nodes:
         return attempt, None
     widening = _Widening()
