@@ -72,6 +72,8 @@ Period = Annotated[str, Role("period")]
 # A band of days, such as "31 to 60", and the days at which buckets end.
 Days = Annotated[str, Role("text", purpose="days")]
 Buckets = Annotated[str, Role("text", purpose="buckets")]
+# How an analysis sums its amount up.
+How = Annotated[Literal["automatic", "total", "average", "count"], "Figure"]
 Number = Annotated[int, Role("number", int)]
 Flag = Annotated[bool, Role("flag", bool)]
 Formula = Annotated[str, Role("formula")]

@@ -1,7 +1,7 @@
 """Why a figure changed between two periods, or missed its plan."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,15 @@ from hushtable_methods.analyses.sides import THE_PLAN, TwoSides, against_plan, b
 from hushtable_methods.analyses.timeline import time_columns, timeline_of, with_periods_down
 from hushtable_methods.cells import MisfitError, joined
 from hushtable_methods.declaring import analysis
-from hushtable_methods.parameters import Amount, Condition, Labels, NumberColumn, Period, TimeColumn
+from hushtable_methods.parameters import (
+    Amount,
+    Condition,
+    How,
+    Labels,
+    NumberColumn,
+    Period,
+    TimeColumn,
+)
 
 MAX_EXPLAINING_COLUMNS = 30
 WATERFALL_BARS = 6
@@ -56,7 +64,7 @@ WATERFALL_BARS = 6
 )  # fmt: skip
 def explain_change(
     table: pd.DataFrame,
-    how: Annotated[Literal["automatic", "total", "average", "count"], "Figure"] = "automatic",
+    how: How = "automatic",
     amount: Amount = "",
     period: Period = "",
     against: Period = "",

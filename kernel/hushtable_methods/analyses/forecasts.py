@@ -28,7 +28,7 @@ from hushtable_methods.analyses.smoothing import back_test, smoothed
 from hushtable_methods.analyses.timeline import Timeline, timeline_of, with_periods_down
 from hushtable_methods.cells import MisfitError, TooLittleError, counting
 from hushtable_methods.declaring import analysis
-from hushtable_methods.parameters import Amount, Condition, Period, TimeColumn
+from hushtable_methods.parameters import Amount, Condition, How, Period, TimeColumn
 
 NEXT_PERIOD = "next period"
 REST_OF_YEAR = "rest of the year"
@@ -62,7 +62,7 @@ _USUAL_AHEAD = {"day": 14, "week": 13, "month": 12, "quarter": 4, "year": 3}
 )  # fmt: skip
 def forecast_ahead(
     table: pd.DataFrame,
-    how: Annotated[Literal["automatic", "total", "average", "count"], "Figure"] = "automatic",
+    how: How = "automatic",
     amount: Amount = "",
     period: Period = "",
     show: Literal["each period", "one figure"] = "each period",

@@ -22,7 +22,7 @@ from hushtable_methods.analyses.saying import Saying, opening, percent_of
 from hushtable_methods.analyses.timeline import time_columns, timeline_of
 from hushtable_methods.cells import MisfitError, check_size, kind_of
 from hushtable_methods.declaring import analysis
-from hushtable_methods.parameters import Amount, Column, Condition, Member, Number, Period
+from hushtable_methods.parameters import Amount, Column, Condition, How, Member, Number, Period
 
 PARETO_BARS = 20
 MAX_ACROSS = 200
@@ -113,7 +113,7 @@ def pivot_with_totals(
     table: pd.DataFrame,
     rows: Annotated[Column, "A row for each"] = "",
     across: Annotated[Column, "A column for each"] = "",
-    how: Annotated[Literal["automatic", "total", "average", "count"], "Figure"] = "automatic",
+    how: How = "automatic",
     amount: Amount = "",
     every: Annotated[Literal["automatic", "month", "quarter", "year"], "Dates by"] = "automatic",
     period: Period = "",
