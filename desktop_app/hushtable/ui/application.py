@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from hushtable.sources.opening import Origin
 from hushtable.ui import theme
+from hushtable.ui.qt_start import new_application
 from hushtable.ui.tasks import Task, explain
 from hushtable.ui.widgets import app_icon
 from hushtable.ui.window import Window
@@ -62,7 +63,7 @@ class _OpenWith(QObject):
 
 
 def run(sources: Sequence[Origin], model: str | None) -> int:
-    app = QApplication(sys.argv[:1])
+    app = new_application(sys.argv[:1])
     window = start(app, sources, model)
     # A traceback may quote a cell, and a desktop keeps what apps print in its log.
     sys.excepthook = lambda _kind, error, _trace: window.problems.say(explain(error))

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from hushtable.charts.spec import Chart, ChartError
 from hushtable.ui import theme
 from hushtable.ui.charts.view import ChartView
+from hushtable.ui.qt_start import new_application
 from hushtable.ui.tasks import PAUSE_MS, Task
 from hushtable.ui.widgets import apology, column
 from hushtable.workspace.writing import check_stop, write_file
@@ -107,7 +108,7 @@ def start_without_window() -> None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         # That platform remarks on every window that it shows.
         QLoggingCategory.setFilterRules("default.warning=false")
-        theme.dress(QApplication([]), "light")
+        theme.dress(new_application([]), "light")
 
 
 @contextlib.contextmanager
