@@ -122,7 +122,7 @@ def check_model(app: App, model: list[str]) -> None:
 def check_exports(app: App, model: list[str]) -> None:
     """Only `ask` exports a table, so this needs the model too."""
     chart, text, workbook = (app.folder / f"units.{kind}" for kind in ("png", "csv", "xlsx"))
-    plot = ("ask", SHOP, "-q", "Plot total units by town", *model)
+    plot = ("ask", str(SHOP), "-q", "Plot total units by town", *model)
     app.run(*plot, "--chart", chart, "--export", text)
     check("a chart", chart.read_bytes()[1:4], b"PNG")
     _, *rows = csv.reader(text.read_text("utf-8-sig").splitlines())
