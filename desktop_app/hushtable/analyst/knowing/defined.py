@@ -11,9 +11,12 @@ from hushtable.sources.profile import Column
 def with_defined(
     view: View, extras: Sequence[Extra], definitions: Sequence[Definition]
 ) -> tuple[Extra, ...]:
-    """A parent's definitions come first, since it must have their columns before it is joined."""
+    """A view's extra columns, with one more for each definition that applies to it.
+
+    A parent's definitions come first, since it must have their columns before it is joined.
+    """
     usable = [definition for definition in definitions if definition.per_row]
-    found = [*_lent(extras, usable), *extras]
+    found = [*_from_parents(extras, usable), *extras]
     for definition in usable:
         if any(source.name == definition.table for source in view.sources):
             texts = _texts_in(definition.code)
@@ -24,6 +27,7 @@ def with_defined(
 
 
 def renamed(code: str, table: str, name: str) -> str:
+    """The code, with `name` wherever it named the `table`."""
     tree = ast.parse(code)
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id == table:
@@ -31,21 +35,22 @@ def renamed(code: str, table: str, name: str) -> str:
     return ast.unparse(tree)
 
 
-def _lent(extras: Sequence[Extra], definitions: Sequence[Definition]) -> Iterator[Extra]:
+def _from_parents(extras: Sequence[Extra], definitions: Sequence[Definition]) -> Iterator[Extra]:
+    """The columns that a view gets from definitions on the tables that it points at."""
     for place, definition in enumerate(definitions):
-        parent = next((e for e in extras if e.parent and e.parent.name == definition.table), None)
-        if parent and parent.parent:
-            column = _column(definition, parent.parent.profile.rows)
+        lent = next((e for e in extras if e.parent and e.parent.name == definition.table), None)
+        if lent and lent.parent:
+            column = _column(definition, lent.parent.profile.rows)
             # It may build on earlier ones.
             own = (each for each in definitions[: place + 1] if each.table == definition.table)
             needed = [definition]
             for each in reversed(list(own)[:-1]):
                 if any(each.word in _texts_in(later.code) for later in needed):
                     needed.insert(0, each)
-            lines = [*(_assignment(each, each.table) for each in needed), *parent.lines]
+            lines = [*(_assignment(each, each.table) for each in needed), *lent.lines]
             if definition.kind == "filter":
                 # A row with no match in the parent gets a gap, by which pandas cannot filter.
-                joined = parent.lines[-1].partition(" = ")[0]
+                joined = lent.lines[-1].partition(" = ")[0]
                 lines.append(f"{joined}[{column.name!r}] = {joined}[{column.name!r}].eq(True)\n")
             yield Extra(column, tuple(lines))
 
