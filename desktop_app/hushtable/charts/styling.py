@@ -16,7 +16,8 @@ MAX_LABELLED_BARS = 12
 MAX_LABELLED_CELLS = 100
 # Labels of more letters than this in all do not fit side by side.
 MAX_LETTERS_ACROSS = 48
-_WATERFALL = {"Total": "blue", "Increase": "green", "Decrease": "rust"}
+# Not green and red: a rise is good in sales and bad in costs.
+_WATERFALL = {"Total": "grey", "Increase": "blue", "Decrease": "orange"}
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ def with_look(chart: Chart, look: Look) -> Chart:
 
 
 def looking_like(chart: Chart, before: Chart | None) -> Chart:
-    """With as much of an earlier chart's look as is still true of this one."""
+    """Give a chart as much of an earlier chart's look as is still true of it."""
     if before is None:
         return chart
     was, now, look = before.spec, chart.spec, before.look

@@ -41,14 +41,14 @@ def recipe_of(term: Term) -> Recipe:
 
 
 def inlined(term: Term) -> Term:
-    """With each column that the code added replaced by how it was worked out."""
+    """Replace each column that the code added by how it was worked out."""
     return swapped(
         term, lambda t: inlined(t.definition) if isinstance(t, Field) and t.definition else None
     )
 
 
 def joined(word: str, tests: Iterable[Term]) -> Term:
-    """All of them for "and", any for "or"."""
+    """Join tests into one with "and" or "or"."""
     first, *rest = tests
     return Operation(word, (first, *rest)) if rest else first
 
@@ -161,7 +161,8 @@ def _over_a_result(rows: Computation, source: Computation) -> Recipe:
             having = (*groups.having, *groups.figures)
             return replace(groups, figures=(inlined(figure),), having=having, overall="count")
         case (Measure(name, parts),) if name in OVERALL:
-            if source.labels_only and name != "count":
+            # A recipe's overall count is of rows, whether their cells are filled in or not.
+            if (name == "count" and parts) or (name != "count" and source.labels_only):
                 raise NoRecipeError
             inner = recipe_of(replace(source, labels_only=False))
             shown = inner.shown if source.measured or not parts else tuple(map(inlined, parts))

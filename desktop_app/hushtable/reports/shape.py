@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from hushtable.analyst.figures import column_of
 from hushtable.analyst.steps import Answer
-from hushtable.analyst.telling.figures import column_of
 from hushtable.computation.pandas_code import read_pandas
 from hushtable.computation.terms import Computation, Field, Measure, Operation, Term
 from hushtable.sources.display import show_cell
@@ -18,11 +18,13 @@ _ADDING = {"sum", "count", "count if"}
 
 
 class Shape(Struct, frozen=True):
-    """`units` are by column; a lone figure's has the name "". A table's last row may be its own
-    total. One that `is_cut` holds only some of its groups, such as the top five.
+    """What a result's figures are: their units, and which can be totalled.
 
-    `totals` is the person's choice, which overrides `adds_up`. `heading` is for a list's one column.
-    `labels` are columns of numbers that name groups, such as years.
+    `units` are by column; a lone figure's has the name "". A table's last row may be its own total.
+    One that `is_cut` holds only some of its groups, such as the top five.
+
+    `totals` is the person's choice, which overrides `adds_up`. `heading` is for a list's one
+    column. `labels` are columns of numbers that name groups, such as years.
     """
 
     units: dict[str, str] = {}
@@ -53,7 +55,7 @@ def shape_of(answer: Answer, sources: Sequence[Source]) -> Shape:
         _units(terms, sources),
         tuple(name for name in numbers if name in made and _adds_up(made[name])),
         computed.totals,
-        computed.kept is not None or bool(computed.having),
+        computed.kept is not None or bool(computed.having) or computed.picks_from_source,
         labels=tuple(name for name in numbers if made and name not in made),
     )
 

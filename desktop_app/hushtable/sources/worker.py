@@ -15,7 +15,10 @@ import msgspec
 
 
 class _NoPandas:
-    """pyarrow would import pandas on first use, which takes as long as parsing a large file."""
+    """An import hook that keeps pandas out of this process.
+
+    pyarrow would import pandas on first use, which takes as long as parsing a large file.
+    """
 
     def find_spec(self, name: str, _path: object, _target: object = None) -> None:
         if name == "pandas":
@@ -30,7 +33,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import pyarrow as pa  # noqa: E402
 
 from hushtable.sources import wire  # noqa: E402
-from hushtable.sources.databases.engines import connect  # noqa: E402
+from hushtable.sources.databases.connecting import connect  # noqa: E402
 from hushtable.sources.options import LockedFileError, QueryError, UnreadableFileError  # noqa: E402
 from hushtable.sources.reading.files import queried_as, read_tables, sheet_cells  # noqa: E402
 from hushtable.sources.reading.profiling import profile  # noqa: E402
@@ -95,7 +98,7 @@ def _work(
     except UnreadableFileError as error:
         return wire.Finished(str(error), needs_password=isinstance(error, LockedFileError))
     except QueryError as error:
-        lead = "could not be opened. " * isinstance(job, wire.Job)
+        lead = "could not be opened. " if isinstance(job, wire.Job) else ""
         return wire.Finished(f"{lead}{error}", error.lasting)
     except MemoryError:
         return wire.Finished("is too large for this computer's memory. Open a part of it.")

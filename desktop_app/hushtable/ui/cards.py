@@ -7,14 +7,14 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from hushtable.ui.tasks import PAUSE_MS
 from hushtable.ui.widgets import discard, or_apology
 
 T = TypeVar("T")
-PAUSE_MS = 10
 
 
 class Cards(QWidget, Generic[T]):
-    """As many side by side as there is room for at `card_px` each; with none given, one."""
+    """One card for each item, matched by identity. With `card_px` they stand side by side."""
 
     def __init__(
         self, build: Callable[[T], QWidget], card_px: int | None = None, last_first: bool = False
@@ -28,7 +28,7 @@ class Cards(QWidget, Generic[T]):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(14)
-        self._next = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._next = QTimer(self, singleShot=True)
         self._next.timeout.connect(self.build_next)
 
     @property
@@ -47,16 +47,16 @@ class Cards(QWidget, Generic[T]):
         pairs = zip(before, items, strict=False)
         if len(gone) == 1 and any(id(a) in gone and id(b) not in self._built for a, b in pairs):
             self.build_next()
-        self._next.start()
+        self._next.start(PAUSE_MS)
 
     def swap(self, old: T, new: T) -> None:
-        """A card that has changed its own item is not built again."""
+        """Give a card another item without building it again."""
         if id(old) in self._built:
             self._built[id(new)] = (new, self._built.pop(id(old))[1])
             self._items = [new if item is old else item for item in self._items]
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._next.start()
+        self._next.start(PAUSE_MS)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._card_px and self._across != (across := max(1, self.width() // self._card_px)):
@@ -68,9 +68,13 @@ class Cards(QWidget, Generic[T]):
         waiting = [item for item in self._items if id(item) not in self._built]
         if waiting and self.isVisible():
             item = waiting[-1 if self._last_first else 0]
-            self._built[id(item)] = (item, or_apology(lambda: self._build(item), "This card"))
+            card = or_apology(lambda: self._build(item), "This card")
+            self._built[id(item)] = (item, card)
             self._place()
-            self._next.start()
+            # Qt would show it only after the page has been laid out without it.
+            card.show()
+            # Its chart is drawn first.
+            self._next.start(3 * PAUSE_MS)
 
     def _place(self) -> None:
         if self._placed == (now := (self._across, self.cards)):
@@ -81,4 +85,4 @@ class Cards(QWidget, Generic[T]):
         for place, card in enumerate(self.cards):
             self._grid.addWidget(card, *divmod(place, self._across))
         for across in range(max(self._across, self._grid.columnCount())):
-            self._grid.setColumnStretch(across, across < self._across)
+            self._grid.setColumnStretch(across, 1 if across < self._across else 0)

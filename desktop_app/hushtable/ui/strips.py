@@ -6,11 +6,19 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from hushtable.ui.widgets import button, clear, column, label, named, row
 
-STEPS = 1000
+BAR_STEPS = 1000
 MAX_LINES = 6
 
 
+def show_fraction(bar: QProgressBar, fraction: float) -> None:
+    """Fill the bar this far. At zero it sways, to show that work is going on."""
+    bar.setMaximum(BAR_STEPS if fraction else 0)
+    bar.setValue(int(fraction * BAR_STEPS))
+
+
 class ProgressStrip(QWidget):
+    """A line of text over a progress bar, with a button to cancel."""
+
     def __init__(self, cancel: Callable[[], object], margin: int = 0, word: str = "Cancel") -> None:
         super().__init__()
         self.text, self._bar = (
@@ -27,14 +35,15 @@ class ProgressStrip(QWidget):
         self.hide()
 
     def report(self, text: str, fraction: float) -> None:
-        """No text hides it, and no fraction makes it sway."""
+        """Show this text and fraction. An empty text hides the strip."""
         self.text.setText(text)
-        self._bar.setMaximum(STEPS if fraction else 0)
-        self._bar.setValue(int(fraction * STEPS))
+        show_fraction(self._bar, fraction)
         self.setVisible(bool(text))
 
 
 class Banner(QFrame):
+    """A few lines of warning, with buttons."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("look", "banner")
@@ -43,14 +52,11 @@ class Banner(QFrame):
         self.hide()
 
     def say(self, text: str, actions: Mapping[str, Callable[[], object]] | None = None) -> None:
-        """No text hides it."""
+        """Show the text with a button for each action, or else with Dismiss. An empty text hides it."""
         lines = text.splitlines()
-        self.text.setText(
-            "\n".join(
-                lines[:MAX_LINES]
-                + [f"And {len(lines) - MAX_LINES} more."] * (len(lines) > MAX_LINES)
-            )
-        )
+        if len(lines) > MAX_LINES:
+            lines[MAX_LINES:] = [f"And {len(lines) - MAX_LINES} more."]
+        self.text.setText("\n".join(lines))
         clear(self._buttons)
         for name, act in (actions or {"Dismiss": self.hide}).items():
             self._buttons.addWidget(button(name, act))

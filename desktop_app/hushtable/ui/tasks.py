@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 import shiboken6
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from hushtable.charts.spec import ChartError
 from hushtable.diagnostics import log
@@ -31,10 +31,15 @@ _EXPLAINED = (
     UnreadableFileError,
 )
 
+# Between two pieces of heavy work on the interface thread, so that it can answer the person.
+PAUSE_MS = 10
+
 _log = logging.getLogger(__name__)
 
 
 class _Relay(QObject):
+    """Carries calls from any thread to the interface thread."""
+
     posted = Signal(object)
 
     def __init__(self) -> None:
@@ -48,8 +53,16 @@ class _Relay(QObject):
 _relay = cache(_Relay)
 
 
+def after_pause(owner: QObject, call: Callable[[], object], pause_ms: int = PAUSE_MS) -> None:
+    """Make a call on the interface thread, a pause after what that is doing now has ended."""
+    QTimer.singleShot(0, owner, lambda: QTimer.singleShot(pause_ms, owner, call))
+
+
 def explain(error: BaseException) -> str:
-    """Log it, and give a sentence. An unexpected error's own text may quote a cell."""
+    """Log an error, and give a sentence for the person.
+
+    An unexpected error's own text is not shown, since it may quote a cell.
+    """
     if isinstance(error, _EXPLAINED):
         _log.info("A problem was explained", exc_info=error)
         return str(error)
@@ -62,9 +75,10 @@ def explain(error: BaseException) -> str:
 
 
 class Task:
-    """Starts at once. Then `done` or `failed` is called, unless it was stopped, and last `ended`.
+    """Runs `work` on a new thread, starting at once.
 
-    None is called once `owner` has been deleted.
+    Then, on the interface thread, `done` is called with its result or `failed` with a sentence,
+    unless it was cancelled. `ended` is always called last. None is called once `owner` is deleted.
     """
 
     def __init__(
@@ -82,8 +96,8 @@ class Task:
         self._thread = threading.Thread(target=self._run, args=(work, done, failed), daemon=True)
         self._thread.start()
 
-    def post(self, callback: Callable[..., object] | None, *arguments: object) -> None:
-        """From the work's thread: have the interface thread make this call."""
+    def post(self, callback: Callable[..., object], *arguments: object) -> None:
+        """Have the interface thread make this call. It is used from the work's thread."""
         self._relay.posted.emit(partial(self._deliver, callback, arguments))
 
     def cancel(self) -> None:
@@ -101,12 +115,12 @@ class Task:
         outcome: Callable[[], object] | None = None
         try:
             result = work(self)
-            outcome = done and partial(done, result)
+            outcome = partial(done, result) if done else None
         except (*STOPPED, OpeningStoppedError):
             pass
         except Exception as error:
             sentence = explain(error)
-            outcome = failed and partial(failed, sentence)
+            outcome = partial(failed, sentence) if failed else None
         self.post(self._finish, outcome)
 
     def _finish(self, outcome: Callable[[], object] | None) -> None:

@@ -17,11 +17,12 @@ from hushtable.sources.opening import Opener
 from hushtable.sources.options import UnreadableFileError
 from hushtable.workspace import file_format, reporting, saving
 from hushtable.workspace.editing import table_after
+from hushtable.workspace.fetching import value_of_change
 from hushtable.workspace.file_format import SavedSource
 from hushtable.workspace.renaming import rename_in_work
 from hushtable.workspace.replacing import put_in_place, read_in_place
 from hushtable.workspace.rerunning import check_reachable, rerun_answer, why_not
-from hushtable.workspace.workspace import Workspace, value_of_change
+from hushtable.workspace.workspace import Workspace
 from hushtable_methods.cells import MisfitError, counting
 
 
@@ -37,7 +38,10 @@ class Change:
 
 @dataclass(frozen=True)
 class Rerun:
-    """`misfits` name what had a result, and no longer fits the data."""
+    """The answers and the report after they were worked out again, and what changed.
+
+    `misfits` name what had a result, and no longer fits the data.
+    """
 
     answers: list[Answer]
     report: Report
@@ -92,7 +96,7 @@ def open_again(
     opener: Opener,
     stop: threading.Event,
 ) -> tuple[Rerun, list[str]]:
-    """A saved workspace with `files` in the place of some tables' own, and all its code run again.
+    """Open a saved workspace, with `files` in place of some tables' own, and run it all again.
 
     Also gives remarks for the person. Raises if a source cannot be read or a step no longer fits.
     """

@@ -16,17 +16,19 @@ from hushtable_methods.analyses.guessing import (
     plain_keys,
     sample_of,
 )
+from hushtable_methods.analyses.period_labels import year_start_among
 from hushtable_methods.analyses.timeline import Timeline, periods_across, time_columns, timeline_of
 from hushtable_methods.cells import Cells, MisfitError, as_text, kind_of
 
 MAX_LOOSE_LINES = 500
+_UNKNOWN_START = "The budget has several years such as 2024/25, and does not say in which month they start. Keep one of them, or give it dates."
 _MONTHS_IN = {"quarter": 3, "year": 12}
 _TOTAL_LINE = r"(?i)^\s*(?:grand |sub-?)?totals?\b|\btotals?\s*$"
 
 
 @dataclass(frozen=True)
 class Plan:
-    """Entry by entry: the budget's row, the month as pandas numbers it, and the amount."""
+    """A budget as entries: for each its row, its month as pandas numbers it, and its amount."""
 
     rows: Any
     months: Any
@@ -36,8 +38,13 @@ class Plan:
 
 
 def plan_in(budget: pd.DataFrame, planned: str, time: Timeline | None) -> Plan:
-    """Longer periods are spread evenly. A budget without a year is for that of the actual rows."""
+    """Read a budget as an amount for each row and month.
+
+    Longer periods are spread evenly. A budget without a year is for that of the actual rows.
+    """
     across = {} if planned else periods_across(budget)
+    if year_start_among(list(across)) == 1 and not (time and time.year_start == 1):
+        raise MisfitError(_UNKNOWN_START)
     # A sheet may have the actual figures beside the budget, month by month.
     across = {n: s for n, s in across.items() if PLAN_NAME.search(n)} or across
     rows, remark = np.arange(len(budget)), None
@@ -70,8 +77,12 @@ def plan_in(budget: pd.DataFrame, planned: str, time: Timeline | None) -> Plan:
 
 def _months_of(budget: pd.DataFrame, planned: str, time: Timeline | None) -> tuple[Any, int]:
     """Each row's first month, and how many months a row is for."""
-    if time and time_columns(budget):
-        own = timeline_of(budget)
+    own = timeline_of(budget) if time and time_columns(budget) else None
+    if time and own and own.year_start == 1 and time.year_start != 1:
+        if len(own.days) > 1:
+            raise MisfitError(_UNKNOWN_START)
+        own = None  # The actual rows show when its one year starts.
+    if own:
         is_year = kind_of(budget[own.column]) != "date" and (own.days.month == 1).all()
         length = _MONTHS_IN.get("year" if is_year and len(own.days) == 1 else own.grain, 1)
         starts = own.ordinals(own.grain) * length if length == 3 else own.ordinals("month")
@@ -106,7 +117,7 @@ def line_columns(table: pd.DataFrame) -> list[str]:
 def shared_lines(
     table: pd.DataFrame, budget: pd.DataFrame, wanted: Sequence[str]
 ) -> dict[str, str]:
-    """For columns of the actual rows, the budget's column that has the same values."""
+    """Pair columns of the actual rows with the budget's columns that have the same values."""
     few = sample_of(table)
     ours = {name: pd.Series(few[name].dropna().unique()) for name in wanted or line_columns(table)}
     scored = []

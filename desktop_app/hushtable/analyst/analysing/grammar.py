@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import combinations, permutations, product
 from typing import Any
 
-from hushtable.analyst.analysing.call import argument_text
 from hushtable.analyst.analysing.fitting import FORECAST, columns_for, is_yes_or_no
 from hushtable.analyst.analysing.mentioned import Mentioned
+from hushtable.analyst.analysis_call import argument_text
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.facts.values import Found
 from hushtable.analyst.knowing.view import View
@@ -117,7 +117,7 @@ class Blanks:
         return [period for period in said if period not in unfit][:MAX_PERIODS]
 
     def found(self, tables: Sequence[str]) -> list[Found]:
-        """A "yes" in a request is hardly ever a cell's."""
+        """The cell values in the request that a call may use. A "yes" is hardly ever a cell's."""
         sources = {source for name in tables for source in self.views[name].sources}
         own = (
             f

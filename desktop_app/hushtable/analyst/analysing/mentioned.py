@@ -9,15 +9,19 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from hushtable.analyst.facts.finding import numbers_in
-from hushtable.analyst.facts.periods import NUMERALS, days_in
+from hushtable.analyst.facts.periods import NUMERALS, OF_YEAR, UNIT, days_in
 from hushtable_methods.analyses.forecasts import REST_OF_YEAR
-from hushtable_methods.analyses.periods import MONTH_PATTERN, NO_YEAR, months_from, months_in
+from hushtable_methods.analyses.period_labels import (
+    MONTH_PATTERN,
+    SPLIT_YEAR_PATTERN,
+    months_in,
+    split_year_in,
+)
+from hushtable_methods.analyses.periods import NO_YEAR, months_from
 from hushtable_methods.analyses.sides import A_YEAR_BEFORE
 
 MAX_NUMBERS = 8
 _YEAR = r"(?:19|20)\d\d"
-_OF_YEAR = rf"(?:,? (?:of |in )?({_YEAR}))?"
-_UNIT = "(day|week|month|quarter|year)"
 _COUNT = rf"(\d{{1,3}}|{'|'.join(NUMERALS)})"
 _NTH = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 _SHIFTS = {
@@ -30,8 +34,9 @@ _JOINED = re.compile(r"(?i)\s*(?:to|through|thru|until|till|and|-|–)\s*")
 
 @dataclass(frozen=True)
 class Mentioned:
-    """`ranges` are made of two of the `periods`, and `rest` is the request without any of them.
+    """The periods and numbers in one request.
 
+    `ranges` are made of two of the `periods`, and `rest` is the request without any of them.
     `earlier` are the periods of the request before, which this one may keep.
     """
 
@@ -84,10 +89,15 @@ def _month(found: re.Match[str]) -> str | None:
     )
     read = months_in(found[1])
     return (
-        _dated(months_from(NO_YEAR, read[1], 1).name, found[2])
+        _dated(months_from(NO_YEAR, read.first, 1).name, found[2])
         if read and (found[2] or not is_verb)
         else None
     )
+
+
+def _with_short_year(found: re.Match[str]) -> str | None:
+    read = months_in(found[0])
+    return months_from(read.year, read.first, read.length).name if read and read.year else None
 
 
 def _from_now(found: re.Match[str]) -> str:
@@ -96,18 +106,21 @@ def _from_now(found: re.Match[str]) -> str:
 
 
 _SPELLINGS: list[tuple[str, Callable[[re.Match[str]], str | None]]] = [
-    (rf"{_YEAR}-\d\d(?:-\d\d)?", lambda found: found[0]),
+    (rf"{_YEAR}-\d\d-\d\d", lambda found: found[0]),
+    (SPLIT_YEAR_PATTERN, lambda found: found[0] if split_year_in(found[0], True) else None),
+    (rf"{_YEAR}-\d\d", lambda found: found[0]),
+    (rf"(?:{MONTH_PATTERN}|q[1-4]|h[12])(?: ?['’]|[-/]| fy ?)\d\d(?![-/]\d)|fy ?\d\d", _with_short_year),
     (r"(month|quarter|year)[ -]to[ -]date", lambda found: f"{found[1].lower()} to date"),
     (r"ytd|so far this year|this year so far", lambda _: "year to date"),
     (r"(?:rest|remainder) of (?:the|this) year", lambda _: REST_OF_YEAR),
     (r"a year (?:ago|before|earlier)|year[ -]o(?:n|ver)[ -]year|yoy", lambda _: A_YEAR_BEFORE),
-    (rf"({'|'.join(_NTH)}) (quarter|half)(?: of the year)?{_OF_YEAR}",
+    (rf"({'|'.join(_NTH)}) (quarter|half)(?: of the year)?{OF_YEAR}",
      lambda f: _dated(f"{f[2][0].upper()}{_NTH[f[1].lower()]}", f[3])),
     (rf"({_YEAR})[ -]?(q[1-4]|h[12])", lambda found: _dated(found[2].upper(), found[1])),
-    (rf"(q[1-4]|h[12]){_OF_YEAR}", lambda found: _dated(found[1].upper(), found[2])),
-    (rf"({MONTH_PATTERN}){_OF_YEAR}", _month),
-    (rf"{_SHIFT} (?:{_COUNT} )?{_UNIT}s?", _from_now),
-    (rf"{_COUNT} {_UNIT}s? (?:ahead|out|forward)", lambda f: f"next {_count(f[1])} {f[2].lower()}s"),
+    (rf"(q[1-4]|h[12]){OF_YEAR}", lambda found: _dated(found[1].upper(), found[2])),
+    (rf"({MONTH_PATTERN}){OF_YEAR}", _month),
+    (rf"{_SHIFT} (?:{_COUNT} )?{UNIT}s?", _from_now),
+    (rf"{_COUNT} {UNIT}s? (?:ahead|out|forward)", lambda f: f"next {_count(f[1])} {f[2].lower()}s"),
     (r"tomorrow", lambda _: "next day"),
     (r"yesterday", lambda _: "last day"),
     (rf"(?:fy ?)?({_YEAR})", lambda found: found[1]),
@@ -138,7 +151,7 @@ def mentioned_in(request: str) -> Mentioned:
 def _with_their_year(found: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:
     """A year that stands apart is that of the months which have none."""
     years = [period for *_, period in found if period.isdecimal()]
-    bare = [period for *_, period in found if (read := months_in(period)) and not read[0]]
+    bare = [period for *_, period in found if (read := months_in(period)) and not read.year]
     if len(years) != 1 or not bare:
         return found
     return [

@@ -5,7 +5,6 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from math import prod
 
-from hushtable.analyst.analysing.call import Call, call_from
 from hushtable.analyst.analysing.coding import views_for
 from hushtable.analyst.analysing.doubting import doubts_of
 from hushtable.analyst.analysing.fitting import BUDGET, has_plan, tables_for
@@ -13,6 +12,7 @@ from hushtable.analyst.analysing.grammar import Blanks, grammar_of
 from hushtable.analyst.analysing.mentioned import mentioned_in
 from hushtable.analyst.analysing.prompt import analysis_prompt
 from hushtable.analyst.analysing.running import analysed
+from hushtable.analyst.analysis_call import Call, call_from
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.facts import choosing
 from hushtable.analyst.facts.finding import Facts, find_facts
@@ -30,6 +30,8 @@ MAX_TABLES = 4
 
 @dataclass(frozen=True)
 class Requester:
+    """Answers one request with an analysis whose arguments the model fills in."""
+
     model: Model
     budget: Budget
     desk: Desk
@@ -37,7 +39,10 @@ class Requester:
     last: Answer | None
 
     def analyse(self, name: str) -> Generator[Step, None, Answer | None]:
-        """None if the data does not fit the method. Rows that do not reach far enough are said."""
+        """Fill in the method of that name and run it. None if the data does not fit it.
+
+        Rows that do not reach far enough get an answer that says so.
+        """
         method, last = ANALYSES[name], self.last
         last = last if last and last.call and last.call.method == name else None
         choices = tables_for(method, self._sources, self.facts.views)

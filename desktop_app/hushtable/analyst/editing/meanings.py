@@ -1,7 +1,6 @@
 """A definition as the person sees it, and as parts that they can change."""
 
 import calendar
-import re
 from dataclasses import replace
 
 from msgspec import structs
@@ -9,19 +8,17 @@ from msgspec import structs
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.editing.editable import Editable, editable
 from hushtable.analyst.editing.offers import EntryError
+from hushtable.analyst.figures import preview
 from hushtable.analyst.knowing.defined import renamed
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.taught import Definition
-from hushtable.analyst.telling.figures import preview
 from hushtable.charts.spec import capitalised, spoken
 from hushtable.computation.flattening import joined, narrowed
 from hushtable.computation.pandas_writing import write_expression
 from hushtable.computation.recipe import NoRecipeError, Recipe
 from hushtable.computation.terms import Computation
 from hushtable.computation.words import UNWORDED, has_words, phrase
-
-_YEAR_END = re.compile(r"'Y-([A-Z]{3})'")
-_MONTHS = [name.upper() for name in calendar.month_abbr]
+from hushtable.computation.years import first_month_in, with_first_month
 
 
 def understood(desk: Desk, definition: Definition) -> str:
@@ -50,12 +47,12 @@ def understood(desk: Desk, definition: Definition) -> str:
 
 
 def first_month(definition: Definition) -> int | None:
-    found = _YEAR_END.search(definition.code) if definition.kind == "calendar" else None
-    return _MONTHS.index(found[1]) % 12 + 1 if found and found[1] in _MONTHS else None
+    """The month in which a calendar rule's year starts. None for any other definition."""
+    return first_month_in(definition.code) if definition.kind == "calendar" else None
 
 
 def starting_in(definition: Definition, month: int) -> Definition:
-    code = _YEAR_END.sub(f"'Y-{_MONTHS[month - 1 or 12]}'", definition.code)
+    code = with_first_month(definition.code, month)
     sentence = f"Our {definition.word} starts in {calendar.month_name[month]}"
     return structs.replace(definition, code=code, sentence=sentence)
 
@@ -65,7 +62,10 @@ def view_name(table: str, tables: Tables) -> str | None:
 
 
 def definition_parts(definition: Definition, tables: Tables) -> Editable | None:
-    """A meaning that fits no form starts afresh. It may build only on the definitions before it."""
+    """A definition as parts that can be changed.
+
+    A meaning that fits no form starts afresh. It may build only on the definitions before it.
+    """
     known = tables.taught.definitions
     earlier = known[: known.index(definition)] if definition in known else known
     tables = Tables(tables.sources, structs.replace(tables.taught, definitions=earlier))
@@ -87,7 +87,7 @@ def definition_parts(definition: Definition, tables: Tables) -> Editable | None:
 
 
 def redefined(definition: Definition, recipe: Recipe) -> Definition:
-    """Its sentence no longer holds, and gives way to the new meaning in words."""
+    """The definition with a recipe as its meaning, and that in words as its sentence."""
     is_filter = definition.kind == "filter"
     term = joined("and", recipe.filters) if is_filter else (*recipe.figures, *recipe.shown)[-1]
     per_row = is_filter or not recipe.figures

@@ -1,19 +1,20 @@
-"""Connections that cannot write and do not wait for ever, and the tables that they offer."""
+"""What every kind of database offers: its tables, and queries that cannot write."""
 
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import pyarrow as pa
 
-from hushtable.sources.wire import Connection, ForeignKey, Recoding
+from hushtable.sources.wire import ForeignKey, Recoding
 
 
 @dataclass(frozen=True)
 class Relation:
-    """`select` gives the table's columns in the app's own types, which `kinds` names.
+    """One table or view of a database.
 
-    `place` is SQL that sorts its rows into their own order, if they have one. `figures` are what
-    `surveying` would ask for first, if a reading of every row has found them already.
+    `select` gives the table's columns in the app's own types, which `kinds` names. `place` is SQL
+    that sorts its rows into their own order, if they have one. `figures` are what `surveying` would
+    ask for first, if a reading of every row has found them already.
     """
 
     title: str
@@ -29,7 +30,7 @@ class Relation:
 
 
 class Engine(Protocol):
-    """Raises `QueryError`, with a sentence that names the cause."""
+    """A read-only connection to a database. It raises `QueryError`, which names the cause."""
 
     dialect: str
 
@@ -38,13 +39,3 @@ class Engine(Protocol):
     def fetch(self, sql: str, max_rows: int, timeout_s: float) -> pa.Table: ...
 
     def quoted(self, name: str) -> str: ...
-
-
-def connect(connection: Connection) -> Engine:
-    if connection.kind in ("duckdb", "large file"):
-        from hushtable.sources.databases.duck import Duck
-
-        return Duck(connection)
-    from hushtable.sources.databases.servers import Server
-
-    return Server(connection)

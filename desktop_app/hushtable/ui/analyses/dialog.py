@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from hushtable.analyst.analysing.call import Call
 from hushtable.analyst.analysing.fitting import tables_for
 from hushtable.analyst.analysing.running import detailed
+from hushtable.analyst.analysis_call import Call
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.steps import Answer
 from hushtable.reports.tables import as_table
@@ -26,7 +26,10 @@ TRY_AFTER_MS = 350
 
 
 class AnalysisDialog(Dialog):
-    """It starts from a `call`, and what it finds takes the place of the answer that is `edited`."""
+    """An analysis's form, filled in from `call`, beside what it finds.
+
+    What it finds takes the place of the `edited` answer, or else is added.
+    """
 
     def __init__(
         self, call: Call, edited: Answer | None, work: Work, conversation: Conversation, exporter: Exporter, parent: QWidget
@@ -54,7 +57,7 @@ class AnalysisDialog(Dialog):
             row(column(self.table, self._side), result, spacing=18),
             confirm="Update the answer" if edited else "Add the answer",
             confirmed=lambda: (
-                conversation.corrections.settle(edited, self.found) if self.found else None
+                conversation.corrections.keep_analysis(edited, self.found) if self.found else None
             ),
         )
         # To stop an analysis would cost a new kernel.
@@ -104,7 +107,7 @@ class AnalysisDialog(Dialog):
 
 
 def first_call(method: str, work: Work) -> Call:
-    """On the tables that fit it best, and among those on the one that is being looked at."""
+    """The call that a new form opens with: on the tables that fit best, the chosen one if it does."""
     declared, data = ANALYSES[method], work.workspace.data
     fitting = tables_for(declared, data, Tables(data).by_name.values())
     usual = (work.sources.table if work.sources.table in data else data[0],)

@@ -1,4 +1,4 @@
-"""Under an answer: what changed in it, and its parts to click, or else its steps to follow."""
+"""Under an answer: its parts to edit or its stages to follow, and what a correction changed."""
 
 import threading
 from collections.abc import Callable, Iterable
@@ -26,7 +26,10 @@ MAX_ROWS_FOLLOWED = 100_000
 
 
 class ReadingBox(QWidget):
-    """Only an answer that is `fresh` has its code run unasked: a saved one may be anyone's."""
+    """Shows how an answer was worked out, in a form that can be edited.
+
+    Only a `fresh` answer has its code run unasked, since a saved one may be anyone's.
+    """
 
     def __init__(
         self,
@@ -44,7 +47,7 @@ class ReadingBox(QWidget):
         self.stages: StagesBox | None = None
         self._layout = column(on=self)
         self._listeners: list[Callable[[Editable], object]] = []
-        corrections.open_up(answer, self, self._show)
+        corrections.read_parts(answer, self, self._show)
 
     def when_editable(self, listener: Callable[[Editable], object]) -> None:
         if self.editable:
@@ -108,7 +111,7 @@ class ReadingBox(QWidget):
             else:
                 self._work.messages.problem.emit("That answer’s table has changed, or is not open.")
 
-        self._corrections.open_up(self.answer, self, done)
+        self._corrections.read_parts(self.answer, self, done)
 
     def _is_quick(self) -> bool:
         tables = tables_in(self._work.workspace.data, self.answer.code or "")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from PySide6.QtWidgets import QWidget
 
 from hushtable.analyst.editing.following import Stage
-from hushtable.analyst.telling.figures import preview
+from hushtable.analyst.figures import preview
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.grid import ROW_PX, Grid
 from hushtable.ui.tasks import Task
@@ -17,7 +17,7 @@ MAX_PREVIEW_CHARS = 200
 
 
 class StagesBox(QWidget):
-    """Each stage is shown as soon as it has been worked out."""
+    """Runs code a stage at a time, and shows the first rows after each as they come."""
 
     def __init__(
         self, stages: Callable[[threading.Event], Iterable[Stage]], exporter: Exporter
@@ -32,7 +32,7 @@ class StagesBox(QWidget):
             for stage in stages(task.stop):
                 task.post(self._add, stage)
 
-        self.task = task = Task(self, work, self._done, self._status.setText)
+        task = Task(self, work, self._done, self._status.setText)
         self.destroyed.connect(task.cancel)
 
     def _done(self, _: None) -> None:

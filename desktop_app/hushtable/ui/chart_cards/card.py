@@ -38,7 +38,7 @@ from hushtable.workspace.chart_changes import of_other_rows
 
 
 class ChartCard(QFrame):
-    """One that is part of an answer has no frame of its own, and knows the answer's `today`.
+    """A chart over its buttons. In an answer it has no frame, and uses the answer's `today`.
 
     `redrawn` gives the chart as it was and as it is.
     """
@@ -61,7 +61,7 @@ class ChartCard(QFrame):
         self.controls: ChartControls | None = None
         self.formatting: FormatControls | None = None
         self.filters: PartsBox | None = None
-        self.view, self.refusal = self._view(), label(look="warning")
+        self.view, self.refusal = self._view(later=True), label(look="warning")
         self._latest: object = None
         self._change = change = button("Change chart", self._toggle_controls, "quiet")
         self._format = button("Format", self._toggle_formatting, "quiet")
@@ -73,12 +73,14 @@ class ChartCard(QFrame):
             "Save as PNG, SVG or PDF…": lambda: exporter.save_chart(self.chart),
             "Save its data…": lambda: exporter.save_table(self.chart.title, lambda _: self.chart.data),
         })  # fmt: skip
+        self._buttons = QWidget()
+        row(STRETCH, change, self._format, self._pin, export, on=self._buttons, spacing=0)
         self._layout = column(
             self.view,
             self.refusal,
-            row(STRETCH, change, self._format, self._pin, export, spacing=0),
+            self._buttons,
             on=self,
-            margin=14 * framed,
+            margin=14 if framed else 0,
             spacing=2,
         )
         self._layout.setStretch(0, 1)
@@ -88,9 +90,20 @@ class ChartCard(QFrame):
         work.edits.changed.connect(self._show_pin)
         self._show_pin()
 
-    def _view(self) -> QWidget:
-        """One that cannot be drawn can still be changed, unpinned, or saved as data."""
-        view = or_apology(lambda: ChartView(self.chart), f"The chart “{self.chart.title}”")
+    def make_read_only(self) -> None:
+        """Hide the buttons but keep their room, and ignore clicks on the marks."""
+        policy = self._buttons.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._buttons.setSizePolicy(policy)
+        self._buttons.hide()
+        if isinstance(self.view, ChartView):
+            self.view.canvas.row_clicked.disconnect(self._show_rows)
+
+    def _view(self, later: bool = False) -> QWidget:
+        """The chart's view, or an apology, under which it can still be changed or saved as data."""
+        view = or_apology(
+            lambda: ChartView(self.chart, later=later), f"The chart “{self.chart.title}”"
+        )
         if isinstance(view, ChartView):
             view.canvas.row_clicked.connect(self._show_rows)
         return view
@@ -131,7 +144,7 @@ class ChartCard(QFrame):
         self.refusal.hide()
 
     def _offer_filters(self) -> None:
-        """An answer has them among its own parts."""
+        """Add the row filters to the open panel. An answer has them among its own parts instead."""
 
         def show(rows: Editable) -> None:
             if self.controls:

@@ -19,7 +19,7 @@ _TOPS = {
 
 
 def captioned(fields: Sequence[tuple[QWidget, int]]) -> QGridLayout:
-    """Each under its name, and so many of the grid's columns wide."""
+    """Lay out fields under their names, each as many of the grid's columns wide as it asks."""
     grid, place = QGridLayout(), 0
     grid.setVerticalSpacing(3)
     for field, width in fields:
@@ -36,6 +36,8 @@ def captioned(fields: Sequence[tuple[QWidget, int]]) -> QGridLayout:
 
 
 class ChartControls(QWidget):
+    """A box for each part of a chart's spec. `wanted` gives the new `ChartSpec`."""
+
     wanted = Signal(object)
 
     def __init__(self, chart: Chart) -> None:
@@ -93,7 +95,7 @@ class ChartControls(QWidget):
 
     def _changed(self) -> None:
         was, chosen = self._spec, {name: box.currentData() for name, box in self.boxes.items()}
-        if chosen["mark"] == "combo" != was.mark:
+        if chosen["mark"] == "combo" and was.mark != "combo":
             lines = map(self.boxes["line"].itemData, range(1, self.boxes["line"].count()))
             others = (n for n in lines if n not in was.fields and not self._columns[n].is_id)
             chosen["line"] = next(others, None)

@@ -13,7 +13,7 @@ from hushtable.ui.exporting import Exporter
 from hushtable.ui.state.suggestions import Suggestions
 from hushtable.ui.state.work import Work
 from hushtable.ui.widgets import STRETCH, button, column, label, row, scrolling
-from hushtable.workspace.workspace import invites_charts
+from hushtable.workspace.charting import invites_charts
 
 CARD_PX = 470
 
@@ -56,5 +56,6 @@ class ChartsTab(QWidget):
         if suggestions.trouble:
             return suggestions.trouble
         if suggestions.exhausted:
-            return f"Nothing{' more' * bool(suggestions.charts)} stands out. Ask for the chart you want."
+            nothing = "Nothing more" if suggestions.charts else "Nothing"
+            return f"{nothing} stands out. Ask for the chart you want."
         return "" if suggestions.charts else "Looking at the table…"

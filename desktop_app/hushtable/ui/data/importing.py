@@ -1,14 +1,14 @@
-"""Overrule how a file is read, and see the effect at once."""
+"""The Import settings dialog: overrule how a file is read, and see the effect at once."""
 
 import dataclasses
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QTabWidget, QWidget
 
-from hushtable.sources import anchors
 from hushtable.sources.matching import likeliest
 from hushtable.sources.opening import Opener
 from hushtable.sources.options import ImportOptions, Role
+from hushtable.sources.reading import anchors
 from hushtable.sources.reading.grid import Box
 from hushtable.sources.reading.grid import Grid as Sheet
 from hushtable.sources.source import Table
@@ -225,7 +225,7 @@ def _open(
 
 
 def _read_again(opener: Opener, table: Table, options: ImportOptions) -> Table:
-    """With the options that will read the whole of it so."""
+    """Read a table's preview with these options. It carries those that would read all of it."""
     tables = _open(opener, table, options)
     tables = [each for each in tables if each.sheet == table.sheet] or tables
     names = [each.name for each in table.profile.columns]

@@ -12,15 +12,12 @@ from typing import IO, TypeVar
 import msgspec
 import pyarrow as pa
 
+from hushtable.reports.formats import excel
 from hushtable.sources.display import is_label, plain_rows, show_cell, stated_cell
 from hushtable.sources.profile import Cell
 from hushtable.workspace.writing import SavingError, check_stop, replacing
 
 T = TypeVar("T")
-EXCEL_ROWS = 1_048_575
-EXCEL_COLUMNS = 16_384
-EXCEL_CELL_CHARS = 32_767
-EXCEL_DIGITS = 15
 BATCH_CELLS = 100_000
 
 
@@ -33,7 +30,7 @@ def shown_columns(rows: pa.Table, count: int) -> list[list[str]]:
 
 
 def save_table(rows: pa.Table, path: Path, stop: threading.Event | None = None) -> None:
-    """If it is stopped, no file is left."""
+    """Save a table as .xlsx, .json or CSV, by its file's name. If stopped, it leaves no file."""
     kind, stop = path.suffix.lower(), stop or threading.Event()
     with replacing(path, stop) as file:
         if kind == ".xlsx":
@@ -82,7 +79,9 @@ def _batches(rows: pa.Table) -> Iterator[pa.Table]:
 def _write_json(rows: pa.Table, file: IO[bytes], stop: threading.Event) -> None:
     file.write(b'{"columns":%b,"rows":[' % msgspec.json.encode(rows.column_names))
     for place, batch in enumerate(_until(stop, _batches(rows))):
-        file.write(b"," * bool(place) + msgspec.json.encode(plain_rows(batch))[1:-1])
+        if place:
+            file.write(b",")
+        file.write(msgspec.json.encode(plain_rows(batch))[1:-1])
     file.write(b"]}")
 
 
@@ -101,7 +100,7 @@ def _spaced(value: object) -> Cell:
     if isinstance(value, dt.timedelta) and value.microseconds:
         fraction = dt.timedelta(microseconds=abs(value).microseconds)
         whole = stated_cell(abs(value) - fraction)
-        return f"{'-' * (value.days < 0)}{whole}.{fraction.microseconds:06}".rstrip("0")
+        return f"{'-' if value.days < 0 else ''}{whole}.{fraction.microseconds:06}".rstrip("0")
     cell = stated_cell(value)
     return str(cell).replace("T", " ") if isinstance(value, dt.datetime) else cell
 
@@ -111,19 +110,16 @@ def inert(text: str) -> str:
 
 
 def _write_workbook(rows: pa.Table, file: IO[bytes], stop: threading.Event) -> None:
-    import xlsxwriter
-
-    if rows.num_rows > EXCEL_ROWS:
+    if rows.num_rows > excel.MAX_ROWS:
         raise SavingError(
-            f"An Excel sheet holds {EXCEL_ROWS:,} rows, and this table has {rows.num_rows:,}. Save it as CSV."
+            f"An Excel sheet holds {excel.MAX_ROWS:,} rows, and this table has {rows.num_rows:,}. Save it as CSV."
         )
-    if rows.num_columns > EXCEL_COLUMNS:
+    if rows.num_columns > excel.MAX_COLUMNS:
         raise SavingError(
-            f"An Excel sheet holds {EXCEL_COLUMNS:,} columns, and this table has {rows.num_columns:,}. Save it as CSV."
+            f"An Excel sheet holds {excel.MAX_COLUMNS:,} columns, and this table has {rows.num_columns:,}. Save it as CSV."
         )
-    # In memory, or the cells would pass through temporary files.
     content = io.BytesIO()
-    book = xlsxwriter.Workbook(content, {"in_memory": True, "remove_timezone": True})
+    book = excel.new_workbook(content)
     sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
     day, moment, clock = (
         book.add_format({"num_format": f})
@@ -135,21 +131,16 @@ def _write_workbook(rows: pa.Table, file: IO[bytes], stop: threading.Event) -> N
         sheet.write_string(0, place, name, bold)
         sheet.set_column(place, place, max(18, len(name) + 2))
         for row, value in enumerate(_until(stop, cells.to_pylist()), 1):
-            cell = stated_cell(value)
-            if isinstance(value, dt.time | dt.timedelta):
-                sheet.write_datetime(row, place, value, clock)
-            elif isinstance(value, dt.date) and value.year >= 1900:
-                sheet.write_datetime(row, place, value, moment if "T" in str(cell) else day)
-            elif isinstance(cell, float) or (
-                isinstance(cell, int) and abs(cell) < 10**EXCEL_DIGITS
-            ):
-                sheet.write(row, place, cell)
-            elif len(str(cell)) > EXCEL_CELL_CHARS:
+            if isinstance(value, str) and len(value) > excel.MAX_CELL_CHARS:
                 raise SavingError(
                     f"A cell of {name} is longer than Excel allows. Save the table as CSV."
                 )
-            elif cell is not None:
-                sheet.write_string(row, place, str(cell))
+            look = None
+            if isinstance(value, dt.time | dt.timedelta):
+                look = clock
+            elif excel.is_time(value):
+                look = moment if "T" in str(stated_cell(value)) else day
+            excel.write_cell(sheet, row, place, value, look)
     # Not on the way out of a stop or an error: closing writes out every cell so far.
     book.close()
     file.write(content.getbuffer())

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from hushtable.sources import anchors
 from hushtable.sources.options import Anchor, Area, ImportOptions, Role
+from hushtable.sources.reading import anchors
 from hushtable.sources.reading.cells import kind_of
 from hushtable.sources.reading.grid import Box, Grid, Named, counted, quoted
 from hushtable.sources.reading.structure import layout
@@ -23,9 +23,10 @@ _KEY = re.compile(rf"(?i):$|^{TOTAL} |\b(opening|closing) balance")
 
 @dataclass
 class Region:
-    """`header_at` is the row of the file that is known to be its header.
+    """The part of a sheet that holds one table.
 
-    `roles` are those that the person gave to rows of its grid.
+    `header_at` is the row of the file that is known to be its header. `roles` are those that the
+    person gave to rows of its grid.
     """
 
     grid: Grid

@@ -11,7 +11,7 @@ from hushtable.texts.reader import YES
 from hushtable.texts.reviewing import Review, review_of, rows_of
 from hushtable.texts.trial import Trial, trial_of
 from hushtable.ui.data.steps.editing import edit_step
-from hushtable.ui.data.steps.on_card import ProposalView
+from hushtable.ui.data.steps.proposal import ProposalView
 from hushtable.ui.data.steps.texts.anonymising import PlanListing, export_copy
 from hushtable.ui.data.steps.texts.listing import Listing
 from hushtable.ui.data.steps.texts.review import Tally
@@ -30,7 +30,7 @@ def proposal_view(answer: Answer, proposal: Proposal, work: Work) -> ProposalVie
 
 
 class TextProposalView(ProposalView):
-    """It goes on showing what was found once it is applied, and offers to review that."""
+    """Shows what a step over text found, also once it is applied, and offers to review that."""
 
     def __init__(self, answer: Answer, proposal: Proposal, work: Work) -> None:
         self._finding: Task | None = None
@@ -50,7 +50,7 @@ class TextProposalView(ProposalView):
 
     @property
     def _place(self) -> int | None:
-        """Among the table's steps, once it is applied."""
+        """Its index among the table's steps, or None until it is applied."""
         steps, own = self._work.workspace.history.of(self._proposal.table), self._own_steps()
         return steps.index(own[-1]) if own else None
 
