@@ -21,8 +21,8 @@ from hushtable.samples.month_end import FILES, NEXT_FILES
 from hushtable.ui import theme
 from hushtable.ui.analyses.dialog import AnalysisDialog
 from hushtable.ui.charts.saving import picture
+from hushtable.ui.data.importing import ImportDialog
 from hushtable.ui.data.steps.texts.anonymising import AnonymiseDialog
-from hushtable.ui.dialogs.importing import ImportDialog
 from hushtable.ui.report.next_month import ChangesDialog, ReplaceDialog
 from hushtable.workspace.workspace import Workspace
 from hushtable_models.backend import Backend
@@ -77,15 +77,15 @@ def month_end(qtbot, _folder):
         name_the_stand_in(person)
 
         person.drop(*FILES)
-        window.work.choose(person.workspace.table("ledger_september"))
-        window.show_tab(1)
+        window.work.sources.choose(person.workspace.table("ledger_september"))
+        window.tabs.setCurrentWidget(window.data)
         person.until(lambda: person.sees("CHECK-UP"))
         take(person, window, "open")
         for fix in ("Remove duplicates", "Merge spellings"):
             person.press(fix, window.data.checkup)
             person.settle()
 
-        window.show_tab(0)
+        window.tabs.setCurrentWidget(window.ask)
         card = person.ask("Take out the void payments", *REMOVE_VOID)
         take(person, window, "clean")
         person.press("Apply", card)
@@ -127,7 +127,7 @@ def dialogs(qtbot, folder):
     table.rename(columns=headings).to_csv(staff := folder / "staff.csv", index=False)
     with at_window(qtbot) as person:
         person.drop(statement)
-        person.window.show_tab(1)
+        person.window.tabs.setCurrentWidget(person.window.data)
         person.press("Import settings")
         dialog = person.dialog(ImportDialog)
         person.until(lambda: dialog.sheet.content.rowCount())
@@ -135,7 +135,7 @@ def dialogs(qtbot, folder):
         dialog.reject()
 
         person.drop(staff)
-        person.window.work.choose(person.workspace.table("staff"))
+        person.window.work.sources.choose(person.workspace.table("staff"))
         person.choose("Anonymise")
         dialog = person.dialog(AnonymiseDialog)
         person.until(lambda: not dialog.is_busy)
