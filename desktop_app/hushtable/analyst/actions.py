@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 
 AnswerType = Literal["number", "name", "date", "yes or no", "list", "table", "named values"]
 # How an explanation after the code begins. No statement does, so the grammar ends a reply there.
-PROSE = r"\n\n[A-Z][a-z]+ [a-z]"
+PROSE = r"\n\n[A-Z][a-z]+(, [a-z]+)? [a-z]"
 
 
 @dataclass(frozen=True)

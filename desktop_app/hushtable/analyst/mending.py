@@ -106,6 +106,10 @@ class _Idioms(ast.NodeTransformer):
             case rows, ast.Call(ast.Attribute(attr="idxmax" | "idxmin"), [], []):
                 if not isinstance(rows, ast.Attribute):
                     node.value = ast.Attribute(rows, "loc")
+            # A run of columns was taken as rows are.
+            case ast.Name(), ast.Slice(ast.Constant(str()), ast.Constant(str())):
+                node.value = ast.Attribute(node.value, "loc")
+                node.slice = ast.Tuple([ast.Slice(), node.slice])
             case groups, ast.Tuple(names) if _is_grouped(groups):
                 node.slice = ast.List(names)
         return node

@@ -31,6 +31,7 @@ from hushtable.analyst.figures import preview
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.examples import example_names
 from hushtable.analyst.prompting.grammar import leanings, reply_grammar
+from hushtable.analyst.querying.asking import queried
 from hushtable.analyst.steps import Action, Answer, Observation, Step, Thought
 from hushtable.analyst.telling import answers
 from hushtable.analyst.telling.reading import read_out
@@ -105,6 +106,14 @@ class Solver:
                 answer = replace(found.answer, steps=len(tried), reply=reply.text.strip())
                 return replace(found, answer=answer, logprob=logprob, wanted=wanted)
             prompt, opening = chat.continued(prompt, reply.text, observation), ""
+
+    def solve_by_query(self, prompt: Prompt) -> Generator[Step, None, Derivation | None]:
+        """Let the model fill in a query. There is one attempt, since its code has no slips to mend."""
+        if not (reply := queried(self.model, prompt, self.facts, self.desk.stop)):
+            return None
+        found, _ = yield from self._act(reply)
+        answer = replace(found.answer, steps=1, reply=reply.text)
+        return replace(found, answer=answer, logprob=reply.logprob)
 
     def _texts(self, drafts: Sequence[str]) -> set[str]:
         given = (*drafts, *(code for _, code in self.facts.periods))

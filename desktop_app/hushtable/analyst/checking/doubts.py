@@ -79,7 +79,8 @@ def _other_type(case: Case) -> Iterator[str]:
             and not case.code.methods & {"tolist", "unique"}
         )
     ):
-        yield f"I meant to give a {planned}, but the result is something else."
+        found = f"has {count:,} values" if count > 1 else "is something else"
+        yield f"I meant to give a {planned}, but the result {found}."
     column = column_of(case.attempt.computed, case.sources)
     pointers = {extra.through for view in case.views for extra in view.extras}
     if column and column.is_id and column.name in pointers and planned == "name":

@@ -52,12 +52,8 @@ def find_facts(
 ) -> Facts:
     words = split(question)[:MAX_SEARCHED_WORDS]
     said = {word.stem for word in words if word.is_content}
-    names = {
-        part
-        for v in views
-        for name in (v.name, *(c.name for c in v.own))
-        for part in name_stems(name)
-    }
+    headings = [set(name_stems(name)) for v in views for name in (v.name, *(c.name for c in v.own))]
+    names = set[str]().union(*headings)
     # A word of a heading also stands inside some cell or other, by chance.
     values = [
         found
@@ -71,7 +67,7 @@ def find_facts(
     periods = [
         (typed, code)
         for typed, code in find_periods(question, [*notes, *rules])
-        if fold(typed) not in taken and not names.issuperset(name_stems(typed))
+        if fold(typed) not in taken and not any(each >= set(name_stems(typed)) for each in headings)
     ]
     named = definitions_in(words, views, defined)
     # A period that was found already counts by the calendar rule.

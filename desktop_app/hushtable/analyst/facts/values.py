@@ -1,5 +1,6 @@
 """Cell values that stand in a question: whole, misspelled, or in part."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -34,6 +35,14 @@ class Found:
     values: tuple[str, ...]
     places: frozenset[int]
     whole: bool
+
+    @property
+    def as_in_cells(self) -> str:
+        """What was said, for code to search for: in the cells' letter case, with no plural that they lack."""
+        for said in (self.said, self.said.removesuffix("s")):
+            if spelled := re.search(re.escape(said), self.values[0], re.IGNORECASE):
+                return spelled[0]
+        return self.said
 
 
 class _Index:

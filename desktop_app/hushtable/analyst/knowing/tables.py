@@ -97,7 +97,8 @@ class Tables:
                 for extra in view.extras:
                     skip = extra.parent and extra.parent.name in skipped
                     lines += extra.lines if extra.column.name in texts and not skip else ()
-                lines.append(f"{name} = {view.name}\n" * (name != view.name))
+                if name != view.name:
+                    lines.append(f"{name} = {view.name}\n")
             return "".join(dict.fromkeys(lines))
 
         return list(dict.fromkeys([setup(names), setup(())]))

@@ -1,7 +1,6 @@
 """The chat that the model continues, most stable part first so that the engine can reuse it."""
 
 import datetime as dt
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -9,7 +8,6 @@ from msgspec.structs import replace
 
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.facts.periods import DATES, days_in
-from hushtable.analyst.facts.values import Found
 from hushtable.analyst.figures import preview
 from hushtable.analyst.knowing.defined import renamed
 from hushtable.analyst.prompting import examples
@@ -56,7 +54,7 @@ def question_prompt(
         reply = answer.reply or (answer.code or "")[-MAX_TEXT_CHARS:]
         turns += [f"{result}Question: {answer.question[:MAX_TEXT_CHARS]}", reply]
         shown = answer.value is not None and "chart(" not in reply and not answer.definition
-        result = f"Result: {preview(answer.value)[:120]}\n\n" * shown
+        result = f"Result: {preview(answer.value)[:120]}\n\n" if shown else ""
     lines = [
         *(
             f"Example on other data: {each.message.removeprefix('Question: ')}\n{each.reply}\n"
@@ -95,8 +93,10 @@ def hints_of(facts: Facts, about: str, today: dt.date) -> Iterator[str]:
         if found.whole:
             yield f"Hint: {cells} has the value {', '.join(map(quoted, found.values[:4]))}"
         else:
-            shown = ", ".join([*map(sample, found.values[:2]), *["..."] * (len(found.values) > 2)])
-            yield f'Hint: "{_as_in_cells(found)}" is part of {shown} in {cells}'
+            shown = ", ".join(map(sample, found.values[:2]))
+            if len(found.values) > 2:
+                shown += ", ..."
+            yield f'Hint: "{found.as_in_cells}" is part of {shown} in {cells}'
     unseen = [
         f"{view.name}[{quoted(column.name)}]"
         for view in facts.views
@@ -113,14 +113,6 @@ def hints_of(facts: Facts, about: str, today: dt.date) -> Iterator[str]:
         view, column = max(dates, key=lambda pair: (facts.share_of(pair[1].name), pair[0].rows))
         for said, code in facts.periods:
             yield f'Hint: "{said}" is {code.replace(DATES, f"{view.name}[{quoted(column.name)}]")}'
-
-
-def _as_in_cells(found: Found) -> str:
-    """Code will search for this very text, so it has the cells' letter case and no plural that they lack."""
-    for said in (found.said, found.said.removesuffix("s")):
-        if spelled := re.search(re.escape(said), found.values[0], re.IGNORECASE):
-            return spelled[0]
-    return found.said
 
 
 def _definition_hint(definition: Definition, facts: Facts) -> Iterator[str]:
