@@ -41,9 +41,11 @@ def routed(
         return replace(answer, follows=rejected[0].follows)
     last = solver.last
     kind = kind_of(solver.model, solver.facts.question, last, solver.desk.stop)
-    if kind in ("follow-up", "correction") and last and last.call and last.call.method != OVERVIEW:
-        kind = last.call.declared.kind
-    if special := (yield from _special(kind, solver, briefing)):
+    solver = replace(solver, follows=kind in ("follow-up", "correction"))
+    # What builds on an analysis is that analysis again, with other arguments.
+    call = last.call if last and solver.follows else None
+    way = call.declared.kind if call and call.method != OVERVIEW else kind
+    if special := (yield from _special(way, solver, briefing)):
         return special
     answer = yield from weighed(solver, briefing, _DRAWING if kind == "chart" else "")
     # The same chart again cannot be what was asked for, so it may have been another look.

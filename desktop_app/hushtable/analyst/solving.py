@@ -68,9 +68,10 @@ class Derivation:
 
 @dataclass(frozen=True)
 class Solver:
-    """`said` is all that code may draw on, and `hits` are the passages that fit the question.
+    """Runs the loop for one question, with whichever prompt it is given.
 
-    `last` is the answer before.
+    `said` is all that code may draw on, and `hits` are the passages that fit the question. `last` is
+    the answer before, and `follows` whether the question builds on that.
     """
 
     model: Model
@@ -81,6 +82,7 @@ class Solver:
     has_documents: bool
     hits: Sequence[Hit] = ()
     last: Answer | None = None
+    follows: bool = False
 
     def solve(
         self, prompt: Prompt, drafts: Sequence[str] = (), opening: str = "", held: bool = False
@@ -203,7 +205,9 @@ class Solver:
         reading = (
             None if outcome.error or attempt.is_typed else read_out(self.desk, attempt.computed)
         )
-        case = Case(self.desk.tables, self.facts, self.said, plan, attempt, reading)
+        before = self.last.code if self.last and self.follows else None
+        builds_on = self.desk.read(before) if before else None
+        case = Case(self.desk.tables, self.facts, self.said, plan, attempt, reading, builds_on)
         fault = faults.fault_in(case)
         yield Observation(fault or preview(outcome.value), failed=bool(fault))
         in_vain = fault and not self.budget.bare_errors and faults.is_bare(fault, case)

@@ -11,14 +11,18 @@ from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.telling.reading import Reading
 from hushtable.computation import terms
-from hushtable.computation.terms import Computation, Constant, Field, Measure, Operation
+from hushtable.computation.terms import Computation, Constant, Field, Measure, Operation, Term
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
 
 
 @dataclass(frozen=True)
 class Case:
-    """`said` is all that the code may draw on: the question, notes, and the turn before."""
+    """Code that ran, with the question and the tables that it is checked against.
+
+    `said` is all that the code may draw on: the question, notes, and the turn before. `builds_on`
+    is what that turn computed, if this one follows on from it.
+    """
 
     tables: Tables
     facts: Facts
@@ -26,6 +30,7 @@ class Case:
     plan: str
     attempt: Attempt
     reading: Reading | None = None
+    builds_on: Term | None = None
 
     @property
     def code(self) -> Code:

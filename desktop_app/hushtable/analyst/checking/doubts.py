@@ -23,6 +23,7 @@ def doubts_about(case: Case) -> list[str]:
         grain.files_left_out,
         _mixed_units,
         _nothing_found,
+        _dropped_conditions,
         mentions.unused_values,
         mentions.unused_month,
         mentions.unused_numbers,
@@ -53,6 +54,14 @@ def _nothing_found(case: Case) -> Iterator[str]:
         yield "Something was divided by zero."
     elif case.reading and case.reading.kept == 0 and not isinstance(value, bool):
         yield "No row meets the conditions."
+
+
+def _dropped_conditions(case: Case) -> Iterator[str]:
+    """A follow-up may rightly widen the rows, but more often the model has forgotten a condition."""
+    before = terms.filters(case.builds_on) if case.builds_on else ()
+    for name in terms.columns(*(each.test for each in before)):
+        if name in case.columns and name not in case.used:
+            yield f"I no longer went by {name}, as the answer before did."
 
 
 def _mixed_units(case: Case) -> Iterator[str]:

@@ -12,6 +12,7 @@ from hushtable.analyst.knowing.keys import Key, key_among
 from hushtable.analyst.knowing.parts import are_alike
 from hushtable.analyst.knowing.view import Extra, View
 from hushtable.analyst.taught import Link
+from hushtable.analyst.words import name_stems, quoted, stems
 from hushtable.sources.profile import Column
 from hushtable.sources.source import RemoteTable, Source
 
@@ -20,13 +21,16 @@ MAX_PARENTS = 8
 SAMPLED_ROWS = 500
 LEAST_RUN = 6
 _STEP = re.compile(rf"(?i)\d+|\b({'|'.join(calendar.month_abbr[1:])})[a-z]*\b")
+_ENDINGS = frozenset(
+    stems("end leaving left exit termination resignation cancelled closed discharge")
+)
 _NUMBER = r"-?\d+(?:,\d{3})*(?:\.\d+)?"
 _WITH_UNIT = re.compile(rf"[~$£€]?\s?{_NUMBER}(?![\d:/.,–-])\s*([^\W\d]*).{{0,24}}", re.DOTALL)
 _SEPARATORS = (", ", "; ", ",", ";", "|")
 
 
 def extras_of(view: View, parents: Sequence[Source], links: Sequence[Link]) -> tuple[Extra, ...]:
-    own = (*_implied_columns(view), *_ins_and_outs(view), *_totals_across(view))
+    own = (*_implied_columns(view), *_ins_and_outs(view), *_totals_across(view), *_current(view))
     return (*own, *_lent_columns(view, parents, links))
 
 
@@ -140,6 +144,23 @@ def _ins_and_outs(view: View) -> Iterator[Extra]:
             if all(made.name != own.name for own in view.own):
                 line = f"{view.name}[{made.name!r}] = {code}\n"
                 yield Extra(made, (line,), own_name=column.name, about=f"number, {about}")
+
+
+def _current(view: View) -> Iterator[Extra]:
+    """Whether a row still goes on, as with staff who have no leaving date."""
+    ends = [
+        column
+        for column in view.own
+        if column.type == "date" and column.gaps and _ENDINGS.intersection(name_stems(column.name))
+    ]
+    if len(ends) == 1 and all(column.name.lower() != "current" for column in view.own):
+        (end,) = ends
+        cells = f"{view.name}[{end.name!r}]"
+        line = f"{view.name}['current'] = {cells}.isna() | ({cells} > today)\n"
+        about = f"True or False: still here, since {quoted(end.name)} has not come"
+        yield Extra(
+            Column("current", "boolean", view.rows, 0, 2), (line,), None, end.name, about=about
+        )
 
 
 def _has_both_signs(column: Column) -> bool:
