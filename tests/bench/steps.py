@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 import psutil
 
-from hushtable.cleaning.coding import Bench
+from hushtable.cleaning.coding import StepContext
 from hushtable.cleaning.replaying import replayed
 from hushtable.cleaning.step import Step
 from hushtable.sources.frames import table_of
@@ -21,7 +21,7 @@ from hushtable_kernel.client import Limits
 from tests.bench.measuring import median_seconds, peak, report, write_orders
 from tests.support import open_files
 
-BENCH = Bench(Limits(), dt.date.today(), threading.Event())
+CONTEXT = StepContext(Limits(), dt.date.today(), threading.Event())
 PRODUCTS = pd.DataFrame({"Code": [f"product {n} " for n in range(200)], "Cost": range(200)})
 STEPS = (
     Step("remove_duplicates"),
@@ -54,7 +54,7 @@ def in_pandas(df):
 
 
 def replay(orders):
-    return replayed([orders, table_of("products", PRODUCTS)], {"orders": STEPS}, BENCH)[0]
+    return replayed([orders, table_of("products", PRODUCTS)], {"orders": STEPS}, CONTEXT)[0]
 
 
 def added_bytes(work):

@@ -4,7 +4,7 @@ import threading
 
 import pandas as pd
 
-from hushtable.cleaning.coding import Bench
+from hushtable.cleaning.coding import StepContext
 from hushtable.cleaning.frames import frame_of
 from hushtable.cleaning.preview import preview
 from hushtable.cleaning.replaying import replayed
@@ -14,7 +14,7 @@ from hushtable_kernel.client import Limits
 from hushtable_methods.steps import STEPS
 from tests.support import TODAY
 
-BENCH = Bench(Limits(), TODAY, threading.Event())
+CONTEXT = StepContext(Limits(), TODAY, threading.Event())
 CHANGE, UNDO = "# Answer type: change to the table.\nchange(df)", "# Answer type: undo.\nundo()"
 
 
@@ -61,14 +61,14 @@ ONE_OF_EACH = list({example[0]: example for example in EXAMPLES}.values())
 
 def tried(method, table="rentals", **arguments):
     start = TABLES[table] if isinstance(table, str) else table_of("data", pd.DataFrame(table))
-    return start, preview(start.name, start, [Step(method, arguments)], [*TABLES.values()], BENCH)
+    return start, preview(start.name, start, [Step(method, arguments)], [*TABLES.values()], CONTEXT)
 
 
 def done(method, table="rentals", **arguments):
     """The table after one step. `table` is a name, or a dict of columns."""
     start, seen = tried(method, table, **arguments)
     others = [each for each in TABLES.values() if each is not start]
-    after = replayed([start, *others], {start.name: seen.steps}, BENCH)[0]
+    after = replayed([start, *others], {start.name: seen.steps}, CONTEXT)[0]
     assert after.stuck is None
     return after
 

@@ -1,7 +1,7 @@
 from hushtable.cleaning.preview import preview
 from hushtable.cleaning.replaying import replayed
 from hushtable.workspace.cautions import check_up
-from tests.cleaning.boats import BENCH
+from tests.cleaning.boats import CONTEXT
 from tests.cleaning.planting import FAULTS, tables_with
 from tests.support import open_files
 
@@ -27,9 +27,9 @@ def test_each_fix_mends_the_rows_that_its_finding_names():
     for seed, fault in enumerate(FAULTS):
         tables, (planted,) = tables_with([fault], seed)
         finding = found_in(tables)[planted]
-        seen = preview("orders", tables[0], [finding.fix], tables, BENCH)
+        seen = preview("orders", tables[0], [finding.fix], tables, CONTEXT)
         assert {number - 1 for number in seen.sample.numbers} <= set(finding.rows)
-        assert planted not in found_in(replayed(tables, {"orders": seen.steps}, BENCH))
+        assert planted not in found_in(replayed(tables, {"orders": seen.steps}, CONTEXT))
 
 
 def test_public_tables_get_under_one_finding_each(shared):

@@ -17,7 +17,7 @@ from hushtable.cli import questions
 from hushtable.sources.options import ImportOptions
 from hushtable.workspace import file_format
 from hushtable.workspace.exports.notebook import save_notebook
-from tests.cleaning.boats import BENCH, CHANGE, ONE_OF_EACH, TABLES, tried
+from tests.cleaning.boats import CHANGE, CONTEXT, ONE_OF_EACH, TABLES, tried
 from tests.support import SCRIPTED, Scripted, open_files
 
 
@@ -59,7 +59,7 @@ def test_a_notebook_does_every_kind_of_step_again_without_hushtable(tmp_path):
         for place, (method, table, arguments) in enumerate(ONE_OF_EACH)
     }
     steps["boats"] = (code_step(CODE, "df['Id'] = df['Id'].str.lower()", "lower\nimport os", []),)
-    tables = replayed([*TABLES.values()], steps, BENCH)
+    tables = replayed([*TABLES.values()], steps, CONTEXT)
     save_notebook(tables, [], file := tmp_path / "analysis.ipynb")
     cells = [c["source"] for c in json.loads(file.read_text())["cells"] if c["cell_type"] == "code"]
     barred = "import sys; sys.modules['hushtable'] = sys.modules['hushtable_methods'] = None"
@@ -81,6 +81,6 @@ def test_a_table_in_a_database_is_fetched_for_steps_or_says_why_not(tmp_path):
     tables = open_files(file)
     assert not any(table.is_whole for table in tables)
     keep = (Step("keep_rows", {"where": "[n] >= 10400"}),)
-    after = {t.name: t for t in replayed(tables, {"small": keep, "large": keep}, BENCH)}
+    after = {t.name: t for t in replayed(tables, {"small": keep, "large": keep}, CONTEXT)}
     assert after["small"].profile.rows == 100
     assert "Keep as table" in after["large"].stuck

@@ -17,7 +17,7 @@ from hushtable.workspace import file_format
 from hushtable_kernel.client import CodeStoppedError
 from hushtable_methods.cells import MisfitError
 from hushtable_methods.steps.rows import repeated
-from tests.cleaning.boats import BENCH, EXAMPLES, TABLES, cells, frame, tried
+from tests.cleaning.boats import CONTEXT, EXAMPLES, TABLES, cells, frame, tried
 from tests.support import open_files
 
 MORE = [
@@ -41,11 +41,11 @@ def stages(rows, wanted):
     for method, arguments in wanted:
         history, tables = found[-1]
         try:
-            seen = preview("rentals", tables[0], [Step(method, arguments)], tables, BENCH)
+            seen = preview("rentals", tables[0], [Step(method, arguments)], tables, CONTEXT)
         except MisfitError:
             continue
         history = history.with_steps("rentals", history.of("rentals") + seen.steps)
-        found.append((history, replayed(tables, history.steps, BENCH)))
+        found.append((history, replayed(tables, history.steps, CONTEXT)))
     return found
 
 
@@ -60,11 +60,11 @@ def test_undo_and_redo_restore_the_table_exactly(rows, wanted):
     tables = last
     for _, before in reversed(earlier):
         history = history.undone()
-        tables = replayed(tables, history.steps, BENCH)
+        tables = replayed(tables, history.steps, CONTEXT)
         assert same(tables[0], before[0])
     for _ in earlier:
         history = history.redone()
-    assert same(replayed(tables, history.steps, BENCH)[0], last[0])
+    assert same(replayed(tables, history.steps, CONTEXT)[0], last[0])
 
 
 @settings(max_examples=20)
@@ -73,7 +73,7 @@ def test_steps_that_were_saved_replay_to_the_same_table(rows, wanted):
     found = stages(rows, wanted)
     (_, as_read), (history, last) = found[0], found[-1]
     file = file_format.encode(file_format.Saved((), (), (), steps=history.steps))
-    assert same(replayed(as_read, file_format.decode(file, "work").steps, BENCH)[0], last[0])
+    assert same(replayed(as_read, file_format.decode(file, "work").steps, CONTEXT)[0], last[0])
 
 
 @settings(max_examples=25)
@@ -107,8 +107,8 @@ def next_month(**columns):
         *tried("edit_cell", column="Hours", row=1, value=3)[1].steps,
         Step("add_column", {"name": "Twice", "formula": "[Fare] * 2"}),
     )
-    before = replayed([TABLES["rentals"]], {"rentals": steps}, BENCH)
-    after = replayed([table_of("rentals", pd.DataFrame(columns))], {"rentals": steps}, BENCH)
+    before = replayed([TABLES["rentals"]], {"rentals": steps}, CONTEXT)
+    after = replayed([table_of("rentals", pd.DataFrame(columns))], {"rentals": steps}, CONTEXT)
     return after[0], all_news(after, before)
 
 
@@ -137,25 +137,25 @@ def test_a_table_follows_those_that_it_uses_and_never_itself():
     look = Step(
         "look_up", {"other": "boats", "bring": ["Type"], "key": "boat_id", "other_key": "Id"}
     )
-    tables = replayed([TABLES["rentals"], TABLES["boats"]], {"rentals": (look,)}, BENCH)
+    tables = replayed([TABLES["rentals"], TABLES["boats"]], {"rentals": (look,)}, CONTEXT)
     upper = Step("trim_text", {"columns": ["Type"], "case": "upper"})
     assert (
-        cells(replayed(tables, {"rentals": (look,), "boats": (upper,)}, BENCH)[0], "Type")[0]
+        cells(replayed(tables, {"rentals": (look,), "boats": (upper,)}, CONTEXT)[0], "Type")[0]
         == "KAYAK"
     )
     back = Step("append_tables", {"others": ["rentals"]})
-    circle = replayed(tables, {"rentals": (look,), "boats": (back,)}, BENCH)
+    circle = replayed(tables, {"rentals": (look,), "boats": (back,)}, CONTEXT)
     assert "itself made from" in circle[1].stuck
 
 
 def test_a_column_keeps_its_unit_under_another_name(shop_file):
     steps = {"shop": (Step("rename_column", {"column": "Price", "name": "Each"}),)}
-    assert replayed(open_files(shop_file), steps, BENCH)[0].profile.column("Each").unit == "$"
+    assert replayed(open_files(shop_file), steps, CONTEXT)[0].profile.column("Each").unit == "$"
 
 
 def test_appended_rows_are_asked_about_once():
     _, seen = tried("append_tables", others=["rentals_2020"])
-    tables = replayed([TABLES["rentals"], TABLES["rentals_2020"]], {"rentals": seen.steps}, BENCH)
+    tables = replayed([TABLES["rentals"], TABLES["rentals_2020"]], {"rentals": seen.steps}, CONTEXT)
     assert [(table.name, table.profile.rows) for table in asked_about(tables)] == [("rentals", 9)]
     assert cells(tables[0], "Harbour")[-2:] == ["Oban", "Port Ellen"]
 
@@ -165,16 +165,16 @@ def test_code_from_a_file_waits_for_consent_whatever_the_file_says():
     file = file_format.encode(file_format.Saved((), (), (), steps=steps))
     assert b'"agreed":true' in file
     history = History(file_format.decode(file, "work").steps)
-    (waiting,) = replayed([TABLES["rentals"]], history.steps, BENCH)
+    (waiting,) = replayed([TABLES["rentals"]], history.steps, CONTEXT)
     assert (waiting.waits_for_consent, waiting.profile.rows) == (True, 7)
-    (table,) = replayed([waiting], history.agreed().steps, BENCH)
+    (table,) = replayed([waiting], history.agreed().steps, CONTEXT)
     assert (cells(table, "Crew"), table.profile.column("Crew").whole) == ([5, 5, 3, 6], True)
 
 
 def test_a_step_that_cannot_be_read_holds_up_those_after_it():
     steps = {"rentals": (Step("remove_incomplete_rows", {"columns": 5}), Step("remove_duplicates"))}
     saved = file_format.decode(file_format.encode(file_format.Saved((), (), (), steps=steps)), "w")
-    (table,) = replayed([TABLES["rentals"]], saved.steps, BENCH)
+    (table,) = replayed([TABLES["rentals"]], saved.steps, CONTEXT)
     assert (saved.losses, table.done, len(table.steps)) == (("step 1 of rentals",), (), 2)
 
 
@@ -184,5 +184,5 @@ def test_a_replay_can_be_stopped():
         replayed(
             [TABLES["rentals"]],
             {"rentals": (Step("remove_incomplete_rows"),)},
-            dataclasses.replace(BENCH, stop=stop),
+            dataclasses.replace(CONTEXT, stop=stop),
         )

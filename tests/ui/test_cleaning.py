@@ -141,8 +141,8 @@ def test_a_long_preview_is_filled_to_its_last_row(qtbot):
     table = table_of("counts", pd.DataFrame({"Count": range(50)}))
     step = Step("remove_rows", {"where": "[Count] > 4"})
     qtbot.addWidget(grid := SampleGrid(200))
-    bench = Workspace().bench(threading.Event())
-    grid.show_sample(preview("counts", table, [step], [table], bench).sample)
+    context = Workspace().step_context(threading.Event())
+    grid.show_sample(preview("counts", table, [step], [table], context).sample)
     qtbot.waitUntil(lambda: grid.item(44, 0) is not None)
     assert [grid.item(row, 0).text() for row in range(45)] == [str(n) for n in range(5, 50)]
 

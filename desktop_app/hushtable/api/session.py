@@ -29,12 +29,12 @@ from hushtable.sources.options import ImportOptions, UnreadableFileError
 from hushtable.sources.source import Table
 from hushtable.texts.filling import finished
 from hushtable.workspace import home
-from hushtable.workspace.editing import filler_for, tried
 from hushtable.workspace.exports.report import export_of, finished_document
 from hushtable.workspace.file_format import encode
 from hushtable.workspace.model_start import start_model
 from hushtable.workspace.next_month import open_again
 from hushtable.workspace.saving import files_of, folder_of, snapshot
+from hushtable.workspace.trying_steps import filler_for, tried
 from hushtable.workspace.workspace import Workspace
 from hushtable.workspace.writing import SavingError, same_file, write_file
 from hushtable_kernel.client import KernelError

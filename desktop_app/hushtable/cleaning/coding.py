@@ -30,8 +30,8 @@ class CodeMisfitError(MisfitError):
 
 
 @dataclass(frozen=True)
-class Bench:
-    """What steps run under."""
+class StepContext:
+    """What steps run under: the kernel's limits, today's date, and the signal to stop."""
 
     limits: Limits
     today: dt.date

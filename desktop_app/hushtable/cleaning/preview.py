@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from hushtable.cleaning.coding import Bench
+from hushtable.cleaning.coding import StepContext
 from hushtable.cleaning.frames import rows_of
 from hushtable.cleaning.running import Run, renamed
 from hushtable.cleaning.step import Step, Steps
@@ -55,13 +55,17 @@ class Preview:
 
 
 def preview(
-    name: str, start: Table | None, steps: Sequence[Step], tables: Sequence[Table], bench: Bench
+    name: str,
+    start: Table | None,
+    steps: Sequence[Step],
+    tables: Sequence[Table],
+    context: StepContext,
 ) -> Preview:
     """Try steps on the table `start`, and say what they would do.
 
     Raises `MisfitError`. A table that its first step makes has no `start`.
     """
-    run = Run(name, start, {table.name: table for table in tables}.get, bench)
+    run = Run(name, start, {table.name: table for table in tables}.get, context)
     before, completed, remarks, sentences = run.frame, list[Step](), list[str](), list[str]()
     for place, step in enumerate(steps, 1):
         completed.append(step := run.completed(step))
@@ -79,10 +83,14 @@ def preview(
 
 
 def frame_before(
-    name: str, start: Table | None, lead: Sequence[Step], tables: Sequence[Table], bench: Bench
+    name: str,
+    start: Table | None,
+    lead: Sequence[Step],
+    tables: Sequence[Table],
+    context: StepContext,
 ) -> pd.DataFrame:
     """The rows that a step would be given, if it came after those that `lead`."""
-    run = Run(name, start, {table.name: table for table in tables}.get, bench)
+    run = Run(name, start, {table.name: table for table in tables}.get, context)
     for step in lead:
         run.do(run.completed(step))
     return run.frame

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from hushtable.cleaning.coding import Bench
+from hushtable.cleaning.coding import StepContext
 from hushtable.cleaning.frames import rows_of, shared
 from hushtable.cleaning.running import Run, circular
 from hushtable.cleaning.step import Steps
@@ -18,7 +18,7 @@ from hushtable_methods.cells import MisfitError
 
 
 def replayed(
-    tables: Sequence[Table], steps: Mapping[str, Steps], bench: Bench
+    tables: Sequence[Table], steps: Mapping[str, Steps], context: StepContext
 ) -> tuple[Table, ...]:
     """Every table after its steps.
 
@@ -26,22 +26,24 @@ def replayed(
     table whose first step makes it needs no original. Other steps with no table are passed over.
     """
     made = [name for name, its in steps.items() if its and its[0].starts_table]
-    replay = _Replay(tables, steps, bench)
+    replay = _Replay(tables, steps, context)
     names = dict.fromkeys([*(table.name for table in tables), *made])
     return tuple(filter(None, map(replay.table, names)))
 
 
 def replayed_table(
-    name: str, tables: Sequence[Table], steps: Mapping[str, Steps], bench: Bench
+    name: str, tables: Sequence[Table], steps: Mapping[str, Steps], context: StepContext
 ) -> Table | None:
     """One table after its steps, without replaying the tables that are made from it."""
-    return _Replay(tables, steps, bench).table(name)
+    return _Replay(tables, steps, context).table(name)
 
 
 class _Replay:
-    def __init__(self, tables: Sequence[Table], steps: Mapping[str, Steps], bench: Bench) -> None:
+    def __init__(
+        self, tables: Sequence[Table], steps: Mapping[str, Steps], context: StepContext
+    ) -> None:
         self._given = {table.name: table for table in tables}
-        self._steps, self._bench = steps, bench
+        self._steps, self._context = steps, context
         self._finished: dict[str, Table | None] = {}
         self._begun: set[str] = set()
 
@@ -65,7 +67,7 @@ class _Replay:
             start, reports, uses = given, list(given.reports), list(given.uses)
         run, stuck = None, None
         try:
-            run = Run(name, start, self.table, self._bench)
+            run = Run(name, start, self.table, self._context)
             for step in steps[len(reports) :]:
                 reports.append(run.do(step))
         except MisfitError as error:

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 from msgspec.structs import replace
 
-from hushtable.cleaning.coding import Bench
+from hushtable.cleaning.coding import StepContext
 from hushtable.cleaning.frames import check_dates, frame_of, settled
 from hushtable.cleaning.step import ANSWER, Step
 from hushtable.cleaning.table import CleanedTable, Report, labelled_in
@@ -31,9 +31,13 @@ class Run:
     """
 
     def __init__(
-        self, name: str, start: Table | None, find: Callable[[str], Table | None], bench: Bench
+        self,
+        name: str,
+        start: Table | None,
+        find: Callable[[str], Table | None],
+        context: StepContext,
     ) -> None:
-        self._name, self._find, self._bench = name, find, bench
+        self._name, self._find, self._context = name, find, context
         self.uses: dict[str, Table] = {}
         self.frame = self._all_rows(start) if start else pd.DataFrame()
         self.units = _units_of(start) if start else {}
@@ -47,15 +51,15 @@ class Run:
         return replace(step, arguments=found)
 
     def do(self, step: Step) -> Report:
-        if self._bench.stop.is_set():
+        if self._context.stop.is_set():
             raise CodeStoppedError
-        self.frame.attrs = {"today": pd.Timestamp(self._bench.today)}
+        self.frame.attrs = {"today": pd.Timestamp(self._context.today)}
         try:
             with np.errstate(all="ignore"):
                 after = settled(self._result(step))
             check_dates(after)
             if after.memory_usage().sum() > max(
-                self.frame.memory_usage().sum(), self._bench.limits.memory_bytes
+                self.frame.memory_usage().sum(), self._context.limits.memory_bytes
             ):
                 raise MemoryError
         except MemoryError as error:
@@ -79,8 +83,8 @@ class Run:
             raise MisfitError(_NOT_AGREED if step.is_code else _UNKNOWN)
         code, others = step.arguments["code"], list(map(self._other, step.arguments["others"]))
         if step.method == ANSWER:
-            return self._bench.result_of(code, others)
-        return self._bench.changed_by(code, self.frame, others)
+            return self._context.result_of(code, others)
+        return self._context.changed_by(code, self.frame, others)
 
     def _other(self, name: str) -> Table:
         if name == self._name:
@@ -102,7 +106,7 @@ class Run:
         check_changeable(table)
         if table.is_whole:
             return frame_of(table.rows.arrow)
-        return self._bench.result_of(table.name, [table])
+        return self._context.result_of(table.name, [table])
 
 
 def check_changeable(table: Table) -> None:

@@ -11,8 +11,8 @@ from hushtable.reports.quoting import reference
 from hushtable.reports.report import Report, Show, Words
 from hushtable.sources.opening import Opener
 from hushtable.sources.options import ImportOptions
-from hushtable.workspace.editing import tried
 from hushtable.workspace.reporting import result_of
+from hushtable.workspace.trying_steps import tried
 from hushtable.workspace.workspace import Workspace
 from hushtable.workspace.writing import check_stop
 from hushtable_kernel.client import KernelError

@@ -40,7 +40,7 @@ def check_up(
             yield from examining.unmatched(table, key.pointer, other, key.label)
 
 
-def grounded(answer: Answer, tables: Sequence[Table]) -> Answer:
+def with_cautions(answer: Answer, tables: Sequence[Table]) -> Answer:
     """The answer with a mark of the steps that it rests on, and warnings of what may spoil it."""
     if not _is_worked_out(answer):
         return answer

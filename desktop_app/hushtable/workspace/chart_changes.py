@@ -11,7 +11,7 @@ from hushtable.analyst.steps import Answer
 from hushtable.charts.spec import Chart, ChartError
 from hushtable.charts.styling import looking_like
 from hushtable.computation.recipe import Recipe
-from hushtable.workspace.cautions import grounded
+from hushtable.workspace.cautions import with_cautions
 from hushtable.workspace.workspace import Workspace
 
 
@@ -31,7 +31,7 @@ def answer_for(
 ) -> Answer:
     desk = workspace.desk(stop)
     desk = replace(desk, today=today or desk.today)
-    answer = grounded(chart_answer(desk, question, chart), workspace.data)
+    answer = with_cautions(chart_answer(desk, question, chart), workspace.data)
     return replace(answer, reply=as_reply(desk, chart), today=desk.today)
 
 

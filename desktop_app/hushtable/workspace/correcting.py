@@ -24,7 +24,7 @@ from hushtable.computation.pandas_code import read_pandas
 from hushtable.computation.recipe import COUNT, Recipe
 from hushtable.computation.words import describe
 from hushtable.sources.source import Source
-from hushtable.workspace.cautions import grounded
+from hushtable.workspace.cautions import with_cautions
 from hushtable.workspace.rerunning import is_just_a_chart
 from hushtable.workspace.workspace import Workspace
 from hushtable_kernel.wire import ResultTable, Value
@@ -79,7 +79,7 @@ def edited(workspace: Workspace, answer: Answer, recipe: Recipe, stop: threading
     if fresh.chart:
         fresh = with_chart(fresh, looking_like(fresh.chart, answer.chart))
     fresh = replace(fresh, seconds=time.monotonic() - started, today=desk.today)
-    return _in_place_of(answer, grounded(fresh, workspace.data), desk.tables)
+    return _in_place_of(answer, with_cautions(fresh, workspace.data), desk.tables)
 
 
 def chosen(workspace: Workspace, answer: Answer, code: str, stop: threading.Event) -> Answer:

@@ -16,12 +16,12 @@ from hushtable.sources.display import show_cell
 from hushtable.sources.opening import Opener
 from hushtable.sources.options import UnreadableFileError
 from hushtable.workspace import file_format, reporting, saving
-from hushtable.workspace.editing import table_after
 from hushtable.workspace.fetching import value_of_change
 from hushtable.workspace.file_format import SavedSource
 from hushtable.workspace.renaming import rename_in_work
 from hushtable.workspace.replacing import put_in_place, read_in_place
 from hushtable.workspace.rerunning import check_reachable, rerun_answer, why_not
+from hushtable.workspace.trying_steps import table_after
 from hushtable.workspace.workspace import Workspace
 from hushtable_methods.cells import MisfitError, counting
 

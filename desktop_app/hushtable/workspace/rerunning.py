@@ -15,7 +15,7 @@ from hushtable.charts.spec import Chart, ChartError
 from hushtable.charts.styling import with_look
 from hushtable.cleaning.table import appended, mark_of
 from hushtable.sources.source import Document, RemoteTable
-from hushtable.workspace.cautions import UNREAD, grounded
+from hushtable.workspace.cautions import UNREAD, with_cautions
 from hushtable.workspace.file_format import SavedSource
 from hushtable.workspace.table_names import mentions, unstacked
 from hushtable.workspace.workspace import Workspace
@@ -87,7 +87,7 @@ def rerun_answer(
             value=ResultTable(chart.data.slice(0, MAX_ROWS), chart.data.num_rows),
             code=chart.code, chart=chart, today=desk.today,
         )  # fmt: skip
-        return grounded(drawn, workspace.data)
+        return with_cautions(drawn, workspace.data)
     fresh = workspace.run(code, stop, answer.question)
     if stop.is_set():
         raise CodeStoppedError

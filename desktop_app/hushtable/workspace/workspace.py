@@ -24,7 +24,7 @@ from hushtable.analyst.telling.answers import plain_answer
 from hushtable.analyst.tools import Tool
 from hushtable.charts import suggestions
 from hushtable.charts.spec import Chart, ChartSpec
-from hushtable.cleaning.coding import Bench
+from hushtable.cleaning.coding import StepContext
 from hushtable.cleaning.history import History
 from hushtable.cleaning.replaying import replayed
 from hushtable.cleaning.step import Proposal
@@ -35,7 +35,7 @@ from hushtable.reports.tables import as_table
 from hushtable.sources.databases.client import Databases
 from hushtable.sources.source import Document, RemoteTable, Table
 from hushtable.workspace import fetching
-from hushtable.workspace.cautions import grounded
+from hushtable.workspace.cautions import with_cautions
 from hushtable.workspace.charting import invites_charts, mixed, redrawn, shared_out, unlike
 from hushtable.workspace.fetching import value_of_change
 from hushtable.workspace.functions import contents_of
@@ -127,7 +127,7 @@ class Workspace:
         tables = tuple(tables)
         closed = {table.name for table in self.tables} - {table.name for table in tables}
         history = history or self.history.without(closed)
-        tables = replayed(tables, history.steps, self.bench(stop or threading.Event()))
+        tables = replayed(tables, history.steps, self.step_context(stop or threading.Event()))
         with self._changing:
             self.close()
             self.tables, self.history = tables, history
@@ -145,7 +145,7 @@ class Workspace:
         if proposal.add and proposal.add[0].starts_table and name in self.taken_names:
             raise MisfitError(f"There is already a table called {name}.")
         history = self.history.with_steps(name, steps)
-        tables = replayed(self.tables, history.steps, self.bench(stop))
+        tables = replayed(self.tables, history.steps, self.step_context(stop))
         changed = next((table for table in tables if table.name == name), None)
         if proposal.add and not isinstance(changed, CleanedTable):
             raise MisfitError(f"The table {name} is not open.")
@@ -221,7 +221,7 @@ class Workspace:
                     # Its figures are as old as they were, and must be seen to be.
                     yield replace(step, today=source.today)
                 else:
-                    yield grounded(step, self.data) if isinstance(step, Answer) else step
+                    yield with_cautions(step, self.data) if isinstance(step, Answer) else step
         except (ModelError, KernelError, *STOPPED) as error:
             yield Answer(question, "failed", str(error) or "Stopped.")
 
@@ -240,19 +240,19 @@ class Workspace:
         started, desk = time.monotonic(), self.desk(stop)
         try:
             if call := call_in(code, desk.tables):
-                return grounded(analysed_again(desk, question, call, code), self.data)
+                return with_cautions(analysed_again(desk, question, call, code), self.data)
             attempt = desk.as_it_is(code)
             if error := attempt.outcome.error:
                 answer = Answer(question, "failed", error, code=code)
             else:
-                answer = grounded(plain_answer(desk, question, attempt), self.data)
+                answer = with_cautions(plain_answer(desk, question, attempt), self.data)
         except (KernelError, *STOPPED) as error:
             answer = Answer(question, "failed", str(error) or "Stopped.", code=code)
         return replace(answer, steps=1, seconds=time.monotonic() - started, today=desk.today)
 
     def analyse(self, call: Call, stop: threading.Event, question: str = "") -> Answer:
         """Run an analysis. It needs no model, and does not join the conversation."""
-        answer = grounded(analysed(self.desk(stop), question, call), self.data)
+        answer = with_cautions(analysed(self.desk(stop), question, call), self.data)
         return replace(answer, question=question or (answer.call or call).words)
 
     def rows(
@@ -336,9 +336,9 @@ class Workspace:
         """What an answer's code is run with."""
         return Desk(self.kernel, self._known, self.today or dt.date.today(), stop, self.tools)
 
-    def bench(self, stop: threading.Event) -> Bench:
+    def step_context(self, stop: threading.Event) -> StepContext:
         """What a step's code is run with."""
-        return Bench(self.limits or Limits(), self.today or dt.date.today(), stop)
+        return StepContext(self.limits or Limits(), self.today or dt.date.today(), stop)
 
     def _analyst(self) -> Analyst:
         if self.model is None:

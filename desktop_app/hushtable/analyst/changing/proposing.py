@@ -16,7 +16,7 @@ from hushtable.analyst.knowing.view import View
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.steps import Answer, Observation
 from hushtable.analyst.words import name_stems
-from hushtable.cleaning.coding import Bench, CodeMisfitError
+from hushtable.cleaning.coding import CodeMisfitError, StepContext
 from hushtable.cleaning.preview import Preview, preview
 from hushtable.cleaning.running import check_changeable
 from hushtable.cleaning.step import APPEND, CODE, Proposal, Step, beside, code_step
@@ -95,10 +95,10 @@ class Proposer:
         if any(step.declared and step.declared.condenses for step in steps):
             name, steps = beside(name, steps, [each.name for each in self._tables])
         made = time.time_ns()
-        bench = Bench(self.desk.kernel.limits, self.desk.today, self.desk.stop)
+        context = StepContext(self.desk.kernel.limits, self.desk.today, self.desk.stop)
         steps = [replace(step, made=made) for step in steps]
         start = table if name == table.name else None
-        return name, preview(name, start, steps, self._tables, bench)
+        return name, preview(name, start, steps, self._tables, context)
 
     def _code_step(self, table: Table, reply: str) -> Step:
         code = Code(assigning(reply.strip()))

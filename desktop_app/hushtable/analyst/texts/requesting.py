@@ -16,7 +16,7 @@ from hushtable.analyst.steps import Answer
 from hushtable.analyst.steps import Step as Told
 from hushtable.analyst.texts.columns import readable_columns
 from hushtable.analyst.texts.wording import step_asked_for
-from hushtable.cleaning.coding import Bench
+from hushtable.cleaning.coding import StepContext
 from hushtable.cleaning.preview import frame_before, preview
 from hushtable.cleaning.step import APPEND, Step
 from hushtable.cleaning.texts import ANONYMISE, EXTRACT, is_anonymised
@@ -93,13 +93,13 @@ class TextRequester:
 
     def _proposal(self, view: View, step: Step) -> Generator[Told, None, Answer]:
         desk, table, tables = self.desk, self._table(view), self._tables
-        bench, lead = Bench(desk.kernel.limits, desk.today, desk.stop), _stacking(view)
-        frame = frame_before(table.name, table, lead, tables, bench)
+        context, lead = StepContext(desk.kernel.limits, desk.today, desk.stop), _stacking(view)
+        frame = frame_before(table.name, table, lead, tables, context)
         step = yield from Filler(self.model, desk.stop, frame, tables, desk.today).filled(step)
         made = time.time_ns()
         steps = [structs.replace(each, made=made) for each in (*lead, step)]
         # What was read before a Stop is still proposed.
-        tried = preview(table.name, table, steps, tables, replace(bench, stop=threading.Event()))
+        tried = preview(table.name, table, steps, tables, replace(context, stop=threading.Event()))
         answer = proposed(self.facts.question, table.name, tried)
         if step.method == ANONYMISE:
             return _with_plan(answer, step, [t for t in tables if t not in view.sources])

@@ -13,7 +13,7 @@ from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import STRETCH, button, clear, column, counted, label, row, scrolling
 from hushtable.workspace.cautions import check_up
-from hushtable.workspace.editing import tried
+from hushtable.workspace.trying_steps import tried
 
 MAX_FINDINGS = 40
 LINE_PX = 29

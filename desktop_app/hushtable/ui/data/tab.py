@@ -23,7 +23,7 @@ from hushtable.ui.grid import Grid
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import STRETCH, button, column, counted, label, named, row, scrolling
-from hushtable.workspace.editing import table_after
+from hushtable.workspace.trying_steps import table_after
 
 MAX_REMARKS_PX = 96
 

@@ -6,7 +6,7 @@ from hushtable.analyst.steps import Answer
 from hushtable.ui.dialogs.base import Dialog
 from hushtable.ui.state.work import Work
 from hushtable.ui.widgets import label, named
-from hushtable.workspace.editing import kept_as_table, name_for
+from hushtable.workspace.trying_steps import kept_as_table, name_for
 
 
 class KeepDialog(Dialog):

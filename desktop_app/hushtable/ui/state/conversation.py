@@ -11,7 +11,7 @@ from hushtable.charts.spec import Chart
 from hushtable.ui.state.corrections import Corrections, place_of, put
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
-from hushtable.workspace.cautions import grounded
+from hushtable.workspace.cautions import with_cautions
 from hushtable.workspace.chart_changes import suggested_answer
 from hushtable.workspace.next_month import Rerun, rerun_all
 from hushtable.workspace.reporting import merged
@@ -153,8 +153,8 @@ class Conversation(QObject):
             for step in steps(task):
                 if isinstance(step, FirstAnswer):
                     has_first_answer = True
-                    with_cautions = grounded(step.answer, self._workspace.data)
-                    task.post(self.stepped.emit, FirstAnswer(with_cautions))
+                    cautioned = with_cautions(step.answer, self._workspace.data)
+                    task.post(self.stepped.emit, FirstAnswer(cautioned))
                 elif isinstance(step, Answer):
                     if has_first_answer:
                         self.corrections.read_ahead(step)

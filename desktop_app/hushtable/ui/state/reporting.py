@@ -12,7 +12,7 @@ from hushtable.ui.state.edits import Edits
 from hushtable.ui.state.jobs import Jobs
 from hushtable.ui.tasks import Task
 from hushtable.workspace import reporting
-from hushtable.workspace.cautions import grounded
+from hushtable.workspace.cautions import with_cautions
 from hushtable.workspace.summarising import summary_of, with_summary
 from hushtable.workspace.table_names import tables_in
 from hushtable.workspace.workspace import Workspace
@@ -115,7 +115,7 @@ class Reporting:
             reading = read_chart(workspace.desk(task.stop), chart)
             names = tuple(table.name for table in tables_in(workspace.data, chart.code))
             read = replace(result.answer, reading=reading.text, warnings=reading.warnings)
-            return grounded(replace(read, sources=names), workspace.data)
+            return with_cautions(replace(read, sources=names), workspace.data)
 
         def done(answer: Answer) -> None:
             now = self._report.item(result.key)

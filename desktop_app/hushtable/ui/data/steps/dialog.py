@@ -113,7 +113,9 @@ class StepDialog(Dialog):
 
         self.sentence.setText("Trying it…")
         self._live.run(
-            lambda task: preview(name, start, steps, workspace.tables, workspace.bench(task.stop)),
+            lambda task: preview(
+                name, start, steps, workspace.tables, workspace.step_context(task.stop)
+            ),
             shown,
             self._show,
         )

@@ -11,7 +11,7 @@ from hushtable.ui.data.steps.dialog import Draft, StepDialog
 from hushtable.ui.data.steps.texts.anonymising import AnonymiseDialog
 from hushtable.ui.data.steps.texts.reading import ReadingDialog
 from hushtable.ui.state.work import Work
-from hushtable.workspace.editing import table_after
+from hushtable.workspace.trying_steps import table_after
 
 
 def open_draft(

@@ -12,7 +12,7 @@ from hushtable.ui.grid import ROW_PX
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import STRETCH, button, column, label, row
-from hushtable.workspace.editing import tried
+from hushtable.workspace.trying_steps import tried
 
 SHOWN_ROWS = 6
 

@@ -18,7 +18,7 @@ from hushtable.ui.data.steps.texts.review import Tally
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import button, clear, column, counted, label
-from hushtable.workspace.editing import filler_for, table_after
+from hushtable.workspace.trying_steps import filler_for, table_after
 
 SHOWN_ROWS = 12
 MAX_LISTED_TEXTS = 100

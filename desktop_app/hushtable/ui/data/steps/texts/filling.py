@@ -14,7 +14,7 @@ from hushtable.ui.state.work import Work
 from hushtable.ui.strips import ProgressStrip
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import label
-from hushtable.workspace.editing import filler_for
+from hushtable.workspace.trying_steps import filler_for
 
 
 class FillingDialog(Dialog):

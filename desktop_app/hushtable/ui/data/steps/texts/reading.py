@@ -22,7 +22,7 @@ from hushtable.ui.data.steps.texts.review import ReviewPane
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import ask_person, button, column, counted, label, row, scrolling
-from hushtable.workspace.editing import filler_for
+from hushtable.workspace.trying_steps import filler_for
 from hushtable_methods.cells import MisfitError, check_free
 
 _START = "Fill in the form, and press Read the texts. They are read on this computer."

@@ -20,7 +20,7 @@ NAMING_WORDS = 4
 def table_after(workspace: Workspace, name: str, count: int, stop: threading.Event) -> Table | None:
     """A table after its first `count` steps. None if it is only made by them."""
     steps = {**workspace.history.steps, name: workspace.history.of(name)[:count]}
-    return replayed_table(name, workspace.tables, steps, workspace.bench(stop))
+    return replayed_table(name, workspace.tables, steps, workspace.step_context(stop))
 
 
 def tried(workspace: Workspace, name: str, steps: Sequence[Step], stop: threading.Event) -> Preview:
@@ -28,7 +28,7 @@ def tried(workspace: Workspace, name: str, steps: Sequence[Step], stop: threadin
     start = None if steps[0].starts_table else workspace.table(name)
     if not (start or steps[0].starts_table):
         raise MisfitError(f"The table {name} is not open.")
-    return preview(name, start, steps, workspace.tables, workspace.bench(stop))
+    return preview(name, start, steps, workspace.tables, workspace.step_context(stop))
 
 
 def filler_for(
@@ -42,9 +42,9 @@ def filler_for(
 
     Raises `MisfitError`.
     """
-    bench = workspace.bench(stop)
-    frame = frame_before(name, start, lead, workspace.tables, bench)
-    return Filler(workspace.model, stop, frame, workspace.tables, bench.today)
+    context = workspace.step_context(stop)
+    frame = frame_before(name, start, lead, workspace.tables, context)
+    return Filler(workspace.model, stop, frame, workspace.tables, context.today)
 
 
 def name_for(question: str) -> str:
