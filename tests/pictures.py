@@ -123,8 +123,7 @@ def month_end(qtbot, _folder):
 def dialogs(qtbot, folder):
     (statement := folder / "profit and loss.xlsx").write_bytes(as_xlsx(STATEMENT, bold=True))
     table, meanings, _ = people("staff", 30)
-    headings = {old: new.replace("name", "full name") for old, new in meanings.items()}
-    table.rename(columns=headings).to_csv(staff := folder / "staff.csv", index=False)
+    table.rename(columns=meanings).to_csv(staff := folder / "staff.csv", index=False)
     with at_window(qtbot) as person:
         person.drop(statement)
         person.window.tabs.setCurrentWidget(person.window.data)

@@ -87,7 +87,7 @@ class Declaration:
         given = (
             p for p in self.parameters.values() if arguments.get(p.name, p.default) != p.default
         )
-        return {p.name: f"{p.label}: {_said(p, arguments[p.name])}" for p in given}
+        return {p.name: _labelled(p, arguments[p.name]) for p in given}
 
     def in_words(self, arguments: Arguments) -> str:
         said = {name: _said(each, arguments.get(name)) for name, each in self.parameters.items()}
@@ -196,6 +196,14 @@ def _check_column(table: pd.DataFrame, column: str, parameter: Parameter, title:
     if not parameter.takes(kind_of(table[column])) and table[column].notna().any():
         wanted = _HELD[parameter.role.holding[0]]
         raise MisfitError(f"“{column}” does not hold {wanted}. Change its type first.")
+
+
+def _labelled(parameter: Parameter, argument: Any) -> str:
+    """An argument after its label, unless that would say the same twice."""
+    said = _said(parameter, argument)
+    if said.casefold() != parameter.label.casefold():
+        return f"{parameter.label}: {said}"
+    return f"Column “{said}”" if parameter.kind.endswith("column") else parameter.label
 
 
 def _said(parameter: Parameter, argument: Any) -> str:

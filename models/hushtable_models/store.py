@@ -1,4 +1,4 @@
-"""The folder of installed models: one GGUF file a model, named after it."""
+"""The folder of installed models: a GGUF file for each, or its shards, named after it."""
 
 import contextlib
 import logging
@@ -55,7 +55,7 @@ class ModelStore:
         known = {entry.name: entry for entry in catalogue()}
         order = list(known)
         folders = (*self._kit, self.folder)
-        files = {file.stem: file for folder in folders for file in sorted(folder.glob("*.gguf"))}
+        files = {name: file for folder in folders for name, file in _models_in(folder).items()}
         found = [
             Installed(known.get(name) or own_entry(name), file) for name, file in files.items()
         ]
@@ -103,17 +103,23 @@ class ModelStore:
         self._with_embedding(installing.stage, entry, progress, stop)
 
     def add(self, path: Path, progress: Progress, stop: threading.Event) -> Installed:
-        """Copy a GGUF file in, or convert a checkpoint folder. The original is left as it is."""
-        title = path.resolve().name.removesuffix(".gguf")
+        """Copy a GGUF file in, with its other shards, or convert a checkpoint folder.
+
+        The original is left as it is.
+        """
+        is_sharded = len(gguf_files.parts(path)) > 1
+        title = gguf_files.title(path) if is_sharded else path.resolve().name.removesuffix(".gguf")
         name = name_for(title).removesuffix("-instruct")
         entry = next((e for e in catalogue() if e.name == name), own_entry(name))
         target = self._place(entry)
         with installing.reserved(entry, target):
-            if target.exists():
+            if target.exists() or name in _models_in(self.folder):
                 raise ModelError(f"{name} is already installed. Remove it first to replace it.")
             if path.is_dir():
                 progress(f"Preparing {title}", 0, 0)
                 installing.convert(entry, path, target, stop)
+            elif is_sharded:
+                target = _copy_shards(path, target, progress, stop)
             else:
                 gguf_files.check(path)
                 installing.copy(path, target, progress, stop)
@@ -128,12 +134,15 @@ class ModelStore:
         if model.found_in:
             raise ModelError(f"{name} belongs to {model.found_in}. Remove it there.")
         try:
-            _delete(model.path)
+            for part in filter(Path.exists, gguf_files.parts(model.path)):
+                _delete(part)
         except OSError as error:
             raise ModelError(f"{name} could not be removed ({error.strerror}).") from error
 
     def _place(self, entry: Entry) -> Path:
-        return self.embedding_file if entry.embeds else self.folder / f"{entry.name}.gguf"
+        if entry.embeds:
+            return self.embedding_file
+        return _models_in(self.folder).get(entry.name, self.folder / f"{entry.name}.gguf")
 
     def _with_embedding(
         self, step: _Step, entry: Entry, progress: Progress, stop: threading.Event
@@ -149,6 +158,27 @@ class ModelStore:
             take(embedding_entry())
         except (ModelError, CancelledError):
             log.warning("The embedding model was not fetched.", exc_info=True)
+
+
+def _models_in(folder: Path) -> dict[str, Path]:
+    """Each model's file by its name. llama.cpp is given the first of several shards."""
+    files = sorted(folder.glob("*.gguf"))
+    return {gguf_files.title(file): gguf_files.parts(file)[0] for file in files}
+
+
+def _copy_shards(path: Path, target: Path, progress: Progress, stop: threading.Event) -> Path:
+    """Copy all of a model's shards or none, and give the first. They keep their numbers."""
+    shards, title = gguf_files.parts(path), gguf_files.title(path)
+    for shard in shards:
+        gguf_files.check(shard)
+    copies = [target.with_stem(target.stem + shard.stem.removeprefix(title)) for shard in shards]
+    with contextlib.ExitStack() as undoing:
+        for shard, copy in zip(shards, copies, strict=True):
+            for file in (copy, copy.with_suffix(".part")):
+                undoing.callback(file.unlink, missing_ok=True)
+            installing.copy(shard, copy, progress, stop)
+        undoing.pop_all()
+    return copies[0]
 
 
 def _delete(file: Path) -> None:

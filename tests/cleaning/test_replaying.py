@@ -95,7 +95,7 @@ def test_a_preview_counts_and_marks_what_changes():
     )
     _, seen = tried("merge_spellings", column="Harbour")
     assert (seen.sentence, seen.sample.numbers) == ("Changes 2 cells in Harbour.", [4, 6])
-    assert seen.remarks == ("Took “Port Elen” for “Port Ellen”.",)
+    assert seen.remarks == ("Probably misspelt: “Port Elen” becomes “Port Ellen”.",)
     assert seen.sample.were == {(0, "Harbour"): "Port Elen", (1, "Harbour"): "wick"}
     assert tried("keep_rows", where="[Hours] > 0")[1].sentence.startswith("Changes nothing")
 

@@ -75,7 +75,7 @@ def test_a_value_that_does_not_come_from_a_table_names_none(code):
     ("df.groupby(df['Date'].dt.to_period('Y-MAR'))['Units'].sum()",
      "Total of Units for each financial year of Date"),
     ("df[df['Date'].dt.to_period('Y-MAR') == today.to_period('Y-MAR') - 1]['Units'].sum()",
-     "Total of Units where financial year of Date is last financial year"),
+     "Total of Units where Date is last financial year"),
     ("df.groupby('Town')['Units'].sum().max()",
      "Highest total of Units, over (total of Units for each Town)"),
     ("df.groupby('Town')['Units'].sum().iloc[-1]",

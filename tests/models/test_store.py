@@ -119,6 +119,30 @@ def test_a_copy_can_be_stopped_and_leaves_nothing(store, tmp_path, stop):
     assert [file for file in store.folder.iterdir() if file.suffix != ".lock"] == []
 
 
+def test_a_model_in_shards_is_added_and_removed_whole_or_not_at_all(store, tmp_path, stop):
+    def kept():
+        return {f.name: f.read_bytes() for f in store.folder.iterdir() if f.suffix != ".lock"}
+
+    first, second = (tmp_path / f"Big-1.5-0000{n}-of-00002.gguf" for n in (1, 2))
+    first.write_bytes(b"GGUF one")
+    with pytest.raises(ModelError, match="00002-of-00002"):
+        store.add(first, quiet, stop)
+    second.write_bytes(b"GGUF two")
+    late = threading.Event()
+    with pytest.raises(CancelledError):
+        store.add(first, lambda what, *_: second.stem in what and late.set(), late)
+    assert kept() == {}
+
+    added = store.add(second, quiet, stop)
+    assert kept() == {first.name.lower(): b"GGUF one", second.name.lower(): b"GGUF two"}
+    assert [(m.entry.name, m.path) for m in store.installed()] == [("big-1.5", added.path)]
+    assert added.path.name == first.name.lower()
+    with pytest.raises(ModelError, match="already installed"):
+        store.add(first, quiet, stop)
+    store.remove("big-1.5")
+    assert kept() == {}
+
+
 def test_two_copies_of_the_app_do_not_write_one_model(hub, store, tmp_path, stop):
     (own := tmp_path / "tiny.gguf").write_bytes(b"GGUF....")
     store.folder.mkdir()

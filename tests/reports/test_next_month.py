@@ -12,6 +12,7 @@ from hushtable.cleaning.step import Proposal, Step
 from hushtable.cli.rerun import rerun
 from hushtable.cli.terminal import CommandError
 from hushtable.reports.quoting import filled
+from hushtable.reports.tables import grid_for
 from hushtable.samples import month_end
 from hushtable.sources.opening import Opener
 from hushtable.workspace import file_format, saving
@@ -165,6 +166,10 @@ def test_the_sample_is_worked_through_and_takes_next_months_files(workspace, sto
     with Opener() as opener:
         month_end.build(workspace, opener, stop)
         assert spent(month_end.FILES[0]) in summary()
+        budget, bank = (grid_for(result).styles for result in workspace.report.results[-2:])
+        assert [style.unit for style in budget[:5]] == [None, "£", "£", "£", None]
+        assert {style.unit for style in bank if style.is_figure} == {"£"}
+        assert "Left out the total row 229" in str(workspace.tables[0].original.notes)
         (file := tmp_path / "w").write_bytes(
             file_format.encode(saving.snapshot(workspace, tmp_path))
         )

@@ -52,11 +52,29 @@ def test_identifiers_are_taken_out_of_a_text_and_the_rest_stays(text, left):
     assert scrubber.scrubbed(text) == (left or text)
 
 
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("Will call back. We hope it may not be long", "Will call back. We hope it may not be long"),
+        ("Resending it, as Zainab will need it", "Resending it, as [name] will need it"),
+        ("will called, and hope is with may", "[name] called, and [name] is with [name]"),
+        ("let will know, or did may call? Dr. May call", "let [name] know, or did [name] call? Dr. [name] call"),
+        ("Will, call back. Both Will and Send called", "[name], call back. Both [name] and [name] called"),
+    ],
+)  # fmt: skip
+def test_a_word_that_is_also_someones_name_stays_only_where_it_is_plainly_a_verb(text, left):
+    table = pd.DataFrame({"Who": ["Will Send", "Hope May"], "Note": [text, ""]})
+    plan = {"Who": ("name", "code"), "Note": ("free text", "mask")}
+    ordinary = ["both", "and", "it", "we", "is", "with", "called", "not", "let", "did", "or"]
+    assert anonymise(table, plan, KEY, ordinary=ordinary)["Note"][0] == left
+    assert "will" not in anonymise(table, plan, KEY, ["will"], ordinary)["Note"][0].lower()
+
+
 @pytest.mark.parametrize("kind", KEPT)
 def test_planted_identifiers_go_and_other_columns_stay_even_with_no_model(kind):
     table, meanings, planted = people(kind, 100)
     # Only the embedding model tells a name from a medicine, or knows one in lower case.
-    table = table.rename(columns={"Field 2": "Full name"})
+    table = table.rename(columns={"Field 2": "name"})
     after = anonymise(table, **planned(table))
     everything = after.to_csv()
     for name in table.columns:
@@ -69,6 +87,9 @@ def test_planted_identifiers_go_and_other_columns_stay_even_with_no_model(kind):
     notes = after.iloc[:, -1]
     left = [p for note, its in zip(notes, planted, strict=True) for p in its if is_in(p, note)]
     assert all(each.islower() for each in left)
+    assert after["name"].str.startswith("ID-").all()
+    assert notes[3] == "Sister [name] will collect the letter."
+    assert notes[4] == "Send the results to [email] when they come."
     assert notes[9].endswith("progress this month, and no concerns.")
 
 
@@ -76,6 +97,9 @@ def test_planted_identifiers_go_and_other_columns_stay_even_with_no_model(kind):
     ("heading", "cells", "content"),
     [
         ("x", ["Sarah Jones", "Mr Quill", "Omar Patel"], "name"),
+        ("Name", ["Imogen Achebe", "Bartek Haddad"], "name"),
+        ("approved_by", ["Achebe", "Haddad"] * 3, "name"),
+        ("Product name", ["Trowel", "Dibber"] * 3, "other"),
         ("x", [52_317, 104_211, 98_760, 31_004], "other"),
         ("Revenue", [52_317_111, 14_211_345, 98_760_123], "other"),
         ("x", [52_317_111, 14_211_345, 98_760_123], "identity number"),

@@ -12,6 +12,7 @@ from hushtable.computation.terms import Constant, Field, Operation
 from hushtable.ui.ask.table import AnswerTable
 from hushtable.ui.ask.turns import RECENT
 from hushtable.ui.chart_cards.card import ChartCard
+from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.report.export_dialog import ExportDialog
 from tests.ui.doing import pick, run
 
@@ -91,6 +92,22 @@ def test_a_long_conversation_shows_its_end_and_the_rest_on_request(person):
     person.until(lambda: not top.visibleRegion().isEmpty() and bar.value() > 0)
     person.ask("Once more", "df['Units'].max()")
     assert len(turns.cards) == RECENT and len(person.workspace.answers) == 301
+
+
+def test_a_table_is_in_its_charts_order_unless_the_code_sorted_it_and_has_no_empty_frame(person):
+    grid = run(person, BY_TOWN).findChild(AnswerTable).grid
+    units = grid.shown_rows()["Units"].to_pylist()
+    assert units == sorted(units, reverse=True)
+    person.until(lambda: grid.viewport().width() == grid.horizontalHeader().length())
+    person.until(lambda: grid.viewport().height() == grid.verticalHeader().length())
+    grid.clicked.emit(grid.content.index(0, 1))
+    dialog = person.dialog(RowsDialog)
+    assert person.sees(f"Town is {grid.content.text(0, 0)}", dialog)
+    dialog.reject()
+
+    grid = run(person, f"{BY_TOWN}.sort_index()").findChild(AnswerTable).grid
+    towns = grid.shown_rows()["Town"].to_pylist()
+    assert towns == sorted(towns) and grid.shown_rows()["Units"].to_pylist() != units
 
 
 def test_no_python_shows_outside_steps_and_code(person):

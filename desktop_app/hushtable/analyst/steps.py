@@ -61,6 +61,7 @@ class Answer:
     been through, so that an answer is seen to be out of date when those change.
     A request for the report has the kind of file as its `export`.
     An analysis has its `call`, and `details` where its value is less than its whole table.
+    It names the `units` of the columns that it made.
     If it `doubts_request`, its doubt is of how the request was read, which no data would settle.
     """
 
@@ -91,6 +92,7 @@ class Answer:
     call: Call | None = None
     details: ResultTable | None = None
     doubts_request: bool = False
+    units: tuple[tuple[str, str], ...] = ()
     reply: str | None = field(default=None, repr=False, compare=False)
 
 

@@ -34,6 +34,7 @@ class Sample:
     were: Mapping[tuple[int, str], Any] = field(default_factory=dict)
     new_columns: Sequence[str] = ()
     lost_columns: Sequence[str] = ()
+    units: Mapping[str, str | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ def preview(
         elif place == len(steps):
             sentence, sample = _compared(before, run.frame)
             sentences.append(sentence)
+    sample = replace(sample, units={name: column.unit for name, column in run.units.items()})
     return Preview(tuple(completed), " ".join(sentences), tuple(remarks), sample)
 
 

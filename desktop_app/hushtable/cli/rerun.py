@@ -9,6 +9,7 @@ from hushtable.cleaning.texts import unread_in
 from hushtable.cli.files import ask_password
 from hushtable.cli.questions import NEVER, print_answer
 from hushtable.cli.terminal import CommandError, printable, remarks, results
+from hushtable.reports.formats.writers import file_bytes, needs_qt
 from hushtable.sources.opening import Opener
 from hushtable.workspace.exports.report import export_of, finished_document
 from hushtable.workspace.home import limits_of, load_settings
@@ -55,7 +56,11 @@ def _check_not_read(out: Path, file: Path, files: Mapping[str, Path]) -> None:
 
 
 def _write_report(workspace: Workspace, file: Path, out: Path) -> None:
-    from hushtable.ui.report.printing import without_window
-
     export = export_of(out)
-    write_file(out, without_window(finished_document(workspace, export, file.stem, NEVER), export))
+    document = finished_document(workspace, export, file.stem, NEVER)
+    if needs_qt(document, export):
+        from hushtable.ui.report.printing import without_window
+
+        write_file(out, without_window(document, export))
+    else:
+        write_file(out, file_bytes(document, export))

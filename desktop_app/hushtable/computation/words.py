@@ -99,6 +99,16 @@ def _is_a_day(term: Term) -> bool:
     return isinstance(term, Relative)
 
 
+def _date_in_period(parts: tuple[Term, ...], said: list[str]) -> Term | None:
+    """The date in "month of Date is last month", which is plainer as "Date is last month"."""
+    match parts:
+        # A month's number alone comes round every year, so that test stays as it is.
+        case (Operation(name, (day, *_)), Relative()) if name != "month":
+            unit = said[0].partition(" of ")[0]
+            return day if said[1] in (f"last {unit}", f"this {unit}", f"next {unit}") else None
+    return None
+
+
 def listed(items: Iterable[object], word: str = "and") -> str:
     """Join items as in "a, b and c". Of a long list it names the first, and counts the rest."""
     texts = [str(item) for item in items]
@@ -199,6 +209,8 @@ class _Describer:
                 return f"{_unit(frequency)} of {parts[0]}"
             case Operation("only if", (_, _, _)):
                 return "({} when {}, otherwise {})".format(*parts)
+        if name in ("==", "!=") and (day := _date_in_period(term.parts, parts)):
+            parts[0] = self._nested(day)
         if name in TESTS:
             return TESTS[name][negated].format(*parts, "", "")
         if name in ARITHMETIC:

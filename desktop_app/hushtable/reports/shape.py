@@ -39,14 +39,13 @@ class Shape(Struct, frozen=True):
 def shape_of(answer: Answer, sources: Sequence[Source]) -> Shape:
     value = answer.value
     if not isinstance(value, ResultTable):
-        return Shape(_figure_unit(answer, sources))
-    tables = {s.name: [c.name for c in s.profile.columns] for s in sources}
-    computed = read_pandas(answer.code or "", tables, [])
+        return Shape(dict(answer.units) | _figure_unit(answer, sources))
+    computed = computed_by(answer, sources)
     numbers = [f.name for f in value.rows.schema if type_of(f.type) == "number"]
     if answer.call or not isinstance(computed, Computation):
         last = value.rows.slice(max(0, value.row_count - 1)).to_pylist()[:1]
         has_total = bool(answer.call) and any(TOTAL in list(row.values())[:1] for row in last)
-        units = _units({name: Field(name) for name in numbers}, sources)
+        units = _units({name: Field(name) for name in numbers}, sources) | dict(answer.units)
         # Nothing says that its groups are all there.
         return Shape(units, ends_in_total=has_total, is_cut=True)
     made = _terms_of(computed, value.rows.column_names)
@@ -58,6 +57,11 @@ def shape_of(answer: Answer, sources: Sequence[Source]) -> Shape:
         computed.kept is not None or bool(computed.having) or computed.picks_from_source,
         labels=tuple(name for name in numbers if made and name not in made),
     )
+
+
+def computed_by(answer: Answer, sources: Sequence[Source]) -> Term:
+    tables = {s.name: [c.name for c in s.profile.columns] for s in sources}
+    return read_pandas(answer.code or "", tables, [])
 
 
 def _terms_of(computed: Computation, names: list[str]) -> dict[str, Term]:

@@ -1,17 +1,23 @@
 """The tables that can be made of a result."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
 
 from hushtable.analyst.analysing.running import detailed
+from hushtable.analyst.steps import Answer
+from hushtable.analyst.telling.calendars import has_unsorted_groups
+from hushtable.charts.arranging import arrange, label
 from hushtable.charts.data import OTHER
 from hushtable.charts.spec import Chart
+from hushtable.computation.terms import Computation
 from hushtable.reports.grid import Grid, grid_of
 from hushtable.reports.report import Result
-from hushtable.reports.shape import Shape
+from hushtable.reports.shape import Shape, computed_by
 from hushtable.sources.display import show_cell
+from hushtable.sources.source import Source
 from hushtable_kernel.wire import ResultTable, Value
 
 
@@ -30,6 +36,28 @@ def as_table(value: Value, heading: str = "Value") -> pa.Table:
     ):
         return pa.table({name: _column([each[name] for each in records]) for name in records[0]})
     return pa.table({heading: _column(items)})
+
+
+def chart_order(answer: Answer, sources: Sequence[Source]) -> list[int] | None:
+    """The places of a table's rows in the order of its chart, if the code gave them no order.
+
+    Rows that the chart lacks, such as a total, come last.
+    """
+    table, chart = answer.value, answer.chart
+    if not (isinstance(table, ResultTable) and chart) or answer.call:
+        return None
+    if table.rows.num_rows < table.row_count or table.rows.field(0).name != chart.spec.x:
+        return None
+    computed = computed_by(answer, sources)
+    if not (isinstance(computed, Computation) and has_unsorted_groups(computed)):
+        return None
+    labels = table.rows.column(0).drop_null().to_pylist()[: -1 if computed.totals else None]
+    # A `Computation` does not tell of sorting by name, nor of an order that was written out.
+    if labels != sorted(labels) or "sort_index" in (answer.code or ""):
+        return None
+    ranks = {name: rank for rank, name in enumerate(arrange(chart).categories)}
+    names = [label(chart, 0, value) for value in table.rows.column(0).to_pylist()]
+    return sorted(range(len(names)), key=lambda place: ranks.get(names[place], len(ranks)))
 
 
 def grid_for(result: Result) -> Grid | None:
@@ -71,8 +99,8 @@ def series_of(result: Result) -> Grid | None:
             return None
     if not grid or len(grid.styles) != 2 or grid.count > grid.rows.num_rows:
         return None
-    label, figure = grid.styles
-    is_labelled = not label.is_figure or len(grid.rows.column(0).unique()) == grid.count <= 24
+    names, figure = grid.styles
+    is_labelled = not names.is_figure or len(grid.rows.column(0).unique()) == grid.count <= 24
     return grid if is_labelled and figure.type == "number" and figure.is_figure else None
 
 

@@ -36,6 +36,12 @@ _HEADINGS: dict[Content, str] = {
     "reference": r"mrn|user ?name|login|(employee|emp|staff|patient|customer|client|member|person|user|student|payroll) ?(id|number|no|ref|code)",
     "name": r"(first|last|full|given|family|middle|maiden|employee|staff|patient|customer|client|contact) ?name|surname|forename|next of kin",
 }
+# Such a column may as well hold products or firms, so its heading decides only where its cells do not.
+_OF_PEOPLE = re.compile(
+    r"^(name|who)s?( \d)?$|ed (by|to)$|\b(employee|staff|patient|customer|client|contact|member|person"
+    r"|people|student|pupil|tenant|guest|donor|volunteer|applicant|candidate|manager|supervisor|owner"
+    r"|author|assignee|approver|salesperson|rep|doctor|nurse|teacher|parent|guardian)( ?s)?( names?)?$"
+)
 _BY_SHAPE: tuple[Content, ...] = (
     "email", "link", "bank account", "identity number", "card number", "postcode", "phone",
 )  # fmt: skip
@@ -81,7 +87,7 @@ class Examiner:
                     return said
                 return "other" if _AMOUNT.search(heading) else _in_digits(cells, values)
             case "text":
-                return said or self._by_shape(values) or self._in_words(cells, values)
+                return said or self._by_shape(values) or self._in_words(cells, values, heading)
             case None:
                 return said or "free text"
         return "other"
@@ -102,14 +108,15 @@ class Examiner:
             return "address"
         return "reference" if _mostly(map(_CODE.fullmatch, values)) else None
 
-    def _in_words(self, cells: Cells, values: Sequence[str]) -> Content:
+    def _in_words(self, cells: Cells, values: Sequence[str], heading: str) -> Content:
         """Text is searched, unless it is seen to be names or to be harmless."""
         if fmean(len(value.split()) for value in values) > MAX_SHORT_WORDS:
             return "free text"
         if (chance := fmean(map(self._chance_of_name, values))) >= PLAINLY_NAMES:
             return "name"
+        is_likely = chance > UNDECIDED or bool(chance >= NO_NAMES and _OF_PEOPLE.search(heading))
         if any(shape.search(value) for value in values for shape in IDENTIFIER_SHAPES.values()):
-            return "name" if chance > UNDECIDED else "free text"
+            return "name" if is_likely else "free text"
         repeats = cells.count() >= MIN_REPEATS * cells.nunique() and len(values) < SAMPLED_VALUES
         if repeats and chance < NO_NAMES:
             return "other"
@@ -119,9 +126,9 @@ class Examiner:
             )
             ((kind, _, sureness),) = self.reader.labels(_KINDS_OF_COLUMN, ["; ".join(shown)])
             # To leave names in is the worse mistake, so a vague reply does not clear a likely one.
-            if sureness >= FIRM and not (chance > UNDECIDED and kind in _VAGUE):
+            if sureness >= FIRM and not (is_likely and kind in _VAGUE):
                 return _BY_MODEL[kind]
-        return "name" if chance > UNDECIDED else "other" if repeats else "free text"
+        return "name" if is_likely else "other" if repeats else "free text"
 
     def _chance_of_name(self, value: str) -> float:
         words = [word.lower() for word in SPOKEN_WORD.findall(value) if len(word) > 1]

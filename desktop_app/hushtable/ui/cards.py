@@ -14,13 +14,21 @@ T = TypeVar("T")
 
 
 class Cards(QWidget, Generic[T]):
-    """One card for each item, matched by identity. With `card_px` they stand side by side."""
+    """One card for each item, matched by identity.
+
+    With `card_px` they stand side by side, but for any that `is_wide`.
+    """
 
     def __init__(
-        self, build: Callable[[T], QWidget], card_px: int | None = None, last_first: bool = False
+        self,
+        build: Callable[[T], QWidget],
+        card_px: int | None = None,
+        last_first: bool = False,
+        is_wide: Callable[[QWidget], bool] = lambda _: False,
     ) -> None:
         super().__init__()
         self._build, self._card_px, self._last_first = build, card_px, last_first
+        self._is_wide = is_wide
         self._items: list[T] = []
         self._built: dict[int, tuple[T, QWidget]] = {}
         self._across = 1
@@ -82,7 +90,12 @@ class Cards(QWidget, Generic[T]):
         self._placed = now
         for card in self.cards:
             self._grid.removeWidget(card)
-        for place, card in enumerate(self.cards):
-            self._grid.addWidget(card, *divmod(place, self._across))
+        place = 0
+        for card in self.cards:
+            span = self._across if self._is_wide(card) else 1
+            # A wide card starts a new line.
+            place += -place % span
+            self._grid.addWidget(card, *divmod(place, self._across), 1, span)
+            place += span
         for across in range(max(self._across, self._grid.columnCount())):
             self._grid.setColumnStretch(across, 1 if across < self._across else 0)

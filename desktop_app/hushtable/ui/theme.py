@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -59,11 +60,9 @@ def apply(choice: str) -> None:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.other))
     app.setPalette(palette)
-    app.setStyleSheet(
-        Template(files(__package__).joinpath("theme.qss").read_text("utf-8")).substitute(
-            asdict(theme)
-        )
-    )
+    rules = Template(files(__package__).joinpath("theme.qss").read_text("utf-8"))
+    tick = Path(__file__).with_name("tick-dark.svg" if theme.is_dark else "tick-light.svg")
+    app.setStyleSheet(rules.substitute(asdict(theme), tick=tick.as_posix()))
 
 
 def dress(app: QApplication, choice: str) -> None:

@@ -70,6 +70,7 @@ class _Turn(Struct, frozen=True):
     call: Call | None = None
     details: Raw = NULL
     doubts_request: bool = False
+    units: tuple[tuple[str, str], ...] = ()
 
 
 class _Question(Struct, frozen=True):

@@ -178,5 +178,11 @@ def _chiefly(result: Result) -> str:
         return "No figure"
     figures = figures_of(result)
     name = next(iter(figures), "")
-    wordings = {"total": "{} in all", "highest": "Highest: {}", "lowest": "Lowest: {}", "rows": "Rows: {}"}  # fmt: skip
+    rows = "{} row" if figures.get(name) == "1" else "{} rows"
+    wordings = {
+        "total": "{} in all",
+        "highest": "Highest: {}",
+        "lowest": "Lowest: {}",
+        "rows": rows,
+    }
     return wordings.get(name, "{}").format(figures[name]) if name else result.shown.text

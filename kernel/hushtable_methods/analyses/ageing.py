@@ -139,6 +139,7 @@ def age_balances(
         figure=figure,
         remarks=[unmarked if is_due else None],
         doubt=None if is_due else unmarked,
+        units=dict.fromkeys(("Amount", *names, TOTAL), say.unit),
     )
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from hushtable_methods.analyses.finding import (
     Finding,
+    all_in,
     waterfall_of,
 )
 from hushtable_methods.analyses.guessing import (
@@ -153,9 +154,10 @@ def compare_budget(
     unfinished = time and so_far.stop > latest and not time.is_finished(_months_span(so_far))
     planned_for = range(plan.months.min(), plan.months.max() + 1)
     is_covered = so_far[0] in planned_for and so_far[-1] in planned_for
+    shown = variance_table(figures, to_date != so_far, bool(time))
     return Finding(
         [lead, *variances_in_words(subject, when, figures, say)],
-        variance_table(figures, to_date != so_far, bool(time)),
+        shown,
         f"{called}{f' by {time.column}' if time else ''}{when}, against {plan.column or 'the columns for those months'} in the budget."
         f" Lines are matched on {joined(a if a == b else f'{a} = {b}' for a, b in pairs.items())}.",
         waterfall_of(
@@ -173,6 +175,7 @@ def compare_budget(
         value,
         figure,
         None if is_covered else f"The budget is only for {_months_name(planned_for)}, so some of these months have none.",
+        units=all_in(say.unit, shown),
     )  # fmt: skip
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hushtable_methods.analyses.contributions import Contributions, contributions_of
-from hushtable_methods.analyses.finding import Finding, waterfall_of
+from hushtable_methods.analyses.finding import Finding, all_in, waterfall_of
 from hushtable_methods.analyses.grouping import Grouping, grouping_of
 from hushtable_methods.analyses.guessing import (
     PLAN_NAME,
@@ -119,15 +119,17 @@ def explain_change(
     title = f"{opening(subject)}: from {sides.old_name} to {sides.new_name}, by {parts.heading}"
     when = sides.new_name.removeprefix("Actual") if plan else f": {sides.new_name}"
     dated = f", by {sides.date}" if sides.date else ""
+    shown = parts.as_table(sides.old_name, sides.new_name)
     return Finding(
         lines,
-        parts.as_table(sides.old_name, sides.new_name),
+        shown,
         f"{opening(subject)}{scope_of(where)}{when} against {plan or sides.old_name}{dated}."
         f" Looked at {joined(columns)}, alone and in pairs.",
         waterfall_of(title, ends[0], bars, ends[1], opening(subject), say.unit),
         {"how": how, "amount": "" if how == "count" else amount, "date": sides.date, "plan": plan},
         sides.remarks,
         chance=parts.split.chance,
+        units=all_in(say.unit, shown),
     )
 
 

@@ -90,6 +90,7 @@ def between_groups(table: pd.DataFrame, outcome: str, groups: Grouping, out_of: 
         remarks=[f"A group has only {moments.sizes.min()} rows, so one odd figure can sway this." if small else None],
         figure=f"Yes, {names[0]} is really higher" if len(kept) == 2 else None,
         chance=trial.chance,
+        units={} if are_shares else dict.fromkeys((heading, "95% from", "95% to"), say.unit),
     )  # fmt: skip
 
 

@@ -35,7 +35,8 @@ class Finding:
 
     `asked` is what was asked for, if that is less than the `table`, and `figure` is that as people
     write it. `chosen` are arguments that were taken from the data, and stay next month. `chance` is
-    how often noise would give as strong a finding, allowing for all that was tried.
+    how often noise would give as strong a finding, allowing for all that was tried. `units` are
+    those of the tables' columns, by name.
     """
 
     lines: Sequence[str | None]
@@ -48,6 +49,7 @@ class Finding:
     figure: str | None = None
     doubt: str | None = None
     chance: float = 1.0
+    units: Mapping[str, str | None] = field(default_factory=dict)
 
     @property
     def text(self) -> str:
@@ -67,6 +69,7 @@ class Finding:
             "chosen": dict(self.chosen),
             "figure": self.figure,
             "doubt": self.doubt,
+            "units": {str(name): unit for name, unit in self.units.items() if unit},
             "value": None if isinstance(asked, pd.DataFrame) else asked,
             "summary": _table_as_data(asked, most) if isinstance(asked, pd.DataFrame) else None,
             "table": _table_as_data(self.table, most),
@@ -94,6 +97,15 @@ def tabled(*parts: Mapping[str, Any]) -> pd.DataFrame:
                 name += " "
             columns[name] = cells.array if isinstance(cells, pd.Series | pd.Index) else cells
     return pd.DataFrame(columns)
+
+
+def all_in(unit: str | None, table: pd.DataFrame) -> dict[str, str | None]:
+    """One unit for every column of figures, but for those that are headed as percentages."""
+    return {
+        str(n): unit
+        for n, cells in table.items()
+        if kind_of(cells) == "number" and "%" not in str(n)
+    }
 
 
 def percents(parts: Any, wholes: Any) -> Any:

@@ -142,6 +142,7 @@ def forecast_ahead(
         float(_to_few_digits(total)) if is_one else None,
         say(total) if is_one else None,
         f"There are only {counting(known, grain)} of history." if known < 2 * LEAST_PERIODS else None,
+        units=dict.fromkeys(("Forecast", "Low", "High"), say.unit),
     )  # fmt: skip
 
 

@@ -125,6 +125,7 @@ def reconcile_tables(
         value,
         figure,
         None if matches.count else "No row matches at all, so these may be the wrong columns.",
+        units=dict.fromkeys((*names, *(f"{name} amount" for name in names), "Difference"), result.say.unit),
     )  # fmt: skip
 
 

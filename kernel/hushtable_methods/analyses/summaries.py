@@ -170,6 +170,7 @@ def pivot_with_totals(
         f"{title}{scope_of(where, period)}.",
         None if cells is None else Drawing("heatmap", title, cells.dropna(), opening(subject), say.unit, split=True),
         {"rows": rows, "across": across, "how": how, "amount": amount},
+        units=dict.fromkeys((*over.names, TOTAL), say.unit),
     )  # fmt: skip
 
 

@@ -51,12 +51,12 @@ def merge_spellings(
     # Case and spacing are safe to merge. The others are guesses, which the person should see.
     held = set(table[column].unique())
     guesses = [
-        f"“{stray}” for “{kept}”"
+        f"“{stray}” becomes “{kept}”"
         for stray, kept in usual.items()
         if stray in held and stray.casefold().split() != kept.casefold().split()
     ]
     return remarked(
         with_columns(table, {column: merged}),
-        f"Took {joined(guesses)}." if guesses else None,
+        f"Probably misspelt: {joined(guesses)}." if guesses else None,
         f"New in {column} since this step was made: {in_quotes(new)}." if new else None,
     )

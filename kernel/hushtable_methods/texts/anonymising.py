@@ -21,6 +21,7 @@ from hushtable_methods.cells import (
 )
 from hushtable_methods.declaring import step
 from hushtable_methods.parameters import Found, Role
+from hushtable_methods.texts.everyday import NEVER_NAMES
 from hushtable_methods.texts.scrubbing import SPOKEN_WORD, Scrubber
 from hushtable_methods.texts.shapes import squashed
 
@@ -164,7 +165,7 @@ def _scrubber_for(
         elif content == "address":
             values += [re.split(r"[,\n]", value)[0] for value in values]
         known |= {each: content for each in map(squashed, values) if len(each) >= MIN_KNOWN_CHARS}
-    return Scrubber(known, set(names) | (parts - set(ordinary)), set(ordinary) - parts)
+    return Scrubber(known, set(names), {*ordinary, *NEVER_NAMES} - parts, parts - set(ordinary))
 
 
 def _uniqueness(telling: pd.DataFrame) -> str:

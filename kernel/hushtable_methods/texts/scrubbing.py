@@ -5,11 +5,12 @@ comes in next month's file is removed too, with no model at hand.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from hushtable_methods.texts.everyday import is_used_as_verb
 from hushtable_methods.texts.shapes import IDENTIFIER_SHAPES, squashed
 
 # The start, the end and the kind of something to remove.
@@ -29,12 +30,14 @@ class Scrubber:
     """Finds identifiers inside texts, and masks them.
 
     `known` has the kind of each identifier that stands in a column, under its squashed text.
-    `names` go in any letter case, and `ordinary` words stay in any. Both are in lower case.
+    `names` go in any letter case, and `ordinary` words stay in any. The words of the names
+    `in_columns` go too, unless they are plainly used as verbs. All three are in lower case.
     """
 
     known: Mapping[str, str]
     names: Set[str]
     ordinary: Set[str]
+    in_columns: Set[str] = frozenset()
 
     def scrubbed(self, text: str) -> str:
         """The text with each identifier replaced by its kind, in brackets."""
@@ -77,8 +80,8 @@ class Scrubber:
                 named[place] |= len(first[1]) == 1 and first[1].isupper()
             elif named[place + 1] and gap in (" ", "-"):
                 named[place] |= self._goes_with(first[1], second[1])
-        for found, is_name in zip(words, named, strict=True):
-            if is_name:
+        for place, found in enumerate(words):
+            if named[place] and (found[1].lower() in self.names or not _is_verb(words, place)):
                 yield *found.span(1), "name"
 
     def _goes_with(self, word: str, name: str) -> bool:
@@ -88,11 +91,24 @@ class Scrubber:
 
     def _is_name(self, word: str) -> bool:
         plain = word.lower()
-        if plain in self.names:
+        if plain in self.names or plain in self.in_columns:
             return True
         is_acronym = word.isupper() and len(word) <= MAX_ACRONYM_CHARS
         is_known = plain in self.ordinary or plain in COURTESY_TITLES
         return word[0].isupper() and not (is_acronym or is_known)
+
+
+def _is_verb(words: Sequence[re.Match[str]], place: int) -> bool:
+    word, text = words[place], words[place].string
+    before = words[place - 1] if place else None
+    after = words[place + 1] if place + 1 < len(words) else None
+    if before and before[1].lower() in COURTESY_TITLES:
+        return False
+    return is_used_as_verb(
+        before[0] if before and text[before.end() : word.start()] == " " else "",
+        word[0],
+        after[0] if after and text[word.end() : after.start()] == " " else "",
+    )
 
 
 def _shaped_in(text: str) -> Iterator[_Removal]:

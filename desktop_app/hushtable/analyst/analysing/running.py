@@ -51,6 +51,7 @@ class _Finding(Struct):
     chosen: dict[str, Any]
     figure: str | None
     doubt: str | None
+    units: dict[str, str]
     value: Scalar
     summary: _Table | None
     table: _Table
@@ -153,6 +154,7 @@ def _worked_out(desk: Desk, question: str, call: Call, code: str) -> tuple[Answe
         today=desk.today,
         call=call,
         details=None if asked is None else table,
+        units=tuple(found.units.items()),
     )
     return answer, found.chosen
 

@@ -17,7 +17,7 @@ _RUNNING = {"change", "previous", "relative change", "running total", "moving av
 
 def in_calendar_order(value: Value, computed: Term) -> Value:
     """The same groups and figures, rearranged only if the code gave them no order of its own."""
-    if not (isinstance(computed, Computation) and _has_unsorted_groups(computed)):
+    if not (isinstance(computed, Computation) and has_unsorted_groups(computed)):
         return value
     if isinstance(value, dict):
         names = list(value)
@@ -34,7 +34,7 @@ def in_calendar_order(value: Value, computed: Term) -> Value:
     return replace(value, rows=rows)
 
 
-def _has_unsorted_groups(computed: Computation) -> bool:
+def has_unsorted_groups(computed: Computation) -> bool:
     return (
         bool(computed.groups and computed.measured)
         and not (computed.order or computed.kept or any(terms.find(Opaque, computed)))

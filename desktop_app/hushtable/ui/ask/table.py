@@ -8,10 +8,12 @@ from hushtable.analyst.editing.behind import first_figure, rows_behind
 from hushtable.analyst.editing.editable import Editable
 from hushtable.analyst.figures import column_of
 from hushtable.analyst.steps import Answer
-from hushtable.reports.tables import as_table
+from hushtable.reports.shape import shape_of
+from hushtable.reports.tables import as_table, chart_order
 from hushtable.ui.dialogs.rows import RowsDialog
 from hushtable.ui.exporting import Exporter
-from hushtable.ui.grid import ROW_PX, Grid
+from hushtable.ui.grid import ROW_PX, Grid, Units
+from hushtable.ui.snug import Snug
 from hushtable.ui.state.work import Work
 from hushtable.ui.widgets import column, label
 from hushtable.workspace.correcting import PIVOT
@@ -35,13 +37,15 @@ class AnswerTable(QWidget):
         self._answer, self._work, self._exporter = answer, work, exporter
         value, chart = answer.value, answer.chart
         rows = as_table(value, work.workspace.heading_of(answer))
+        self._order = chart_order(answer, work.workspace.data)
+        rows = rows.take(self._order) if self._order else rows
         shown = PIVOT_ROWS if answer.question == PIVOT or answer.call else SHOWN_ROWS
         self.grid = grid = Grid(exporter)
-        grid.show_rows(rows, units={chart.spec.y: chart.y_unit} if chart and chart.spec.y else {})
+        units: Units = {chart.spec.y: chart.y_unit} if chart and chart.spec.y else {}
+        if answer.call:
+            units |= shape_of(answer, work.workspace.data).units
+        grid.show_rows(rows, units=units)
         grid.horizontalHeader().setFixedHeight(ROW_PX)
-        grid.setFixedHeight(
-            (min(rows.num_rows, shown) + 1) * ROW_PX + (14 if rows.num_columns > 5 else 2)
-        )
         count = value.row_count if isinstance(value, ResultTable) else rows.num_rows
         more = f"{count:,} rows." if count > shown else ""
         if count > rows.num_rows:
@@ -49,7 +53,7 @@ class AnswerTable(QWidget):
             more = f"The first {rows.num_rows:,} of {count:,} rows."
             more += " Export gives all." if whole else ""
         self._note = label(more, "muted")
-        column(grid, self._note, on=self)
+        column(Snug(grid, shown), self._note, on=self)
         self._note.setVisible(bool(more))
 
     def trace_to(self, editable: Editable, clickable: bool = True) -> None:
@@ -64,7 +68,7 @@ class AnswerTable(QWidget):
         measured = (column_of(figure, sources) for figure in figures)
         units = {name: c.unit for name, c in zip(names, measured, strict=True) if c and c.unit}
         if units:
-            self.grid.show_rows(table.rows, units=dict(units))
+            self.grid.show_rows(self.grid.content.rows, units=dict(units))
         self._note.show()
         if not clickable:
             return
@@ -73,8 +77,8 @@ class AnswerTable(QWidget):
             # With Shift the person is selecting cells to copy.
             if cell.column() < first or QGuiApplication.keyboardModifiers():
                 return
-            order = self.grid.content.order
-            place = cell.row() if order is None else order[cell.row()].as_py()
+            place = self.grid.content.source_row(cell.row())
+            place = self._order[place] if self._order else place
             words, code = rows_behind(editable, table, place, cell.column())
             RowsDialog(self._work, self._exporter, words, code, self._answer.today, self).open()
 

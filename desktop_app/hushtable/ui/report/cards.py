@@ -25,6 +25,8 @@ from hushtable.ui.widgets import button, column, label, menu_button, named, or_a
 from hushtable.workspace.exports.report import outdated_by
 from hushtable.workspace.reporting import holding
 
+# A key figure shares its line with others, if it and its title fit a card of this width.
+SMALL_CARD_PX, SMALL_TITLE_CHARS, SMALL_FIGURE_CHARS = 260, 28, 13
 _PENDING = "The filter has not been applied to this yet. It will be when the report is exported."
 
 
@@ -32,10 +34,14 @@ def card_of(item: Item, work: Work, exporter: Exporter) -> QWidget:
     return WordsCard(item, work) if isinstance(item, Words) else ResultCard(item, work, exporter)
 
 
+def is_wide(card: QWidget) -> bool:
+    return not (isinstance(card, ResultCard) and card.is_small)
+
+
 def _handles(
     key: int, work: Work, first: QWidget, *others: QWidget, more: Mapping[str, Callable[[], object]]
 ) -> QBoxLayout:
-    """A card's top row: its title, and the buttons that move and remove it."""
+    """A row of a card: `first`, and then the buttons that move and remove the card."""
 
     def move(places: int) -> None:
         work.reporting.set_report(work.workspace.report.moving(key, places))
@@ -95,8 +101,17 @@ class ResultCard(QFrame):
         self.title.editingFinished.connect(self._retitle)
         self._state = label(look="doubt")
         section = section_of(result)
+        self.is_small = (
+            section.is_key_figure
+            and not section.grid
+            and len(section.figure) <= SMALL_FIGURE_CHARS
+            and len(result.title) <= SMALL_TITLE_CHARS
+        )
+        handles = _handles(
+            result.key, work, label() if self.is_small else self.title, more=self._choices()
+        )
         lines = column(
-            _handles(result.key, work, self.title, more=self._choices()),
+            self.title if self.is_small else handles,
             self._state,
             *(label(caution, "doubt") for caution in section.cautions),
             on=self,
@@ -118,6 +133,10 @@ class ResultCard(QFrame):
         extent = section.grid.extent(PRINTED_ROWS) if section.grid else ""
         for note in filter(None, (extent, *section.notes)):
             lines.addWidget(label(note, "muted"))
+        if self.is_small:
+            lines.addStretch()
+            lines.addLayout(handles)
+            lines.setContentsMargins(14, 10, 14, 6)
         work.edits.changed.connect(self._refresh)
         self._refresh()
 

@@ -1,4 +1,4 @@
-"""A report as a file of any kind. Only Qt draws its pictures, but it needs no window or screen.
+"""What Qt does for a report's file: it draws the charts and writes the PDF, with or without a window.
 
 The Python API imports no Qt, so it runs this module, with a pickled `Document` on standard input.
 """
@@ -11,6 +11,7 @@ from dataclasses import replace
 from hushtable.analyst.steps import Export
 from hushtable.charts.spec import Chart, ChartError
 from hushtable.reports.document import Document, Draw
+from hushtable.reports.formats.writers import file_bytes
 from hushtable.ui.charts.saving import chart_bytes, png_from_task, start_without_window
 from hushtable.ui.tasks import Task
 from hushtable.workspace.writing import check_stop
@@ -19,21 +20,12 @@ from hushtable.workspace.writing import check_stop
 def report_bytes(
     document: Document, export: Export, draw: Draw, stop: threading.Event | None = None
 ) -> bytes:
-    """A report as a file of this kind. Each writer's library is loaded only when it is wanted."""
-    match export:
-        case "pdf":
-            from hushtable.ui.report.pdf import write
-        case "html":
-            from hushtable.reports.formats.page import write
-        case "docx":
-            from hushtable.reports.formats.word import write
-        case "pptx":
-            from hushtable.reports.formats.slides import write
-        case "xlsx":
-            from hushtable.reports.formats import workbook
+    """A report as a file of this kind, PDF included."""
+    if export == "pdf":
+        from hushtable.ui.report.pdf import write
 
-            return workbook.write(document, draw, lambda: check_stop(stop))
-    return write(document, draw)
+        return write(document, draw)
+    return file_bytes(document, export, draw, lambda: check_stop(stop))
 
 
 def untitled_png(chart: Chart, task: Task | None = None) -> bytes:

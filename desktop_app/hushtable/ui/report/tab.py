@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from hushtable.reports.report import Item, RowFilter, Words
 from hushtable.ui.cards import Cards
 from hushtable.ui.exporting import Exporter
-from hushtable.ui.report.cards import card_of
+from hushtable.ui.report.cards import SMALL_CARD_PX, card_of, is_wide
 from hushtable.ui.report.filtering import FilterDialog
 from hushtable.ui.report.words import WordsDialog
 from hushtable.ui.state.work import Work
@@ -41,7 +41,9 @@ class ReportTab(QWidget):
         super().__init__()
         self._work, self._show_models = work, show_models
         self._filters: tuple[RowFilter, ...] = ()
-        self.items: Cards[Item] = Cards(partial(card_of, work=work, exporter=exporter))
+        self.items: Cards[Item] = Cards(
+            partial(card_of, work=work, exporter=exporter), SMALL_CARD_PX, is_wide=is_wide
+        )
         self.title = named(QLineEdit(), "The report’s title", look="title", maxLength=200)
         self.title.setPlaceholderText("Give the report a title")
         self._export = button("Export…", export, "primary")

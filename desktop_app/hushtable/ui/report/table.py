@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 from hushtable.reports.document import PRINTED_ROWS
 from hushtable.reports.grid import Grid
 from hushtable.ui.grid import ROW_PX
+from hushtable.ui.snug import Snug
 from hushtable.ui.widgets import named
 
 SHOWN_ROWS = 13
-MIN_COLUMN_PX, MAX_COLUMN_PX, SCROLL_BAR_PX = 110, 340, 14
+MIN_COLUMN_PX, MAX_COLUMN_PX = 110, 340
 
 
-def table_view(grid: Grid) -> QTableWidget:
+def table_view(grid: Grid) -> Snug:
     lines, count = grid.lines(PRINTED_ROWS), len(grid.styles)
     table = named(QTableWidget(len(lines), count), "Rows", showGrid=False, wordWrap=False)
     table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -35,5 +36,4 @@ def table_view(grid: Grid) -> QTableWidget:
         if grid.totals:
             cells[-1].setFont(bold)
     table.resizeColumnsToContents()
-    table.setFixedHeight((min(len(lines), SHOWN_ROWS) + 1) * ROW_PX + SCROLL_BAR_PX)
-    return table
+    return Snug(table, SHOWN_ROWS)

@@ -10,13 +10,13 @@ import pyarrow.compute as pc
 
 from hushtable.sources.options import ImportOptions, Role, UnreadableFileError
 from hushtable.sources.reading.cells import kind_of
-from hushtable.sources.reading.grid import Grid, Indices, counted, listed, quoted
+from hushtable.sources.reading.grid import Grid, Indices, Row, counted, listed, quoted
 from hushtable.sources.reading.structure import layout
 from hushtable.sources.reading.structure.headers import Header, with_companions
-from hushtable.sources.reading.structure.lines import Lines
+from hushtable.sources.reading.structure.lines import LABEL, Lines
 from hushtable.sources.reading.structure.regions import Region
 from hushtable.sources.reading.structure.sections import Section, find_sections
-from hushtable.sources.reading.structure.telling import left_out, numbered, shown
+from hushtable.sources.reading.structure.telling import has_figure, left_out, numbered, shown
 from hushtable.sources.reading.structure.totals import Totals, find_totals
 
 _BALANCE = re.compile(r"(?i)balance|(brought|carried) forward|\b[bc]/f\b|saldo|solde")
@@ -126,7 +126,13 @@ def _trim(grid: Grid, extent: Extent, shape: layout.Shape, chosen: dict[Role, li
         notes.append(f"Skipped {counted(empty, 'empty row')}")
     count = layout.count_notes_below(grid, body[-layout.TAIL_ROWS :].tolist(), shape)
     if below := [row for row in body[len(body) - count :].tolist() if row not in chosen["data"]]:
-        notes.append(left_out(grid, "note row", below))
+        totals = [n for n, row in zip(below, grid.rows(below), strict=True) if _is_total(row)]
+        others = [row for row in below if row not in totals]
+        notes += (
+            left_out(grid, noun, rows)
+            for noun, rows in (("total row", totals), ("note row", others))
+            if rows
+        )
         extent.drop(below)
     if not extent.header or not (again := _repeats(grid, extent.header[-1], extent.body)):
         return
@@ -142,6 +148,10 @@ def _trim(grid: Grid, extent: Extent, shape: layout.Shape, chosen: dict[Role, li
         else:
             extent.drop(used[places[1:]].tolist())
             notes.append(left_out(grid, "repeated title in row", used[places[1:]].tolist()))
+
+
+def _is_total(row: Row) -> bool:
+    return has_figure(row) and any(re.search(LABEL, cell) for cell in row)
 
 
 def _repeats(grid: Grid, header: int, body: Indices) -> list[int]:

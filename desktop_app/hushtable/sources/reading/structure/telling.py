@@ -15,7 +15,7 @@ def numbered(grid: Grid, noun: str, rows: Sequence[int]) -> str:
 def shown(grid: Grid, rows: Sequence[int]) -> str:
     """The first row, and those with a figure."""
     first, *others = grid.rows(rows[:1000])
-    telling = [first, *filter(_has_figure, others)]
+    telling = [first, *filter(has_figure, others)]
     text = "; ".join(quoted(" | ".join(filter(None, row)), 80) for row in telling[:SHOWN_ROWS])
     return text if len(telling) <= SHOWN_ROWS else f"{text}; and more, marked under Import settings"
 
@@ -24,5 +24,5 @@ def left_out(grid: Grid, noun: str, rows: Sequence[int]) -> str:
     return f"Left out the {numbered(grid, noun, rows)}: {shown(grid, rows)}"
 
 
-def _has_figure(row: Row) -> bool:
+def has_figure(row: Row) -> bool:
     return any(kind_of(cell) in ("number", "time") for cell in row)

@@ -8,7 +8,7 @@ from hushtable.cleaning.step import Proposal, Steps
 from hushtable.ui.data.steps.dialog import Draft
 from hushtable.ui.data.steps.editing import open_draft
 from hushtable.ui.data.steps.sample import SampleGrid, extent_of
-from hushtable.ui.grid import ROW_PX
+from hushtable.ui.snug import Snug
 from hushtable.ui.state.work import Work
 from hushtable.ui.tasks import Task
 from hushtable.ui.widgets import STRETCH, button, column, label, row
@@ -30,6 +30,7 @@ class ProposalView(QWidget):
             label("\n".join(answer.warnings), "warning"),
         )
         self.grid, self._extent = SampleGrid(SHOWN_ROWS), label(look="muted")
+        self._rows = Snug(self.grid, SHOWN_ROWS)
         self._apply = button("Apply", lambda: work.cleaning.apply(proposal), "primary")
         self._edit = button("Look closer, or edit…", self._look_closer)
         self._undo = button(
@@ -42,7 +43,7 @@ class ProposalView(QWidget):
             self._words,
             self.sentence,
             self.remarks,
-            self.grid,
+            self._rows,
             self._extent,
             self.buttons,
             on=self,
@@ -87,12 +88,11 @@ class ProposalView(QWidget):
 
     def _show(self, seen: Preview | None) -> None:
         self.grid.show_sample(seen.sample if seen else None)
-        self.grid.setFixedHeight((self.grid.rowCount() + 1) * ROW_PX + 14)
         self._extent.setText(extent_of(seen.sample, SHOWN_ROWS) if seen else "")
         if seen:
             self.sentence.setText(seen.sentence)
             self.remarks.setText("\n".join(seen.remarks))
-        self.grid.setVisible(seen is not None)
+        self._rows.setVisible(seen is not None)
         for part in (self.sentence, self.remarks, self._extent):
             part.setVisible(bool(part.text()))
 

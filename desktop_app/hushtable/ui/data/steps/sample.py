@@ -1,5 +1,6 @@
 """A preview's rows, with what would change marked."""
 
+import pyarrow as pa
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
@@ -15,7 +16,6 @@ from hushtable.ui.widgets import named
 MAX_COLUMNS = 30
 ROWS_AT_ONCE = 20
 MAX_CELL_CHARS = 60
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class SampleGrid(QTableWidget):
@@ -50,7 +50,10 @@ class SampleGrid(QTableWidget):
         names, numbers = _shown_columns(sample), sample.numbers[: self._max_rows]
         self.setRowCount(len(numbers))
         self.setColumnCount(len(names))
-        self.setHorizontalHeaderLabels(names)
+        for across, name in enumerate(names):
+            heading = QTableWidgetItem(name)
+            heading.setTextAlignment(_side_of(sample.rows[name]))
+            self.setHorizontalHeaderItem(across, heading)
         self.setVerticalHeaderLabels([str(number) for number in numbers])
         self._filled = 0
         self._fill_more()
@@ -64,11 +67,10 @@ class SampleGrid(QTableWidget):
         self._filled = min(start + ROWS_AT_ONCE, self.rowCount())
         for across, name in enumerate(_shown_columns(sample)):
             cells = sample.rows[name][start : self._filled]
-            is_number = type_of(cells.type) == "number"
+            side = _side_of(cells)
             for place, value in enumerate(cells.to_pylist(), start):
                 item = self._item(sample, place, name, value)
-                if is_number:
-                    item.setTextAlignment(_RIGHT)
+                item.setTextAlignment(side)
                 self.setItem(place, across, item)
         if self._filled < self.rowCount():
             self._next.start()
@@ -84,7 +86,9 @@ class SampleGrid(QTableWidget):
 
     def _item(self, sample: Sample, place: int, name: str, value: object) -> QTableWidgetItem:
         def text(cell: object) -> str:
-            shown = show_cell(cell, label=is_label(name), decimals=isinstance(cell, float))
+            shown = show_cell(
+                cell, sample.units.get(name), is_label(name), decimals=isinstance(cell, float)
+            )
             return shown[:MAX_CELL_CHARS].replace("\n", " ")
 
         item, colours = QTableWidgetItem(text(value)), self._theme
@@ -102,6 +106,12 @@ class SampleGrid(QTableWidget):
             old = f"“{old}”" if old != old.strip() else old
             item.setText(f"{old or '(empty)'}  →  {item.text() or '(empty)'}")
         return item
+
+
+def _side_of(cells: pa.ChunkedArray) -> Qt.AlignmentFlag:
+    is_number = type_of(cells.type) == "number"
+    side = Qt.AlignmentFlag.AlignRight if is_number else Qt.AlignmentFlag.AlignLeft
+    return side | Qt.AlignmentFlag.AlignVCenter
 
 
 def _shown_columns(sample: Sample) -> list[str]:
