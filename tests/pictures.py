@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QCursor, QImage
 from PySide6.QtWidgets import QApplication
 from pytestqt.qt_compat import qt_api
 from pytestqt.qtbot import QtBot
@@ -179,6 +179,7 @@ def name_the_stand_in(person):
 
 def take(person, widget, name):
     person.settle()
+    QCursor.setPos(person.window.screen().geometry().bottomRight())
     person.window.statusBar().clearMessage()
     person.qtbot.wait(SETTLE_MS)
     save(from_qt(widget.grab().toImage()), name)

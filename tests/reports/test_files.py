@@ -9,11 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hushtable.api import reports
 from hushtable.charts.look import Look
 from hushtable.charts.numbers import NumberFormat
 from hushtable.charts.spec import Chart, ChartSpec
 from hushtable.charts.styling import with_look
-from hushtable.reports.document import METHOD, document_of
+from hushtable.reports.document import METHOD, Document, Text, document_of
 from hushtable.reports.formats.workbook import sheet_name
 from hushtable.reports.grid import style_of
 from hushtable.reports.plots import plot_of
@@ -195,3 +196,9 @@ def test_a_workbook_has_every_row_and_a_page_says_how_many_it_has(shop, stop):
     whole = document_for(shop, report, stop, with_method=False, whole_tables=True)
     assert sheets_of(report_bytes(whole, "xlsx", None))["Rows"][-1][0] == 10_049
     assert "The first 1,000 of 10,050 rows." in text_of(report_bytes(whole, "html", None), "html")
+
+
+def test_python_starts_no_qt_for_a_report_without_charts(monkeypatch):
+    monkeypatch.delattr(reports, "subprocess")
+    document = Document("Takings", "", (Text(("All is well.",)),))
+    assert "All is well." in text_of(reports.printed(document, "html"), "html")

@@ -168,7 +168,7 @@ def test_the_sample_is_worked_through_and_takes_next_months_files(workspace, sto
         assert spent(month_end.FILES[0]) in summary()
         budget, bank = (grid_for(result).styles for result in workspace.report.results[-2:])
         assert [style.unit for style in budget[:5]] == [None, "£", "£", "£", None]
-        assert {style.unit for style in bank if style.is_figure} == {"£"}
+        assert [style.unit for style in bank] == [None, "£", "£", "£", None, None]
         assert "Left out the total row 229" in str(workspace.tables[0].original.notes)
         (file := tmp_path / "w").write_bytes(
             file_format.encode(saving.snapshot(workspace, tmp_path))

@@ -75,7 +75,7 @@ class ColumnDetails(QFrame):
 
 
 def _facts(profile: Column, exact: bool) -> list[str]:
-    kind = TYPE_NAMES[profile.type]
+    kind = f"Type: {TYPE_NAMES[profile.type]}"
     facts = [
         f"{kind}, in {profile.unit}" if profile.unit else kind,
         f"{profile.gaps:,} empty" if profile.gaps else "No empty cells",
