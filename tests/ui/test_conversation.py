@@ -89,8 +89,8 @@ def test_closing_the_rows_stops_their_query(person, monkeypatch):
 def test_a_table_sorts_and_pastes_into_excel(person):
     card = person.ask("Total units by town", BY_TOWN)
     grid = card.findChild(Grid)
-    grid.horizontalHeader().setSortIndicator(1, Qt.SortOrder.DescendingOrder)
-    person.until(lambda: grid.content.text(0, 0) == "York")
+    grid.horizontalHeader().setSortIndicator(1, Qt.SortOrder.AscendingOrder)
+    person.until(lambda: grid.content.text(0, 0) == "Hull")
     person.press("Copy", card)
     person.settle()
     assert QApplication.clipboard().text().startswith("Town\tUnits\nHull\t4\n")

@@ -59,7 +59,7 @@ def test_a_chart_that_fails_costs_neither_its_answer_nor_the_report(
     monkeypatch.setattr(view, "Canvas", fail)
     card = run(person, BY_TOWN)
     assert person.sees("Copy diagnostics", card) and not person.sees("ZeroDivision")
-    assert card.findChild(Grid).content.text(0, 0) == "Hull"
+    assert card.findChild(Grid).content.text(0, 0) == "York"
     assert person.sees("24", run(person, TOTAL))
     person.choose("Copy as a picture")
     assert person.sees("could not be shown", person.window.problems)
