@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QCursor, QImage
 from PySide6.QtWidgets import QApplication
 from pytestqt.qt_compat import qt_api
 from pytestqt.qtbot import QtBot
@@ -123,8 +123,7 @@ def month_end(qtbot, _folder):
 def dialogs(qtbot, folder):
     (statement := folder / "profit and loss.xlsx").write_bytes(as_xlsx(STATEMENT, bold=True))
     table, meanings, _ = people("staff", 30)
-    headings = {old: new.replace("name", "full name") for old, new in meanings.items()}
-    table.rename(columns=headings).to_csv(staff := folder / "staff.csv", index=False)
+    table.rename(columns=meanings).to_csv(staff := folder / "staff.csv", index=False)
     with at_window(qtbot) as person:
         person.drop(statement)
         person.window.tabs.setCurrentWidget(person.window.data)
@@ -180,6 +179,7 @@ def name_the_stand_in(person):
 
 def take(person, widget, name):
     person.settle()
+    QCursor.setPos(person.window.screen().geometry().bottomRight())
     person.window.statusBar().clearMessage()
     person.qtbot.wait(SETTLE_MS)
     save(from_qt(widget.grab().toImage()), name)
