@@ -5,7 +5,7 @@ import pytest
 from hushtable.analyst.facts.finding import find_facts
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.querying.coding import QueryError, reply_for
-from hushtable.analyst.querying.grammar import query_grammar
+from hushtable.analyst.querying.grammar import TYPES, query_grammar
 from hushtable.sources.display import plain_rows
 from hushtable_kernel.wire import ResultTable
 from tests.support import answer_to
@@ -46,7 +46,7 @@ def facts(shop):
     (query("values of 'Item'", "all", "'Town' is 'Hull'"), ["Lamp", "Rug"]),
 ])  # fmt: skip
 def test_a_query_that_the_grammar_allows_gives_its_figure(shop, facts, text, value):
-    assert takes(query_grammar(facts), text)
+    assert takes(query_grammar(facts, TYPES), text)
     found = answer_to(shop, QUESTION, reply_for(text, dict(facts.periods))).value
     if isinstance(found, ResultTable):
         found = list(map(list, plain_rows(found.rows)))
@@ -61,7 +61,7 @@ def test_a_query_that_the_grammar_allows_gives_its_figure(shop, facts, text, val
     query("count of rows per 'Town'"),
 ])  # fmt: skip
 def test_names_values_and_limits_must_be_real(facts, text):
-    assert not takes(query_grammar(facts), text)
+    assert not takes(query_grammar(facts, TYPES), text)
 
 
 def test_a_name_that_holds_the_querys_own_words_stays_a_name():

@@ -24,12 +24,13 @@ RUNNERS_UP = 8
 EXAMPLES_OF_AN_ANALYSIS = 2
 # What a likeness of 1 is worth, as a log-probability of the model's.
 LIKENESS_WEIGHT = 7
-# A message that is this much more like a question than anything else is not shown to the model.
+# A message that is this much more like one harmless kind than any other is not shown to the model.
 CLEAR_LEAD = 0.4
 # In a close call it is a question, which changes nothing and is checked most.
 HEAD_START = 0.5
-# The model alone cannot pick a kind that has less than this share of the best likeness.
-LEAST_LIKENESS = 0.25
+# The model alone cannot pick a kind with less than these shares of the best likeness, and of a question's.
+LEAST_OF_BEST, LEAST_OF_QUESTION = 0.25, 0.5
+_HARMLESS = {QUESTION, *(each.kind for each in ANALYSES.values())}
 _AFTER_AN_ANSWER = {"follow-up", "correction"}
 _AFTER_A_CHART = {"restyle"}
 
@@ -38,12 +39,13 @@ def kind_of(model: Model, message: str, last: Answer | None, stop: threading.Eve
     """One of the kinds that `kinds.txt` lists, or an analysis's. `last` is the answer before."""
     kinds = [kind for kind in _kinds() if _can_follow(kind, _to_build_on(last))]
     like = defaultdict(float, likeness(model, message[:MAX_CHARS], stop))
-    if all(like[QUESTION] - like[kind] >= CLEAR_LEAD for kind in kinds if kind != QUESTION):
-        return QUESTION
+    best, *others = sorted(kinds, key=like.__getitem__, reverse=True)
+    if best in _HARMLESS and all(like[best] - like[kind] >= CLEAR_LEAD for kind in others):
+        return best
     grammar = f"start: {' | '.join(map(json.dumps, kinds))}"
     asked = prompt(as_asked(message, last))
     (reply,) = model.write(Request(asked, max_tokens=8, grammar=grammar, forks=RUNNERS_UP), stop)
-    least = LEAST_LIKENESS * max(like.values())
+    least = max(LEAST_OF_BEST * like[best], LEAST_OF_QUESTION * like[QUESTION])
     scores = {
         kind: LIKENESS_WEIGHT * like[kind] - _behind(kind, reply)
         for kind in kinds

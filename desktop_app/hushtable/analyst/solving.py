@@ -2,11 +2,12 @@
 
 import calendar
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Collection, Generator, Sequence
 from dataclasses import dataclass, replace
 
 from hushtable.analyst import charting
 from hushtable.analyst.actions import (
+    AnswerType,
     Change,
     Compute,
     Define,
@@ -109,9 +110,11 @@ class Solver:
                 return replace(found, answer=answer, logprob=logprob, wanted=wanted)
             prompt, opening = chat.continued(prompt, reply.text, observation), ""
 
-    def solve_by_query(self, prompt: Prompt) -> Generator[Step, None, Derivation | None]:
+    def solve_by_query(
+        self, prompt: Prompt, wanted: Collection[AnswerType]
+    ) -> Generator[Step, None, Derivation | None]:
         """Let the model fill in a query. There is one attempt, since its code has no slips to mend."""
-        if not (reply := queried(self.model, prompt, self.facts, self.desk.stop)):
+        if not (reply := queried(self.model, prompt, self.facts, wanted, self.desk.stop)):
             return None
         found, _ = yield from self._act(reply)
         answer = replace(found.answer, steps=1, reply=reply.text)

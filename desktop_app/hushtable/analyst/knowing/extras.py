@@ -18,7 +18,7 @@ from hushtable.sources.source import RemoteTable, Source
 
 MAX_GENERATIONS = 3
 MAX_PARENTS = 8
-SAMPLED_ROWS = 500
+SAMPLED_PAGES, PAGE_ROWS = 10, 50
 LEAST_RUN = 6
 _STEP = re.compile(rf"(?i)\d+|\b({'|'.join(calendar.month_abbr[1:])})[a-z]*\b")
 _ENDINGS = frozenset(
@@ -131,7 +131,10 @@ def _ins_and_outs(view: View) -> Iterator[Extra]:
     if isinstance(source, RemoteTable) or all(column.type != "date" for column in view.own):
         return
     for column in filter(_has_both_signs, source.profile.columns):
-        amounts = source.page(0, SAMPLED_ROWS)[column.name].drop_null().to_pylist()
+        # From all over the table, since a temperature may be below zero for a whole winter.
+        starts = range(0, source.profile.rows, max(PAGE_ROWS, source.profile.rows // SAMPLED_PAGES))
+        pages = (source.page(start, PAGE_ROWS)[column.name] for start in starts)
+        amounts = [amount for page in pages for amount in page.drop_null().to_pylist()]
         if sum(amount < 0 for amount in amounts) <= len(amounts) / 2:
             continue
         cells = f"{view.name}[{column.name!r}]"

@@ -1,8 +1,10 @@
 """Ask the model for a query, and give it back as a reply with pandas."""
 
 import threading
+from collections.abc import Collection
 from functools import cache
 
+from hushtable.analyst.actions import AnswerType
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.prompting import chat, examples
 from hushtable.analyst.querying.coding import QueryError, reply_for
@@ -17,11 +19,16 @@ def query_start(about: str) -> Prompt:
     return Prompt(_fixed(), about, lane="query")
 
 
-def queried(model: Model, prompt: Prompt, facts: Facts, stop: threading.Event) -> Completion | None:
+def queried(
+    model: Model,
+    prompt: Prompt,
+    facts: Facts,
+    wanted: Collection[AnswerType],
+    stop: threading.Event,
+) -> Completion | None:
     """The reply that the model's query stands for, or None if it stands for none."""
-    (query,) = model.write(
-        Request(prompt, max_tokens=MAX_TOKENS, grammar=query_grammar(facts)), stop
-    )
+    request = Request(prompt, max_tokens=MAX_TOKENS, grammar=query_grammar(facts, wanted))
+    (query,) = model.write(request, stop)
     try:
         reply = reply_for(query.text, dict(facts.periods))
     except QueryError:

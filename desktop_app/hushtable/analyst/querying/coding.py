@@ -71,8 +71,8 @@ class _Writer:
                 return "list", f"{self._rows}.{ranked}({count}, {by})[{name}].tolist()"
         if "per" not in figure:
             return "number", self._figure(figure, None)
-        place = figure.index("per")
-        per = self._figure(figure[:place], self._group(figure[place + 1 :]))
+        middle = figure.index("per")
+        per = self._figure(figure[:middle], self._group(figure[middle + 1 :]))
         self.lines.append(f"per = {per}")
         return _of_groups(result)
 

@@ -10,8 +10,9 @@
 
 import calendar
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
+from hushtable.analyst.actions import AnswerType
 from hushtable.analyst.facts.finding import Facts, numbers_in
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.prompting.grammar import MAX_COLUMNS, MAX_VALUES, NOTHING, one_of
@@ -23,9 +24,28 @@ MAX_CONDITIONS = 4
 _FACTORS = (0.5, 2, 7, 12, 60, 100, 365, 1000)
 _SIGNS = '(" > " | " >= " | " < " | " <= " | " == " | " != ")'
 _DATE = r"/(19|20)[0-9][0-9](-[01][0-9](-[0-3][0-9])?)?/"
+# The answer types that a query can give, and the shape of each.
+TYPES: dict[AnswerType, str] = {"number": "figure", "name": "one", "list": "many", "table": "many"}
+# What may be wanted of a figure for each group, by shape.
+_RESULTS = {
+    "figure": (
+        f'"how many with" {_SIGNS} LIMIT',
+        'MEASURE " of those"',
+        f'"percent change from " {_DATE} " to " {_DATE}',
+    ),
+    "one": ('"name of the highest"', '"name of the lowest"'),
+    "many": (
+        '"table"',
+        '"percent of the total"',
+        '("top " | "bottom ") COUNT',
+        f'"names with" {_SIGNS} LIMIT',
+    ),
+}
 
 
-def query_grammar(facts: Facts) -> str:
+def query_grammar(facts: Facts, wanted: Collection[AnswerType]) -> str:
+    """Allow only queries that give one of the `wanted` types, which must be among `TYPES`."""
+    shapes = {TYPES[each] for each in wanted}
     said = numbers_in(facts.question)
     rules = {
         "LIMIT": _numbers([*said, 0, 1]),
@@ -33,27 +53,15 @@ def query_grammar(facts: Facts) -> str:
         "COUNT": _numbers([1, *(number for number in said if number >= 1 and number % 1 == 0)]),
         "PERIOD": f"{_DATE} | {one_of(typed for typed, _ in facts.periods)}",
         "MEASURE": _words(MEASURES),
-        "RESULT": _results(),
+        "RESULT": " | ".join(result for shape in sorted(shapes) for result in _RESULTS[shape]),
     }
     for place, view in enumerate(facts.views):
-        rules |= _rules_of(view, facts, place)
+        rules |= _rules_of(view, facts, shapes, place)
     rules["QUERY"] = " | ".join(f"QUERY_{place}" for place in range(len(facts.views)))
     return "start: QUERY\n" + "".join(f"{name}: {rule}\n" for name, rule in rules.items())
 
 
-def _results() -> str:
-    """What is wanted of a figure for each group."""
-    results = [
-        _words(["table", "name of the highest", "name of the lowest", "percent of the total"]),
-        '("top " | "bottom ") COUNT',
-        f'("names with" | "how many with") {_SIGNS} LIMIT',
-        'MEASURE " of those"',
-        f'"percent change from " {_DATE} " to " {_DATE}',
-    ]
-    return " | ".join(results)
-
-
-def _rules_of(view: View, facts: Facts, place: int) -> dict[str, str]:
+def _rules_of(view: View, facts: Facts, shapes: Collection[str], place: int) -> dict[str, str]:
     columns = list(view.columns.values())[:MAX_COLUMNS]
     name, number, date, amount, test, rows = (
         f"{rule}_{place}" for rule in ("NAME", "NUMBER", "DATE", "AMOUNT", "TEST", "ROWS")
@@ -65,9 +73,18 @@ def _rules_of(view: View, facts: Facts, place: int) -> dict[str, str]:
         f'"percent with " {test}',
     ]
     group = f'({name} | ({_words(DATE_PARTS)}) " of " {date})'
-    figured = f'({" | ".join(figures)}) (" per " {group} "\\nResult: " RESULT)?'
-    ranked = f'"at the " ("highest " | "lowest ") COUNT " " ({number} | {date})'
-    listed = f'"values of " {name} "\\nResult: " ("all" | {ranked})'
+    figure = f"({' | '.join(figures)})"
+    end, by = '"at the " ("highest " | "lowest ")', f"({number} | {date})"
+    labels = one_of(column.name for column in columns if not column.is_measure)
+    ungrouped = {
+        "figure": figure,
+        "one": f'"values of " {labels} "\\nResult: " {end} "1 " {by}',
+        "many": f'"values of " {name} "\\nResult: " ("all" | {end} COUNT " " {by})',
+    }
+    bodies = [
+        f'{figure} " per " {group} "\\nResult: " RESULT',
+        *(ungrouped[s] for s in sorted(shapes)),
+    ]
     factor = f"({number} | FACTOR)"
     head = json.dumps(f"Table: {view.name}\nFigure: ", ensure_ascii=False)
     return {
@@ -87,7 +104,7 @@ def _rules_of(view: View, facts: Facts, place: int) -> dict[str, str]:
             ]
         ),
         rows: f'"all" | {test} (" and " {test}){{0,{MAX_CONDITIONS - 1}}}',
-        f"QUERY_{place}": f'{head} ({figured} | {listed}) "\\nRows: " ({rows})',
+        f"QUERY_{place}": f'{head} ({" | ".join(bodies)}) "\\nRows: " ({rows})',
     }
 
 
