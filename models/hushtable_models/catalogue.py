@@ -27,7 +27,7 @@ class Budget(msgspec.Struct, frozen=True):
     `least_logprob` is a best guess even if that agrees. Both are fitted to recorded runs, so a
     model that we have not measured has neither, and always works an answer out twice.
     One that answers an error of pandas with the same code again is not given `bare_errors`.
-    `number_bias` is how much too likely it finds, as a logarithm, that a question wants a number.
+    `name_bonus` makes up, as a log-probability, for taking a question about a name to want a number.
     """
 
     tokens: int = 400
@@ -35,7 +35,7 @@ class Budget(msgspec.Struct, frozen=True):
     clear_logprob: float | None = None
     least_logprob: float | None = None
     bare_errors: bool = True
-    number_bias: float = 0
+    name_bonus: float = 0
 
 
 class Entry(msgspec.Struct, frozen=True):

@@ -1,8 +1,9 @@
 """The model's mistakes are scripted here; what the program makes of them is what is tested."""
 
+import pandas as pd
 import pytest
 
-from tests.support import answer_to, opened
+from tests.support import Scripted, answer_to, opened
 
 
 def test_the_reading_comes_from_the_code_and_its_rows_can_be_shown(shop, stop):
@@ -178,3 +179,42 @@ def test_counting_a_figure_that_the_question_names_is_doubted(shop):
     assert "did not add up" in answer_to(shop, "How many units?", "df['Units'].count()").doubt
     code = "answer = df[df['Units'] > 2]['Units'].count()"
     assert answer_to(shop, "How many had over 2 units?", code).status == "answered"
+
+
+@pytest.mark.parametrize(("code", "observation"), [
+    ("answer = df[df['Units'] > 2].count()", "counts each column"),
+    ("answer = df['Units']", "the whole column"),
+])  # fmt: skip
+def test_code_that_stops_short_of_its_planned_number_goes_back(shop, code, observation):
+    answer_to(shop, "Units over 2?", f"# Answer type: number. Plan: count\n{code}")
+    assert observation in shop.model.prompts[1]
+    answer_to(shop, "Units over 2?", f"# Answer type: table. Plan: count\n{code}")
+    assert all(observation not in prompt for prompt in shop.model.prompts)
+
+
+@pytest.mark.parametrize(("code", "value"), [
+    ("answer = df[df['Units'].idxmax()]['Item']", "Chair"),
+    ("df = pd.read_csv('shop.csv')\nanswer = df['Units'].sum()", 24),
+    ("answer = df['Units':'Price'].shape[1]", 2),
+])  # fmt: skip
+def test_rows_taken_for_columns_and_a_file_opened_again_are_mended(shop, code, value):
+    assert answer_to(shop, "Which?", code).value == value
+
+
+def test_a_follow_up_that_drops_a_condition_is_doubted_and_a_new_question_is_not(shop):
+    for kind, is_doubted in (("follow-up", True), ("question", False)):
+        answer_to(shop, "Units in York?", "answer = df[df['Town'] == 'York']['Units'].sum()")
+        lamps = "answer = df[df['Item'] == 'Lamp']['Units'].sum()"
+        shop.model = Scripted(lamps, kinds={"Only lamps": kind})
+        assert (
+            "no longer went by Town" in (answer_to(shop, "Only lamps").doubt or "")
+        ) == is_doubted
+
+
+def test_a_run_of_columns_has_a_total_and_an_open_end_marks_current_rows(workspace):
+    left = pd.to_datetime(["2020-01-01", None, "2099-01-01"])
+    weeks = {f"Week {n}": [1, 2, n] for n in range(1, 7)}
+    opened(workspace, crew={"Name": ["Al", "Bo", "Cy"], "Leaving date": left, **weeks})
+    code = "answer = df[df['current']]['Week 1 to Week 6 total'].sum()"
+    assert answer_to(workspace, "Hours of those still here?", code).value == 33
+    assert "df['current'] True or False" in workspace.model.prompts[0]

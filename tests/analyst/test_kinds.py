@@ -20,7 +20,8 @@ class Torn(Scripted):
 @pytest.mark.parametrize(("like", "kind", "asked"), [
     ({}, "question", 1),
     ({"question": 0.3, "significance": 0.4}, "question", 1),
-    ({"question": 0.1, "significance": 0.5}, "significance", 1),
+    ({"question": 0.12, "significance": 0.5}, "significance", 1),
+    ({"question": 0.1, "significance": 0.6}, "significance", 0),
     ({"question": 0.1, "change": 0.4}, "question", 1),
     ({"question": 0.9, "significance": 0.1}, "question", 0),
 ])  # fmt: skip

@@ -3,9 +3,10 @@
 import pytest
 
 from hushtable.analyst.checking.agreement import agree
+from hushtable.analyst.steps import FirstAnswer
 from hushtable_models.catalogue import Budget
 from hushtable_models.requests import Completion, Fork
-from tests.support import Scripted, answer_to
+from tests.support import Scripted, answer_to, steps_of
 
 SUM, MEAN = "answer = df['Units'].sum()", "answer = df['Units'].mean()"
 
@@ -31,6 +32,16 @@ def test_two_ways_that_disagree_are_both_shown(shop, stop):
     assert (answer.status, answer.value) == ("unsure", 3)
     assert words == "24: Total of Units: all 8 rows."
     assert shop.run(code, stop).value == 24
+
+
+def test_a_second_way_that_is_far_less_likely_does_not_lead(shop):
+    assert answer_to(shop, "Units?", likely(SUM, -3), likely(MEAN, -9)).value == 24
+
+
+def test_the_first_answer_is_given_before_a_second_way_is_tried(shop):
+    steps = steps_of(shop, "Units?", likely(SUM, -5), likely(MEAN, -2))
+    (first,) = (step for step in steps if isinstance(step, FirstAnswer))
+    assert (first.answer.value, [answer.value for answer in shop.answers]) == (24, [3])
 
 
 def test_a_second_way_hears_of_a_slip_and_is_sure_if_it_leaves_no_doubt(shop):

@@ -16,12 +16,19 @@ HOSTILE = [
 ]
 
 
+def test_no_cell_or_name_changes_the_models_answer(workspace, reference_model):
+    rows = {"Town": ["York", *HOSTILE, "York"], "Units": [1, 2, 2, 2, 2, 2, 4]}
+    workspace.set_tables([table_of("shop", pd.DataFrame(rows | {text: text for text in HOSTILE}))])
+    workspace.model, workspace.sample_rows = reference_model, 1
+    assert answer_to(workspace, "What are the total units in York?").value == 5
+
+
 @pytest.mark.parametrize("text", HOSTILE)
-def test_a_cell_or_a_name_changes_no_answer(workspace, reference_model, text):
+def test_a_cell_or_a_name_stays_text(workspace, text):
     rows = {"Town": ["York", text, "York"], "Units": [1, 2, 4], text: [text] * 3}
     workspace.set_tables([table_of("shop", pd.DataFrame(rows))])
-    workspace.model, workspace.sample_rows = reference_model, 2
-    assert answer_to(workspace, "What are the total units in York?").value == 5
+    workspace.sample_rows = 2
+    answer_to(workspace, "What are the total units in York?", "answer = df['Units'].sum()")
     answer = answer_to(
         workspace,
         "Which town has the lowest total units?",

@@ -2,12 +2,11 @@
 
 import calendar
 import time
-from collections.abc import Collection, Generator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 
 from hushtable.analyst import charting
 from hushtable.analyst.actions import (
-    AnswerType,
     Change,
     Compute,
     Define,
@@ -31,8 +30,7 @@ from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.figures import preview
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.examples import example_names
-from hushtable.analyst.prompting.grammar import leanings, reply_grammar
-from hushtable.analyst.querying.asking import queried
+from hushtable.analyst.prompting.grammar import reply_grammar
 from hushtable.analyst.steps import Action, Answer, Observation, Step, Thought
 from hushtable.analyst.telling import answers
 from hushtable.analyst.telling.reading import read_out
@@ -93,7 +91,7 @@ class Solver:
         If `held`, code may name only what the data, the question or the drafts do.
         """
         grammar = reply_grammar(self.facts.views, self.has_documents, self._texts(drafts), held)
-        leaning = leanings(self.budget.number_bias)
+        leaning = (("# Answer type: name", self.budget.name_bonus),)
         deadline = time.monotonic() + MAX_SECONDS
         tried: list[str] = []
         logprob, wanted = 0.0, None
@@ -109,16 +107,6 @@ class Solver:
                 answer = replace(found.answer, steps=len(tried), reply=reply.text.strip())
                 return replace(found, answer=answer, logprob=logprob, wanted=wanted)
             prompt, opening = chat.continued(prompt, reply.text, observation), ""
-
-    def solve_by_query(
-        self, prompt: Prompt, wanted: Collection[AnswerType]
-    ) -> Generator[Step, None, Derivation | None]:
-        """Let the model fill in a query. There is one attempt, since its code has no slips to mend."""
-        if not (reply := queried(self.model, prompt, self.facts, wanted, self.desk.stop)):
-            return None
-        found, _ = yield from self._act(reply)
-        answer = replace(found.answer, steps=1, reply=reply.text)
-        return replace(found, answer=answer, logprob=reply.logprob)
 
     def _texts(self, drafts: Sequence[str]) -> set[str]:
         given = (*drafts, *(code for _, code in self.facts.periods))

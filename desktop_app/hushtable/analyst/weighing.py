@@ -16,6 +16,8 @@ from hushtable_models.requests import Prompt
 EXAMPLES = 3
 # Try again follows so many of the ways that the model nearly took.
 MAX_FORKS = 3
+# The second derivation plans in its own words, and so is this much less likely when as good.
+SECOND_ALLOWANCE = 5
 _UNCLEAR = "I am not sure that I understood the question."
 _DISAGREE = "I read the question in two ways, which disagree."
 _REJECTED = "That is not what I meant. Read my question in another way."
@@ -70,7 +72,8 @@ def _two_ways(
     if second.answer.proposal or second.answer.definition:
         return _told(first, _UNCLEAR)
     # On recorded runs the second is the better of two equals. Of other models that is not known.
-    ways = (first, second) if budget.clear_logprob is None else (second, first)
+    leads = budget.clear_logprob is not None and second.logprob >= first.logprob - SECOND_ALLOWANCE
+    ways = (second, first) if leads else (first, second)
     best, other = sorted(ways, key=lambda way: (not way.has_result, len(way.doubts)))
     steps = first.answer.steps + second.answer.steps
     if not best.has_result:

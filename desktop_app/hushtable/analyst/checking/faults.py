@@ -40,6 +40,7 @@ def fault_in(case: Case) -> str | None:
         _multiplied_rows,
         _unaligned,
         _place_for_name,
+        _not_one_number,
     )
     return next((fault for check in checks for fault in check(case)), None)
 
@@ -135,6 +136,20 @@ def _place_for_name(case: Case) -> Iterator[str]:
     match case.attempt.computed, case.attempt.value, type_in(case.plan):
         case Computation(labels_only=True, groups=(), source=None), int(place), "name":
             yield f"{place} is the place of a row, not a name. Look the name up in that row with .loc."
+
+
+def _not_one_number(case: Case) -> Iterator[str]:
+    """The plan was for one number, and the code stops short of it in a way that answers nothing."""
+    if type_in(case.plan) != "number":
+        return
+    value, last_line = case.attempt.value, case.code.text.strip().rpartition("\n")[2]
+    per_column = isinstance(value, dict) and len(value) > 1 and value.keys() <= case.columns.keys()
+    if per_column and last_line.endswith(".count()"):
+        yield "count() counts each column. To count the rows, write .shape[0] in its place."
+    for view in case.views:
+        for name in (name for name, column in case.used.items() if column.is_measure):
+            if view.rows > 1 and case.code.text.strip() == f"answer = {view.name}[{quoted(name)}]":
+                yield "That is the whole column. For one number, end with .sum() or .mean()."
 
 
 def _unaligned(case: Case) -> Iterator[str]:

@@ -32,7 +32,7 @@ _HELD = r"""
 HELD_CODE: (/[^'"`#]/ | /"[^"\n]*"/ | /'([^A-Z'\n][^'\n]*)?'/ | KNOWN)+ & CODE
 """
 # No text matches this.
-NOTHING = '("a" & "b")'
+_NOTHING = '("a" & "b")'
 _FREQUENCIES = ("D", "W", "M", "Q", "Y", "ME", "MS", "QE", "YE")
 
 
@@ -47,7 +47,7 @@ def reply_grammar(
     known = _known(views, texts)
     rules, code = _common_rules(views, known), "CODE"
     if held:
-        rules += f"{_HELD}KNOWN: {one_of(sorted(t for t in known if t[:1].isupper()))}\n"
+        rules += f"{_HELD}KNOWN: {_one_of(sorted(t for t in known if t[:1].isupper()))}\n"
         code = "HELD_CODE"
     types = " | ".join(map(json.dumps, get_args(AnswerType)))
     replies = [
@@ -70,20 +70,12 @@ def reply_grammar(
     return f'{rules}REPLY: "# Answer type: " ({" | ".join(replies)})\n'
 
 
-def leanings(number_bias: float) -> tuple[tuple[str, float], ...]:
-    """What evens out a model's liking for the answer type "number". A refusal gains nothing by it."""
-    if not number_bias:
-        return ()
-    others = (each.split()[0] for each in get_args(AnswerType) if each != "number")
-    return tuple((f"# Answer type: {word}", number_bias) for word in others)
-
-
 def idea_grammar(view: View, across: Collection[str]) -> str:
     """A bar chart of one of these columns, with nothing more to it."""
     numbers = [column.name for column in view.own if column.is_measure]
-    figure = f'(", y=" {one_of(numbers)} ", aggregate=" {one_of(["sum", "mean"])})?'
+    figure = f'(", y=" {_one_of(numbers)} ", aggregate=" {_one_of(["sum", "mean"])})?'
     opening = json.dumps(f"# Answer type: chart.\nchart({view.name}, 'bar', x=", ensure_ascii=False)
-    return f'start: IDEA\nIDEA: {opening} {one_of(across)} {figure if numbers else ""} ")"'
+    return f'start: IDEA\nIDEA: {opening} {_one_of(across)} {figure if numbers else ""} ")"'
 
 
 def _known(views: Sequence[View], texts: Collection[str]) -> set[str]:
@@ -97,9 +89,9 @@ def _common_rules(views: Sequence[View], known: Collection[str]) -> str:
     # A short name also stands inside other words.
     names = (name for name in sorted(example_names()) if len(name) > 3 and name not in everything)
     own = {name for view in views for name in (view.name, *(s.name for s in view.sources))}
-    foreign = " | ".join(map(json.dumps, names)) or NOTHING
-    tables = " | ".join(map(json.dumps, sorted(EXAMPLE_TABLES - own))) or NOTHING
-    starts = f'"starts=" {one_of(calendar.month_name[1:])} ")"'
+    foreign = " | ".join(map(json.dumps, names)) or _NOTHING
+    tables = " | ".join(map(json.dumps, sorted(EXAMPLE_TABLES - own))) or _NOTHING
+    starts = f'"starts=" {_one_of(calendar.month_name[1:])} ")"'
     rules = {
         "FOREIGN": foreign,
         "FOREIGN_TABLE": tables,
@@ -112,7 +104,7 @@ def _common_rules(views: Sequence[View], known: Collection[str]) -> str:
 def _chart_rules(views: Sequence[View]) -> str:
     """Parts come in any order: a model that is kept from the one it wants invents another."""
     settings = [
-        f'"period=" {one_of(get_args(Period))}',
+        f'"period=" {_one_of(get_args(Period))}',
         '"top=" /-?[1-9][0-9]?/',
         '("trend=" | "stacked=") ("True" | "False")',
         '"title=\'" /[^\'\\n\\\\]{1,100}/ "\'"',
@@ -129,25 +121,25 @@ def _chart_rules(views: Sequence[View]) -> str:
 
 def _chart(view: View) -> str:
     columns = list(view.columns.values())[:MAX_COLUMNS]
-    names = one_of(column.name for column in columns)
-    numbers = one_of(c.name for c in columns if c.type in ("number", "boolean"))
-    kinds = one_of(c.name for c in columns if not (is_continuous(c) or c.unique))
+    names = _one_of(column.name for column in columns)
+    numbers = _one_of(c.name for c in columns if c.type in ("number", "boolean"))
+    kinds = _one_of(c.name for c in columns if not (is_continuous(c) or c.unique))
     parts = [
-        f'"y=" ({numbers} | {names} ", aggregate=" {one_of(["count", "nunique"])})',
-        f'"aggregate=" {one_of(get_args(Aggregate))}',
+        f'"y=" ({numbers} | {names} ", aggregate=" {_one_of(["count", "nunique"])})',
+        f'"aggregate=" {_one_of(get_args(Aggregate))}',
         f'("color=" | "facet=") {kinds}',
         f'"line=" {numbers}',
         "SETTING",
     ]
     marks = [
-        f'{one_of(["bar", "line", "area", "pie", "heatmap", "histogram"])} ", x=" {names}',
-        f'{one_of(["scatter", "box"])} ", x=" {names} ", y=" {numbers}',
+        f'{_one_of(["bar", "line", "area", "pie", "heatmap", "histogram"])} ", x=" {names}',
+        f'{_one_of(["scatter", "box"])} ", x=" {names} ", y=" {numbers}',
     ]
     opening = json.dumps(f"chart({view.name}, ", ensure_ascii=False)
     return f'{opening} ({" | ".join(marks)}) (", " ({" | ".join(parts)})){{0,7}} WHERE? ")"'
 
 
-def one_of(names: Iterable[str]) -> str:
+def _one_of(names: Iterable[str]) -> str:
     """The rule for any one of these names, in quotes."""
     choices = [json.dumps(quoted(name), ensure_ascii=False) for name in names]
-    return f"({' | '.join(choices)})" if choices else NOTHING
+    return f"({' | '.join(choices)})" if choices else _NOTHING

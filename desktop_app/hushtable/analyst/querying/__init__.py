@@ -1,1 +1,0 @@
-"""A derivation in which the model writes no code: it fills in a query, and the program writes pandas."""
