@@ -63,7 +63,9 @@ def _year_frequency(text: str) -> str:
 
 
 def _frequency(unit: str, year: str) -> str:
-    return year if unit[0] in "yY" else unit[0].upper()
+    """A financial year has quarters of its own: those of "Y-MAR" are "Q-MAR"."""
+    letter = unit[0].upper()
+    return letter + year.removeprefix("Y") if letter in "YQ" else letter
 
 
 def _from_today(shift: str, frequency: str) -> str:
@@ -92,10 +94,17 @@ def _nth(found: re.Match[str]) -> int:
 
 
 def _quarter(found: re.Match[str], year: str) -> str:
-    quarters = f"{DATES}.dt.to_period({year.replace('Y', 'Q', 1)!r})"
+    quarters = f"{DATES}.dt.to_period({_frequency('quarter', year)!r})"
     if found[3]:
         return f"{quarters} == '{found[3]}Q{_nth(found)}'"
     return f"{quarters if year != 'Y' else DATES}.dt.quarter == {_nth(found)}"
+
+
+def _half(found: re.Match[str], year: str) -> str:
+    if year == "Y":
+        return _months(6, found[3], 6 * _nth(found))
+    ends = f"'{found[3]}Q{2 * _nth(found) - 1}', '{found[3]}Q{2 * _nth(found)}'"
+    return f"{DATES}.dt.to_period({_frequency('quarter', year)!r}).between({ends})"
 
 
 def _months(count: int, year: str, month: int) -> str:
@@ -125,7 +134,7 @@ _PERIODS: list[tuple[str, Callable[[re.Match[str], str], str]]] = [
     (rf"year (?:that )?end(?:ed|ing|s) (?:in |on )?(?:3[01] )?({_MONTH}) (\d{{4}})",
      lambda f, _: _months(12, f[2], _month_number(f[1]))),
     (rf"(?:Q([1-4])|({'|'.join(_ORDINALS)}) quarter){OF_YEAR}", _quarter),
-    (r"(?:H([12])|(first|second) half) (?:of )?((?:19|20)\d\d)", lambda f, _: _months(6, f[3], 6 * _nth(f))),
+    (r"(?:H([12])|(first|second) half) (?:of )?((?:19|20)\d\d)", _half),
     (rf"{_FROM}{_DAY}(?: ({_MONTH})(?: (\d{{4}}))?)?{_UNTIL}{_DAY} ({_MONTH}),? (\d{{4}})",
      lambda f, _: _days((f[4] or f[7], f[3] or f[6], f[2]), (f[7], f[6], f[5]))),
     (rf"{_FROM}({_MONTH}) {_DAY}(?:, (\d{{4}}))?{_UNTIL}(?:({_MONTH}) )?{_DAY},? (\d{{4}})",
