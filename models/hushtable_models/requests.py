@@ -26,12 +26,21 @@ class Prompt(Struct, frozen=True):
     lane: str = "main"
 
 
+class Leaning(Struct, frozen=True):
+    """Makes up for a model's known bias between two beginnings, which differ in their last token.
+
+    Where a reply would begin as `away_from`, the log-probability of `towards` gains `bonus`.
+    """
+
+    away_from: str
+    towards: str
+    bonus: float
+
+
 class Request(Struct, frozen=True):
     """Continue each of `openings` greedily, side by side, as far as the Lark `grammar` allows.
 
     With `max_tokens=0` the openings are only scored. At each token, up to `forks` runners-up are kept.
-    `leanings` make up for a model's known bias: each is how a reply may begin, with what is added
-    to the log-probability of its last token.
     """
 
     prompt: Prompt
@@ -39,7 +48,7 @@ class Request(Struct, frozen=True):
     max_tokens: int = 128
     grammar: str | None = None
     forks: int = 1
-    leanings: tuple[tuple[str, float], ...] = ()
+    leaning: Leaning | None = None
 
 
 class Fork(Struct, frozen=True):

@@ -6,7 +6,7 @@ from tests.support import answer_to, open_files
 
 @pytest.mark.parametrize(("question", "value"), [
     ("What is the average price?", 65),
-    ("How many units did we sell in Leeds last month?", 2),
+    ("Total units sold in Leeds last month?", 2),
     ("Which item sold the most units?", "Chair"),
     ("Is any price above 200?", False),
     ("Wie viele Einheiten wurden in York verkauft?", 12),

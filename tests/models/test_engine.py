@@ -7,7 +7,7 @@ from hushtable_models.client import ModelProcess
 from hushtable_models.engine.context import Context, Entry
 from hushtable_models.engine.decoding import Engine
 from hushtable_models.errors import CancelledError, ModelError, PromptTooLongError
-from hushtable_models.requests import Prompt, Request
+from hushtable_models.requests import Leaning, Prompt, Request
 from tests.models.tiny import write_tiny_model
 
 FIXED = "abcabcabd" * 20
@@ -79,14 +79,13 @@ def test_what_was_read_ahead_is_not_read_again(model, stop):
     assert reply.text == token_by_token(model, prompt("profile", f"{start}abc"), 8)
 
 
-def test_a_leaning_decides_only_the_token_that_it_names(model, stop):
-    engine, grammar = Engine(model), 'start: "[" ("A" | "B") ("A" | "B")'
+def test_a_leaning_turns_the_model_only_from_the_beginning_that_it_names(model, stop):
+    engine, grammar = Engine(model), 'start: "[" ("A" | "B" | "C")'
     (plain,) = engine.write(Request(prompt(), grammar=grammar), stop)
-    other = {"A": "B", "B": "A"}[plain.text[2]]
-    leanings = ((plain.text[:2] + other, 100.0),)
-    (leaned,) = engine.write(Request(prompt(), grammar=grammar, leanings=leanings), stop)
-    assert leaned.text == plain.text[:2] + other
-    assert leaned.logprob < plain.logprob
+    one, other = sorted({"[A", "[B", "[C"} - {plain.text})
+    for away_from, wanted in ((plain.text, other), (one, plain.text)):
+        request = Request(prompt(), grammar=grammar, leaning=Leaning(away_from, other, 100))
+        assert engine.write(request, stop)[0].text == wanted
 
 
 def test_a_lane_that_was_parked_gives_the_same_text(model, stop):

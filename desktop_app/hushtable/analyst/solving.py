@@ -37,7 +37,7 @@ from hushtable.analyst.telling.reading import read_out
 from hushtable.charts.spec import ChartError
 from hushtable_kernel.wire import Outcome
 from hushtable_models.catalogue import Budget
-from hushtable_models.requests import Completion, Model, Prompt, Request
+from hushtable_models.requests import Completion, Leaning, Model, Prompt, Request
 
 MAX_SECONDS = 240
 MAX_LOOK_CHARS = 800
@@ -91,12 +91,12 @@ class Solver:
         If `held`, code may name only what the data, the question or the drafts do.
         """
         grammar = reply_grammar(self.facts.views, self.has_documents, self._texts(drafts), held)
-        leaning = (("# Answer type: name", self.budget.name_bonus),)
+        leaning = Leaning("# Answer type: number", "# Answer type: name", self.budget.name_bonus)
         deadline = time.monotonic() + MAX_SECONDS
         tried: list[str] = []
         logprob, wanted = 0.0, None
         while True:
-            request = Request(prompt, (opening,), self.budget.tokens, grammar, leanings=leaning)
+            request = Request(prompt, (opening,), self.budget.tokens, grammar, leaning=leaning)
             (reply,) = self.model.write(request, self.desk.stop)
             found, observation = yield from self._act(reply)
             logprob, wanted = logprob + reply.logprob, wanted or found.wanted

@@ -29,9 +29,7 @@ class Candidate:
         self._opening_tokens = len(opening)
         self._limit = len(opening) + request.max_tokens
         self._runners_up = request.forks
-        self._leanings = [
-            (text.encode(), vocabulary.encode(text)[-1], bonus) for text, bonus in request.leanings
-        ]
+        self._leaning = request.leaning
         self._text = b""
         self._lines = [0.0]
         self._forks: list[Fork] = []
@@ -75,20 +73,20 @@ class Candidate:
             self.forced += ahead
 
     def _leaned(self, logits: Logits) -> Logits:
-        """The logits with the request's `leanings` added."""
+        text = self._text + self._vocabulary.piece(int(logits.argmax()))
+        if not self._leaning or text != self._leaning.away_from.encode():
+            return logits
         leaned = logits.copy()
-        for text, token, bonus in self._leanings:
-            if self._text + self._vocabulary.piece(token) == text:
-                leaned[token] += bonus
+        leaned[self._vocabulary.encode(self._leaning.towards)[-1]] += self._leaning.bonus
         return leaned
 
     def _likeliest(self, logits: Logits) -> int:
-        logits = self._leaned(logits)
         if self._grammar:
             allowed = np.frombuffer(self._grammar.compute_logit_bias(), np.uint8)
             if self._grammar.is_error():
                 raise ModelError(_NO_FORM)
             logits = np.where(allowed[: len(logits)], logits, -np.inf)
+        logits = self._leaned(logits)
         places = range(-1 - self._runners_up, 0)
         *others, token = np.argpartition(logits, places)[places].tolist()
         for other in reversed(others):
