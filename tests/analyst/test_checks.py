@@ -28,6 +28,7 @@ def test_rows_that_are_picked_first_are_still_counted_against_all(shop, name):
     ("answer = df[df['Town'] == 'york']['Units'].sum()", "No 'Town' is 'york'. There is 'York'"),
     ("answer = df[df['Item'] == 'York']['Units'].sum()", "'York' is a value of 'Town'"),
     ("# Answer type: name. Plan: the most\nanswer = df['Units'].idxmax()", "the place of a row"),
+    ("answer = (df['Date'].dt.date == pd.Timestamp('2025-01-19')).sum()", "never equals"),
 ])  # fmt: skip
 def test_what_is_provably_wrong_goes_back_to_the_model(shop, written, observation):
     right = "answer = df[df['Town'] == 'York']['Units'].sum()"
@@ -46,6 +47,7 @@ def test_what_is_provably_wrong_goes_back_to_the_model(shop, written, observatio
     ("Total units?", "df[df['Item'] == 'Rug']['Units'].sum()", "where Item is “Rug”"),
     ("What is the average price?", "df['Units'].mean()", "you may mean Price"),
     ("Units of rugs in York?", "df[(df['Item'] == 'Rug') & (df['Town'] == 'York')]['Units'].sum()", "No row"),
+    ("Units of lamps?", "df[df['Item'] == 'Lamp']['Units'].iloc[0]", "3 rows fit"),
     ("Which hour is busiest?", "df['Date'].dt.hour.max()", "no times of day"),
     ("Units for each nothing?", "df['Units'].sum() / np.float64(0)", "divided by zero"),
 ])  # fmt: skip
@@ -60,6 +62,8 @@ def test_what_is_only_suspect_is_a_doubt_and_the_code_stays(shop, question, writ
     ("Is there any sale in Paris?", "(df['Town'] == 'Paris').any()", False),
     ("How many rows have more than four units?", "(df['Units'] >= 5).sum()", 2),
     ("When did units first add up to 3?", "df['Ref'][(df['Units'].cumsum() >= 3).idxmax()]", "R2"),
+    ("Units of R2?", "df[df['Ref'] == 'R2']['Units'].iloc[0]", 1),
+    ("Sales on 2025-01-19?", "(df['Date'].dt.date == pd.Timestamp('2025-01-19').date()).sum()", 1),
     ("Any sale with ref R9?", "(df['Ref'] == 'R9').any()", False),
     ("Any sale in 2019?", "(df['Date'].dt.year == 2019).any()", False),
     ("What is the lowest price?", "-(-df['Price']).max()", 18),
@@ -74,6 +78,24 @@ def test_correct_code_is_neither_doubted_nor_sent_back(shop, question, written, 
 def test_code_that_differs_from_its_own_plan_is_doubted(shop):
     reply = "# Answer type: number. Plan: mean Units\nanswer = df.groupby('Town')['Units'].mean()"
     assert "meant to give a number" in answer_to(shop, "Average units?", reply).doubt
+
+
+def test_a_limit_that_no_row_reaches_may_be_meant_for_a_total(shop):
+    plan = "# Answer type: list. Plan: over 10\n"
+    by_row = plan + "answer = df[df['Units'] > 10]['Town'].tolist()"
+    by_town = plan + "per = df.groupby('Town')['Units'].sum()\nanswer = list(per[per > 10].index)"
+    assert "No single row" in answer_to(shop, "Towns with over 10 units?", by_row).doubt
+    assert answer_to(shop, "Towns with over 10 units?", by_row, by_town).value == "York"
+    assert "No single row has Units of 10" in shop.model.prompts[-1]
+
+
+def test_things_that_are_counted_in_their_own_list_are_doubted(workspace):
+    rooms = {"room_id": [1, 2, 3], "Room": ["Attic", "Barn", "Cellar"]}
+    opened(workspace, rooms=rooms, stays={"room_id": [1, 1, 2, 2, 2, 3], "Nights": [4] * 6})
+    listed, used = (f"answer = {t}['Room'].value_counts().idxmax()" for t in ("rooms", "stays"))
+    assert "is in stays" in answer_to(workspace, "The busiest?", listed).doubt
+    answer = answer_to(workspace, "The busiest?", used)
+    assert (answer.status, answer.value) == ("answered", "Barn")
 
 
 def test_a_total_for_a_period_outside_the_data_is_declined_and_not_zero(shop):
@@ -196,6 +218,7 @@ def test_code_that_stops_short_of_its_planned_number_goes_back(shop, code, obser
     ("answer = df[df['Units'].idxmax()]['Item']", "Chair"),
     ("df = pd.read_csv('shop.csv')\nanswer = df['Units'].sum()", 24),
     ("answer = df['Units':'Price'].shape[1]", 2),
+    ("answer = df['Units'].groupby('Town').sum().max()", 12),
 ])  # fmt: skip
 def test_rows_taken_for_columns_and_a_file_opened_again_are_mended(shop, code, value):
     assert answer_to(shop, "Which?", code).value == value

@@ -63,6 +63,13 @@ def test_beside_worked_examples_their_names_are_kept_out_of_a_reply(shop, stop):
     assert not allows(shop, stop, PLAN.replace("add up", "sum Fare") + own, texts={"Amp"})
 
 
+def test_an_examples_table_is_barred_as_a_word_unless_the_question_has_it(shop, stop):
+    named = PLAN + "rentals_made = len(df)\nanswer = rentals_made"
+    assert not allows(shop, stop, named)
+    assert allows(shop, stop, named, texts={"Rentals"})
+    assert not allows(shop, stop, PLAN + "answer = rentals.shape[0]", texts={"Rentals"})
+
+
 def test_examples_are_picked_by_embedding_and_there_are_none_without_one():
     def embed(texts):
         return [[float("percentile" in text), 0.1] for text in texts]

@@ -114,6 +114,18 @@ class _Idioms(ast.NodeTransformer):
                 node.slice = ast.List(names)
         return node
 
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        match node:
+            # One column was chosen, and then grouped by another that had been left behind.
+            case ast.Call(
+                ast.Attribute(ast.Subscript(rows, ast.Constant(str()) as column), "groupby"),
+                [ast.Constant(str())],
+            ):
+                groups = ast.Call(ast.Attribute(rows, "groupby"), node.args, node.keywords)
+                return ast.Subscript(groups, column)
+        return node
+
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
         match node.left:

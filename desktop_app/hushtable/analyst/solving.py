@@ -49,7 +49,7 @@ class Derivation:
     """One way to an answer. It is `final` if a second way could not check it, or would do harm.
 
     `logprob` is that of all its replies together. `wanted` is a column that it looked for in vain,
-    and `slip` the firmest kind of doubt.
+    and `slip` a fault, or the firmest kind of doubt.
     """
 
     answer: Answer
@@ -210,7 +210,8 @@ class Solver:
             return Derivation(refusal, reply), None
         answer = answers.plain_answer(self.desk, question, attempt, reading)
         reasons = (*filter(None, [fault]), *doubts.doubts_about(case))
-        return Derivation(answer, reply, reasons, final, slip=doubts.slip_in(case)), observation
+        slip = fault or doubts.slip_in(case)
+        return Derivation(answer, reply, reasons, final, slip=slip), observation
 
     def _draw(
         self, reply: Completion, plan: str, wish: Draw

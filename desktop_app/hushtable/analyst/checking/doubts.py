@@ -1,7 +1,6 @@
 """Reasons to doubt code that ran. They are told to the person, and are never errors."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from hushtable.analyst.actions import type_in
 from hushtable.analyst.checking import grain, mentions
@@ -22,6 +21,7 @@ def doubts_about(case: Case) -> list[str]:
         mentions.unused_definitions,
         grain.files_left_out,
         _mixed_units,
+        grain.limit_beyond_every_row,
         _nothing_found,
         _dropped_conditions,
         mentions.unused_values,
@@ -32,6 +32,8 @@ def doubts_about(case: Case) -> list[str]:
         mentions.look_alikes,
         grain.rows_for_things,
         grain.repeated_parents,
+        grain.counted_in_their_own_list,
+        grain.first_of_several,
         _times_of_day,
     )
     return [doubt for check in checks for doubt in check(case)]
@@ -39,7 +41,13 @@ def doubts_about(case: Case) -> list[str]:
 
 def slip_in(case: Case) -> str | None:
     """A doubt that is so seldom false that a second derivation may be told of it."""
-    return next(chain(grain.rows_for_things(case), _other_type(case)), None)
+    checks = (
+        grain.rows_for_things,
+        grain.counted_in_their_own_list,
+        grain.limit_beyond_every_row,
+        _other_type,
+    )
+    return next((slip for check in checks for slip in check(case)), None)
 
 
 def _nothing_found(case: Case) -> Iterator[str]:

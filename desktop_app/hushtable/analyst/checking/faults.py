@@ -20,6 +20,8 @@ MAX_ERROR_CHARS = 300
 # How alike, of 100, a real value must be for the written one to be a slip of the pen.
 SLIP = 85
 _NOT_FOUND = re.compile(r"KeyError: \W*(?:Column not found: )?([^'\"\]\n]+)|no attribute '(\w+)'")
+# Columns that pandas makes, which code may look for in vain though the data lacks nothing.
+_PANDAS_LABELS = {"index", "count", "size", "level_0", "level_1"}
 
 # Errors of pandas that do not say what to do about them.
 _ADVICE = {
@@ -39,6 +41,7 @@ def fault_in(case: Case) -> str | None:
         _sum_of_ids,
         _multiplied_rows,
         _unaligned,
+        _day_against_moment,
         _place_for_name,
         _not_one_number,
     )
@@ -67,7 +70,8 @@ def wanted_column(case: Case) -> str | None:
     if not name or f"[{quoted(name)}]" not in case.code.text or name[0].isdigit():
         return None
     names = [column for view in case.facts.views for column in view.columns]
-    return None if name in example_names() or _nearest(name, names) else name
+    is_a_slip = name in example_names() or name in _PANDAS_LABELS or _nearest(name, names)
+    return None if is_a_slip else name
 
 
 def _nearest(text: str, among: list[str]) -> list[str]:
@@ -134,8 +138,9 @@ def _holding(text: str, values: list[str]) -> list[str]:
 
 def _place_for_name(case: Case) -> Iterator[str]:
     match case.attempt.computed, case.attempt.value, type_in(case.plan):
-        case Computation(labels_only=True, groups=(), source=None), int(place), "name":
-            yield f"{place} is the place of a row, not a name. Look the name up in that row with .loc."
+        case Computation(labels_only=True, groups=(), source=None), int(), "name":
+            # Told the place, a model types it in, and the code would not hold for next month.
+            yield "That is the place of a row, not a name. Write rows.loc[rows[...].idxmax(), ...] with the column of names."
 
 
 def _not_one_number(case: Case) -> Iterator[str]:
@@ -171,6 +176,22 @@ def _tables_tested(node: ast.AST) -> Iterator[str]:
             yield from _tables_tested(left)
         case ast.Subscript(ast.Name(table), ast.Constant(str())):
             yield table
+
+
+def _day_against_moment(case: Case) -> Iterator[str]:
+    """pandas finds a plain date equal to no text and no Timestamp, and says nothing."""
+    for node in case.code.nodes:
+        match node:
+            case ast.Compare(
+                ast.Attribute(ast.Attribute(attr="dt"), "date"),
+                [ast.Eq() | ast.NotEq()],
+                [
+                    ast.Constant(str())
+                    | ast.Name("today")
+                    | ast.Call(ast.Attribute(attr="Timestamp" | "to_datetime"))
+                ],
+            ) if "today" not in case.code.bound_names:
+                yield ".dt.date never equals a text or a Timestamp. Write .dt.normalize() in its place."
 
 
 def _sum_of_ids(case: Case) -> Iterator[str]:

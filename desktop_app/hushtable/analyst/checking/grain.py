@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from itertools import permutations
 
+from hushtable.analyst.actions import type_in
 from hushtable.analyst.checking.case import Case
 from hushtable.analyst.knowing.keys import thing_of
 from hushtable.analyst.knowing.parts import are_alike, are_copies
+from hushtable.analyst.telling.reading import Reading
 from hushtable.analyst.words import name_stems, stems
 from hushtable.computation import terms
-from hushtable.computation.terms import Measure
+from hushtable.computation.terms import Computation, Field, Measure
 from hushtable.computation.words import listed
 
 
@@ -62,6 +64,39 @@ def rows_for_things(case: Case) -> Iterator[str]:
         for column in named if not of_rows else ():
             if column.name not in case.used:
                 yield f"I counted rows, but one {column.name} may have several."
+
+
+def counted_in_their_own_list(case: Case) -> Iterator[str]:
+    """Things were ranked by their rows in the table that lists each once, so all of them tie."""
+    match case.attempt.computed:
+        case Computation(
+            tables=(table,), groups=(Field(name, None),), having=(), order=order
+        ) if order and isinstance(order.by, Measure) and order.by.name == "count":  # fmt: skip
+            if name in case.used and case.used[name].unique:
+                for view in case.facts.views:
+                    if table in (parent.name for parent in view.parents):
+                        yield f"Each {name} is in {table} only once. How often it comes up is in {view.name}."
+
+
+def limit_beyond_every_row(case: Case) -> Iterator[str]:
+    """No row comes up to a limit, which may have been meant for a total."""
+    if not (case.reading and case.reading.kept == 0 and type_in(case.plan) in ("list", "table")):
+        return
+    for column, limits in case.tests(">", ">="):
+        match limits, column.high:
+            case [int() | float() as limit], int() | float() as high if limit > high:
+                yield f"No single row has {column.name} of {limit:,}, though the sum for a group may."
+
+
+def first_of_several(case: Case) -> Iterator[str]:
+    """One figure was taken from the first of several rows, which were in no order."""
+    match case.attempt.computed, case.reading:
+        case Computation(
+            filters=(_, *_), values=(Field(name, None),), measured=False, order=None, kept=(0, 1)
+        ), Reading(kept=int(rows)) if rows > 1:  # fmt: skip
+            # A parent's column may rightly be the same in all of them.
+            if any(c.name == name and c.is_measure for view in case.views for c in view.own):
+                yield f"{rows:,} rows fit, and this is only the first one's {name}."
 
 
 def repeated_parents(case: Case) -> Iterator[str]:

@@ -21,7 +21,7 @@ _REPLIES = r"""
 start: REPLY
 PLAN: ". Plan: " (/[^\n]+/ & ~(/.*/ FOREIGN /.*/)) "\n"
 CALL: /(answer = )?(chart|missing|cannot|describe|search_documents|define|change|undo)\(/ /(?s:.*)/
-COPIED: /(?s:.*[^a-zA-Z_'])?/ FOREIGN_TABLE /[\[.](?s:.*)/
+COPIED: /(?s:.*[^a-zA-Z_'])?/ FOREIGN_TABLE /(?s:.*)/
 CODE: (/[a-zA-Z_(][^`]*/ & ~CALL & ~COPIED & ~(/(?s:.*)/ PROSE /(?s:.*)/)) PROSE?
 TEXT: /"[^"\n\\]{1,120}"/
 REFUSAL: TEXT ", nearest=" TEXT ")"
@@ -90,11 +90,17 @@ def _common_rules(views: Sequence[View], known: Collection[str]) -> str:
     names = (name for name in sorted(example_names()) if len(name) > 3 and name not in everything)
     own = {name for view in views for name in (view.name, *(s.name for s in view.sources))}
     foreign = " | ".join(map(json.dumps, names)) or _NOTHING
-    tables = " | ".join(map(json.dumps, sorted(EXAMPLE_TABLES - own))) or _NOTHING
+    # Stopped only at the bracket, a model goes on to a name such as `rentals_grouped`. So the word
+    # is barred outright, unless the data or the question may need it in a text or a name.
+    in_use = " ".join([everything, *own]).lower()
+    tables = " | ".join(
+        json.dumps(name) + (r" /[\[.]/" if name in in_use else "")
+        for name in sorted(EXAMPLE_TABLES - own)
+    )
     starts = f'"starts=" {_one_of(calendar.month_name[1:])} ")"'
     rules = {
         "FOREIGN": foreign,
-        "FOREIGN_TABLE": tables,
+        "FOREIGN_TABLE": tables or _NOTHING,
         "STARTS": starts,
         "PROSE": f"/{PROSE}/",
     }
