@@ -88,6 +88,12 @@ def test_a_leaning_turns_the_model_only_from_the_beginning_that_it_names(model, 
         assert engine.write(request, stop)[0].text == wanted
 
 
+def test_a_reply_that_only_repeats_itself_is_given_up(model, stop):
+    request = Request(prompt(), max_tokens=300, grammar='start: "x" /(abc){80}/')
+    (reply,) = Engine(model).write(request, stop)
+    assert not reply.finished and 60 <= len(reply.text) < 100
+
+
 def test_a_lane_that_was_parked_gives_the_same_text(model, stop):
     engine = Engine(model)
     for lane, question in [("a", "one"), ("b", "one"), ("a", "two"), ("c", "two"), ("b", "three")]:

@@ -10,6 +10,8 @@ from hushtable_models.engine.vocabulary import Vocabulary
 from hushtable_models.errors import ModelError
 from hushtable_models.requests import FORK_MARGIN, Completion, Fork, Request
 
+# A reply is given up once its last so many tokens only repeat a run of at most so many.
+LOOP_TOKENS, LONGEST_RUN = 60, 12
 _NO_FORM = "The model could not be held to the form of a reply. Close some tables and ask again."
 
 
@@ -40,7 +42,7 @@ class Candidate:
 
     @property
     def done(self) -> bool:
-        return self._finished or len(self.tokens) >= self._limit
+        return self._finished or len(self.tokens) >= self._limit or self._is_in_a_loop
 
     def take(self, logits: Logits) -> None:
         """Append the next token: a forced one, or else the likeliest that the grammar allows."""
@@ -65,6 +67,13 @@ class Candidate:
     def completion(self) -> Completion:
         text = self._text.decode(errors="ignore")
         return Completion(text, tuple(self._lines), self._finished, tuple(self._forks))
+
+    @property
+    def _is_in_a_loop(self) -> bool:
+        """Greedy decoding never leaves a loop, and would use up the whole budget."""
+        last = self.tokens[self._opening_tokens :][-LOOP_TOKENS:]
+        runs = range(1, LONGEST_RUN + 1)
+        return len(last) == LOOP_TOKENS and any(last[run:] == last[:-run] for run in runs)
 
     def _look_ahead(self) -> None:
         """Add to `forced` the tokens that the grammar leaves no choice about."""
