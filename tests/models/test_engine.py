@@ -94,12 +94,17 @@ def test_a_reply_that_only_repeats_itself_is_given_up(model, stop):
     assert not reply.finished and 60 <= len(reply.text) < 100
 
 
-def test_a_lane_that_was_parked_gives_the_same_text(model, stop):
-    engine = Engine(model)
+@pytest.mark.parametrize("disk", ["none", "kept", "emptied"])
+def test_a_lane_that_was_parked_gives_the_same_text(model, tmp_path, stop, disk):
+    engine = Engine(model, None if disk == "none" else tmp_path / "cache")
     for lane, question in [("a", "one"), ("b", "one"), ("a", "two"), ("c", "two"), ("b", "three")]:
-        asked = prompt(lane * 40, question, lane)
+        asked = Prompt((lane + FIXED,), lane * 40, (question,), lane)
+        before = engine.prefixes.tokens_read
         (reply,) = engine.write(Request(asked, max_tokens=8), stop)
         assert reply.text == token_by_token(model, asked, 8)
+        for file in (tmp_path / "cache").iterdir() if disk == "emptied" else ():
+            file.unlink()
+    assert disk == "emptied" or engine.prefixes.tokens_read - before < 40
 
 
 def test_only_the_fixed_part_is_kept_on_disk(model, tmp_path, stop):

@@ -128,11 +128,15 @@ class Context:
             if entry.wants_logits
         ]
 
-    def forget(self, sequence: int, start: int = 0) -> None:
-        llama.llama_memory_seq_rm(self._memory, sequence, start, -1)
+    def forget(self, sequence: int, start: int = 0, end: int = -1) -> None:
+        llama.llama_memory_seq_rm(self._memory, sequence, start, end)
 
     def copy(self, source: int, target: int) -> None:
         self.forget(target)
+        self.append(source, target)
+
+    def append(self, source: int, target: int) -> None:
+        """Add the source's tokens to the target, which must have none at their positions."""
         llama.llama_memory_seq_cp(self._memory, source, target, -1, -1)
 
     def state(self, sequence: int) -> State:

@@ -6,6 +6,7 @@ at the end of each section.
 
 Only the lane in use is held in llama.cpp's cache, as spare sequences. On a CPU every token in that
 cache slows every step, whichever sequence it belongs to, so the other lanes are parked outside it.
+What is on disk is left out of a parked snapshot: together the fixed parts are half the model's size.
 """
 
 import contextlib
@@ -61,12 +62,24 @@ def _intact(file: Path) -> Path | None:
     return None
 
 
+@dataclass(frozen=True)
+class _Stored:
+    """The fixed part of a prompt, whose state is in a `file` that was found undamaged."""
+
+    tokens: list[int]
+    file: Path
+
+
 @dataclass
 class _Snapshot:
-    """The state after some `tokens`: either `parked`, or in the cache as its section's sequence."""
+    """The state after some `tokens`: either `parked`, or in the cache as its section's sequence.
+
+    With a `start`, only what follows that is parked.
+    """
 
     tokens: list[int]
     parked: State | None = None
+    start: _Stored | None = None
 
 
 def _sequence(section: int) -> int:
@@ -82,6 +95,7 @@ class Prefixes:
         self._chunk = BATCH_TOKENS if context.backend.gpu_layers else CPU_CHUNK_TOKENS
         # By lane and section, least recently used first.
         self._snapshots: dict[tuple[str, int], _Snapshot] = {}
+        self._stored: dict[str, _Stored] = {}
         self.tokens_read = 0
 
     def read(self, prompt: Prompt, tokens: list[int], spare: int) -> None:
@@ -107,7 +121,9 @@ class Prefixes:
                 self._keep(prompt.lane, section, tokens[:done])
             self._keep(prompt.lane, section, tokens[:end])
             if file and fresh:
-                self._store(tokens[:end], file)
+                kept = self._store(tokens[:end], file)
+            if kept:
+                self._stored[prompt.lane] = _Stored(tokens[:end], kept)
 
     def _section_ends(self, prompt: Prompt, tokens: list[int]) -> list[int]:
         # A section's last token may merge with whatever follows, so it is left to the next one.
@@ -132,12 +148,24 @@ class Prefixes:
             if each.parked is None and (parked is not None or usable[key] < len(each.tokens)):
                 self._context.forget(_sequence(key[1]))
                 del self._snapshots[key]
-        if parked is not None and not self._context.set_state(WORK, parked):
+        if best and parked is not None and not self._unpark(parked, self._snapshots[best].start):
+            self._context.forget(WORK)
+            del self._snapshots[best]
             return 0
         if done and self._context.keeps_all:
             self._context.forget(WORK, done)
             self._keep(lane, 0, tokens[:done])
         return done
+
+    def _unpark(self, parked: State, start: _Stored | None) -> bool:
+        """Put it in WORK. False if it cannot be loaded, or the file of its start has gone."""
+        if start is None:
+            return self._context.set_state(WORK, parked)
+        rest = _sequence(0)
+        loaded = self._restore(start.tokens, start.file) and self._context.set_state(rest, parked)
+        self._context.append(rest, WORK)
+        self._context.forget(rest)
+        return loaded
 
     def _keep(self, lane: str, section: int, tokens: list[int]) -> None:
         section = 0 if self._context.keeps_all else section
@@ -148,6 +176,11 @@ class Prefixes:
     def _park_all_but(self, lane: str) -> None:
         for (own, section), each in self._snapshots.items():
             if own != lane and each.parked is None:
+                stored = self._stored.get(own) if self._context.keeps_all else None
+                end = len(stored.tokens) if stored else 0
+                if stored and each.tokens[:end] == stored.tokens and len(each.tokens) > end:
+                    each.start = stored
+                    self._context.forget(_sequence(section), end=end)
                 each.parked = self._context.state(_sequence(section))
                 self._context.forget(_sequence(section))
         room = hardware.memory_bytes() * PARKED_SHARE
@@ -181,16 +214,18 @@ class Prefixes:
                 file.touch()
         return restored
 
-    def _store(self, tokens: list[int], file: Path) -> None:
-        partial = file.with_suffix(f".{os.getpid()}.part")
+    def _store(self, tokens: list[int], file: Path) -> Path | None:
+        """Give the file's name with its checksum, if it could be written."""
+        kept, partial = None, file.with_suffix(f".{os.getpid()}.part")
         # The file only saves time: a full disk must not cost an answer.
         with contextlib.suppress(OSError):
             file.parent.mkdir(parents=True, exist_ok=True)
             if self._context.save(WORK, tokens, partial):
-                partial.replace(file.with_suffix(f".{_checksum(partial)}.state"))
+                kept = partial.replace(file.with_suffix(f".{_checksum(partial)}.state"))
             partial.unlink(missing_ok=True)
             newest = sorted(file.parent.iterdir(), key=lambda f: f.stat().st_mtime, reverse=True)
             sizes = accumulate(each.stat().st_size for each in newest)
             for old, size in zip(newest, sizes, strict=True):
                 if size > KEPT_STATE_BYTES:
                     old.unlink()
+        return kept
