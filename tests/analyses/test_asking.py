@@ -1,6 +1,7 @@
 """An analysis as an answer: asked for in words, saved, run again, exported, stopped."""
 
 import ast
+import contextlib
 import json
 import re
 import subprocess
@@ -9,6 +10,7 @@ import threading
 from collections import Counter
 
 import llguidance
+import pandas as pd
 import pytest
 
 import hushtable
@@ -120,6 +122,30 @@ def test_a_follow_up_may_keep_what_was_said_before_and_a_value_left_out_is_doubt
     reply = reply.replace(")", """, where="[Harbour] = 'Wick'")""")
     second, model = requested(harbour, "And Wick?", "explain_change", reply, ["rentals"], first)
     assert allows(model.requests[0].grammar, reply) and second.status == "answered"
+
+
+def test_a_value_of_a_parent_table_can_pick_the_rows_and_is_doubted_if_left_out():
+    rentals = harbour_tables()["rentals"]
+    ports = pd.DataFrame({"Harbour": ["Oban", "Wick"], "Coast": ["Atlantic", "Northern"]})
+    with contextlib.closing(Workspace()) as workspace:
+        workspace.today = TODAY
+        workspace.set_tables([table_of("rentals", rentals), table_of("harbours", ports)])
+
+        def asked(where=""):
+            reply = f"explain_change(rentals, how='total', amount='Fare', period='May'{where})"
+            answer, model = requested(
+                workspace, "Why is Atlantic down in May?", "explain_change", reply
+            )
+            assert allows(model.requests[0].grammar, reply)
+            return answer
+
+        assert asked().doubt == "You named “Atlantic”, but this is for every Coast."
+        picked = asked(", where=\"[Coast] = 'Atlantic'\"")
+        direct = Call(
+            picked.call.method, "rentals", picked.call.arguments | {"where": "[Harbour] = 'Oban'"}
+        )
+        expected = workspace.analyse(direct, threading.Event())
+        assert picked.status == "answered" and picked.value.rows == expected.value.rows
 
 
 def test_a_budgets_line_that_is_named_cannot_be_left_out(harbour):

@@ -23,7 +23,7 @@ def doubts_of(call: Call, facts: Facts, named: Sequence[Found], code: str) -> It
     `named` are the values that the call could have had.
     """
     arguments = str(list(call.arguments.values()))
-    for found in (each for each in named if each.whole and each in facts.values):
+    for found in (each for each in named if each.whole and each.said in facts.question):
         value, column = found.values[0], found.column.name
         if not (value in arguments or column in arguments):
             yield f"You named “{value}”, but this is for every {column}."

@@ -1,8 +1,8 @@
 """The form of a reply: one call, with only the columns, values and periods that it could mean."""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations, permutations, product
 from typing import Any
 
@@ -119,17 +119,24 @@ class Blanks:
     def found(self, tables: Sequence[str]) -> list[Found]:
         """The cell values in the request that a call may use. A "yes" is hardly ever a cell's."""
         sources = {source for name in tables for source in self.views[name].sources}
-        own = (
-            f
-            for f in self.facts.values
-            if f.view.sources[0] in sources and not is_yes_or_no(f.column)
+        return _usable(f for f in self.facts.values if f.view.sources[0] in sources)
+
+    @property
+    def filters(self) -> list[Found]:
+        """The values that can pick rows of the first table: its own, then those of its parents."""
+        own = self.found(self.tables[:1])
+        lent = (
+            replace(found, column=extra.column)
+            for found in self.facts.values
+            for extra in self.views[self.tables[0]].extras
+            if extra.parent in found.view.sources and extra.own_name == found.column.name
+            if found.whole and not any(found.places & each.places for each in own)
         )
-        usable = (f for f in own if f.column.type == "text" and _is_plain(f))
-        return list(usable)[:MAX_VALUES]
+        return _usable([*own, *lent])
 
     def _conditions(self) -> Iterator[str]:
         by_column: dict[str, list[str]] = {}
-        for found in self.found(self.tables[:1]):
+        for found in self.filters:
             by_column.setdefault(found.column.name, []).append(found.values[0])
         tests = [
             [_test(name, some) for some in (*([v] for v in values), values)]
@@ -140,6 +147,11 @@ class Blanks:
         yield from dict.fromkeys(test for of_column in tests for test in of_column)
         for pair in combinations(tests, 2):
             yield from (" AND ".join(both) for a, b in product(*pair) for both in ((a, b), (b, a)))
+
+
+def _usable(values: Iterable[Found]) -> list[Found]:
+    texts = (f for f in values if f.column.type == "text" and not is_yes_or_no(f.column))
+    return list(filter(_is_plain, texts))[:MAX_VALUES]
 
 
 def _is_plain(found: Found) -> bool:

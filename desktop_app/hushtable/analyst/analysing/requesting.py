@@ -56,9 +56,7 @@ class Requester:
         yield Observation(answer.text, failed=not answer.call)
         if answer.status == "failed":
             return None
-        named = (
-            f for each in blanks if each.tables[0] == call.table for f in each.found([call.table])
-        )
+        named = (f for each in blanks if each.tables[0] == call.table for f in each.filters)
         if answer.call and (
             doubt := next(doubts_of(call, self.facts, list(named), answer.code or ""), None)
         ):
