@@ -3,6 +3,7 @@ import weakref
 
 import pytest
 
+from hushtable.sources.display import plain_rows
 from tests.support import answer_to, opened
 
 
@@ -203,3 +204,59 @@ def test_conditions_on_two_tables_go_back_to_the_model(workspace):
         answer_to(workspace, "Al's bills over 5?", wrong, wrong.replace("clients", "bills")).value
         == 1
     )
+
+
+@pytest.mark.parametrize(("written", "value"), [
+    ("patients[patients['number of visits'] == 0]['Name'].tolist()", ["Cy"]),
+    ("patients.loc[patients['number of visits'].idxmax(), 'Name']", "Ann"),
+    ("patients[patients['Wing'] == 'Birch']['number of visits'].mean()", 0.5),
+])  # fmt: skip
+def test_a_parent_knows_how_many_rows_point_at_it(clinic, stop, written, value):
+    answer = answer_to(clinic, "How do the patients stand for visits?", f"answer = {written}")
+    assert (answer.value, answer.status) == (value, "answered")
+    assert "patients['number of visits']" in clinic.model.prompts[0]
+    assert "number of rows in visits with that Patient ID" in answer.reading
+    assert "visits" in answer.sources and clinic.run(answer.code, stop).value == value
+
+
+def test_rows_that_point_at_a_parent_are_counted_across_files_and_in_any_letter_case(workspace):
+    opened(
+        workspace,
+        loans_may={"Member": ["k1", "K1 ", "K2"], "Days": [1, 2, 3]},
+        loans_june={"Member": ["K1", "K2", "K2", "k1"], "Days": [4, 5, 6, 7]},
+        members={"Member": ["K1", "K2", "K3"], "Name": ["Ann", "Bo", "Cy"]},
+    )
+    answer = answer_to(workspace, "Loans each?", "answer = members['number of all_loans'].tolist()")
+    assert answer.value == [4, 3, 0]
+
+
+@pytest.mark.parametrize(("written", "rows"), [
+    ("visits.groupby('Patient ID')['Fee'].sum().nlargest(1)[['Patient ID', 'Name']]", [[2, "Bo"]]),
+    ("patients[patients['Patient ID'].notin(visits['Patient ID'])]['Name', 'Age']", [["Cy", 80]]),
+    ("doctors.groupby('Doctor ID')['Age'].mean().reset_index()", [[7, 20], [8, 65]]),
+])  # fmt: skip
+def test_slips_about_related_tables_are_mended(clinic, written, rows):
+    answer = answer_to(clinic, "And the patients?", f"answer = {written}")
+    assert plain_rows(answer.value.rows) == rows
+
+
+def test_a_column_that_the_group_does_not_settle_is_not_added_to_it(clinic):
+    written = "answer = visits.groupby('Patient ID')['Fee'].sum()[['Patient ID', 'Visit ID']]"
+    assert answer_to(clinic, "And the patients?", written).status == "failed"
+
+
+def test_the_places_of_rows_are_not_passed_off_as_ids(clinic):
+    written = "answer = patients[patients['Age'] > 30].index.tolist()"
+    assert "places of rows" in answer_to(clinic, "Ids of patients over 30?", written).doubt
+
+
+def test_a_name_that_two_parents_have_is_neither_ones(workspace):
+    opened(
+        workspace,
+        loans={"Book ID": [1, 1, 2], "Member ID": [5, 6, 6]},
+        books={"Book ID": [1, 2], "Name": ["Emma", "Ulysses"], "Pages": [400, 700]},
+        members={"Member ID": [5, 6], "Name": ["Ann", "Bo"]},
+    )
+    replies = [f"answer = loans[{name!r}].mode()[0]" for name in ("Name", "Name of members")]
+    answer = answer_to(workspace, "Who borrows most?", *replies)
+    assert answer.value == "Bo" and "'Name of members'" in workspace.model.prompts[1][-200:]

@@ -4,12 +4,13 @@ import ast
 import datetime as dt
 import re
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from hushtable.analyst.knowing.defined import renamed
 from hushtable.analyst.knowing.tables import Tables
+from hushtable.analyst.knowing.view import View
 from hushtable.analyst.mending import mended
 from hushtable.analyst.tools import Tool
 from hushtable.computation.pandas_code import read_pandas
@@ -138,20 +139,10 @@ class Desk:
         first = self._with_setup(written)
         if not first.outcome.error or first.outcome.over_limit or self.calls_a_tool(first.written):
             return first
-        whole = mended(written, self._columns(first.written))
+        views = self.tables.used_by(first.written.free_names, first.written.mentions).values()
+        whole = mended(written, _columns(views, first.written), views)
         ways = filter(None, (whole, self._on_child(Code(whole or written))))
         return next((way for way in map(self._with_setup, ways) if not way.outcome.error), first)
-
-    def _columns(self, code: Code) -> dict[str, Column]:
-        """Those of the tables that it names, and of their parents those that it spells."""
-        views = self.tables.used_by(code.free_names, code.mentions).values()
-        texts = {str(text).casefold() for text in code.constants}
-        return {
-            name: column
-            for view in views
-            for name, column in view.columns.items()
-            if column in view.own or name.casefold() in texts
-        }
 
     def _on_child(self, code: Code) -> str | None:
         """For code that asks a parent for columns which only its child, joined to it, has."""
@@ -161,6 +152,10 @@ class Desk:
         if len(named) != 1 or wanted <= named[0].columns.keys():
             return None
         able = [v for v in views if named[0].sources[0] in v.parents and wanted <= v.columns.keys()]
+        # A child's own children have all its columns too, and would repeat its rows.
+        able = [
+            view for view in able if not any(v.sources[0] in view.parents for v in able)
+        ] or able
         return renamed(code.text, named[0].name, able[0].name) if len(able) == 1 else None
 
     def _with_setup(self, written: str) -> Attempt:
@@ -178,6 +173,17 @@ class Desk:
     def calls_a_tool(self, code: Code) -> bool:
         """A tool may do something, so such code is never run just to check it."""
         return any(tool.name in code.free_names for tool in self.tools)
+
+
+def _columns(views: Collection[View], code: Code) -> dict[str, Column]:
+    """Those of the tables that code names, and of their parents those that it spells."""
+    texts = {str(text).casefold() for text in code.constants}
+    return {
+        name: column
+        for view in views
+        for name, column in view.columns.items()
+        if column in view.own or name.casefold() in texts
+    }
 
 
 def imports_for(code: Code) -> str:

@@ -5,15 +5,16 @@ without it. Code that runs never comes here.
 """
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import reduce
 from itertools import pairwise
 
+from hushtable.analyst.knowing.view import View
 from hushtable.analyst.prompting.examples import EXAMPLE_DATE
 from hushtable.sources.profile import Column
 
 
-def mended(code: str, columns: Mapping[str, Column]) -> str | None:
+def mended(code: str, columns: Mapping[str, Column], views: Collection[View]) -> str | None:
     """None if it has no such slip."""
     try:
         tree = ast.parse(code)
@@ -24,7 +25,9 @@ def mended(code: str, columns: Mapping[str, Column]) -> str | None:
     tree.body = [statement for statement in tree.body if not _opens_a_file(statement)]
     tree.body = [*_as_flags(tree, columns), *tree.body]
     tree.body = [line for statement in tree.body for line in _with_columns(statement)]
-    after = ast.unparse(_Bracketing().visit(_Idioms().visit(tree)))
+    tree = _Bracketing().visit(_Idioms().visit(tree))
+    _keep_companions(tree, views)
+    after = ast.unparse(tree)
     return after if after != before else None
 
 
@@ -58,6 +61,29 @@ def _match_names(tree: ast.AST, columns: Mapping[str, Column]) -> None:
         match node:
             case ast.Subscript(slice=ast.Constant(str(name)) as written) if name not in columns:
                 written.value = real.get(name.casefold(), name)
+
+
+def _keep_companions(tree: ast.AST, views: Collection[View]) -> None:
+    """For an id and its name, picked after grouping by the id alone has left the name behind."""
+    for node in list(ast.walk(tree)):
+        match node:
+            case ast.Subscript(result, ast.List(items)) if groups := _grouping_before(result):
+                key = ast.literal_eval(groups.args[0])
+                settled = {name for view in views for name in view.settled_by(key)} - {key}
+                names = [each.value for each in items if isinstance(each, ast.Constant)]
+                if companions := [name for name in names if name in settled]:
+                    groups.args[0] = ast.List([ast.Constant(name) for name in (key, *companions)])
+                    node.value = ast.Call(ast.Attribute(result, "reset_index"), [], [])
+
+
+def _grouping_before(node: ast.expr) -> ast.Call | None:
+    """The `groupby` of one column, in a chain of calls that goes on from it."""
+    while isinstance(node, ast.Call | ast.Attribute | ast.Subscript):
+        node = node.func if isinstance(node, ast.Call) else node.value
+        match node:
+            case ast.Call(ast.Attribute(attr="groupby"), [ast.Constant(str())]):
+                return node
+    return None
 
 
 def _with_columns(statement: ast.stmt) -> Iterator[ast.stmt]:
@@ -110,8 +136,10 @@ class _Idioms(ast.NodeTransformer):
             case ast.Name(), ast.Slice(ast.Constant(str()), ast.Constant(str())):
                 node.value = ast.Attribute(node.value, "loc")
                 node.slice = ast.Tuple([ast.Slice(), node.slice])
-            case groups, ast.Tuple(names) if _is_grouped(groups):
-                node.slice = ast.List(names)
+            # Several columns were given one pair of brackets.
+            case rows, ast.Tuple(names) if not isinstance(rows, ast.Attribute):
+                if all(isinstance(name, ast.Constant) for name in names):
+                    node.slice = ast.List(names)
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -124,6 +152,9 @@ class _Idioms(ast.NodeTransformer):
             ):
                 groups = ast.Call(ast.Attribute(rows, "groupby"), node.args, node.keywords)
                 return ast.Subscript(groups, column)
+            case ast.Call(ast.Attribute(attr="notin") as method):
+                method.attr = "isin"
+                return ast.UnaryOp(ast.Invert(), node)
         return node
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:

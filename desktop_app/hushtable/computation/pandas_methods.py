@@ -129,6 +129,8 @@ def _per_row(rows: Computation, call: Call) -> Term | None:
     if in_groups and method in _ALONG_ROWS:
         along = Operation(ROW_OPERATIONS[method], (*rows.values, *call.arguments))
         return _ungrouped(rows, Operation("within", (along, *rows.groups)))
+    if method == "map" and (counted := _counted_column(call.get(0))):
+        return replace(rows, values=(Operation("rows in", (*rows.values, counted)),))
     if method in ("notna", "notnull"):
         return algebra.combine("not", algebra.combine("missing", rows))
     if method == "to_period" and (period := PERIODS.get((frequency := str(call.literal(0)))[:1])):
@@ -136,6 +138,16 @@ def _per_row(rows: Computation, call: Call) -> Term | None:
         return algebra.combine(period, rows, *year_end)
     if method in ROW_OPERATIONS:
         return algebra.combine(ROW_OPERATIONS[method], rows, *call.arguments)
+    return None
+
+
+def _counted_column(term: Term | None) -> Computation | None:
+    """The column of a whole table, if the term is how often each of its values comes up."""
+    match term:
+        case Computation(
+            groups=(key,), values=(Measure("count"),), filters=(), having=(), kept=None, source=None
+        ):
+            return Computation(term.tables, term.joins, values=(key,))
     return None
 
 

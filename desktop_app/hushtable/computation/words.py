@@ -203,6 +203,10 @@ class _Describer:
                 name = "=="
             case Operation("in", (_, Computation(tables=(table,), parts=(Field(),), kept=None))):
                 parts[1] = f"{parts[1]} in {table}"
+            case Operation("filled", (Operation("rows in"), Constant(0))):
+                return parts[0]
+            case Operation("rows in", (key, Computation() as other)):
+                return f"number of rows in {listed(other.tables)} with that {self.say(key)}"
             case Operation(_, (_, limit)) if name in OF_DATES and _is_a_day(limit) and not negated:
                 return OF_DATES[name].format(*parts)
             case Operation("period" | "year" | "calendar quarter", (_, Constant(str(frequency)))):

@@ -38,9 +38,10 @@ def columns_offered(view: View) -> list[Column]:
     """The columns of a view that an analysis may take.
 
     They are its own, those that it implies, and its parents' labels. A parent's figures would be
-    added up twice.
+    added up twice, and a count of another table's rows would be taken for an amount.
     """
-    return [*view.own, *(e.column for e in view.extras if not e.parent or e.column.type == "text")]
+    extras = (extra for extra in view.extras if not extra.counts_rows)
+    return [*view.own, *(e.column for e in extras if not e.parent or e.column.type == "text")]
 
 
 def code_for(call: Call, tables: Tables) -> str:

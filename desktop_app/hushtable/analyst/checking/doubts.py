@@ -7,7 +7,7 @@ from hushtable.analyst.checking import grain, mentions
 from hushtable.analyst.checking.case import Case
 from hushtable.analyst.figures import column_of, holds_infinity
 from hushtable.computation import terms
-from hushtable.computation.terms import Measure, Operation
+from hushtable.computation.terms import Computation, Measure, Operation
 from hushtable.computation.words import listed
 from hushtable_kernel.wire import ResultTable
 
@@ -29,6 +29,7 @@ def doubts_about(case: Case) -> list[str]:
         mentions.unused_numbers,
         mentions.stray_constants,
         _other_type,
+        _places_of_rows,
         mentions.look_alikes,
         grain.rows_for_things,
         grain.repeated_parents,
@@ -46,6 +47,7 @@ def slip_in(case: Case) -> str | None:
         grain.counted_in_their_own_list,
         grain.limit_beyond_every_row,
         _other_type,
+        _places_of_rows,
     )
     return next((slip for check in checks for slip in check(case)), None)
 
@@ -102,6 +104,13 @@ def _other_type(case: Case) -> Iterator[str]:
     pointers = {extra.through for view in case.views for extra in view.extras}
     if column and column.is_id and column.name in pointers and planned == "name":
         yield f"This is the {column.name}, and not a name."
+
+
+def _places_of_rows(case: Case) -> Iterator[str]:
+    """pandas numbers rows from 0, and those numbers look like identifiers."""
+    match case.attempt.computed:
+        case Computation(labels_only=True, groups=(), source=None, measured=False):
+            yield "This gives the places of rows, and not what is in them."
 
 
 def _times_of_day(case: Case) -> Iterator[str]:

@@ -86,7 +86,10 @@ def _error(case: Case) -> Iterator[str]:
         return
     error, found = error[:MAX_ERROR_CHARS], _NOT_FOUND.search(error)
     name = (found[1] or found[2]) if found else ""
-    if holders := [view.name for view in case.facts.views if name in view.columns]:
+    lent = (e for view in case.views for e in view.extras if e.parent and name not in view.columns)
+    if renamed := [quoted(extra.column.name) for extra in lent if extra.own_name == name]:
+        yield f"{error}. There is {' and '.join(renamed)}."
+    elif holders := [view.name for view in case.facts.views if name in view.columns]:
         yield f"{error}. {quoted(name)} is a column of {' and '.join(holders)}."
     elif name and (near := _nearest(name, list(case.columns))):
         yield f"{error}. There is {', '.join(map(quoted, near))}."

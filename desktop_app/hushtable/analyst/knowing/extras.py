@@ -1,14 +1,14 @@
 """Columns that a table can be given: those of its parents, and those that its cells imply."""
 
 import calendar
-import dataclasses
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from msgspec.structs import replace
 
-from hushtable.analyst.knowing.keys import Key, key_among
+from hushtable.analyst.knowing.keys import Key, key_to_parent
 from hushtable.analyst.knowing.parts import are_alike
 from hushtable.analyst.knowing.view import Extra, View
 from hushtable.analyst.taught import Link
@@ -61,19 +61,18 @@ def _lent_columns(view: View, sources: Sequence[Source], links: Sequence[Link]) 
     # A table reached so far, the lines that reach it, and what its columns are called here.
     reached: list[tuple[Source, tuple[str, ...], dict[str, str]]] = [(first, (), {})]
     for child, lines, called in reached:
-        for parent in sources if len(lines) < MAX_GENERATIONS else ():
-            if any(are_alike(parent, table) for table, *_ in reached) or len(reached) > MAX_PARENTS:
-                continue
-            key = key_among(child, parent, sources, links)
-            if not key or not _points_at(key, child, parent):
-                continue
-            if key.parent != parent.name:
-                key = dataclasses.replace(key, pointer=key.label, label=key.pointer)
+        if len(lines) >= MAX_GENERATIONS:
+            continue
+        keys = _keys_to_parents(child, sources, links, [table for table, *_ in reached])
+        # A name that two parents have says whose it is in both, or code would take either for it.
+        owners = Counter(column.name for parent in keys for column in parent.profile.columns)
+        for parent, key in keys.items():
             pointer = called.get(key.pointer, key.pointer)
             names = {
                 column.name: f"{column.name} of {parent.name}"
                 for column in parent.profile.columns
-                if column.name in taken and (key.untidy or not column.name == key.label == pointer)
+                if column.name in taken or owners[column.name] > 1
+                if key.untidy or not column.name == key.label == pointer
             }
             way = (*lines, _merge(view, parent, key, pointer, names))
             reached.append((parent, way, names))
@@ -83,10 +82,18 @@ def _lent_columns(view: View, sources: Sequence[Source], links: Sequence[Link]) 
                     yield Extra(replace(column, name=name), way, parent, column.name, pointer)
 
 
-def _points_at(key: Key, child: Source, parent: Source) -> bool:
-    """Of two tables that match row for row, each is the other's parent."""
-    pointer = parent.profile.column(key.pointer)
-    return key.child == child.name or bool(pointer and pointer.unique and not pointer.gaps)
+def _keys_to_parents(
+    child: Source, sources: Sequence[Source], links: Sequence[Link], reached: Sequence[Source]
+) -> dict[Source, Key]:
+    """The tables that it points at, but for those like one that has been `reached`."""
+    keys: dict[Source, Key] = {}
+    for parent in sources:
+        known = [*reached, *keys]
+        if len(known) > MAX_PARENTS or any(are_alike(parent, table) for table in known):
+            continue
+        if key := key_to_parent(child, parent, sources, links):
+            keys[parent] = key
+    return keys
 
 
 def _merge(view: View, parent: Source, key: Key, pointer: str, names: dict[str, str]) -> str:

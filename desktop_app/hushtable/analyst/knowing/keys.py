@@ -1,7 +1,7 @@
 """Find the columns by which two tables can be matched, from their names and their values."""
 
 from collections.abc import Sequence, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
@@ -64,6 +64,19 @@ def key_among(first: Source, second: Source, sources: Sized, links: Sequence[Lin
                 return chosen_key(link, child, parent)
     key = key_between(first, second)
     return None if key and key.guess and len(sources) > MAX_GUESSED_AMONG else key
+
+
+def key_to_parent(
+    child: Source, parent: Source, sources: Sized, links: Sequence[Link]
+) -> Key | None:
+    """The key by which `child` points. Of two tables that match row for row, each is the parent."""
+    key = key_among(child, parent, sources, links)
+    if not key or key.child == child.name:
+        return key
+    label = parent.profile.column(key.pointer)
+    if not (label and label.unique and not label.gaps):
+        return None
+    return replace(key, child=child.name, pointer=key.label, parent=parent.name, label=key.pointer)
 
 
 def chosen_key(link: Link, child: Source, parent: Source) -> Key | None:

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import combinations
 
 from hushtable.analyst.knowing import parts
+from hushtable.analyst.knowing.children import counts_of_children
 from hushtable.analyst.knowing.defined import with_defined
 from hushtable.analyst.knowing.extras import extras_of
 from hushtable.analyst.knowing.view import Extra, View
@@ -58,7 +59,9 @@ class Tables:
         return views
 
     def _extras(self, view: View) -> tuple[Extra, ...]:
-        extras = extras_of(view, self.parents, self.taught.links)
+        links, tables = self.taught.links, self.views[: len(self._families)]
+        extras = extras_of(view, self.parents, links)
+        extras += tuple(counts_of_children(view, tables, self.parents, links))
         return with_defined(view, extras, self.taught.definitions)
 
     @cached_property

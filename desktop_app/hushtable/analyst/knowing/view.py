@@ -14,6 +14,7 @@ class Extra:
 
     One lent by a `parent` has the name `own_name` there, and is reached by the column `through`.
     One that a column's cells imply has that column's `own_name`, and `about` tells the model of it.
+    So has one that `counts_rows` of another table, which point at that column.
     """
 
     column: Column
@@ -22,6 +23,7 @@ class Extra:
     own_name: str = ""
     through: str = ""
     about: str = "number"
+    counts_rows: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +55,13 @@ class View:
     @property
     def columns(self) -> dict[str, Column]:
         return {c.name: c for c in (*self.own, *(extra.column for extra in self.extras))}
+
+    def settled_by(self, key: str) -> set[str]:
+        """The columns that have one value in all the rows that agree in `key`."""
+        if any(column.name == key and column.unique for column in self.own):
+            return set(self.columns)
+        parents = {extra.parent for extra in self.extras if extra.through == key}
+        return {extra.column.name for extra in self.extras if extra.parent in parents}
 
     @property
     def parents(self) -> list[Source]:

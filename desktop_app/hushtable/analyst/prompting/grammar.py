@@ -90,13 +90,8 @@ def _common_rules(views: Sequence[View], known: Collection[str]) -> str:
     names = (name for name in sorted(example_names()) if len(name) > 3 and name not in everything)
     own = {name for view in views for name in (view.name, *(s.name for s in view.sources))}
     foreign = " | ".join(map(json.dumps, names)) or _NOTHING
-    # Stopped only at the bracket, a model goes on to a name such as `rentals_grouped`. So the word
-    # is barred outright, unless the data or the question may need it in a text or a name.
     in_use = " ".join([everything, *own]).lower()
-    tables = " | ".join(
-        json.dumps(name) + (r" /[\[.]/" if name in in_use else "")
-        for name in sorted(EXAMPLE_TABLES - own)
-    )
+    tables = " | ".join(_barred(name, in_use) for name in sorted(EXAMPLE_TABLES - own))
     starts = f'"starts=" {_one_of(calendar.month_name[1:])} ")"'
     rules = {
         "FOREIGN": foreign,
@@ -105,6 +100,15 @@ def _common_rules(views: Sequence[View], known: Collection[str]) -> str:
         "PROSE": f"/{PROSE}/",
     }
     return _REPLIES + "".join(f"{name}: {rule}\n" for name, rule in rules.items())
+
+
+def _barred(table: str, in_use: str) -> str:
+    """Stopped only at the bracket, a model goes on to `rentals_grouped`, or stops at `rental`.
+
+    So the word is barred outright, unless the data or the question may need it in a text or a name.
+    """
+    free = (word for word in (table.removesuffix("s"), table) if word not in in_use)
+    return next(map(json.dumps, free), json.dumps(table) + r" /[\[.]/")
 
 
 def _chart_rules(views: Sequence[View]) -> str:

@@ -89,6 +89,8 @@ def _is_rank(column: Column) -> bool:
 
 
 def _about(column: Column, view: View, detail: int) -> str:
+    if not column.filled:
+        return "all empty"
     points = column.type == "number" and any(each.through == column.name for each in view.extras)
     is_id = column.is_id or (points and not column.is_year)
     if is_id and (column.distinct > FEW_VALUES or column.type != "text"):
@@ -98,7 +100,7 @@ def _about(column: Column, view: View, detail: int) -> str:
     elif column.type == "date":
         kind = "date and time" if column.is_timed else "date"
         about = f"{kind}, {str(column.low)[:10]} to {str(column.high)[:10]}"
-    elif column.type == "number" and detail > 2 and column.filled:
+    elif column.type == "number" and detail > 2:
         about = _about_number(column)
     else:
         about = _TYPES.get(column.type, column.type)
