@@ -233,6 +233,7 @@ def test_rows_that_point_at_a_parent_are_counted_across_files_and_in_any_letter_
 @pytest.mark.parametrize(("written", "rows"), [
     ("visits.groupby('Patient ID')['Fee'].sum().nlargest(1)[['Patient ID', 'Name']]", [[2, "Bo"]]),
     ("patients[patients['Patient ID'].notin(visits['Patient ID'])]['Name', 'Age']", [["Cy", 80]]),
+    ("wards[~wards['Wing'] == 'Maple']", [[5, "Birch"]]),
     ("doctors.groupby('Doctor ID')['Age'].mean().reset_index()", [[7, 20], [8, 65]]),
 ])  # fmt: skip
 def test_slips_about_related_tables_are_mended(clinic, written, rows):
@@ -260,3 +261,14 @@ def test_a_name_that_two_parents_have_is_neither_ones(workspace):
     replies = [f"answer = loans[{name!r}].mode()[0]" for name in ("Name", "Name of members")]
     answer = answer_to(workspace, "Who borrows most?", *replies)
     assert answer.value == "Bo" and "'Name of members'" in workspace.model.prompts[1][-200:]
+
+
+def test_one_tables_rows_are_not_picked_by_anothers(clinic):
+    answer_to(clinic, "Which wings?", "answer = wards[visits['Fee'] > 15]['Wing'].tolist()")
+    assert "do not line up" in clinic.model.prompts[1]
+
+
+def test_an_id_is_doubted_as_a_name_unless_it_was_asked_for(clinic):
+    written = "# Answer type: name. Plan: most\nanswer = visits.groupby('Patient ID')['Fee'].sum().idxmax()"
+    assert "not a name" in answer_to(clinic, "Who has the highest total fee?", written).doubt
+    assert not answer_to(clinic, "Which patient ID has the highest total fee?", written).doubt

@@ -38,6 +38,14 @@ def test_a_second_way_that_is_far_less_likely_does_not_lead(shop):
     assert answer_to(shop, "Units?", likely(SUM, -3), likely(MEAN, -9)).value == 24
 
 
+def test_the_same_items_in_another_order_leave_the_likelier_reply_standing(shop):
+    ranked = "answer = df.groupby('Town')['Units'].sum().sort_values().index.tolist()"
+    order = answer_to(shop, "Towns by units?", likely(ranked, -0.5)).value
+    shop.answers = []
+    replies = likely(ranked, -4), likely(f"{ranked}[::-1]", -5)
+    assert answer_to(shop, "Towns by units?", *replies).value == order
+
+
 def test_the_first_answer_is_given_before_a_second_way_is_tried(shop):
     steps = steps_of(shop, "Units?", likely(SUM, -5), likely(MEAN, -2))
     (first,) = (step for step in steps if isinstance(step, FirstAnswer))

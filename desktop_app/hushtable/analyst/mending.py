@@ -163,7 +163,14 @@ class _Idioms(ast.NodeTransformer):
             # A plain date cannot be compared with a Timestamp or a text.
             case ast.Attribute(ast.Attribute(attr="dt") as dates, "date"):
                 node.left = ast.Call(ast.Attribute(dates, "normalize"), [], [])
+            # "Not" was meant for the comparison, and went to the column.
+            case ast.UnaryOp(ast.Invert(), column) if _is_text(node.comparators[0]):
+                return ast.UnaryOp(ast.Invert(), ast.Compare(column, node.ops, node.comparators))
         return node
+
+
+def _is_text(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
 
 
 def _is_grouped(node: ast.expr) -> bool:

@@ -102,7 +102,8 @@ def _other_type(case: Case) -> Iterator[str]:
         yield f"I meant to give a {planned}, but the result {found}."
     column = column_of(case.attempt.computed, case.sources)
     pointers = {extra.through for view in case.views for extra in view.extras}
-    if column and column.is_id and column.name in pointers and planned == "name":
+    is_a_pointer = column and column.is_id and column.name in pointers
+    if column and is_a_pointer and planned == "name" and case.facts.share_of(column.name) < 1:
         yield f"This is the {column.name}, and not a name."
 
 

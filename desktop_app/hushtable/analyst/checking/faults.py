@@ -179,6 +179,8 @@ def _tables_tested(node: ast.AST) -> Iterator[str]:
             yield from _tables_tested(left)
         case ast.Subscript(ast.Name(table), ast.Constant(str())):
             yield table
+        case ast.Subscript(ast.Name(table), ast.Compare() | ast.BinOp() as mask):
+            yield from (table, *_tables_tested(mask))
 
 
 def _day_against_moment(case: Case) -> Iterator[str]:

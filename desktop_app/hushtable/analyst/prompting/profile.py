@@ -120,6 +120,8 @@ def _about_id(column: Column, view: View) -> str:
 
 def _about_text(column: Column, detail: int) -> str:
     values = [sample(value) for value, _ in column.common[:FEW_VALUES]]
+    if sorted(values) == ["'F'", "'T'"]:
+        return "text: 'T' for yes, 'F' for no"
     kind = "text"
     if column.distinct > (FEW_VALUES if detail > 2 else 2):
         kind += ", one row each" if column.unique else f", {column.distinct} different"
