@@ -2,7 +2,6 @@
 
 import sys
 import time
-from pathlib import Path
 from typing import Any, ClassVar
 
 import msgspec
@@ -65,6 +64,12 @@ class TableKernel(Kernel):
 class TableApp(IPKernelApp):
     """ipykernel's application, without the port that it would open for forked children."""
 
+    def init_heartbeat(self) -> None:
+        """Have none, since the app watches the process itself.
+
+        Its threads start in their own time, and one that started under seccomp would abort.
+        """
+
     def init_iopub(self, context: Any) -> None:
         """Open the output socket as ipykernel does, but for its TCP port."""
         socket = context.socket(zmq.XPUB)
@@ -88,7 +93,4 @@ def listening(connection_file: str, tables: dict[str, tuple[int | str, int]]) ->
     app.session.copy_threshold = sys.maxsize
     # ZeroMQ would silently drop a call to an app that has not connected yet.
     app.stdin_socket.router_mandatory = True
-    # The heartbeat binds its socket on its own thread, which confinement would refuse.
-    while app.transport == "ipc" and not Path(f"{app.ip}-{app.hb_port}").exists():
-        time.sleep(0.005)
     return app
