@@ -102,7 +102,8 @@ def side_by_side(engine, request):
     openings = ("1, 2, 3,", "5, 6, 7,", "10, 20, 30,", "2, 4, 6,")
     four = replace(request, openings=openings, grammar="start: /[0-9, ]{200}/", max_tokens=16)
     each = [replace(four, openings=(opening,)) for opening in openings]
-    engine.read(request.prompt, NEVER)
+    # Reading ahead stops short of the question, which whichever came first would pay for.
+    engine.write(replace(four, max_tokens=0), NEVER)
     together, in_turn = median_seconds(
         partial(write_all, engine, [four]), partial(write_all, engine, each), times=1
     )

@@ -69,6 +69,8 @@ class AnswerTable(QWidget):
         units = {name: c.unit for name, c in zip(names, measured, strict=True) if c and c.unit}
         if units:
             self.grid.show_rows(self.grid.content.rows, units=dict(units))
+        self._note.setText(f"{self._note.text()} Click a figure to see its rows.".strip())
+        self._note.setEnabled(clickable)
         self._note.show()
         if not clickable:
             return
@@ -86,4 +88,3 @@ class AnswerTable(QWidget):
         enter = QShortcut(QKeySequence(Qt.Key.Key_Return), self.grid)
         enter.setContext(Qt.ShortcutContext.WidgetShortcut)
         enter.activated.connect(lambda: show(self.grid.currentIndex()))
-        self._note.setText(f"{self._note.text()} Click a figure to see its rows.".strip())
