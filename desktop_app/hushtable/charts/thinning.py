@@ -8,6 +8,8 @@ from hushtable.charts.arranging import Floats
 MAX_LINE_POINTS = 3_000
 MAX_DOTS = 20_000
 DENSITY_CELLS = (200, 110)
+# Arrays of this size are reused, while fresh memory for a million points would stall the window.
+POINTS_AT_A_TIME = 15_000
 
 Span = tuple[float, float]
 
@@ -33,8 +35,11 @@ def density(x: Floats, y: Floats, across: Span, up: Span) -> NDArray[np.int64]:
         return np.fmin(np.fmax(scaled, 0), count + 1).astype(np.int32)
 
     width, height = DENSITY_CELLS
-    places = cells(x, across, width) * (height + 2) + cells(y, up, height)
-    counts = np.bincount(places, minlength=(width + 2) * (height + 2))
+    counts = np.zeros((width + 2) * (height + 2), np.int64)
+    for start in range(0, len(x), POINTS_AT_A_TIME):
+        some = slice(start, start + POINTS_AT_A_TIME)
+        places = cells(x[some], across, width) * (height + 2) + cells(y[some], up, height)
+        counts += np.bincount(places, minlength=len(counts))
     return counts.reshape(width + 2, height + 2)[1:-1, 1:-1]
 
 
