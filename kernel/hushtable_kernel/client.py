@@ -21,6 +21,8 @@ START_TIMEOUT_S = 90
 CALL_TIME_FACTOR = 4
 # What a piece of a table counts for at the least, so that their number is bounded too.
 LEAST_PIECE_BYTES = 1 << 20
+# An answer's table is kept, and saved with the workspace, so it is cut short at about this size.
+KEPT_BYTES = 44 << 20
 
 # Does in the app what code asks for. It should give up once its second argument says so.
 Function = Callable[[Call, Callable[[], bool]], Outcome]
@@ -94,12 +96,12 @@ class Kernel:
         stop: threading.Event | None = None,
         max_rows: int = wire.MAX_ROWS,
         extras: Mapping[str, str] | None = None,
-        in_pieces: bool = False,
+        whole: bool = False,
     ) -> Outcome:
         """Run code, and give its outcome.
 
         Each of `extras` is more code, run in a namespace of its own; null if it fails. A table has
-        as many of `max_rows` as fit one message, or all of them if it may come `in_pieces`.
+        as many of `max_rows` as fit `KEPT_BYTES`, or all of them if it is wanted `whole`.
         """
         stop = stop or threading.Event()
         with self._in_turn(stop):
@@ -110,8 +112,7 @@ class Kernel:
             )  # fmt: skip
             try:
                 outcome = self._execute(code, extras or {}, cell, stop, self.limits.timeout_s)
-                if in_pieces:
-                    outcome = self._completed(outcome, cell, stop)
+                outcome = self._with_later_pieces(outcome, cell, stop, whole)
             except BaseException:
                 if not self._closing.is_set():
                     self._restart()
@@ -201,14 +202,16 @@ class Kernel:
                 return trouble
         return replace(wire.decode(message.get("outcome")), queries=tuple(dict.fromkeys(queries)))
 
-    def _completed(self, outcome: Outcome, cell: wire.Cell, stop: threading.Event) -> Outcome:
-        """The app takes in no more than the kernel itself may hold."""
+    def _with_later_pieces(
+        self, outcome: Outcome, cell: wire.Cell, stop: threading.Event, whole: bool
+    ) -> Outcome:
+        """Fetch the rest of a large table, but never more than the kernel itself may hold."""
         if not isinstance(table := outcome.value, ResultTable) or not table.rows.num_columns:
             return outcome
-        pieces, room = [table.rows], self._allowed_bytes()
+        pieces, taken = [table.rows], _weight(table.rows)
         lacking = min(table.row_count, cell.max_rows) - table.rows.num_rows
         cell = msgspec.structs.replace(cell, next_piece=True)
-        while lacking > 0:
+        while lacking > 0 and (whole or taken < KEPT_BYTES):
             self._check(stop)
             reply = self._execute("", {}, cell, stop, self.limits.timeout_s)
             if reply.error:
@@ -216,8 +219,8 @@ class Kernel:
             piece = reply.value.rows if isinstance(reply.value, ResultTable) else None
             if not (piece and piece.schema == table.rows.schema):
                 return Outcome(error=wire.UNREADABLE)
-            room -= max(piece.nbytes, piece.num_rows * piece.num_columns // 8, LEAST_PIECE_BYTES)
-            if room < 0:
+            taken += _weight(piece)
+            if taken > self._allowed_bytes():
                 return Outcome(error=wire.OUT_OF_MEMORY, over_limit=True)
             pieces.append(piece.slice(0, lacking))
             lacking -= piece.num_rows
@@ -237,6 +240,11 @@ class Kernel:
         if self.process.used_bytes() > self._allowed_bytes():
             return Outcome(error=wire.OUT_OF_MEMORY, over_limit=True)
         return None
+
+
+def _weight(piece: pa.Table) -> int:
+    """The bytes that a piece counts for. A column of nulls has none of its own."""
+    return int(max(piece.nbytes, piece.num_rows * piece.num_columns // 8, LEAST_PIECE_BYTES))
 
 
 @contextlib.contextmanager

@@ -5,8 +5,8 @@ boolean, a number, a string, or a list or object of those. A table is an Arrow I
 columns. Nothing is ever unpickled, and the app trusts none of it: code in the kernel can write
 any bytes it likes here.
 
-A table too large for one message is cut short. The kernel keeps the rest until its next request,
-which may ask for the next piece of it.
+A large table goes in pieces. The kernel keeps the rest until its next request, which may ask for the
+next piece of it.
 
 While it runs, code may send a `Call` as an `input_request`: a query, or a caller's tool. The app
 replies with an envelope.

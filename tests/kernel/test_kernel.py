@@ -39,7 +39,7 @@ def test_a_long_table_is_cut_and_says_so(shop):
 def test_a_table_of_any_size_comes_whole_in_pieces(limited):
     code = "pd.DataFrame({'n': np.arange(9_000_000), 'band': pd.cut(np.ones(9_000_000), [0, 2])})"
     assert limited.run(code, max_rows=10**7).value.rows.num_rows < 9_000_000
-    rows = limited.run(code, max_rows=10**7, in_pieces=True).value.rows
+    rows = limited.run(code, max_rows=10**7, whole=True).value.rows
     assert (rows["n"].to_numpy() == np.arange(9_000_000)).all()
     assert rows["band"].unique().to_pylist() == ["(0, 2]"]
 
@@ -58,7 +58,7 @@ Replies.first = lambda *_: reply(pa.table({{'n': [1]}}))
 Replies.next = lambda _: reply({piece})"""
     with contextlib.closing(Kernel(None, Limits(memory_bytes=1 << 30), screens=False)) as kernel:
         kernel.run(code)
-        assert message in kernel.run("", max_rows=10**12, in_pieces=True).error
+        assert message in kernel.run("", max_rows=10**12, whole=True).error
 
 
 def test_a_function_may_give_more_than_a_reply_holds():

@@ -45,7 +45,7 @@ def test_code_that_saves_a_file_is_pointed_to_export(shop, stop, code, rows):
     assert (text.value.split(), text.warnings) == (["Ref", "R1"], ())
 
 
-def test_a_result_too_large_for_one_message_is_cut_short_and_exported_whole(shop, stop, tmp_path):
+def test_a_result_too_large_to_keep_is_cut_short_and_exported_whole(shop, stop, tmp_path):
     answer = shop.run("pd.DataFrame({'n': range(9_000), 'text': 'x' * 6_000})", stop)
     assert answer.value.rows.num_rows < answer.value.row_count < MAX_ROWS
     save_table(shop.whole_table(answer, stop), file := tmp_path / "rows.csv")

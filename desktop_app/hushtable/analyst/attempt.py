@@ -4,18 +4,17 @@ import ast
 import datetime as dt
 import re
 import threading
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from hushtable.analyst.knowing.defined import renamed
 from hushtable.analyst.knowing.tables import Tables
-from hushtable.analyst.knowing.view import View
 from hushtable.analyst.mending import mended
 from hushtable.analyst.tools import Tool
 from hushtable.computation.pandas_code import read_pandas
 from hushtable.computation.terms import Constant, Term
-from hushtable.sources.profile import Column, plain_cell
+from hushtable.sources.profile import plain_cell
 from hushtable.sources.source import Source
 from hushtable_kernel.client import Kernel
 from hushtable_kernel.wire import MAX_ROWS, Outcome, ResultTable, Value
@@ -140,7 +139,7 @@ class Desk:
         if not first.outcome.error or first.outcome.over_limit or self.calls_a_tool(first.written):
             return first
         views = self.tables.used_by(first.written.free_names, first.written.mentions).values()
-        whole = mended(written, _columns(views, first.written), views)
+        whole = mended(written, views)
         ways = filter(None, (whole, self._on_child(Code(whole or written))))
         return next((way for way in map(self._with_setup, ways) if not way.outcome.error), first)
 
@@ -151,12 +150,12 @@ class Desk:
         wanted = {name for view in views for name in view.columns if name in code.constants}
         if len(named) != 1 or wanted <= named[0].columns.keys():
             return None
-        able = [v for v in views if named[0].sources[0] in v.parents and wanted <= v.columns.keys()]
+        (parent,) = named
+        able = [v for v in views if parent.sources[0] in v.parents and wanted <= v.columns.keys()]
         # A child's own children have all its columns too, and would repeat its rows.
-        able = [
-            view for view in able if not any(v.sources[0] in view.parents for v in able)
-        ] or able
-        return renamed(code.text, named[0].name, able[0].name) if len(able) == 1 else None
+        able_tables = {view.sources[0] for view in able}
+        nearest = [view for view in able if able_tables.isdisjoint(view.parents)] or able
+        return renamed(code.text, parent.name, nearest[0].name) if len(nearest) == 1 else None
 
     def _with_setup(self, written: str) -> Attempt:
         code = Code(written)
@@ -173,17 +172,6 @@ class Desk:
     def calls_a_tool(self, code: Code) -> bool:
         """A tool may do something, so such code is never run just to check it."""
         return any(tool.name in code.free_names for tool in self.tools)
-
-
-def _columns(views: Collection[View], code: Code) -> dict[str, Column]:
-    """Those of the tables that code names, and of their parents those that it spells."""
-    texts = {str(text).casefold() for text in code.constants}
-    return {
-        name: column
-        for view in views
-        for name, column in view.columns.items()
-        if column in view.own or name.casefold() in texts
-    }
 
 
 def imports_for(code: Code) -> str:

@@ -14,13 +14,13 @@ from hushtable.analyst.prompting.examples import EXAMPLE_DATE
 from hushtable.sources.profile import Column
 
 
-def mended(code: str, columns: Mapping[str, Column], views: Collection[View]) -> str | None:
-    """None if it has no such slip."""
+def mended(code: str, views: Collection[View]) -> str | None:
+    """Give the code without its slips, or None if it has none. `views` are the tables that it names."""
     try:
         tree = ast.parse(code)
     except (SyntaxError, ValueError, RecursionError):
         return None
-    before = ast.unparse(tree)
+    before, columns = ast.unparse(tree), _columns(tree, views)
     _match_names(tree, columns)
     tree.body = [statement for statement in tree.body if not _opens_a_file(statement)]
     tree.body = [*_as_flags(tree, columns), *tree.body]
@@ -29,6 +29,18 @@ def mended(code: str, columns: Mapping[str, Column], views: Collection[View]) ->
     _keep_companions(tree, views)
     after = ast.unparse(tree)
     return after if after != before else None
+
+
+def _columns(tree: ast.AST, views: Collection[View]) -> dict[str, Column]:
+    """The tables' own columns, and those of their parents that the code spells."""
+    constants = (node for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    texts = {str(node.value).casefold() for node in constants}
+    return {
+        name: column
+        for view in views
+        for name, column in view.columns.items()
+        if column in view.own or name.casefold() in texts
+    }
 
 
 def _opens_a_file(statement: ast.stmt) -> bool:

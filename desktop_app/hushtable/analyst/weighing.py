@@ -75,7 +75,8 @@ def _two_ways(
     leads = budget.clear_logprob is not None and second.logprob >= first.logprob - SECOND_ALLOWANCE
     # The same items in another order are no reason to leave the likelier reply.
     values = first.answer.value, second.answer.value
-    if agree(*values) and not agree(*values, in_order=True):
+    agreed = agree(*values)
+    if agreed and not agree(*values, in_order=True):
         leads = leads and second.logprob > first.logprob
     ways = (second, first) if leads else (first, second)
     best, other = sorted(ways, key=lambda way: (not way.has_result, len(way.doubts)))
@@ -85,7 +86,7 @@ def _two_ways(
     best = replace(best, answer=replace(best.answer, steps=steps), wanted=first.wanted)
     if not other.has_result:
         return _told(best, next(iter(first.doubts), _UNCLEAR))
-    if agree(*values):
+    if agreed:
         likeliest = max(first.logprob, second.logprob)
         unlikely = budget.least_logprob is not None and likeliest < budget.least_logprob
         return _told(best, _UNCLEAR if unlikely else None)

@@ -48,9 +48,7 @@ class StepContext:
             contents = Contents({**loaded, **(more or {})}, databases.shapes, {SQL: databases})
             kernel = ending.enter_context(contextlib.closing(Kernel(contents, self.limits)))
             most = MAX_FETCHED_ROWS if remote else MAX_MADE_CELLS
-            outcome = kernel.run(
-                code, today=self.today, stop=self.stop, max_rows=most, in_pieces=True
-            )
+            outcome = kernel.run(code, today=self.today, stop=self.stop, max_rows=most, whole=True)
         if outcome.error:
             raise (MisfitError if outcome.over_limit else CodeMisfitError)(outcome.error)
         return frame_of_result(_whole_rows(outcome.value, most))

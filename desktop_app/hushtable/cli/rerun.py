@@ -39,7 +39,8 @@ def rerun(
                     results.print(printable(answer.question), style="dim")
                 print_answer(answer, json)
             for change in (each for each in done.changes if each.was != each.now):
-                remarks.print(printable(f"{change.title}: was {change.was}; now {change.now}"))
+                before = f"was {change.was}; " if change.was else ""
+                remarks.print(printable(f"{change.title}: {before}now {change.now}"))
             # Figures that leave out new texts are incomplete, and a script sees only the status.
             if undone := [*done.misfits, *unread_in(workspace.tables)]:
                 unwritten = ["No report was written."] if out else []

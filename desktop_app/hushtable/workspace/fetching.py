@@ -32,7 +32,7 @@ def rows_of(
     kernel: Kernel, code: str, today: dt.date | None, limit: int, stop: threading.Event
 ) -> ResultTable:
     """Run code whose value is rows, and give up to `limit` of them."""
-    outcome = kernel.run(code, today=today, stop=stop, max_rows=limit, in_pieces=True)
+    outcome = kernel.run(code, today=today, stop=stop, max_rows=limit, whole=True)
     if not isinstance(outcome.value, ResultTable):
         raise KernelError(
             outcome.error

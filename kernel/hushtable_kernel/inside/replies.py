@@ -7,10 +7,8 @@ import pyarrow as pa
 from hushtable_kernel import wire
 from hushtable_kernel.wire import Outcome, ResultTable
 
-# In base64 this just fits a reply, so an answer is cut short only where it has to be.
-FIRST_PIECE_BYTES = 44 << 20
-# Packing a piece copies it several times, beside a result that may nearly fill the memory.
-LATER_PIECE_BYTES = 8 << 20
+# The app holds Python's lock while it parses a message, so a larger one would stall the window.
+PIECE_BYTES = 2 << 20
 
 
 class Replies:
@@ -24,20 +22,19 @@ class Replies:
 
     def first(self, outcome: Outcome) -> str:
         if isinstance(table := outcome.value, ResultTable):
-            piece = self._cut(table.rows, FIRST_PIECE_BYTES)
-            outcome = replace(outcome, value=replace(table, rows=piece))
+            outcome = replace(outcome, value=replace(table, rows=self._cut(table.rows)))
         return _bounded(outcome)
 
     def next(self) -> str:
         if self._rest is None:
             return _bounded(Outcome(error="The result has no more rows."))
-        piece = self._cut(self._rest, LATER_PIECE_BYTES)
+        piece = self._cut(self._rest)
         return _bounded(Outcome(ResultTable(piece, piece.num_rows)))
 
-    def _cut(self, rows: pa.Table, most_bytes: int) -> pa.Table:
+    def _cut(self, rows: pa.Table) -> pa.Table:
         count = min(rows.num_rows, wire.MAX_CELLS // max(1, rows.num_columns))
-        while count > 1 and (size := rows.slice(0, count).nbytes) > most_bytes:
-            count = max(1, int(0.95 * count * most_bytes / size))
+        while count > 1 and (size := rows.slice(0, count).nbytes) > PIECE_BYTES:
+            count = max(1, int(0.95 * count * PIECE_BYTES / size))
         self._rest = rows.slice(count) if count < rows.num_rows else None
         return rows.slice(0, count)
 

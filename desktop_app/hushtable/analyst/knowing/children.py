@@ -41,9 +41,9 @@ def _count(
     # Of tables that match row for row, it would be 1 throughout.
     if child.rows >= view.rows and any(c.name == key.pointer and c.unique for c in child.own):
         return
-    tidy = ".str.strip().str.lower()" if key.untidy else ""
-    counts = f"{child.name}[{key.pointer!r}]{tidy}.value_counts()"
-    code = f"{view.name}[{key.label!r}]{tidy}.map({counts}).fillna(0).astype(int)"
+    pointers = key.as_matched(f"{child.name}[{key.pointer!r}]")
+    labels = key.as_matched(f"{view.name}[{key.label!r}]")
+    code = f"{labels}.map({pointers}.value_counts()).fillna(0).astype(int)"
     lines = (*filter(None, [child.setup]), f"{view.name}[{name!r}] = {code}\n")
     column = Column(name, "number", view.rows, 0, view.rows)
     yield Extra(column, lines, own_name=key.label, about="number, 0 if none", counts_rows=True)

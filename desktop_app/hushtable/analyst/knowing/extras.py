@@ -104,8 +104,10 @@ def _merge(view: View, parent: Source, key: Key, pointer: str, names: dict[str, 
         right += f".rename(columns={names!r})"
     if key.untidy:
         tidy = f"{pointer} in any letter case"
-        left += f".assign(**{{{tidy!r}: {left}[{pointer!r}].str.strip().str.lower()}})"
-        right += f".assign(**{{{tidy!r}: {parent.name}[{key.label!r}].str.strip().str.lower()}})"
+        pointers = key.as_matched(f"{left}[{pointer!r}]")
+        labels = key.as_matched(f"{parent.name}[{key.label!r}]")
+        left += f".assign(**{{{tidy!r}: {pointers}}})"
+        right += f".assign(**{{{tidy!r}: {labels}}})"
         pointer = label = tidy
     # pandas would match an empty key with every empty label.
     if (column := parent.profile.column(key.label)) and column.gaps:

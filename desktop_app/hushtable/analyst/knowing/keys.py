@@ -38,6 +38,10 @@ class Key:
     guess: bool = False
     untidy: bool = False
 
+    def as_matched(self, cells: str) -> str:
+        """Code for one side's `cells`, in the form in which they are matched."""
+        return f"{cells}.str.strip().str.lower()" if self.untidy else cells
+
 
 _found: WeakKeyDictionary[Source, WeakKeyDictionary[Source, Key | None]] = WeakKeyDictionary()
 _sampled: WeakKeyDictionary[Source, dict[tuple[str, int], set[str]]] = WeakKeyDictionary()

@@ -59,7 +59,9 @@ class Tables:
         return views
 
     def _extras(self, view: View) -> tuple[Extra, ...]:
-        links, tables = self.taught.links, self.views[: len(self._families)]
+        links = self.taught.links
+        # One view for each family comes first. The rest put two tables side by side, and are no child.
+        tables = self.views[: len(self._families)]
         extras = extras_of(view, self.parents, links)
         extras += tuple(counts_of_children(view, tables, self.parents, links))
         return with_defined(view, extras, self.taught.definitions)
