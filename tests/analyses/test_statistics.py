@@ -92,3 +92,11 @@ def test_a_row_is_odd_for_its_group_though_ordinary_for_the_table():
     assert found.table["Day"].tolist() == [table.loc[place, "Day"]]
     assert "the usual" in found.text and "Boat “Boat 0”" in found.text
     assert "900" in analyses.find_interesting(table).text
+
+
+def test_a_gross_figure_in_another_column_is_pointed_out():
+    table = generated.noise(2).assign(Litres=lambda rows: 30.0 + rows.index % 7)
+    assert "Litres" not in analyses.find_unusual(table, amount="Amount").text
+    table.loc[5, "Litres"] = 2400
+    text = analyses.find_unusual(table, amount="Amount").text
+    assert "Litres has 1 unusual row" in text and "2,400" in text

@@ -272,3 +272,13 @@ def test_an_id_is_doubted_as_a_name_unless_it_was_asked_for(clinic):
     written = "# Answer type: name. Plan: most\nanswer = visits.groupby('Patient ID')['Fee'].sum().idxmax()"
     assert "not a name" in answer_to(clinic, "Who has the highest total fee?", written).doubt
     assert not answer_to(clinic, "Which patient ID has the highest total fee?", written).doubt
+
+
+def test_a_budgets_months_are_not_offered_as_columns_of_each_payment(workspace):
+    budget = {"Line": ["Feed", "Fuel"], "Owner": ["Ann", "Bo"]}
+    budget |= {month: [10, 20] for month in ("Jan", "Feb", "Mar")}
+    opened(workspace, paid={"Line": ["Feed", "Fuel", "Feed"], "Cost": [1, 2, 4]}, budget=budget)
+    own_join = "answer = paid.merge(budget, on='Line').groupby('Owner')['Jan'].first()['Bo']"
+    assert answer_to(workspace, "What was Bo given for Jan?", own_join).value == 20
+    prompt = workspace.model.prompts[0]
+    assert "paid['Owner']" in prompt and "paid['Jan']" not in prompt

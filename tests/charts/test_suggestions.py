@@ -7,6 +7,7 @@ import threading
 import pandas as pd
 import pytest
 
+from hushtable.analyst.analysis_call import Call
 from hushtable.analyst.follow_ups import follow_ups
 from hushtable.charts.arranging import arrange
 from hushtable.sources.profile import SHARE
@@ -88,6 +89,12 @@ def test_months_across_the_top_are_taken_together(office):
 def test_follow_ups_keep_the_last_figure_and_rows(shop, stop, reply, titles):
     answer_to(shop, "Whatever the words", reply)
     assert [chart.title for chart in follow_ups(shop.desk(stop), shop.answers)] == titles
+
+
+def test_follow_ups_of_an_analysis_keep_its_amount(shop, stop):
+    call = Call("find_unusual", shop.tables[0].name, {"amount": "Units"})
+    shop.answers.append(shop.analyse(call, stop))
+    assert next(follow_ups(shop.desk(stop), shop.answers)).title == "Total Units by month"
 
 
 def test_a_follow_up_that_was_taken_is_not_offered_again(shop, stop):

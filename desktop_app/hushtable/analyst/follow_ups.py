@@ -77,6 +77,10 @@ def focus_of(desk: Desk, answer: Answer) -> Focus | None:
     if rows is None:
         return None
     columns = desk.tables.by_name[rows.table].columns
+    if answer.call:
+        named = filter(None, map(columns.get, answer.call.columns))
+        y = next((each.name for each in named if each.is_measure or is_outcome(each)), None)
+        return Focus(rows, y, usual_aggregate(columns[y]) if y else "count", ())
     if drawn and (drawn.spec.y or drawn.spec.x) in columns:
         spec = drawn.spec
         y = spec.x if spec.mark == "histogram" else spec.y

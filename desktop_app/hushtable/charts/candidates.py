@@ -36,6 +36,9 @@ from hushtable.sources.source import Source
 MAX_MEASURES = 10
 MAX_CATEGORIES = 8
 MAX_OUTCOMES = 3
+MAX_NAME_CHARS = 60
+# On average, a column of names has no more words in a cell than this.
+NAME_WORDS = 5
 # Candidates are ranked on a sample. Those that are shown are computed over all rows.
 _STATISTICS = """
 rows = {table}.iloc[:: len({table}) // 20_000 + 1]
@@ -85,7 +88,7 @@ def candidates(source: Source, run: Run) -> list[Candidate]:
         c
         for c in columns
         if c.type == "text" and not c.is_id and c not in groups
-        if all(len(str(value)) < 60 for value, _ in c.common)
+        if _holds_names(c)
     ][:3]
     times = [c for c in columns if is_time(c)][:1]
     return [
@@ -97,6 +100,13 @@ def candidates(source: Source, run: Run) -> list[Candidate]:
         *_rankings(names, measures),
         *_counts([group for group in groups if group not in outcomes]),
     ]
+
+
+def _holds_names(column: Column) -> bool:
+    """Whether its cells can label bars, as sentences cannot."""
+    texts = [str(value) for value, _ in column.common]
+    words = sum(len(text.split()) for text in texts)
+    return all(len(text) < MAX_NAME_CHARS for text in texts) and words <= NAME_WORDS * len(texts)
 
 
 def _over_time(

@@ -81,7 +81,9 @@ def draw(spec: ChartSpec, selection: str, columns: Mapping[str, Column], run: Ru
         raise ChartError(f"A chart can hold {MAX_POINTS:,} points. Ask for a total or an average.")
     if outcome.value.row_count > outcome.value.rows.num_rows:
         raise ChartError("That is too much data for one chart. Ask for a total or an average.")
-    chart = Chart(spec, spec.title, outcome.value.rows, code, selection, columns, tuple(notes))
+    # Joined here, the pieces need not be copied on the window's thread at each drawing.
+    data = outcome.value.rows.combine_chunks()
+    chart = Chart(spec, spec.title, data, code, selection, columns, tuple(notes))
     chart = with_units(chart)
     if not chart.is_sound:
         raise ChartError("These columns hold nothing to draw.")

@@ -1,7 +1,6 @@
 """Start the app."""
 
 import gc
-import importlib
 import os
 import signal
 import sys
@@ -22,6 +21,8 @@ from hushtable.workspace.home import load_settings, stored_settings
 from hushtable_kernel.scratch import sweep_abandoned
 
 COLLECT_EVERY_MS = 2000
+# Many calls into Qt give up Python's lock, and the window then waits this long for a busy thread.
+SWITCH_INTERVAL_S = 0.0005
 
 
 def start(app: QApplication, sources: Sequence[Origin], model: str | None) -> Window:
@@ -43,8 +44,7 @@ def start(app: QApplication, sources: Sequence[Origin], model: str | None) -> Wi
         )
     window.models.start(model)
     window.work.file.recover(then=lambda: window.files.open(sources) if sources else None)
-    # Arrow imports pandas when it first builds an array, which would stall the window then.
-    Task(window, lambda _: importlib.import_module("pandas"), ended=gc.freeze)
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
     _collect_on_this_thread(window)
     return window
 
@@ -77,6 +77,8 @@ def run(sources: Sequence[Origin], model: str | None) -> int:
 def _collect_on_this_thread(window: Window) -> None:
     """Collect garbage only on the interface thread, since a widget must not die on another."""
     gc.disable()
+    # What the libraries have made lives on, and going through it would stall the window.
+    gc.freeze()
     timer = QTimer(window, interval=COLLECT_EVERY_MS)
     timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 30 else 1))
     timer.start()

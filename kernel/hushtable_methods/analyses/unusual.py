@@ -1,5 +1,6 @@
 """What is out of line: rows, periods, and payments made twice."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -7,7 +8,14 @@ import pandas as pd
 
 from hushtable_methods.analyses.doubles import double_payments
 from hushtable_methods.analyses.finding import SIGNIFICANT, Drawing, Finding, tabled
-from hushtable_methods.analyses.guessing import chief_amount, figures_in, narrowed, scope_of
+from hushtable_methods.analyses.guessing import (
+    amount_columns,
+    chief_amount,
+    figures_in,
+    narrowed,
+    sample_of,
+    scope_of,
+)
 from hushtable_methods.analyses.oddities import Oddities, kinds_column, odd_periods, odd_rows
 from hushtable_methods.analyses.references import reference_columns
 from hushtable_methods.analyses.timeline import time_columns, timeline_of, with_periods_down
@@ -16,6 +24,9 @@ from hushtable_methods.declaring import analysis
 from hushtable_methods.parameters import Amount, Condition, Label, Period, TimeColumn
 
 MAX_SHOWN_COLUMNS = 10
+MAX_OTHER_AMOUNTS = 10
+# Another column is tested only if a figure is this many times what nine in ten stay below.
+GROSSLY = 5
 # A payment made twice is an unusual row too.
 _SEARCHES = {"anything": 3, "rows": 2}
 _NOUNS = {
@@ -82,6 +93,7 @@ def find_unusual(
     chosen = {"amount": amount, "within": within, "date": time.column if time else ""}
     asked_first = sorted(found, key=lambda kind: kind != look_for)
     found = {kind: found[kind] for kind in asked_first if found[kind].reasons}
+    elsewhere = list(_in_other_amounts(table, amount)) if look_for in _SEARCHES else []
     if not found:
         told = (
             "No payment seems to have been made twice."
@@ -89,8 +101,9 @@ def find_unusual(
             else f"Nothing in {amount} is further out of line than chance would explain."
         )
         drawing = periods.drawing if periods else None
+        nothing = pd.DataFrame({"Reason": pd.Series(dtype="str")})
         return Finding(
-            [told], pd.DataFrame({"Reason": pd.Series(dtype="str")}), reading, drawing, chosen
+            [" ".join([told, *elsewhere[:1]]), *elsewhere[1:]], nothing, reading, drawing, chosen
         )
     shown = table.iloc[:, :MAX_SHOWN_COLUMNS]
     naming = next(iter(reference_columns(table)), None)
@@ -101,7 +114,7 @@ def find_unusual(
     examples = [text for texts in told_of for text in texts[: 3 if len(found) == 1 else 1]]
     first = next(iter(found.values()))
     return Finding(
-        [f"Found {counts}. {examples[0]}.", *(f"{text}." for text in examples[1:])],
+        [f"Found {counts}. {examples[0]}.", *(f"{text}." for text in examples[1:]), *elsewhere],
         listed,
         reading,
         first.drawing or _odd_bars(first, table, naming, amount, say.unit),
@@ -110,6 +123,17 @@ def find_unusual(
             1.0, SIGNIFICANT / limit * min(float(each.chances.min()) for each in found.values())
         ),
     )
+
+
+def _in_other_amounts(table: pd.DataFrame, amount: str) -> Iterator[str]:
+    """A sentence for each other column with a grossly large figure, since the request may mean any."""
+    for name in [each for each in amount_columns(table) if each != amount][:MAX_OTHER_AMOUNTS]:
+        if table[name].max() > GROSSLY * sample_of(table[name]).quantile(0.9) > 0:
+            figures, say = figures_in(table, name)
+            odd = odd_rows(table, figures, "", say, SIGNIFICANT / MAX_OTHER_AMOUNTS)
+            if odd.reasons:
+                first = _named(odd, table, next(iter(reference_columns(table)), None))[0]
+                yield f"The column {name} has {counting(len(odd.reasons), _NOUNS['rows'])}. {first}."
 
 
 def _listed(odd: Oddities, table: pd.DataFrame, amount: str, date: str) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from hushtable.analyst.knowing.parts import are_alike
 from hushtable.analyst.knowing.view import Extra, View
 from hushtable.analyst.taught import Link
 from hushtable.analyst.words import name_stems, quoted, stems
+from hushtable.charts.months_across import months_among
 from hushtable.sources.profile import Column
 from hushtable.sources.source import RemoteTable, Source
 
@@ -76,7 +77,9 @@ def _lent_columns(view: View, sources: Sequence[Source], links: Sequence[Link]) 
             }
             way = (*lines, _merge(view, parent, key, pointer, names))
             reached.append((parent, way, names))
-            for column in parent.profile.columns:
+            # A budget's month belongs to no one payment, and would be taken for the payment's month.
+            months = months_among(parent.profile.columns)
+            for column in (each for each in parent.profile.columns if each not in months):
                 if (name := names.get(column.name, column.name)) not in taken:
                     taken.add(name)
                     yield Extra(replace(column, name=name), way, parent, column.name, pointer)

@@ -16,7 +16,7 @@ from hushtable.analyst.telling.calendars import in_calendar_order
 from hushtable.analyst.telling.reading import Reading, read_out
 from hushtable.analyst.telling.ties import with_ties
 from hushtable.charts.from_result import chart_for
-from hushtable.charts.spec import spoken
+from hushtable.charts.spec import capitalised, spoken
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Opaque, Term
 from hushtable.computation.words import phrase
@@ -109,6 +109,8 @@ def _sentence(value: Value, shown: str | None, computed: Term) -> str:
     followed = isinstance(computed, Computation) and not any(terms.find(Opaque, computed))
     if shown and followed and isinstance(computed, Computation) and not computed.source:
         subject = phrase(replace(computed, filters=(), joins=()), spoken)
+        if isinstance(value, list) and len(value) > 1:
+            return f"{capitalised(subject)}: {shown}."
         return f"The {subject.removeprefix('the ')} is {shown}."
     if isinstance(value, list) and not shown:
         return f"There are {len(value):,}: {preview(value)}." if value else "There are none."
