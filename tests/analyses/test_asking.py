@@ -104,6 +104,15 @@ def test_periods_are_found_as_people_write_them(request_, periods):
     assert mentioned_in(request_).periods == periods
 
 
+@pytest.mark.parametrize(("request_", "ranges"), [
+    ("March and June", ()), ("between March and June", ("March to June",)),
+    ("December and January", ("December to January",)), ("2023 and 2025", ()),
+    ("2024 and 2025", ("2024 to 2025",)),
+])  # fmt: skip
+def test_two_periods_are_a_range_only_if_nothing_is_left_out(request_, ranges):
+    assert mentioned_in(request_).ranges == ranges
+
+
 def test_a_gap_to_a_budget_in_another_table_is_explained_from_both(harbour):
     reply = "explain_change(costs, how='total', period='May', against='plan')"
     answer, _ = requested(

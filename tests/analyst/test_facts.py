@@ -16,7 +16,7 @@ from tests.support import answer_to, open_files, opened
     ("in Q1", ("our year starts in April",), 5), ("in the second half of 2024", (), 0),
     ("in the year ended 31 March 2025", (), 19), ("from 2 to 23 February 2025", (), 5),
     ("between January 19 and March 3, 2025", (), 12), ("last quarter", ("our year starts in March",), 8),
-    ("in H2 2025", ("our year starts in April",), 19),
+    ("in H2 2025", ("our year starts in April",), 19), ("from 15 December to 31 March 2025", (), 19),
 ])  # fmt: skip
 def test_periods_are_worked_out_from_today(shop, stop, said, notes, units):
     ((_, code),) = find_periods(f"Units {said}?", notes)

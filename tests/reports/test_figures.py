@@ -41,6 +41,18 @@ def report_of(workspace, stop, *codes):
     return report
 
 
+def test_a_table_that_only_lends_labels_needs_no_filter(tmp_path, stop):
+    customers = "Customer ID,Region,Goal\nC1,North,9.5\nC2,South,70\nC3,North,800\n"
+    joined = "orders.merge(customers, on='Customer ID', how='left')"
+    with workspace_with(tmp_path, orders=ORDERS, customers=customers) as workspace:
+        codes = f"{joined}.groupby('Region')['Amount'].sum()", f"{joined}['Goal'].sum()"
+        report = report_of(workspace, stop, *codes)
+        report = replace(report, filters=(RowFilter("Day", latest="month"),))
+        by_region, goal = filtered_through(workspace, report, stop).results
+    assert by_region.remarks == ()
+    assert goal.remarks[0].startswith("Only partly filtered by Day")
+
+
 def test_a_filter_narrows_tables_and_their_children_and_says_where_it_cannot(tmp_path, stop):
     tables = {
         "orders": ORDERS,

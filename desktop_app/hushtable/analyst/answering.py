@@ -22,7 +22,7 @@ from hushtable.analyst.prompting import chat, examples, profile
 from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.routing import DEFINING, routed
 from hushtable.analyst.solving import Derivation, Solver
-from hushtable.analyst.steps import Answer, Step
+from hushtable.analyst.steps import Answer, Update
 from hushtable.analyst.taught import Definition
 from hushtable.analyst.telling.answers import plain_answer
 from hushtable.analyst.tools import Tool
@@ -44,7 +44,7 @@ _CONFIRMED = "Worked out as you confirmed it before."
 
 @dataclass(frozen=True)
 class Analyst:
-    """Holds no conversation: a question comes with the answers before it."""
+    """Answers questions about some tables. Each comes with the answers before it."""
 
     model: Model
     budget: Budget
@@ -91,8 +91,8 @@ class Analyst:
         today: dt.date,
         stop: threading.Event,
         rejected: Sequence[Answer] = (),
-    ) -> Iterator[Step]:
-        """The last step is the `Answer`. It differs, if it can, from those already `rejected`."""
+    ) -> Iterator[Update]:
+        """Work a question out. The `Answer` comes last, and differs if it can from those `rejected`."""
         started = time.monotonic()
         if len(question) > MAX_QUESTION_CHARS:
             limit = f"A question may have up to {MAX_QUESTION_CHARS:,} characters. Shorten it."
@@ -118,7 +118,7 @@ class Analyst:
 
     def _answer(
         self, question: str, earlier: Sequence[Answer], desk: Desk, rejected: Sequence[Answer]
-    ) -> Generator[Step, None, Answer]:
+    ) -> Generator[Update, None, Answer]:
         if not rejected and (answer := self._as_confirmed(question, desk)):
             return answer
         solver, briefing, worth = self._briefed(question, earlier, desk)
@@ -143,7 +143,7 @@ class Analyst:
     def _briefed(
         self, question: str, earlier: Sequence[Answer], desk: Desk
     ) -> tuple[Solver, Briefing, dict[View, float]]:
-        """The last is how well each table fits the question."""
+        """Make a question's solver and its briefing, and score how well each table fits it."""
         embed, views, about = self._embedder(desk.stop), self.tables.views, self.about
         notes = [*self.notes, *quoting.glossary(self.documents, self.tables.sources)]
         last = next((a for a in reversed(earlier) if a.proposal or chat.is_a_turn(a)), None)
@@ -156,7 +156,7 @@ class Analyst:
         facts = replace(facts, lessons=remembered.lessons_near(question, taught.lessons, embed))
         hits = quoting.passages_for(question, self.documents)
         hints = [*dict.fromkeys(chat.hints_of(facts, about, desk.today)), *quoting.hints_of(hits)]
-        hints += (f"Hint: there is {t.name}()" for t in self.tools if facts.words_of(t.name))
+        hints += (f"Hint: there is {t.name}()" for t in self.tools if facts.speaks_of(t.name))
 
         def like(plan: str) -> list[Example]:
             found = examples.nearest(question, plan, _own_words(facts), embed)
@@ -175,7 +175,7 @@ class Analyst:
         return Prompt(chat.fixed(len(self.tables.views) > 1), about)
 
     def _among_rivals(self, answer: Answer, worth: dict[View, float]) -> Answer:
-        """A right figure from the wrong table is still wrong."""
+        """Doubt an answer if another table fits the question as well as the one that it used."""
         used = [source for source in self.tables.sources if source.name in answer.sources]
         mentions = Code(answer.code or "").mentions
         columns = {c.name for source in used for c in source.profile.columns if c.name in mentions}

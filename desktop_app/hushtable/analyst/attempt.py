@@ -134,7 +134,7 @@ class Desk:
         return Attempt(Code(code), "", self.run(code), self.read(code))
 
     def attempt(self, written: str) -> Attempt:
-        """With the joins, stacks and imports that the model may take for granted."""
+        """Run the model's code, with the joins, stacks and imports that it may take for granted."""
         first = self._with_setup(written)
         if not first.outcome.error or first.outcome.over_limit or self.calls_a_tool(first.written):
             return first

@@ -11,7 +11,7 @@ from typing import Any, get_args
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.charting import with_chart
 from hushtable.analyst.facts.finding import Facts
-from hushtable.analyst.steps import Answer, Step, Thought
+from hushtable.analyst.steps import Answer, Thought, Update
 from hushtable.charts.arranging import arrange
 from hushtable.charts.look import COLOURS, MAX_TITLE_CHARS, Look, Sort
 from hushtable.charts.numbers import CURRENCIES, FIGURE, MAX_DECIMALS, Scale
@@ -28,7 +28,7 @@ _OF_NUMBERS = {"numbers": "scale", "decimals": "decimals", "currency": "currency
 
 def restyle(
     model: Model, desk: Desk, facts: Facts, last: Answer
-) -> Generator[Step, None, Answer | None]:
+) -> Generator[Update, None, Answer | None]:
     """The last answer again, with its chart in the new look. None if nothing changed."""
     if not (chart := last.chart):
         return None

@@ -10,7 +10,7 @@ from hushtable.analyst.kinds import kind_of
 from hushtable.analyst.reporting import report_answer
 from hushtable.analyst.restyling import restyle
 from hushtable.analyst.solving import Solver
-from hushtable.analyst.steps import Answer, Step
+from hushtable.analyst.steps import Answer, Update
 from hushtable.analyst.texts.requesting import TextRequester
 from hushtable.analyst.weighing import Briefing, another, weighed
 from hushtable.charts.spec import Chart
@@ -34,8 +34,11 @@ _OF_TEXTS = {
 
 def routed(
     solver: Solver, briefing: Briefing, rejected: Sequence[Answer]
-) -> Generator[Step, None, Answer]:
-    """Try again always takes the way of a question, so a wrong kind can be left behind."""
+) -> Generator[Update, None, Answer]:
+    """Answer a message in the way that its kind calls for.
+
+    Once an answer is `rejected` it is taken as a question, so a wrong kind can be left behind.
+    """
     if rejected:
         answer = yield from another(solver, briefing, rejected)
         return replace(answer, follows=rejected[0].follows)
@@ -46,7 +49,7 @@ def routed(
     call = last.call if last and solver.follows else None
     way = call.declared.kind if call and call.method != OVERVIEW else kind
     if special := (yield from _special(way, solver, briefing)):
-        return special
+        return replace(special, follows="correction") if call and kind == "correction" else special
     answer = yield from weighed(solver, briefing, _DRAWING if kind == "chart" else "")
     # The same chart again cannot be what was asked for, so it may have been another look.
     if last and last.chart and answer.chart and _is_same(answer.chart, last.chart):
@@ -60,20 +63,22 @@ def _is_same(one: Chart, other: Chart) -> bool:
     return (one.spec, one.selection, one.look) == (other.spec, other.selection, other.look)
 
 
-def _special(kind: str, solver: Solver, briefing: Briefing) -> Generator[Step, None, Answer | None]:
+def _special(
+    kind: str, solver: Solver, briefing: Briefing
+) -> Generator[Update, None, Answer | None]:
     model, desk, facts, last = solver.model, solver.desk, solver.facts, solver.last
-    tools = (model, solver.budget, desk, facts, last)
+    given = (model, solver.budget, desk, facts, last)
     if analysis := next((each for each in ANALYSES.values() if each.kind == kind), None):
-        return (yield from Requester(*tools).analyse(analysis.name))
+        return (yield from Requester(*given).analyse(analysis.name))
     if kind in _OF_TEXTS:
-        answer = yield from TextRequester(*tools).propose(_OF_TEXTS[kind])
+        answer = yield from TextRequester(*given).propose(_OF_TEXTS[kind])
         # Without free text to read, a new column is an ordinary change.
         if answer or kind not in ("label", "extract"):
             return answer
         kind = "change"
     match kind:
         case "change" if len(facts.views) == 1:
-            return (yield from Proposer(*tools).change(facts.views[0].name))
+            return (yield from Proposer(*given).change(facts.views[0].name))
         case "change" if facts.views:
             return (
                 yield from solver.solve(briefing.prompt(facts.question), opening=_CHANGING)

@@ -31,7 +31,7 @@ from hushtable.analyst.figures import preview
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.examples import example_names
 from hushtable.analyst.prompting.grammar import reply_grammar
-from hushtable.analyst.steps import Action, Answer, Observation, Step, Thought
+from hushtable.analyst.steps import Action, Answer, Observation, Thought, Update
 from hushtable.analyst.telling import answers
 from hushtable.analyst.telling.reading import read_out
 from hushtable.charts.spec import ChartError
@@ -85,7 +85,7 @@ class Solver:
 
     def solve(
         self, prompt: Prompt, drafts: Sequence[str] = (), opening: str = "", held: bool = False
-    ) -> Generator[Step, None, Derivation]:
+    ) -> Generator[Update, None, Derivation]:
         """Let the model act until an action stands. `drafts` are its replies to other prompts.
 
         If `held`, code may name only what the data, the question or the drafts do.
@@ -119,7 +119,7 @@ class Solver:
             *calendar.day_name,
         }
 
-    def _act(self, reply: Completion) -> Generator[Step, None, tuple[Derivation, str | None]]:
+    def _act(self, reply: Completion) -> Generator[Update, None, tuple[Derivation, str | None]]:
         """What would be told if this were the last action, and any observation for the model."""
         question = self.facts.question
         plan, choice = read_reply(reply.text)
@@ -154,7 +154,7 @@ class Solver:
                     answer = quoted if quoted.citations else answer
         return Derivation(answer, reply), None
 
-    def _quote(self) -> Generator[Step, None, Answer]:
+    def _quote(self) -> Generator[Update, None, Answer]:
         yield Thought("Searching the documents.")
         question = self.facts.question
         answer = quoting.quote(question, reranked(self.model, question, self.hits, self.desk.stop))
@@ -178,7 +178,7 @@ class Solver:
 
     def _compute(
         self, reply: Completion, plan: str, code: str
-    ) -> Generator[Step, None, tuple[Derivation, str | None]]:
+    ) -> Generator[Update, None, tuple[Derivation, str | None]]:
         question = self.facts.question
         if not reply.finished:
             return Derivation(answers.failure(question), reply, final=False), _CUT_SHORT
@@ -201,8 +201,8 @@ class Solver:
         case = Case(self.desk.tables, self.facts, self.said, plan, attempt, reading, builds_on)
         fault = faults.fault_in(case)
         yield Observation(fault or preview(outcome.value), failed=bool(fault))
-        in_vain = fault and not self.budget.bare_errors and faults.is_bare(fault, case)
-        observation = None if outcome.over_limit or in_vain else fault and f"Error: {fault}"
+        can_mend = fault and (self.budget.bare_errors or not faults.is_bare(fault, case))
+        observation = f"Error: {fault}" if can_mend and not outcome.over_limit else None
         if reading is None:
             return replace(failed, wanted=faults.wanted_column(case)), observation
         if span := doubts.period_outside(case):
@@ -215,7 +215,7 @@ class Solver:
 
     def _draw(
         self, reply: Completion, plan: str, wish: Draw
-    ) -> Generator[Step, None, tuple[Derivation, str | None]]:
+    ) -> Generator[Update, None, tuple[Derivation, str | None]]:
         question = self.facts.question
         try:
             chart = charting.chart_of(self.desk, wish)

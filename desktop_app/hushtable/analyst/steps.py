@@ -106,4 +106,5 @@ class FirstAnswer:
     answer: Answer
 
 
-Step = Thought | Action | Observation | Progress | FirstAnswer | Answer
+# What comes of a question, bit by bit. The `Answer` is always the last.
+Update = Thought | Action | Observation | Progress | FirstAnswer | Answer

@@ -10,7 +10,7 @@ from hushtable.analyst.figures import preview
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.examples import Example
 from hushtable.analyst.solving import Derivation, Solver
-from hushtable.analyst.steps import Answer, FirstAnswer, Step, Thought
+from hushtable.analyst.steps import Answer, FirstAnswer, Thought, Update
 from hushtable_models.requests import Prompt
 
 EXAMPLES = 3
@@ -39,8 +39,10 @@ class Briefing:
         return self.like(reply.partition("\n")[0])[round_ * EXAMPLES : (round_ + 1) * EXAMPLES]
 
 
-def weighed(solver: Solver, briefing: Briefing, opening: str = "") -> Generator[Step, None, Answer]:
-    """The first derivation stands if it is likely, and no check speaks against it."""
+def weighed(
+    solver: Solver, briefing: Briefing, opening: str = ""
+) -> Generator[Update, None, Answer]:
+    """Answer a question, in two ways unless the first is likely and no check speaks against it."""
     budget = solver.budget
     first = yield from solver.solve(briefing.prompt(solver.facts.question), opening=opening)
     clear = budget.clear_logprob is not None and first.logprob >= budget.clear_logprob
@@ -54,17 +56,15 @@ def weighed(solver: Solver, briefing: Briefing, opening: str = "") -> Generator[
 
 def _two_ways(
     solver: Solver, briefing: Briefing, first: Derivation
-) -> Generator[Step, None, Answer]:
-    """The second derivation has another prompt, and hears of a slip that a check found."""
+) -> Generator[Update, None, Answer]:
+    """Work it out with another prompt, which hears of any slip, and weigh the two answers."""
     question, budget = solver.facts.question, solver.budget
     yield Thought("Working it out a second way.")
-    hints = [
-        *briefing.hints,
-        *(f"Hint: avoid this mistake: {d}" for d in filter(None, [first.slip])),
-    ]
-    prompt = replace(briefing, start=chat.second_way(briefing.start.about), hints=hints).prompt(
-        question
-    )
+    hints = list(briefing.hints)
+    if first.slip:
+        hints.append(f"Hint: avoid this mistake: {first.slip}")
+    start = chat.second_way(briefing.start.about)
+    prompt = replace(briefing, start=start, hints=hints).prompt(question)
     # A second way that fails is seldom mended, and with a result in hand it need not be.
     actions = 1 if first.has_result else max(1, budget.actions - 1)
     brief = replace(solver, budget=structs.replace(budget, actions=actions))
@@ -98,8 +98,10 @@ def _two_ways(
     return _told(replace(best, answer=answer), None if likely and other.slip else _DISAGREE)
 
 
-def _by_examples(solver: Solver, briefing: Briefing, last: Answer) -> Generator[Step, None, Answer]:
-    """When both ways failed. Examples beside a question get copied, so they are the last resort."""
+def _by_examples(
+    solver: Solver, briefing: Briefing, last: Answer
+) -> Generator[Update, None, Answer]:
+    """Try a third way, with worked examples. They get copied, so they are the last resort."""
     if last.status != "failed" or not (examples := briefing.examples_for("")):
         return last
     yield Thought("Working it out a third way.")
@@ -110,13 +112,13 @@ def _by_examples(solver: Solver, briefing: Briefing, last: Answer) -> Generator[
 
 def another(
     solver: Solver, briefing: Briefing, rejected: Sequence[Answer]
-) -> Generator[Step, None, Answer]:
-    """The model is told what was turned down. If it insists, its runners-up get their turn."""
+) -> Generator[Update, None, Answer]:
+    """Find an answer unlike those `rejected`. If the model insists, its runners-up get a turn."""
 
     def is_new(answer: Answer) -> bool:
         return answer.status != "failed" and not any(_same(answer, old) for old in rejected)
 
-    examples = briefing.examples_for(rejected[0].reply or "", len(rejected))
+    examples = briefing.examples_for(rejected[0].reply or "", len(rejected) - 1)
     prompt = briefing.prompt(solver.facts.question, examples)
     for old in rejected[-2:]:
         if reply := old.reply or old.code:

@@ -10,7 +10,7 @@ from hushtable.cleaning.coding import StepContext
 from hushtable.cleaning.frames import rows_of, shared
 from hushtable.cleaning.running import Run, circular
 from hushtable.cleaning.step import Steps
-from hushtable.cleaning.table import CleanedTable, Report, original_of
+from hushtable.cleaning.table import CleanedTable, StepResult, original_of
 from hushtable.sources.profile import Profile, type_of
 from hushtable.sources.reading.profiling import profile
 from hushtable.sources.source import Table
@@ -60,7 +60,7 @@ class _Replay:
         original = given and original_of(given)
         if not steps or not (original or steps[0].starts_table):
             return original
-        start, reports, uses = original, list[Report](), list[Table]()
+        start, reports, uses = original, list[StepResult](), list[Table]()
         if isinstance(given, CleanedTable) and self._still_holds(given, steps):
             if given.steps == steps:
                 return given

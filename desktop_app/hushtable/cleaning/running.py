@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from hushtable.cleaning.coding import StepContext
 from hushtable.cleaning.frames import check_dates, frame_of, settled
 from hushtable.cleaning.step import ANSWER, Step
-from hushtable.cleaning.table import CleanedTable, Report, labelled_in
+from hushtable.cleaning.table import CleanedTable, StepResult, labelled_in
 from hushtable.cleaning.texts import column_made_by
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Document, Table
@@ -50,7 +50,7 @@ class Run:
         found = step.declared.completed(self.frame, step.arguments, self._other_rows)
         return replace(step, arguments=found)
 
-    def do(self, step: Step) -> Report:
+    def do(self, step: Step) -> StepResult:
         if self._context.stop.is_set():
             raise CodeStoppedError
         self.frame.attrs = {"today": pd.Timestamp(self._context.today)}
@@ -74,7 +74,7 @@ class Run:
         self.labelled = {*self.labelled, column_made_by(step) or ""} & set(after.columns)
         self.frame, remarks = after, after.attrs.pop("remarks", ())
         pa.default_memory_pool().release_unused()
-        return Report(len(after), tuple(remarks))
+        return StepResult(len(after), tuple(remarks))
 
     def _result(self, step: Step) -> pd.DataFrame:
         if step.declared:

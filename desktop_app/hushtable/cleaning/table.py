@@ -13,7 +13,7 @@ from hushtable_methods.steps import STEPS
 
 
 @dataclass(frozen=True)
-class Report:
+class StepResult:
     """How many `rows` a step left, and what the person should know of it."""
 
     rows: int
@@ -33,7 +33,7 @@ class CleanedTable(Table):
 
     original: Table | None
     steps: Steps
-    reports: tuple[Report, ...]
+    reports: tuple[StepResult, ...]
     stuck: str | None
     uses: tuple[Table, ...]
     labelled: frozenset[str] = frozenset()

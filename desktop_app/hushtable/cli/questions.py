@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hushtable.analyst.steps import Action, Answer, Observation, Step, Thought
+from hushtable.analyst.steps import Action, Answer, Observation, Thought, Update
 from hushtable.charts.spec import Chart
 from hushtable.cli.files import open_all, print_rows
 from hushtable.cli.models import Loaded
@@ -139,7 +139,7 @@ def _save(chart: Chart, file: Path) -> None:
     save_without_window(chart, file)
 
 
-def _print_step(step: Step) -> None:
+def _print_step(step: Update) -> None:
     match step:
         case Thought(text):
             remarks.print(printable(f"# {text}"), style="dim")

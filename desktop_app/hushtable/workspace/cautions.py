@@ -100,7 +100,9 @@ def _unread(table: Table, code: Code, after: Steps = ()) -> Iterator[str]:
 
 def _doubts(table: Table, code: Code) -> Iterator[str]:
     """The reading has told of gaps, duplicates and letter case already."""
-    for column in table.profile.columns if examining.can_be_checked(table) else ():
+    if not examining.can_be_checked(table):
+        return
+    for column in table.profile.columns:
         told = {"gaps", "spellings"} if column.spellings else {"gaps"}
         found = examining.in_column(table, column) if column.name in code.mentions else ()
         yield from (f"This may affect it: {f.text}" for f in found if f.fault not in told)

@@ -1,5 +1,6 @@
 """The tables with only the rows that a report's filters leave, so that code gives true figures."""
 
+import ast
 import contextlib
 import datetime as dt
 import threading
@@ -45,6 +46,7 @@ class Narrowing:
             yield _IN_SQL
             return
         used = tables_in(self.workspace.data, code)
+        used = [table for table in used if not _only_lends_labels(table, Code(code))] or used
         for each, reached in self.reached.items():
             whole = [table for table in used if table.name not in reached]
             if not whole:
@@ -94,6 +96,20 @@ def narrowed(
             for table in workspace.data
         )
         yield Narrowing(own_space, reached)
+
+
+def _only_lends_labels(table: Table, code: Code) -> bool:
+    """Whether code only looks up labels in it. Its figures may be a whole year's, as a budget's are."""
+    if any(column.is_measure and column.name in code.mentions for column in table.profile.columns):
+        return False
+    nodes, brought = code.nodes, set[ast.AST]()
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Attribute(attr="merge"), [other], named):
+                ways = {ast.unparse(each.value) for each in named if each.arg == "how"}
+                brought.update(ast.walk(other) if ways <= {"'left'", "'inner'"} else ())
+    names = [node for node in nodes if isinstance(node, ast.Name) and node.id == table.name]
+    return bool(names) and brought.issuperset(names)
 
 
 def _has_column(table: Table, wanted: RowFilter) -> bool:

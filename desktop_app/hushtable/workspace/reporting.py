@@ -16,7 +16,7 @@ from hushtable.workspace.rerunning import is_just_a_chart, rerun_answer, why_not
 from hushtable.workspace.workspace import Workspace
 
 NO_RESULT = ("failed", "declined")
-_TOO_FEW = "The rows that the filter leaves are not enough for it."
+_TOO_FEW = "It could not be worked out from the rows that the filter leaves."
 
 
 def can_be_reported(answer: Answer) -> bool:

@@ -18,7 +18,7 @@ from hushtable.analyst.attempt import Desk
 from hushtable.analyst.ideas import ideas
 from hushtable.analyst.knowing.tables import Tables
 from hushtable.analyst.restyling import restyled_from
-from hushtable.analyst.steps import Answer, Step
+from hushtable.analyst.steps import Answer, Update
 from hushtable.analyst.taught import Taught
 from hushtable.analyst.telling.answers import plain_answer
 from hushtable.analyst.tools import Tool
@@ -80,6 +80,9 @@ class Workspace:
 
     @property
     def kernel(self) -> Kernel:
+        return self._started_kernel()
+
+    def _started_kernel(self) -> Kernel:
         with self._changing:
             if self._kernel is None:
                 limits = self.limits or Limits()
@@ -133,8 +136,9 @@ class Workspace:
             self.tables, self.history = tables, history
             self._known, self._vectors = Tables(self.data, self.taught), {}
             # A head start. If it fails, the first use tries again and says why.
-            with contextlib.suppress(KernelError):
-                _ = self.tables and self.kernel
+            if self.tables:
+                with contextlib.suppress(KernelError):
+                    self._started_kernel()
 
     def apply(self, proposal: Proposal, stop: threading.Event) -> None:
         """Add or drop the steps of a proposal.
@@ -178,7 +182,7 @@ class Workspace:
         if self.tables and all(table.is_whole for table in self.data):
             self._analyst().read_ahead(typed, self.answers, self.today or dt.date.today(), stop)
 
-    def ask(self, question: str, stop: threading.Event) -> Iterator[Step]:
+    def ask(self, question: str, stop: threading.Event) -> Iterator[Update]:
         """Answer the conversation's next question, step by step.
 
         Always ends with an `Answer`, which joins the conversation. A change is applied at once.
@@ -209,7 +213,7 @@ class Workspace:
         earlier: Sequence[Answer],
         stop: threading.Event,
         rejected: Sequence[Answer] = (),
-    ) -> Iterator[Step]:
+    ) -> Iterator[Update]:
         """Answer a question as if it followed `earlier`, and leave the conversation as it is."""
         try:
             self.understand_notes(stop)
@@ -223,7 +227,8 @@ class Workspace:
                 else:
                     yield with_cautions(step, self.data) if isinstance(step, Answer) else step
         except (ModelError, KernelError, *STOPPED) as error:
-            yield Answer(question, "failed", str(error) or "Stopped.")
+            cause = "Stopped." if stop.is_set() else "The tables changed meanwhile. Ask again."
+            yield Answer(question, "failed", str(error) or cause)
 
     def understand_notes(self, stop: threading.Event) -> None:
         """Turn each note that defines a word into a definition. The others stay notes."""

@@ -79,7 +79,7 @@ def write_file(path: Path, content: bytes, stop: threading.Event | None = None) 
 
 
 def _replaceable(target: Path) -> os.stat_result | None:
-    """A rename would get round a file's being read-only. None if there is no file yet."""
+    """The file's status, or None if there is none. A read-only one is refused, as a rename is not."""
     try:
         old = target.stat()
     except FileNotFoundError:
@@ -92,7 +92,7 @@ def _replaceable(target: Path) -> os.stat_result | None:
 
 
 def _new_draft(draft: Path) -> int:
-    """Where the system can, it has no name until it is whole, so a kill leaves nothing behind."""
+    """Open a file to write. Where it can, it has no name until whole, so a kill leaves nothing."""
     with contextlib.suppress(AttributeError, OSError):
         return os.open(draft.parent, os.O_TMPFILE | os.O_WRONLY, 0o600)
     return os.open(draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY | getattr(os, "O_BINARY", 0), 0o600)

@@ -22,7 +22,8 @@ from hushtable_methods.analyses.sides import A_YEAR_BEFORE
 
 MAX_NUMBERS = 8
 _YEAR = r"(?:19|20)\d\d"
-_COUNT = rf"(\d{{1,3}}|{'|'.join(NUMERALS)})"
+_NUMBER = rf"\d{{1,3}}|{'|'.join(NUMERALS)}"
+_COUNT = f"({_NUMBER})"
 _NTH = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 _SHIFTS = {
     "this": "this", "current": "this", "last": "last", "previous": "last", "past": "last",
@@ -64,7 +65,7 @@ class Mentioned:
     def days(self) -> list[str]:
         """Each way in which a number may bound a band of days."""
         lengths = {"week": 7, "month": 30, "year": 365}
-        longer = re.findall(rf"(?i)\b(an?|{_COUNT[1:]} ({'|'.join(lengths)})", self.rest)
+        longer = re.findall(rf"(?i)\b(an?|{_NUMBER}) ({'|'.join(lengths)})", self.rest)
         ends = [_count(count) * lengths[unit.lower()] for count, unit in longer]
         ends += [int(n) for n in numbers_in(self.rest) if n >= 1 and not longer][:MAX_NUMBERS]
         ranges = [f"{low} to {high}" for low, high in self.day_ranges]
@@ -142,10 +143,21 @@ def mentioned_in(request: str) -> Mentioned:
             if period := spelt(match):
                 take(*match.span(), period)
     found = _with_their_year(sorted(found))
-    ranges = (
-        f"{a[2]} to {b[2]}" for a, b in pairwise(found) if _JOINED.fullmatch(request[a[1] : b[0]])
-    )
+    ranges = (f"{a[2]} to {b[2]}" for a, b in pairwise(found) if _is_range(request, a, b))
     return Mentioned(tuple(dict.fromkeys(period for *_, period in found)), tuple(ranges), rest)
+
+
+def _is_range(request: str, first: tuple[int, int, str], last: tuple[int, int, str]) -> bool:
+    """Whether two periods are the ends of one. "March and June" leaves out April and May."""
+    joint = request[first[1] : last[0]]
+    if joint.strip().lower() != "and":
+        return bool(_JOINED.fullmatch(joint))
+    one, other = months_in(first[2]), months_in(last[2])
+    if one and other:
+        years = other.year - one.year if one.year and other.year else int(other.first < one.first)
+        if 12 * years + other.first - one.first == one.length:
+            return True
+    return request[: first[0]].rstrip().lower().endswith("between")
 
 
 def _with_their_year(found: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:

@@ -16,7 +16,7 @@ from hushtable.analyst.analysis_call import Call, call_from
 from hushtable.analyst.attempt import Desk
 from hushtable.analyst.facts import choosing
 from hushtable.analyst.facts.finding import Facts, find_facts
-from hushtable.analyst.steps import Action, Answer, Observation, Step
+from hushtable.analyst.steps import Action, Answer, Observation, Update
 from hushtable.sources.source import Source
 from hushtable_methods.analyses import ANALYSES
 from hushtable_methods.analyses.sides import THE_PLAN
@@ -38,7 +38,7 @@ class Requester:
     facts: Facts
     last: Answer | None
 
-    def analyse(self, name: str) -> Generator[Step, None, Answer | None]:
+    def analyse(self, name: str) -> Generator[Update, None, Answer | None]:
         """Fill in the method of that name and run it. None if the data does not fit it.
 
         Rows that do not reach far enough get an answer that says so.

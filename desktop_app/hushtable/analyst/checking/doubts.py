@@ -76,7 +76,9 @@ def _dropped_conditions(case: Case) -> Iterator[str]:
 
 def _mixed_units(case: Case) -> Iterator[str]:
     measures = {measure.name for measure in terms.find(Measure, case.attempt.computed)}
-    for name, column in case.used.items() if measures - {"count", "nunique"} else ():
+    if measures <= {"count", "nunique"}:
+        return
+    for name, column in case.used.items():
         if column.mixed_units and f"{name} currency" not in case.used:
             yield f"{name} mixes {listed(column.mixed_units)}, and I did not convert them."
 

@@ -59,7 +59,7 @@ def fault_in_refusal(refuse: Refuse, facts: Facts, tools: Sequence[Tool]) -> str
     for name in (name for view in facts.views for name in view.columns):
         if refuse.lacks == "data" and said and said == set(name_stems(name)):
             return f"Error: there is the column {quoted(name)}. Work the answer out from it."
-    named = " or ".join(f"{tool.name}()" for tool in tools if facts.words_of(tool.name))
+    named = " or ".join(f"{tool.name}()" for tool in tools if facts.speaks_of(tool.name))
     return f"Error: code can call {named}. Work the answer out with it." if named else None
 
 

@@ -61,7 +61,8 @@ def unused_month(case: Case) -> Iterator[str]:
         return
     months = [word.text for word in case.facts.words[1:] if word.text in calendar.month_name]
     written = fold(" ".join(str(text) for text in (*case.constants, *case.used)))
-    for month in months if len(months) == 1 else ():
+    if len(months) == 1:
+        (month,) = months
         number = list(calendar.month_name).index(month)
         if not (
             number in case.constants or f"-{number:02}" in written or fold(month[:3]) in written
@@ -75,8 +76,9 @@ def unused_numbers(case: Case) -> Iterator[str]:
     known += (n + step for limit in case.limits for n in figures_in(str(limit)) for step in _STEPS)
     question = case.facts.question
     # What is in brackets explains, and a long brief has many numbers that are no conditions.
-    asked = figures_in(" ".join(part.rpartition(")")[2] for part in question.split("(")))
-    for number in asked if "\n" not in question else ():
+    if "\n" in question:
+        return
+    for number in figures_in(" ".join(part.rpartition(")")[2] for part in question.split("("))):
         if number > 1 and not _is_among(number, known):
             yield f"I did not use the number {number:g}."
 
@@ -94,7 +96,9 @@ def stray_constants(case: Case) -> Iterator[str]:
     for column, values in case.tests("==", "!=", "in", "contains"):
         # Of two values, such as Yes and No, the question names the column and not the value.
         is_own = any(source.profile.column(column.name) for source in case.sources)
-        for text in values if is_own and column.type == "text" and column.distinct > 2 else ():
+        if not (is_own and column.type == "text" and column.distinct > 2):
+            continue
+        for text in values:
             alike = (fuzz.ratio(a, b) > 75 for a in stems(str(text)) for b in words)
             if text not in found and not any(alike):
                 yield f"I took it that you mean rows where {column.name} is “{text}”."

@@ -17,7 +17,10 @@ _NUMBER = re.compile(r"(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)")
 
 @dataclass(frozen=True)
 class Facts:
-    """`notes` are the person's that share a word with the question; `periods` are said and code."""
+    """What a question holds of the data.
+
+    `notes` are the person's that share a word with it. Each of `periods` is its words and its code.
+    """
 
     question: str
     words: Sequence[Word]
@@ -32,6 +35,10 @@ class Facts:
         """The question's stems that stand in a name."""
         joined = "".join(name_stems(name))
         return {word.stem for word in self.words if word.is_content and word.stem in joined}
+
+    def speaks_of(self, name: str) -> bool:
+        """Whether a whole word of a name stands in the question."""
+        return not self.words_of(name).isdisjoint(name_stems(name))
 
     def share_of(self, name: str) -> float:
         """How much of a column's or table's name stands in the question, from 0 to 1."""
@@ -80,6 +87,6 @@ def figures_in(text: str) -> list[float]:
 
 
 def numbers_in(text: str) -> list[float]:
-    """Those in words too."""
+    """The numbers in a text, in digits or in words."""
     spelled = (NUMERALS.index(word.plain) for word in split(text) if word.plain in NUMERALS)
     return [*figures_in(text), *spelled]

@@ -115,10 +115,10 @@ def _months(count: int, year: str, month: int) -> str:
 
 
 def _days(first: tuple[str, str, str], last: tuple[str, str, str]) -> str:
-    """Each is a year, a month and a day. The whole of the last day counts."""
-    ends = (
-        f"'{year}-{_month_number(month):02}-{int(day):02}'" for year, month, day in (first, last)
-    )
+    """Code for a range of whole days. Each end is a year, a month and a day; the first may lack its year."""
+    start, end = (f"{_month_number(month):02}-{int(day):02}" for _, month, day in (first, last))
+    year = first[0] or (int(last[0]) - 1 if start > end else last[0])
+    ends = f"'{year}-{start}'", f"'{last[0]}-{end}'"
     return f"{DATES}.dt.normalize().between({', '.join(ends)})"
 
 
@@ -136,8 +136,8 @@ _PERIODS: list[tuple[str, Callable[[re.Match[str], str], str]]] = [
     (rf"(?:Q([1-4])|({'|'.join(_ORDINALS)}) quarter){OF_YEAR}", _quarter),
     (r"(?:H([12])|(first|second) half) (?:of )?((?:19|20)\d\d)", _half),
     (rf"{_FROM}{_DAY}(?: ({_MONTH})(?: (\d{{4}}))?)?{_UNTIL}{_DAY} ({_MONTH}),? (\d{{4}})",
-     lambda f, _: _days((f[4] or f[7], f[3] or f[6], f[2]), (f[7], f[6], f[5]))),
+     lambda f, _: _days((f[4], f[3] or f[6], f[2]), (f[7], f[6], f[5]))),
     (rf"{_FROM}({_MONTH}) {_DAY}(?:, (\d{{4}}))?{_UNTIL}(?:({_MONTH}) )?{_DAY},? (\d{{4}})",
-     lambda f, _: _days((f[4] or f[7], f[2], f[3]), (f[7], f[5] or f[2], f[6]))),
+     lambda f, _: _days((f[4], f[2], f[3]), (f[7], f[5] or f[2], f[6]))),
     (r"yesterday", lambda *_: _from_today("last", "D")),
 ]  # fmt: skip

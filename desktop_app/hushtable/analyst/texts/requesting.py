@@ -12,8 +12,7 @@ from hushtable.analyst.attempt import Desk
 from hushtable.analyst.changing.proposing import proposed
 from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.knowing.view import View
-from hushtable.analyst.steps import Answer
-from hushtable.analyst.steps import Step as Told
+from hushtable.analyst.steps import Answer, Update
 from hushtable.analyst.texts.columns import readable_columns
 from hushtable.analyst.texts.wording import step_asked_for
 from hushtable.cleaning.coding import StepContext
@@ -39,7 +38,7 @@ class TextRequester:
     facts: Facts
     last: Answer | None
 
-    def propose(self, kind: str) -> Generator[Told, None, Answer | None]:
+    def propose(self, kind: str) -> Generator[Update, None, Answer | None]:
         """Propose the step that does what was asked.
 
         `kind` is label, themes, extract, find or anonymise. None if no table has texts to read.
@@ -91,7 +90,7 @@ class TextRequester:
         free = next(each for each in names if each not in taken)
         return structs.replace(step, arguments=step.arguments | {"name": free})
 
-    def _proposal(self, view: View, step: Step) -> Generator[Told, None, Answer]:
+    def _proposal(self, view: View, step: Step) -> Generator[Update, None, Answer]:
         desk, table, tables = self.desk, self._table(view), self._tables
         context, lead = StepContext(desk.kernel.limits, desk.today, desk.stop), _stacking(view)
         frame = frame_before(table.name, table, lead, tables, context)

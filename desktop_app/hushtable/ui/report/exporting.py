@@ -48,23 +48,26 @@ class ReportExporter:
         caution = (
             f"Out of date or without a figure: {counted(doubtful, 'result')}. The file will say so."
         )
-        save = partial(self._save, report)
+        save = partial(self._save, report, stale)
         ExportDialog(export or self._last, caution if doubtful else "", save, self._window).open()
 
-    def _save(self, report: Report, export: Export, with_method: bool) -> None:
+    def _save(self, report: Report, stale: bool, export: Export, with_method: bool) -> None:
+        """Ask for a file, and write it. `stale` is of this `report`, whatever was rerun since."""
         work, self._last = self._work, export
         title = report.title or (work.file.path.stem if work.file.path else "Report")
         if file := self._exporter.choose_file(title, {capitalised(NAMES[export]): f".{export}"}):
-            write = partial(self._write, replace(report, title=title), export, with_method, file)
+            write = partial(
+                self._write, replace(report, title=title), stale, export, with_method, file
+            )
             work.jobs.run(f"Saving {file.name}", write, writes=True)
 
     def _write(
-        self, report: Report, export: Export, with_method: bool, file: Path, task: Task
+        self, report: Report, stale: bool, export: Export, with_method: bool, file: Path, task: Task
     ) -> None:
         work = self._work
         document = document_for(
             work.workspace, report, task.stop, with_method,
-            whole_tables=export == "xlsx", stale=work.sources.answered_on is not None,
+            whole_tables=export == "xlsx", stale=stale or work.sources.answered_on is not None,
         )  # fmt: skip
         content = report_bytes(document, export, partial(untitled_png, task=task), task.stop)
         write_file(file, content, task.stop)

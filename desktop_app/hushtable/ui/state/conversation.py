@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from hushtable.analyst.steps import Answer, FirstAnswer, Step
+from hushtable.analyst.steps import Answer, FirstAnswer, Update
 from hushtable.charts.spec import Chart
 from hushtable.ui.state.corrections import Corrections, place_of, put
 from hushtable.ui.state.work import Work
@@ -32,7 +32,8 @@ class Conversation(QObject):
         super().__init__(work)
         self._work, self._workspace = work, work.workspace
         self._task: Task | None = None
-        self._rejected: dict[str, list[Answer]] = {}
+        # By a turn's place and its question, since the same words may come again in another turn.
+        self._rejected: dict[tuple[int | None, str], list[Answer]] = {}
         self._abandoned: Task | None = None
         self.needs_model = True
         self.corrections = Corrections(work, partial(self._begin, False))
@@ -53,7 +54,7 @@ class Conversation(QObject):
         )
 
     def show_chart(self, chart: Chart) -> None:
-        def steps(task: Task) -> list[Step]:
+        def steps(task: Task) -> list[Update]:
             return [suggested_answer(self._workspace, chart, task.stop)]
 
         self._start(chart.title, None, steps, needs_model=False)
@@ -61,7 +62,8 @@ class Conversation(QObject):
     def try_again(self, answer: Answer) -> None:
         if self.corrections.has_learnt(answer):
             self.corrections.unlearn(answer)
-        rejected = self._rejected.setdefault(answer.question, [])
+        turn = place_of(answer, self._workspace.answers), answer.question
+        rejected = self._rejected.setdefault(turn, [])
         # After a failure or Stop there is no reading to turn down.
         if answer.status != "failed":
             rejected.append(answer)
@@ -143,7 +145,7 @@ class Conversation(QObject):
         self,
         question: str,
         replacing: Answer | None,
-        steps: Callable[[Task], Iterable[Step]],
+        steps: Callable[[Task], Iterable[Update]],
         needs_model: bool = True,
     ) -> None:
         """Work through `steps`, and put the answer in the place of `replacing`, or last."""
