@@ -168,6 +168,10 @@ def test_duplicates_and_spellings_are_warned_of(workspace):
     )
     assert "'York', 'york'" in workspace.model.prompts[0]
     assert "repeat" in answer.warnings[0] and "spelled several ways" in answer.warnings[1]
+    assert "Town also has “york”" in answer.doubt
+    for test in ("df['Town'].str.lower() == 'york'", "df['Town'].isin(['York', 'york'])"):
+        whole = answer_to(workspace, "Total gift in York?", f"answer = df[{test}]['Gift'].sum()")
+        assert (whole.value, whole.doubt) == (12, None)
 
 
 @pytest.mark.parametrize(("code", "value"), [
@@ -232,6 +236,13 @@ def test_a_follow_up_that_drops_a_condition_is_doubted_and_a_new_question_is_not
         assert (
             "no longer went by Town" in (answer_to(shop, "Only lamps").doubt or "")
         ) == is_doubted
+
+
+def test_a_follow_up_that_gets_the_same_working_again_is_doubted(shop):
+    best = "answer = df.groupby('Item')['Units'].sum().idxmax()"
+    answer_to(shop, "Which item sells most?", best)
+    shop.model = Scripted(best, kinds={"How many of it?": "follow-up"})
+    assert "just as the answer before" in answer_to(shop, "How many of it?").doubt
 
 
 def test_a_run_of_columns_has_a_total_and_an_open_end_marks_current_rows(workspace):

@@ -28,6 +28,8 @@ LIKENESS_WEIGHT = 7
 CLEAR_LEAD = 0.4
 # In a close call it is a question, which changes nothing and is checked most.
 HEAD_START = 0.5
+# Taken for a correction, a follow-up would push the answer before out of the report.
+FOLLOW_UP_HEAD_START = 1.0
 # The model alone cannot pick a kind with less than these shares of the best likeness, and of a question's.
 LEAST_OF_BEST, LEAST_OF_QUESTION = 0.25, 0.5
 _HARMLESS = {QUESTION, *(each.kind for each in ANALYSES.values())}
@@ -49,9 +51,11 @@ def kind_of(model: Model, message: str, last: Answer | None, stop: threading.Eve
     scores = {
         kind: LIKENESS_WEIGHT * like[kind] - _behind(kind, reply)
         for kind in kinds
-        if like[kind] >= least or kind in (QUESTION, "correction", "restyle")
+        if like[kind] >= least or kind in (QUESTION, *_AFTER_AN_ANSWER, *_AFTER_A_CHART)
     }
     scores[QUESTION] += HEAD_START
+    if "follow-up" in scores:
+        scores["follow-up"] += FOLLOW_UP_HEAD_START
     return max(scores, key=scores.__getitem__)
 
 

@@ -7,7 +7,7 @@ from hushtable.analyst.checking import grain, mentions
 from hushtable.analyst.checking.case import Case
 from hushtable.analyst.figures import column_of, holds_infinity
 from hushtable.computation import terms
-from hushtable.computation.terms import Computation, Measure, Operation
+from hushtable.computation.terms import Computation, Measure, Opaque, Operation
 from hushtable.computation.words import listed
 from hushtable_kernel.wire import ResultTable
 
@@ -24,6 +24,8 @@ def doubts_about(case: Case) -> list[str]:
         grain.limit_beyond_every_row,
         _nothing_found,
         _dropped_conditions,
+        _same_as_before,
+        _one_spelling,
         mentions.unused_values,
         mentions.unused_month,
         mentions.unused_numbers,
@@ -72,6 +74,24 @@ def _dropped_conditions(case: Case) -> Iterator[str]:
     for name in terms.columns(*(each.test for each in before)):
         if name in case.columns and name not in case.used:
             yield f"I no longer went by {name}, as the answer before did."
+
+
+def _same_as_before(case: Case) -> Iterator[str]:
+    """A small model that does not understand a follow-up writes its last reply again."""
+    computed = case.attempt.computed
+    if computed == case.builds_on and not any(terms.find(Opaque, computed)):
+        yield "This is worked out just as the answer before was."
+
+
+def _one_spelling(case: Case) -> Iterator[str]:
+    """Code that tidies texts first may well catch them all."""
+    if not case.code.methods.isdisjoint({"str", "replace", "map", "apply"}):
+        return
+    for column, values in case.tests("==", "!=", "in"):
+        for spellings in column.spellings:
+            others = [f"“{each}”" for each in spellings if each not in case.constants]
+            if others and not set(spellings).isdisjoint(values):
+                yield f"{column.name} also has {listed(others)}, which I took for something else."
 
 
 def _mixed_units(case: Case) -> Iterator[str]:
