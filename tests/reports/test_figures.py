@@ -177,9 +177,11 @@ def test_the_model_neither_sees_nor_writes_a_figure(shop, stop):
         "In {A} we sold {figure}.\nOf 25, most in {highest}.\nThe top was {figure}."
     )
     summary = summary_of(shop, report, stop)
-    assert summary.text == "In 1 we sold {1:figure}. The top was {3:figure}. Result 4: {4:figure}."
+    assert (
+        summary.text == "In 1 we sold {1:figure}.\nThe top was {3:figure}.\nResult 4: {4:figure}."
+    )
     assert not any(figure in shop.model.prompts[0] for figure in ("24", "York", "160"))
-    assert filled(summary.text, report) == "In 1 we sold 24. The top was $160. Result 4: Yes."
+    assert filled(summary.text, report) == "In 1 we sold 24.\nThe top was $160.\nResult 4: Yes."
     shop.model = Scripted("We sold a lot.")
     with pytest.raises(ModelError, match="no summary"):
         summary_of(shop, report.without(4), stop)

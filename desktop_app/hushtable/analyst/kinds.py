@@ -26,10 +26,8 @@ EXAMPLES_OF_AN_ANALYSIS = 2
 LIKENESS_WEIGHT = 7
 # A message that is this much more like one harmless kind than any other is not shown to the model.
 CLEAR_LEAD = 0.4
-# In a close call it is a question, which changes nothing and is checked most.
+# In a close call it is a question or a follow-up, which change nothing and are checked most.
 HEAD_START = 0.5
-# Taken for a correction, a follow-up would push the answer before out of the report.
-FOLLOW_UP_HEAD_START = 1.0
 # The model alone cannot pick a kind with less than these shares of the best likeness, and of a question's.
 LEAST_OF_BEST, LEAST_OF_QUESTION = 0.25, 0.5
 _HARMLESS = {QUESTION, *(each.kind for each in ANALYSES.values())}
@@ -53,9 +51,8 @@ def kind_of(model: Model, message: str, last: Answer | None, stop: threading.Eve
         for kind in kinds
         if like[kind] >= least or kind in (QUESTION, *_AFTER_AN_ANSWER, *_AFTER_A_CHART)
     }
-    scores[QUESTION] += HEAD_START
-    if "follow-up" in scores:
-        scores["follow-up"] += FOLLOW_UP_HEAD_START
+    for kind in scores.keys() & {QUESTION, "follow-up"}:
+        scores[kind] += HEAD_START
     return max(scores, key=scores.__getitem__)
 
 

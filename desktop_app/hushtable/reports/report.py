@@ -76,6 +76,11 @@ class Result:
     trouble: str = ""
 
     @property
+    def lead(self) -> str:
+        """Its title, as it stands before something that is said of it."""
+        return self.title if self.title.endswith("?") else f"{self.title}:"
+
+    @property
     def shown(self) -> Answer:
         """The answer to show: a failed one, with the reason, if there is no true figure."""
         if self.trouble:

@@ -21,7 +21,8 @@ def summary_of(workspace: Workspace, report: Report, stop: threading.Event) -> W
     topics = [_topic(result) for result in quotable if not _ready_sentence(result)]
     drafts = iter(draft_summary(workspace.model, topics, stop) if topics else ())
     sentences = [_ready_sentence(result) or next(drafts, "") for result in quotable]
-    if not (text := " ".join(filter(None, sentences))):
+    # Each result has a paragraph, since run together they read as one wall of figures.
+    if not (text := "\n".join(filter(None, sentences))):
         raise ModelError("The model wrote no summary that could be used. Write your own as text.")
     return Words(0, text, drafted=True)
 
@@ -30,13 +31,12 @@ def _ready_sentence(result: Result) -> str:
     """An analysis has its finding. The model's words for a yes would be false once it turned into
     a no, and it takes the first of a top five for all five."""
     names = list(figures_of(result))
-    lead = result.title if result.title.endswith("?") else f"{result.title}:"
     if "finding" in names:
         return reference(result.key, "finding")
     if isinstance(result.shown.value, bool):
-        return f"{lead} {reference(result.key, 'figure')}."
+        return f"{result.lead} {reference(result.key, 'figure')}."
     if names in (["highest"], ["lowest"]):
-        return f"{lead} {reference(result.key, names[0])} comes first."
+        return f"{result.lead} {reference(result.key, names[0])} comes first."
     return ""
 
 

@@ -142,7 +142,9 @@ class _Writer:
         widths = widths_of(grid) if grid else [FIGURE_CHARS]
         for place, width in enumerate(widths):
             sheet.set_column(place, place, width)
-        sheet.fit_to_pages(math.ceil(sum(widths) / PRINTED_CHARS), 0)
+        is_long = grid is not None and grid.count > SCREEN_ROWS
+        # With a short table all is printed on one page, which then cannot end inside the chart.
+        sheet.fit_to_pages(math.ceil(sum(widths) / PRINTED_CHARS), 0 if is_long else 1)
         # What is said of it runs on over the chart, or else to a readable width.
         more = max(0, math.ceil((100 - sum(widths)) / 9))
         across = (len(widths) + more, sum(widths) + 9 * more)
@@ -154,7 +156,6 @@ class _Writer:
         extent = grid.extent(grid.count) if grid else ""
         notes = [extent, *(parts.chart_notes(section) if plot else ()), *section.notes]
         top = self._lines(sheet, row, notes, "note", *across) + 1
-        is_long = grid is not None and grid.count > SCREEN_ROWS
         if grid:
             self._book.write_grid(sheet, top, grid)
             sheet.autofilter(top, 0, top + grid.rows.num_rows, len(widths) - 1)

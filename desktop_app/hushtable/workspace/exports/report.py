@@ -118,7 +118,7 @@ def _method(workspace: Workspace, report: Report) -> Iterator[tuple[str, list[st
     yield "Filter", [f"Only rows with {each.words}." for each in report.filters]
     yield "Readings", [line for result in report.results if (line := _reading(result))]
     doubts = (
-        f"{result.title}: {doubt}"
+        f"{result.lead} {doubt}"
         for result in report.results
         for doubt in (result.shown.doubt, *result.remarks, *result.shown.warnings)
         if doubt
@@ -159,4 +159,4 @@ def _reading(result: Result) -> str:
     answer = result.shown
     # A chart that was pinned in version 1 has no reading until it is run again.
     reading = answer.reading or (answer.chart and f"{answer.chart.spec.title}.")
-    return f"{result.title}: {reading}" if reading and reading != f"{result.title}." else ""
+    return f"{result.lead} {reading}" if reading and reading != f"{result.title}." else ""
