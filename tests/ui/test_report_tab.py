@@ -25,7 +25,7 @@ def test_a_report_is_put_together_filtered_and_done_again_next_month(person, pic
     window.tabs.go_to("Report")
     person.workspace.model = Scripted("We sold {figure}.\nMost in {highest}.")
     person.press("Draft a summary")
-    person.until(lambda: person.sees("We sold 24. Most in York (12)."))
+    person.until(lambda: person.sees("We sold 24.\nMost in York (12)."))
     person.press("+ Heading")
     (words := person.dialog(WordsDialog)).box.setText("Towns")
     person.press("Save", words)
@@ -38,7 +38,7 @@ def test_a_report_is_put_together_filtered_and_done_again_next_month(person, pic
         Qt.CheckState.Checked
     )
     person.press("Apply", dialog)
-    person.until(lambda: person.sees("We sold 8. Most in York (5)."))
+    person.until(lambda: person.sees("We sold 8.\nMost in York (5)."))
 
     (may := tmp_path / "may.csv").write_text(SHOP + "R9,2025-05-20,Bath,Lamp,30,$9\n")
     person.drop(may)

@@ -51,7 +51,7 @@ _UNIT_SECONDS = {"minutes": 60, "hours": 3_600, "days": 86_400, "weeks": 604_800
         "Round the fares to whole numbers": {"name": "Fare", "formula": "ROUND([Fare], 0)"},
         "Add Standing: the years that each skipper has been with us": {
             "name": "Standing",
-            "formula": "INT((TODAY() - [Since]) / 365.25)",
+            "formula": "INT((TODAY() - [Booked]) / 365.25)",
         },
         "Flag whether it was at Wick, as Local": {
             "name": "Local",
