@@ -49,8 +49,8 @@ _UNIT_SECONDS = {"minutes": 60, "hours": 3_600, "days": 86_400, "weeks": 604_800
             "formula": "IF([Crew] >= 3, 50, 20)",
         },
         "Round the fares to whole numbers": {"name": "Fare", "formula": "ROUND([Fare], 0)"},
-        "Add Standing: the years that each skipper has been with us": {
-            "name": "Standing",
+        "Add the years of custom: how long each skipper has been with us": {
+            "name": "Years of custom",
             "formula": "INT((TODAY() - [Booked]) / 365.25)",
         },
         "Flag whether it was at Wick, as Local": {
