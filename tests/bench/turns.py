@@ -84,13 +84,13 @@ with tempfile.TemporaryDirectory() as folder:
     for count, reply in enumerate(islice(cycle(REPLIES), TURNS), 1):
         ask(long, reply)
         if count in files:
-            long.work.save(files[count])
+            long.work.file.save(files[count])
             rest(long)
             memory[count] = psutil.Process().memory_info().rss
     rounds = []
     for _ in range(ROUNDS):
         short.work.workspace.answers = []
-        short.work.touch()
+        short.work.edits.record()
         rest(short)
         rounds.append((*costs(long), *costs(short)))
     medians = [statistics.median(each) for each in zip(*rounds, strict=True)]
