@@ -42,11 +42,11 @@ def shows_last(window):
     return is_built and not cards[-1].visibleRegion().isEmpty()
 
 
-def ask(window, reply):
+def ask(window, question, reply):
     """Until its card is on the screen."""
     workspace = window.work.workspace
     workspace.model, workspace.budget = Scripted(reply), SCRIPTED
-    window.conversation.ask(f"Question {len(workspace.answers)}")
+    window.conversation.ask(question)
     until(lambda: not window.conversation.busy and shows_last(window))
     assert workspace.answers[-1].value is not None
 
@@ -62,7 +62,9 @@ def rest(window):
 def costs(window):
     """The wait for an answer, and the window's processor time for all that it sets off."""
     used = time.process_time()
-    waited = seconds(lambda: ask(window, REPLIES[-1]))
+    waited = seconds(lambda: ask(window, "Sales by region", REPLIES[-1]))
+    # A doubt would add a second derivation, and the two windows must do the same work.
+    assert window.work.workspace.answers[-1].steps == 1
     rest(window)
     return waited, time.process_time() - used
 
@@ -82,7 +84,7 @@ with tempfile.TemporaryDirectory() as folder:
     until(lambda: all(each.suggestions.charts for each in windows))
     files, memory = {count: Path(folder, f"{count}.hushtable") for count in (TURNS, FEW)}, {}
     for count, reply in enumerate(islice(cycle(REPLIES), TURNS), 1):
-        ask(long, reply)
+        ask(long, f"Question {count}", reply)
         if count in files:
             long.work.file.save(files[count])
             rest(long)
