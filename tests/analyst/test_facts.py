@@ -17,6 +17,7 @@ from tests.support import answer_to, open_files, opened
     ("in the year ended 31 March 2025", (), 19), ("from 2 to 23 February 2025", (), 5),
     ("between January 19 and March 3, 2025", (), 12), ("last quarter", ("our year starts in March",), 8),
     ("in H2 2025", ("our year starts in April",), 19), ("from 15 December to 31 March 2025", (), 19),
+    ("in the last three working days", (), 10),
 ])  # fmt: skip
 def test_periods_are_worked_out_from_today(shop, stop, said, notes, units):
     ((_, code),) = find_periods(f"Units {said}?", notes)

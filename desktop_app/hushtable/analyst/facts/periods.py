@@ -25,6 +25,7 @@ NUMERALS = [
     "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen",
     "nineteen", "twenty",
 ]  # fmt: skip
+_COUNT = rf"(\d+|{'|'.join(NUMERALS)})"
 # Stands for the column of dates in a period's code.
 DATES = "DATES"
 
@@ -78,15 +79,24 @@ def _to_date(found: re.Match[str], year: str) -> str:
     return f"{DATES}.dt.normalize().between({start}, today)"
 
 
+def _count(found: re.Match[str]) -> int:
+    return int(found[1]) if found[1].isdigit() else NUMERALS.index(found[1].lower())
+
+
 def _ago(found: re.Match[str], _year: str) -> str:
-    count = int(found[1]) if found[1].isdigit() else NUMERALS.index(found[1].lower())
-    unit = found[2].lower()
+    count, unit = _count(found), found[2].lower()
     offset = f"months={3 * count}" if unit == "quarter" else f"{unit}s={count}"
     return f"today - pd.DateOffset({offset})"
 
 
 def _recent(found: re.Match[str], year: str) -> str:
     return f"{DATES}.dt.normalize().between({_ago(found, year)}, today, 'right')"
+
+
+def _days_worked(found: re.Match[str], _year: str) -> str:
+    """Weekends and holidays differ from place to place. The days worked are those that have rows."""
+    days = f"{DATES}.dt.normalize()"
+    return f"{days}.isin({days}.drop_duplicates().nlargest({_count(found)}))"
 
 
 def _nth(found: re.Match[str]) -> int:
@@ -126,8 +136,9 @@ def _days(first: tuple[str, str, str], last: tuple[str, str, str]) -> str:
 _FROM, _UNTIL = "(between )?", "(?(1) and |(?: to | through | until |[-–]))"
 _PERIODS: list[tuple[str, Callable[[re.Match[str], str], str]]] = [
     (rf"{UNIT}[ -]to[ -]date|([yqm])td|so far this {UNIT}|this {UNIT} so far", _to_date),
-    (rf"(?:last|past|previous) (\d+|{'|'.join(NUMERALS)}) {UNIT}s", _recent),
-    (rf"(\d+|{'|'.join(NUMERALS)}) {UNIT}s? ago", _ago),
+    (rf"(?:last|past|previous) {_COUNT} {UNIT}s", _recent),
+    (rf"(?:last|past|previous) {_COUNT} (?:working|business|trading) days", _days_worked),
+    (rf"{_COUNT} {UNIT}s? ago", _ago),
     (rf"{_SHIFT} {_FISCAL}", lambda found, year: _from_today(found[1], year)),
     (rf"{_SHIFT} {UNIT}(?! of)", lambda f, year: _from_today(f[1], _frequency(f[2], year))),
     (rf"(?:FY|{_FISCAL}) ?(\d{{4}})", lambda f, year: f"{DATES}.dt.to_period({year!r}).dt.year == {f[1]}"),
