@@ -80,6 +80,15 @@ def test_code_that_differs_from_its_own_plan_is_doubted(shop):
     assert "meant to give a number" in answer_to(shop, "Average units?", reply).doubt
 
 
+@pytest.mark.parametrize(
+    ("plan", "is_told"), [("mean Units", True), ("mean Units per Town", False)]
+)
+def test_groups_that_were_planned_are_no_mistake_to_be_avoided(shop, plan, is_told):
+    code = "answer = df.groupby('Town')['Units'].mean()"
+    answer_to(shop, "Average units?", f"# Answer type: number. Plan: {plan}\n{code}")
+    assert ("avoid this mistake" in shop.model.prompts[-1]) is is_told
+
+
 def test_a_limit_that_no_row_reaches_may_be_meant_for_a_total(shop):
     plan = "# Answer type: list. Plan: over 10\n"
     by_row = plan + "answer = df[df['Units'] > 10]['Town'].tolist()"

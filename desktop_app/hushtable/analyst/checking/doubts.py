@@ -48,10 +48,19 @@ def slip_in(case: Case) -> str | None:
         grain.rows_for_things,
         grain.counted_in_their_own_list,
         grain.limit_beyond_every_row,
-        _other_type,
+        *(() if _is_a_number_for_each(case) else (_other_type,)),
         _places_of_rows,
     )
     return next((slip for check in checks for slip in check(case)), None)
+
+
+def _is_a_number_for_each(case: Case) -> bool:
+    """A model may call that a number. If its plan names the groups, the code is not what slipped."""
+    match case.attempt.computed:
+        case Computation(groups=groups, measured=True, having=(), order=None, kept=None) if groups:
+            planned = all(name in case.plan for name in terms.columns(*groups))
+            return planned and type_in(case.plan) == "number"
+    return False
 
 
 def _nothing_found(case: Case) -> Iterator[str]:
