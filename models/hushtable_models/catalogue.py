@@ -37,6 +37,9 @@ class Budget(msgspec.Struct, frozen=True):
     bare_errors: bool = True
     name_bonus: float = 0
 
+    def finds_unlikely(self, logprob: float) -> bool:
+        return self.least_logprob is not None and logprob < self.least_logprob
+
 
 class Entry(msgspec.Struct, frozen=True):
     """A model: where it comes from, and what it needs to run.

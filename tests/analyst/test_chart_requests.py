@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support import answer_to, workspace_with
+from hushtable_models.requests import Completion
+from tests.support import answer_to, opened, workspace_with
 
 PUMPS = """Maker,Year,Valves,Price,RPM
 Ace,2018,2,1950.5,900.5
@@ -29,6 +30,10 @@ def pumps(_pumps):
     ("'bar', x='Maker'", "bar", ["Maker"], "count"),
     ("'bar', x='RPM'", "histogram", ["RPM"], "count"),
     ("'histogram', x='Maker'", "bar", ["Maker"], "count"),
+    ("'histogram', x='Valves'", "bar", ["Valves"], "count"),
+    ("'histogram', x='RPM'", "histogram", ["RPM"], "count"),
+    ("'bar', x='Valves', y='Maker', aggregate='count'", "bar", ["Valves"], "count"),
+    ("'bar', x='Valves', y='Maker', aggregate='count', stacked=True", "bar", ["Valves", "Maker"], "count"),
     ("'bar', x='Maker', y='RPM'", "bar", ["Maker", "RPM"], "mean"),
     ("'bar', x='Maker', y='RPM', aggregate='max', color='Maker'", "bar", ["Maker", "RPM"], "max"),
     ("'pie', x='RPM', color='Maker'", "pie", ["Maker", "RPM"], "sum"),
@@ -76,3 +81,45 @@ def test_a_chart_that_cannot_be_drawn_goes_back_to_the_model(pumps):
 def test_a_period_adds_up_though_each_day_has_one_row(shop):
     reply = "chart(df, 'line', x='Date', y='Units', period='month')"
     assert answer_to(shop, "By month", reply).chart.data["Units"].to_pylist() == [3, 5, 11, 5]
+
+
+def test_the_same_columns_keep_their_aggregate(pumps):
+    answer_to(pumps, "Top speed by maker", "answer = df.groupby('Maker')['RPM'].max()")
+    chart = answer_to(pumps, "As bars", "chart(df, 'bar', x='Maker', y='RPM')").chart
+    assert chart.data["RPM"].to_pylist() == [900.5, 700.5]
+
+
+def test_a_split_by_a_measure_is_left_out_and_said(pumps):
+    answer = answer_to(pumps, "Draw it", "chart(df, 'bar', x='Maker', color='RPM')")
+    assert (answer.chart.spec.fields, answer.steps) == (["Maker"], 1)
+    assert answer.doubt == "I could not split the chart by RPM."
+
+
+def test_a_split_that_is_no_column_is_offered_those_that_are(pumps):
+    wish = "chart(df, 'scatter', x='Price', y='RPM', color='{}')".format
+    mended = answer_to(pumps, "Draw it", wish("Brand"), wish("Maker"))
+    assert "no column called Brand. There is 'Maker', 'Year', 'Valves'." in pumps.model.prompts[1]
+    assert (mended.status, mended.chart.spec.color) == ("answered", "Maker")
+    insisted = answer_to(pumps, "Draw it", wish("Brand"))
+    assert insisted.chart.spec.color is None
+    assert insisted.doubt == "I could not split the chart by Brand."
+
+
+def test_an_unlikely_chart_is_a_best_guess(pumps):
+    reply = "chart(df, 'bar', x='Maker')"
+    statuses = [answer_to(pumps, "Draw it", Completion(reply, (p,))).status for p in (-9, -11)]
+    assert statuses == ["answered", "unsure"]
+
+
+@pytest.mark.parametrize("where", [
+    "'On hold'",
+    """'Job state == "On hold"'""",
+    """'`Job state` != "Job state" and Job state == "On hold"'""",
+    "df['Job state'] == 'On hold' & df['Hours'] > 0",
+])  # fmt: skip
+def test_a_slip_in_a_charts_rows_is_mended(workspace, where):
+    jobs = {"Job state": ["On hold", "Done", "On hold"], "Crew": list("AAB"), "Hours": [1, 2, 4]}
+    opened(workspace, jobs=jobs)
+    reply = f"chart(df, 'bar', x='Crew', y='Hours', aggregate='sum', where={where})"
+    answer = answer_to(workspace, "Hours of jobs on hold, by crew", reply)
+    assert (answer.steps, answer.chart.data["Hours"].to_pylist()) == (1, [4, 1])

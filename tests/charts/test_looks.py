@@ -19,9 +19,10 @@ from hushtable.sources.profile import SHARE
 from hushtable.workspace import file_format, saving
 from hushtable.workspace.reporting import with_answers
 from hushtable.workspace.rerunning import is_just_a_chart, rerun_answer
+from hushtable_models.requests import Completion
 from tests.charts.drawing import WATERFALL
 from tests.models.families import vocabulary_of
-from tests.support import Scripted, answer_to
+from tests.support import SCRIPTED, Scripted, answer_to
 
 DRAW = "chart(df, 'bar', x='Town', y='Units', aggregate='sum'"
 BY_TOWN = "answer = df.groupby('Town')['Units'].sum()"
@@ -34,7 +35,11 @@ OWN = Look(
 def restyled(shop, stop, message, reply):
     desk = shop.desk(stop)
     steps = restyle(
-        Scripted(reply), desk, find_facts(message, desk.tables.views, ()), shop.answers[-1]
+        Scripted(reply),
+        SCRIPTED,
+        desk,
+        find_facts(message, desk.tables.views, ()),
+        shop.answers[-1],
     )
     while True:
         try:
@@ -144,3 +149,10 @@ def test_a_target_is_read_in_the_charts_own_unit(unit, text, figure):
 def test_a_waterfall_does_not_colour_its_steps_as_good_or_bad():
     colours = style_of(WATERFALL, arrange(WATERFALL)).colours
     assert len(set(colours)) == 3 and not {"green", "red", "rust"} & set(colours)
+
+
+def test_an_unlikely_look_is_taken_for_no_look(shop, stop):
+    answer_to(shop, "Units by town", DRAW + ")")
+    green = "look(colour='green')"
+    assert restyled(shop, stop, "Colour by item", Completion(green, (-20,))) is None
+    assert restyled(shop, stop, "In green", Completion(green, (-2,))).chart.look.colour == "green"

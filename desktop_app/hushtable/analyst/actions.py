@@ -123,8 +123,9 @@ def _call_in(statements: list[ast.stmt]) -> Choice | None:
                 for name, value in named.items()
                 if name not in ("sort", "bins")
             }
-            if roles.get("aggregate") == "count":
-                roles.pop("y", None)
+            # A count needs no column, unless that is what the bars are stacked by.
+            if roles.get("aggregate") == "count" and (counted := roles.pop("y", None)):
+                roles = {"color": counted, **roles} if roles.get("stacked") else roles
             # A pie has no axes, so its slices may be given as its colours, and their size as x.
             if mark == "pie" and "color" in roles and "y" not in roles and "x" in roles:
                 roles |= {"x": roles.pop("color"), "y": roles["x"]}

@@ -7,12 +7,13 @@ import msgspec
 
 from hushtable.analyst.actions import Draw, read_reply
 from hushtable.analyst.attempt import Code, Desk
+from hushtable.analyst.mending import mended
 from hushtable.analyst.steps import Answer
 from hushtable.analyst.telling.reading import read_chart
 from hushtable.analyst.words import quoted
-from hushtable.charts.data import draw
+from hushtable.charts.data import MAX_SERIES, draw
 from hushtable.charts.look import MAX_TITLE_CHARS
-from hushtable.charts.spec import Chart, ChartError, ChartSpec, is_continuous, is_time
+from hushtable.charts.spec import FEW_STEPS, Chart, ChartError, ChartSpec, is_continuous, is_time
 from hushtable.charts.styling import looking_like, target_from, with_look
 from hushtable.charts.subjects import usual_aggregate
 from hushtable.computation import terms
@@ -41,19 +42,36 @@ def chart_of(desk: Desk, wish: Draw) -> Chart:
     mentions = code.mentions | set(spec.fields)
     selection = desk.tables.setups(code.free_names, mentions)[-1] + wish.rows
     first = desk.run(f"{selection}.head({PROFILED_ROWS})")
+    views = desk.tables.used_by(code.free_names, mentions).values()
+    if first.error and not first.over_limit and (rows := mended(wish.rows, views)):
+        selection = desk.tables.setups(code.free_names, mentions | Code(rows).mentions)[-1] + rows
+        first = desk.run(f"{selection}.head({PROFILED_ROWS})")
     if not isinstance(first.value, ResultTable):
         raise ChartError(first.error or "A chart needs a table to draw from.")
     present = first.value.rows.column_names
-    if absent := [name for name in spec.fields if name not in present]:
+    if absent := [name for name in (spec.x, spec.y, spec.line) if name and name not in present]:
         raise ChartError(f"There is no column called {absent[0]}.")
-    views = desk.tables.used_by(code.free_names, mentions).values()
     columns = {n: c for view in views for n, c in view.columns.items() if n in present}
-    made = first.value.rows.select([name for name in spec.fields if name not in columns])
+    made = first.value.rows.select([n for n in present if n in spec.fields and n not in columns])
     columns |= {column.name: column for column in profile(made, {}).columns}
     chart = draw(_completed(spec, columns, wish), selection, columns, desk.run)
     picked = " and ".join(phrase(each.test) for each in terms.filters(desk.read(selection)))
     chart = replace(chart, title=f"{chart.title} ({picked})") if picked else chart
     return _as_asked(looking_like(chart, wish.before) if isinstance(wish, Redraw) else chart, wish)
+
+
+def splits_left_out(wish: Draw, chart: Chart) -> list[str]:
+    """The names that the chart was to be split by, and is not."""
+    asked = (wish.roles.get(role) for role in ("color", "facet"))
+    return [name for name in asked if name and name not in chart.spec.fields]
+
+
+def splitting_columns(columns: Mapping[str, Column]) -> list[str]:
+    return [
+        name
+        for name, column in columns.items()
+        if not (is_continuous(column) or (column.unique and column.distinct > MAX_SERIES))
+    ]
 
 
 def carried(wish: Draw, last: Answer | None) -> Draw:
@@ -67,6 +85,8 @@ def carried(wish: Draw, last: Answer | None) -> Draw:
     if drawn and same_x and same_y and roles["mark"] != spec.mark:
         rows = drawn.rows if rows.isidentifier() else rows
         roles = {name: getattr(spec, name) for name in _KEPT_BY_ANOTHER_MARK} | roles
+    if same_x and same_y:
+        roles = {"aggregate": spec.aggregate} | roles
     return Redraw(rows, roles, last.chart) if same_x or (same_y and spec.y) else wish
 
 
@@ -119,6 +139,9 @@ def _as_asked(chart: Chart, wish: Draw) -> Chart:
 
 
 def _completed(spec: ChartSpec, columns: Mapping[str, Column], wish: Draw) -> ChartSpec:
+    able = splitting_columns(columns)
+    spec = spec if spec.color in able else replace(spec, color=None)
+    spec = spec if spec.facet in able else replace(spec, facet=None)
     # A column that is given two parts keeps the first.
     spec = replace(spec, y=None) if spec.y == spec.x else spec
     spec = replace(spec, color=None) if spec.color in (spec.x, spec.y) else spec
@@ -132,7 +155,8 @@ def _completed(spec: ChartSpec, columns: Mapping[str, Column], wish: Draw) -> Ch
     x, y = columns[spec.x], columns[spec.y] if spec.y else None
     if spec.mark in ("scatter", "box"):
         return replace(spec, aggregate=None, top=None)
-    if spec.mark == "histogram" and x.type != "number":
+    # A few whole numbers, such as ratings, are not put in bins: each has its bar.
+    if spec.mark == "histogram" and (x.type != "number" or (x.whole and x.distinct <= FEW_STEPS)):
         spec = replace(spec, mark="bar")
     elif spec.mark == "bar" and y is None and is_continuous(x) and not spec.top:
         spec = replace(spec, mark="histogram")

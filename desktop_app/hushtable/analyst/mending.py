@@ -5,6 +5,7 @@ without it. Code that runs never comes here.
 """
 
 import ast
+import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import reduce
 from itertools import pairwise
@@ -22,6 +23,7 @@ def mended(code: str, views: Collection[View]) -> str | None:
         return None
     before, columns = ast.unparse(tree), _columns(tree, views)
     _match_names(tree, columns)
+    _spell_queries(tree, columns)
     tree.body = [statement for statement in tree.body if not _opens_a_file(statement)]
     tree.body = [*_as_flags(tree, columns), *tree.body]
     tree.body = [line for statement in tree.body for line in _with_columns(statement)]
@@ -73,6 +75,21 @@ def _match_names(tree: ast.AST, columns: Mapping[str, Column]) -> None:
         match node:
             case ast.Subscript(slice=ast.Constant(str(name)) as written) if name not in columns:
                 written.value = real.get(name.casefold(), name)
+
+
+def _spell_queries(tree: ast.AST, columns: Mapping[str, Column]) -> None:
+    """For a query that is a bare value of one column, or that names columns with spaces in them."""
+    spaced = sorted((name for name in columns if not name.isidentifier()), key=len, reverse=True)
+    # What stands in quotes is matched first, and so left as it is.
+    parts = "|".join([r"""(`.*?`|'.*?'|".*?")""", *map(re.escape, spaced)])
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Attribute(attr="query"), [ast.Constant(str(query)) as written]):
+                holders = [name for name, each in columns.items() if query in dict(each.common)]
+                if len(holders) == 1:
+                    written.value = f"`{holders[0]}` == {query!r}"
+                else:
+                    written.value = re.sub(parts, lambda part: part[1] or f"`{part[0]}`", query)
 
 
 def _keep_companions(tree: ast.AST, views: Collection[View]) -> None:

@@ -17,6 +17,7 @@ from hushtable.charts.look import COLOURS, MAX_TITLE_CHARS, Look, Sort
 from hushtable.charts.numbers import CURRENCIES, FIGURE, MAX_DECIMALS, Scale
 from hushtable.charts.spec import Chart, ChartError, capitalised
 from hushtable.charts.styling import colourable, target_from, with_look
+from hushtable_models.catalogue import Budget
 from hushtable_models.requests import Model, Prompt, Request
 
 LANE = "look"
@@ -27,9 +28,9 @@ _OF_NUMBERS = {"numbers": "scale", "decimals": "decimals", "currency": "currency
 
 
 def restyle(
-    model: Model, desk: Desk, facts: Facts, last: Answer
+    model: Model, budget: Budget, desk: Desk, facts: Facts, last: Answer
 ) -> Generator[Update, None, Answer | None]:
-    """The last answer again, with its chart in the new look. None if nothing changed."""
+    """The last answer again, with its chart in the new look. None if the message asks for no look."""
     if not (chart := last.chart):
         return None
     message = " ".join(facts.question.replace("\\", " ").split())[:MAX_CHARS]
@@ -38,6 +39,9 @@ def restyle(
     grammar = look_grammar(message, colourable(chart, arrange(chart)))
     yield Thought("Changing how the chart looks.")
     (reply,) = model.write(Request(prompt, max_tokens=MAX_TOKENS, grammar=grammar), desk.stop)
+    # Held to the grammar, a model that wants something else still writes some look, but an unlikely one.
+    if budget.finds_unlikely(reply.logprob):
+        return None
     try:
         look = _changed(chart, _wishes(reply.text))
     except ChartError as error:

@@ -53,7 +53,7 @@ def routed(
     answer = yield from weighed(solver, briefing, _DRAWING if kind == "chart" else "")
     # The same chart again cannot be what was asked for, so it may have been another look.
     if last and last.chart and answer.chart and _is_same(answer.chart, last.chart):
-        answer = (yield from restyle(solver.model, solver.desk, solver.facts, last)) or answer
+        answer = (yield from _special("restyle", solver, briefing)) or answer
     if kind == "correction" and last and last.code:
         return replace(answer, follows="correction", revised=last.code)
     return replace(answer, follows="follow-up") if kind == "follow-up" else answer
@@ -89,7 +89,7 @@ def _special(
         case "undo":
             return undoing(facts.question, desk.sources)
         case "restyle" if last:
-            return (yield from restyle(model, desk, facts, last))
+            return (yield from restyle(model, solver.budget, desk, facts, last))
         case "document":
             return report_answer(model, facts.question, desk.stop)
     return None

@@ -34,6 +34,7 @@ from hushtable.analyst.prompting.grammar import reply_grammar
 from hushtable.analyst.steps import Action, Answer, Observation, Thought, Update
 from hushtable.analyst.telling import answers
 from hushtable.analyst.telling.reading import read_out
+from hushtable.analyst.words import quoted
 from hushtable.charts.spec import ChartError
 from hushtable_kernel.wire import Outcome
 from hushtable_models.catalogue import Budget
@@ -41,6 +42,7 @@ from hushtable_models.requests import Completion, Leaning, Model, Prompt, Reques
 
 MAX_SECONDS = 240
 MAX_LOOK_CHARS = 800
+MAX_OFFERED = 20
 _CUT_SHORT = "The code was cut short. Write less."
 
 
@@ -150,8 +152,8 @@ class Solver:
                     return Derivation(answer, reply), fault
                 # What the tables lack, a document may have.
                 if choice.lacks == "data" and self.has_documents:
-                    quoted = yield from self._quote()
-                    answer = quoted if quoted.citations else answer
+                    passage = yield from self._quote()
+                    answer = passage if passage.citations else answer
         return Derivation(answer, reply), None
 
     def _quote(self) -> Generator[Update, None, Answer]:
@@ -229,4 +231,10 @@ class Solver:
         written = Code(f"{wish.rows}\n{list(wish.roles.values())!r}")
         rows = Attempt(written, "", Outcome(answer.value), self.desk.read(chart.selection or ""))
         case = Case(self.desk.tables, self.facts, self.said, plan, rows)
-        return Derivation(answer, reply, tuple(doubts.doubts_about(case))), None
+        left_out = charting.splits_left_out(wish, chart)
+        reasons = [f"I could not split the chart by {name}." for name in left_out]
+        found = Derivation(answer, reply, (*reasons, *doubts.doubts_about(case)))
+        if absent := [name for name in left_out if name not in chart.columns]:
+            able = ", ".join(map(quoted, charting.splitting_columns(chart.columns)[:MAX_OFFERED]))
+            return found, f"Error: There is no column called {absent[0]}. There is {able}."
+        return found, None

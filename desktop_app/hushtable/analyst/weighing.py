@@ -48,7 +48,8 @@ def weighed(
     clear = budget.clear_logprob is not None and first.logprob >= budget.clear_logprob
     settled = clear and first.has_result and not (first.doubts or first.wanted)
     if first.final or settled:
-        return _told(first)
+        is_forced = first.answer.chart and budget.finds_unlikely(first.reply.logprob)
+        return _told(first, _UNCLEAR if is_forced else None)
     if first.has_result:
         yield FirstAnswer(first.answer)
     return (yield from _two_ways(solver, briefing, first))
@@ -87,8 +88,7 @@ def _two_ways(
     if not other.has_result:
         return _told(best, next(iter(first.doubts), _UNCLEAR))
     if agreed:
-        likeliest = max(first.logprob, second.logprob)
-        unlikely = budget.least_logprob is not None and likeliest < budget.least_logprob
+        unlikely = budget.finds_unlikely(max(first.logprob, second.logprob))
         return _told(best, _UNCLEAR if unlikely else None)
     rival = other.answer
     words = f"{rival.figure or preview(rival.value)[:80]}: {rival.reading}"

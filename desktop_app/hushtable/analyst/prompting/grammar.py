@@ -13,7 +13,7 @@ from hushtable.analyst.actions import PROSE, AnswerType
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.prompting.examples import EXAMPLE_TABLES, example_names
 from hushtable.analyst.words import quoted
-from hushtable.charts.spec import Aggregate, Period, is_continuous
+from hushtable.charts.spec import Aggregate, Period
 
 MAX_COLUMNS = 300
 MAX_VALUES = 12
@@ -112,12 +112,15 @@ def _barred(table: str, in_use: str) -> str:
 
 
 def _chart_rules(views: Sequence[View]) -> str:
-    """Parts come in any order: a model that is kept from the one it wants invents another."""
+    """A model that is kept from the part or the column that it wants invents another.
+
+    So parts come in any order, and a chart may be split by any name. `charting.py` says if it cannot be.
+    """
     settings = [
         f'"period=" {_one_of(get_args(Period))}',
         '"top=" /-?[1-9][0-9]?/',
         '("trend=" | "stacked=") ("True" | "False")',
-        '"title=\'" /[^\'\\n\\\\]{1,100}/ "\'"',
+        '"title=" PHRASE',
         '"target=" /-?[0-9]{1,15}(\\.[0-9]{1,6})?/',
         # These change nothing, since bars are sorted and bins chosen anyway.
         '("sort=" | "bins=") /[\\w\'-]{1,20}/',
@@ -125,6 +128,7 @@ def _chart_rules(views: Sequence[View]) -> str:
     return (
         f"CHART: {' | '.join(map(_chart, views))}\n"
         f"SETTING: {' | '.join(settings)}\n"
+        'PHRASE: "\'" /[^\'\\n\\\\]{1,100}/ "\'"\n'
         'WHERE: ", where=" (/[^\\n]+/ & ~/.*chart\\(.*/)\n'
     )
 
@@ -133,11 +137,10 @@ def _chart(view: View) -> str:
     columns = list(view.columns.values())[:MAX_COLUMNS]
     names = _one_of(column.name for column in columns)
     numbers = _one_of(c.name for c in columns if c.type in ("number", "boolean"))
-    kinds = _one_of(c.name for c in columns if not (is_continuous(c) or c.unique))
     parts = [
         f'"y=" ({numbers} | {names} ", aggregate=" {_one_of(["count", "nunique"])})',
         f'"aggregate=" {_one_of(get_args(Aggregate))}',
-        f'("color=" | "facet=") {kinds}',
+        f'("color=" | "facet=") ({names} | PHRASE)',
         f'"line=" {numbers}',
         "SETTING",
     ]
