@@ -30,6 +30,7 @@ def pumps(_pumps):
     ("'bar', x='Maker'", "bar", ["Maker"], "count"),
     ("'bar', x='RPM'", "histogram", ["RPM"], "count"),
     ("'histogram', x='Maker'", "bar", ["Maker"], "count"),
+    ("'bar', x='Maker', y='Count', aggregate='sum'", "bar", ["Maker"], "count"),
     ("'histogram', x='Valves'", "bar", ["Valves"], "count"),
     ("'histogram', x='RPM'", "histogram", ["RPM"], "count"),
     ("'bar', x='Valves', y='Maker', aggregate='count'", "bar", ["Valves"], "count"),

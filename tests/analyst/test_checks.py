@@ -80,13 +80,13 @@ def test_code_that_differs_from_its_own_plan_is_doubted(shop):
     assert "meant to give a number" in answer_to(shop, "Average units?", reply).doubt
 
 
-@pytest.mark.parametrize(
-    ("plan", "is_told"), [("mean Units", True), ("mean Units per Town", False)]
-)
-def test_groups_that_were_planned_are_no_mistake_to_be_avoided(shop, plan, is_told):
+@pytest.mark.parametrize(("plan", "status"), [
+    ("mean Units per Town", "answered"), ("mean Units per Town; mean of those", "unsure"),
+])  # fmt: skip
+def test_a_number_for_each_group_may_be_called_a_number(shop, plan, status):
     code = "answer = df.groupby('Town')['Units'].mean()"
-    answer_to(shop, "Average units?", f"# Answer type: number. Plan: {plan}\n{code}")
-    assert ("avoid this mistake" in shop.model.prompts[-1]) is is_told
+    reply = f"# Answer type: number. Plan: {plan}\n{code}"
+    assert answer_to(shop, "Average units by town?", reply).status == status
 
 
 def test_a_limit_that_no_row_reaches_may_be_meant_for_a_total(shop):

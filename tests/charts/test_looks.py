@@ -156,3 +156,8 @@ def test_an_unlikely_look_is_taken_for_no_look(shop, stop):
     green = "look(colour='green')"
     assert restyled(shop, stop, "Colour by item", Completion(green, (-20,))) is None
     assert restyled(shop, stop, "In green", Completion(green, (-2,))).chart.look.colour == "green"
+
+
+def test_a_colour_that_is_a_column_is_no_look(shop, stop):
+    answer_to(shop, "Units by town", DRAW + ")")
+    assert restyled(shop, stop, "Colour by item", "look(colour='item', labels=True)") is None

@@ -9,6 +9,8 @@ from typing import Any, Literal, get_args
 AnswerType = Literal["number", "name", "date", "yes or no", "list", "table", "named values"]
 # How an explanation after the code begins. No statement does, so the grammar ends a reply there.
 PROSE = r"\n\n[A-Z][a-z]+(, [a-z]+)? [a-z]"
+# What a model calls the number of rows, when it gives that as a chart's y.
+COUNT_NAMES = ("count", "Count")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 import msgspec
 
-from hushtable.analyst.actions import Draw, read_reply
+from hushtable.analyst.actions import COUNT_NAMES, Draw, read_reply
 from hushtable.analyst.attempt import Code, Desk
 from hushtable.analyst.mending import mended
 from hushtable.analyst.steps import Answer
@@ -49,6 +49,8 @@ def chart_of(desk: Desk, wish: Draw) -> Chart:
     if not isinstance(first.value, ResultTable):
         raise ChartError(first.error or "A chart needs a table to draw from.")
     present = first.value.rows.column_names
+    if spec.y in COUNT_NAMES and spec.y not in present:
+        spec = replace(spec, y=None)
     if absent := [name for name in (spec.x, spec.y, spec.line) if name and name not in present]:
         raise ChartError(f"There is no column called {absent[0]}.")
     columns = {n: c for view in views for n, c in view.columns.items() if n in present}

@@ -36,14 +36,18 @@ def restyle(
     message = " ".join(facts.question.replace("\\", " ").split())[:MAX_CHARS]
     text = files(__package__).joinpath("restyling.txt").read_text("utf-8").strip()
     prompt = Prompt(tuple(re.split("\n(?:---|===)\n", text)), "", (f"Request: {message}",), LANE)
-    grammar = look_grammar(message, colourable(chart, arrange(chart)))
+    grammar = look_grammar(message, colourable(chart, arrange(chart)), list(chart.columns))
     yield Thought("Changing how the chart looks.")
     (reply,) = model.write(Request(prompt, max_tokens=MAX_TOKENS, grammar=grammar), desk.stop)
     # Held to the grammar, a model that wants something else still writes some look, but an unlikely one.
     if budget.finds_unlikely(reply.logprob):
         return None
+    wishes = _wishes(reply.text)
+    # To colour by a column is to split the figures by it.
+    if "colour" in wishes and wishes["colour"] not in COLOURS:
+        return None
     try:
-        look = _changed(chart, _wishes(reply.text))
+        look = _changed(chart, wishes)
     except ChartError as error:
         return Answer(facts.question, "declined", str(error))
     if look == chart.look:
@@ -58,7 +62,7 @@ def restyled_from(answer: Answer, earlier: Sequence[Answer]) -> Answer | None:
     return next((each for each in earlier if each.chart and each.chart.data is data), None)
 
 
-def look_grammar(message: str, names: Sequence[str]) -> str:
+def look_grammar(message: str, names: Sequence[str], columns: Sequence[str] = ()) -> str:
     """A grammar for a `look(...)` call.
 
     Titles, targets and names come from the message, so that none is copied from an example.
@@ -71,11 +75,12 @@ def look_grammar(message: str, names: Sequence[str]) -> str:
     ]
     starts = " | ".join(f"RUN_{n}" for n in range(len(words) + 1))
     said = [name for name in names if name.casefold() in message.casefold()]
+    splits = [f"{_texts([name])}i" for name in columns if name.casefold() in message.casefold()]
     figures = [found[0] for found in FIGURE.finditer(message)]
     wishes = [
         f'({_any(_TITLES)}) "=\'" ({starts})? "\'"',
         f'"sort=" ({_texts(get_args(Sort))})',
-        '"colour=" COLOUR',
+        f'"colour=" ({" | ".join(["COLOUR", *splits])})',
         '"labels=" ("True" | "False")',
         f'"target=" ({_any(["None", *map(_quoted, figures)])})',
         f'"numbers=" ({_texts(get_args(Scale))})',

@@ -48,19 +48,10 @@ def slip_in(case: Case) -> str | None:
         grain.rows_for_things,
         grain.counted_in_their_own_list,
         grain.limit_beyond_every_row,
-        *(() if _is_a_number_for_each(case) else (_other_type,)),
+        _other_type,
         _places_of_rows,
     )
     return next((slip for check in checks for slip in check(case)), None)
-
-
-def _is_a_number_for_each(case: Case) -> bool:
-    """A model may call that a number. If its plan names the groups, the code is not what slipped."""
-    match case.attempt.computed:
-        case Computation(groups=groups, measured=True, having=(), order=None, kept=None) if groups:
-            planned = all(name in case.plan for name in terms.columns(*groups))
-            return planned and type_in(case.plan) == "number"
-    return False
 
 
 def _nothing_found(case: Case) -> Iterator[str]:
@@ -115,6 +106,8 @@ def _mixed_units(case: Case) -> Iterator[str]:
 def _other_type(case: Case) -> Iterator[str]:
     """The model said what the question wants, and its own code gave something else."""
     value, planned = case.attempt.value, type_in(case.plan)
+    if planned == "number" and _ends_with_groups(case):
+        return
     count = len(value) if isinstance(value, list | dict) else getattr(value, "row_count", 1)
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
     is_whole_row = (
@@ -136,6 +129,15 @@ def _other_type(case: Case) -> Iterator[str]:
     is_a_pointer = column and column.is_id and column.name in pointers
     if column and is_a_pointer and planned == "name" and case.facts.share_of(column.name) < 1:
         yield f"This is the {column.name}, and not a name."
+
+
+def _ends_with_groups(case: Case) -> bool:
+    """Whether the plan's last step is a figure for each group, and that is what the code gives."""
+    match case.attempt.computed:
+        case Computation(groups=groups, measured=True, having=(), order=None, kept=None):
+            names, last_step = terms.columns(*groups), case.plan.rpartition(";")[2].rstrip(". ")
+            return any(last_step.endswith(f" {name}") for name in names)
+    return False
 
 
 def _places_of_rows(case: Case) -> Iterator[str]:

@@ -9,7 +9,7 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from typing import get_args
 
-from hushtable.analyst.actions import PROSE, AnswerType
+from hushtable.analyst.actions import COUNT_NAMES, PROSE, AnswerType
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.prompting.examples import EXAMPLE_TABLES, example_names
 from hushtable.analyst.words import quoted
@@ -138,7 +138,7 @@ def _chart(view: View) -> str:
     names = _one_of(column.name for column in columns)
     numbers = _one_of(c.name for c in columns if c.type in ("number", "boolean"))
     parts = [
-        f'"y=" ({numbers} | {names} ", aggregate=" {_one_of(["count", "nunique"])})',
+        f'"y=" ({numbers} | {_one_of(COUNT_NAMES)} | {names} ", aggregate=" {_one_of(["count", "nunique"])})',
         f'"aggregate=" {_one_of(get_args(Aggregate))}',
         f'("color=" | "facet=") ({names} | PHRASE)',
         f'"line=" {numbers}',
