@@ -89,6 +89,21 @@ def test_a_number_for_each_group_may_be_called_a_number(shop, plan, status):
     assert answer_to(shop, "Average units by town?", reply).status == status
 
 
+def test_a_number_for_each_group_is_checked_however_likely(shop):
+    per = "df.groupby('Town')['Units'].sum()"
+    short = f"# Answer type: number. Plan: sum Units per Town\nanswer = {per}"
+    answer = answer_to(shop, "Which town sold most units?", short, f"answer = {per}.idxmax()")
+    assert (answer.status, answer.value) == ("unsure", "York")
+
+
+def test_a_long_formula_is_left_to_the_reading(shop):
+    per = "per = df.groupby('Town')['Units'].sum()\n"
+    answer = answer_to(
+        shop, "York's units over Leeds's?", per + "answer = per['York'] / per['Leeds']"
+    )
+    assert answer.text == "The answer is 1.50." and "York" in answer.reading
+
+
 def test_a_limit_that_no_row_reaches_may_be_meant_for_a_total(shop):
     plan = "# Answer type: list. Plan: over 10\n"
     by_row = plan + "answer = df[df['Units'] > 10]['Town'].tolist()"
@@ -219,6 +234,7 @@ def test_counting_a_figure_that_the_question_names_is_doubted(shop):
 @pytest.mark.parametrize(("code", "observation"), [
     ("answer = df[df['Units'] > 2].count()", "counts each column"),
     ("answer = df['Units']", "the whole column"),
+    ("answer = (df['Units'] > 2) & (df['Units'] < 9).sum()", "Write ((df['Units'] > 2) & (df['Units'] < 9)).sum()"),
 ])  # fmt: skip
 def test_code_that_stops_short_of_its_planned_number_goes_back(shop, code, observation):
     answer_to(shop, "Units over 2?", f"# Answer type: number. Plan: count\n{code}")

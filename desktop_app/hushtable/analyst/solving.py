@@ -51,7 +51,7 @@ class Derivation:
     """One way to an answer. It is `final` if a second way could not check it, or would do harm.
 
     `logprob` is that of all its replies together. `wanted` is a column that it looked for in vain,
-    and `slip` a fault, or the firmest kind of doubt.
+    and `slip` a fault, or the firmest kind of doubt. One that is `odd` is checked, however likely.
     """
 
     answer: Answer
@@ -61,6 +61,7 @@ class Derivation:
     logprob: float = 0
     wanted: str | None = None
     slip: str | None = None
+    odd: bool = False
 
     @property
     def has_result(self) -> bool:
@@ -213,7 +214,8 @@ class Solver:
         answer = answers.plain_answer(self.desk, question, attempt, reading)
         reasons = (*filter(None, [fault]), *doubts.doubts_about(case))
         slip = fault or doubts.slip_in(case)
-        return Derivation(answer, reply, reasons, final, slip=slip), observation
+        odd = doubts.is_a_number_for_each(case)
+        return Derivation(answer, reply, reasons, final, slip=slip, odd=odd), observation
 
     def _draw(
         self, reply: Completion, plan: str, wish: Draw

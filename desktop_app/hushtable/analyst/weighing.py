@@ -46,7 +46,7 @@ def weighed(
     budget = solver.budget
     first = yield from solver.solve(briefing.prompt(solver.facts.question), opening=opening)
     clear = budget.clear_logprob is not None and first.logprob >= budget.clear_logprob
-    settled = clear and first.has_result and not (first.doubts or first.wanted)
+    settled = clear and first.has_result and not (first.doubts or first.wanted or first.odd)
     if first.final or settled:
         is_forced = first.answer.chart and budget.finds_unlikely(first.reply.logprob)
         return _told(first, _UNCLEAR if is_forced else None)

@@ -106,7 +106,7 @@ def _mixed_units(case: Case) -> Iterator[str]:
 def _other_type(case: Case) -> Iterator[str]:
     """The model said what the question wants, and its own code gave something else."""
     value, planned = case.attempt.value, type_in(case.plan)
-    if planned == "number" and _ends_with_groups(case):
+    if is_a_number_for_each(case):
         return
     count = len(value) if isinstance(value, list | dict) else getattr(value, "row_count", 1)
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
@@ -131,8 +131,13 @@ def _other_type(case: Case) -> Iterator[str]:
         yield f"This is the {column.name}, and not a name."
 
 
-def _ends_with_groups(case: Case) -> bool:
-    """Whether the plan's last step is a figure for each group, and that is what the code gives."""
+def is_a_number_for_each(case: Case) -> bool:
+    """Whether a plan that calls its answer a number ends with one for each group, as the code does.
+
+    Either the model misnamed a table, or it stopped a step short. Only a second derivation can tell.
+    """
+    if type_in(case.plan) != "number":
+        return False
     match case.attempt.computed:
         case Computation(groups=groups, measured=True, having=(), order=None, kept=None):
             names, last_step = terms.columns(*groups), case.plan.rpartition(";")[2].rstrip(". ")

@@ -15,6 +15,7 @@ from hushtable.analyst.tools import Tool
 from hushtable.analyst.words import name_stems, name_words, quoted, split, stems
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Measure
+from hushtable_kernel.wire import ResultTable
 
 MAX_ERROR_CHARS = 300
 # How alike, of 100, a real value must be for the written one to be a slip of the pen.
@@ -43,6 +44,7 @@ def fault_in(case: Case) -> str | None:
         _unaligned,
         _day_against_moment,
         _place_for_name,
+        _half_of_a_condition,
         _not_one_number,
     )
     return next((fault for check in checks for fault in check(case)), None)
@@ -144,6 +146,20 @@ def _place_for_name(case: Case) -> Iterator[str]:
         case Computation(labels_only=True, groups=(), source=None), int(), "name":
             # Told the place, a model types it in, and the code would not hold for next month.
             yield "That is the place of a row, not a name. Write rows.loc[rows[...].idxmax(), ...] with the column of names."
+
+
+def _half_of_a_condition(case: Case) -> Iterator[str]:
+    """In `(a) & (b).any()` only `b` is summed up, which leaves a value for each row."""
+    is_one = type_in(case.plan) in ("number", "yes or no")
+    if not (is_one and isinstance(case.attempt.value, list | ResultTable)):
+        return
+    for node in case.code.nodes:
+        match node:
+            case ast.Assign(value=ast.BinOp(left, ast.BitAnd() | ast.BitOr() as sign, right)):
+                match right:
+                    case ast.Call(ast.Attribute(last, "any" | "all" | "sum" | "mean" as how), []):
+                        whole = ast.unparse(ast.BinOp(left, sign, last))
+                        yield f".{how}() takes only the last condition. Write ({whole}).{how}()"
 
 
 def _not_one_number(case: Case) -> Iterator[str]:

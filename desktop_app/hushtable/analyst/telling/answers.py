@@ -24,6 +24,8 @@ from hushtable_kernel.inside.saved_files import give_instead_of_saving
 from hushtable_kernel.wire import ResultTable, Value
 
 MAX_QUERY_CHARS = 4_000
+# A longer account of a figure buries it, and is left to the reading.
+MAX_SUBJECT_CHARS = 120
 _QUERIES = "\n\n# The database ran:\n# "
 _INFINITE = "An infinite figure usually comes of dividing by zero."
 _NO_FILE = "No file was saved: code cannot reach your folders. Export a table to keep it."
@@ -109,6 +111,8 @@ def _sentence(value: Value, shown: str | None, computed: Term) -> str:
     followed = isinstance(computed, Computation) and not any(terms.find(Opaque, computed))
     if shown and followed and isinstance(computed, Computation) and not computed.source:
         subject = phrase(replace(computed, filters=(), joins=()), spoken)
+        if len(subject) > MAX_SUBJECT_CHARS:
+            return f"The answer is {shown}."
         if isinstance(value, list) and len(value) > 1:
             return f"{capitalised(subject)}: {shown}."
         return f"The {subject.removeprefix('the ')} is {shown}."
