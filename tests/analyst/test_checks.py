@@ -247,6 +247,7 @@ def test_code_that_stops_short_of_its_planned_number_goes_back(shop, code, obser
     ("answer = df[df['Units'].idxmax()]['Item']", "Chair"),
     ("df = pd.read_csv('shop.csv')\nanswer = df['Units'].sum()", 24),
     ("answer = df['Units':'Price'].shape[1]", 2),
+    ("answer = df.groupby('Town')['Town'].count().reset_index()['count'].max()", 3),
     ("answer = df['Units'].groupby('Town').sum().max()", 12),
 ])  # fmt: skip
 def test_rows_taken_for_columns_and_a_file_opened_again_are_mended(shop, code, value):

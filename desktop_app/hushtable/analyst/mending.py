@@ -181,6 +181,9 @@ class _Idioms(ast.NodeTransformer):
             ):
                 groups = ast.Call(ast.Attribute(rows, "groupby"), node.args, node.keywords)
                 return ast.Subscript(groups, column)
+            # A column was counted for each of its own values, so two columns would have its name.
+            case ast.Call(ast.Attribute(counts, "reset_index"), [], []) if _counts_its_key(counts):
+                node.keywords = [ast.keyword("name", ast.Constant("count"))]
             case ast.Call(ast.Attribute(attr="notin") as method):
                 method.attr = "isin"
                 return ast.UnaryOp(ast.Invert(), node)
@@ -200,6 +203,15 @@ class _Idioms(ast.NodeTransformer):
 
 def _is_text(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def _counts_its_key(node: ast.expr) -> bool:
+    match node:
+        case ast.Call(
+            ast.Attribute(ast.Subscript(ast.Call(args=[key]) as groups, column), "count")
+        ):
+            return _is_grouped(groups) and ast.dump(key) == ast.dump(column)
+    return False
 
 
 def _is_grouped(node: ast.expr) -> bool:
