@@ -150,7 +150,12 @@ class Kernel:
 
     def _ready(self, stop: threading.Event) -> Isolation:
         def run_each(attempts: Mapping[str, str]) -> Mapping[str, object]:
-            outcome = self._execute("", attempts, wire.Cell(dt.date.today()), stop, START_TIMEOUT_S)
+            cell = wire.Cell(dt.date.today())
+            outcome = self._execute("", attempts, cell, stop, START_TIMEOUT_S)
+            # Very rarely it aborts while starting. No code has run, so another can take its place.
+            if outcome.error and not self.process.is_alive():
+                self._restart()
+                outcome = self._execute("", attempts, cell, stop, START_TIMEOUT_S)
             if outcome.error:
                 self._restart()
                 raise KernelError("The process that runs code did not start. Ask again.")

@@ -31,6 +31,19 @@ def test_values_come_back_as_plain_data(shop, code, value):
     assert shop.kernel.run(code).value == value
 
 
+def test_a_kernel_that_dies_while_starting_is_replaced_unnoticed(monkeypatch):
+    with contextlib.closing(Kernel()) as kernel:
+        first, send = kernel.process, kernel.process.send
+
+        def dying(*message):
+            psutil.Process(first.pid).kill()
+            return send(*message)
+
+        monkeypatch.setattr(first, "send", dying)
+        assert kernel.run("1 + 1").value == 2
+        assert kernel.process is not first
+
+
 def test_a_long_table_is_cut_and_says_so(shop):
     table = shop.kernel.run("pd.DataFrame({'n': range(50_000)})").value
     assert (table.rows.num_rows, table.row_count) == (wire.MAX_ROWS, 50_000)
