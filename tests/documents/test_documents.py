@@ -65,6 +65,11 @@ def test_a_question_for_the_table_goes_to_the_table(desk):
     assert (answer.value, answer.citations) == (24, ())
 
 
+def test_a_vain_search_goes_back_to_the_model_only_if_a_column_is_named(desk):
+    assert answer_to(desk, "How many units did we sell in total?", SEARCH, TOTAL).value == 24
+    assert answer_to(desk, "Which football club?", SEARCH, TOTAL).status == "declined"
+
+
 def test_what_the_tables_lack_is_looked_for_in_the_documents(desk):
     assert answer_to(desk, FACTS[7][1], 'missing("that")').citations[0].quote == FACTS[7][0]
     assert answer_to(desk, "Which football club?", 'missing("clubs")').status == "declined"

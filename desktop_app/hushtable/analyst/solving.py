@@ -43,6 +43,9 @@ from hushtable_models.requests import Completion, Leaning, Model, Prompt, Reques
 MAX_SECONDS = 240
 MAX_LOOK_CHARS = 800
 MAX_OFFERED = 20
+_NO_PASSAGE = (
+    "Error: no document says. There is the column {}. If it can tell, work the answer out."
+)
 _CUT_SHORT = "The code was cut short. Write less."
 
 
@@ -147,6 +150,11 @@ class Solver:
                 answer = overview(self.desk, question)
             case SearchDocuments():
                 answer = yield from self._quote()
+                # After a few quotations a small model goes on searching, whatever is asked.
+                columns = (name for view in self.facts.views for name in view.columns)
+                named = next((name for name in columns if self.facts.share_of(name) == 1), None)
+                if named and not answer.citations:
+                    return Derivation(answer, reply), _NO_PASSAGE.format(quoted(named))
             case Refuse():
                 answer = answers.refusal(question, choice)
                 if fault := faults.fault_in_refusal(choice, self.facts, self.desk.tools):
