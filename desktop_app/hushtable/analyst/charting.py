@@ -23,7 +23,7 @@ from hushtable.sources.reading.profiling import profile
 from hushtable_kernel.wire import MAX_ROWS, ResultTable
 
 PROFILED_ROWS = 5_000
-_KEPT_BY_ANOTHER_MARK = ("aggregate", "color", "facet", "period", "top")
+_KEPT_BY_ANOTHER_MARK = ("color", "facet", "period", "top")
 
 
 @dataclass(frozen=True)
