@@ -137,7 +137,7 @@ _FROM, _UNTIL = "(between )?", "(?(1) and |(?: to | through | until |[-–]))"
 _PERIODS: list[tuple[str, Callable[[re.Match[str], str], str]]] = [
     (rf"{UNIT}[ -]to[ -]date|([yqm])td|so far this {UNIT}|this {UNIT} so far", _to_date),
     (rf"(?:last|past|previous) {_COUNT} {UNIT}s", _recent),
-    (rf"(?:last|past|previous) {_COUNT} (?:working|business|trading) days", _days_worked),
+    (rf"(?:last|past|previous) {_COUNT} (?:working|business) days", _days_worked),
     (rf"{_COUNT} {UNIT}s? ago", _ago),
     (rf"{_SHIFT} {_FISCAL}", lambda found, year: _from_today(found[1], year)),
     (rf"{_SHIFT} {UNIT}(?! of)", lambda f, year: _from_today(f[1], _frequency(f[2], year))),
