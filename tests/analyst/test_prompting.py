@@ -25,10 +25,14 @@ def harbour():
 
 
 def allows(workspace, stop, reply, family="qwen3", texts=None, masked=True):
-    vocabulary = vocabulary_of(family)
     grammar = reply_grammar(
         workspace.desk(stop).tables.views, False, texts or (), texts is not None
     )
+    return accepts(grammar, reply, family, masked)
+
+
+def accepts(grammar, reply, family="qwen3", masked=True):
+    vocabulary = vocabulary_of(family)
     matcher = LLMatcher(vocabulary.for_grammars, grammar, log_level=0)
     assert not matcher.is_error(), matcher.get_error()
     for token in vocabulary.encode(reply):

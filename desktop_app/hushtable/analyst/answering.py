@@ -169,7 +169,8 @@ class Analyst:
         solver = Solver(
             self.model, self.budget, desk, facts, " ".join(said), bool(self.documents), hits, last
         )
-        return solver, Briefing(self._start(about), earlier, like, hints), worth
+        briefing = Briefing(self._start(about), chat.second_way(about), earlier, like, hints)
+        return solver, briefing, worth
 
     def _start(self, about: str) -> Prompt:
         return Prompt(chat.fixed(len(self.tables.views) > 1), about)

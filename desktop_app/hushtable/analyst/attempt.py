@@ -4,7 +4,7 @@ import ast
 import datetime as dt
 import re
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -20,16 +20,25 @@ from hushtable_kernel.client import Kernel
 from hushtable_kernel.wire import MAX_ROWS, Outcome, ResultTable, Value
 
 # Models take these for granted.
+_NAMES_BY_MODULE = {
+    "scipy": "stats",
+    "scipy.stats": "skew kurtosis zscore pearsonr spearmanr shapiro normaltest kstest ttest_ind"
+    " mannwhitneyu f_oneway chi2_contingency linregress",
+    "sklearn": "linear_model metrics model_selection preprocessing",
+    "sklearn.model_selection": "train_test_split",
+    "sklearn.linear_model": "LinearRegression LogisticRegression",
+    "sklearn.metrics": "mean_squared_error mean_absolute_error accuracy_score r2_score",
+    "sklearn.preprocessing": "MinMaxScaler StandardScaler",
+}
 IMPORTS = {
-    "stats": "scipy",
-    **dict.fromkeys(("skew", "kurtosis", "pearsonr", "shapiro", "zscore"), "scipy.stats"),
-    "train_test_split": "sklearn.model_selection",
-    "LinearRegression": "sklearn.linear_model",
-    "LogisticRegression": "sklearn.linear_model",
-    "mean_squared_error": "sklearn.metrics",
-    "mean_absolute_error": "sklearn.metrics",
-    "accuracy_score": "sklearn.metrics",
-    "r2_score": "sklearn.metrics",
+    "scipy": "import scipy.stats",
+    "math": "import math",
+    "statistics": "import statistics",
+    **{
+        name: f"from {module} import {name}"
+        for module, names in _NAMES_BY_MODULE.items()
+        for name in names.split()
+    },
 }
 
 
@@ -160,7 +169,7 @@ class Desk:
     def _with_setup(self, written: str) -> Attempt:
         code = Code(written)
         for joins in self.tables.setups(code.free_names, code.mentions):
-            setup = imports_for(code) + joins
+            setup = imports_for(code, [source.name for source in self.sources]) + joins
             outcome = self.run(setup + written)
             if not outcome.error or outcome.over_limit or self.calls_a_tool(code):
                 break
@@ -174,9 +183,10 @@ class Desk:
         return any(tool.name in code.free_names for tool in self.tools)
 
 
-def imports_for(code: Code) -> str:
-    wanted = (name for name in IMPORTS if name in code.free_names)
-    return "".join(f"from {IMPORTS[name]} import {name}\n" for name in wanted)
+def imports_for(code: Code, tables: Collection[str] = ()) -> str:
+    """A table may have a module's name, as one from metrics.csv does."""
+    wanted = code.free_names.difference(tables)
+    return "".join(f"{line}\n" for name, line in IMPORTS.items() if name in wanted)
 
 
 def single(value: Value) -> Value:

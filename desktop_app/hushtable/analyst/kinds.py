@@ -38,7 +38,7 @@ _AFTER_A_CHART = {"restyle"}
 def kind_of(model: Model, message: str, last: Answer | None, stop: threading.Event) -> str:
     """One of the kinds that `kinds.txt` lists, or an analysis's. `last` is the answer before."""
     kinds = [kind for kind in _kinds() if _can_follow(kind, _to_build_on(last))]
-    like = defaultdict(float, likeness(model, message[:MAX_CHARS], stop))
+    like = defaultdict(float, likeness(model, _shortened(message), stop))
     best, *others = sorted(kinds, key=like.__getitem__, reverse=True)
     if best in _HARMLESS and all(like[best] - like[kind] >= CLEAR_LEAD for kind in others):
         return best
@@ -60,7 +60,13 @@ def as_asked(message: str, last: Answer | None) -> str:
     """The message as the model is shown it, after the question that it may build on."""
     last = _to_build_on(last)
     before = f"Before: {last.question[-MAX_CHARS:]}\n" if last else ""
-    return f"{before}Message: {message[:MAX_CHARS]}"
+    return f"{before}Message: {_shortened(message)}"
+
+
+def _shortened(message: str) -> str:
+    """A long message says at its end what is to come of it."""
+    half = MAX_CHARS // 2
+    return message if len(message) <= MAX_CHARS else f"{message[:half]} … {message[-half:]}"
 
 
 def _to_build_on(last: Answer | None) -> Answer | None:

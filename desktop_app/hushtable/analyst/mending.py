@@ -24,6 +24,7 @@ def mended(code: str, views: Collection[View]) -> str | None:
     before, columns = ast.unparse(tree), _columns(tree, views)
     _match_names(tree, columns)
     _spell_queries(tree, columns)
+    _times_as_text(tree, columns)
     tree.body = [statement for statement in tree.body if not _opens_a_file(statement)]
     tree.body = [*_as_flags(tree, columns), *tree.body]
     tree.body = [line for statement in tree.body for line in _with_columns(statement)]
@@ -90,6 +91,18 @@ def _spell_queries(tree: ast.AST, columns: Mapping[str, Column]) -> None:
                     written.value = f"`{holders[0]}` == {query!r}"
                 else:
                     written.value = re.sub(parts, lambda part: part[1] or f"`{part[0]}`", query)
+
+
+def _times_as_text(tree: ast.AST, columns: Mapping[str, Column]) -> None:
+    """For code that takes times of day to be the texts that the file had."""
+    times = {name for name, column in columns.items() if column.type == "time"}
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(
+                ast.Attribute(attr="to_datetime" | "to_timedelta"),
+                [ast.Subscript(slice=ast.Constant(name)) as cells, *_],
+            ) if name in times:
+                node.args[0] = ast.Call(ast.Attribute(cells, "astype"), [ast.Name("str")], [])
 
 
 def _keep_companions(tree: ast.AST, views: Collection[View]) -> None:
@@ -184,6 +197,9 @@ class _Idioms(ast.NodeTransformer):
             # A column was counted for each of its own values, so two columns would have its name.
             case ast.Call(ast.Attribute(counts, "reset_index"), [], []) if _counts_its_key(counts):
                 node.keywords = [ast.keyword("name", ast.Constant("count"))]
+            # Texts were correlated with the rest.
+            case ast.Call(ast.Attribute(ast.Name(), "corr"), [], [] | [ast.keyword("method")]):
+                node.keywords.append(ast.keyword("numeric_only", ast.Constant(True)))
             case ast.Call(ast.Attribute(attr="notin") as method):
                 method.attr = "isin"
                 return ast.UnaryOp(ast.Invert(), node)

@@ -7,6 +7,7 @@ from hushtable.analyst.analysing.requesting import Requester
 from hushtable.analyst.analysis_call import OVERVIEW
 from hushtable.analyst.changing.proposing import Proposer, undoing
 from hushtable.analyst.kinds import kind_of
+from hushtable.analyst.prompting import chat
 from hushtable.analyst.reporting import report_answer
 from hushtable.analyst.restyling import restyle
 from hushtable.analyst.solving import Solver
@@ -50,6 +51,10 @@ def routed(
     way = call.declared.kind if call and call.method != OVERVIEW else kind
     if special := (yield from _special(way, solver, briefing)):
         return replace(special, follows="correction") if call and kind == "correction" else special
+    if kind == "recipe" and solver.facts.views:
+        solver = replace(solver, is_procedure=True)
+        start = chat.statistical(briefing.start.about, len(solver.desk.tables.views) > 1)
+        briefing = replace(briefing, start=start, other_start=briefing.start)
     answer = yield from weighed(solver, briefing, _DRAWING if kind == "chart" else "")
     # The same chart again cannot be what was asked for, so it may have been another look.
     if last and last.chart and answer.chart and _is_same(answer.chart, last.chart):

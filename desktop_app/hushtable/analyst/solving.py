@@ -30,7 +30,7 @@ from hushtable.analyst.facts.finding import Facts
 from hushtable.analyst.figures import preview
 from hushtable.analyst.prompting import chat
 from hushtable.analyst.prompting.examples import example_names
-from hushtable.analyst.prompting.grammar import reply_grammar
+from hushtable.analyst.prompting.grammar import procedure_grammar, reply_grammar
 from hushtable.analyst.steps import Action, Answer, Observation, Thought, Update
 from hushtable.analyst.telling import answers
 from hushtable.analyst.telling.reading import read_out
@@ -76,7 +76,8 @@ class Solver:
     """Runs the loop for one question, with whichever prompt it is given.
 
     `said` is all that code may draw on, and `hits` are the passages that fit the question. `last` is
-    the answer before, and `follows` whether the question builds on that.
+    the answer before, and `follows` whether the question builds on that. One that `is_procedure`
+    states the steps to take and the results to give.
     """
 
     model: Model
@@ -88,6 +89,7 @@ class Solver:
     hits: Sequence[Hit] = ()
     last: Answer | None = None
     follows: bool = False
+    is_procedure: bool = False
 
     def solve(
         self, prompt: Prompt, drafts: Sequence[str] = (), opening: str = "", held: bool = False
@@ -96,7 +98,11 @@ class Solver:
 
         If `held`, code may name only what the data, the question or the drafts do.
         """
-        grammar = reply_grammar(self.facts.views, self.has_documents, self._texts(drafts), held)
+        views, texts = self.facts.views, self._texts(drafts)
+        if self.is_procedure and not held:
+            grammar = procedure_grammar(views, texts)
+        else:
+            grammar = reply_grammar(views, self.has_documents, texts, held)
         leaning = Leaning("# Answer type: number", "# Answer type: name", self.budget.name_bonus)
         deadline = time.monotonic() + MAX_SECONDS
         tried: list[str] = []

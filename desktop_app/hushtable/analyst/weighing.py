@@ -25,9 +25,13 @@ _REJECTED = "That is not what I meant. Read my question in another way."
 
 @dataclass(frozen=True)
 class Briefing:
-    """What prompts are made of. `like` gives the worked examples, nearest to a plan first."""
+    """What prompts are made of. `like` gives the worked examples, nearest to a plan first.
+
+    The first derivation begins with `start`, and the second with `other_start`.
+    """
 
     start: Prompt
+    other_start: Prompt
     earlier: Sequence[Answer]
     like: Callable[[str], Sequence[Example]]
     hints: Sequence[str]
@@ -64,8 +68,7 @@ def _two_ways(
     hints = list(briefing.hints)
     if first.slip:
         hints.append(f"Hint: avoid this mistake: {first.slip}")
-    start = chat.second_way(briefing.start.about)
-    prompt = replace(briefing, start=start, hints=hints).prompt(question)
+    prompt = replace(briefing, start=briefing.other_start, hints=hints).prompt(question)
     # A second way that fails is seldom mended, and with a result in hand it need not be.
     actions = 1 if first.has_result else max(1, budget.actions - 1)
     brief = replace(solver, budget=structs.replace(budget, actions=actions))

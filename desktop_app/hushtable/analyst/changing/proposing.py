@@ -103,9 +103,8 @@ class Proposer:
     def _code_step(self, table: Table, reply: str) -> Step:
         code = Code(assigning(reply.strip()))
         others = [t.name for t in self._tables if t.name in code.free_names and t is not table]
-        setup = imports_for(code) + (
-            f"{table.name} = df\n" if table.name in code.free_names else ""
-        )
+        setup = imports_for(code, [table.name, *others])
+        setup += f"{table.name} = df\n" if table.name in code.free_names else ""
         return code_step(CODE, setup + code.text, self.facts.question, others)
 
 

@@ -21,6 +21,8 @@ MAX_GENERATIONS = 3
 MAX_PARENTS = 8
 SAMPLED_PAGES, PAGE_ROWS = 10, 50
 LEAST_RUN = 6
+# Times that all come before this are those of a stopwatch, and not of a clock.
+LONGEST_TIMING = "04:00"
 _STEP = re.compile(rf"(?i)\d+|\b({'|'.join(calendar.month_abbr[1:])})[a-z]*\b")
 _ENDINGS = frozenset(
     stems("end leaving left exit termination resignation cancelled closed discharge")
@@ -120,10 +122,14 @@ def _merge(view: View, parent: Source, key: Key, pointer: str, names: dict[str, 
 
 
 def _implied_columns(view: View) -> Iterator[Extra]:
-    """The hour of a time of day, and the number in cells such as "12 kg"."""
+    """The hour of a time of day, the seconds of a timing, and the number in cells such as "12 kg"."""
     for column in view.own:
         cells = f"{view.name}[{column.name!r}]"
-        if column.type == "time":
+        if column.type == "duration":
+            name, code = "seconds", f"{cells}.dt.total_seconds()"
+        elif column.type == "time" and str(column.high) < LONGEST_TIMING:
+            name, code = "seconds", f"pd.to_timedelta({cells}.astype(str)).dt.total_seconds()"
+        elif column.type == "time":
             name, code = "hour", f"{cells}.map(lambda time: time.hour, na_action='ignore')"
         elif column.type == "text" and not column.is_id and _hold_numbers(column):
             name = "number"

@@ -28,13 +28,23 @@ NEW_DATA = "New data.\n\n"
 
 @cache
 def fixed(several_tables: bool) -> tuple[str, ...]:
+    shown = examples.examples_in("opening.txt")
+    return _opening(examples.read("instructions.txt"), shown, several_tables)
+
+
+def statistical(about: str, several_tables: bool) -> Prompt:
+    """For a stated procedure. After everyday examples, a small model skips steps and renames results."""
+    instructions, shown = examples.instructions_and_examples("statistics.txt")
+    return Prompt(_opening(instructions, shown, several_tables), about, lane="statistics")
+
+
+def _opening(instructions: str, shown: Sequence[Example], several_tables: bool) -> tuple[str, ...]:
     """The examples name their tables as the data's are named, for a small model copies that."""
-    shown = list(examples.examples_in("opening.txt"))
     if not several_tables:
         shown = [each.for_one_table() for each in shown if not each.needs_two_tables]
     about = examples.read("two_tables.txt" if several_tables else "one_table.txt")
     first, *rest = examples.as_turns(shown)
-    return (examples.read("instructions.txt"), f"{NEW_DATA}{about}\n\n{first}", *rest)
+    return (instructions, f"{NEW_DATA}{about}\n\n{first}", *rest)
 
 
 def second_way(about: str) -> Prompt:

@@ -31,8 +31,16 @@ DEFINE: "definition.\ndefine('" /[^'\n\\]{1,60}/ "', " (/[^\n=][^\n]*/ & ~COPIED
 _HELD = r"""
 HELD_CODE: (/[^'"`#]/ | /"[^"\n]*"/ | /'([^A-Z'\n][^'\n]*)?'/ | KNOWN)+ & CODE
 """
+# Several results are one to a line, under plain names, and nothing comes after them.
+_PROCEDURE = r"""
+RESULTS: "answer = {\n" (/    '\w[\w -]{0,60}': [^\n`]+\n/)+ "}"
+STEPS: CODE & ~/(?s:.*)answer = \{[\s'"](?s:.*)/
+PROCEDURE: STEPS | (STEPS "\n")? RESULTS
+"""
 # No text matches this.
 _NOTHING = '("a" & "b")'
+_TYPES = " | ".join(map(json.dumps, get_args(AnswerType)))
+_ABSENT = '"not in the data.\\n" MISSING'
 _FREQUENCIES = ("D", "W", "M", "Q", "Y", "ME", "MS", "QE", "YE")
 
 
@@ -49,10 +57,9 @@ def reply_grammar(
     if held:
         rules += f"{_HELD}KNOWN: {_one_of(sorted(t for t in known if t[:1].isupper()))}\n"
         code = "HELD_CODE"
-    types = " | ".join(map(json.dumps, get_args(AnswerType)))
     replies = [
-        f"({types}) PLAN ({code} | MISSING)",
-        '"not in the data.\\n" MISSING',
+        f"({_TYPES}) PLAN ({code} | MISSING)",
+        _ABSENT,
         '"no question.\\ncannot(" REFUSAL',
     ]
     if views:
@@ -68,6 +75,12 @@ def reply_grammar(
     if has_documents:
         replies.append('"quotation.\\nsearch_documents()"')
     return f'{rules}REPLY: "# Answer type: " ({" | ".join(replies)})\n'
+
+
+def procedure_grammar(views: Sequence[View], texts: Collection[str] = ()) -> str:
+    """For a stated procedure. Left free, a small model copies the signs around a result's name."""
+    rules = _common_rules(views, _known(views, texts)) + _PROCEDURE
+    return f'{rules}REPLY: "# Answer type: " (({_TYPES}) PLAN (PROCEDURE | MISSING) | {_ABSENT})\n'
 
 
 def idea_grammar(view: View, across: Collection[str]) -> str:
