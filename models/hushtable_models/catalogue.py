@@ -26,7 +26,8 @@ class Budget(msgspec.Struct, frozen=True):
     A reply whose log-probability reaches `clear_logprob` needs no second derivation, and one below
     `least_logprob` is a best guess even if that agrees. Both are fitted to recorded runs, so a
     model that we have not measured has neither, and always works an answer out twice.
-    One that answers an error of pandas with the same code again is not given `bare_errors`.
+    One that answers an error of pandas, or being cut short, with the same code again is not given
+    `bare_errors`.
     `name_bonus` makes up, as a log-probability, for taking a question about a name to want a number.
     """
 
@@ -39,6 +40,12 @@ class Budget(msgspec.Struct, frozen=True):
 
     def finds_unlikely(self, logprob: float) -> bool:
         return self.least_logprob is not None and logprob < self.least_logprob
+
+    def allowing(self, margin: float) -> "Budget":
+        """With both limits lower by this much."""
+        limits = (self.clear_logprob, self.least_logprob)
+        clear, least = (None if limit is None else limit - margin for limit in limits)
+        return msgspec.structs.replace(self, clear_logprob=clear, least_logprob=least)
 
 
 class Entry(msgspec.Struct, frozen=True):

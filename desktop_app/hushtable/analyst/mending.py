@@ -161,6 +161,18 @@ def _spelled_out(node: ast.expr, table: str) -> ast.expr:
 class _Idioms(ast.NodeTransformer):
     """For what looks like pandas, and is refused by it."""
 
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        self.generic_visit(node)
+        match node.value:
+            # A column was changed in place, which older pandas passed on to its table.
+            case ast.Call(
+                ast.Attribute(ast.Subscript(ast.Name(), ast.Constant(str())) as cells, method),
+                keywords=[*others, ast.keyword("inplace", ast.Constant(True))],
+            ) as call if method in ("fillna", "replace", "clip", "ffill", "bfill", "interpolate"):
+                call.keywords = others
+                return ast.copy_location(ast.Assign([cells], call), node)
+        return node
+
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         self.generic_visit(node)
         match node.value, node.slice:
@@ -200,6 +212,12 @@ class _Idioms(ast.NodeTransformer):
             # Texts were correlated with the rest.
             case ast.Call(ast.Attribute(ast.Name(), "corr"), [], [] | [ast.keyword("method")]):
                 node.keywords.append(ast.keyword("numeric_only", ast.Constant(True)))
+            # Older scikit-learn took the root when told so, and no number has a method for it.
+            case (
+                ast.Call(keywords=[ast.keyword("squared", ast.Constant(False))]) as square
+            ) | ast.Call(ast.Attribute(square, "sqrt"), [], []):
+                node.keywords = []
+                return ast.Call(ast.Attribute(ast.Name("np"), "sqrt"), [square], [])
             case ast.Call(ast.Attribute(attr="notin") as method):
                 method.attr = "isin"
                 return ast.UnaryOp(ast.Invert(), node)

@@ -22,6 +22,8 @@ DEFINING = {
     "definition": "# Answer type: definition.\n",
     "calendar": "# Answer type: definition.\ndefine('financial year', starts",
 }
+# Code that follows stated steps is long, and so is this much less likely when as good.
+PROCEDURE_ALLOWANCE = 12.5
 _CHANGING = "# Answer type: change to the table.\n"
 _DRAWING = "# Answer type: chart"
 _OF_TEXTS = {
@@ -52,9 +54,7 @@ def routed(
     if special := (yield from _special(way, solver, briefing)):
         return replace(special, follows="correction") if call and kind == "correction" else special
     if kind == "recipe" and solver.facts.views:
-        solver = replace(solver, is_procedure=True)
-        start = chat.statistical(briefing.start.about, len(solver.desk.tables.views) > 1)
-        briefing = replace(briefing, start=start, other_start=briefing.start)
+        solver, briefing = _for_procedure(solver, briefing)
     answer = yield from weighed(solver, briefing, _DRAWING if kind == "chart" else "")
     # The same chart again cannot be what was asked for, so it may have been another look.
     if last and last.chart and answer.chart and _is_same(answer.chart, last.chart):
@@ -62,6 +62,15 @@ def routed(
     if kind == "correction" and last and last.code:
         return replace(answer, follows="correction", revised=last.code)
     return replace(answer, follows="follow-up") if kind == "follow-up" else answer
+
+
+def _for_procedure(solver: Solver, briefing: Briefing) -> tuple[Solver, Briefing]:
+    """Stated steps get a prompt of their own, and the usual one gives the second derivation."""
+    start = chat.statistical(briefing.start.about, len(solver.desk.tables.views) > 1)
+    return (
+        replace(solver, is_procedure=True, budget=solver.budget.allowing(PROCEDURE_ALLOWANCE)),
+        replace(briefing, start=start, other_start=briefing.start),
+    )
 
 
 def _is_same(one: Chart, other: Chart) -> bool:

@@ -198,7 +198,8 @@ class Solver:
     ) -> Generator[Update, None, tuple[Derivation, str | None]]:
         question = self.facts.question
         if not reply.finished:
-            return Derivation(answers.failure(question), reply, final=False), _CUT_SHORT
+            observation = _CUT_SHORT if self.budget.bare_errors else None
+            return Derivation(answers.failure(question), reply, final=False), observation
         attempt = self._attempt(code)
         # A figure that the model types beside a passage is taken from it, so the passage is shown.
         if attempt.is_typed and quoting.hints_of(self.hits):

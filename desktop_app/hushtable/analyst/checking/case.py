@@ -68,6 +68,18 @@ class Case:
         parts = terms.find(Computation, self.attempt.computed)
         return {name for rows in parts for name in terms.columns(*rows.groups)}
 
+    @cached_property
+    def empty_results(self) -> list[str]:
+        """The names in `answer = {...}` that got no value. A group with none is no such thing."""
+        value = self.attempt.value
+        named = value.items() if isinstance(value, dict) else ()
+        return [name for name, each in named if each is None and name in self._keys_written]
+
+    @cached_property
+    def _keys_written(self) -> set[object]:
+        keys = (key for node in self.code.nodes if isinstance(node, ast.Dict) for key in node.keys)
+        return {key.value for key in keys if isinstance(key, ast.Constant)}
+
     def measured(self, *names: str) -> Iterator[Column]:
         """The columns that are put, as they are, through one of these measures."""
         for measure in terms.find(Measure, self.attempt.computed):

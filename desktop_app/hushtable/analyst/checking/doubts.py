@@ -66,8 +66,8 @@ def _nothing_found(case: Case) -> Iterator[str]:
         yield "Something was divided by zero."
     elif case.reading and case.reading.kept == 0 and not isinstance(value, bool):
         yield "No row meets the conditions."
-    elif isinstance(value, dict) and type_in(case.plan) == "named values":
-        yield from (f"Nothing came of {name}." for name, each in value.items() if each is None)
+    else:
+        yield from (f"Nothing came of {name}." for name in case.empty_results)
 
 
 def _dropped_conditions(case: Case) -> Iterator[str]:

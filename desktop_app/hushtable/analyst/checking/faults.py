@@ -38,6 +38,7 @@ def fault_in(case: Case) -> str | None:
     checks = (
         _error,
         _no_result,
+        _spoilt_by_gaps,
         _no_such_value,
         _sum_of_ids,
         _multiplied_rows,
@@ -110,6 +111,15 @@ def _no_result(case: Case) -> Iterator[str]:
         yield "The reply holds no code."
     elif case.attempt.is_typed:
         yield "The result was typed in. Work it out from the tables."
+
+
+def _spoilt_by_gaps(case: Case) -> Iterator[str]:
+    """pandas passes over an empty cell, but one is enough for scipy to give no result."""
+    is_empty = case.attempt.value is None or case.empty_results
+    gappy = [name for name, column in case.used.items() if column.gaps]
+    if is_empty and gappy and "scipy" in case.attempt.code and len(case.views) == 1:
+        table = case.views[0].name
+        yield f"Empty cells left no result. Begin with {table} = {table}.dropna(subset={gappy!r})"
 
 
 def _no_such_value(case: Case) -> Iterator[str]:

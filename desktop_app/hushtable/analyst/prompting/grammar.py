@@ -31,9 +31,10 @@ DEFINE: "definition.\ndefine('" /[^'\n\\]{1,60}/ "', " (/[^\n=][^\n]*/ & ~COPIED
 _HELD = r"""
 HELD_CODE: (/[^'"`#]/ | /"[^"\n]*"/ | /'([^A-Z'\n][^'\n]*)?'/ | KNOWN)+ & CODE
 """
-# Several results are one to a line, under plain names, and nothing comes after them.
+# Several results are one to a line, under plain names, and nothing comes after them. A name is
+# written as "no sign of ASCII but - and _", since \w is too costly for the grammar's engine.
 _PROCEDURE = r"""
-RESULTS: "answer = {\n" (/    '\w[\w -]{0,60}': [^\n`]+\n/)+ "}"
+RESULTS: "answer = {\n" (/    '[^\x00-\x1f!-,.\/:-@\[-^`{-~]+': [^\n`]+\n/)+ "}"
 STEPS: CODE & ~/(?s:.*)answer = \{[\s'"](?s:.*)/
 PROCEDURE: STEPS | (STEPS "\n")? RESULTS
 """
