@@ -278,3 +278,33 @@ def test_a_run_of_columns_has_a_total_and_an_open_end_marks_current_rows(workspa
     code = "answer = df[df['current']]['Week 1 to Week 6 total'].sum()"
     assert answer_to(workspace, "Hours of those still here?", code).value == 33
     assert "df['current'] True or False" in workspace.model.prompts[0]
+
+
+def test_a_number_that_is_looked_for_as_a_text_goes_back(shop):
+    answer_to(shop, "Rows with 2 units?", "answer = (df['Units'] == '2').sum()")
+    assert "holds numbers, not text. Write 2." in shop.model.prompts[1]
+    as_text = "answer = (df['Units'].astype(str) == '2').sum()"
+    assert answer_to(shop, "Rows with 2 units?", as_text).steps == 1
+
+
+@pytest.mark.parametrize(("code", "doubt"), [
+    ("# Answer type: name. Plan: the commonest\nanswer = df['Courier'].mode()[0]", "“-” may only mark"),
+    ("answer = (df['Sent'] > '2021-01-01').sum()", "from 2 January 2021 on"),
+    ("answer = pd.to_numeric(df['Load'], errors='coerce').sum()", "hold more than a number"),
+    ("answer = (df['Sent'] >= '2021-01-01').sum()", None),
+    ("answer = df['Load number'].sum()", None),
+])  # fmt: skip
+def test_what_pandas_gets_wrong_in_silence_is_doubted(workspace, code, doubt):
+    opened(workspace, parcels={
+        "Courier": ["-", "-", "Ada", "Bo"],
+        "Sent": pd.to_datetime(["2020-05-01", "2021-01-01", "2021-06-01", "2022-02-01"]),
+        "Load": ["2 kg", "3 kg", "4 kg", "5"],
+    })  # fmt: skip
+    found = answer_to(workspace, "Which, in 2021?" if "2021" in code else "Which?", code).doubt
+    assert doubt in found if doubt else found is None
+
+
+def test_a_chart_in_place_of_a_figure_that_failed_is_not_the_last_word(shop):
+    plan = "# Answer type: number. Plan: add up\n"
+    replies = plan + "answer = df['Units'].total()", "chart(df, 'bar', x='Town')"
+    assert answer_to(shop, "Units?", *replies, plan + "answer = df['Units'].sum()").value == 24

@@ -28,7 +28,10 @@ def test_it_has_a_prompt_of_its_own_and_is_checked_by_the_usual_one(shop):
 
 def test_its_longer_code_may_be_less_likely_than_a_questions(shop):
     reply = Completion(SPREAD, (-0.1, -9))
-    assert (stated(shop, "Give spread", reply).steps, answer_to(shop, "Spread?", reply).steps) == (1, 2)
+    assert (stated(shop, "Give spread", reply).steps, answer_to(shop, "Spread?", reply).steps) == (
+        1,
+        2,
+    )
 
 
 def test_its_examples_run_and_fit_its_grammar(harbour, stop):  # noqa: F811
@@ -45,7 +48,7 @@ def test_results_have_plain_names_and_end_the_reply(shop, stop):
 
 
 def test_a_result_that_came_to_nothing_is_doubted(shop):
-    reply = NAMED + "answer = {'rows': len(df), 'skew': stats.skew(df['Price'])}"
+    reply = NAMED + "answer = {'rows': len(df), 'skew': df['Units'].head(1).skew()}"
     assert stated(shop, "Give rows and skew", reply).doubt == "Nothing came of skew."
 
 

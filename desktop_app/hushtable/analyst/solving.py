@@ -16,6 +16,7 @@ from hushtable.analyst.actions import (
     SearchDocuments,
     Undo,
     read_reply,
+    type_in,
 )
 from hushtable.analyst.analysing.running import overview
 from hushtable.analyst.attempt import Attempt, Code, Desk
@@ -46,6 +47,7 @@ MAX_OFFERED = 20
 _NO_PASSAGE = (
     "Error: no document says. There is the column {}. If it can tell, work the answer out."
 )
+_DREW_INSTEAD = "I could not work out a figure, and drew a chart instead."
 _CUT_SHORT = "The code was cut short. Write less."
 
 
@@ -106,12 +108,16 @@ class Solver:
         leaning = Leaning("# Answer type: number", "# Answer type: name", self.budget.name_bonus)
         deadline = time.monotonic() + MAX_SECONDS
         tried: list[str] = []
-        logprob, wanted = 0.0, None
+        logprob, wanted, was_error = 0.0, None, False
         while True:
             request = Request(prompt, (opening,), self.budget.tokens, grammar, leaning=leaning)
             (reply,) = self.model.write(request, self.desk.stop)
             found, observation = yield from self._act(reply)
             logprob, wanted = logprob + reply.logprob, wanted or found.wanted
+            # A small model that cannot mend its code draws something, which no one asked for.
+            if was_error and found.has_result and isinstance(read_reply(reply.text)[1], Draw):
+                found = replace(found, doubts=(_DREW_INSTEAD, *found.doubts), final=False)
+            was_error = _is_failed_figure(reply, observation)
             repeated = reply.text in tried
             tried.append(reply.text)
             spent = len(tried) >= self.budget.actions or time.monotonic() > deadline
@@ -255,3 +261,10 @@ class Solver:
             able = ", ".join(map(quoted, charting.splitting_columns(chart.columns)[:MAX_OFFERED]))
             return found, f"Error: There is no column called {absent[0]}. There is {able}."
         return found, None
+
+
+def _is_failed_figure(reply: Completion, observation: str | None) -> bool:
+    """Whether code that was to give one value, and not to plot, has come back with an error."""
+    plan, choice = read_reply(reply.text)
+    is_one = type_in(plan) in ("number", "name", "date", "yes or no")
+    return is_one and isinstance(choice, Compute) and (observation or "").startswith("Error")

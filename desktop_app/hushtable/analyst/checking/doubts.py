@@ -1,5 +1,6 @@
 """Reasons to doubt code that ran. They are told to the person, and are never errors."""
 
+import ast
 from collections.abc import Iterator
 
 from hushtable.analyst.actions import type_in
@@ -13,6 +14,7 @@ from hushtable_kernel.wire import ResultTable
 
 # One thing may come with its figure, and its code.
 MAX_CELLS_OF_ONE_THING = 3
+_PLACEHOLDERS = ("-", "--", "\N{EN DASH}", "\N{EM DASH}", "?")
 
 
 def doubts_about(case: Case) -> list[str]:
@@ -32,6 +34,9 @@ def doubts_about(case: Case) -> list[str]:
         mentions.stray_constants,
         _other_type,
         _places_of_rows,
+        _dash_for_a_name,
+        _after_new_year,
+        _numbers_lost,
         mentions.look_alikes,
         grain.rows_for_things,
         grain.repeated_parents,
@@ -50,6 +55,7 @@ def slip_in(case: Case) -> str | None:
         grain.limit_beyond_every_row,
         _other_type,
         _places_of_rows,
+        _numbers_lost,
     )
     return next((slip for check in checks for slip in check(case)), None)
 
@@ -152,6 +158,33 @@ def _places_of_rows(case: Case) -> Iterator[str]:
     match case.attempt.computed:
         case Computation(labels_only=True, groups=(), source=None, measured=False):
             yield "This gives the places of rows, and not what is in them."
+
+
+def _dash_for_a_name(case: Case) -> Iterator[str]:
+    if type_in(case.plan) == "name" and case.attempt.value in _PLACEHOLDERS:
+        yield f"“{case.attempt.value}” may only mark a cell with nothing in it."
+
+
+def _after_new_year(case: Case) -> Iterator[str]:
+    """Later than 1 January is neither after that year nor from its start."""
+    for column, days in case.tests(">"):
+        day = str(days[0])
+        if column.type == "date" and day.endswith("-01-01"):
+            yield f"I took every {column.name} from 2 January {day[:4]} on."
+
+
+def _numbers_lost(case: Case) -> Iterator[str]:
+    """Forced into numbers, cells such as "12 kg" become empty, and pandas says nothing."""
+    extras = (extra for view in case.views for extra in view.extras if not extra.parent)
+    read = {e.own_name for e in extras if e.column.name == f"{e.own_name} number"}
+    for node in case.code.nodes:
+        match node:
+            case ast.Call(
+                ast.Attribute(attr="to_numeric"),
+                [ast.Subscript(ast.Name(), ast.Constant(str(name)))],
+                [ast.keyword("errors", ast.Constant("coerce"))],
+            ) if name in read and "str" not in case.code.methods:
+                yield f"I left out the cells of {name} that hold more than a number."
 
 
 def _times_of_day(case: Case) -> Iterator[str]:

@@ -131,6 +131,9 @@ def _no_such_value(case: Case) -> Iterator[str]:
         holders = [source for source in case.sources if source.profile.column(column.name)]
         if column.type == "boolean" and any(isinstance(value, str) for value in wanted):
             yield f"{quoted(column.name)} holds True or False, not text."
+        numerals = [value for value in wanted if isinstance(value, str) and value.isdecimal()]
+        if column.type == "number" and numerals and "astype" not in case.code.methods:
+            yield f"{quoted(column.name)} holds numbers, not text. Write {int(numerals[0])}."
         if not holders or column.type != "text" or column.distinct > MAX_INDEXED_VALUES:
             continue
         values = [value for source in holders for value in values_of(source, column.name)]
