@@ -21,9 +21,10 @@ def stated(workspace, message, *replies):
 
 
 def test_it_has_a_prompt_of_its_own_and_is_checked_by_the_usual_one(shop):
-    answer = stated(shop, "Give spread", Completion(SPREAD, (-0.1, -19)))
+    other = Completion(NAMED + "answer = {'other': df['Units'].var()}", (-3,))
+    answer = stated(shop, "Give spread", Completion(SPREAD, (-0.1, -19)), other)
     assert [request.prompt.lane for request in shop.model.requests] == ["statistics", "main"]
-    assert list(answer.value) == ["spread"]
+    assert (list(answer.value), answer.status) == (["spread"], "unsure")
 
 
 def test_its_longer_code_may_be_less_likely_than_a_questions(shop):

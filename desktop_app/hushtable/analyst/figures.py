@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from hushtable.computation import terms
 from hushtable.computation.terms import Computation, Constant, Field, Measure, Operation, Term
 from hushtable.computation.words import listed
-from hushtable.sources.display import show_cell
+from hushtable.sources.display import show_as_rounded, show_cell
 from hushtable.sources.profile import Column
 from hushtable.sources.source import Source
 from hushtable_kernel.wire import INFINITY, ResultTable, Value
@@ -74,7 +74,7 @@ def preview(value: Value) -> str:
         return f"{counting(value.row_count, 'row')} of {listed(value.rows.column_names)}"
     if isinstance(value, list | dict):
         items = (
-            [f"{k}: {preview(v)}" for k, v in value.items()]
+            [f"{k}: {show_as_rounded(v) or preview(v)}" for k, v in value.items()]
             if isinstance(value, dict)
             else [preview(item) for item in value[: MAX_LISTED + 1]]
         )

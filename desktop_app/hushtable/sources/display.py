@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 _LEADING_UNITS = set("$£€¥₹₩")
 _SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
+MAX_ASKED_DECIMALS = 6
 
 
 def stated_cell(value: object) -> Cell:
@@ -39,6 +40,13 @@ def show_cell(
     digits = 2 if abs(cell) >= 1 or not cell else min(12, 2 - math.floor(math.log10(abs(cell))))
     text = f"{cell:,.{digits}f}"
     return with_unit(text.rstrip("0").rstrip(".") if digits > 2 else text, unit)
+
+
+def show_as_rounded(value: object) -> str | None:
+    """A figure that was rounded to more decimals than are usually shown, with all of them."""
+    if isinstance(value, float) and round(value, 2) != value == round(value, MAX_ASKED_DECIMALS):
+        return f"{value:,.{MAX_ASKED_DECIMALS}f}".rstrip("0") if abs(value) < 1e6 else None
+    return None
 
 
 def is_label(name: str) -> bool:

@@ -16,7 +16,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from hushtable.sources.browsing import Browsing, places
-from hushtable.sources.display import is_label, show_cell
+from hushtable.sources.display import is_label, show_as_rounded, show_cell
 from hushtable.sources.profile import Profile, type_of
 from hushtable.ui.exporting import Exporter
 from hushtable.ui.tasks import Task
@@ -47,6 +47,7 @@ class Rows(QAbstractTableModel):
     def __init__(self, rows: pa.Table, profile: Profile | None, units: Units) -> None:
         super().__init__()
         self.rows, self.order = rows, None
+        self.keeps_decimals = False
         self._names, self._cells = rows.column_names, rows.columns
         known = {column.name: column for column in profile.columns} if profile else {}
         self._forms = [
@@ -74,6 +75,8 @@ class Rows(QAbstractTableModel):
 
     def text(self, row: int, column: int) -> str:
         value = self._cells[column][self.source_row(row)].as_py()
+        if self.keeps_decimals and (text := show_as_rounded(value)):
+            return text
         text = show_cell(value, *self._forms[column], decimals=self._fractional[column])
         return text[:MAX_CELL_CHARS].replace("\n", " ")
 
@@ -131,10 +134,18 @@ class Grid(QTableView):
         self.show_as_prose(False)
 
     def show_rows(
-        self, rows: pa.Table, profile: Profile | None = None, units: Units | None = None
+        self,
+        rows: pa.Table,
+        profile: Profile | None = None,
+        units: Units | None = None,
+        keeps_decimals: bool = False,
     ) -> None:
-        """Show a table. Its `profile` says how to write each column; a result may have only `units`."""
+        """Show a table. Its `profile` says how to write each column; a result may have only `units`.
+
+        One that `keeps_decimals` shows as many as each figure was rounded to.
+        """
         self.browsing, self.content = Browsing(), Rows(rows, profile, units or {})
+        self.content.keeps_decimals = keeps_decimals
         self.setModel(self.content)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.browse(Browsing())

@@ -44,7 +44,7 @@ class AnswerTable(QWidget):
         units: Units = {chart.spec.y: chart.y_unit} if chart and chart.spec.y else {}
         if answer.call:
             units |= shape_of(answer, work.workspace.data).units
-        grid.show_rows(rows, units=units)
+        grid.show_rows(rows, units=units, keeps_decimals=isinstance(value, dict))
         grid.horizontalHeader().setFixedHeight(ROW_PX)
         count = value.row_count if isinstance(value, ResultTable) else rows.num_rows
         more = f"{count:,} rows." if count > shown else ""
