@@ -5,6 +5,7 @@ import datetime as dt
 import pytest
 
 from hushtable.analyst import kinds
+from hushtable.analyst.editing.following import stages
 from hushtable.analyst.prompting.examples import instructions_and_examples
 from hushtable.analyst.prompting.grammar import procedure_grammar
 from hushtable_models.requests import Completion
@@ -67,6 +68,14 @@ def test_the_model_is_told_when_empty_cells_leave_a_test_with_no_result(shop):
 ])  # fmt: skip
 def test_code_for_older_libraries_is_mended(shop, code, value):
     assert answer_to(shop, "Which?", code).value == value
+
+
+def test_steps_that_have_no_words_are_told_apart_by_their_names(shop, stop):
+    code = (
+        "cells = df['Units']\nlow_end = np.percentile(cells, 25)\nanswer = low_end + np.ptp(cells)"
+    )
+    words = [stage.words for stage in stages(shop.desk(stop), code)]
+    assert words[1:] == ["Low end, from the steps before", "Answer, from the steps before"]
 
 
 def test_the_kind_of_a_long_message_is_told_from_both_its_ends():

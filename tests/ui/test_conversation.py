@@ -173,7 +173,9 @@ def test_every_control_has_a_name_for_a_screen_reader(person):
 
 def test_named_results_keep_the_decimals_that_they_were_rounded_to(person):
     mean = "df['Units'].mean()"
-    card = person.ask("Two figures", f"answer = {{'a': round({mean} / 7, 4), 'b': {mean} / 7}}")
+    card = person.ask(
+        "Two figures", f"answer = {{'a': round({mean} / 7, 4), 'b': {mean} / 7, 'n': len(df)}}"
+    )
     rows = card.findChild(Grid).content
-    assert [rows.text(row, 1) for row in (0, 1)] == ["0.4286", "0.429"]
+    assert [rows.text(row, 1) for row in range(3)] == ["0.4286", "0.429", "8"]
     assert "a: 0.4286" in card.answer.text

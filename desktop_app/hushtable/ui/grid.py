@@ -77,7 +77,8 @@ class Rows(QAbstractTableModel):
         value = self._cells[column][self.source_row(row)].as_py()
         if self.keeps_decimals and (text := show_as_rounded(value)):
             return text
-        text = show_cell(value, *self._forms[column], decimals=self._fractional[column])
+        decimals = self._fractional[column] and not self.keeps_decimals
+        text = show_cell(value, *self._forms[column], decimals=decimals)
         return text[:MAX_CELL_CHARS].replace("\n", " ")
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:

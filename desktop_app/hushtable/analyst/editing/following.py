@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from hushtable.analyst.attempt import Code, Desk
 from hushtable.analyst.editing.editable import without_setup
-from hushtable.charts.spec import spoken
+from hushtable.charts.spec import capitalised, spoken
 from hushtable.computation import terms
 from hushtable.computation.words import describe, has_words, listed
 from hushtable_kernel.wire import ResultTable, Value
@@ -69,7 +69,7 @@ def stages(desk: Desk, code: str) -> Iterator[Stage]:
         counts |= {shown: rows, look.gives or shown: rows}
         if value != last:
             few = value[:SHOWN_ROWS] if isinstance(value, list) else value
-            yield Stage(_words(desk, text, look.shown), before, rows, few)
+            yield Stage(_words(desk, text, look), before, rows, few)
         last = value
 
 
@@ -121,10 +121,15 @@ def _count(value: Value) -> int | None:
     return len(value) if isinstance(value, list) else None
 
 
-def _words(desk: Desk, code: str, shown: ast.expr) -> str:
+def _words(desk: Desk, code: str, look: _Look) -> str:
     computed = desk.read(code)
     if has_words(computed):
         return describe(computed, called=spoken)
-    mentions = Code(ast.unparse(shown)).mentions
+    mentions = Code(ast.unparse(look.shown)).mentions
     used = [spoken(name) for name in terms.columns(computed) if name in mentions]
-    return f"Worked out from {listed(used)}" if used else "Worked out from the steps before"
+    if used:
+        return f"Worked out from {listed(used)}"
+    # The name that the code gave it is all that tells one such step from the next.
+    if look.gives and look.gives.isidentifier():
+        return f"{capitalised(look.gives.replace('_', ' '))}, from the steps before"
+    return "Worked out from the steps before"
