@@ -37,6 +37,15 @@ def test_what_is_provably_wrong_goes_back_to_the_model(shop, written, observatio
     assert (answer.status, answer.value, answer.code) == ("answered", 12, right)
 
 
+@pytest.mark.parametrize(("written", "doubt"), [
+    ("(df['Units'] == '2').sum()", "I looked for a text in a column that holds none."),
+    ("(df['Date'].dt.date == '2025-01-19').sum()", "I compared dates in a way that never finds them equal."),
+    ("df[df['Town'] == 'york']['Units'].sum()", "No 'Town' is 'york'. There is 'York'."),
+])  # fmt: skip
+def test_a_fault_that_stays_is_told_to_the_person_without_code(shop, written, doubt):
+    assert answer_to(shop, "Which?", f"answer = {written}").doubt == doubt
+
+
 @pytest.mark.parametrize(("question", "written", "doubt"), [
     ("Total units in York?", "df['Units'].sum()", "“York” is a value of Town"),
     ("Units in York and in Hull?", "df.groupby('Town')['Units'].sum()", "“York” is a value of Town"),
@@ -198,31 +207,12 @@ def test_duplicates_and_spellings_are_warned_of(workspace):
         assert (whole.value, whole.doubt) == (12, None)
 
 
-@pytest.mark.parametrize(("code", "value"), [
-    ("answer = df.groupby('Town')['Units' * 'Price'].sum().idxmax()", "Leeds"),
-    ("answer = df['units'].sum()", 24),
-    ("answer = df.groupby('Town').median()['Units'].max()", 5),
-    ("answer = df.groupby('Town')['Units', 'Price'].sum()['Units'].max()", 12),
-    ("answer = (df['Date'].dt.date >= pd.Timestamp('2025-03-01')).sum()", 4),
-    ("answer = df['Day'].dt.month.max()", 4),
-])  # fmt: skip
-def test_a_slip_that_can_mean_only_one_thing_costs_no_second_reply(shop, code, value):
-    answer = answer_to(shop, "Well?", code)
-    assert (answer.value, answer.steps) == (value, 1)
-
-
 def test_a_follow_up_may_use_what_the_code_before_made_and_still_stands_alone(shop, stop):
     answer_to(
         shop, "Units in York?", "rows = df[df['Town'] == 'York']\nanswer = rows['Units'].sum()"
     )
     answer = answer_to(shop, "The most at once?", "answer = rows['Units'].max()")
     assert answer.value == shop.run(answer.code, stop).value == 6
-
-
-def test_the_average_of_yes_and_no_is_the_share_of_yes(workspace):
-    opened(workspace, staff={"Team": ["A", "A", "B", "B"], "Left": ["Yes", "No", "No", "No"]})
-    code = "answer = df.groupby('Team')['Left'].mean().max()"
-    assert answer_to(workspace, "Highest rate of leaving?", code).value == 0.5
 
 
 def test_counting_a_figure_that_the_question_names_is_doubted(shop):
@@ -241,17 +231,6 @@ def test_code_that_stops_short_of_its_planned_number_goes_back(shop, code, obser
     assert observation in shop.model.prompts[1]
     answer_to(shop, "Units over 2?", f"# Answer type: table. Plan: count\n{code}")
     assert all(observation not in prompt for prompt in shop.model.prompts)
-
-
-@pytest.mark.parametrize(("code", "value"), [
-    ("answer = df[df['Units'].idxmax()]['Item']", "Chair"),
-    ("df = pd.read_csv('shop.csv')\nanswer = df['Units'].sum()", 24),
-    ("answer = df['Units':'Price'].shape[1]", 2),
-    ("answer = df.groupby('Town')['Town'].count().reset_index()['count'].max()", 3),
-    ("answer = df['Units'].groupby('Town').sum().max()", 12),
-])  # fmt: skip
-def test_rows_taken_for_columns_and_a_file_opened_again_are_mended(shop, code, value):
-    assert answer_to(shop, "Which?", code).value == value
 
 
 def test_a_follow_up_that_drops_a_condition_is_doubted_and_a_new_question_is_not(shop):

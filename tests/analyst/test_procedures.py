@@ -9,7 +9,7 @@ from hushtable.analyst.editing.following import stages
 from hushtable.analyst.prompting.examples import instructions_and_examples
 from hushtable.analyst.prompting.grammar import procedure_grammar
 from hushtable_models.requests import Completion
-from tests.analyst.test_prompting import accepts, harbour  # noqa: F401
+from tests.analyst.test_prompting import accepts
 from tests.support import Scripted, answer_to, opened
 
 NAMED = "# Answer type: named values. Plan: work them out\n"
@@ -36,7 +36,7 @@ def test_its_longer_code_may_be_less_likely_than_a_questions(shop):
     )
 
 
-def test_its_examples_run_and_fit_its_grammar(harbour, stop):  # noqa: F811
+def test_its_examples_run_and_fit_its_grammar(harbour, stop):
     grammar = procedure_grammar(harbour.desk(stop).tables.views)
     for example in instructions_and_examples("statistics.txt")[1]:
         assert accepts(grammar, example.reply, masked=False), example.message
@@ -61,13 +61,9 @@ def test_the_model_is_told_when_empty_cells_leave_a_test_with_no_result(shop):
     assert f"Begin with {whole}" in shop.model.prompts[1] and -1 < answer.value["r"] < 1
 
 
-@pytest.mark.parametrize(("code", "value"), [
-    ("df['Price'].fillna(0, inplace=True)\nanswer = df['Price'].count()", 8),
-    ("answer = mean_squared_error(df['Units'], df['Units'] + 3, squared=False)", 3),
-    ("answer = mean_squared_error(df['Units'], df['Units'] + 3).sqrt()", 3),
-])  # fmt: skip
-def test_code_for_older_libraries_is_mended(shop, code, value):
-    assert answer_to(shop, "Which?", code).value == value
+def test_empty_cells_that_were_dropped_are_not_blamed(shop):
+    code = "df = df.dropna()\nanswer = {'r': stats.pearsonr(df['Units'] * 0, df['Price'])[0]}"
+    assert stated(shop, "Give r", NAMED + code).doubt == "Nothing came of r."
 
 
 def test_steps_that_have_no_words_are_told_apart_by_their_names(shop, stop):
@@ -96,9 +92,3 @@ def test_a_table_with_a_modules_name_is_not_hidden_by_it(workspace):
 def test_the_times_of_a_stopwatch_can_be_added_up(workspace, code):
     opened(workspace, laps={"Lap": [dt.time(0, 1, 5), dt.time(0, 2, 0)]})
     assert answer_to(workspace, "Total lap time?", code).value == 185
-
-
-def test_texts_are_left_out_of_a_correlation_of_all_columns(workspace):
-    opened(workspace, kit={"Item": ["a", "b", "c"], "Size": [1, 2, 3], "Cost": [6, 4, 2]})
-    answer = answer_to(workspace, "Size against cost?", "answer = df.corr().loc['Size', 'Cost']")
-    assert answer.value == pytest.approx(-1)

@@ -1,27 +1,16 @@
 """The worked examples and the grammar."""
 
-import contextlib
-from pathlib import Path
-
 import pytest
 from llguidance import LLMatcher
 
 from hushtable.analyst.prompting.examples import examples_in, nearest
 from hushtable.analyst.prompting.grammar import reply_grammar
-from hushtable.workspace.workspace import Workspace
 from tests.analyst.test_loop import LONG_CODE
 from tests.models.families import FAMILIES, vocabulary_of
-from tests.support import answer_to, open_files, opened
+from tests.support import answer_to, opened
 
 PLAN = "# Answer type: number. Plan: add up\n"
 CHART = "# Answer type: chart.\n"
-
-
-@pytest.fixture(scope="module")
-def harbour():
-    with contextlib.closing(Workspace()) as workspace:
-        workspace.set_tables(open_files(Path(__file__).with_name("example_tables")))
-        yield workspace
 
 
 def allows(workspace, stop, reply, family="qwen3", texts=None, masked=True):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from hushtable.analyst import charting
 from hushtable.analyst.actions import (
     Change,
+    Choice,
     Compute,
     Define,
     Describe,
@@ -112,12 +113,13 @@ class Solver:
         while True:
             request = Request(prompt, (opening,), self.budget.tokens, grammar, leaning=leaning)
             (reply,) = self.model.write(request, self.desk.stop)
-            found, observation = yield from self._act(reply)
+            plan, choice = read_reply(reply.text)
+            found, observation = yield from self._act(reply, plan, choice)
             logprob, wanted = logprob + reply.logprob, wanted or found.wanted
             # A small model that cannot mend its code draws something, which no one asked for.
-            if was_error and found.has_result and isinstance(read_reply(reply.text)[1], Draw):
+            if was_error and found.has_result and isinstance(choice, Draw):
                 found = replace(found, doubts=(_DREW_INSTEAD, *found.doubts), final=False)
-            was_error = _is_failed_figure(reply, observation)
+            was_error = _is_failed_figure(plan, choice, observation)
             repeated = reply.text in tried
             tried.append(reply.text)
             spent = len(tried) >= self.budget.actions or time.monotonic() > deadline
@@ -137,10 +139,11 @@ class Solver:
             *calendar.day_name,
         }
 
-    def _act(self, reply: Completion) -> Generator[Update, None, tuple[Derivation, str | None]]:
+    def _act(
+        self, reply: Completion, plan: str, choice: Choice
+    ) -> Generator[Update, None, tuple[Derivation, str | None]]:
         """What would be told if this were the last action, and any observation for the model."""
         question = self.facts.question
-        plan, choice = read_reply(reply.text)
         if plan:
             yield Thought(plan)
         match choice:
@@ -223,7 +226,7 @@ class Solver:
         before = self.last.code if self.last and self.follows else None
         builds_on = self.desk.read(before) if before else None
         case = Case(self.desk.tables, self.facts, self.said, plan, attempt, reading, builds_on)
-        fault = faults.fault_in(case)
+        fault, plainly = faults.fault_in(case)
         yield Observation(fault or preview(outcome.value), failed=bool(fault))
         can_mend = fault and (self.budget.bare_errors or not faults.is_bare(fault, case))
         observation = f"Error: {fault}" if can_mend and not outcome.over_limit else None
@@ -233,7 +236,7 @@ class Solver:
             refusal = answers.refusal(question, Refuse("data", f"that period. {span}"))
             return Derivation(refusal, reply), None
         answer = answers.plain_answer(self.desk, question, attempt, reading)
-        reasons = (*filter(None, [fault]), *doubts.doubts_about(case))
+        reasons = (*filter(None, [plainly]), *doubts.doubts_about(case))
         slip = fault or doubts.slip_in(case)
         odd = doubts.is_a_number_for_each(case)
         return Derivation(answer, reply, reasons, final, slip=slip, odd=odd), observation
@@ -263,8 +266,7 @@ class Solver:
         return found, None
 
 
-def _is_failed_figure(reply: Completion, observation: str | None) -> bool:
+def _is_failed_figure(plan: str, choice: Choice, observation: str | None) -> bool:
     """Whether code that was to give one value, and not to plot, has come back with an error."""
-    plan, choice = read_reply(reply.text)
     is_one = type_in(plan) in ("number", "name", "date", "yes or no")
     return is_one and isinstance(choice, Compute) and (observation or "").startswith("Error")

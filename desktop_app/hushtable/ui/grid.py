@@ -44,10 +44,12 @@ def _has_fractions(cells: pa.ChunkedArray) -> bool:
 class Rows(QAbstractTableModel):
     """An Arrow table as Qt's model. `order` holds the numbers of the rows shown, or None for all."""
 
-    def __init__(self, rows: pa.Table, profile: Profile | None, units: Units) -> None:
+    def __init__(
+        self, rows: pa.Table, profile: Profile | None, units: Units, keeps_decimals: bool
+    ) -> None:
         super().__init__()
         self.rows, self.order = rows, None
-        self.keeps_decimals = False
+        self._keeps_decimals = keeps_decimals
         self._names, self._cells = rows.column_names, rows.columns
         known = {column.name: column for column in profile.columns} if profile else {}
         self._forms = [
@@ -75,9 +77,9 @@ class Rows(QAbstractTableModel):
 
     def text(self, row: int, column: int) -> str:
         value = self._cells[column][self.source_row(row)].as_py()
-        if self.keeps_decimals and (text := show_as_rounded(value)):
+        if self._keeps_decimals and (text := show_as_rounded(value)):
             return text
-        decimals = self._fractional[column] and not self.keeps_decimals
+        decimals = self._fractional[column] and not self._keeps_decimals
         text = show_cell(value, *self._forms[column], decimals=decimals)
         return text[:MAX_CELL_CHARS].replace("\n", " ")
 
@@ -145,8 +147,7 @@ class Grid(QTableView):
 
         One that `keeps_decimals` shows as many as each figure was rounded to.
         """
-        self.browsing, self.content = Browsing(), Rows(rows, profile, units or {})
-        self.content.keeps_decimals = keeps_decimals
+        self.browsing, self.content = Browsing(), Rows(rows, profile, units or {}, keeps_decimals)
         self.setModel(self.content)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.browse(Browsing())

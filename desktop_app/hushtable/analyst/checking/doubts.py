@@ -175,8 +175,7 @@ def _after_new_year(case: Case) -> Iterator[str]:
 
 def _numbers_lost(case: Case) -> Iterator[str]:
     """Forced into numbers, cells such as "12 kg" become empty, and pandas says nothing."""
-    extras = (extra for view in case.views for extra in view.extras if not extra.parent)
-    read = {e.own_name for e in extras if e.column.name == f"{e.own_name} number"}
+    read = {extra.own_name for view in case.views for extra in view.extras if extra.reads_text}
     for node in case.code.nodes:
         match node:
             case ast.Call(

@@ -34,21 +34,25 @@ _ADVICE = {
 }
 
 
-def fault_in(case: Case) -> str | None:
-    checks = (
-        _error,
-        _no_result,
-        _spoilt_by_gaps,
-        _no_such_value,
-        _sum_of_ids,
-        _multiplied_rows,
-        _unaligned,
-        _day_against_moment,
-        _place_for_name,
-        _half_of_a_condition,
-        _not_one_number,
-    )
-    return next((fault for check in checks for fault in check(case)), None)
+def fault_in(case: Case) -> tuple[str, str] | tuple[None, None]:
+    """The first fault: as the model is told it, and as the person is if it stays unmended."""
+    # Where the model's words hold no code, they serve the person too.
+    checks = {
+        _error: None,
+        _no_result: None,
+        _spoilt_by_gaps: "Empty cells left me with no result.",
+        _other_kind_of_cell: "I looked for a text in a column that holds none.",
+        _no_such_value: None,
+        _sum_of_ids: None,
+        _multiplied_rows: None,
+        _unaligned: "I mixed conditions on two tables whose rows do not line up.",
+        _day_against_moment: "I compared dates in a way that never finds them equal.",
+        _place_for_name: "This is the place of a row, and not what is in it.",
+        _half_of_a_condition: "I summed up only the last of the conditions.",
+        _not_one_number: "I meant to give one number, but stopped a step short.",
+    }
+    found = ((fault, plain or fault) for check, plain in checks.items() for fault in check(case))
+    return next(found, (None, None))
 
 
 def is_bare(fault: str, case: Case) -> bool:
@@ -117,9 +121,19 @@ def _spoilt_by_gaps(case: Case) -> Iterator[str]:
     """pandas passes over an empty cell, but one is enough for scipy to give no result."""
     is_empty = case.attempt.value is None or case.empty_results
     gappy = [name for name, column in case.used.items() if column.gaps]
-    if is_empty and gappy and "scipy" in case.attempt.code and len(case.views) == 1:
+    may_hold_gaps = gappy and "dropna" not in case.code.methods
+    if is_empty and may_hold_gaps and "scipy" in case.attempt.code and len(case.views) == 1:
         table = case.views[0].name
         yield f"Empty cells left no result. Begin with {table} = {table}.dropna(subset={gappy!r})"
+
+
+def _other_kind_of_cell(case: Case) -> Iterator[str]:
+    for column, wanted in case.tests("==", "!=", "in"):
+        if column.type == "boolean" and any(isinstance(value, str) for value in wanted):
+            yield f"{quoted(column.name)} holds True or False, not text."
+        numerals = [value for value in wanted if isinstance(value, str) and value.isdecimal()]
+        if column.type == "number" and numerals and "astype" not in case.code.methods:
+            yield f"{quoted(column.name)} holds numbers, not text. Write {int(numerals[0])}."
 
 
 def _no_such_value(case: Case) -> Iterator[str]:
@@ -129,11 +143,6 @@ def _no_such_value(case: Case) -> Iterator[str]:
             f.values[0] for f in case.facts.values if f.whole and f.column.name == column.name
         ]
         holders = [source for source in case.sources if source.profile.column(column.name)]
-        if column.type == "boolean" and any(isinstance(value, str) for value in wanted):
-            yield f"{quoted(column.name)} holds True or False, not text."
-        numerals = [value for value in wanted if isinstance(value, str) and value.isdecimal()]
-        if column.type == "number" and numerals and "astype" not in case.code.methods:
-            yield f"{quoted(column.name)} holds numbers, not text. Write {int(numerals[0])}."
         if not holders or column.type != "text" or column.distinct > MAX_INDEXED_VALUES:
             continue
         values = [value for source in holders for value in values_of(source, column.name)]

@@ -140,7 +140,8 @@ def _implied_columns(view: View) -> Iterator[Extra]:
             f"{column.name} {name}", "number", column.filled, column.gaps, column.distinct
         )
         if all(made.name != own.name for own in view.own):
-            yield Extra(made, (f"{view.name}[{made.name!r}] = {code}\n",), own_name=column.name)
+            line = f"{view.name}[{made.name!r}] = {code}\n"
+            yield Extra(made, (line,), own_name=column.name, reads_text=column.type == "text")
 
 
 def _ins_and_outs(view: View) -> Iterator[Extra]:

@@ -15,6 +15,7 @@ class Extra:
     One lent by a `parent` has the name `own_name` there, and is reached by the column `through`.
     One that a column's cells imply has that column's `own_name`, and `about` tells the model of it.
     So has one that `counts_rows` of another table, which point at that column.
+    One that `reads_text` has the number in cells such as "12 kg".
     """
 
     column: Column
@@ -24,6 +25,7 @@ class Extra:
     through: str = ""
     about: str = "number"
     counts_rows: bool = False
+    reads_text: bool = False
 
 
 @dataclass(frozen=True, eq=False)
