@@ -33,7 +33,7 @@ from hushtable_kernel.inside.screening import screen
 from hushtable_methods.analyses import ANALYSES
 from tests.analyses import generated
 from tests.analyses.harbour import TODAY, harbour_tables
-from tests.support import SCRIPTED, Scripted
+from tests.support import SCRIPTED, Scripted, opened
 
 EXAMPLES = [each for method in ANALYSES.values() for each in examples_of(method).items()]
 
@@ -178,6 +178,24 @@ def test_a_named_value_can_be_left_out_or_kept_as_the_model_says(harbour, reply,
     answer, model = requested(harbour, request, method, reply, ["costs", "allowances"])
     assert allows(model.requests[0].grammar, reply)
     assert answer.status == "answered" and said in answer.text
+
+
+@pytest.mark.parametrize(("where", "kept"), [
+    ("[Harbour] <> 'Wick'", "[Harbour] <> 'Wick'"),
+    ("[Harbour] = 'Oban'", None),
+    ("[Harbour] <> 'Wick' AND [Harbour] <> 'Oban'", "[Harbour] <> 'Wick'"),
+])  # fmt: skip
+def test_a_condition_on_the_compared_column_may_leave_out_another_group(workspace, where, kept):
+    opened(workspace, rentals={"Harbour": ["Oban", "Wick", "Ayr"] * 20, "Fare": [9, 5, 7, 8] * 15})
+    reply = f"rank_drivers(rentals, outcome='Harbour', counts_as=['Oban'], where={where!r})"
+    request = "Leaving out Wick, what marks trips from Oban?"
+    answer, _ = requested(workspace, request, "rank_drivers", reply)
+    assert answer.call.arguments.get("where") == kept
+
+
+def test_a_month_or_year_inside_a_named_value_is_no_period():
+    request = "Why did June Carter sell fewer Model 2000 in May 2024?"
+    assert mentioned_in(request, ["June Carter", "Model 2000", "May 2024"]).periods == ("May 2024",)
 
 
 def test_a_financial_year_that_is_not_heeded_is_said(harbour, stop, monkeypatch):

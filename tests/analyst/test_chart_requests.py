@@ -55,9 +55,16 @@ def test_a_limit_picks_the_rows_and_is_said_in_the_title(pumps):
 def test_another_mark_keeps_the_rest_of_the_last_chart(pumps):
     first = "chart(df, 'bar', x='Maker', y='RPM', aggregate='max', top=1, where=df['Valves'] > 2)"
     answer_to(pumps, "Draw it", first)
-    chart = answer_to(pumps, "As a pie", "chart(df, 'pie', x='Maker', y='RPM')").chart
+    pie = "chart(df, 'pie', x='Maker', y='RPM', where=df['Valves'] > 2)"
+    chart = answer_to(pumps, "As a pie", pie).chart
     assert (chart.spec.mark, chart.data.to_pylist()) == ("pie", [{"Maker": "Bay", "RPM": 700.5}])
     assert answer_to(pumps, "Now count", "chart(df, 'bar', x='Maker')").chart.data.num_rows == 2
+
+
+def test_a_condition_that_another_mark_drops_is_not_put_back_but_said(pumps):
+    answer_to(pumps, "Draw it", "chart(df, 'bar', x='Maker', where=df['Valves'] > 2)")
+    answer = answer_to(pumps, "A pie of them all", "chart(df, 'pie', x='Maker')")
+    assert "Valves" not in answer.chart.selection and "no longer went by Valves" in answer.doubt
 
 
 def test_a_limit_that_is_not_applied_is_doubted(pumps):

@@ -175,6 +175,7 @@ def test_rows_are_not_taken_for_things_that_have_several(workspace):
     assert (
         "may have several" in answer_to(workspace, "How many invoices?", "answer = len(df)").doubt
     )
+    assert "may have several" not in "".join(workspace.model.prompts)
     answer = answer_to(workspace, "How many invoices?", "answer = df['Invoice ID'].sum()")
     assert answer.status == "unsure" and "means nothing" in workspace.model.prompts[1]
 

@@ -26,6 +26,16 @@ def test_a_slip_costs_no_second_reply(shop, code, value):
     assert answer.value == value and "Error" not in "".join(shop.model.prompts)
 
 
+@pytest.mark.parametrize("sound", [
+    "np.corrcoef(df['Units'], df['Units'] ** 2)[0, 1]",
+    "(df['Date'].dt.date == pd.Timestamp('2025-01-19').date()).sum()",
+    "(df['Date'].dt.date == df['Date'].dt.date).sum()",
+])  # fmt: skip
+def test_a_sound_line_beside_a_slip_keeps_its_result(shop, stop, sound):
+    answer = answer_to(shop, "Which?", f"df['units']\nanswer = {sound}")
+    assert answer.value == shop.run(f"answer = {sound}".replace("df", "shop"), stop).value > 0
+
+
 def test_the_average_of_yes_and_no_is_the_share_of_yes(workspace):
     opened(workspace, staff={"Team": ["A", "A", "B", "B"], "Left": ["Yes", "No", "No", "No"]})
     code = "answer = df.groupby('Team')['Left'].mean().max()"

@@ -77,19 +77,17 @@ def splitting_columns(columns: Mapping[str, Column]) -> list[str]:
 
 
 def carried(wish: Draw, last: Answer | None) -> Draw:
-    """With what it takes over from the last answer's chart."""
+    """With what it takes over from the last answer's chart. Which rows to draw is the model's to say."""
     if not (last and last.chart):
         return wish
-    before = read_reply(last.reply or "")[1]
-    drawn = before if isinstance(before, Draw) else None
-    spec, rows, roles = last.chart.spec, wish.rows, wish.roles
+    was_drawn = isinstance(read_reply(last.reply or "")[1], Draw)
+    spec, roles = last.chart.spec, wish.roles
     same_x, same_y = roles.get("x") == spec.x, roles.get("y") == spec.y
-    if drawn and same_x and same_y and roles["mark"] != spec.mark:
-        rows = drawn.rows if rows.isidentifier() else rows
+    if was_drawn and same_x and same_y and roles["mark"] != spec.mark:
         roles = {name: getattr(spec, name) for name in _KEPT_BY_ANOTHER_MARK} | roles
     if same_x and same_y:
         roles = {"aggregate": spec.aggregate} | roles
-    return Redraw(rows, roles, last.chart) if same_x or (same_y and spec.y) else wish
+    return Redraw(wish.rows, roles, last.chart) if same_x or (same_y and spec.y) else wish
 
 
 def as_reply(desk: Desk, chart: Chart) -> str | None:

@@ -1,7 +1,7 @@
 """Slips that make code fail, and that can mean only one thing.
 
 A small model that is told of one writes the same again. So code that failed is tried once more
-without it. Code that runs never comes here.
+without it. Code that runs never comes here, but a sound line beside a slip does, and must keep its result.
 """
 
 import ast
@@ -192,7 +192,7 @@ class _Idioms(ast.NodeTransformer):
                 node.slice = ast.Tuple([ast.Slice(), node.slice])
             # Several columns were given one pair of brackets.
             case rows, ast.Tuple(names) if not isinstance(rows, ast.Attribute):
-                if all(isinstance(name, ast.Constant) for name in names):
+                if all(map(_is_text, names)):
                     node.slice = ast.List(names)
         return node
 
@@ -229,6 +229,8 @@ class _Idioms(ast.NodeTransformer):
             # A plain date cannot be compared with a Timestamp or a text.
             case ast.Attribute(ast.Attribute(attr="dt") as dates, "date"):
                 node.left = ast.Call(ast.Attribute(dates, "normalize"), [], [])
+                to_moment = ast.Attribute(ast.Name("pd"), "to_datetime")
+                node.comparators = [ast.Call(to_moment, [each], []) for each in node.comparators]
             # "Not" was meant for the comparison, and went to the column.
             case ast.UnaryOp(ast.Invert(), column) if _is_text(node.comparators[0]):
                 return ast.UnaryOp(ast.Invert(), ast.Compare(column, node.ops, node.comparators))

@@ -259,6 +259,9 @@ class Solver:
         case = Case(self.desk.tables, self.facts, self.said, plan, rows)
         left_out = charting.splits_left_out(wish, chart)
         reasons = [f"I could not split the chart by {name}." for name in left_out]
+        if isinstance(wish, charting.Redraw) and chart.spec.mark != wish.before.spec.mark:
+            before = self.desk.read(wish.before.selection or "")
+            reasons += doubts.dropped_conditions(replace(case, builds_on=before))
         found = Derivation(answer, reply, (*reasons, *doubts.doubts_about(case)))
         if absent := [name for name in left_out if name not in chart.columns]:
             able = ", ".join(map(quoted, charting.splitting_columns(chart.columns)[:MAX_OFFERED]))

@@ -76,7 +76,7 @@ def _two_ways(
     if second.answer.proposal or second.answer.definition:
         return _told(first, _UNCLEAR)
     # On recorded runs the second is the better of two equals, unless the first had a prompt of its
-    # own. Of other models that is not known.
+    # own. Of a model with no such runs, and so no `clear_logprob`, that is not known.
     may_lead = budget.clear_logprob is not None and not solver.is_procedure
     leads = may_lead and second.logprob >= first.logprob - SECOND_ALLOWANCE
     # The same items in another order are no reason to leave the likelier reply.

@@ -11,7 +11,7 @@ import snowballstemmer
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-# A search skips these, since any long text holds them. They decide nothing else.
+# Searches for values, names and passages skip these, since any long text holds them.
 _COMMON = frozenset(files(__package__).joinpath("common_words.txt").read_text("utf-8").split())
 
 

@@ -1,6 +1,7 @@
 """The form of a reply: one call, with only the columns, values and periods that it could mean."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, permutations, product
@@ -139,11 +140,11 @@ class Blanks:
         for found in self.filters:
             by_column.setdefault(found.column.name, []).append(found.values[0])
         tests = [
-            [_test(name, some) for some in (*([v] for v in values), values)]
+            [written_test(name, some) for some in (*([v] for v in values), values)]
             for name, values in by_column.items()
         ]
         for of_column, (name, values) in zip(tests, by_column.items(), strict=True):
-            of_column.append(" AND ".join(_test(name, [value], "<>") for value in values))
+            of_column.append(" AND ".join(written_test(name, [value], "<>") for value in values))
         yield from dict.fromkeys(test for of_column in tests for test in of_column)
         for pair in combinations(tests, 2):
             yield from (" AND ".join(both) for a, b in product(*pair) for both in ((a, b), (b, a)))
@@ -167,11 +168,16 @@ def _lists_of(named: Sequence[Found]) -> list[list[str]]:
     return [list(each) for count in (1, 2, 3) for each in permutations(values, count)]
 
 
-def _test(column: str, values: Sequence[str], sign: str = "=") -> str:
+def written_test(column: str, values: Sequence[str], sign: str = "=") -> str:
     texts = ["'" + value.replace("'", "''") + "'" for value in values]
     return f"{bracketed(column)} " + (
         f"{sign} {texts[0]}" if len(texts) == 1 else f"IN ({', '.join(texts)})"
     )
+
+
+def tests_in(condition: str) -> list[str]:
+    """The parts of a condition that the grammar has joined."""
+    return re.split(r" AND (?=\[)", condition) if condition else []
 
 
 def _differing(first: Slot, second: Slot) -> Slot:

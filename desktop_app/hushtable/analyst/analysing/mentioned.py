@@ -4,7 +4,7 @@ They are all that the model may write for such an argument. Which goes where is 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -128,7 +128,12 @@ _SPELLINGS: list[tuple[str, Callable[[re.Match[str]], str | None]]] = [
 ]  # fmt: skip
 
 
-def mentioned_in(request: str) -> Mentioned:
+def mentioned_in(request: str, values: Iterable[str] = ()) -> Mentioned:
+    """`values` are cells that it names. A month or year inside one, as in "June Carter", is no period."""
+    for value in values:
+        inside = mentioned_in(value)
+        if inside.periods and any(map(str.isalpha, inside.rest)):
+            request = request.replace(value, "|")
     found, rest = list[tuple[int, int, str]](), request
 
     def take(start: int, end: int, period: str) -> None:

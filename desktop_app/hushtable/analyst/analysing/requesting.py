@@ -8,8 +8,8 @@ from math import prod
 from hushtable.analyst.analysing.coding import views_for
 from hushtable.analyst.analysing.doubting import doubts_of
 from hushtable.analyst.analysing.fitting import BUDGET, has_plan, tables_for
-from hushtable.analyst.analysing.grammar import Blanks, grammar_of
-from hushtable.analyst.analysing.mentioned import mentioned_in
+from hushtable.analyst.analysing.grammar import Blanks, grammar_of, tests_in, written_test
+from hushtable.analyst.analysing.mentioned import Mentioned, mentioned_in
 from hushtable.analyst.analysing.prompt import analysis_prompt
 from hushtable.analyst.analysing.running import analysed
 from hushtable.analyst.analysis_call import Call, call_from
@@ -107,25 +107,31 @@ class Requester:
     def _blanks(self, method: Analysis, sources: Sequence[Source], last: Answer | None) -> Blanks:
         """A request that follows one of its kind may keep that one's values and periods."""
         names, facts = [source.name for source in sources], self.facts
-        mentioned = mentioned_in(facts.question)
+        mentioned = _mentioned(facts)
         if last:
             before = find_facts(last.question, facts.views, ())
             facts = replace(facts, values=[*facts.values, *before.values])
-            mentioned = replace(mentioned, earlier=mentioned_in(last.question).periods)
+            mentioned = replace(mentioned, earlier=_mentioned(before).periods)
         plan = "plan" in method.parameters and bool(
             has_plan(sources[0]) or self._budgets_of(names[0])
         )
         return Blanks(method, views_for(names, self.desk.tables), names, facts, mentioned, plan)
 
     def _without_clashes(self, call: Call) -> Call:
-        """Groups are values of the compared column, and rows are not picked by that column too."""
+        """Groups are values of the compared column. A condition on it may only leave out others."""
         arguments, parameters = dict(call.arguments), call.declared.parameters
         compared = [arguments[n] for n in arguments if parameters[n].role.purpose == "outcome"]
-        if any(bracketed(column) in arguments.get("where", "") for column in compared):
-            del arguments["where"]
         own = {v for f in self.facts.values if f.column.name in compared[-1:] for v in f.values}
+        sides = []
         for name in (n for n in call.arguments if parameters[n].role.purpose == "side"):
-            arguments[name] = [value for value in arguments[name] if value in own]
+            sides = arguments[name] = [value for value in arguments[name] if value in own]
+        is_compared = tuple(f"{bracketed(column)} " for column in compared)
+        harmless = {
+            written_test(column, [value], "<>") for column in compared for value in own - {*sides}
+        }
+        tests = tests_in(arguments.pop("where", ""))
+        if kept := [each for each in tests if each in harmless or not each.startswith(is_compared)]:
+            arguments["where"] = " AND ".join(kept)
         return Call(call.method, call.table, arguments)
 
     def _with_budget(self, call: Call) -> Call:
@@ -139,3 +145,7 @@ class Requester:
         only = [value for value in values if f"'{value}'" in where and value not in without]
         given = {"budget": budgets[0].name, "period": call.arguments.get("period", "")}
         return Call(BUDGET, call.table, given | {"only": only, "without": without})
+
+
+def _mentioned(facts: Facts) -> Mentioned:
+    return mentioned_in(facts.question, [found.said for found in facts.values if found.whole])

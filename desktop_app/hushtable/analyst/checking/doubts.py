@@ -1,4 +1,4 @@
-"""Reasons to doubt code that ran. They are told to the person, and are never errors."""
+"""Reasons to doubt code that ran. They are told to the person, and the code is not sent back."""
 
 import ast
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ def doubts_about(case: Case) -> list[str]:
         _mixed_units,
         grain.limit_beyond_every_row,
         _nothing_found,
-        _dropped_conditions,
+        dropped_conditions,
         _same_as_before,
         _one_spelling,
         mentions.unused_values,
@@ -38,6 +38,7 @@ def doubts_about(case: Case) -> list[str]:
         _after_new_year,
         _numbers_lost,
         mentions.look_alikes,
+        grain.counted_cells,
         grain.rows_for_things,
         grain.repeated_parents,
         grain.counted_in_their_own_list,
@@ -50,7 +51,7 @@ def doubts_about(case: Case) -> list[str]:
 def slip_in(case: Case) -> str | None:
     """A doubt that is so seldom false that a second derivation may be told of it."""
     checks = (
-        grain.rows_for_things,
+        grain.counted_cells,
         grain.counted_in_their_own_list,
         grain.limit_beyond_every_row,
         _other_type,
@@ -76,7 +77,7 @@ def _nothing_found(case: Case) -> Iterator[str]:
         yield from (f"Nothing came of {name}." for name in case.empty_results)
 
 
-def _dropped_conditions(case: Case) -> Iterator[str]:
+def dropped_conditions(case: Case) -> Iterator[str]:
     """A follow-up may rightly widen the rows, but more often the model has forgotten a condition."""
     before = terms.filters(case.builds_on) if case.builds_on else ()
     for name in terms.columns(*(each.test for each in before)):

@@ -1,4 +1,4 @@
-"""What is provably wrong with code. It goes back to the model as an observation."""
+"""What an error, or the data, shows to be wrong with code. It goes back to the model as an observation."""
 
 import ast
 import re

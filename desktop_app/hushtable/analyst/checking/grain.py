@@ -38,14 +38,15 @@ def files_left_out(case: Case) -> Iterator[str]:
             yield f"I counted both {listed(s.name for s in view.sources)}, though they have most rows in common."
 
 
-def rows_for_things(case: Case) -> Iterator[str]:
-    """Rows were counted, though one of the things that the question names takes several."""
-    measures = list(terms.find(Measure, case.attempt.computed))
-    if any(m.name == "nunique" for m in measures) or any(
+def _tells_things_apart(case: Case) -> bool:
+    return any(m.name == "nunique" for m in terms.find(Measure, case.attempt.computed)) or any(
         case.used[name].is_id for name in case.grouped if name in case.used
-    ):
-        return
-    for column in case.measured("count"):
+    )
+
+
+def counted_cells(case: Case) -> Iterator[str]:
+    """A column's filled cells were counted, which says nothing of what is in them."""
+    for column in () if _tells_things_apart(case) else case.measured("count"):
         if column.type == "boolean" or (column.is_id and not column.unique and not case.grouped):
             yield f"I counted every row that has any {column.name}."
         tested = terms.columns(*(each.test for each in terms.filters(case.attempt.computed)))
@@ -55,7 +56,16 @@ def rows_for_things(case: Case) -> Iterator[str]:
             and column.name not in tested
         ):
             yield f"I counted rows, and did not add up {column.name}."
-    if not any(measure.name == "share" or measure == Measure("count") for measure in measures):
+
+
+def rows_for_things(case: Case) -> Iterator[str]:
+    """Rows were counted, though one of the things that the question names takes several.
+
+    It goes by a word's ending, so the model is never told of it as a slip.
+    """
+    measures = terms.find(Measure, case.attempt.computed)
+    counts_rows = any(each.name == "share" or each == Measure("count") for each in measures)
+    if not counts_rows or _tells_things_apart(case):
         return
     plurals = {word.stem for word in case.facts.words if word.plain.endswith("s")}
     for view in case.views:

@@ -1,4 +1,4 @@
-"""Of more tables than a prompt can hold, find the few that a question may be about."""
+"""Find the tables that a question is likeliest to be about."""
 
 import math
 from collections import Counter
