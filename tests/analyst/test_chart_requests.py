@@ -67,6 +67,12 @@ def test_a_condition_that_another_mark_drops_is_not_put_back_but_said(pumps):
     assert "Valves" not in answer.chart.selection and "no longer went by Valves" in answer.doubt
 
 
+def test_rows_that_cannot_be_picked_are_told_without_pythons_words(pumps):
+    answer = answer_to(pumps, "Draw it", "chart(df, 'bar', x='Maker', where='big ones')")
+    assert "SyntaxError" in pumps.model.prompts[1]
+    assert answer.status == "failed" and answer.text.startswith("I could not tell which rows")
+
+
 def test_a_limit_that_is_not_applied_is_doubted(pumps):
     answer = answer_to(
         pumps, "chart the pumps by maker over 3 tonnes", "chart(df, 'bar', x='Maker')"

@@ -33,6 +33,10 @@ class Redraw(Draw):
     before: Chart
 
 
+class RowsError(ChartError):
+    """The code that picks a chart's rows failed. What Python said is for the model alone."""
+
+
 def chart_of(desk: Desk, wish: Draw) -> Chart:
     try:
         spec = msgspec.convert(wish.roles, ChartSpec)
@@ -46,6 +50,8 @@ def chart_of(desk: Desk, wish: Draw) -> Chart:
     if first.error and not first.over_limit and (rows := mended(wish.rows, views)):
         selection = desk.tables.setups(code.free_names, mentions | Code(rows).mentions)[-1] + rows
         first = desk.run(f"{selection}.head({PROFILED_ROWS})")
+    if first.error and not first.over_limit:
+        raise RowsError(first.error)
     if not isinstance(first.value, ResultTable):
         raise ChartError(first.error or "A chart needs a table to draw from.")
     present = first.value.rows.column_names

@@ -49,6 +49,7 @@ _NO_PASSAGE = (
     "Error: no document says. There is the column {}. If it can tell, work the answer out."
 )
 _DREW_INSTEAD = "I could not work out a figure, and drew a chart instead."
+_NO_ROWS = "I could not tell which rows to draw. Try asking for the whole chart in one message."
 _CUT_SHORT = "The code was cut short. Write less."
 
 
@@ -249,7 +250,8 @@ class Solver:
             chart = charting.chart_of(self.desk, wish)
         except ChartError as error:
             yield Observation(str(error), failed=True)
-            return Derivation(Answer(question, "failed", str(error)), reply), f"Error: {error}"
+            text = _NO_ROWS if isinstance(error, charting.RowsError) else str(error)
+            return Derivation(Answer(question, "failed", text), reply), f"Error: {error}"
         answer = charting.chart_answer(self.desk, question, chart)
         yield Action(chart.code)
         yield Observation(preview(answer.value))
