@@ -7,11 +7,11 @@ without it. Code that runs never comes here, but a sound line beside a slip does
 import ast
 import re
 from collections.abc import Collection, Iterator, Mapping
-from functools import reduce
 from itertools import pairwise
 
 from hushtable.analyst.knowing.view import View
 from hushtable.analyst.prompting.examples import EXAMPLE_DATE
+from hushtable.computation.queries import joined
 from hushtable.sources.profile import Column
 
 
@@ -270,14 +270,10 @@ class _Bracketing(ast.NodeTransformer):
         sides = [node.left, *(side for joint in joints for side in (joint.left, joint.right)), last]
         pairs = list(pairwise(sides))[::2]
         tests = [ast.Compare(a, [op], [b]) for op, (a, b) in zip(node.ops, pairs, strict=True)]
-        return _joined(list(tests), joints[0].op)
+        return joined(list(tests), joints[0].op)
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
         self.generic_visit(node)
         if not all(isinstance(value, ast.Compare) for value in node.values):
             return node
-        return _joined(node.values, ast.BitAnd() if isinstance(node.op, ast.And) else ast.BitOr())
-
-
-def _joined(tests: list[ast.expr], sign: ast.operator) -> ast.expr:
-    return reduce(lambda left, right: ast.BinOp(left, sign, right), tests)
+        return joined(node.values, ast.BitAnd() if isinstance(node.op, ast.And) else ast.BitOr())

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from hushtable.computation import algebra, pandas_functions, pandas_methods
 from hushtable.computation.calls import Call
+from hushtable.computation.queries import with_plain_queries
 from hushtable.computation.side_effects import changed_names, edits_in_place
 from hushtable.computation.terms import (
     Computation,
@@ -34,8 +35,9 @@ def read_pandas(
     code: str, tables: Mapping[str, Collection[str]], tools: Collection[str] = ()
 ) -> Term:
     """Describe the value of pandas code. `tables` gives each table's column names."""
+    known = {name for names in tables.values() for name in names}
     try:
-        return Reader(tables, tools).run(ast.parse(code))
+        return Reader(tables, tools).run(with_plain_queries(ast.parse(code), known))
     except (SyntaxError, ValueError, RecursionError):
         return Opaque()
 
